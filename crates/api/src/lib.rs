@@ -1,0 +1,19 @@
+//! The one description of an API that every source becomes.
+//!
+//! Nothing here knows a source format, MCP or the network. Importers produce an [`Api`];
+//! everything else reads it.
+
+mod combined;
+pub mod json;
+mod model;
+mod schema;
+mod template;
+
+pub use combined::Combined;
+pub use json::Json;
+pub use model::{
+    Api, Body, BodyKind, Operation, Parameter, Place, Requirement, Response, Scheme, SchemeKind, Style,
+    Warning, is_json_media_type,
+};
+pub use schema::{Alternatives, Others, Rule, Schema, SchemaId, Schemas, Types};
+pub use template::{Part, Template};

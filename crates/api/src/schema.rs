@@ -1,0 +1,213 @@
+//! Schemas as a graph with shared nodes, so that cycles and heavy reuse cost nothing.
+
+use std::ops::{BitAnd, BitOr, Index};
+
+use crate::Json;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SchemaId(u32);
+
+impl SchemaId {
+    /// The schema that admits everything. Every graph has it.
+    pub const ANY: Self = Self(0);
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Schemas {
+    any: Schema,
+    nodes: Vec<Schema>,
+}
+
+impl Schemas {
+    pub fn add(&mut self, schema: Schema) -> SchemaId {
+        self.nodes.push(schema);
+        SchemaId(u32::try_from(self.nodes.len()).unwrap_or_default())
+    }
+
+    /// For filling in a node that was added early so that others could refer to it.
+    pub fn get_mut(&mut self, id: SchemaId) -> Option<&mut Schema> {
+        self.nodes.get_mut((id.0 as usize).checked_sub(1)?)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (SchemaId, &Schema)> {
+        (1..).map(SchemaId).zip(&self.nodes)
+    }
+}
+
+impl Index<SchemaId> for Schemas {
+    type Output = Schema;
+
+    fn index(&self, id: SchemaId) -> &Schema {
+        (id.0 as usize).checked_sub(1).and_then(|at| self.nodes.get(at)).unwrap_or(&self.any)
+    }
+}
+
+/// One node, with the differences between Swagger, OpenAPI 3.0 and JSON Schema 2020-12 ironed out.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Schema {
+    /// The name that the source shares it under.
+    pub name: Option<Box<str>>,
+    pub description: Box<str>,
+    /// Never includes null: that is `nullable`.
+    pub types: Types,
+    pub nullable: bool,
+    pub read_only: bool,
+    pub write_only: bool,
+    pub deprecated: bool,
+    /// A field of the value says which subtype it is, so it may have fields that are not listed here.
+    pub has_subtypes: bool,
+    pub format: Option<Box<str>>,
+    /// From `enum` or `const`, without null.
+    pub choices: Box<[Json<'static>]>,
+    pub default: Option<Box<Json<'static>>>,
+    pub example: Option<Box<Json<'static>>>,
+    pub properties: Box<[(Box<str>, SchemaId)]>,
+    pub required: Box<[Box<str>]>,
+    pub others: Others,
+    pub items: Option<SchemaId>,
+    pub all_of: Box<[SchemaId]>,
+    pub alternatives: Box<[Alternatives]>,
+    pub rules: Box<[Rule]>,
+}
+
+impl Schema {
+    pub fn of(types: Types) -> Self {
+        Self { types, ..Self::default() }
+    }
+
+    /// The nodes that describe this value or a part of it.
+    pub fn children(&self) -> impl Iterator<Item = SchemaId> {
+        let others = if let Others::Allowed(id) = self.others { Some(id) } else { None };
+        let branches = self.alternatives.iter().flat_map(|group| group.branches.iter().copied());
+        let properties = self.properties.iter().map(|(_, id)| *id);
+        properties.chain(others).chain(self.items).chain(self.all_of.iter().copied()).chain(branches)
+    }
+}
+
+/// What an object may hold besides its listed properties.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Others {
+    #[default]
+    Unsaid,
+    Forbidden,
+    Allowed(SchemaId),
+}
+
+/// An `anyOf`, or a `oneOf` when `exclusive`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Alternatives {
+    pub exclusive: bool,
+    pub branches: Vec<SchemaId>,
+}
+
+/// The constraints that most nodes do not have. Numbers are kept as written.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Rule {
+    Minimum {
+        bound: String,
+        exclusive: bool,
+    },
+    Maximum {
+        bound: String,
+        exclusive: bool,
+    },
+    MultipleOf(String),
+    MinLength(usize),
+    MaxLength(usize),
+    Pattern(String),
+    MinItems(usize),
+    MaxItems(usize),
+    UniqueItems,
+    PrefixItems(Vec<SchemaId>),
+    Contains {
+        schema: SchemaId,
+        min: usize,
+        max: Option<usize>,
+    },
+    MinProperties(usize),
+    MaxProperties(usize),
+    PatternProperty(String, SchemaId),
+    PropertyNames(SchemaId),
+    /// When the named property is given, the object must also fit the schema.
+    Dependent(String, SchemaId),
+    Not(SchemaId),
+    If {
+        condition: SchemaId,
+        then: SchemaId,
+        otherwise: SchemaId,
+    },
+}
+
+/// A set of JSON types. `NUMBER` includes `INTEGER`, so that intersection needs no special case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Types(u8);
+
+impl Types {
+    pub const NONE: Self = Self(0);
+    pub const STRING: Self = Self(1);
+    pub const INTEGER: Self = Self(2);
+    pub const NUMBER: Self = Self(2 | 4);
+    pub const BOOLEAN: Self = Self(8);
+    pub const ARRAY: Self = Self(16);
+    pub const OBJECT: Self = Self(32);
+    pub const ANY: Self = Self(63);
+
+    const NAMES: [(Self, &'static str); 6] = [
+        (Self::STRING, "string"),
+        (Self::NUMBER, "number"),
+        (Self::INTEGER, "integer"),
+        (Self::BOOLEAN, "boolean"),
+        (Self::ARRAY, "array"),
+        (Self::OBJECT, "object"),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(_, known)| *known == name).map(|(types, _)| *types)
+    }
+
+    /// The narrowest type of a value, going by how it is written.
+    pub fn of(value: &Json<'_>) -> Self {
+        match value {
+            Json::Null => Self::NONE,
+            Json::Bool(_) => Self::BOOLEAN,
+            Json::Number(digits) if digits.contains(['.', 'e', 'E']) => Self::NUMBER,
+            Json::Number(_) => Self::INTEGER,
+            Json::String(_) => Self::STRING,
+            Json::Array(_) => Self::ARRAY,
+            Json::Object(_) => Self::OBJECT,
+        }
+    }
+
+    pub fn has(self, other: Self) -> bool {
+        self & other == other
+    }
+
+    /// Each type in the set with its JSON Schema name.
+    pub fn each(self) -> impl Iterator<Item = (Self, &'static str)> {
+        Self::NAMES
+            .into_iter()
+            .filter(move |(one, _)| self.has(*one) && !(*one == Self::INTEGER && self.has(Self::NUMBER)))
+    }
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        Self::ANY
+    }
+}
+
+impl BitAnd for Types {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Types {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

@@ -1,0 +1,48 @@
+//! Bytes to a tree, whether they hold JSON or YAML.
+
+use std::borrow::Cow;
+
+use footbridge_api::Json;
+use footbridge_api::json::ParseError;
+
+use super::yaml;
+use crate::ImportError;
+
+/// UTF-8, or whatever a byte-order mark says.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        return Err(ImportError::Encoding { line: before.matches('\n').count() + 1 });
+    }
+    Ok(text)
+}
+
+pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
+    match text.trim_start().chars().next() {
+        None => Err(ImportError::Empty),
+        Some('<') => Err(ImportError::NotADescription(
+            "it is a web page or XML. Give the description itself, usually named openapi.json or swagger.json".into(),
+        )),
+        Some('{' | '[') => match Json::parse(text) {
+            Ok(tree) => Ok(tree),
+            Err(ParseError::TooDeep) => Err(ImportError::TooDeep),
+            // YAML in flow style starts the same way, and so does JSON with a trailing comma.
+            Err(ParseError::Syntax(problem)) => match yaml::parse(text) {
+                Ok(tree) if !has_comment_in_key(&tree) => Ok(tree),
+                _ if problem.starts_with("EOF") => {
+                    Err(ImportError::Syntax { syntax: "JSON", problem: format!("it seems cut off ({problem})") })
+                }
+                _ => Err(ImportError::Syntax { syntax: "JSON", problem }),
+            },
+        },
+        Some(_) => yaml::parse(text),
+    }
+}
+
+/// YAML reads a JavaScript comment as the start of the next key, which would lose that key in silence.
+fn has_comment_in_key(tree: &Json<'_>) -> bool {
+    let is_comment = |text: &str| text.starts_with("// ") || (text.starts_with(['/']) && text.contains('"'));
+    tree.members().iter().any(|(key, value)| is_comment(key) || has_comment_in_key(value))
+        || tree.items().iter().any(|item| item.as_str().is_some_and(is_comment) || has_comment_in_key(item))
+}

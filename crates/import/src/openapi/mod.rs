@@ -1,0 +1,102 @@
+//! OpenAPI 3.0 to 3.2 and Swagger 2.0.
+//!
+//! One reader serves all of them, since real sources mix their keywords. The version decides only
+//! where the specifications disagree, such as how an array is written by default.
+
+mod body;
+mod operation;
+mod parameter;
+mod response;
+mod schema;
+mod security;
+mod server;
+
+use footbridge_api::{Api, Json};
+
+use crate::document::{Documents, Node};
+use crate::{ImportError, MAX_SOURCE_BYTES};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Version {
+    Swagger2,
+    OpenApi30,
+    /// 3.1 and later, whose schemas are JSON Schema 2020-12.
+    OpenApi31,
+}
+
+struct Reader<'a> {
+    documents: Documents<'a>,
+    version: Version,
+    graph: schema::Graph<'a>,
+    /// Bytes copied into operations. References can make this far more than the source's size.
+    copied: usize,
+}
+
+pub(crate) fn read(documents: Documents<'_>) -> Result<Api, ImportError> {
+    let root = documents.root();
+    let (version, format) = version(root)?;
+    let mut reader = Reader { documents, version, graph: schema::Graph::default(), copied: 0 };
+    let info = root.get("info").and_then(|info| reader.resolved(info));
+    let schemes = reader.schemes();
+    let mut operations = reader.operations()?;
+    let base_url = reader.settle_servers(&mut operations);
+    reader.finish_schemas()?;
+    if let Some(fatal) = reader.documents.fatal {
+        return Err(fatal);
+    }
+    let info_text = |key| info.map(|info| info.prose(key)).filter(|text| !text.is_empty());
+    Ok(Api {
+        name: info_text("title").unwrap_or_else(|| "API".into()),
+        description: info_text("description").or_else(|| info_text("summary")).unwrap_or_default(),
+        format,
+        base_url,
+        schemes,
+        operations,
+        schemas: reader.graph.schemas,
+        warnings: reader.documents.into_warnings(),
+    })
+}
+
+impl<'a> Reader<'a> {
+    /// The end of any reference, or a warning.
+    fn resolved(&mut self, node: Node<'a>) -> Option<Node<'a>> {
+        self.documents.resolve(node).inspect_err(|problem| self.documents.warn(node, problem)).ok()
+    }
+
+    fn charge(&mut self, bytes: usize) {
+        self.copied += bytes;
+        if self.copied > MAX_SOURCE_BYTES * 2 {
+            self.documents.fatal.get_or_insert(ImportError::Explodes("references"));
+        }
+    }
+}
+
+fn version(root: Node<'_>) -> Result<(Version, String), ImportError> {
+    let (product, written) =
+        match (root.text("openapi"), root.text("swagger").or(root.text("swaggerVersion"))) {
+            (Some(written), _) => ("OpenAPI", written),
+            (None, Some(written)) => ("Swagger", written),
+            (None, None) => return Err(ImportError::NotADescription(what_else(root).into())),
+        };
+    let mut numbers = written.trim().trim_start_matches('v').split(['.', '-']).map(str::parse::<u8>);
+    match (numbers.next(), numbers.next().and_then(Result::ok).unwrap_or(0)) {
+        (Some(Ok(2)), _) => Ok((Version::Swagger2, "swagger-2.0".into())),
+        (Some(Ok(3)), 0) => Ok((Version::OpenApi30, "openapi-3.0".into())),
+        (Some(Ok(3)), minor) => Ok((Version::OpenApi31, format!("openapi-3.{minor}"))),
+        _ => Err(ImportError::Version(format!("{product} {written:.20}"))),
+    }
+}
+
+fn what_else(root: Node<'_>) -> &'static str {
+    let has = |key| root.get(key).is_some();
+    match root.json {
+        _ if has("asyncapi") => "it is an AsyncAPI file, which describes messages and not HTTP calls",
+        _ if (has("item") && has("info")) || has("collection") || has("requests") => {
+            "it is a Postman collection"
+        }
+        _ if root.get("log").is_some_and(|log| log.get("entries").is_some()) => "it is a HAR recording",
+        Json::Object(_) => "it has no `openapi` or `swagger` field that gives its version",
+        Json::Array(_) => "it is a list, where an object with an `openapi` or `swagger` field should be",
+        _ => "it is plain text",
+    }
+}
