@@ -1,1 +1,45 @@
+//! From an API's operations to actions that agents call, with no I/O.
+//!
+//! [`draft`] makes an [`App`], and a [`Release`] fixes it. A call then goes through one [`Compiled`]
+//! action: `check` the arguments, `bind` a request, `sign` it, and `shape` the answer.
 
+mod advice;
+mod app;
+mod arguments;
+mod bind;
+mod check;
+mod compiled;
+mod draft;
+mod fields;
+mod inputs;
+mod level;
+mod paging;
+mod release;
+mod report;
+mod request;
+mod route;
+mod search;
+mod secrets;
+mod shape;
+mod sign_in;
+mod text;
+mod tool;
+mod words;
+
+pub use advice::Advice;
+pub use app::{Action, App, AppSettings, InputSettings, LeftOut, Reason, Settings, ToolMode};
+pub use arguments::{CheckedArguments, Refusal};
+pub use compiled::{Compiled, PAGE_TOKEN};
+pub use draft::{draft, is_valid_action_name};
+pub use fields::FieldSet;
+pub use level::{Decision, Guarded, Level, Policy};
+pub use paging::{Bookmark, Paging, PagingKind};
+pub use release::{REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, Release, SEARCH_ACTIONS};
+pub use report::{ActionReport, Report, ToolList};
+pub use request::{Payload, Request};
+pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
+pub use secrets::without_secrets;
+pub use shape::{Answer, Content, Exchange, MAX_RESULT_CHARS, Shaped, ToolResult};
+pub use sign_in::{Auth, Credential, CredentialError};
+pub use tool::{Annotations, Tool};
+pub use words::nearest;

@@ -10,12 +10,20 @@ pub struct SchemaId(u32);
 impl SchemaId {
     /// The schema that admits everything. Every graph has it.
     pub const ANY: Self = Self(0);
+    /// Any string. Every graph has it.
+    pub const TEXT: Self = Self(1);
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Schemas {
     any: Schema,
     nodes: Vec<Schema>,
+}
+
+impl Default for Schemas {
+    fn default() -> Self {
+        Self { any: Schema::default(), nodes: vec![Schema::of(Types::STRING)] }
+    }
 }
 
 impl Schemas {

@@ -1,1 +1,12 @@
+//! Footbridge's only HTTP client.
+//!
+//! Nothing can be sent without a [`Destination`], and only the guard makes one. The guard checks the
+//! addresses that are really dialled, so a name that changes its answer between a check and a call
+//! gains nothing.
 
+mod guard;
+mod ranges;
+mod send;
+
+pub use guard::{Destination, Grants, Refused, origin_of};
+pub use send::{Limits, Outgoing, Reply, SendError};

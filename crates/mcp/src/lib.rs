@@ -1,1 +1,14 @@
+//! MCP over stdio and streamable HTTP. This is the only crate that names the SDK.
 
+mod exact;
+mod handler;
+mod http;
+mod site;
+mod stdio;
+
+pub use http::router;
+pub use site::Site;
+pub use stdio::serve_stdio;
+
+/// A message holds arguments of up to 1 MB, perhaps as a string with every character escaped.
+const MAX_MESSAGE_BYTES: usize = 8 << 20;

@@ -1,0 +1,29 @@
+//! The string formats that are worth enforcing.
+//!
+//! Generators label formats loosely (`date-time` on a plain date), so only a value that no reading
+//! of the label allows is refused.
+
+use footbridge_api::{Combined, Json};
+use jiff::civil::DateTime;
+use lazy_regex::regex_is_match;
+
+/// What the text should have been, if it is not.
+pub(super) fn unmet(format: &str, text: &str, schema: &Combined<'_>) -> Option<&'static str> {
+    let (wanted, fits): (_, fn(&str) -> bool) = match format {
+        "date" => ("a date such as 2025-01-31", |text| text.len() == 10 && is_time(text)),
+        "date-time" => ("a date and time such as 2025-01-31T09:30:00Z", is_time),
+        "uuid" => {
+            ("a UUID", |text| regex_is_match!(r"^(?i-u)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$", text))
+        }
+        "email" => ("an email address", |text| text.trim_matches('@').contains('@')),
+        _ => return None,
+    };
+    // Where the docs' own example breaks the format, the format is what is wrong.
+    let samples = schema.example().into_iter().chain(schema.default()).filter_map(Json::as_str);
+    let is_mislabelled = samples.into_iter().any(|sample| !fits(sample));
+    (!fits(text) && !is_mislabelled).then_some(wanted)
+}
+
+fn is_time(text: &str) -> bool {
+    text.as_bytes().get(4) == Some(&b'-') && text.trim_end_matches(['Z', 'z']).parse::<DateTime>().is_ok()
+}

@@ -1,0 +1,109 @@
+//! What is wrong with a value, in words from which a model can correct itself in one step.
+
+use std::fmt::Write;
+
+use footbridge_api::{Combined, Json, Types};
+
+use crate::words;
+
+/// More names than this would bury the message.
+const MAX_LISTED: usize = 60;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Step {
+    Field(String),
+    Item(usize),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Problem {
+    pub path: Vec<Step>,
+    /// Follows the value's name: "must be at least 1".
+    pub message: String,
+    /// Set when the value has another type than these.
+    pub wanted: Option<Types>,
+    /// The schema allows the value, but it looks like a misspelling.
+    pub is_guess: bool,
+}
+
+impl Problem {
+    pub fn about(name: &str, message: impl Into<String>) -> Self {
+        Self { path: vec![Step::Field(name.to_owned())], message: message.into(), ..Self::default() }
+    }
+
+    /// The argument that the problem is in.
+    pub fn argument(&self) -> Option<&str> {
+        if let Some(Step::Field(name)) = self.path.first() { Some(name) } else { None }
+    }
+
+    pub fn sentence(&self) -> String {
+        self.sentence_below(0)
+    }
+
+    /// Leaves out the first steps of the path, which the reader has already been given.
+    pub fn sentence_below(&self, depth: usize) -> String {
+        let mut name = String::new();
+        for step in self.path.iter().skip(depth) {
+            let _ = match step {
+                Step::Field(field) if name.is_empty() => write!(name, "{field:.80}"),
+                Step::Field(field) => write!(name, ".{field:.80}"),
+                Step::Item(at) => write!(name, "[{at}]"),
+            };
+        }
+        let subject = match name.as_str() {
+            "" if depth == 0 => "the input",
+            "" => "it",
+            name => name,
+        };
+        format!("{subject} {}", self.message)
+    }
+}
+
+/// A value as JSON, cut if it is long.
+pub fn quoted(value: &Json<'_>) -> String {
+    let text = value.to_text();
+    if text.chars().nth(60).is_some() { format!("{text:.60}…") } else { text }
+}
+
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<_> =
+        names.by_ref().take(MAX_LISTED).map(|name| format!("{:.80}", name.as_ref())).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+pub(super) fn wrong_type(given: &Json<'_>, wanted: Types) -> String {
+    let with_article = |(_, name): (Types, &str)| match name {
+        "integer" | "array" | "object" => format!("an {name}"),
+        "boolean" => "true or false".to_owned(),
+        _ => format!("a {name}"),
+    };
+    let names: Vec<_> = wanted.each().map(with_article).collect();
+    if names.is_empty() {
+        return "cannot be given".into();
+    }
+    format!("must be {}, not {}", names.join(" or "), quoted(given))
+}
+
+pub(super) fn not_a_choice(given: &Json<'_>, choices: &[&Json<'_>]) -> String {
+    let texts = choices.iter().filter_map(|choice| choice.as_str());
+    let nearest =
+        given.as_str().filter(|_| choices.len() > MAX_LISTED).and_then(|text| words::nearest(text, texts));
+    let hint = nearest.map(|choice| format!(" (the nearest is {choice:?})")).unwrap_or_default();
+    format!(
+        "must be one of {}, not {}{hint}",
+        listed(choices.iter().map(|choice| quoted(choice))),
+        quoted(given)
+    )
+}
+
+pub(super) fn banned(schema: &Combined<'_>) -> String {
+    match (schema.choices(), schema.required()) {
+        (Some(choices), _) => format!("must not be {}", listed(choices.into_iter().map(quoted))),
+        (None, names) if !names.is_empty() => format!("must not have all of {}", listed(names)),
+        _ => "has a form that the API rules out".into(),
+    }
+}

@@ -1,0 +1,133 @@
+//! Why an action is not for everyday use, whatever else is picked.
+
+use footbridge_api::{BodyKind, Combined, Others, Place};
+use lazy_regex::regex_is_match;
+
+use super::Subject;
+use crate::words::{self, any_in, any_pair_in};
+use crate::{LeftOut, Level, Reason, inputs, secrets};
+
+const ADMIN: &str = "admin administration administrator superuser sudo";
+const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml auth authenticate \
+    authentication authorize 2fa mfa totp";
+const SIGN_IN_PAIRS: &str = "sign_in sign_out sign_up log_in log_out access_token refresh_token api_key forgot_password \
+    reset_password password_reset";
+const WEBHOOKS: &str = "webhook hook callback";
+const INTERNAL: &str = "internal debug actuator healthz readyz livez pprof";
+/// These are things of their own in some APIs, so they count only as a whole path.
+const PROBES: &str = "health healthcheck ping metrics ready live swagger openapi";
+
+pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
+    let Subject { operation, route, .. } = subject;
+    let tags: Vec<_> = operation.tags.iter().flat_map(|tag| words::split(tag)).collect();
+    let is_about = |table| any_in(table, &route.path_words) || (tags.len() <= 2 && any_in(table, &tags));
+    let opening = |text: &str| text.get(..text.floor_char_boundary(400)).unwrap_or_default().to_owned();
+    let about = format!("{}\n{}", opening(&operation.summary), opening(&operation.description));
+    let left_out = |reason, detail: &str| Some(LeftOut { reason, detail: detail.to_owned() });
+    if let Some(flaw) = &operation.flaw {
+        left_out(Reason::Unsupported, &format!("It cannot be called: {flaw}."))
+    } else if needs_file(subject) {
+        left_out(Reason::FileUpload, "It needs a file, which an agent cannot send.")
+    } else if operation.deprecated
+        || regex_is_match!(
+            r"(?im-u)^[ -/:-@\[-`]{0,4}deprecated\b|this (endpoint|method|operation|api) (is|has been) deprecated",
+            &about
+        )
+    {
+        left_out(Reason::Deprecated, "The docs mark it as deprecated.")
+    } else if operation.internal
+        || is_about(INTERNAL)
+        || regex_is_match!(r"(?i-u)internal use|internal only", &about)
+    {
+        left_out(Reason::Internal, "It is for the API's own use.")
+    } else if is_about(ADMIN)
+        || needs_admin(subject)
+        || regex_is_match!(
+            r"(?i-u)\badmin(istrator)?s?[ -]only\b|only (for |by |available to )?(site |system )?admin|requires? (site |system )?admin(istrator)? (role|priv|perm|right|access)|required role: [*`]*admin",
+            &about
+        )
+    {
+        left_out(Reason::Admin, "It is for administrators.")
+    } else if is_about(WEBHOOKS) {
+        left_out(Reason::Webhook, "It sets up or receives webhooks.")
+    } else if any_in(SIGN_IN, &route.path_words) && route.thing() != "user" && route.thing() != "me"
+        || any_pair_in(SIGN_IN_PAIRS, &route.path_words)
+        || is_token_endpoint(subject, level)
+    {
+        left_out(Reason::SignIn, "It is for signing in, which Footbridge does itself.")
+    } else if has_password(subject) {
+        left_out(Reason::Password, "It takes a password, which should not pass through an agent.")
+    } else if route.path_words.len() == 1
+        && route.input_words.is_empty()
+        && route.answers_list != Some(true)
+        && any_in(PROBES, &route.path_words)
+        && level == Level::Read
+    {
+        left_out(Reason::Internal, "It is for monitoring the API.")
+    } else {
+        None
+    }
+}
+
+fn needs_file(subject: &Subject<'_>) -> bool {
+    let Subject { operation, route, graph, .. } = subject;
+    let Some(body) = &operation.body else { return false };
+    let schema = graph.combined(body.schema);
+    if body.kind == BodyKind::File || (body.kind != BodyKind::Json && schema.is_file()) {
+        return body.required != Some(false) || operation.method != "GET";
+    }
+    let properties = schema.properties();
+    let files: Vec<_> = properties
+        .iter()
+        .filter(|(_, ids)| inputs::is_upload(body, &graph.combine(ids)))
+        .map(|(name, _)| *name)
+        .collect();
+    let is_called_upload = any_in("upload", &route.id) || any_in("upload", &route.summary);
+    let has_file_map = body.kind == BodyKind::Multipart
+        && matches!(schema.others(), Others::Allowed(id) if graph.combined(id).is_file());
+    (has_file_map && properties.is_empty())
+        || (!files.is_empty()
+            && (files.len() == properties.len()
+                || is_called_upload
+                || files.iter().any(|name| schema.required().contains(name))))
+}
+
+/// Every way of signing in to it needs an administrator's scope.
+fn needs_admin(subject: &Subject<'_>) -> bool {
+    let is_admin = |scope: &String| any_in(ADMIN, &words::split(scope));
+    let ways = subject.operation.security.as_deref().unwrap_or_default();
+    !ways.is_empty()
+        && ways
+            .iter()
+            .all(|way| way.iter().any(|need| !need.scopes.is_empty() && need.scopes.iter().all(is_admin)))
+}
+
+fn is_token_endpoint(subject: &Subject<'_>, level: Level) -> bool {
+    let route = subject.route;
+    let signs_in =
+        subject.inputs.iter().any(|input| secrets::is_password(&input.wire)) && route.thing() == "session";
+    signs_in || (level == Level::Confirm && route.thing() == "token" && route.steps.len() == 1)
+}
+
+fn has_password(subject: &Subject<'_>) -> bool {
+    fn is_inside(schema: &Combined<'_>, levels: usize) -> bool {
+        let mut properties = schema.members().flat_map(|member| &member.properties);
+        levels > 0
+            && properties.any(|(name, id)| {
+                let property = schema.graph().combined(*id);
+                is_password(name, &property) || is_inside(&property, levels - 1)
+            })
+    }
+    fn is_password(name: &str, schema: &Combined<'_>) -> bool {
+        !schema.is_read_only()
+            && schema.types().has(footbridge_api::Types::STRING)
+            && (secrets::is_password(name)
+                || (schema.format() == Some("password") && !secrets::is_secret(name)))
+    }
+    let documented = std::cell::LazyCell::new(|| secrets::documented(subject.operation, subject.graph));
+    subject.inputs.iter().any(|input| {
+        let schema = input.schema(subject.graph);
+        (is_password(&input.wire, &schema) && !secrets::is_filter_on(input, &documented))
+            || (input.place == Place::Body && is_inside(&schema, 1))
+    })
+}

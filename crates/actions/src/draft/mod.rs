@@ -1,0 +1,119 @@
+//! An API to a first draft of its app, by rules alone.
+
+mod left_out;
+mod levels;
+mod marks;
+mod names;
+mod order;
+mod pick;
+
+use std::collections::BTreeMap;
+
+use footbridge_api::{Api, Operation, Schemas};
+
+pub use names::is_valid_action_name;
+
+use crate::inputs::{self, Input};
+use crate::route::Route;
+use crate::{Action, App, AppSettings, Auth, Level, Policy, Settings, ToolMode, paging, text};
+
+/// Characters of an action's description, besides the rules that it always keeps.
+const DESCRIPTION_LENGTH: usize = 300;
+
+/// An operation with what every rule needs to know about it.
+struct Subject<'a> {
+    operation: &'a Operation,
+    route: &'a Route,
+    inputs: &'a [Input],
+    graph: &'a Schemas,
+}
+
+pub fn draft(api: Api) -> App {
+    let graph = &api.schemas;
+    let routes: Vec<_> = api.operations.iter().map(|operation| Route::read(operation, graph)).collect();
+    let inputs: Vec<_> = api.operations.iter().map(|operation| inputs::of(operation, graph)).collect();
+    let subjects = api.operations.iter().zip(&routes).zip(&inputs);
+    let subjects: Vec<_> =
+        subjects.map(|((operation, route), inputs)| Subject { operation, route, inputs, graph }).collect();
+    let mut marks = marks::Marks::new(&subjects);
+    let settings: Vec<_> = subjects
+        .iter()
+        .zip(names::of(&subjects))
+        .map(|(subject, name)| settings(subject, name, &mut marks))
+        .collect();
+    let mut app = App {
+        settings: AppSettings {
+            name: format!("{:.100}", text::plain(&api.name)),
+            description: text::split_at_sentence(&text::plain(&api.description), DESCRIPTION_LENGTH)
+                .0
+                .to_owned(),
+            notes: String::new(),
+            base_url: api.base_url,
+            hosts: Vec::new(),
+            auth: Auth::default(),
+            policy: Policy::default(),
+            timeout_seconds: AppSettings::DEFAULT_TIMEOUT_SECONDS,
+            tools: ToolMode::default(),
+        },
+        format: api.format,
+        schemes: api.schemes,
+        actions: api
+            .operations
+            .into_iter()
+            .zip(settings)
+            .map(|(operation, settings)| Action { operation, settings })
+            .collect(),
+        schemas: api.schemas,
+        warnings: api.warnings,
+    };
+    pick::pick(&mut app, &routes, &inputs, &api.description);
+    app
+}
+
+fn settings(subject: &Subject<'_>, name: String, marks: &mut marks::Marks) -> Settings {
+    let level = levels::of(subject);
+    let paging = (level == Level::Read)
+        .then(|| paging::detect(subject.operation, subject.inputs, subject.graph))
+        .flatten();
+    let (hidden, untrusted) = marks.of(subject);
+    Settings {
+        description: description(subject.operation, &name),
+        name,
+        level,
+        left_out: left_out::of(subject, level),
+        inputs: BTreeMap::new(),
+        hidden,
+        shown: Vec::new(),
+        untrusted,
+        order: if level == Level::Read { order::newest_first(subject, paging.as_ref()) } else { Vec::new() },
+        paging,
+    }
+}
+
+fn description(operation: &Operation, name: &str) -> String {
+    let (summary, details) = (text::plain(&operation.summary), text::plain(&operation.description));
+    let first = text::sentences(&details).next().unwrap_or_default();
+    let says_nothing_new = summary.ends_with("()") || {
+        let stems = |text: &str| {
+            crate::words::split(text).iter().map(|word| crate::words::singular(word)).collect::<Vec<_>>()
+        };
+        let in_first = stems(first);
+        !first.is_empty() && stems(&summary).iter().all(|word| in_first.contains(word))
+    };
+    let whole = match (says_nothing_new, details.is_empty()) {
+        (true, _) => details,
+        (false, true) => summary,
+        (false, false) => format!("{} {details}", text::with_stop(summary)),
+    };
+    match text::shorten(whole.trim(), DESCRIPTION_LENGTH) {
+        short if short.is_empty() => undescribed(operation, name),
+        short => short,
+    }
+}
+
+/// What stands for a description where the docs give none.
+pub(crate) fn undescribed(operation: &Operation, name: &str) -> String {
+    let mut words = name.replace('_', " ");
+    words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    format!("{words} ({} {:.300}).", operation.method, operation.path)
+}

@@ -1,0 +1,105 @@
+//! An operation's inputs as one flat list: each parameter, and each property of an object body.
+
+use footbridge_api::{Body, BodyKind, Combined, Operation, Others, Place, SchemaId, Schemas, Types};
+
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub place: Place,
+    /// The name on the wire. Empty for an input that is the whole body.
+    pub wire: String,
+    /// The value must fit all of them.
+    pub schemas: Vec<SchemaId>,
+    pub required: bool,
+    /// The position among the operation's parameters, for all but the body.
+    pub parameter: Option<usize>,
+}
+
+impl Input {
+    /// What settings know the input by, whatever it is called for agents.
+    pub fn key(&self) -> String {
+        if self.is_whole_body() { "body".into() } else { format!("{}.{}", self.place.as_str(), self.wire) }
+    }
+
+    pub fn is_whole_body(&self) -> bool {
+        self.place == Place::Body && self.wire.is_empty()
+    }
+
+    pub fn schema<'a>(&self, graph: &'a Schemas) -> Combined<'a> {
+        graph.combine(&self.schemas)
+    }
+
+    pub fn description<'a>(&self, operation: &'a Operation, graph: &'a Schemas) -> &'a str {
+        let own = match self.parameter.and_then(|at| operation.parameters.get(at)) {
+            Some(parameter) => parameter.description.as_str(),
+            None => {
+                operation.body.as_ref().filter(|_| self.is_whole_body()).map_or("", |body| &body.description)
+            }
+        };
+        if own.is_empty() { self.schema(graph).description() } else { own }
+    }
+
+    pub fn is_deprecated(&self, operation: &Operation, graph: &Schemas) -> bool {
+        self.parameter.and_then(|at| operation.parameters.get(at)).is_some_and(|one| one.deprecated)
+            || self.schema(graph).is_deprecated()
+    }
+}
+
+/// In the order in which they claim a name: path, query, header, cookie, body.
+pub fn of(operation: &Operation, graph: &Schemas) -> Vec<Input> {
+    let parameters = operation.parameters.iter().enumerate().map(|(at, parameter)| Input {
+        place: parameter.place,
+        wire: parameter.name.clone(),
+        schemas: vec![parameter.schema],
+        required: parameter.required,
+        parameter: Some(at),
+    });
+    let mut inputs: Vec<_> = parameters.collect();
+    inputs.sort_by_key(|input| input.place);
+    let Some(body) = &operation.body else { return inputs };
+    let schema = graph.combined(body.schema);
+    let in_body = |wire: &str, schemas, required| Input {
+        place: Place::Body,
+        wire: wire.to_owned(),
+        schemas,
+        required,
+        parameter: None,
+    };
+    if is_flat(body, &schema) {
+        let required = if body.required == Some(false) { Default::default() } else { schema.required() };
+        let mut properties = schema.properties();
+        for name in schema.required() {
+            properties.entry(name).or_insert_with(|| vec![SchemaId::ANY]);
+        }
+        for (name, ids) in properties.into_iter().filter(|(name, _)| !name.is_empty()) {
+            let property = graph.combine(&ids);
+            if !property.is_read_only() && !is_upload(body, &property) {
+                inputs.push(in_body(name, ids, required.contains(name)));
+            }
+        }
+    } else if body.kind != BodyKind::File {
+        // A text body is given as its text, whatever structure the docs say that text has.
+        let is_described = body.kind != BodyKind::Text || schema.likely_types() == Types::STRING;
+        let id = if is_described { body.schema } else { SchemaId::TEXT };
+        inputs.push(in_body("", vec![id], body.required == Some(true)));
+    }
+    inputs
+}
+
+/// Whether the body's properties are arguments of their own.
+pub fn is_flat(body: &Body, schema: &Combined<'_>) -> bool {
+    if matches!(body.kind, BodyKind::Text | BodyKind::File) || !schema.likely_types().has(Types::OBJECT) {
+        return false;
+    }
+    if !schema.has_properties() {
+        return schema.others() == Others::Forbidden && schema.open_choice().is_none();
+    }
+    // Branches that only say which of the listed properties to give leave the body flat.
+    schema.open_choice().is_none() || {
+        let listed = schema.properties().len();
+        schema.branches().all(|branch| branch.properties().len() == listed)
+    }
+}
+
+pub fn is_upload(body: &Body, property: &Combined<'_>) -> bool {
+    body.kind != BodyKind::Json && property.is_file()
+}

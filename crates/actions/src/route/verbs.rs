@@ -1,0 +1,71 @@
+//! The verbs of API docs, by what they do and by how surely they are verbs at all.
+
+use crate::words::is_in;
+
+/// Only look things up.
+pub const READS: &str = "get list search find fetch retrieve read show view lookup query count describe browse \
+    download export check return inspect preview compare autocomplete suggest filter obtain enumerate";
+
+/// Of those, the ones that a POST can be trusted to mean.
+pub const SURE_READS: &str =
+    "get list search find fetch retrieve lookup query count describe autocomplete filter";
+
+pub const REMOVALS: &str = "delete remove destroy purge erase wipe expunge truncate prune uninstall deregister \
+    unregister discard del rm drop trash clear flush empty kick terminate forget";
+
+/// Hardly ever nouns, so they say that something changes wherever they stand.
+const SURE_CHANGES: &str = "delete remove destroy purge erase wipe expunge truncate prune uninstall deregister \
+    unregister discard create add insert send resend cancel enable disable activate deactivate reactivate reset \
+    revoke invalidate publish unpublish approve reject subscribe unsubscribe modify edit rename submit assign \
+    unassign unlock unblock unfollow unarchive undelete untrash unmute unpin unstar unlink restore reopen accept \
+    decline deny execute restart reboot shutdown logout signout regenerate rotate toggle increment decrement save \
+    replace append attach detach suspend resume pay buy sell withdraw terminate renew retry rerun abort dismiss \
+    upsert disconnect deauthorize finalize redeem";
+
+/// Verbs where they lead a name or a summary, though a path may use them as nouns.
+const USUAL_CHANGES: &str = "update set start stop close mark move trigger refresh confirm join leave follow pause \
+    generate invite upload change put patch make write apply clone duplicate kick forget mute skip seek connect \
+    exchange revert unset drop clear flush register provision";
+
+/// As often nouns: `transfer history`, `release notes`. They count before an article, or in a change.
+const NOUN_VERBS: &str = "order transfer refund charge capture void purchase deposit archive merge lock block trash \
+    release post book reply comment share star pin vote like link open run sync push import deploy install play \
+    request complete verify resolve schedule copy fork tag flag ban empty del rm login checkout place issue \
+    reorder cast test validate render convert send call rate";
+
+/// Said of an operation that computes and stores nothing, or of nothing in particular.
+const OTHERS: &str = "calculate compute estimate translate analyze parse ping authenticate authorize ingest embed \
+    scroll recommend recover migrate process handle evaluate";
+
+pub const CREATES: &str = "create add new insert post send submit open file place make";
+pub const UPDATES: &str = "update edit modify patch put replace set change upsert";
+
+pub fn is_sure_change(word: &str) -> bool {
+    is_in(SURE_CHANGES, word)
+}
+
+pub fn is_usual_change(word: &str) -> bool {
+    is_sure_change(word) || is_in(USUAL_CHANGES, word)
+}
+
+pub fn is_change(word: &str) -> bool {
+    is_usual_change(word) || is_in(NOUN_VERBS, word)
+}
+
+/// Whether the word is a verb wherever it stands in a name.
+pub fn is_plain_verb(word: &str) -> bool {
+    is_in(READS, word) || is_usual_change(word)
+}
+
+pub fn is_verb(word: &str) -> bool {
+    is_in(READS, word) || is_change(word) || is_in(OTHERS, word)
+}
+
+/// The verb that a summary's word is a form of: `Deletes` and `Deleting` are `delete`.
+pub fn base(word: &str) -> Option<String> {
+    let forms = [("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ing", ""), ("ing", "e")];
+    forms
+        .iter()
+        .filter_map(|(end, add)| Some(format!("{}{add}", word.strip_suffix(end)?)))
+        .find(|verb| is_verb(verb))
+}

@@ -1,0 +1,203 @@
+//! Finds actions from a request in plain words, with no model: BM25 over weighted fields.
+
+mod terms;
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use crate::route::{Kind, Route, Suppliers};
+use crate::{Level, Release, ToolResult, inputs, text, words};
+use terms::Terms;
+
+pub const DEFAULT_RESULTS: usize = 5;
+pub const MAX_RESULTS: usize = 20;
+/// What the schemas of one result may take together, where they can be made that small.
+const RESULT_ROOM: usize = 10_000;
+
+/// For the name, the path, the summary, the rest of the description, and the inputs and tags.
+const FIELD_WEIGHTS: [f64; 5] = [2.0, 1.5, 2.5, 1.0, 0.4];
+const K1: f64 = 1.6;
+const B: f64 = 0.6;
+const SYNONYM_WEIGHT: f64 = 0.6;
+
+struct Entry {
+    /// The action's position in the app.
+    at: usize,
+    kind: Kind,
+    /// The terms of the thing that it acts on.
+    thing: Vec<String>,
+    /// Positions among the entries.
+    suppliers: Vec<usize>,
+    steps: usize,
+}
+
+pub(crate) struct Index {
+    entries: Vec<Entry>,
+    /// For each term, the entries that have it and how strongly.
+    postings: FxHashMap<String, Vec<(usize, f64)>>,
+    terms: Terms,
+}
+
+impl Index {
+    pub fn new(release: &Release) -> Self {
+        let (graph, terms) = (&release.app().schemas, Terms::default());
+        let routes: Vec<_> =
+            release.callable().map(|(_, action)| Route::read(&action.operation, graph)).collect();
+        let reads =
+            release.callable().enumerate().filter(|(_, (_, action))| action.settings.level == Level::Read);
+        let suppliers = Suppliers::new(&routes, reads.map(|(entry, _)| entry));
+        let mut entries = Vec::new();
+        let mut documents = Vec::new();
+        for ((at, action), route) in release.callable().zip(&routes) {
+            let inputs = inputs::of(&action.operation, graph);
+            let description = &action.settings.description;
+            let summary = text::sentences(description).next().unwrap_or_default();
+            let choices = inputs
+                .iter()
+                .flat_map(|input| input.schema(graph).choices().unwrap_or_default().into_iter().take(12));
+            let minor = inputs
+                .iter()
+                .map(|input| input.wire.as_str())
+                .chain(choices.filter_map(|choice| choice.as_str()))
+                .chain(action.operation.tags.iter().map(String::as_str));
+            let path = format!("{} {}", route.path_words.join(" "), if route.is_mine { "my" } else { "" });
+            let fields = [
+                &action.settings.name,
+                &path,
+                summary,
+                description.get(summary.len()..).unwrap_or_default(),
+                &minor.collect::<Vec<_>>().join(" "),
+            ];
+            documents.push(fields.map(|field| terms.of(field)));
+            let suppliers = suppliers.of(entries.len(), &inputs);
+            entries.push(Entry {
+                at,
+                kind: route.kind,
+                thing: terms.of(&route.thing()),
+                suppliers,
+                steps: route.steps.len(),
+            });
+        }
+        Self { postings: postings(&documents), entries, terms }
+    }
+
+    /// Entries, best first.
+    fn ranked(&self, request: &str) -> Vec<usize> {
+        let mut asked = self.terms.of(request);
+        asked.sort();
+        asked.dedup();
+        let mut scores = vec![0.0_f64; self.entries.len()];
+        let mut all_terms = Vec::new();
+        for term in &asked {
+            let synonyms = self.terms.synonyms(term).into_iter().filter(|other| !asked.contains(other));
+            let variants: Vec<_> =
+                synonyms.map(|other| (other, SYNONYM_WEIGHT)).chain([(term.clone(), 1.0)]).collect();
+            // A word counts once for each action, by whichever of its variants fits best.
+            let mut best = FxHashMap::<usize, f64>::default();
+            for (variant, weight) in &variants {
+                for (entry, strength) in self.postings.get(variant).into_iter().flatten() {
+                    let known = best.entry(*entry).or_default();
+                    *known = known.max(strength * weight);
+                }
+            }
+            best.into_iter()
+                .for_each(|(entry, score)| scores.get_mut(entry).into_iter().for_each(|sum| *sum += score));
+            all_terms.extend(variants.into_iter().map(|(variant, _)| variant));
+        }
+        let intents = terms::intents(request);
+        for (score, entry) in scores.iter_mut().zip(&self.entries) {
+            let is_named = !entry.thing.is_empty() && entry.thing.iter().all(|term| all_terms.contains(term));
+            *score *= if intents.contains(&entry.kind) { 1.25 } else { 1.0 }
+                * if is_named { 1.2 } else { 1.0 }
+                * 0.97_f64.powi(entry.steps as i32);
+        }
+        let mut ranked: Vec<_> = scores.into_iter().enumerate().filter(|(_, score)| *score > 0.0).collect();
+        ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
+        ranked.into_iter().map(|(entry, _)| entry).collect()
+    }
+
+    /// Positions in the app. Look-ups that supply the best matches' ids take up to a third of the places.
+    fn find(&self, request: &str, limit: usize) -> Vec<usize> {
+        let ranked = self.ranked(request);
+        let mut found: Vec<usize> = Vec::new();
+        let mut spare = limit / 3;
+        for entry in &ranked {
+            if !found.contains(entry) {
+                found.push(*entry);
+            }
+            for supplier in self.entries.get(*entry).into_iter().flat_map(|entry| &entry.suppliers) {
+                if spare > 0 && !found.contains(supplier) {
+                    spare -= usize::from(!ranked.iter().take(limit - limit / 3).any(|own| own == supplier));
+                    found.push(*supplier);
+                }
+            }
+            if found.len() >= limit {
+                break;
+            }
+        }
+        found.into_iter().take(limit).filter_map(|entry| Some(self.entries.get(entry)?.at)).collect()
+    }
+}
+
+fn postings(documents: &[[Vec<String>; 5]]) -> FxHashMap<String, Vec<(usize, f64)>> {
+    let count = documents.len() as f64;
+    let mut averages = [0.0; 5];
+    for fields in documents {
+        averages.iter_mut().zip(fields).for_each(|(average, field)| *average += field.len() as f64 / count);
+    }
+    let mut postings = FxHashMap::<String, Vec<(usize, f64)>>::default();
+    for (entry, fields) in documents.iter().enumerate() {
+        let mut frequencies = FxHashMap::<&str, f64>::default();
+        for ((field, weight), average) in fields.iter().zip(FIELD_WEIGHTS).zip(averages) {
+            let each = weight / (1.0 - B + B * field.len() as f64 / average.max(1.0));
+            field.iter().for_each(|term| *frequencies.entry(term).or_default() += each);
+        }
+        for (term, frequency) in frequencies {
+            postings.entry(term.to_owned()).or_default().push((entry, frequency / (K1 + frequency)));
+        }
+    }
+    for entries in postings.values_mut() {
+        let having = entries.len() as f64;
+        let rarity = (1.0 + (count - having + 0.5) / (having + 0.5)).ln();
+        entries.iter_mut().for_each(|(_, strength)| *strength *= rarity);
+    }
+    postings
+}
+
+impl Release {
+    /// The positions of the callable actions that best fit a request. An action's exact name comes first.
+    pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
+        let request = request.get(..request.floor_char_boundary(2_000)).unwrap_or_default();
+        let as_name = words::split(request).join("_");
+        let mut found = self.index().find(request, limit);
+        if let Some((named, _)) = self.callable().find(|(_, action)| action.settings.name == as_name) {
+            found.retain(|at| *at != named);
+            found.insert(0, named);
+            found.truncate(limit);
+        }
+        found
+    }
+
+    /// The result of `search_actions`.
+    pub fn search(&self, request: &str, limit: usize) -> ToolResult {
+        let found = self.find(request, limit.min(MAX_RESULTS));
+        let mut room = crate::MAX_RESULT_CHARS - 1_000;
+        let described = found.iter().enumerate().filter_map(|(place, at)| Some((place, self.compiled(*at)?))).map_while(|(place, action)| {
+            let tool = if place == 0 { action.tool() } else { action.tool_within(RESULT_ROOM / found.len()) };
+            room = room.checked_sub(tool.size())?;
+            Some(json!({"name": tool.name, "description": tool.description, "level": action.level(), "input_schema": tool.input_schema}))
+        });
+        let actions: Vec<_> = described.collect();
+        let note = match actions.len() {
+            0 => Some(format!(
+                "No action matches. Try other words, or report the need with {}.",
+                crate::REQUEST_CAPABILITY
+            )),
+            shown if shown < found.len() || (shown == MAX_RESULTS && limit > shown) => Some(format!(
+                "Only the best {shown} fit in one result. Search with more exact words for others."
+            )),
+            _ => None,
+        };
+        ToolResult { note, ..ToolResult::text(json!({"actions": actions}).to_string()) }
+    }
+}

@@ -1,0 +1,131 @@
+//! Which names mean a secret. A name's last word decides: `reset_token` is one, `token_type` is not.
+
+use lazy_regex::regex_is_match;
+
+use crate::words::{self, is_in};
+
+/// Last words that only say how the secret is written.
+const ENCODINGS: &str = "value hash hashed digest plain plaintext raw encrypted enc hex pem base64 b64 base string \
+    str text data confirmation confirm new old";
+
+const PASSWORDS: &str = "password passwd pwd passphrase passcode";
+
+/// Secret whatever comes before them.
+const ALWAYS: &str = "secret credential otp totp cvv cvc cvv2 mnemonic jwt salt cookie psk apikey apitoken \
+    accesstoken authtoken refreshtoken secretkey privatekey clientsecret";
+
+/// A token after one of these marks a place or a request, and gives no access.
+const HARMLESS_TOKENS: &str = "page paging pagination next prev previous continuation continue cursor sync scroll \
+    start end resume offset marker forward backward delta skip idempotency idempotence dedup change version \
+    concurrency eos bos pad unk sep cls mask stop per first last max min total input output prompt completion";
+
+/// A key after one of these is a secret. Most keys are not: an issue's, a sort key, a public key.
+const SECRET_KEYS: &str = "api secret private priv access signing sign encryption decryption license licence \
+    master client consumer app application auth authentication session stream shared subscription account \
+    recovery admin write role hmac webhook security server ingest integration routing activation sdk";
+
+/// A code after one of these signs someone in.
+const SECRET_CODES: &str = "recovery backup scratch security otp totp mfa 2fa reset";
+
+/// `pass` and `seed` are ordinary words unless they follow one of these.
+const SECRET_OWNERS: &str = "smtp db database user admin auth mail ftp proxy root wallet otp totp mfa";
+
+/// Most names have none of these, and a search for them is far quicker than splitting a name.
+pub(super) fn has_hint(name: &str) -> bool {
+    regex_is_match!(
+        r"(?i-u)pass|pwd|secret|token|key|cred|otp|cv[vc]|mnemonic|jwt|salt|cookie|psk|code|seed|pin",
+        name
+    )
+}
+
+/// The last word that matters and the one before it, both singular.
+fn last_words(name: &str) -> Option<(String, String)> {
+    let mut words = has_hint(name).then(|| words::split(name))?;
+    while words.len() > 1
+        && words.last().is_some_and(|word| is_in(ENCODINGS, word) || word.parse::<u8>().is_ok())
+    {
+        words.pop();
+    }
+    let last = words.pop()?;
+    let last = if last == "cvv2" {
+        last
+    } else {
+        words::singular(last.trim_end_matches(|end: char| end.is_ascii_digit()))
+    };
+    Some((words.pop().unwrap_or_default(), last))
+}
+
+pub(crate) fn is_password(name: &str) -> bool {
+    last_words(name).is_some_and(|(before, last)| is_password_word(&before, &last))
+}
+
+fn is_password_word(before: &str, last: &str) -> bool {
+    is_in(PASSWORDS, last)
+        || last.ends_with("password")
+        || (last == "pass" && (before.is_empty() || is_in(SECRET_OWNERS, before)))
+}
+
+pub(crate) fn is_secret(name: &str) -> bool {
+    let Some((before, last)) = last_words(name) else { return false };
+    match last.as_str() {
+        // Plurals count or list a model's tokens, unless the word before says otherwise.
+        "token" if name.ends_with(['s', 'S']) => {
+            before.is_empty() || is_in("access api auth refresh session id", &before)
+        }
+        "token" => !is_in(HARMLESS_TOKENS, &before),
+        "key" => is_in(SECRET_KEYS, &before),
+        "code" => is_in(SECRET_CODES, &before),
+        "seed" => is_in(SECRET_OWNERS, &before),
+        "pin" => before.is_empty() || is_in("card user account security sim", &before),
+        _ => is_in(ALWAYS, &last) || is_password_word(&before, &last),
+    }
+}
+
+/// Whether a number under this secret name is the secret, and not a count of them.
+pub(super) fn can_be_digits(name: &str) -> bool {
+    !name.ends_with(['s', 'S'])
+}
+
+/// Where a token or key is the subject, the fields that hold the thing itself.
+pub(super) fn is_bare_value(name: &str) -> bool {
+    is_in("value key sha1 hash code plaintext plain raw", &words::squash(name))
+}
+
+/// Inside `credentials` or `api_keys`, the fields that only describe the secret.
+pub(super) fn is_label(name: &str) -> bool {
+    const LABELS: &str = "id sid uuid name title label description note type kind status state scope permission role \
+        user username login email owner account provider url uri host region at on date time created updated \
+        expires expiry expiration used prefix suffix hint last4 four eight symbol address fingerprint algorithm by";
+    words::split(name).last().is_some_and(|last| is_in(LABELS, &words::singular(last)) || is_in(LABELS, last))
+}
+
+/// A cursor can look like any secret, and must survive.
+pub(super) fn is_cursor(name: &str) -> bool {
+    let words = words::split(name);
+    words::any_in("cursor continuation", &words) || (words::any_in("token", &words) && !is_secret(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_known_in_every_spelling() {
+        let names = "password Password hashed_password password_hash newPassword password2 smtp_pass client_secret \
+            clientSecret SECRET_KEY_BASE secret_access_key X-Api-Key apikey api_keys privateKeyPem access_token \
+            refreshToken token id_token recovery_codes totp_secret Set-Cookie cvc pin credentials";
+        for name in names.split_whitespace() {
+            assert!(is_secret(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn near_misses_stay() {
+        let names = "key issue_key sort_key public_key idempotency_key access_key_id total_tokens max_tokens \
+            cached_tokens token_type token_last_eight next_page_token NextToken continuationToken next_cursor \
+            secret_name password_changed_at boarding_pass passenger country_code seed pinned keyword secretary";
+        for name in names.split_whitespace() {
+            assert!(!is_secret(name), "{name}");
+        }
+    }
+}

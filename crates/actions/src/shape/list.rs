@@ -1,0 +1,162 @@
+//! Lists: one page of them, with the main fields of each item when they are large.
+
+use footbridge_api::Json;
+
+use super::{ROOM, Shaper, brief, fit};
+use crate::compiled::{PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::paging::{Bookmark, Page, PageEnd, find_list};
+use crate::{check, fields};
+
+/// Below this many bytes a list is given whole: asking again would cost more than it saves.
+const LARGE: usize = 4_000;
+/// Items smaller than this on average are brief already.
+const SMALL_ITEM: usize = 200;
+const ENVELOPE_ROOM: usize = 6_000;
+
+impl Shaper<'_> {
+    /// `None`, with `answer` untouched, where the answer is no list or needs no treatment as one.
+    pub(super) fn list(&mut self, answer: &mut Json<'_>, written: &str) -> Result<Option<String>, Bookmark> {
+        let (exchange, paging) = (self.exchange, self.compiled.action().settings.paging.as_ref());
+        let has_link = self.answer.links().any(|links| links.contains("next"));
+        let is_paged = paging.is_some() || has_link || exchange.bookmark.last_page.is_some();
+        if !is_paged && written.len() <= LARGE && exchange.arguments.selection.is_none() {
+            return Ok(None);
+        }
+        let declared = paging.and_then(|paging| paging.items.clone());
+        let declared = declared
+            .filter(|path| fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null()));
+        let Some(path) = declared
+            .or_else(|| find_list(answer, 2))
+            .filter(|path| is_paged || self.is_the_answer(answer, path, written))
+        else {
+            return Ok(None);
+        };
+        let end = if is_paged { self.page_end(answer, &path) } else { PageEnd::default() };
+        if let Some(next) = end.next.clone().filter(|_| end.repeats) {
+            return Err(next);
+        }
+        if is_paged {
+            end.used
+                .iter()
+                .filter(|used| !used.is_empty() && **used != path)
+                .for_each(|used| drop(fields::take(answer, used)));
+        }
+        self.remover.json(answer, written, self.compiled.is_about_secrets);
+        let mut list = fields::at(answer, &path)
+            .filter(|list| list.is_array() && !end.repeats)
+            .map(|_| Json::Null)
+            .unwrap_or(Json::Array(Vec::new()));
+        if let Some(slot) = fields::at_mut(answer, &path).filter(|_| list.is_null()) {
+            std::mem::swap(slot, &mut list);
+        }
+        let is_brief = self.narrow(&mut list, &path, written.len());
+        self.mark_untrusted(&list);
+        let Json::Array(items) = list else { return Ok(None) };
+        Ok(Some(self.page(items, answer, &path, is_paged.then_some(end), is_brief)))
+    }
+
+    /// Whether an answer that is not paged is a list in an envelope, and not a record that has one.
+    fn is_the_answer(&self, answer: &Json<'_>, path: &str, written: &str) -> bool {
+        let Some(selection) =
+            self.exchange.arguments.selection.as_ref().filter(|selection| !selection.is_everything())
+        else {
+            return path.is_empty()
+                || fields::at(answer, path)
+                    .is_some_and(|list| fit::size(list) * 4 > fit::size(answer) * 3 && !written.is_empty());
+        };
+        let is_inside =
+            |field: &String| !fields::exists(answer, field) || fields::below(field, path).is_some();
+        path.is_empty() || selection.0.iter().all(is_inside)
+    }
+
+    fn page_end(&self, answer: &Json<'_>, path: &str) -> PageEnd {
+        let exchange = self.exchange;
+        let items = fields::at(answer, path).map(Json::items).unwrap_or_default();
+        let page = Page {
+            compiled: self.compiled,
+            arguments: exchange.arguments,
+            request: exchange.request,
+            answer: self.answer,
+            bookmark: exchange.bookmark,
+            items,
+            envelope: answer,
+        };
+        page.end()
+    }
+
+    /// Applies the agent's choice of fields, or else the main ones. Gives whether it did the latter.
+    fn narrow(&mut self, list: &mut Json<'_>, path: &str, size: usize) -> bool {
+        if let Some(selection) = &self.exchange.arguments.selection {
+            self.select(list, selection, path);
+            return false;
+        }
+        let count = list.items().len();
+        let is_large = size > LARGE && count > 1 && size / count > SMALL_ITEM;
+        if !is_large && !self.exchange.bookmark.is_brief {
+            return false;
+        }
+        let main = brief::main_fields(&list.items().iter().collect::<Vec<_>>(), self.exchange.needed, 2);
+        let left_out: Vec<_> =
+            brief::field_names(list).into_iter().filter(|name| !main.contains(name)).collect();
+        if main.is_empty() || left_out.is_empty() {
+            return false;
+        }
+        fields::keep(list, &main.iter().map(String::as_str).collect::<Vec<_>>());
+        self.notes.push(format!(
+            "Each item has only its main fields. Left out, in whole or part: {:.900}. Name any in {RESPONSE_FIELDS}, or give [\"*\"] for all.",
+            check::listed(left_out)
+        ));
+        true
+    }
+
+    /// `envelope` has null where the list stood. `end` is `None` for a list that the API does not page.
+    fn page<'j>(
+        &mut self,
+        items: Vec<Json<'j>>,
+        envelope: &mut Json<'j>,
+        path: &str,
+        end: Option<PageEnd>,
+        is_brief: bool,
+    ) -> String {
+        let (bookmark, count) = (self.exchange.bookmark, items.len());
+        let mut cut = fit::trim(envelope, ENVELOPE_ROOM);
+        let onward = end
+            .as_ref()
+            .and_then(|end| end.next.clone())
+            .map(|next| (self.exchange.seal)(&Bookmark { is_brief, ..next }));
+        let within = |skip| (self.exchange.seal)(&Bookmark { skip, is_brief, ..bookmark.clone() });
+        let token_room =
+            onward.as_ref().map_or(0, String::len).max(if count > 1 { within(count).len() } else { 0 });
+        let room = ROOM.saturating_sub(fit::size(envelope) + token_room + 100).max(1_000);
+        let (shown, cut_items) = fit::window(items.into_iter().skip(bookmark.skip), room);
+        cut.extend(cut_items);
+        self.note_cut(&cut);
+        let upto = bookmark.skip + shown.len();
+        if end.is_none() && shown.len() == count {
+            if let Some(slot) = fields::at_mut(envelope, path) {
+                *slot = Json::Array(shown);
+            }
+            return envelope.to_text();
+        }
+        let end = end.unwrap_or(PageEnd { total: Some(count as u64), ..PageEnd::default() });
+        let token = if upto < count { Some(within(upto)) } else { onward };
+        if token.is_some() {
+            self.notes.push(format!(
+                "There may be more: repeat this call with {PAGE_TOKEN} set to next_page_token."
+            ));
+        } else if end.is_stuck {
+            self.notes.push("The API says that there are more items, but gives no usable way to reach them. Narrow the request.".into());
+        }
+        let mut page = vec![("items".into(), Json::Array(shown))];
+        page.extend(token.map(|token| ("next_page_token".into(), Json::string(token))));
+        page.extend(end.total.map(|total| ("total".into(), Json::count(total))));
+        fields::take(envelope, path);
+        if let Json::Object(others) = std::mem::take(envelope) {
+            let is_ours = |name: &str| matches!(name, "items" | "next_page_token" | "total");
+            page.extend(others.into_iter().map(|(name, value)| {
+                (if is_ours(&name) { format!("api_{name}").into() } else { name }, value)
+            }));
+        }
+        Json::Object(page).to_text()
+    }
+}

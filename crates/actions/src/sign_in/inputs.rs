@@ -1,0 +1,96 @@
+//! Tells an input that carries the API's own credential from one that only sounds like it.
+
+use footbridge_api::{BodyKind, Operation, Place, Schemas, Scheme, SchemeKind};
+use lazy_regex::regex_is_match;
+use rustc_hash::FxHashMap;
+
+use super::Auth;
+use crate::inputs::Input;
+use crate::words;
+
+/// Names, without case or separators, that mean a credential wherever a source declares no sign-in.
+const SURE: &str = "apikey xapikey apitoken xapitoken accesstoken xaccesstoken authtoken xauthtoken authkey \
+    xauthkey privatetoken oauthtoken bearertoken accesskey subscriptionkey xtoken";
+
+/// Names that are as often a cursor, an invitation or the key of a record.
+const UNSURE: &str = "token key auth appid appkey secret";
+
+pub(crate) struct CredentialInputs {
+    /// Keys that the source or the owner names.
+    named: Vec<(Place, String)>,
+    declares_sign_in: bool,
+    /// How many operations have a parameter of each candidate name.
+    uses: FxHashMap<String, usize>,
+    operations: usize,
+}
+
+impl CredentialInputs {
+    pub fn new<'a>(auth: &Auth, schemes: &[Scheme], operations: impl Iterator<Item = &'a Operation>) -> Self {
+        let declared = schemes.iter().filter_map(|scheme| match &scheme.kind {
+            SchemeKind::Key { place, name } => Some((*place, name.clone())),
+            _ => None,
+        });
+        let chosen = if let Auth::Key(place, name) = auth { Some((*place, name.clone())) } else { None };
+        let mut found = Self {
+            declares_sign_in: !schemes.is_empty(),
+            named: declared.chain(chosen).collect(),
+            uses: FxHashMap::default(),
+            operations: 0,
+        };
+        for operation in operations {
+            found.operations += 1;
+            for name in operation.parameters.iter().filter_map(|parameter| candidate(&parameter.name)) {
+                *found.uses.entry(name).or_default() += 1;
+            }
+        }
+        found
+    }
+
+    pub fn has(&self, input: &Input, operation: &Operation, graph: &Schemas) -> bool {
+        let is_named =
+            |(place, name): &(Place, String)| *place == input.place && name.eq_ignore_ascii_case(&input.wire);
+        if self.named.iter().any(is_named) {
+            return true;
+        }
+        let Some(name) = candidate(&input.wire) else { return false };
+        let description = input.description(operation, graph);
+        let is_said = regex_is_match!(
+            r"(?i-u)\bauth(entication|orization)? (token|key)\b|\b(your|the user's) ([a-z]+ ){0,2}(api key|token)\b|^(the )?(api key|access token)\b",
+            description
+        );
+        if !is_said
+            && regex_is_match!(
+                r"(?i-u)\bpag(e|ing|ination)|cursor|continu|invit|reset|verif|confirm",
+                description
+            )
+        {
+            return false;
+        }
+        let uses = self.uses.get(&name).copied().unwrap_or(0);
+        let is_sure = words::is_in(SURE, &name);
+        let is_everywhere = uses * 2 >= self.operations && (uses >= 3 || is_sure || name == "token");
+        match input.place {
+            Place::Path => is_everywhere && uses >= 3 && (is_sure || is_said),
+            // In a JSON body, a key is far more often data, such as another service's key.
+            Place::Body if operation.body.as_ref().is_some_and(|body| body.kind == BodyKind::Json) => {
+                is_everywhere && (is_said || name == "token")
+            }
+            Place::Body => is_everywhere || (is_said && name == "token"),
+            Place::Header | Place::Cookie => is_everywhere || is_said || is_sure,
+            Place::Query => {
+                is_said
+                    || (is_sure && !self.declares_sign_in)
+                    || (is_everywhere && (name != "key" || description.is_empty()))
+            }
+        }
+    }
+}
+
+fn candidate(name: &str) -> Option<String> {
+    let ends_with = |end: &str| {
+        name.get(name.len().wrapping_sub(end.len())..).is_some_and(|own| own.eq_ignore_ascii_case(end))
+    };
+    let name =
+        ["key", "token", "auth", "id", "secret"].into_iter().any(ends_with).then(|| words::squash(name))?;
+    (words::is_in(SURE, &name) || words::is_in(UNSURE, &name)).then_some(name)
+}

@@ -1,0 +1,210 @@
+//! How each operation is signed in to. The credential itself joins a request only after approval.
+
+mod credential;
+mod inputs;
+
+use std::fmt;
+use std::str::FromStr;
+
+use footbridge_api::{Operation, Place, Scheme, SchemeKind};
+use lazy_regex::regex_captures;
+
+pub use credential::{Credential, CredentialError};
+pub(crate) use inputs::CredentialInputs;
+
+use crate::inputs::Input;
+use crate::words;
+
+/// The owner's choice.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Auth {
+    /// Whatever the source declares for each operation.
+    #[default]
+    Declared,
+    None,
+    Bearer,
+    Basic,
+    Key(Place, String),
+    Scheme(String),
+}
+
+impl FromStr for Auth {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let key = |place: Place, name: &str| {
+            let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
+            if name.is_empty() || (place != Place::Query && !name.bytes().all(is_token)) {
+                return Err(format!("{name:?} is not a valid {} name", place.as_str()));
+            }
+            Ok(Self::Key(place, name.to_owned()))
+        };
+        match text.split_once(':') {
+            Some(("header", name)) => key(Place::Header, name),
+            Some(("query", name)) => key(Place::Query, name),
+            Some(("cookie", name)) => key(Place::Cookie, name),
+            _ => Ok(match text {
+                "auto" => Self::Declared,
+                "none" => Self::None,
+                "bearer" => Self::Bearer,
+                "basic" => Self::Basic,
+                name => Self::Scheme(name.to_owned()),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Auth {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Declared => formatter.write_str("auto"),
+            Self::None => formatter.write_str("none"),
+            Self::Bearer => formatter.write_str("bearer"),
+            Self::Basic => formatter.write_str("basic"),
+            Self::Key(place, name) => write!(formatter, "{}:{name}", place.as_str()),
+            Self::Scheme(name) => formatter.write_str(name),
+        }
+    }
+}
+
+impl Auth {
+    /// Why this choice cannot be used with a source that declares `schemes`.
+    pub fn problem(&self, schemes: &[Scheme]) -> Option<String> {
+        let Self::Scheme(name) = self else { return None };
+        match schemes.iter().find(|scheme| scheme.name == *name).map(|scheme| &scheme.kind) {
+            Some(SchemeKind::Unsupported(what)) => {
+                Some(format!("{name} signs in by {what}, which is not supported"))
+            }
+            Some(_) => None,
+            None => {
+                let declared: String = schemes.iter().map(|scheme| format!(", {}", scheme.name)).collect();
+                Some(format!(
+                    "{name:?} is not a way to sign in. The choices are: none, bearer, basic, header:NAME, \
+                     query:NAME, cookie:NAME{declared}"
+                ))
+            }
+        }
+    }
+}
+
+/// One place in a request that holds the credential.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Carrier {
+    pub place: Place,
+    pub name: String,
+    pub form: Form,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Form {
+    /// The credential after this word and a space, or alone.
+    After(Option<String>),
+    Basic,
+}
+
+impl Carrier {
+    fn authorization(form: Form) -> Self {
+        Self { place: Place::Header, name: "Authorization".into(), form }
+    }
+
+    fn bearer() -> Self {
+        Self::authorization(Form::After(Some("Bearer".into())))
+    }
+
+    fn plain(place: Place, name: &str) -> Self {
+        Self { place, name: name.to_owned(), form: Form::After(None) }
+    }
+
+    fn of(scheme: &Scheme) -> Option<Self> {
+        Some(match &scheme.kind {
+            SchemeKind::Bearer => Self::bearer(),
+            SchemeKind::Basic => Self::authorization(Form::Basic),
+            SchemeKind::Key { place: Place::Header, name } if name.eq_ignore_ascii_case("authorization") => {
+                Self::authorization(Form::After(word_before_key(scheme)))
+            }
+            SchemeKind::Key { place, name } => Self::plain(*place, name),
+            SchemeKind::Unsupported(_) => return None,
+        })
+    }
+
+    pub(crate) fn is_at(&self, place: Place, name: &str) -> bool {
+        self.place == place
+            && (self.name == name || (place == Place::Header && self.name.eq_ignore_ascii_case(name)))
+    }
+
+    /// Lower is better: headers stay out of servers' logs, and a key's name tells it from a
+    /// header that only goes with a sign-in, such as a one-time code.
+    fn rank(&self) -> u8 {
+        let says_key = words::any_in("key token apikey auth secret", &words::split(&self.name));
+        match (&self.form, self.place) {
+            (Form::Basic, _) => 2,
+            _ if *self == Self::bearer() => 0,
+            (_, Place::Header) if says_key || self.name == "Authorization" => 1,
+            (_, Place::Query) if says_key => 3,
+            (_, Place::Header) => 4,
+            _ => 5,
+        }
+    }
+}
+
+/// Swagger cannot declare a bearer token, so sources declare the whole header and explain it in words.
+fn word_before_key(scheme: &Scheme) -> Option<String> {
+    let said = regex_captures!(
+        r#"(?-u)(?:Authorization: *|(?:[Pp]repend|[Pp]refix)[a-z ]{0,30}["'`]|["'`])(Bearer|bearer|[Tt]oken|Api-?Key|[Aa]pi-?[Kk]ey|Key|JWT|SSWS|Bot)[ "'`]"#,
+        &scheme.description
+    );
+    let is_bearer = || {
+        [&scheme.name, &scheme.description]
+            .iter()
+            .any(|text| words::any_in("bearer jwt", &words::split(text)))
+    };
+    said.map(|(_, word)| word.to_owned()).or_else(|| is_bearer().then(|| "Bearer".into()))
+}
+
+/// Where one operation takes the credential.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SignIn {
+    pub carriers: Vec<Carrier>,
+    /// The operation also takes basic sign-in, which a credential of the form `name:password` is for.
+    pub or_basic: bool,
+}
+
+impl SignIn {
+    /// `declared` holds the operation's inputs that carry the credential.
+    pub(crate) fn plan(auth: &Auth, schemes: &[Scheme], operation: &Operation, declared: &[&Input]) -> Self {
+        let named = |name: &str| schemes.iter().find(|scheme| scheme.name == name).and_then(Carrier::of);
+        let is_public = operation.security.as_ref().is_some_and(Vec::is_empty);
+        let mut plan = Self::default();
+        match auth {
+            Auth::None => return plan,
+            _ if is_public => {}
+            Auth::Bearer => plan.carriers.push(Carrier::bearer()),
+            Auth::Basic => plan.carriers.push(Carrier::authorization(Form::Basic)),
+            Auth::Key(place, name) => plan.carriers.push(Carrier::plain(*place, name)),
+            Auth::Scheme(name) => plan.carriers.extend(named(name)),
+            Auth::Declared => {
+                let ways = operation.security.iter().flatten().filter(|way| !way.is_empty());
+                let mut ways: Vec<Vec<_>> =
+                    ways.filter_map(|way| way.iter().map(|one| named(&one.scheme)).collect()).collect();
+                if ways.is_empty() {
+                    ways.extend(schemes.iter().filter_map(Carrier::of).map(|carrier| vec![carrier]));
+                }
+                plan.or_basic =
+                    ways.iter().any(|way| matches!(way.as_slice(), [Carrier { form: Form::Basic, .. }]));
+                let best =
+                    ways.into_iter().min_by_key(|way| (way.len(), way.iter().map(Carrier::rank).min()));
+                plan.carriers = best.unwrap_or_default();
+            }
+        }
+        let has_no_other = plan.carriers.is_empty();
+        for input in declared.iter().filter(|input| input.required || has_no_other) {
+            if !plan.carriers.iter().any(|carrier| carrier.is_at(input.place, &input.wire)) {
+                plan.carriers.push(Carrier::plain(input.place, &input.wire));
+            }
+        }
+        if plan.carriers.is_empty() && !is_public {
+            plan.carriers.push(Carrier::bearer());
+        }
+        plan
+    }
+}

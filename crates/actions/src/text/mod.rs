@@ -1,0 +1,7 @@
+//! The docs' prose, made fit for an agent: plain, and short without losing a rule.
+
+mod plain;
+mod shorten;
+
+pub use plain::plain;
+pub(crate) use shorten::{sentences, shorten, split_at_sentence, with_stop};

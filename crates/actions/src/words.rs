@@ -1,0 +1,146 @@
+//! The words inside identifiers, which every heuristic reads.
+
+use heck::ToSnakeCase;
+
+/// Spellings that a split at capitals would tear apart.
+const SPELLINGS: [(&str, &str); 8] = [
+    ("IDs", "Ids"),
+    ("URLs", "Urls"),
+    ("URIs", "Uris"),
+    ("APIs", "Apis"),
+    ("IPs", "Ips"),
+    ("OAuth", "Oauth"),
+    ("GraphQL", "Graphql"),
+    ("2FA", "_2fa_"),
+];
+
+/// Singular and plural.
+const IRREGULAR: [(&str, &str); 12] = [
+    ("person", "people"),
+    ("child", "children"),
+    ("index", "indices"),
+    ("analysis", "analyses"),
+    ("cache", "caches"),
+    ("cookie", "cookies"),
+    ("movie", "movies"),
+    ("shelf", "shelves"),
+    ("status", "statuses"),
+    ("alias", "aliases"),
+    ("bus", "buses"),
+    ("quiz", "quizzes"),
+];
+
+const UNCOUNTED: &str = "series species news data media metadata info settings analytics stats status alias sms \
+    dns tls https os staff feedback history kubernetes";
+
+/// `listHTTPRoutes`, `list-http-routes` and `List HTTP routes` all give `list`, `http`, `routes`.
+pub fn split(identifier: &str) -> Vec<String> {
+    let respell = |text: String, (torn, whole): &(&str, &str)| {
+        if text.contains(torn) { text.replace(torn, whole) } else { text }
+    };
+    let snake = SPELLINGS.iter().fold(identifier.to_owned(), respell).to_snake_case();
+    snake.split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Whether `word` is in `table`, a list of words with spaces between.
+pub fn is_in(table: &str, word: &str) -> bool {
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b' ');
+    !word.is_empty()
+        && memchr::memmem::find_iter(table.as_bytes(), word.as_bytes()).any(|at| {
+            is_edge(table.as_bytes().get(at.wrapping_sub(1)))
+                && is_edge(table.as_bytes().get(at + word.len()))
+        })
+}
+
+/// Whether any of `words`, or its singular, is in `table`.
+pub fn any_in(table: &str, words: &[String]) -> bool {
+    words.iter().any(|word| is_in(table, word) || (word.ends_with('s') && is_in(table, &singular(word))))
+}
+
+/// Whether two neighbours among `words` are in `table`, where they are joined by `_`.
+pub fn any_pair_in(table: &str, words: &[String]) -> bool {
+    words
+        .iter()
+        .zip(words.iter().skip(1))
+        .any(|(first, second)| is_in(table, &format!("{first}_{}", singular(second))))
+}
+
+pub fn singular(word: &str) -> String {
+    if let Some((one, _)) = IRREGULAR.iter().find(|(_, many)| *many == word) {
+        return (*one).to_owned();
+    }
+    let Some(stem) = word.strip_suffix('s') else { return word.to_owned() };
+    if word.len() < 3 || ["ss", "us", "sis"].iter().any(|end| word.ends_with(end)) || is_in(UNCOUNTED, word) {
+        word.to_owned()
+    } else if let Some(stem) = word.strip_suffix("ies").filter(|stem| stem.len() > 1) {
+        format!("{stem}y")
+    } else if ["sses", "xes", "ches", "shes"].iter().any(|end| word.ends_with(end)) {
+        stem.trim_end_matches('e').to_owned()
+    } else {
+        stem.to_owned()
+    }
+}
+
+pub fn plural(word: &str) -> String {
+    if is_plural(word) || is_in(UNCOUNTED, word) {
+        word.to_owned()
+    } else if let Some((_, many)) = IRREGULAR.iter().find(|(one, _)| *one == word) {
+        (*many).to_owned()
+    } else if ["s", "x", "ch", "sh"].iter().any(|end| word.ends_with(end)) {
+        format!("{word}es")
+    } else if let Some(stem) = word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        format!("{stem}ies")
+    } else {
+        format!("{word}s")
+    }
+}
+
+pub fn is_plural(word: &str) -> bool {
+    singular(word) != word
+}
+
+/// The name without case or separators, so that `per_page`, `perPage` and `$per-page` compare equal.
+pub fn squash(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The known name that `given` was most likely meant to be.
+pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let given = squash(given.get(..given.floor_char_boundary(80))?);
+    let closeness = |name: &str| {
+        let name = squash(name);
+        let contains = name.len().min(given.len()) >= 3 && (name.contains(&given) || given.contains(&name));
+        strsim::normalized_damerau_levenshtein(&given, &name) + if contains { 0.3 } else { 0.0 }
+    };
+    let scored = known.into_iter().map(|name| (closeness(name), name)).filter(|(score, _)| *score >= 0.65);
+    scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn acronyms_stay_whole() {
+        assert_eq!(split("listHTTPRoutesByIDs"), ["list", "http", "routes", "by", "ids"]);
+        assert_eq!(split("createOAuth2App"), ["create", "oauth2", "app"]);
+    }
+
+    #[test]
+    fn singular_and_plural_undo_each_other() {
+        for (one, many) in
+            [("issue", "issues"), ("branch", "branches"), ("policy", "policies"), ("key", "keys")]
+        {
+            assert_eq!((singular(many).as_str(), plural(one).as_str()), (one, many));
+        }
+        assert_eq!(
+            [singular("address"), singular("status"), singular("series")],
+            ["address", "status", "series"]
+        );
+    }
+
+    #[test]
+    fn a_table_matches_whole_words_only() {
+        assert!(is_in("repay pay", "pay") && !is_in("repay payment", "pay"));
+    }
+}

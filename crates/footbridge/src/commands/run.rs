@@ -1,0 +1,82 @@
+//! `run`: one source, served from memory.
+
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+use footbridge_gateway::actions::{Auth, Credential};
+use footbridge_gateway::{Access, Caller, Gateway, LiveApp, OneApp, Served, Source, new_token};
+use footbridge_mcp::Site;
+use tokio_util::sync::CancellationToken;
+
+use crate::cli::Run;
+use crate::{listen, print};
+
+pub async fn run(arguments: Run, as_json: bool) -> anyhow::Result<()> {
+    let Run { drafting, listen, no_auth, serving } = arguments;
+    match listen {
+        None if drafting.source == Source::StandardInput => {
+            bail!(
+                "standard input cannot carry both the source and MCP. Give a file, or serve over HTTP with --listen"
+            )
+        }
+        Some(address) => ensure!(
+            !no_auth || address.ip().is_loopback(),
+            "--no-auth works on loopback only, and {address} is not"
+        ),
+        None => {}
+    }
+    let credential = variable("FOOTBRIDGE_CREDENTIAL")?
+        .map(|text| Credential::new(&text))
+        .transpose()
+        .context("FOOTBRIDGE_CREDENTIAL")?;
+    let app = super::drafted(&drafting).await?;
+    if credential.is_none()
+        && app.settings.auth != Auth::None
+        && (!app.schemes.is_empty() || app.settings.auth != Auth::Declared)
+    {
+        tracing::warn!("FOOTBRIDGE_CREDENTIAL is not set, so calls are made without signing in");
+    }
+    if !app.warnings.is_empty() {
+        tracing::warn!(
+            "the source has {}; footbridge inspect lists them",
+            print::count(app.warnings.len(), "flaw")
+        );
+    }
+    let live = LiveApp::new(app, &drafting.grants(), credential)?;
+    live.check_addresses().await?;
+    let settings = &live.release.app().settings;
+    let serving_what = format!(
+        "serving {} of {} at {}",
+        print::count(live.release.callable().count(), "action"),
+        settings.name,
+        settings.base_url.as_deref().unwrap_or_default()
+    );
+    let access = Access { caller: Arc::new(Caller::operator()), app: Served::new("", live) };
+    let gateway = Arc::new(Gateway::new(serving.rate_limit)?);
+    let Some(address) = listen else {
+        tracing::info!("{serving_what} over stdio");
+        return Ok(footbridge_mcp::serve_stdio(gateway, access).await?);
+    };
+
+    let given = variable("FOOTBRIDGE_TOKEN")?;
+    let token = if no_auth { None } else { Some(given.clone().map_or_else(new_token, Ok)?) };
+    let listener = listen::bind(address).await?;
+    let site = Site { listening: listener.local_addr()?, public_url: serving.public_url };
+    let url = format!("{}/mcp", site.url());
+    tracing::info!("{serving_what} on {url}");
+    let shown = token.as_deref().map(|token| if given.is_some() { "${FOOTBRIDGE_TOKEN}" } else { token });
+    print::connection("footbridge", &url, shown, as_json)?;
+    let stopping = CancellationToken::new();
+    let router =
+        footbridge_mcp::router(gateway, OneApp::new(access, token.as_deref()), site, stopping.clone());
+    listen::serve(listener, router, stopping).await
+}
+
+/// A variable that is empty counts as not set.
+fn variable(name: &str) -> anyhow::Result<Option<String>> {
+    match std::env::var(name) {
+        Ok(value) => Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty())),
+        Err(std::env::VarError::NotPresent) => Ok(None),
+        Err(std::env::VarError::NotUnicode(_)) => bail!("{name} is not valid UTF-8"),
+    }
+}

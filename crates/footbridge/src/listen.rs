@@ -1,0 +1,54 @@
+//! Opens the port, and serves until the process is told to stop.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use anyhow::Context;
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+pub const DEFAULT: &str = "127.0.0.1:8765";
+
+/// A port alone means loopback.
+pub fn parse(text: &str) -> Result<SocketAddr, String> {
+    let port = text.trim_start_matches(':').parse::<u16>();
+    let address = port
+        .map_or_else(|_| text.replacen("localhost:", "127.0.0.1:", 1), |port| format!("127.0.0.1:{port}"));
+    address
+        .to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .ok_or_else(|| format!("give an address and a port, such as {DEFAULT}"))
+}
+
+pub async fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address}; choose another address with --listen"))
+}
+
+/// Calls in flight get to finish.
+pub async fn serve(
+    listener: TcpListener,
+    router: axum::Router,
+    stopping: CancellationToken,
+) -> anyhow::Result<()> {
+    // Without this, a reply sent in two pieces waits 40 ms for a delayed acknowledgement.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let serving = axum::serve(listener, router).with_graceful_shutdown(async move {
+        stop_signal().await;
+        stopping.cancel();
+    });
+    Ok(serving.await?)
+}
+
+async fn stop_signal() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        };
+    }
+    drop(tokio::signal::ctrl_c().await);
+}

@@ -1,0 +1,96 @@
+//! An app's report, for people.
+
+use std::collections::BTreeMap;
+
+use footbridge_gateway::actions::{ActionReport, Decision, Reason, Report};
+
+use super::count;
+
+/// Longer lists are for `--json`.
+const EXAMPLES: usize = 4;
+const WARNINGS: usize = 10;
+
+pub fn report(report: &Report<'_>) -> String {
+    let on: Vec<_> = report.actions.iter().filter(|action| action.on).collect();
+    let list = &report.tool_list;
+    let mut lines = vec![
+        format!("{} ({})", report.name, report.format),
+        match report.base_url {
+            Some(url) if url.contains("://") => format!("Address: {url}"),
+            Some(path) => format!("Address: none given, only the path {path}. Set it with --base-url"),
+            None => "Address: none given. Set it with --base-url".into(),
+        },
+        format!(
+            "{} of {} on. Agents see {}{}, {} characters in all (about {} tokens).",
+            on.len(),
+            count(report.actions.len(), "action"),
+            count(list.tools, "tool"),
+            if list.search { ", and search for the actions" } else { "" },
+            list.characters,
+            list.characters.div_ceil(400) * 100
+        ),
+    ];
+    lines.extend(section("On", on_table(report, &on)));
+    lines.extend(section("Left out", left_out(report)));
+    let advice = report
+        .advice
+        .iter()
+        .flat_map(|advice| [advice.message.to_owned(), format!("  {}", some(&advice.about))]);
+    lines.extend(section("To make this API easier for agents", advice.collect()));
+    let warnings =
+        report.warnings.iter().take(WARNINGS).map(|warning| format!("{}: {}", warning.at, warning.message));
+    let more = report
+        .warnings
+        .len()
+        .checked_sub(WARNINGS)
+        .filter(|more| *more > 0)
+        .map(|more| format!("and {more} more; --json lists them all"));
+    lines.extend(section("Warnings", warnings.chain(more).collect()));
+    lines.join("\n")
+}
+
+fn section(title: &str, lines: Vec<String>) -> Vec<String> {
+    let title = (!lines.is_empty()).then(|| format!("\n{title}"));
+    title.into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect()
+}
+
+fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
+    let width = on.iter().map(|action| action.name.len()).max().unwrap_or(0);
+    let row = |action: &&ActionReport<'_>| {
+        let effect = match report.policy.decide(action.level) {
+            Decision::Allow => "runs",
+            Decision::Ask => "asks",
+            Decision::Block => "blocked",
+        };
+        format!("{:width$}  {:7}  {effect:7}  {:6} {}", action.name, action.level, action.method, action.path)
+    };
+    on.iter().map(row).collect()
+}
+
+fn left_out(report: &Report<'_>) -> Vec<String> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for action in &report.actions {
+        if let Some(left_out) = action.left_out {
+            groups.entry((left_out.reason, &left_out.detail)).or_default().push(action.name.to_owned());
+        }
+    }
+    let hint = groups
+        .keys()
+        .any(|(reason, _)| *reason == Reason::NotPicked)
+        .then(|| "--all switches on every action that can be called.".to_owned());
+    let group = |((reason, detail), names): ((Reason, &String), Vec<String>)| {
+        let reason = serde_json::to_value(reason).unwrap_or_default();
+        [
+            format!("{} {}: {detail}", names.len(), reason.as_str().unwrap_or_default()),
+            format!("  {}", some(&names)),
+        ]
+    };
+    groups.into_iter().flat_map(group).chain(hint).collect()
+}
+
+fn some(names: &[String]) -> String {
+    match names.split_at_checked(EXAMPLES) {
+        Some((first, more)) if !more.is_empty() => format!("{} and {} more", first.join(", "), more.len()),
+        _ => names.join(", "),
+    }
+}

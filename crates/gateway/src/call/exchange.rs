@@ -1,0 +1,115 @@
+//! Signs a request, sends it, and shapes what comes back.
+
+use std::time::{Duration, Instant};
+
+use footbridge_actions::{
+    Answer, Bookmark, CheckedArguments, Compiled, Exchange, Level, Request, Shaped, ToolResult,
+};
+use footbridge_egress::{Destination, Limits, Outgoing, SendError};
+use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+
+use super::{Stop, refuse};
+use crate::LiveApp;
+
+const MAX_ANSWER_BYTES: usize = 1 << 20;
+
+pub(super) fn destination<'l>(live: &'l LiveApp, action: &Compiled) -> Result<&'l Destination, Stop> {
+    let cannot_run =
+        |why: &str| refuse(format!("{} cannot run until the app's owner acts: {why}.", action.name()));
+    if action.needs_credential() && live.credential.is_none() {
+        return Err(cannot_run("no credential is set for this API"));
+    }
+    live.destination(action.server().unwrap_or_default()).map_err(cannot_run)
+}
+
+pub(super) struct Sending<'s> {
+    pub live: &'s LiveApp,
+    pub action: &'s Compiled,
+    pub destination: &'s Destination,
+    pub arguments: &'s CheckedArguments<'s>,
+    pub seal: &'s (dyn Fn(&Bookmark) -> String + Sync),
+}
+
+impl Sending<'_> {
+    pub async fn run(&self, mut request: Request, mut bookmark: Bookmark) -> ToolResult {
+        let Self { live, action, arguments, seal, .. } = *self;
+        let timeout = Duration::from_secs(live.release.app().settings.timeout_seconds.into());
+        let (started, credential) = (Instant::now(), live.credential.as_ref());
+        loop {
+            let outgoing = match self.outgoing(request.clone()) {
+                Ok(outgoing) => outgoing,
+                Err(why) => return ToolResult::error(format!("{} was not run: {why}.", action.name())),
+            };
+            let limits = Limits { time: timeout.saturating_sub(started.elapsed()), bytes: MAX_ANSWER_BYTES };
+            let reply = match self.destination.send(outgoing, limits).await {
+                Ok(reply) => reply,
+                Err(SendError::TimedOut(_)) => return self.failure(&SendError::TimedOut(timeout)),
+                Err(error) => return self.failure(&error),
+            };
+            let answer = Answer { status: reply.status.as_u16(), headers: &reply.headers, body: &reply.body };
+            let exchange = Exchange {
+                arguments,
+                bookmark: &bookmark,
+                request: &request,
+                credential,
+                needed: live.release.needed(),
+                seal,
+            };
+            bookmark = match action.shape(&answer, &exchange) {
+                Shaped::Done(result) => return result,
+                Shaped::Again(bookmark) => bookmark,
+            };
+            request = match action.bind(arguments, &bookmark) {
+                Ok(request) => request,
+                Err(refusal) => return ToolResult::error(refusal.message),
+            };
+        }
+    }
+
+    fn outgoing(&self, mut request: Request) -> Result<Outgoing, &'static str> {
+        if let Some(credential) = &self.live.credential {
+            self.action.sign(&mut request, credential);
+        }
+        let written = request.payload.written();
+        let mut headers = HeaderMap::new();
+        let content_type = written.as_ref().map(|(media_type, _)| (CONTENT_TYPE.as_str(), media_type.into()));
+        for (name, value) in request.header_lines().chain(content_type) {
+            let name = HeaderName::from_bytes(name.as_bytes()).map_err(|_| "a header's name is not valid")?;
+            headers.append(
+                name,
+                HeaderValue::from_bytes(value.as_bytes()).map_err(|_| "a header's value is not valid")?,
+            );
+        }
+        let url = Some(request.url())
+            .filter(|url| url.len() < 60_000)
+            .ok_or("its arguments make the URL too long")?;
+        Ok(Outgoing {
+            method: request.method.parse().map_err(|_| "its method is not valid")?,
+            url: url.parse().map_err(|_| "its address is not valid")?,
+            headers,
+            body: written.map(|(_, text)| text.into()),
+            is_repeatable: self.action.level() == Level::Read,
+        })
+    }
+
+    fn failure(&self, error: &SendError) -> ToolResult {
+        let advice = match error {
+            SendError::Refused(_) => "Only the app's owner can change that.",
+            _ if self.action.level() != Level::Read && error.may_have_arrived() => {
+                "The change may have taken effect; check before you repeat it."
+            }
+            SendError::TooLarge { .. } => "Ask for less: use a filter or a smaller page size.",
+            SendError::Unreachable(_) => {
+                "Nothing was sent. Try again later, or tell the user that the API cannot be reached."
+            }
+            _ => "Try again later, or ask for less.",
+        };
+        let message = format!("The call to the API failed: {error}. {advice}");
+        ToolResult::error(
+            self.live
+                .credential
+                .as_ref()
+                .map_or(message.as_str().into(), |credential| credential.scrub(&message)),
+        )
+    }
+}

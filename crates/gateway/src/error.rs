@@ -1,0 +1,22 @@
+use footbridge_actions::CredentialError;
+use footbridge_egress::Refused;
+use footbridge_import::ImportError;
+
+/// Why a use case could not be done. Each message is for the person who asked.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {source_name}: {cause}")]
+    Unreadable { source_name: String, cause: String },
+    #[error("cannot import {source_name}: {cause}")]
+    Import { source_name: String, cause: ImportError },
+    #[error("the API's address {0}")]
+    Address(#[from] Refused),
+    #[error("the source does not say where the API is{0}. Give its address with --base-url URL")]
+    NoAddress(String),
+    #[error(transparent)]
+    Credential(#[from] CredentialError),
+    #[error("{0}")]
+    Invalid(String),
+    #[error("the system gives no random numbers: {0}")]
+    Random(#[from] getrandom::Error),
+}

@@ -1,0 +1,90 @@
+//! The owner's choices for a whole app.
+
+use footbridge_actions::{App, AppSettings, Auth, Decision, Guarded, ToolMode};
+use footbridge_egress::origin_of;
+use url::Url;
+
+use crate::Error;
+
+/// Each is left as it is where it is not given.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub base_url: Option<Url>,
+    /// Other origins that the source names, which the owner confirms.
+    pub hosts: Vec<Url>,
+    pub all: bool,
+    pub write: Option<Decision>,
+    pub confirm: Option<Guarded>,
+    pub delete: Option<Guarded>,
+    pub timeout_seconds: Option<u8>,
+    pub auth: Option<Auth>,
+    pub tools: Option<ToolMode>,
+}
+
+/// An API's address or origin, as a person gives it. No message repeats it, as it may hold a secret.
+pub fn parse_address(text: &str) -> Result<Url, String> {
+    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or("an address starts with https:// or http://, as in https://api.example.com/v1")?;
+    if !url.username().is_empty()
+        || url.password().is_some()
+        || url.query().is_some()
+        || url.fragment().is_some()
+    {
+        return Err(
+            "an address cannot hold a name, password, query or fragment; a credential is given on its own"
+                .into(),
+        );
+    }
+    Ok(url)
+}
+
+impl Options {
+    pub fn apply(&self, app: &mut App) -> Result<(), Error> {
+        if let Some(problem) = self.auth.as_ref().and_then(|auth| auth.problem(&app.schemes)) {
+            return Err(Error::Invalid(problem));
+        }
+        if self.timeout_seconds.is_some_and(|seconds| !AppSettings::TIMEOUT_SECONDS.contains(&seconds)) {
+            return Err(Error::Invalid("the timeout must be from 1 to 120 seconds".into()));
+        }
+        if self.all {
+            app.switch_on_all();
+        }
+        if let Some(url) = &self.base_url {
+            move_to(app, url);
+        }
+        let settings = &mut app.settings;
+        for origin in self.hosts.iter().map(origin_of) {
+            if !settings.hosts.contains(&origin) {
+                settings.hosts.push(origin);
+            }
+        }
+        settings.policy.write = self.write.unwrap_or(settings.policy.write);
+        settings.policy.confirm = self.confirm.unwrap_or(settings.policy.confirm);
+        settings.policy.delete = self.delete.unwrap_or(settings.policy.delete);
+        settings.timeout_seconds = self.timeout_seconds.unwrap_or(settings.timeout_seconds);
+        settings.tools = self.tools.unwrap_or(settings.tools);
+        if let Some(auth) = &self.auth {
+            settings.auth = auth.clone();
+        }
+        Ok(())
+    }
+}
+
+fn move_to(app: &mut App, url: &Url) {
+    let old = app.settings.base_url.replace(origin_of(url) + url.path().trim_end_matches('/'));
+    let old_url = old.as_deref().and_then(|old| Url::parse(old).ok());
+    let old_path =
+        old_url.as_ref().map(Url::path).or(old.as_deref()).unwrap_or_default().trim_end_matches('/');
+    if url.path() == "/" && !old_path.is_empty() {
+        tracing::warn!("the API's paths were under {old_path}; if they still are, end the address with it");
+    }
+    // A path's own server on the API's old origin moves with the API.
+    let Some(old_origin) = old_url.as_ref().map(origin_of) else { return };
+    for server in app.actions.iter_mut().filter_map(|action| action.operation.server.as_mut()) {
+        if let Some(path) =
+            server.strip_prefix(&old_origin).filter(|path| path.is_empty() || path.starts_with('/'))
+        {
+            *server = path.to_owned();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! MCP over streamable HTTP, behind the checks of Host, Origin and token.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use footbridge_gateway::{Access, Admission, Denied, Gateway};
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use tokio_util::sync::CancellationToken;
+
+use crate::handler::Handler;
+use crate::{MAX_MESSAGE_BYTES, Site, exact};
+
+/// Older clients hold a session, and not all of them recover when it ends while they are idle.
+const SESSION_IDLE_TIME: Duration = Duration::from_secs(12 * 60 * 60);
+/// For one caller of one app. Past it, an earlier session makes way.
+const MAX_SESSIONS: usize = 1_000;
+
+/// The SDK's service for one caller of one app. As each has its own sessions, a session id is of no
+/// use to another caller or at another app.
+#[derive(Clone)]
+struct Lane {
+    service: StreamableHttpService<Handler, LocalSessionManager>,
+    sessions: Arc<LocalSessionManager>,
+}
+
+struct Door<A> {
+    gateway: Arc<Gateway>,
+    admission: A,
+    site: Site,
+    lanes: Mutex<HashMap<(String, String), Lane>>,
+    stopping: CancellationToken,
+}
+
+/// Serves `/mcp` and everything under it. `stopping` ends the open streams.
+pub fn router(
+    gateway: Arc<Gateway>,
+    admission: impl Admission,
+    site: Site,
+    stopping: CancellationToken,
+) -> Router {
+    let door = Arc::new(Door { gateway, admission, site, lanes: Mutex::default(), stopping });
+    let handler = axum::routing::any(enter);
+    Router::new()
+        .route("/mcp", handler.clone())
+        .route("/mcp/", handler.clone())
+        .route("/mcp/{*app}", handler)
+        .with_state(door)
+}
+
+async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request) -> Response {
+    let (mut parts, body) = request.into_parts();
+    if let Err(reason) = door.site.check(&parts.uri, &parts.headers) {
+        return (StatusCode::FORBIDDEN, reason).into_response();
+    }
+    let app = parts.uri.path().strip_prefix("/mcp").unwrap_or_default().trim_matches('/');
+    let access = match door.admission.admit(app, bearer_token(&parts.headers)).await {
+        Ok(access) => access,
+        Err(denied) => return refusal(denied),
+    };
+    let Ok(message) = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await else {
+        return (
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "The message is too large: a call's arguments are limited to 1 MB.",
+        )
+            .into_response();
+    };
+    let lane = door.lane(access);
+    if parts.method == Method::POST && !parts.headers.contains_key("mcp-session-id") {
+        lane.make_room().await;
+    }
+    parts.headers.remove(header::CONTENT_LENGTH);
+    let message = exact::wrap(&message).map_or(message, Into::into);
+    lane.service.handle(Request::from_parts(parts, Body::from(message))).await.map(Body::new)
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+fn refusal(denied: Denied) -> Response {
+    let challenge = match denied {
+        Denied::NoToken => "Bearer realm=\"Footbridge\"",
+        Denied::BadToken => "Bearer realm=\"Footbridge\", error=\"invalid_token\"",
+        Denied::NoSuchApp => return (StatusCode::NOT_FOUND, denied.to_string()).into_response(),
+    };
+    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)], denied.to_string()).into_response()
+}
+
+impl<A> Door<A> {
+    fn lane(&self, access: Access) -> Lane {
+        let key = (access.caller.id.clone(), access.app.name.clone());
+        let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
+        let lane = lanes.entry(key).or_insert_with(|| {
+            let mut sessions = LocalSessionManager::default();
+            sessions.session_config.keep_alive = Some(SESSION_IDLE_TIME);
+            let sessions = Arc::new(sessions);
+            // Host and Origin were checked before the token was.
+            let config = StreamableHttpServerConfig::default()
+                .disable_allowed_hosts()
+                .with_legacy_session_mode(true)
+                .with_json_response(true)
+                .with_max_request_body_bytes(3 * MAX_MESSAGE_BYTES)
+                .with_cancellation_token(self.stopping.child_token());
+            let handler = Handler { gateway: self.gateway.clone(), access };
+            Lane {
+                service: StreamableHttpService::new(move || Ok(handler.clone()), sessions.clone(), config),
+                sessions,
+            }
+        });
+        lane.clone()
+    }
+}
+
+impl Lane {
+    async fn make_room(&self) {
+        use rmcp::transport::streamable_http_server::SessionManager;
+        let sessions = self.sessions.sessions.read().await;
+        let spare = sessions.keys().next().filter(|_| sessions.len() >= MAX_SESSIONS).cloned();
+        drop(sessions);
+        if let Some(id) = spare
+            && let Err(error) = self.sessions.close_session(&id).await
+        {
+            tracing::debug!("a session did not close: {error}");
+        }
+    }
+}
