@@ -15,7 +15,11 @@ const SPELLINGS: [(&str, &str); 8] = [
 ];
 
 /// Singular and plural.
-const IRREGULAR: [(&str, &str); 12] = [
+const IRREGULAR: [(&str, &str); 16] = [
+    ("sku", "skus"),
+    ("menu", "menus"),
+    ("cpu", "cpus"),
+    ("gpu", "gpus"),
     ("person", "people"),
     ("child", "children"),
     ("index", "indices"),

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use lazy_regex::regex_is_match;
 
 /// What the text should have been, if it is not.
-pub(super) fn unmet(format: &str, text: &str, schema: &Combined<'_>) -> Option<&'static str> {
+pub(super) fn unmet(format: &str, text: &str) -> Option<&'static str> {
     let (wanted, fits): (_, fn(&str) -> bool) = match format {
         "date" => ("a date such as 2025-01-31", |text| text.len() == 10 && is_time(text)),
         "date-time" => ("a date and time such as 2025-01-31T09:30:00Z", is_time),
@@ -18,10 +18,16 @@ pub(super) fn unmet(format: &str, text: &str, schema: &Combined<'_>) -> Option<&
         "email" => ("an email address", |text| text.trim_matches('@').contains('@')),
         _ => return None,
     };
-    // Where the docs' own example breaks the format, the format is what is wrong.
-    let samples = schema.example().into_iter().chain(schema.default()).filter_map(Json::as_str);
-    let is_mislabelled = samples.into_iter().any(|sample| !fits(sample));
-    (!fits(text) && !is_mislabelled).then_some(wanted)
+    (!fits(text)).then_some(wanted)
+}
+
+/// The schema's format, unless the docs' own example breaks it: then the format is what is wrong.
+pub(crate) fn true_format<'a>(schema: &Combined<'a>) -> Option<&'a str> {
+    let mut samples = schema.example().into_iter().chain(schema.default()).filter_map(Json::as_str);
+    let breaks = |format, sample: &str| {
+        unmet(format, sample).is_some() || (format == "date-time" && sample.len() == 10)
+    };
+    schema.format().filter(|format| !samples.any(|sample| breaks(*format, sample)))
 }
 
 fn is_time(text: &str) -> bool {

@@ -12,6 +12,7 @@ mod problem;
 
 use footbridge_api::{Combined, Json, Rule, SchemaId, Types};
 
+pub(crate) use formats::true_format;
 pub(crate) use numbers::canonical;
 pub(crate) use patterns::Patterns;
 pub(crate) use problem::{Problem, Step, listed, quoted};
@@ -123,7 +124,7 @@ impl<'p> Checker<'p> {
                 _ => {}
             }
         }
-        if let Some(wanted) = schema.format().and_then(|format| formats::unmet(format, text, schema)) {
+        if let Some(wanted) = true_format(schema).and_then(|format| formats::unmet(format, text)) {
             self.refuse(format!("must be {wanted}, not {}", quoted(&Json::string(text))));
         }
     }

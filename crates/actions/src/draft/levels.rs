@@ -9,7 +9,7 @@ use crate::{Level, secrets};
 
 /// Verbs that move money, or end something that is hard to get back.
 const GRAVE_VERBS: &str = "pay buy sell withdraw refund charge capture void purchase deposit checkout redeem cancel \
-    revoke invalidate deactivate suspend deauthorize";
+    revoke invalidate deactivate suspend deauthorize reverse";
 
 /// Things whose making or changing moves money.
 const MONEY: &str = "payment charge refund payout withdrawal deposit purchase checkout topup transaction wire \
@@ -43,7 +43,8 @@ pub(super) fn of(subject: &Subject<'_>) -> Level {
         }
     };
     let said: Vec<_> = said.into_iter().chain(chosen_verbs(subject)).collect();
-    if any_in(verbs::REMOVALS, &said) {
+    let restores = route.path_verb().or(route.id_verb()).is_some_and(|verb| is_in(verbs::RESTORATIONS, verb));
+    if any_in(verbs::REMOVALS, &said) && !restores {
         Level::Delete
     } else if said.is_empty() {
         if mints_secret(subject) { Level::Confirm } else { Level::Read }
@@ -177,7 +178,12 @@ fn moves_money(subject: &Subject<'_>) -> bool {
     is_named(MONEY)
         || any_pair_in(MONEY_PAIRS, &object)
         || (is_named(MAYBE_MONEY) && (is_new || has_input(MONEY_INPUTS)))
-        || (has_input("amount") && has_input("recipient payee destination iban to beneficiary"))
+        || route.steps.iter().rev().nth(1).is_some_and(|parent| {
+    // `/checkout/sessions`, and `/payouts/{id}/` with a verb that no table has.
+    let is_part = parent.inputs.is_empty() || object.last().is_some_and(|last| !words::is_plural(last));
+    is_part && route.action.is_empty() && parent.words.last().is_some_and(|last| is_in(MONEY, &words::singular(last)))
+})
+|| (has_input("amount") && (has_input("recipient payee destination iban beneficiary") || inputs.iter().any(|name| name.first().is_some_and(|first| first == "to"))))
         // Handing something to another owner cannot be taken back by the one who did it.
         || (is_named("transfer") && has_input("owner"))
 }
@@ -203,7 +209,9 @@ fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
             && (changes || route.kind == Kind::Create))
         || (is_own_record && sets("email"))
         || (any_in("close", said) && any_in("account", &object))
-        || inputs.iter().any(|input| secrets::is_password(&input.wire) && is_account)
+        || inputs.iter().any(|input| {
+            secrets::is_password(&input.wire) && (route.is_mine || is_in(ACCOUNTS, &route.thing()))
+        })
         || input_words(subject)
             .iter()
             .any(|name| is_account && (any_in("2fa mfa totp", name) || any_pair_in("two_factor", name)))

@@ -6,12 +6,16 @@ mod marks;
 mod names;
 mod order;
 mod pick;
+mod ranking;
+mod weights;
 
 use std::collections::BTreeMap;
 
 use footbridge_api::{Api, Operation, Schemas};
 
 pub use names::is_valid_action_name;
+pub(crate) use pick::Candidate;
+pub(crate) use weights::Weights;
 
 use crate::inputs::{self, Input};
 use crate::route::Route;

@@ -37,7 +37,7 @@ pub(super) fn of(subjects: &[Subject<'_>]) -> Vec<String> {
     let are_generated = echoes.clone().count() * 10 >= subjects.len() * 7
         && echoes.filter(|subject| is_telling(subject)).count() >= 2
         && subjects.len() >= 4;
-    let scopes = scopes(subjects);
+    let outline = Outline::new(subjects);
     // Where two want one name, it goes to the one that was given it, then to the plainer path.
     let mut claims: Vec<_> = subjects
         .iter()
@@ -63,7 +63,7 @@ pub(super) fn of(subjects: &[Subject<'_>]) -> Vec<String> {
     let mut names = vec![String::new(); subjects.len()];
     for (_, at, from_id) in claims {
         let (Some(subject), Some(slot)) = (subjects.get(at), names.get_mut(at)) else { continue };
-        let derived = std::iter::once_with(|| from_path(subject, &scopes)).flatten();
+        let derived = std::iter::once_with(|| from_path(subject, &outline)).flatten();
         let mut candidates =
             from_id.into_iter().chain(derived).map(|words| words.join("_")).chain(hashed(subject));
         *slot = candidates
@@ -92,17 +92,34 @@ fn has_echoed_inputs(route: &Route) -> bool {
     !route.input_words.is_empty() && route.id.len() > route.path_words.len() + route.input_words.len()
 }
 
-/// The things that most paths start with, such as an account, which would only pad every name.
-fn scopes(subjects: &[Subject<'_>]) -> Vec<String> {
-    let mut uses = FxHashMap::<_, usize>::default();
-    for subject in subjects {
-        let parents = subject.route.steps.split_last().map(|(_, parents)| parents).unwrap_or_default();
-        parents.iter().for_each(|step| *uses.entry(step.thing()).or_default() += 1);
+/// What a name needs to know of the other paths.
+#[derive(Default)]
+struct Outline {
+    /// The things that most paths start with, such as an account, which would only pad every name.
+    scopes: Vec<String>,
+    /// The things of which one can be named or made, so that there are many even where the path is singular.
+    counted: FxHashSet<String>,
+}
+
+impl Outline {
+    fn new(subjects: &[Subject<'_>]) -> Self {
+        let mut uses = FxHashMap::<_, usize>::default();
+        for subject in subjects {
+            let parents = subject.route.steps.split_last().map(|(_, parents)| parents).unwrap_or_default();
+            parents.iter().for_each(|step| *uses.entry(step.thing()).or_default() += 1);
+        }
+        uses.retain(|_, count| *count >= 8 && *count * 5 >= subjects.len() * 2);
+        let steps = subjects.iter().flat_map(|subject| &subject.route.steps);
+        let created = subjects
+            .iter()
+            .map(|subject| subject.route)
+            .filter(|route| route.kind == Kind::Create)
+            .map(Route::thing);
+        Self {
+            scopes: uses.into_keys().collect(),
+            counted: steps.filter(|step| !step.inputs.is_empty()).map(Step::thing).chain(created).collect(),
+        }
     }
-    uses.into_iter()
-        .filter(|(_, count)| *count >= 8 && count * 5 >= subjects.len() * 2)
-        .map(|(thing, _)| thing)
-        .collect()
 }
 
 fn from_id(subject: &Subject<'_>) -> Vec<Vec<String>> {
@@ -127,7 +144,23 @@ fn from_id(subject: &Subject<'_>) -> Vec<Vec<String>> {
         };
     };
     let (before, mut after) = (tidy(before), tidy(after));
-    let is_bare = after.iter().all(|word| is_in("all one many", word));
+    let mut verb = verb;
+    let list = "list".to_owned();
+    if verb == "get" && after.len() > 2 && after.starts_with(&[list.clone(), "of".into()]) {
+        verb = &list;
+        after.drain(..2);
+    }
+    // An id that was a sentence has lost the apostrophe of "the current user's".
+    if let Some(at) =
+        after.iter().position(|word| word == "users").filter(|at| route.is_mine && at + 1 < after.len())
+    {
+        let from = at - usize::from(at > 0 && after.get(at - 1).is_some_and(|word| word == "current"));
+        after.splice(from..=at, ["my".to_owned()]);
+    }
+    if route.kind == Kind::List && !before.is_empty() && after.len() > 1 {
+        after.pop_if(|last| last == "list");
+    }
+    let is_bare = after.iter().all(|word| is_in("all one many current", word));
     if before.is_empty() && !(is_bare && !route.steps.is_empty() && route.kind != Kind::Other) {
         if let Some(last) = after
             .last_mut()
@@ -143,6 +176,7 @@ fn from_id(subject: &Subject<'_>) -> Vec<Vec<String>> {
         .map_or(verb.as_str(), |(_, ours)| ours)
     {
         "get" | "find" if route.kind == Kind::List => "list",
+
         "find" if route.kind == Kind::Get => "get",
         "update" if before.last().is_some_and(|word| word == "partial") => "patch",
         verb => verb,
@@ -154,7 +188,7 @@ fn from_id(subject: &Subject<'_>) -> Vec<Vec<String>> {
         })
     };
     let object = match after.first() {
-        _ if is_bare && names_noun(&before) && before.len() <= noun.len() + 1 => {
+        _ if is_bare && !route.is_mine && names_noun(&before) && before.len() <= noun.len() + 1 => {
             with_number(&before, noun.last())
         }
         _ if is_bare => noun.clone(),
@@ -163,11 +197,12 @@ fn from_id(subject: &Subject<'_>) -> Vec<Vec<String>> {
         }
         _ => after.clone(),
     };
-    let mine = route.is_mine.then(|| [vec![verb.to_owned(), "my".into()], object.clone()].concat());
+    let is_unsaid = route.is_mine && !object.iter().any(|word| is_in("my current user", word));
+    let mine = is_unsaid.then(|| [vec![verb.to_owned(), "my".into()], object.clone()].concat());
     let qualified = (1..=before.len()).filter(|_| !is_bare).map(|count| {
         [&[verb.to_owned()], before.get(before.len() - count..).unwrap_or_default(), &object].concat()
     });
-    [[vec![verb.to_owned()], object.clone()].concat()].into_iter().chain(mine).chain(qualified).collect()
+    mine.into_iter().chain([[vec![verb.to_owned()], object.clone()].concat()]).chain(qualified).collect()
 }
 
 /// `words`, ending in `last` in place of their own spelling of it.
@@ -183,11 +218,22 @@ fn noun(route: &Route, is_many: bool) -> Vec<String> {
     if route.is_mine && route.thing() == "user" {
         return vec!["current".into(), "user".into()];
     }
-    let names_one =
-        route.steps.last().is_some_and(|step| !step.inputs.is_empty()) || route.kind == Kind::Create;
+    let names_one = route.steps.last().is_some_and(|step| !step.inputs.is_empty())
+        || route.kind == Kind::Create
+        || (route.is_remote_call && !route.action.is_empty());
+    // `/questions/featured` is about questions.
+    if let ([word], [.., parent, _]) = (noun.as_slice(), route.steps.as_slice())
+        && parent.inputs.is_empty()
+        && !route.is_mine
+        && ((word.ends_with("ed") && !word.ends_with("eed")) || is_in("latest recent popular", word))
+    {
+        return [noun, parent.words.clone()].concat();
+    }
     if let Some(last) = noun.last_mut() {
         *last = match () {
-            () if is_many && !last.ends_with("ing") && !last.ends_with("ed") => words::plural(last),
+            () if is_many && last.len() > 2 && !last.ends_with("ing") && !last.ends_with("ed") => {
+                words::plural(last)
+            }
             () if names_one => words::singular(last),
             () => last.clone(),
         };
@@ -195,12 +241,24 @@ fn noun(route: &Route, is_many: bool) -> Vec<String> {
     noun
 }
 
-fn from_path(subject: &Subject<'_>, scopes: &[String]) -> Vec<Vec<String>> {
+fn from_path(subject: &Subject<'_>, outline: &Outline) -> Vec<Vec<String>> {
     let Subject { route, operation, .. } = subject;
     let said = route.summary_verbs().into_iter().next().filter(|verb| verbs::is_change(verb));
     let method = operation.method.to_lowercase();
+    let is_collection =
+        route.steps.last().and_then(|step| step.words.last()).is_some_and(|last| words::is_plural(last));
+    // What is posted to a collection is made there, whatever the docs say that it is for.
+    let said = said.filter(|verb| {
+        !is_collection
+            || route.kind != Kind::Create
+            || is_in("add upload invite", verb)
+            || (verb == "send" && is_in("message email sms notification invitation", &route.thing()))
+    });
     let verb = match (route.path_verb(), route.kind) {
         (Some(verb), _) if method != "delete" => verb,
+        (_, Kind::List) if method == "get" && !is_collection && !outline.counted.contains(&route.thing()) => {
+            "get"
+        }
         (_, Kind::List) => "list",
         (_, Kind::Search) => "search",
         (_, Kind::Get) => "get",
@@ -216,6 +274,9 @@ fn from_path(subject: &Subject<'_>, scopes: &[String]) -> Vec<Vec<String>> {
     };
     let noun = noun(route, is_in("list search", verb));
     let object = match route.action.get(usize::from(method != "delete")..).unwrap_or_default() {
+        [] if noun.is_empty() && route.action.is_empty() => {
+            Some(route.input_words.clone()).filter(|words| !words.is_empty()).unwrap_or(vec!["root".into()])
+        }
         [] => noun,
         rest if rest.first().is_some_and(|word| is_in("by for to as all", word)) || method == "delete" => {
             [&noun, rest].concat()
@@ -246,8 +307,9 @@ fn from_path(subject: &Subject<'_>, scopes: &[String]) -> Vec<Vec<String>> {
         });
         words
     };
-    let usual =
-        usize::from(own_steps == 1 && parents.last().is_some_and(|parent| !scopes.contains(&parent.thing())));
+    let usual = usize::from(
+        own_steps == 1 && parents.last().is_some_and(|parent| !outline.scopes.contains(&parent.thing())),
+    );
     let by = route
         .steps
         .last()
@@ -265,6 +327,8 @@ fn from_path(subject: &Subject<'_>, scopes: &[String]) -> Vec<Vec<String>> {
     candidates.extend((usual + 1..=parents.len().min(4)).map(with_parents));
     candidates
         .extend([by, version].into_iter().flatten().map(|suffix| [with_parents(usual), suffix].concat()));
+    candidates
+        .extend(operation.deprecated.then(|| [with_parents(usual), vec!["deprecated".into()]].concat()));
     candidates.push(with_parents(0));
     candidates
 }
@@ -275,7 +339,7 @@ fn hashed(subject: &Subject<'_>) -> impl Iterator<Item = String> {
         let Subject { operation, .. } = subject;
         let hash = Sha256::digest(format!("{} {} {attempt}", operation.method, operation.path));
         let hash: String = hash.iter().take(2).map(|byte| format!("{byte:02x}")).collect();
-        let words = from_path(subject, &[]).into_iter().next().unwrap_or_default().join("_");
+        let words = from_path(subject, &Outline::default()).into_iter().next().unwrap_or_default().join("_");
         let words: String = words
             .chars()
             .filter(|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit() || *letter == '_')

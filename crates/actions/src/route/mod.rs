@@ -46,6 +46,11 @@ impl Step {
     pub fn thing(&self) -> String {
         thing(&self.words)
     }
+
+    /// Whether it stands for whoever is signed in.
+    pub fn is_me(&self) -> bool {
+        self.inputs.is_empty() && self.words.iter().all(|word| is_in(MINE, word))
+    }
 }
 
 /// One spelling for a thing: `pullRequests` and `pull-request` are `pull_request`.
@@ -69,6 +74,8 @@ pub(crate) struct Route {
     pub ends_with_input: bool,
     /// The path is about whoever is signed in.
     pub is_mine: bool,
+    /// The path is a method's name, as `/users.info` is.
+    pub is_remote_call: bool,
     /// The words of the operation's id, without what a generator added.
     pub id: Vec<String>,
     /// The words of the summary's first sentence.
@@ -83,11 +90,17 @@ impl Route {
         let mut steps = steps(&template);
         let path_words: Vec<_> = steps.iter().flat_map(|step| step.words.clone()).collect();
         let is_get = matches!(operation.method.as_str(), "GET" | "HEAD");
-        let action = take_action(&mut steps, is_get, operation);
-        let is_mine = steps
-            .iter()
-            .take(2)
-            .any(|step| step.inputs.is_empty() && step.words.iter().all(|word| is_in(MINE, word)));
+        let (id, summary) = (id_words(operation), summary_words(operation));
+        let is_remote_call = steps.len() > 1
+            && operation.path.rsplit('/').next().is_some_and(|last| {
+                last.split('.').skip(1).any(|piece| !is_in(NOISE, piece) && !piece.contains('{'))
+            });
+        let is_noun = !is_remote_call
+            && steps
+                .last()
+                .is_some_and(|last| is_called_a_noun(&last.words, &id, &summary, &operation.method));
+        let action = if is_noun { Vec::new() } else { take_action(&mut steps, is_get, is_remote_call) };
+        let is_mine = steps.iter().take(2).any(Step::is_me);
         let answer =
             operation.response.as_ref().and_then(|response| response.schema).map(|id| graph.combined(id));
         let is_described =
@@ -95,8 +108,9 @@ impl Route {
         let mut route = Self {
             input_words: template.path_inputs().flat_map(words::split).collect(),
             ends_with_input: template.ends_with_input(),
-            id: id_words(operation),
-            summary: summary_words(operation),
+            id,
+            summary,
+            is_remote_call,
             answers_list: answer.filter(is_described).map(|answer| list_in(&answer).is_some()),
             kind: Kind::Other,
             steps,
@@ -194,7 +208,8 @@ impl Route {
             ("DELETE", _) => Kind::Delete,
             (_, verb)
                 if is_in("search find query lookup filter", verb)
-                    && (self.path_verb().is_some() || is_many) =>
+                    && (self.path_verb().is_some()
+                        || (is_many && self.id.last().is_none_or(|last| last != "all"))) =>
             {
                 Kind::Search
             }
@@ -252,15 +267,39 @@ fn steps(template: &Template) -> Vec<Step> {
     steps
 }
 
+/// Whether the docs put a verb of their own to a segment that could be one: `/move`, which `move_list`
+/// lists, or `/PayRuns`, which `createPayRun` adds to.
+fn is_called_a_noun(segment: &[String], id: &[String], summary: &[String], method: &str) -> bool {
+    let Some(first) = segment.first().filter(|first| !is_in(verbs::READS, first)) else { return false };
+    let is_own_verb = |word: &String| word != first && !word.eq_ignore_ascii_case(method);
+    let says = |table: &str| {
+        id.first()
+            .into_iter()
+            .chain(id.last())
+            .chain(summary.first())
+            .any(|word| is_own_verb(word) && is_in(table, word))
+    };
+    let is_compound = segment.len() > 1 && !is_in(verbs::REMOVALS, first);
+    match method {
+        _ if is_compound && segment.last().is_some_and(|last| last == "as") => true,
+        "GET" => !verbs::is_sure_change(first) && says("list retrieve"),
+        _ => {
+            is_compound
+                && segment.last().is_some_and(|last| words::is_plural(last))
+                && id.contains(first)
+                && says("create update")
+        }
+    }
+}
+
 /// Takes the last step off where it is a verb and not a thing.
-fn take_action(steps: &mut Vec<Step>, is_get: bool, operation: &Operation) -> Vec<String> {
+fn take_action(steps: &mut Vec<Step>, is_get: bool, is_remote_call: bool) -> Vec<String> {
     let has_parent = steps.len() > 1;
     let Some(Step { words, inputs }) = steps.last_mut() else { return Vec::new() };
     if words.len() > 1 && words.first().is_some_and(|word| is_in("batch bulk", word)) {
         words.remove(0);
     }
-    let is_remote_call =
-        operation.path.rsplit('/').next().is_some_and(|last| last.contains('.')) && has_parent;
+
     if let ([word], true) = (words.as_mut_slice(), is_remote_call)
         && let Some((_, verb)) = VERB_NOUNS.iter().find(|(noun, _)| noun == word)
     {
@@ -271,6 +310,7 @@ fn take_action(steps: &mut Vec<Step>, is_get: bool, operation: &Operation) -> Ve
         1 if verbs::is_plain_verb(first) => {
             inputs.is_empty() || verbs::is_sure_change(first) || first == "get"
         }
+        1 if is_remote_call => verbs::is_verb(first) || (!is_get && !is_collection),
         1 => {
             !is_get
                 && inputs.is_empty()
@@ -300,6 +340,12 @@ fn id_words(operation: &Operation) -> Vec<String> {
     let id = regex_replace_all!(r"Using(GET|POST|PUT|PATCH|DELETE|HEAD)(_[0-9]+)?$|_[0-9]$", id, "");
     let mut words = words::split(&deunicode::deunicode(&id));
     words.retain(|word| !is_in("controller handler", word));
+    words.dedup_by(|verb, before| {
+        before == "un" && {
+            before.push_str(verb);
+            true
+        }
+    });
     words
 }
 

@@ -13,6 +13,9 @@ pub const SURE_READS: &str =
 pub const REMOVALS: &str = "delete remove destroy purge erase wipe expunge truncate prune uninstall deregister \
     unregister discard del rm drop trash clear flush empty kick terminate forget";
 
+/// Their docs say "removes from the trash" or "removes the block", and nothing is lost.
+pub const RESTORATIONS: &str = "restore untrash unarchive undelete unblock unlock unmute undismiss reopen";
+
 /// Hardly ever nouns, so they say that something changes wherever they stand.
 const SURE_CHANGES: &str = "delete remove destroy purge erase wipe expunge truncate prune uninstall deregister \
     unregister discard create add insert send resend cancel enable disable activate deactivate reactivate reset \
@@ -20,7 +23,7 @@ const SURE_CHANGES: &str = "delete remove destroy purge erase wipe expunge trunc
     unassign unlock unblock unfollow unarchive undelete untrash unmute unpin unstar unlink restore reopen accept \
     decline deny execute restart reboot shutdown logout signout regenerate rotate toggle increment decrement save \
     replace append attach detach suspend resume pay buy sell withdraw terminate renew retry rerun abort dismiss \
-    upsert disconnect deauthorize finalize redeem";
+    upsert disconnect deauthorize finalize redeem reverse undismiss";
 
 /// Verbs where they lead a name or a summary, though a path may use them as nouns.
 const USUAL_CHANGES: &str = "update set start stop close mark move trigger refresh confirm join leave follow pause \
@@ -31,7 +34,7 @@ const USUAL_CHANGES: &str = "update set start stop close mark move trigger refre
 const NOUN_VERBS: &str = "order transfer refund charge capture void purchase deposit archive merge lock block trash \
     release post book reply comment share star pin vote like link open run sync push import deploy install play \
     request complete verify resolve schedule copy fork tag flag ban empty del rm login checkout place issue \
-    reorder cast test validate render convert send call rate";
+    reorder cast test validate render convert send call rate end";
 
 /// Said of an operation that computes and stores nothing, or of nothing in particular.
 const OTHERS: &str = "calculate compute estimate translate analyze parse ping authenticate authorize ingest embed \

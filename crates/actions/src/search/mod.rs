@@ -5,6 +5,7 @@ mod terms;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use crate::draft::{Candidate, Weights};
 use crate::route::{Kind, Route, Suppliers};
 use crate::{Level, Release, ToolResult, inputs, text, words};
 use terms::Terms;
@@ -28,7 +29,9 @@ struct Entry {
     thing: Vec<String>,
     /// Positions among the entries.
     suppliers: Vec<usize>,
-    steps: usize,
+    is_mine: bool,
+    /// Up to 1, for a short path to one of the API's main things.
+    prominence: f64,
 }
 
 pub(crate) struct Index {
@@ -46,10 +49,16 @@ impl Index {
         let reads =
             release.callable().enumerate().filter(|(_, (_, action))| action.settings.level == Level::Read);
         let suppliers = Suppliers::new(&routes, reads.map(|(entry, _)| entry));
+        let inputs: Vec<_> =
+            release.callable().map(|(_, action)| inputs::of(&action.operation, graph)).collect();
+        let candidates = release.callable().zip(&routes).zip(&inputs);
+        let candidates: Vec<_> = candidates
+            .map(|(((at, action), route), inputs)| Candidate { at, action, route, inputs })
+            .collect();
+        let weights = Weights::new(&candidates, graph, &release.app().settings.description);
         let mut entries = Vec::new();
         let mut documents = Vec::new();
-        for ((at, action), route) in release.callable().zip(&routes) {
-            let inputs = inputs::of(&action.operation, graph);
+        for Candidate { at, action, route, inputs } in candidates {
             let description = &action.settings.description;
             let summary = text::sentences(description).next().unwrap_or_default();
             let choices = inputs
@@ -69,13 +78,15 @@ impl Index {
                 &minor.collect::<Vec<_>>().join(" "),
             ];
             documents.push(fields.map(|field| terms.of(field)));
-            let suppliers = suppliers.of(entries.len(), &inputs);
+            let suppliers = suppliers.of(entries.len(), inputs);
             entries.push(Entry {
                 at,
                 kind: route.kind,
                 thing: terms.of(&route.thing()),
                 suppliers,
-                steps: route.steps.len(),
+                is_mine: route.is_mine,
+                prominence: 0.97_f64.powi(route.steps.len().min(20) as i32)
+                    * (weights.of(&route.thing()) / weights.heaviest).powf(0.15),
             });
         }
         Self { postings: postings(&documents), entries, terms }
@@ -83,6 +94,7 @@ impl Index {
 
     /// Entries, best first.
     fn ranked(&self, request: &str) -> Vec<usize> {
+        let request = &terms::rephrased(request);
         let mut asked = self.terms.of(request);
         asked.sort();
         asked.dedup();
@@ -105,11 +117,13 @@ impl Index {
             all_terms.extend(variants.into_iter().map(|(variant, _)| variant));
         }
         let intents = terms::intents(request);
+        let says_mine = request.split(' ').any(|word| words::is_in("my mine myself", word));
         for (score, entry) in scores.iter_mut().zip(&self.entries) {
             let is_named = !entry.thing.is_empty() && entry.thing.iter().all(|term| all_terms.contains(term));
             *score *= if intents.contains(&entry.kind) { 1.25 } else { 1.0 }
                 * if is_named { 1.2 } else { 1.0 }
-                * 0.97_f64.powi(entry.steps as i32);
+                * if says_mine && entry.is_mine { 1.15 } else { 1.0 }
+                * entry.prominence;
         }
         let mut ranked: Vec<_> = scores.into_iter().enumerate().filter(|(_, score)| *score > 0.0).collect();
         ranked.sort_by(|one, other| other.1.total_cmp(&one.1));

@@ -23,7 +23,18 @@ const INTENTS: [(Kind, &str); 6] = [
 ];
 
 /// Words that stand for one another in everyday speech and in API docs.
-const SYNONYMS: [&str; 52] = [
+const SYNONYMS: &[&str] = &[
+    "site website",
+    "member collaborator teammate colleague participant",
+    "file content",
+    "time hour duration",
+    "rollback revert undo",
+    "pull pr",
+    "order purchase",
+    "product item article",
+    "address location place",
+    "phone number mobile",
+    "complete finish done close resolve",
     "create make new add",
     "update change edit modify rename adjust",
     "delete remove erase discard destroy drop rid",
@@ -77,6 +88,38 @@ const SYNONYMS: [&str; 52] = [
     "statistic stat metric usage",
     "latest newest recent last",
 ];
+
+/// Phrases whose words mean something else alone, and what they stand for.
+const PHRASES: [(&str, &str); 20] = [
+    ("who am i", "my user"),
+    ("am i signed in", "my user"),
+    ("am i logged in", "my user"),
+    ("who is", "list member user"),
+    ("who are", "list member user"),
+    ("who belongs", "list member"),
+    ("get rid of", "delete"),
+    ("take down", "delete"),
+    ("throw away", "delete"),
+    ("set up", "create"),
+    ("kick off", "start"),
+    ("spin up", "create"),
+    ("turn on", "enable"),
+    ("switch on", "enable"),
+    ("turn off", "disable"),
+    ("switch off", "disable"),
+    ("go back", "rollback"),
+    ("roll back", "rollback"),
+    ("call off", "cancel"),
+    ("how many", "count list"),
+];
+
+/// A request with its phrases spelled as API docs would.
+pub(super) fn rephrased(request: &str) -> String {
+    let spaced = format!(" {} ", words::split(request).join(" "));
+    PHRASES
+        .iter()
+        .fold(spaced, |text, (said, meant)| text.replace(&format!(" {said} "), &format!(" {meant} ")))
+}
 
 pub(super) struct Terms(Stemmer);
 

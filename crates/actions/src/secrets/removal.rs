@@ -121,7 +121,7 @@ impl<'r> Remover<'r> {
     fn string(&mut self, written: &mut Cow<'_, str>, trail: Option<&Trail<'_>>) -> bool {
         // A string that had escapes reads differently from the text that was searched.
         let had_escapes = matches!(written, Cow::Owned(_));
-        let holds_json = had_escapes && !self.hidden.is_empty() && written.starts_with(['{', '[']);
+        let holds_json = had_escapes && (written.contains("\":") || written.contains("\" :"));
         if !holds_json && (!(self.is_suspect || had_escapes) || !self.is_suspect(written)) {
             return true;
         }

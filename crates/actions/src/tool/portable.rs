@@ -159,7 +159,7 @@ impl<'a> Writer<'a> {
         if (1..=self.detail.choices).contains(&choices.len()) {
             form.insert("enum".into(), choices.into_iter().collect());
         }
-        if schema.format() == Some("date-time") {
+        if crate::check::true_format(schema) == Some("date-time") {
             form.insert("format".into(), "date-time".into());
         }
     }

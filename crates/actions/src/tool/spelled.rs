@@ -50,9 +50,12 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
             said == number || (!said.starts_with('-') && said.split('-').any(|end| end == number))
         })
     };
-    let mut said: Vec<String> =
-        schema.rules().filter_map(|rule| rule_in_words(rule, &prose, &has_number)).collect();
-    let format = FORMATS.iter().find(|(name, ..)| Some(*name) == schema.format());
+    let mut said: Vec<String> = schema
+        .rules()
+        .filter(|_| schema.choices().is_none())
+        .filter_map(|rule| rule_in_words(rule, &prose, &has_number))
+        .collect();
+    let format = FORMATS.iter().find(|(name, ..)| Some(*name) == crate::check::true_format(schema));
     said.extend(
         format
             .filter(|(.., signs)| !signs.iter().any(|sign| lower.contains(sign)))

@@ -44,7 +44,11 @@ struct Builder<'a> {
 pub(super) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
     let mut builder = Builder::default();
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| syntax(&error.info(), error.marker()))?;
+        let (event, span) = event.map_err(|error| match error.info() {
+            // The scanner reads ahead, and can meet its own limit before the builder meets ours.
+            problem if problem.contains("recursion limit") => ImportError::TooDeep,
+            problem => syntax(&problem, error.marker()),
+        })?;
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let size = Size { weight: NODE_WEIGHT + value.len(), depth: 0 };

@@ -1,0 +1,25 @@
+-- For wrk. Arguments: text that every answer must hold, then a body to post, if any.
+local threads = {}
+
+function setup(thread)
+  table.insert(threads, thread)
+end
+
+function init(args)
+  expected, wrong = args[1], 0
+  if args[2] then
+    wrk.method, wrk.body = "POST", args[2]
+  end
+end
+
+function response(status, _, body)
+  if status ~= 200 or not body:find(expected, 1, true) then
+    wrong = wrong + 1
+  end
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  local failed = threads[1]:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout
+  print(string.format('{"calls": %d, "failed": %d, "median": %d}', summary.requests, failed, latency:percentile(50)))
+end

@@ -1,0 +1,91 @@
+//! Whatever an answer's shape, its secrets go and the rest stays.
+
+use fastrand::Rng;
+use footbridge_actions::{Answer, Bookmark, Content, Exchange, Release, Shaped};
+use footbridge_api::Json;
+use serde_json::{Value, json};
+
+use crate::sample::{app, app_of, hostile_text};
+
+fn shaped(release: &Release, media_type: &str, body: &str) -> String {
+    let (action, bookmark) = (release.compiled(0).unwrap(), &Bookmark::default());
+    let arguments = &action.check(Json::parse(r#"{"response_fields": ["*"]}"#).unwrap()).unwrap();
+    let request = &action.bind(arguments, bookmark).unwrap();
+    let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())].into_iter().collect();
+    let exchange =
+        Exchange { arguments, bookmark, request, credential: None, needed: &[], seal: &|_| String::new() };
+    match action.shape(&Answer { status: 200, headers, body: body.as_bytes() }, &exchange) {
+        Shaped::Done(footbridge_actions::ToolResult { content: Content::Text(text), .. }) => text,
+        _ => panic!("no text"),
+    }
+}
+
+/// A value, and the same without its secrets.
+fn answer(rng: &mut Rng, depth: usize) -> (Value, Value) {
+    let twice = |value: Value| (value.clone(), value);
+    match rng.usize(..if depth == 0 { 2 } else { 5 }) {
+        0 => twice(json!(hostile_text(rng))),
+        1 => twice(json!(rng.i64(..))),
+        2 => {
+            let (all, kept): (Vec<_>, Vec<_>) = (0..rng.usize(..4)).map(|_| answer(rng, depth - 1)).unzip();
+            (all.into(), kept.into())
+        }
+        _ => {
+            let (mut all, mut kept) = (json!({}), json!({}));
+            for _ in 0..rng.usize(..4) {
+                let name =
+                    rng.choice(["key", "sort_key", "token_type", "cursor", "owner", "passenger"]).unwrap();
+                (all[name], kept[name]) = answer(rng, depth - 1);
+                all[rng
+                    .choice(["password", "clientSecret", "API-KEY", "refresh_token", "salary"])
+                    .unwrap()] = json!("s");
+            }
+            (all, kept)
+        }
+    }
+}
+
+#[test]
+fn secrets_and_hidden_fields_go_and_nothing_else_does() {
+    let mut app = app_of(&["GET /report"]);
+    app.actions[0].settings.hidden.push("salary".into());
+    let (release, mut rng) = (Release::new(app), Rng::with_seed(3));
+    for _ in 0..1_000 {
+        let (all, kept) = answer(&mut rng, 4);
+        let written = if rng.bool() {
+            all.to_string().replace("\"password\"", "\"p\\u0061ssword\"")
+        } else {
+            format!("{all:#}")
+        };
+        assert_eq!(
+            serde_json::from_str::<Value>(&shaped(&release, "application/json", &written)).unwrap(),
+            kept
+        );
+    }
+}
+
+#[test]
+fn secrets_go_from_other_kinds_of_text() {
+    let release = Release::new(app_of(&["GET /report"]));
+    for (media_type, body) in [
+        ("text/plain", r#"{"name": "ann", "password": "hunter22"}"#),
+        ("application/xml", "<user><name>ann</name><password>hunter22</password></user>"),
+        ("text/csv", "name,password\nann,hunter22\n"),
+        ("text/plain", "name=ann&access_token=hunter22"),
+        ("application/json", r#"{"clone": "https://ann:hunter22@git.example.com/a.git"}"#),
+        ("application/json", r#"[{"name": "DB_PASSWORD", "value": "hunter22", "by": "ann"}]"#),
+        ("application/json", r#"{"settings": "{\"user\": \"ann\", \"api_key\": \"hunter22\"}"}"#),
+    ] {
+        let text = shaped(&release, media_type, body);
+        assert!(text.contains("ann") && !text.contains("hunter22"), "{text}");
+    }
+}
+
+#[test]
+fn an_owners_id_is_hidden_unless_an_action_needs_it() {
+    let note = json!({"properties": {"id": {"type": "integer"}, "user_id": {"type": "integer"}}});
+    let mut paths = json!({"/notes/{id}": {"get": {"responses": {"200": {"content": {"application/json": {"schema": note}}}}}}});
+    assert_eq!(app(paths.clone()).actions[0].settings.hidden, ["user_id"]);
+    paths["/users/{user_id}"] = json!({"get": {}});
+    assert!(app(paths).actions[0].settings.hidden.is_empty());
+}

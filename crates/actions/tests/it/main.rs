@@ -1,0 +1,9 @@
+//! The rules, through the crate's public doors.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
+
+mod binding;
+mod checking;
+mod drafting;
+mod hiding;
+mod sample;
+mod wording;

@@ -1,0 +1,43 @@
+//! Apps from small descriptions, and seeded values to call them with.
+
+use fastrand::Rng;
+use footbridge_actions::{App, Bookmark, Refusal, Release, Request, draft};
+use footbridge_api::Json;
+use serde_json::{Value, json};
+
+pub fn app(paths: Value) -> App {
+    let source = json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths});
+    let source = source.to_string();
+    draft(footbridge_import::import(source.as_bytes(), None, &footbridge_import::NoOtherFiles).unwrap())
+}
+
+/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow a `|`.
+pub fn app_of(lines: &[&str]) -> App {
+    let mut paths = json!({});
+    for line in lines {
+        let (line, inputs) = line.split_once(" | ").unwrap_or((line, ""));
+        let words: Vec<_> = line.splitn(4, ' ').collect();
+        let input = |name| json!({"name": name, "in": "query", "schema": {"type": "string"}});
+        paths[words[1]][words[0].to_lowercase()] = json!({
+            "operationId": words.get(2).filter(|id| **id != "-"),
+            "summary": words.get(3),
+            "parameters": inputs.split_whitespace().map(input).collect::<Value>(),
+        });
+    }
+    app(paths)
+}
+
+/// The request that a call of the first action makes.
+pub fn request(release: &Release, arguments: &Value) -> Result<Request, Refusal> {
+    let (action, text) = (release.compiled(0).unwrap(), arguments.to_string());
+    action.bind(&action.check(Json::parse(&text).unwrap())?, &Bookmark::default())
+}
+
+/// Text made of what means something in a URL, a header or a form.
+pub fn hostile_text(rng: &mut Rng) -> String {
+    const PIECES: [&str; 24] = [
+        "a", "/", "..", ".", "%2F", "%2e", "%", "?", "#", "&", "=", ";", "+", " ", "\\", "\r\n", "\"", "{",
+        "}", "é", "😀", "@", ":", "\0",
+    ];
+    (0..rng.usize(..5)).map(|_| rng.choice(PIECES).unwrap()).collect()
+}

@@ -1,0 +1,136 @@
+//! Following tokens yields every item once, whichever way the API pages.
+
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use crate::support::{Api, Received, Server, assert_has, document, json_text};
+
+const ALL: usize = 23;
+const SIZE: usize = 10;
+
+fn source(parameters: &[(&str, &str)]) -> Value {
+    let parameter =
+        |(name, kind): &(&str, &str)| json!({"name": name, "in": "query", "schema": {"type": kind}});
+    let parameters: Vec<_> = parameters.iter().chain(&[("color", "string")]).map(parameter).collect();
+    document(json!({"/notes": {"get": {"operationId": "listNotes", "parameters": parameters}}}))
+}
+
+fn items(from: usize) -> Value {
+    (from..ALL.min(from + SIZE)).map(|id| json!({"id": id})).collect()
+}
+
+fn next(from: usize) -> Option<usize> {
+    Some(from + SIZE).filter(|next| *next < ALL)
+}
+
+/// Walks the whole list, and gives the API with the first page.
+async fn walk(parameters: &[(&str, &str)], answer: fn(&Received) -> Response) -> (Api, Value) {
+    let api = Api::start(answer).await;
+    let server = Server::run(&source(parameters), &api, &[]).await;
+    let mut pages: Vec<Value> = Vec::new();
+    while pages.last().is_none_or(|last| last["next_page_token"].is_string()) {
+        let token = pages.last().map(|last| &last["next_page_token"]);
+        let arguments = json!({"color": "red", "page_token": token, "response_fields": ["*"]});
+        let reply = server.call("list_notes", arguments).await;
+        assert!(reply.text().len() <= 40_000 && pages.len() < 30);
+        pages.push(reply.json());
+    }
+    let ids = pages.iter().flat_map(|page| page["items"].as_array().unwrap()).map(|item| item["id"].clone());
+    assert_eq!(ids.collect::<Value>(), (0..ALL).collect::<Value>());
+    assert!(api.received().iter().all(|one| one.path == "/notes" && one.parameter("color") == Some("red")));
+    (api, pages.remove(0))
+}
+
+#[tokio::test]
+async fn by_cursor() {
+    let (api, first) = walk(&[("cursor", "string")], |received| {
+        let from = received.number("cursor").unwrap_or(0);
+        let meta = json!({"next_cursor": next(from).map(|next| next.to_string())});
+        json_text(json!({"ok": true, "notes": items(from), "meta": meta}).to_string())
+    })
+    .await;
+    assert_eq!((api.received().len(), &first["ok"], &first["meta"]), (3, &json!(true), &Value::Null));
+}
+
+#[tokio::test]
+async fn by_page_number_from_one_or_zero() {
+    walk(&[("page", "integer")], |received| {
+        json_text(items((received.number("page").unwrap_or(1).max(1) - 1) * SIZE).to_string())
+    })
+    .await;
+    walk(&[("page", "integer")], |received| {
+        json_text(items(received.number("page").unwrap_or(0) * SIZE).to_string())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn by_offset_with_a_total() {
+    let (api, first) = walk(&[("offset", "integer"), ("limit", "integer")], |received| {
+        json_text(
+            json!({"data": items(received.number("offset").unwrap_or(0)), "total_count": ALL}).to_string(),
+        )
+    })
+    .await;
+    assert_eq!((api.received().len(), &first["total"]), (3, &json!(ALL)));
+}
+
+#[tokio::test]
+async fn by_last_id() {
+    walk(&[("starting_after", "integer"), ("limit", "integer")], |received| {
+        let from = received.number("starting_after").map_or(0, |last| last + 1);
+        json_text(json!({"data": items(from), "has_more": next(from).is_some()}).to_string())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn by_a_link_that_names_another_host_and_path() {
+    walk(&[], |received| {
+        let from = received.number("from").unwrap_or(0);
+        let link = match next(from) {
+            Some(next) => format!("<https://other.invalid/admin?color=red&from={next}>; rel=\"next\""),
+            None => "<https://other.invalid/admin>; rel=\"prev\"".into(),
+        };
+        ([("link", link)], json_text(items(from).to_string())).into_response()
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn when_one_page_is_too_big_for_one_result() {
+    walk(&[("offset", "integer")], |received| {
+        let mut page = items(received.number("offset").unwrap_or(0));
+        page.as_array_mut().unwrap().iter_mut().for_each(|item| item["text"] = json!("x".repeat(9_000)));
+        json_text(page.to_string())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_token_is_short_and_bound_to_its_arguments() {
+    let api = Api::answering(json!({"items": items(0), "total": ALL})).await;
+    let server = Server::run(&source(&[("offset", "integer")]), &api, &[]).await;
+    let token = server.call("list_notes", json!({"color": "red"})).await.json()["next_page_token"].clone();
+    assert!(token.as_str().unwrap().len() <= 64, "{token}");
+    for arguments in
+        [json!({"color": "blue", "page_token": token}), json!({"color": "red", "page_token": "2"})]
+    {
+        assert_has(server.call("list_notes", arguments).await.error(), "does not belong to this call");
+    }
+    assert_has(server.call("list_notes", json!({"offset": 10})).await.error(), "did you mean page_token?");
+}
+
+#[tokio::test]
+async fn a_list_is_newest_first_unless_the_agent_chooses() {
+    let choice =
+        |name, choices| json!({"name": name, "in": "query", "schema": {"type": "string", "enum": choices}});
+    let parameters = [choice("sort", ["title", "created"]), choice("direction", ["asc", "desc"])];
+    let source = document(json!({"/notes": {"get": {"operationId": "listNotes", "parameters": parameters}}}));
+    let api = Api::answering(json!([])).await;
+    let server = Server::run(&source, &api, &[]).await;
+    server.call("list_notes", "{}").await.text();
+    assert_eq!(json!(api.last().query), json!([["sort", "created"], ["direction", "desc"]]));
+    server.call("list_notes", json!({"sort": "title"})).await.text();
+    assert_eq!(json!(api.last().query), json!([["sort", "title"]]));
+}

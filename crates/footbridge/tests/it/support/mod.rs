@@ -1,0 +1,41 @@
+//! The three parties of a test: an API, Footbridge, and an MCP client.
+
+mod api;
+mod client;
+mod process;
+
+use serde_json::{Value, json};
+
+pub use api::{Api, Received, json_text};
+pub use client::{Client, Reply};
+pub use process::{Folder, Server, footbridge, inspect};
+
+/// An OpenAPI description with these paths.
+pub fn document(paths: Value) -> Value {
+    json!({"openapi": "3.1.0", "info": {"title": "Test", "version": "1"},
+        "servers": [{"url": "https://api.example.com"}], "paths": paths})
+}
+
+/// Notes that can be read, written and deleted.
+pub fn notes() -> Value {
+    let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
+    let note = json!({"type": "object", "required": ["title"], "properties": {
+        "title": {"type": "string"}, "private": {"type": "boolean"}, "color": {"enum": ["red", "blue"]}}});
+    let body = json!({"required": true, "content": {"application/json": {"schema": note}}});
+    document(json!({
+        "/notes": {
+            "get": {"operationId": "listNotes", "summary": "List notes"},
+            "post": {"operationId": "createNote", "summary": "Create a note", "requestBody": body},
+        },
+        "/notes/{id}": {
+            "parameters": id,
+            "get": {"operationId": "getNote", "summary": "Get a note"},
+            "delete": {"operationId": "deleteNote", "summary": "Delete a note"},
+        },
+    }))
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, piece: &str) {
+    assert!(text.contains(piece), "{piece:?} is not in: {text:.2000}");
+}
