@@ -9,6 +9,7 @@ from e2e.parts.processes import PROGRAMS, free_port, listening
 
 SETTINGS = """
 daemon off;
+user {user};
 master_process off;
 pid {folder}/pid;
 error_log stderr error;
@@ -32,7 +33,9 @@ def nginx(location: str, upstream: str = "") -> Iterator[tuple[str, int]]:
     """Gives its address and its process id."""
     with tempfile.TemporaryDirectory() as folder:
         port, settings = free_port(), Path(folder, "nginx.conf")
-        settings.write_text(SETTINGS.format(folder=folder, port=port, location=location, upstream=upstream))
+        user = f"{Path(folder).owner()} {Path(folder).group()}"
+        text = SETTINGS.format(user=user, folder=folder, port=port, location=location, upstream=upstream)
+        settings.write_text(text)
         with listening([PROGRAMS / "nginx", "-e", "stderr", "-p", folder, "-c", settings], port) as process:
             yield f"http://127.0.0.1:{port}", process.pid
 

@@ -161,9 +161,8 @@ impl<'r> Remover<'r> {
                 Context::InsideSecret if is_shown || names::is_label(name) => Context::Ordinary,
                 context => context,
             };
-            let is_kept = !(self.hidden.has(&trail) && !is_shown)
-                && !(is_secret && holds_the_secret(name, member))
-                && self.value(member, Some(&trail), inner);
+            let is_hidden = (!is_shown && self.hidden.has(&trail)) || (is_secret && holds_the_secret(name, member));
+let is_kept = !is_hidden && self.value(member, Some(&trail), inner);
             if !is_kept && self.removed.len() < 20 && !self.removed.contains(&**name) {
                 self.removed.insert(format!("{name:.60}"));
             }

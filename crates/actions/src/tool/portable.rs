@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
             default,
             is_nullable,
             shown_choices: self.detail.choices,
-            with_samples: self.detail.prose.iter().nth(depth.min(1)).is_some_and(Option::is_some),
+            with_samples: self.detail.prose.get(depth.min(1)).is_some_and(Option::is_some),
         };
         let description = spelled::complete(prose, schema, &facts);
         forms.extend(is_nullable.then(|| json!({"type": "null"})));
