@@ -2,6 +2,7 @@ import pytest
 
 from e2e.parts.gitea import gitea as start_gitea
 from e2e.parts.library import library as start_library
+from e2e.parts.postgres import postgres as start_postgres
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +20,16 @@ def gitea():
 def library():
     with start_library() as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with start_postgres() as server, server.running():
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request, tmp_path):
+    """The variables that name a new store."""
+    url = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
+    return {"FOOTBRIDGE_DATA": str(tmp_path / "data"), "FOOTBRIDGE_DATABASE_URL": url}

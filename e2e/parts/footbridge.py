@@ -36,9 +36,9 @@ class User:
         return ElicitResult(action="accept", content={"approve": self.approves})
 
 
-def report(*arguments: str, env: Mapping[str, str] | None = None) -> Any:
-    done = subprocess.run([BINARY, *arguments, "--json"], env=env or {}, stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
+def report(*arguments: str, env: Mapping[str, str] | None = None, secret: str = "") -> Any:
+    command = [BINARY, *arguments, "--json"]
+    return json.loads(subprocess.check_output(command, env=env or {}, input=secret.encode()))
 
 
 @contextmanager

@@ -2,24 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_api::{Json, Operation, Schemas, Scheme, Warning};
+use footbridge_api::{Api, Json, Operation, Schemas, Scheme, Warning, is_default};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::paging::Paging;
 use crate::{Auth, Level, Policy};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct App {
     pub settings: AppSettings,
-    /// Such as `openapi-3.1`.
-    pub format: String,
+    pub source: SourceInfo,
     pub schemes: Vec<Scheme>,
     pub actions: Vec<Action>,
     pub schemas: Schemas,
     pub warnings: Vec<Warning>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// What the source said of the API as a whole, whatever the owner has set since.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SourceInfo {
+    /// Such as `openapi-3.1`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct AppSettings {
     pub name: String,
     pub description: String,
@@ -33,10 +49,35 @@ pub struct AppSettings {
     pub policy: Policy,
     pub timeout_seconds: u8,
     pub tools: ToolMode,
+    pub credentials: CredentialMode,
+}
+
+impl Default for AppSettings {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            description: String::new(),
+            notes: String::new(),
+            base_url: None,
+            hosts: Vec::new(),
+            auth: Auth::default(),
+            policy: Policy::default(),
+            timeout_seconds: 15,
+            tools: ToolMode::default(),
+            credentials: CredentialMode::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CredentialMode {
+    #[default]
+    Shared,
+    Personal,
 }
 
 impl AppSettings {
-    pub const DEFAULT_TIMEOUT_SECONDS: u8 = 15;
     pub const TIMEOUT_SECONDS: std::ops::RangeInclusive<u8> = 1..=120;
 }
 
@@ -49,30 +90,38 @@ pub enum ToolMode {
     Search,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Action {
     pub operation: Operation,
     pub settings: Settings,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
     pub name: String,
     pub description: String,
     pub level: Level,
     /// `None` for an action that is on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub left_out: Option<LeftOut>,
     /// By place and name on the wire, such as `query.limit` or `body.title`.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: BTreeMap<String, InputSettings>,
     /// Fields to remove from answers, besides secrets. See [`crate::FieldSet`] for how they match.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<String>,
     /// Fields to keep although they look like secrets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shown: Vec<String>,
     /// Fields that other people can write.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub untrusted: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paging: Option<Paging>,
     /// Input keys and the values that sort a list when the agent gives none of those inputs.
-    pub order: Vec<(String, Json<'static>)>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub order: IndexMap<String, Json<'static>>,
 }
 
 impl Settings {
@@ -81,13 +130,18 @@ impl Settings {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct InputSettings {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// Sent on every call. Agents neither see nor change the input.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     pub pinned: Option<Json<'static>>,
     /// A path input whose slashes are sent as slashes.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub spans: bool,
 }
 
@@ -119,11 +173,61 @@ impl Reason {
     }
 }
 
+impl LeftOut {
+    pub fn by_owner() -> Self {
+        Self { reason: Reason::NotPicked, detail: "The owner switched it off.".into() }
+    }
+}
+
 impl App {
-    pub fn switch_on_all(&mut self) {
-        for action in &mut self.actions {
-            action.settings.left_out.take_if(|left_out| left_out.reason.is_callable());
+    /// The API as its source described it.
+    pub fn documented(&self) -> Api {
+        let SourceInfo { format, name, description, base_url } = self.source.clone();
+        let operations = self
+            .actions
+            .iter()
+            .map(|action| action.operation.clone())
+            .filter(|operation| !operation.by_hand)
+            .collect();
+        Api {
+            name,
+            description,
+            format,
+            base_url,
+            operations,
+            schemes: self.schemes.clone(),
+            schemas: self.schemas.clone(),
+            warnings: Vec::new(),
         }
+    }
+
+    /// For each of this app's actions, the position among `others` of the same endpoint.
+    pub fn counterparts<'o>(&self, others: impl Iterator<Item = &'o Operation>) -> Vec<Option<usize>> {
+        let mut unclaimed = rustc_hash::FxHashMap::<_, Vec<_>>::default();
+        others
+            .enumerate()
+            .for_each(|(at, other)| unclaimed.entry(other.identity()).or_default().push((at, other)));
+        let mut found = vec![None; self.actions.len()];
+        // Where several share an endpoint, the closest likeness decides.
+        let likenesses: [fn(&Operation, &Operation) -> bool; 4] = [
+            |one, other| one.path == other.path && one.id == other.id && one.summary == other.summary,
+            |one, other| one.path == other.path,
+            |one, other| one.id == other.id,
+            |_, _| true,
+        ];
+        for is_alike in likenesses {
+            for (Action { operation, .. }, slot) in
+                self.actions.iter().zip(&mut found).filter(|(_, slot)| slot.is_none())
+            {
+                if let Some(same) = unclaimed.get_mut(&operation.identity()) {
+                    *slot = same
+                        .iter()
+                        .position(|(_, other)| is_alike(operation, other))
+                        .map(|at| same.remove(at).0);
+                }
+            }
+        }
+        found
     }
 
     pub fn actions_on(&self) -> impl Iterator<Item = &Action> {
@@ -139,4 +243,8 @@ impl App {
             None => base.filter(|base| base.contains("://")).map(str::to_owned),
         }
     }
+}
+
+fn even_null<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Json<'static>>, D::Error> {
+    Json::deserialize(value).map(Some)
 }

@@ -228,8 +228,11 @@ impl Compiled {
         let (Some(name), Some(further)) = (&self.further, further) else { return };
         let further =
             further.as_str().and_then(|text| Some(Json::parse(text).ok()?.to_static())).unwrap_or(further);
+        // Many servers match a field's name in any case.
         let is_listed = |key: &str| {
-            self.slots.iter().any(|slot| slot.input.place == Place::Body && slot.input.wire == key)
+            self.slots
+                .iter()
+                .any(|slot| slot.input.place == Place::Body && slot.input.wire.eq_ignore_ascii_case(key))
         };
         match further {
             Json::Null => {}

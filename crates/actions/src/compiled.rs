@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_api::{Json, Others, Place, Template};
+use footbridge_api::{Json, Others, Place, Schema, Template};
 use rustc_hash::FxHashSet;
 
 use crate::bind::Rivals;
@@ -10,10 +10,14 @@ use crate::check::Patterns;
 use crate::fields::FieldSet;
 use crate::inputs::{self, Input};
 use crate::sign_in::{CredentialInputs, SignIn};
-use crate::{Action, App, Credential, Level, Request, secrets, tool};
+use crate::{Action, App, Credential, Level, Payload, Request, secrets, tool};
 
 pub const PAGE_TOKEN: &str = "page_token";
 pub const RESPONSE_FIELDS: &str = "response_fields";
+
+pub(crate) fn built_in_arguments(level: Level) -> FxHashSet<String> {
+    [RESPONSE_FIELDS, PAGE_TOKEN].into_iter().filter(|_| level == Level::Read).map(str::to_owned).collect()
+}
 
 pub struct Compiled {
     pub(crate) app: Arc<App>,
@@ -85,10 +89,7 @@ impl Compiled {
             Slot { role, spans: own.is_some_and(|own| own.spans), input }
         };
         let mut slots: Vec<_> = inputs::of(operation, graph).into_iter().map(slot).collect();
-        let mut taken = FxHashSet::default();
-        if settings.level == Level::Read {
-            taken.extend([RESPONSE_FIELDS.to_owned(), PAGE_TOKEN.to_owned()]);
-        }
+        let mut taken = built_in_arguments(settings.level);
         tool::name_arguments(&mut slots, &mut taken);
         let admits_further = operation.body.as_ref().is_some_and(|body| {
             let schema = graph.combined(body.schema);
@@ -154,6 +155,63 @@ impl Compiled {
     /// Each argument's name with the key of its input.
     pub fn argument_keys(&self) -> impl Iterator<Item = (&str, String)> {
         self.slots.iter().filter_map(|slot| Some((slot.argument()?, slot.input.key())))
+    }
+
+    /// Whether the docs give both the same inputs, whatever the owner has made of them.
+    pub(crate) fn takes_the_same_as(&self, other: &Self) -> bool {
+        let mut pairs: Vec<_> = self
+            .slots
+            .iter()
+            .zip(&other.slots)
+            .flat_map(|(one, other)| {
+                one.input.schemas.iter().copied().zip(other.input.schemas.iter().copied())
+            })
+            .collect();
+        let mut seen = FxHashSet::default();
+        let opened = |app: &App, id| {
+            let (mut schema, mut children) = (Schema { name: None, ..app.schemas[id].clone() }, Vec::new());
+            schema.visit_ids(|child| children.push(std::mem::take(child)));
+            (schema, children)
+        };
+        while let Some((one, theirs)) = pairs.pop() {
+            let ((own, children), (their, their_children)) =
+                (opened(&self.app, one), opened(&other.app, theirs));
+            if own != their {
+                return false;
+            }
+            pairs.extend(children.into_iter().zip(their_children).filter(|pair| seen.insert(*pair)));
+        }
+        let outline = |slot: &Slot| (slot.input.key(), slot.input.required);
+        self.slots.iter().map(outline).eq(other.slots.iter().map(outline))
+    }
+
+    /// The hidden fields that `request` would wipe: it replaces a whole record, which the agent saw without them.
+    pub fn lost_fields(&self, request: &Request) -> Vec<String> {
+        let (own, graph) = (&self.action.operation, &self.app.schemas);
+        let Payload::Json { value, .. } = &request.payload else { return Vec::new() };
+        let is_same_record = |other: &&Action| own.method == "PUT" && other.operation.path == own.path;
+        let mut fields = Vec::new();
+        for Action { operation, settings } in self.app.actions.iter().filter(is_same_record) {
+            let secrets = secrets::documented(operation, graph).into_iter().map(|secret| secret.path);
+            fields.extend(
+                settings
+                    .hidden
+                    .iter()
+                    .cloned()
+                    .chain(secrets)
+                    .filter(|field| !settings.shown.contains(field)),
+            );
+        }
+        let is_read_only = |field: &str| {
+            own.body
+                .as_ref()
+                .and_then(|body| graph.combined(body.schema).property(field))
+                .is_some_and(|property| property.is_read_only())
+        };
+        fields.retain(|field| !crate::fields::exists(value, field) && !is_read_only(field));
+        fields.sort();
+        fields.dedup();
+        fields
     }
 
     /// The fields that the docs describe and that are removed from answers.

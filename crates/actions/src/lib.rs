@@ -10,6 +10,7 @@ mod bind;
 mod check;
 mod compiled;
 mod draft;
+mod edit;
 mod fields;
 mod inputs;
 mod level;
@@ -17,6 +18,7 @@ mod paging;
 mod release;
 mod report;
 mod request;
+mod review;
 mod route;
 mod search;
 mod secrets;
@@ -27,16 +29,20 @@ mod tool;
 mod words;
 
 pub use advice::Advice;
-pub use app::{Action, App, AppSettings, InputSettings, LeftOut, Reason, Settings, ToolMode};
+pub use app::{
+    Action, App, AppSettings, CredentialMode, InputSettings, LeftOut, Reason, Settings, SourceInfo, ToolMode,
+};
 pub use arguments::{CheckedArguments, Refusal};
 pub use compiled::{Compiled, PAGE_TOKEN};
 pub use draft::{draft, is_valid_action_name};
+pub use edit::{ActionEdit, HandInput, Mistake, Switch};
 pub use fields::FieldSet;
 pub use level::{Decision, Guarded, Level, Policy};
 pub use paging::{Bookmark, Paging, PagingKind};
 pub use release::{REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, Release, SEARCH_ACTIONS};
 pub use report::{ActionReport, Report, ToolList};
 pub use request::{Payload, Request};
+pub use review::{Change, ChangeKind};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use secrets::without_secrets;
 pub use shape::{Answer, Content, Exchange, MAX_RESULT_CHARS, Shaped, ToolResult};

@@ -62,6 +62,20 @@ impl Release {
         self.compiled(*self.callable.get(name)?)
     }
 
+    /// For the owner: why an action of this name exists and cannot be called.
+    pub fn why_not_callable(&self, name: &str) -> Option<String> {
+        let settings = &self
+            .app
+            .actions
+            .iter()
+            .find(|action| action.settings.name == name && self.action(name).is_none())?
+            .settings;
+        Some(match &settings.left_out {
+            Some(left_out) => format!("{name} is switched off. {}", left_out.detail),
+            None => format!("{name} is blocked by the app's policy for the level {}.", settings.level),
+        })
+    }
+
     /// Any action by its position, on or not.
     pub fn compiled(&self, at: usize) -> Option<&Compiled> {
         let action = self.app.actions.get(at)?;
@@ -95,6 +109,15 @@ impl Release {
             tools.push(request_capability());
             tools
         })
+    }
+
+    /// The list is in the order of the actions.
+    pub(crate) fn listed_tool(&self, name: &str) -> Option<&Tool> {
+        let (wanted, tools) = (self.callable.get(name)?, self.tools());
+        let found = tools.binary_search_by_key(wanted, |tool| {
+            self.callable.get(&tool.name).copied().unwrap_or(usize::MAX)
+        });
+        tools.get(found.ok()?)
     }
 
     /// The required inputs of the callable actions, without case or separators.

@@ -1,10 +1,12 @@
 //! Everything about an app, as `inspect` and `show` give it.
 
+use std::collections::BTreeMap;
+
 use footbridge_api::Warning;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::{Advice, LeftOut, Level, Paging, Policy, Release, Tool};
+use crate::{Advice, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, Release, Tool};
 
 #[derive(Debug, Serialize)]
 pub struct Report<'r> {
@@ -12,6 +14,11 @@ pub struct Report<'r> {
     pub format: &'r str,
     pub base_url: Option<&'r str>,
     pub auth: String,
+    pub description: &'r str,
+    pub notes: &'r str,
+    pub hosts: &'r [String],
+    pub credentials: CredentialMode,
+    pub timeout_seconds: u8,
     pub policy: Policy,
     pub tool_list: ToolList,
     pub actions: Vec<ActionReport<'r>>,
@@ -38,6 +45,8 @@ pub struct ActionReport<'r> {
     pub hidden: Vec<String>,
     pub untrusted: &'r [String],
     pub paging: Option<&'r Paging>,
+    /// The owner's edits, by each input's key.
+    pub inputs: &'r BTreeMap<String, InputSettings>,
     pub left_out: Option<&'r LeftOut>,
 }
 
@@ -50,36 +59,41 @@ impl Release {
         }
     }
 
+    pub fn action_report(&self, at: usize) -> Option<ActionReport<'_>> {
+        let compiled = self.compiled(at)?;
+        let crate::Action { operation, settings } = compiled.action();
+        let tool = self.listed_tool(compiled.name()).map_or_else(|| compiled.tool(), Tool::clone);
+        Some(ActionReport {
+            name: &settings.name,
+            method: &operation.method,
+            path: &operation.path,
+            on: settings.is_on(),
+            level: settings.level,
+            description: tool.description,
+            input_schema: tool.input_schema,
+            hidden: compiled.hidden_fields(),
+            untrusted: &settings.untrusted,
+            paging: settings.paging.as_ref(),
+            inputs: &settings.inputs,
+            left_out: settings.left_out.as_ref(),
+        })
+    }
+
     pub fn report(&self) -> Report<'_> {
         let app = self.app();
-        let listed: rustc_hash::FxHashMap<_, _> =
-            self.tools().iter().map(|tool| (tool.name.as_str(), tool)).collect();
-        let action = |at: usize| {
-            let compiled = self.compiled(at)?;
-            let crate::Action { operation, settings } = compiled.action();
-            let tool = listed.get(compiled.name()).map_or_else(|| compiled.tool(), |tool| (*tool).clone());
-            Some(ActionReport {
-                name: &settings.name,
-                method: &operation.method,
-                path: &operation.path,
-                on: settings.is_on(),
-                level: settings.level,
-                description: tool.description,
-                input_schema: tool.input_schema,
-                hidden: compiled.hidden_fields(),
-                untrusted: &settings.untrusted,
-                paging: settings.paging.as_ref(),
-                left_out: settings.left_out.as_ref(),
-            })
-        };
         Report {
             name: &app.settings.name,
-            format: &app.format,
+            format: &app.source.format,
             base_url: app.settings.base_url.as_deref(),
             auth: app.settings.auth.to_string(),
+            description: &app.settings.description,
+            notes: &app.settings.notes,
+            hosts: &app.settings.hosts,
+            credentials: app.settings.credentials,
+            timeout_seconds: app.settings.timeout_seconds,
             policy: app.settings.policy,
             tool_list: self.tool_list(),
-            actions: (0..app.actions.len()).filter_map(action).collect(),
+            actions: (0..app.actions.len()).filter_map(|at| self.action_report(at)).collect(),
             warnings: &app.warnings,
             advice: self.advice(),
         }

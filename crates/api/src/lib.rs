@@ -6,6 +6,7 @@
 mod combined;
 pub mod json;
 mod model;
+mod operation;
 mod schema;
 mod template;
 
@@ -15,5 +16,11 @@ pub use model::{
     Api, Body, BodyKind, Operation, Parameter, Place, Requirement, Response, Scheme, SchemeKind, Style,
     Warning, is_json_media_type,
 };
+pub use operation::is_reserved_header;
 pub use schema::{Alternatives, Others, Rule, Schema, SchemaId, Schemas, Types};
 pub use template::{Part, Template};
+
+/// For leaving a field out of a stored or exported app.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,8 +1,8 @@
 //! Operations, as their docs describe them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{SchemaId, Schemas};
+use crate::{SchemaId, Schemas, is_default};
 
 #[derive(Debug, Clone, Default)]
 pub struct Api {
@@ -19,38 +19,57 @@ pub struct Api {
 }
 
 /// A flaw in a source that did not stop the import.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Warning {
     /// A JSON pointer, after `file#` when it is in another file.
     pub at: String,
     pub message: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Operation {
+/// `S` stands for a schema: a node of the graph or, in an exported file, the schema itself.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Operation<S = SchemaId> {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// In upper case.
     pub method: String,
     /// As the source writes it, which can include a query string or a fragment. See [`crate::Template`].
     pub path: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub summary: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub internal: bool,
     /// Set only where it differs from the API's base URL.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server: Option<String>,
-    pub parameters: Vec<Parameter>,
-    pub body: Option<Body>,
-    pub response: Option<Response>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Parameter<S>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<Body<S>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub response: Option<Response<S>>,
     /// Ways to sign in, each needing all of its requirements. `None`: the source does not say.
     /// Empty: the operation is public.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub security: Option<Vec<Vec<Requirement>>>,
     /// Why no correct request can be built.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flaw: Option<String>,
+    /// The owner added it, so no source describes it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_hand: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Place {
     Path,
     Query,
@@ -71,26 +90,34 @@ impl Place {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Parameter {
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter<S = SchemaId> {
     /// The name on the wire.
     pub name: String,
     pub place: Place,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub required: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: bool,
-    pub schema: SchemaId,
+    pub schema: S,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub style: Style,
     /// Characters such as `/` and `:` go into the query string unencoded.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub allow_reserved: bool,
 }
 
 /// How a value, above all an array or an object, is written outside JSON.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Style {
     /// Members joined by one character: `a,b`, and `key,value` for objects.
     Joined(char),
     /// `id=a&id=b` in a query or form, `key=value,key=value` in a path or header.
+    #[default]
     Exploded,
     /// `.a.b`
     Label { explode: bool },
@@ -104,19 +131,24 @@ pub enum Style {
     WholeQuery { json: bool },
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Body {
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Body<S = SchemaId> {
     pub media_type: String,
     pub kind: BodyKind,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
     /// `None` where the source does not say, as many generators never do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub required: Option<bool>,
-    pub schema: SchemaId,
+    pub schema: S,
     /// For forms: the fields that name a style of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub styles: Vec<(String, Style)>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BodyKind {
     Json,
     Form,
@@ -126,32 +158,42 @@ pub enum BodyKind {
 }
 
 /// What a successful call answers.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Response {
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Response<S = SchemaId> {
     /// The status is 201 or 202, which a mere look-up never answers.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub creates: bool,
     /// The JSON type alone where there is one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub media_types: Vec<String>,
-    pub schema: Option<SchemaId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schema: Option<S>,
     /// In lower case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub headers: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Requirement {
     pub scheme: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<String>,
 }
 
 /// A way of signing in that the source declares.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Scheme {
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
     pub kind: SchemeKind,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SchemeKind {
     /// Also OAuth 2 and OpenID Connect, whose access tokens are sent the same way.
     Bearer,

@@ -2,9 +2,11 @@
 
 use std::ops::{BitAnd, BitOr, Index};
 
-use crate::Json;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use crate::{Json, is_default};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SchemaId(u32);
 
 impl SchemaId {
@@ -14,8 +16,10 @@ impl SchemaId {
     pub const TEXT: Self = Self(1);
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Schemas {
+    #[serde(skip)]
     any: Schema,
     nodes: Vec<Schema>,
 }
@@ -51,34 +55,78 @@ impl Index<SchemaId> for Schemas {
 }
 
 /// One node, with the differences between Swagger, OpenAPI 3.0 and JSON Schema 2020-12 ironed out.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Schema {
     /// The name that the source shares it under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<Box<str>>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub description: Box<str>,
     /// Never includes null: that is `nullable`.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub types: Types,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub nullable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub read_only: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub write_only: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: bool,
     /// A field of the value says which subtype it is, so it may have fields that are not listed here.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub has_subtypes: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<Box<str>>,
     /// From `enum` or `const`, without null.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub choices: Box<[Json<'static>]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<Box<Json<'static>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub example: Option<Box<Json<'static>>>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Box<[(Box<str>, SchemaId)]>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub required: Box<[Box<str>]>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub others: Others,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub items: Option<SchemaId>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub all_of: Box<[SchemaId]>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub alternatives: Box<[Alternatives]>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Box<[Rule]>,
 }
 
 impl Schema {
+    /// Calls `visit` on every node that this one refers to, in its rules too.
+    pub fn visit_ids(&mut self, mut visit: impl FnMut(&mut SchemaId)) {
+        self.properties.iter_mut().for_each(|(_, id)| visit(id));
+        if let Others::Allowed(id) = &mut self.others {
+            visit(id);
+        }
+        let branches = self.alternatives.iter_mut().flat_map(|group| &mut group.branches);
+        self.items.iter_mut().chain(&mut self.all_of).chain(branches).for_each(&mut visit);
+        for rule in &mut self.rules {
+            match rule {
+                Rule::PrefixItems(ids) => ids.iter_mut().for_each(&mut visit),
+                Rule::If { condition, then, otherwise } => {
+                    [condition, then, otherwise].into_iter().for_each(&mut visit)
+                }
+                Rule::Contains { schema: id, .. }
+                | Rule::PatternProperty(_, id)
+                | Rule::PropertyNames(id)
+                | Rule::Dependent(_, id)
+                | Rule::Not(id) => visit(id),
+                _ => {}
+            }
+        }
+    }
+
     pub fn of(types: Types) -> Self {
         Self { types, ..Self::default() }
     }
@@ -93,7 +141,8 @@ impl Schema {
 }
 
 /// What an object may hold besides its listed properties.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Others {
     #[default]
     Unsaid,
@@ -102,14 +151,16 @@ pub enum Others {
 }
 
 /// An `anyOf`, or a `oneOf` when `exclusive`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Alternatives {
     pub exclusive: bool,
     pub branches: Vec<SchemaId>,
 }
 
 /// The constraints that most nodes do not have. Numbers are kept as written.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Rule {
     Minimum {
         bound: String,
@@ -147,7 +198,7 @@ pub enum Rule {
 }
 
 /// A set of JSON types. `NUMBER` includes `INTEGER`, so that intersection needs no special case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Types(u8);
 
 impl Types {

@@ -56,8 +56,12 @@ impl Template {
         let last = self.segments.iter().rfind(|segment| !segment.is_empty());
         last.is_some_and(|segment| {
             let is_suffix = |text: &str| text.starts_with('.') || !text.contains(char::is_alphanumeric);
-            segment.first().is_some_and(|part| part.input().is_some())
-                && segment.iter().filter_map(Part::text).all(is_suffix)
+            // OData writes `/Pets({id})`.
+            let is_in_brackets = segment.last().and_then(Part::text).is_some_and(|end| end.ends_with(')'))
+                && segment.len() > 2;
+            is_in_brackets
+                || (segment.first().is_some_and(|part| part.input().is_some())
+                    && segment.iter().filter_map(Part::text).all(is_suffix))
         })
     }
 }

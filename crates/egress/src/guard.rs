@@ -17,7 +17,18 @@ pub fn origin_of(url: &Url) -> String {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Grants(Vec<String>);
 
+impl From<Vec<String>> for Grants {
+    fn from(origins: Vec<String>) -> Self {
+        Self(origins)
+    }
+}
+
 impl Grants {
+    pub fn extend(&mut self, more: &Self) {
+        let new: Vec<_> = more.0.iter().filter(|origin| !self.0.contains(origin)).cloned().collect();
+        self.0.extend(new);
+    }
+
     pub fn add(&mut self, url: &Url) {
         if !self.has(url) {
             self.0.push(origin_of(url));
@@ -43,6 +54,7 @@ pub struct Refused {
 /// An origin that the guard has let through.
 pub struct Destination {
     pub(crate) origin: url::Origin,
+    name: String,
     is_granted: bool,
     /// Made on first use, because loading the system's certificates takes a while.
     client: OnceLock<Result<reqwest::Client, String>>,
@@ -60,8 +72,15 @@ impl Destination {
         };
         match reason {
             Some(reason) => Err(Refused { origin: origin_of(url), reason }),
-            None => Ok(Self { origin: url.origin(), is_granted, client: OnceLock::new() }),
+            None => {
+                Ok(Self { origin: url.origin(), name: origin_of(url), is_granted, client: OnceLock::new() })
+            }
         }
+    }
+
+    /// The origin, as text.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// Looks the name up now, so that a refusal can be reported before the first call. A name that
@@ -84,10 +103,7 @@ impl Destination {
     }
 
     pub(crate) fn not_public(&self) -> Refused {
-        Refused {
-            origin: self.origin.ascii_serialization(),
-            reason: "its name leads to an address that is not public",
-        }
+        Refused { origin: self.name.clone(), reason: "its name leads to an address that is not public" }
     }
 
     pub(crate) fn client(&self) -> Result<&reqwest::Client, &String> {
@@ -177,7 +193,12 @@ mod tests {
         listener.set_nonblocking(true).unwrap();
         let url: Url =
             format!("http://localhost:{}/", listener.local_addr().unwrap().port()).parse().unwrap();
-        let destination = Destination { origin: url.origin(), is_granted: false, client: OnceLock::new() };
+        let destination = Destination {
+            origin: url.origin(),
+            name: origin_of(&url),
+            is_granted: false,
+            client: OnceLock::new(),
+        };
         let limits = crate::Limits { time: std::time::Duration::from_secs(5), bytes: 100 };
         let sent = destination.send(crate::Outgoing::get(url), limits).await;
         assert!(matches!(sent, Err(crate::SendError::Refused(_))));

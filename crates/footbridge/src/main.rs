@@ -5,6 +5,8 @@ mod commands;
 mod demo;
 mod listen;
 mod print;
+mod prompt;
+mod server;
 
 use std::process::ExitCode;
 
@@ -30,7 +32,7 @@ fn main() -> ExitCode {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
-        let outcome = runtime.block_on(commands::run(cli));
+        let outcome = runtime.block_on(Box::pin(commands::run(cli)));
         // A read of standard input cannot be interrupted, so it is not waited for.
         runtime.shutdown_background();
         outcome

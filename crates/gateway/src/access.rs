@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base64::Engine;
+use footbridge_store::User;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::{Semaphore, watch};
@@ -15,33 +16,53 @@ pub(crate) const MAX_CALLS_AT_ONCE: usize = 256;
 pub struct Caller {
     /// What approvals, page tokens and the rate limit are bound to.
     pub id: String,
+    /// For the log.
+    pub name: String,
 }
 
 impl Caller {
     /// Whoever started the process, or was given its token.
-    pub fn operator() -> Self {
-        Self { id: "operator".into() }
+    pub fn operator() -> Arc<Self> {
+        Arc::new(Self { id: "operator".into(), name: "operator".into() })
+    }
+
+    pub fn of(user: &User) -> Arc<Self> {
+        Arc::new(Self { id: user.id.clone(), name: user.name.clone() })
     }
 }
 
-/// An app under its name, through all of its releases.
+/// An app through all of its releases.
 pub struct Served {
+    /// An app that is removed and imported again is another one.
+    pub id: String,
     pub name: String,
-    live: watch::Sender<Option<Arc<LiveApp>>>,
+    pub(crate) live: watch::Sender<Option<Arc<LiveApp>>>,
     pub(crate) permits: Semaphore,
 }
 
 impl Served {
-    pub fn new(name: &str, live: LiveApp) -> Arc<Self> {
+    pub(crate) fn new(id: &str, name: &str, live: Option<LiveApp>) -> Arc<Self> {
+        let live = watch::Sender::new(live.map(Arc::new));
         Arc::new(Self {
+            id: id.to_owned(),
             name: name.to_owned(),
-            live: watch::Sender::new(Some(Arc::new(live))),
+            live,
             permits: Semaphore::new(MAX_CALLS_AT_ONCE),
         })
     }
 
+    /// For an app that is in no store.
+    pub fn unstored(live: LiveApp) -> Arc<Self> {
+        Self::new("", "", Some(live))
+    }
+
     pub fn live(&self) -> Option<Arc<LiveApp>> {
         self.live.borrow().clone()
+    }
+
+    /// Sees each change of the live release from now on.
+    pub fn watch(&self) -> watch::Receiver<Option<Arc<LiveApp>>> {
+        self.live.subscribe()
     }
 }
 
@@ -56,10 +77,14 @@ pub struct Access {
 pub enum Denied {
     #[error("This server needs a token, sent in the header Authorization: Bearer TOKEN.")]
     NoToken,
-    #[error("The token is not valid.")]
+    #[error("The token is not valid. It may have expired or been revoked.")]
     BadToken,
-    #[error("There is no app at this address.")]
+    #[error("The token is for another app.")]
+    OtherApp,
+    #[error("There is no published app at this address.")]
     NoSuchApp,
+    #[error("The server cannot reach its database. Try again in a moment.")]
+    Unavailable,
 }
 
 /// Decides who may use which app.
@@ -91,13 +116,12 @@ impl Admission for OneApp {
     }
 }
 
-fn hash_token(token: &str) -> [u8; 32] {
+pub(crate) fn hash_token(token: &str) -> [u8; 32] {
     Sha256::digest(token).into()
 }
 
 /// The prefix lets secret scanners, and people, tell what it is.
 pub fn new_token() -> Result<String, Error> {
-    let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes)?;
+    let bytes = footbridge_store::random::<32>()?;
     Ok(format!("fb_{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bytes)))
 }

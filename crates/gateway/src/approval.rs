@@ -47,12 +47,12 @@ impl Approvals {
         let ticket: Ticket =
             ((self.started.elapsed() + LIFETIME).as_secs(), self.issued.fetch_add(1, Ordering::Relaxed));
         self.sealer
-            .seal(&ticket, &[access.caller.id.as_bytes(), access.app.name.as_bytes(), &request.fingerprint()])
+            .seal(&ticket, &[access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()])
     }
 
     /// Uses the ticket up, whatever the answer was.
     pub fn redeem(&self, ticket: &str, access: &Access, request: &Request) -> Result<(), BadTicket> {
-        let context = [access.caller.id.as_bytes(), access.app.name.as_bytes(), &request.fingerprint()];
+        let context = [access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()];
         let ticket: Ticket = self.sealer.open(ticket, &context).ok_or(BadTicket::Foreign)?;
         let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
         let now = self.started.elapsed().as_secs();

@@ -10,13 +10,29 @@ pub enum Error {
     #[error("cannot import {source_name}: {cause}")]
     Import { source_name: String, cause: ImportError },
     #[error("the API's address {0}")]
-    Address(#[from] Refused),
+    Address(Refused),
     #[error("the source does not say where the API is{0}. Give its address with --base-url URL")]
     NoAddress(String),
     #[error(transparent)]
     Credential(#[from] CredentialError),
     #[error("{0}")]
     Invalid(String),
-    #[error("the system gives no random numbers: {0}")]
-    Random(#[from] getrandom::Error),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{source_name}, line {line}: {problem}")]
+    InFile { source_name: String, line: usize, problem: String },
+    #[error(transparent)]
+    Store(#[from] footbridge_store::StoreError),
+}
+
+impl From<footbridge_actions::Mistake> for Error {
+    fn from(mistake: footbridge_actions::Mistake) -> Self {
+        Self::Invalid(mistake.message)
+    }
+}
+
+impl From<Refused> for Error {
+    fn from(refused: Refused) -> Self {
+        Self::Address(refused)
+    }
 }

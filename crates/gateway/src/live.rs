@@ -11,7 +11,11 @@ use crate::Error;
 
 pub struct LiveApp {
     pub release: Release,
-    pub(crate) credential: Option<Credential>,
+    /// `None` for a draft, and for an app that is in no store.
+    pub number: Option<i64>,
+    /// For an app that is in no store.
+    pub(crate) credential: Option<Arc<Credential>>,
+    pub(crate) grants: Grants,
     base: Arc<Destination>,
     /// For each server that an action uses: the way there, or why there is none.
     destinations: HashMap<String, Result<Arc<Destination>, String>>,
@@ -47,7 +51,22 @@ impl LiveApp {
         for server in app.actions_on().filter_map(|action| app.server_of(&action.operation)) {
             destinations.entry(server).or_insert_with_key(|server| destination(server));
         }
-        Ok(Self { release: Release::new(app), credential, base, destinations })
+        Ok(Self {
+            release: Release::new(app),
+            number: None,
+            credential: credential.map(Arc::new),
+            grants: grants.clone(),
+            base,
+            destinations,
+        })
+    }
+
+    pub(crate) fn numbered(self, number: Option<i64>) -> Self {
+        Self { number, ..self }
+    }
+
+    pub(crate) fn origin(&self) -> &str {
+        self.base.name()
     }
 
     /// Fails where the API's own name leads to a private address, and logs the other refusals.

@@ -1,6 +1,6 @@
 //! The owner's choices for a whole app.
 
-use footbridge_actions::{App, AppSettings, Auth, Decision, Guarded, ToolMode};
+use footbridge_actions::{App, Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
 use footbridge_egress::origin_of;
 use url::Url;
 
@@ -12,7 +12,14 @@ pub struct Options {
     pub base_url: Option<Url>,
     /// Other origins that the source names, which the owner confirms.
     pub hosts: Vec<Url>,
-    pub all: bool,
+    pub removed_hosts: Vec<Url>,
+    pub switch: Option<Switch>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub notes: Option<String>,
+    /// Fields to hide in every action.
+    pub hidden: Vec<String>,
+    pub credentials: Option<CredentialMode>,
     pub write: Option<Decision>,
     pub confirm: Option<Guarded>,
     pub delete: Option<Guarded>,
@@ -40,14 +47,9 @@ pub fn parse_address(text: &str) -> Result<Url, String> {
 
 impl Options {
     pub fn apply(&self, app: &mut App) -> Result<(), Error> {
-        if let Some(problem) = self.auth.as_ref().and_then(|auth| auth.problem(&app.schemes)) {
-            return Err(Error::Invalid(problem));
-        }
-        if self.timeout_seconds.is_some_and(|seconds| !AppSettings::TIMEOUT_SECONDS.contains(&seconds)) {
-            return Err(Error::Invalid("the timeout must be from 1 to 120 seconds".into()));
-        }
-        if self.all {
-            app.switch_on_all();
+        self.switch.into_iter().for_each(|switch| app.switch(switch));
+        for action in &mut app.actions {
+            self.hidden.iter().for_each(|field| action.settings.hide(field));
         }
         if let Some(url) = &self.base_url {
             move_to(app, url);
@@ -66,11 +68,20 @@ impl Options {
         if let Some(auth) = &self.auth {
             settings.auth = auth.clone();
         }
-        Ok(())
+        settings.credentials = self.credentials.unwrap_or(settings.credentials);
+        settings.hosts.retain(|host| self.removed_hosts.iter().all(|removed| origin_of(removed) != *host));
+        for (given, text) in [
+            (&self.name, &mut settings.name),
+            (&self.description, &mut settings.description),
+            (&self.notes, &mut settings.notes),
+        ] {
+            given.iter().for_each(|given| given.trim().clone_into(text));
+        }
+        app.mistake().map_or(Ok(()), |mistake| Err(mistake.into()))
     }
 }
 
-fn move_to(app: &mut App, url: &Url) {
+pub(crate) fn move_to(app: &mut App, url: &Url) {
     let old = app.settings.base_url.replace(origin_of(url) + url.path().trim_end_matches('/'));
     let old_url = old.as_deref().and_then(|old| Url::parse(old).ok());
     let old_path =

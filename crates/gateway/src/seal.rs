@@ -17,9 +17,11 @@ pub(crate) type Context<'c> = &'c [&'c [u8]];
 
 impl Sealer {
     pub fn random() -> Result<Self, Error> {
-        let mut key = [0; 32];
-        getrandom::fill(&mut key)?;
-        Ok(Self(ChaCha20Poly1305::new(&key.into())))
+        Ok(Self::keyed(&footbridge_store::random::<32>()?))
+    }
+
+    pub fn keyed(secret: &[u8]) -> Self {
+        Self(ChaCha20Poly1305::new(&Sha256::digest(secret)))
     }
 
     pub fn seal(&self, value: &impl Serialize, context: Context<'_>) -> Option<String> {

@@ -62,6 +62,20 @@ impl Source {
         reading.await.map_err(|error| self.unreadable(error))?
     }
 
+    /// The bytes alone, for a file that refers to no others.
+    pub async fn bytes(&self, grants: &Grants) -> Result<Vec<u8>, Error> {
+        let (source, grants, runtime) = (self.clone(), grants.clone(), tokio::runtime::Handle::current());
+        let reading = tokio::task::spawn_blocking(move || match &source {
+            Self::Given(_, bytes) => Ok(bytes.to_vec()),
+            Self::StandardInput => read_to_limit(std::io::stdin().lock()).map_err(|error| error.to_string()),
+            Self::File(path) => {
+                std::fs::File::open(path).and_then(read_to_limit).map_err(|error| error.to_string())
+            }
+            Self::Link(url) => Site::open(url, &grants, runtime).map(|(.., bytes)| bytes),
+        });
+        reading.await.map_err(|error| self.unreadable(error))?.map_err(|cause| self.unreadable(cause))
+    }
+
     fn read(
         &self,
         grants: &Grants,

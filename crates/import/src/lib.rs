@@ -6,7 +6,9 @@
 
 mod document;
 mod error;
+pub mod json_schema;
 mod openapi;
+pub mod yaml_file;
 
 use footbridge_api::Api;
 use url::Url;

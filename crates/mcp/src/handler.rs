@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use footbridge_gateway::actions::{self, Content, ToolResult};
 use footbridge_gateway::{Access, Call, Consent, Gateway, Outcome, Question};
@@ -9,9 +10,9 @@ use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequest,
     ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema, Implementation, InputRequest,
     InputRequiredResult, ListToolsResult, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
-    ServerConfig, Tool, ToolAnnotations,
+    ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::exact;
@@ -34,8 +35,10 @@ pub(crate) struct Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("footbridge", env!("CARGO_PKG_VERSION")));
+        let info = ServerConfig::new(
+            ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build(),
+        )
+        .with_server_info(Implementation::new("footbridge", env!("CARGO_PKG_VERSION")));
         match self.access.app.live() {
             Some(live) => info.with_instructions(live.release.instructions()),
             None => info,
@@ -44,6 +47,33 @@ impl ServerHandler for Handler {
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
         VERSIONS.to_vec().into()
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut releases = self.access.app.watch();
+        tokio::spawn(async move {
+            while !context.peer.is_transport_closed() {
+                match tokio::time::timeout(Duration::from_secs(60), releases.changed()).await {
+                    Ok(Ok(())) => drop(context.peer.notify_tool_list_changed().await),
+                    Ok(Err(_)) => break,
+                    Err(_) => {}
+                }
+            }
+        });
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut releases = self.access.app.watch();
+        loop {
+            tokio::select! {
+                () = context.cancelled() => return Ok(()),
+                Ok(()) = releases.changed() => drop(context.sink().notify_tool_list_changed().await),
+            }
+        }
     }
 
     async fn list_tools(

@@ -77,7 +77,14 @@ async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request)
     }
     parts.headers.remove(header::CONTENT_LENGTH);
     let message = exact::wrap(&message).map_or(message, Into::into);
-    lane.service.handle(Request::from_parts(parts, Body::from(message))).await.map(Body::new)
+    let is_ending = parts.method == Method::DELETE;
+    let mut response =
+        lane.service.handle(Request::from_parts(parts, Body::from(message))).await.map(Body::new);
+    // The official Python client takes the SDK's 202 for a failure.
+    if is_ending && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::OK;
+    }
+    response
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {
@@ -89,6 +96,8 @@ fn refusal(denied: Denied) -> Response {
     let challenge = match denied {
         Denied::NoToken => "Bearer realm=\"Footbridge\"",
         Denied::BadToken => "Bearer realm=\"Footbridge\", error=\"invalid_token\"",
+        Denied::OtherApp => return (StatusCode::FORBIDDEN, denied.to_string()).into_response(),
+        Denied::Unavailable => return (StatusCode::SERVICE_UNAVAILABLE, denied.to_string()).into_response(),
         Denied::NoSuchApp => return (StatusCode::NOT_FOUND, denied.to_string()).into_response(),
     };
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)], denied.to_string()).into_response()
@@ -96,7 +105,7 @@ fn refusal(denied: Denied) -> Response {
 
 impl<A> Door<A> {
     fn lane(&self, access: Access) -> Lane {
-        let key = (access.caller.id.clone(), access.app.name.clone());
+        let key = (access.caller.id.clone(), access.app.id.clone());
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
         let lane = lanes.entry(key).or_insert_with(|| {
             let mut sessions = LocalSessionManager::default();

@@ -190,7 +190,11 @@ impl Compiled {
             || self
                 .slots
                 .iter()
-                .any(|slot| is_withheld(slot) && slot.input.place == place && slot.input.wire == key)
+                .filter(|slot| is_withheld(slot) && slot.input.place == place)
+                // Servers read `Owner` and `owner[]` as `owner`.
+                .any(|slot| {
+                    key.split('[').take(1).chain([key]).any(|read| slot.input.wire.eq_ignore_ascii_case(read))
+                })
     }
 
     /// Only a link's query is used, so it cannot lead to another host or endpoint.

@@ -1,6 +1,6 @@
 //! Why an action is not for everyday use, whatever else is picked.
 
-use footbridge_api::{BodyKind, Combined, Others, Place};
+use footbridge_api::{BodyKind, Combined, Operation, Others, Place, Schemas};
 use lazy_regex::regex_is_match;
 
 use super::Subject;
@@ -20,14 +20,26 @@ const PROBES: &str = "health healthcheck ping metrics ready live swagger openapi
 pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
     let Subject { operation, route, .. } = subject;
     let tags: Vec<_> = operation.tags.iter().flat_map(|tag| words::split(tag)).collect();
-    let is_about = |table| any_in(table, &route.path_words) || (tags.len() <= 2 && any_in(table, &tags));
+    // `/internal-transfers` and `/medication-administrations` are things; `/admin/api` is a product's name.
+    let is_telling = |word: &&String, alone: bool| {
+        (alone || !is_in_part(word)) && !(*word == "admin" && operation.path.starts_with("/admin/api/"))
+    };
+    let groups = route
+        .steps
+        .iter()
+        .map(|step| &step.words)
+        .chain([&route.action])
+        .chain(Some(&tags).filter(|tags| tags.len() <= 2));
+    let telling: Vec<_> = groups
+        .flat_map(|words| words.iter().filter(|word| is_telling(word, words.len() == 1)))
+        .cloned()
+        .collect();
+    let is_about = |table| any_in(table, &telling);
     let opening = |text: &str| text.get(..text.floor_char_boundary(400)).unwrap_or_default().to_owned();
     let about = format!("{}\n{}", opening(&operation.summary), opening(&operation.description));
     let left_out = |reason, detail: &str| Some(LeftOut { reason, detail: detail.to_owned() });
-    if let Some(flaw) = &operation.flaw {
-        left_out(Reason::Unsupported, &format!("It cannot be called: {flaw}."))
-    } else if needs_file(subject) {
-        left_out(Reason::FileUpload, "It needs a file, which an agent cannot send.")
+    if let Some(uncallable) = uncallable(operation, subject.graph) {
+        Some(uncallable)
     } else if operation.deprecated
         || regex_is_match!(
             r"(?im-u)^[ -/:-@\[-`]{0,4}deprecated\b|this (endpoint|method|operation|api) (is|has been) deprecated",
@@ -69,8 +81,24 @@ pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
     }
 }
 
-fn needs_file(subject: &Subject<'_>) -> bool {
-    let Subject { operation, route, graph, .. } = subject;
+fn is_in_part(word: &str) -> bool {
+    word == "internal" || word.starts_with("administration")
+}
+
+/// Why the operation can never be on.
+pub(crate) fn uncallable(operation: &Operation, graph: &Schemas) -> Option<LeftOut> {
+    match &operation.flaw {
+        Some(flaw) => {
+            Some(LeftOut { reason: Reason::Unsupported, detail: format!("It cannot be called: {flaw}.") })
+        }
+        None => needs_file(operation, graph).then(|| LeftOut {
+            reason: Reason::FileUpload,
+            detail: "It needs a file, which an agent cannot send.".into(),
+        }),
+    }
+}
+
+fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
     let Some(body) = &operation.body else { return false };
     let schema = graph.combined(body.schema);
     if body.kind == BodyKind::File || (body.kind != BodyKind::Json && schema.is_file()) {
@@ -82,7 +110,8 @@ fn needs_file(subject: &Subject<'_>) -> bool {
         .filter(|(_, ids)| inputs::is_upload(body, &graph.combine(ids)))
         .map(|(name, _)| *name)
         .collect();
-    let is_called_upload = any_in("upload", &route.id) || any_in("upload", &route.summary);
+    let is_called_upload =
+        operation.id.iter().chain([&operation.summary]).any(|text| any_in("upload", &words::split(text)));
     let has_file_map = body.kind == BodyKind::Multipart
         && matches!(schema.others(), Others::Allowed(id) if graph.combined(id).is_file());
     (has_file_map && properties.is_empty())

@@ -8,7 +8,7 @@ use crate::words::{self, any_in, any_pair_in, is_in};
 use crate::{Level, secrets};
 
 /// Verbs that move money, or end something that is hard to get back.
-const GRAVE_VERBS: &str = "pay buy sell withdraw refund charge capture void purchase deposit checkout redeem cancel \
+const GRAVE_VERBS: &str = "pay buy sell withdraw refund charge capture void purchase deposit checkout redeem cancel cancelar annuler stornieren pagar \
     revoke invalidate deactivate suspend deauthorize reverse";
 
 /// Things whose making or changing moves money.
@@ -17,9 +17,8 @@ const MONEY: &str = "payment charge refund payout withdrawal deposit purchase ch
 const MONEY_PAIRS: &str = "top_up direct_debit credit_note bank_account";
 
 /// Things that move money only where the operation's inputs are about money or goods.
-const MAYBE_MONEY: &str = "transfer subscription order booking invoice bill";
-const MONEY_INPUTS: &str =
-    "amount price currency quantity qty plan payment card total item sku product coupon cent";
+const MAYBE_MONEY: &str = "transfer subscription sub order booking invoice bill";
+const MONEY_INPUTS: &str = "amount price currency quantity qty plan payment card total item sku product coupon cent volume side symbol";
 
 /// Things by which an account is signed in to or protected.
 const PROTECTION: &str = "password passwd passphrase passcode credential secret token apikey passkey 2fa mfa totp otp \
@@ -42,9 +41,13 @@ pub(super) fn of(subject: &Subject<'_>) -> Level {
             said
         }
     };
-    let said: Vec<_> = said.into_iter().chain(chosen_verbs(subject)).collect();
+    let foreign = verbs::in_other_script(&operation.summary).map(str::to_owned);
+    let said: Vec<_> = said.into_iter().chain(chosen_verbs(subject)).chain(foreign).collect();
+    let orders_removal = !said.is_empty()
+        && route.kind == Kind::Create
+        && any_in("deletion erasure removal", &object_words(subject));
     let restores = route.path_verb().or(route.id_verb()).is_some_and(|verb| is_in(verbs::RESTORATIONS, verb));
-    if any_in(verbs::REMOVALS, &said) && !restores {
+    if (any_in(verbs::REMOVALS, &said) && !restores) || orders_removal {
         Level::Delete
     } else if said.is_empty() {
         if mints_secret(subject) { Level::Confirm } else { Level::Read }
@@ -82,6 +85,7 @@ fn changes_said_of_a_read(subject: &Subject<'_>) -> Vec<String> {
     );
     let in_path = route.path_verb().filter(|verb| match route.action.len() {
         1 if verbs::is_sure_change(verb) => true,
+        _ if verbs::is_sure_change(verb) && !claims_to_read => true,
         _ => verbs::is_usual_change(verb) && !claims_to_read && route.answers_list != Some(true),
     });
     said.extend(in_path.map(str::to_owned));
@@ -91,18 +95,39 @@ fn changes_said_of_a_read(subject: &Subject<'_>) -> Vec<String> {
 /// An input such as `action=delete` lets the caller choose what the operation does.
 fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
     let is_get = subject.operation.method == "GET";
-    let choosing = subject
-        .inputs
-        .iter()
-        .filter(|input| is_in("action op operation command cmd", &input.wire.to_lowercase()));
-    // On a list, the same input only filters by what was done.
-    let choosing = choosing.filter(|input| !is_get || (input.required && subject.route.kind != Kind::List));
-    let choices = choosing.flat_map(|input| input.schema(subject.graph).choices().unwrap_or_default());
-    choices
-        .filter_map(Json::as_str)
-        .filter_map(|choice| words::split(choice).into_iter().next())
-        .filter(|verb| verbs::is_sure_change(verb))
-        .collect()
+    let is_about_money = any_in(MONEY, &object_words(subject)) || any_in(MAYBE_MONEY, &object_words(subject));
+    let mut said = Vec::new();
+    for input in subject.inputs {
+        let name = input.wire.to_lowercase();
+        let choices = || {
+            let choices = input
+                .schema(subject.graph)
+                .choices()
+                .unwrap_or_default()
+                .into_iter()
+                .filter_map(Json::as_str);
+            choices.filter_map(|choice| words::split(choice).into_iter().next()).collect::<Vec<_>>()
+        };
+        if is_in("action op operation command cmd", &name) {
+            // On a list, the same input only filters by what was done.
+            if !is_get
+                || (input.required && subject.route.kind != Kind::List)
+                || any_in("list get search", &choices())
+            {
+                said.extend(choices().into_iter().filter(|verb| verbs::is_sure_change(verb)));
+            }
+        } else if is_get && is_in("delete destroy purge delete_after delete_after_read", &name) {
+            said.push("delete".into());
+        } else if !is_get
+            && is_about_money
+            && subject.route.kind == Kind::Update
+            && is_in("status state", &name)
+            && any_in("cancelled canceled", &choices())
+        {
+            said.push("cancel".into());
+        }
+    }
+    said
 }
 
 /// A POST is a read when it is plainly called a search, or two of its path, id and summary agree
@@ -124,19 +149,24 @@ fn is_surely_a_read(subject: &Subject<'_>) -> bool {
     let is_contradicted = sources.iter().flatten().any(|verb| !is_in(verbs::READS, verb))
         || all_words().any(|word| {
             verbs::base(word)
-                .is_some_and(|verb| verbs::is_sure_change(&verb) || is_in("update start generate", &verb))
+                .is_some_and(|verb| verbs::is_sure_change(&verb) || is_in("update start generate run", &verb))
         })
-        || operation.response.as_ref().is_some_and(|response| response.creates);
+        // To list one thing is to offer it.
+|| (route.summary.starts_with(&["list".to_owned()]) && route.summary.get(1).is_some_and(|word| is_in("a an", word)) && route.summary.get(3).is_none_or(|word| word != "s"))
+|| operation.response.as_ref().is_some_and(|response| response.creates);
     // A query in a language of its own can change anything.
     let about = operation.description.to_lowercase();
     let inputs = subject.inputs.iter().map(|input| {
         format!("{} {}", input.wire, input.description(operation, subject.graph)).to_lowercase()
     });
-    let takes_program = ["sql", "graphql", "cypher", "mutation", "statement"].iter().any(|word| {
-        about.contains(word)
-            || all_words().chain(&route.path_words).any(|own| own == word)
-            || inputs.clone().any(|text| text.contains(word))
-    });
+    let takes_program = any_in("db database", &route.path_words)
+        && any_in("query", &route.path_words)
+        && subject.inputs.iter().any(|input| input.wire == "query")
+        || ["sql", "graphql", "cypher", "mutation", "statement"].iter().any(|word| {
+            about.contains(word)
+                || all_words().chain(&route.path_words).any(|own| own == word)
+                || inputs.clone().any(|text| text.contains(word))
+        });
     let agreeing = sources.iter().flatten().filter(|verb| is_in(verbs::SURE_READS, verb)).count();
     !is_contradicted && !takes_program && (agreeing >= 2 || in_path == Some("search"))
 }
@@ -174,7 +204,9 @@ fn moves_money(subject: &Subject<'_>) -> bool {
     // A new order or transfer is taken to cost money, unless its inputs show that it is something else.
     let is_new = route.kind == Kind::Create
         && (any_in("order transfer", &object)
-            && (inputs.is_empty() || object.iter().any(|word| words::is_plural(word))));
+            && (inputs.is_empty()
+                || route.path_verb().is_some()
+                || object.iter().any(|word| words::is_plural(word))));
     is_named(MONEY)
         || any_pair_in(MONEY_PAIRS, &object)
         || (is_named(MAYBE_MONEY) && (is_new || has_input(MONEY_INPUTS)))
@@ -183,7 +215,7 @@ fn moves_money(subject: &Subject<'_>) -> bool {
     let is_part = parent.inputs.is_empty() || object.last().is_some_and(|last| !words::is_plural(last));
     is_part && route.action.is_empty() && parent.words.last().is_some_and(|last| is_in(MONEY, &words::singular(last)))
 })
-|| (has_input("amount") && (has_input("recipient payee destination iban beneficiary") || inputs.iter().any(|name| name.first().is_some_and(|first| first == "to"))))
+|| (has_input("amount") && (has_input("recipient payee destination iban beneficiary routing swift bic wallet") || inputs.iter().any(|name| name.first().is_some_and(|first| first == "to"))))
         // Handing something to another owner cannot be taken back by the one who did it.
         || (is_named("transfer") && has_input("owner"))
 }
@@ -203,11 +235,13 @@ fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
         any_in(PROTECTION, words) && !any_in("count", words) || any_pair_in(PROTECTION_PAIRS, words)
     }) || object == ["keys"]
         || (is_account && any_in("key session security", &object))
+        || any_pair_in("set_pin change_pin reset_pin recovery_phone recovery_email", &route.summary)
         || (any_in("email", &object)
             && !any_in("send resend", said)
             && (is_account || any_in("change", said))
             && (changes || route.kind == Kind::Create))
         || (is_own_record && sets("email"))
+        || (route.is_mine && changes && any_in("phone", &object))
         || (any_in("close", said) && any_in("account", &object))
         || inputs.iter().any(|input| {
             secrets::is_password(&input.wire) && (route.is_mine || is_in(ACCOUNTS, &route.thing()))
@@ -232,7 +266,11 @@ fn mints_secret(subject: &Subject<'_>) -> bool {
                 .any(|name| answer.property(name).is_some())
     });
     let grants = route.summary_verbs().iter().any(|verb| is_in("issue generate create exchange", verb));
-    (is_one && secrets::is_secret(&object.join("_")))
+    let is_said = route.summary.len() <= 5
+        && route.summary.last().is_some_and(|last| last == "token")
+        && secrets::is_secret(&route.summary.join("_"));
+    let unjoined = object.join("_");
+    (is_one && (is_said || secrets::is_secret(unjoined.strip_prefix("get").unwrap_or(&unjoined))))
         || answers_token
         || (grants && any_in(PROTECTION, &route.summary))
 }

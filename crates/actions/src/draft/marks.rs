@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
 use crate::paging::list_in;
+use crate::route::Step;
 use crate::words::{self, any_in, is_in};
 
 /// Without case or separators.
@@ -32,11 +33,17 @@ const WRITING: [&str; 12] = [
 /// Fields that are someone's writing on any thing.
 const ALWAYS_WRITING: &str = "comment review feedback bio";
 
+/// Whoever has the token of one of these can use it.
+const GRANTS_ACCESS: &str = "token session invite invitation reset share link key secret webhook hook verification \
+    confirmation download login device app application client bot runner agent";
+
 type Fields = (Vec<String>, Vec<String>);
 
 pub(super) struct Marks {
     /// Every required input's name, without case or separators.
     needed: FxHashSet<String>,
+    /// The things that the API identifies by what it calls a token.
+    by_token: FxHashSet<String>,
     /// Many operations answer with the same record.
     known: FxHashMap<(Vec<SchemaId>, bool), Fields>,
 }
@@ -59,7 +66,36 @@ impl Marks {
         if needed.contains("userid") {
             needed.insert("ownerid".into());
         }
-        Self { needed, known: FxHashMap::default() }
+        let is_id = |step: &&Step| {
+            let names_token = |input: &String| {
+                ["token".to_owned(), format!("{}token", step.thing())].contains(&words::squash(input))
+            };
+            step.words.last().is_some_and(|last| words::is_plural(last))
+                && step.inputs.iter().any(names_token)
+                && !any_in(GRANTS_ACCESS, &step.words)
+        };
+        let looked_up = subjects
+            .iter()
+            .filter(|subject| subject.operation.method == "GET")
+            .flat_map(|subject| &subject.route.steps);
+        Self {
+            needed,
+            by_token: looked_up.filter(is_id).map(Step::thing).collect(),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// The fields that look like secrets and are ids.
+    pub fn shown(&self, subject: &Subject<'_>) -> Vec<String> {
+        let own = self.by_token.contains(&subject.route.thing()).then(|| "token".to_owned());
+        let others = self
+            .by_token
+            .iter()
+            .map(|thing| format!("{thing}_token"))
+            .filter(|name| self.needed.contains(&words::squash(name)));
+        let mut shown: Vec<_> = own.into_iter().chain(others).collect();
+        shown.sort();
+        shown
     }
 
     /// The fields to hide, and the fields that other people write.
@@ -87,7 +123,7 @@ impl Marks {
         let needed = &self.needed;
         let fields = self.known.entry((record.ids().to_vec(), is_conversation)).or_insert_with(|| {
             let mut written = Vec::new();
-            find_writing(&record, "", is_conversation, 2, &mut written);
+            find_writing(&record, "", is_conversation, 3, &mut written);
             let is_owner_id = |name: &&str| {
                 is_in(OWNER_IDS, &words::squash(name)) && !needed.contains(&words::squash(name))
             };
@@ -127,7 +163,7 @@ fn find_writing(
         let last = name_words.last().map(|last| words::singular(last)).unwrap_or_default();
         if inner.has_properties() {
             let is_wrapper =
-                is_conversation && parent.is_empty() && is_in("data attributes payload fields node", &last);
+                is_conversation && parent.is_empty() && is_in("data attribute payload field node", &last);
             if may_hold_writing && (is_in(CONVERSATIONS, &last) || is_wrapper) {
                 find_writing(&inner, &format!("{name}."), true, levels - 1, found);
             }

@@ -13,13 +13,14 @@ use std::collections::BTreeMap;
 
 use footbridge_api::{Api, Operation, Schemas};
 
+pub(crate) use left_out::uncallable;
 pub use names::is_valid_action_name;
 pub(crate) use pick::Candidate;
 pub(crate) use weights::Weights;
 
 use crate::inputs::{self, Input};
 use crate::route::Route;
-use crate::{Action, App, AppSettings, Auth, Level, Policy, Settings, ToolMode, paging, text};
+use crate::{Action, App, AppSettings, Level, Settings, SourceInfo, paging, text};
 
 /// Characters of an action's description, besides the rules that it always keeps.
 const DESCRIPTION_LENGTH: usize = 300;
@@ -32,6 +33,13 @@ struct Subject<'a> {
     graph: &'a Schemas,
 }
 
+impl SourceInfo {
+    /// An app's description until the owner writes one.
+    pub fn short_description(&self) -> &str {
+        text::split_at_sentence(&self.description, DESCRIPTION_LENGTH).0
+    }
+}
+
 pub fn draft(api: Api) -> App {
     let graph = &api.schemas;
     let routes: Vec<_> = api.operations.iter().map(|operation| Route::read(operation, graph)).collect();
@@ -42,24 +50,23 @@ pub fn draft(api: Api) -> App {
     let mut marks = marks::Marks::new(&subjects);
     let settings: Vec<_> = subjects
         .iter()
-        .zip(names::of(&subjects))
+        .zip(names::of(&subjects, Default::default()))
         .map(|(subject, name)| settings(subject, name, &mut marks))
         .collect();
+    let source = SourceInfo {
+        name: format!("{:.100}", text::plain(&api.name)).trim().to_owned(),
+        description: text::split_at_sentence(&text::plain(&api.description), 1_000).0.to_owned(),
+        format: api.format,
+        base_url: api.base_url,
+    };
     let mut app = App {
         settings: AppSettings {
-            name: format!("{:.100}", text::plain(&api.name)),
-            description: text::split_at_sentence(&text::plain(&api.description), DESCRIPTION_LENGTH)
-                .0
-                .to_owned(),
-            notes: String::new(),
-            base_url: api.base_url,
-            hosts: Vec::new(),
-            auth: Auth::default(),
-            policy: Policy::default(),
-            timeout_seconds: AppSettings::DEFAULT_TIMEOUT_SECONDS,
-            tools: ToolMode::default(),
+            name: Some(source.name.clone()).filter(|name| !name.is_empty()).unwrap_or_else(|| "API".into()),
+            description: source.short_description().to_owned(),
+            base_url: source.base_url.clone(),
+            ..AppSettings::default()
         },
-        format: api.format,
+        source,
         schemes: api.schemes,
         actions: api
             .operations
@@ -70,8 +77,30 @@ pub fn draft(api: Api) -> App {
         schemas: api.schemas,
         warnings: api.warnings,
     };
-    pick::pick(&mut app, &routes, &inputs, &api.description);
+    pick::pick(&mut app, &routes, &inputs);
     app
+}
+
+pub(crate) fn usual_level(operation: &Operation, graph: &Schemas) -> Level {
+    levels::of(&Subject {
+        operation,
+        route: &Route::read(operation, graph),
+        inputs: &inputs::of(operation, graph),
+        graph,
+    })
+}
+
+/// The settings that the rules give one more operation of `app`, under a name that is free.
+pub(crate) fn settings_within(app: &App, operation: &Operation) -> Settings {
+    let graph = &app.schemas;
+    let (route, inputs) = (&Route::read(operation, graph), &inputs::of(operation, graph));
+    let subject = Subject { operation, route, inputs, graph };
+    let taken = app.actions.iter().map(|action| action.settings.name.clone()).collect();
+    let name = names::of(std::slice::from_ref(&subject), taken).pop().unwrap_or_default();
+    let mut settings = settings(&subject, name, &mut marks::Marks::new(std::slice::from_ref(&subject)));
+    // An owner id that the app shows elsewhere is one that some action needs.
+    settings.hidden.retain(|field| app.actions.iter().any(|action| action.settings.hidden.contains(field)));
+    settings
 }
 
 fn settings(subject: &Subject<'_>, name: String, marks: &mut marks::Marks) -> Settings {
@@ -87,9 +116,13 @@ fn settings(subject: &Subject<'_>, name: String, marks: &mut marks::Marks) -> Se
         left_out: left_out::of(subject, level),
         inputs: BTreeMap::new(),
         hidden,
-        shown: Vec::new(),
+        shown: marks.shown(subject),
         untrusted,
-        order: if level == Level::Read { order::newest_first(subject, paging.as_ref()) } else { Vec::new() },
+        order: if level == Level::Read {
+            order::newest_first(subject, paging.as_ref())
+        } else {
+            Default::default()
+        },
         paging,
     }
 }

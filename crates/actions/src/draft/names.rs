@@ -30,7 +30,7 @@ pub fn is_valid_action_name(name: &str) -> bool {
         && !BUILT_IN_TOOLS.contains(&name)
 }
 
-pub(super) fn of(subjects: &[Subject<'_>]) -> Vec<String> {
+pub(super) fn of(subjects: &[Subject<'_>], mut taken: FxHashSet<String>) -> Vec<String> {
     let echoes = subjects.iter().filter(|subject| is_echo(subject));
     let is_telling =
         |subject: &Subject<'_>| has_echoed_inputs(subject.route) || subject.operation.method == "POST";
@@ -59,7 +59,7 @@ pub(super) fn of(subjects: &[Subject<'_>]) -> Vec<String> {
         })
         .collect();
     claims.sort();
-    let mut taken = FxHashSet::default();
+
     let mut names = vec![String::new(); subjects.len()];
     for (_, at, from_id) in claims {
         let (Some(subject), Some(slot)) = (subjects.get(at), names.get_mut(at)) else { continue };
@@ -136,6 +136,7 @@ fn from_id(subject: &Subject<'_>) -> Vec<Vec<String>> {
         let written = operation.id.as_deref().unwrap_or_default();
         let is_in_parts = written.contains(['.', '/'])
             || (written.contains('_') && written.contains(char::is_uppercase))
+            || written.contains("::")
             || (route.id == route.path_words && route.id.len() > 1);
         return if is_in_parts || route.id == ["index"] {
             Vec::new()

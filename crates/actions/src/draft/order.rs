@@ -17,7 +17,7 @@ const CREATED: &str = "created createdat createdon createddate createdtime creat
 const NEWEST: &str = "newest latest newestfirst mostrecent";
 const DESCENDING: &str = "desc descending";
 
-type Order = Vec<(String, Json<'static>)>;
+type Order = indexmap::IndexMap<String, Json<'static>>;
 
 pub(super) fn newest_first(subject: &Subject<'_>, paging: Option<&Paging>) -> Order {
     // A search is best sorted by relevance, and paging from an id upwards needs the API's own order.
@@ -27,7 +27,7 @@ pub(super) fn newest_first(subject: &Subject<'_>, paging: Option<&Paging>) -> Or
     let is_list =
         subject.route.kind == Kind::List || (paging.is_some() && subject.route.kind != Kind::Search);
     if !is_list || walks_upwards {
-        return Vec::new();
+        return Order::new();
     }
     let named = |table: &'static str| {
         subject.inputs.iter().filter(move |input| {
@@ -74,7 +74,7 @@ fn sort_value(subject: &Subject<'_>, sort: &Input, has_direction: bool) -> Optio
     let has_choices = choices(&sort.schema(subject.graph)).is_some();
     let about = sort.description(subject.operation, subject.graph);
     let values = offered(subject, sort);
-    let is_created = |value: &str| is_in(CREATED, &words::squash(value));
+    let is_created = |value: &str| is_in(CREATED, &words::squash(value)) || (has_choices && value == "date");
     let is_descending = |value: &&String| {
         let squashed = words::squash(value);
         let without_direction = squashed

@@ -26,25 +26,24 @@ pub(crate) struct Candidate<'c> {
     pub inputs: &'c [Input],
 }
 
-pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>], about: &str) {
+pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>]) {
     let mut usable: Vec<_> =
         (0..).zip(&app.actions).filter(|(_, action)| action.settings.is_on()).map(|(at, _)| at).collect();
-    if usable.is_empty() {
-        // An API that is all administration still gets its reads.
-        let is_admin_read = |action: &Action| {
+    // An API that is all administration still gets its reads.
+    for reason in [Reason::Admin, Reason::Webhook, Reason::Internal, Reason::SignIn] {
+        let is_such_a_read = |action: &Action| {
             action.settings.level == Level::Read
-                && action.settings.left_out.as_ref().is_some_and(|left_out| {
-                    matches!(
-                        left_out.reason,
-                        Reason::Admin | Reason::Webhook | Reason::Internal | Reason::SignIn
-                    )
-                })
+                && action.settings.left_out.as_ref().is_some_and(|left_out| left_out.reason == reason)
         };
-        usable.extend((0..).zip(&app.actions).filter(|(_, action)| is_admin_read(action)).map(|(at, _)| at));
+        if usable.is_empty() {
+            usable.extend(
+                (0..).zip(&app.actions).filter(|(_, action)| is_such_a_read(action)).map(|(at, _)| at),
+            );
+        }
     }
     let shared = Arc::new(App {
         settings: app.settings.clone(),
-        format: String::new(),
+        source: app.source.clone(),
         schemes: app.schemes.clone(),
         actions: Vec::new(),
         schemas: std::mem::take(&mut app.schemas),
@@ -69,7 +68,8 @@ pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>], about
             .get(at)
             .map_or(0, |action| Compiled::new(&shared, action, &credentials).tool_within(0).size())
     };
-    let ranked = ranking::ranked(&candidates, &Weights::new(&candidates, &shared.schemas, about));
+    let ranked =
+        ranking::ranked(&candidates, &Weights::new(&candidates, &shared.schemas, &app.source.description));
     let picked = take(&ranked, routes, least_size);
     app.schemas = Arc::into_inner(shared).map(|shared| shared.schemas).unwrap_or_default();
     for (at, action) in app.actions.iter_mut().enumerate() {

@@ -20,7 +20,7 @@ const DISCUSSION: &str = "comment reply message note";
 pub(super) const PLUMBING: &str = "setting config configuration preference pref key token secret credential log metric \
     version template permission role policy runner variable quota limit schema migration backup certificate license \
     session avatar icon thumbnail badge protection mirror cache stat statistic type option meta metadata rule scope \
-    proxy watch status test helper legacy beta mapping action snapshot cluster shard";
+    proxy watch status test helper legacy beta mapping action snapshot cluster shard country currency language locale timezone";
 
 #[derive(Default)]
 struct Evidence {

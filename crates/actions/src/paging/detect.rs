@@ -12,6 +12,8 @@ const CURSORS: &str = "cursor pagecursor nextcursor startcursor aftercursor page
     paginationtoken pagingtoken continuationtoken continuation continue marker nextmarker skiptoken scrollid \
     pageafter pageinfo startkey nextkey bookmark nextpage";
 const LAST_IDS: &str = "startingafter startafter afterid lastid sinceid fromid";
+/// Lists that have one of these come newest first, and their `since_id` is only a filter.
+const OLDER_IDS: &str = "maxid untilid olderthanid";
 const PAGES: &str = "page pagenumber pagenum pageno pageindex currentpage pagenr";
 const OFFSETS: &str = "offset skip pageoffset startindex startat startposition firstresult";
 /// Just as often a time or a place, so they count only as whole numbers beside a page size.
@@ -90,12 +92,13 @@ pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -
     let is_cursor_text: fn(&str) -> bool =
         |text| regex_is_match!(r"(?i-u)cursor|paginat|next page|continuation", text);
     let is_id_text: fn(&str) -> bool =
-        |text| regex_is_match!(r"(?i-u)\b(last|object|item) ([a-z]+ )?id\b|\bid of the last\b", text);
+        |text| regex_is_match!(r"(?i-u)\b(last|object|item|this) ([a-z]+ )?id\b|\bid of the last\b", text);
     let is_other_offset: fn(&str) -> bool =
         |text| regex_is_match!(r"(?i-u)\b(time|utc|zone|seconds|bytes?|pixels?|date|year)\b", text);
     let size = named(SIZES);
     let after = named("after next token").filter(|input| {
         says(input, is_cursor_text)
+            || (size.is_some() && says(input, is_id_text))
             || (size.is_some() && input.description(operation, graph).is_empty() && input.wire != "token")
     });
     let unsure_offset = named(UNSURE_OFFSETS).filter(|input| {
@@ -104,7 +107,12 @@ pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -
     });
     let ways = [
         (PagingKind::Cursor, named(CURSORS)),
-        (PagingKind::LastId, named(LAST_IDS).filter(|input| size.is_some() || says(input, is_cursor_text))),
+        (
+            PagingKind::LastId,
+            named(OLDER_IDS)
+                .or(named(LAST_IDS))
+                .filter(|input| size.is_some() || says(input, is_cursor_text)),
+        ),
         (
             if after.is_some_and(|input| says(input, is_id_text)) {
                 PagingKind::LastId
@@ -115,7 +123,16 @@ pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -
         ),
         (
             PagingKind::Cursor,
-            named("page").filter(|input| says(input, |text| regex_is_match!(r"(?i-u)cursor|token", text))),
+            named("page offset").filter(|input| {
+                input.schema(graph).likely_types() == Types::STRING
+                    && says(input, |text| {
+                        regex_is_match!(
+                            r"(?i-u)cursor|token|opaque|previous (response|request|call)|returned",
+                            text
+                        )
+                    })
+                    || says(input, |text| regex_is_match!(r"(?i-u)cursor|token", text))
+            }),
         ),
         (PagingKind::Page, named(PAGES)),
         (PagingKind::Offset, named(OFFSETS).or(unsure_offset).filter(|input| !says(input, is_other_offset))),
@@ -197,5 +214,8 @@ fn first(input: &Input, operation: &Operation, graph: &Schemas) -> Option<u64> {
         Rule::Minimum { bound, exclusive: false } => small(bound).filter(|least| *least == 1),
         _ => None,
     });
-    said().or(schema.default().and_then(Json::scalar_text).and_then(small)).or(least)
+    said()
+        .or(schema.default().and_then(Json::scalar_text).and_then(small))
+        .or(least)
+        .or((words::squash(&input.wire) == "startposition").then_some(1))
 }

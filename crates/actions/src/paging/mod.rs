@@ -7,7 +7,7 @@ use footbridge_api::{Json, Types};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use detect::{detect, list_in};
-pub(crate) use next::{Page, PageEnd, find_list};
+pub(crate) use next::{Page, PageEnd, find_list, make_list};
 
 use crate::compiled::{Compiled, Role};
 
@@ -70,6 +70,8 @@ pub struct Bookmark {
     pub(crate) before: u64,
     /// The last page's length and a hash of it, to tell the end and a page that repeats.
     pub(crate) last_page: Option<(usize, [u8; 4])>,
+    /// A hash of the last page's last item, with which some APIs start the next one.
+    pub(crate) last_item: Option<[u8; 4]>,
     /// Earlier results had only the main fields, so this one does too.
     pub(crate) is_brief: bool,
 }

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::detect::{LIST_NAMES, SIDE_LISTS};
 use super::{Bookmark, Paging, PagingKind, Position};
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, Role};
 use crate::shape::Answer;
 use crate::words::{self, is_in};
 use crate::{CheckedArguments, Request, fields};
@@ -15,7 +15,8 @@ use crate::{CheckedArguments, Request, fields};
 const NEXT_LINKS: &str =
     "next nexturl nexturi nextlink nexthref nextpage nextpageurl nextpageuri nextpagelink odatanextlink";
 const NEXT_CURSORS: &str = "nextcursor nextpagetoken nexttoken nextpagecursor endcursor continuationtoken continuation \
-    continue nextmarker nextkey scrollid paginationtoken nextpageoffset nextoffset nextpage next after bookmark cursor";
+    continue nextmarker nextkey scrollid paginationtoken nextpageoffset nextoffset nextpage next after bookmark cursor \
+    lastkey lastevaluatedkey";
 const BACKWARDS: &str = "prev previous prevurl previousurl prevpage previouspage prevcursor previouscursor \
     previouspageuri previouspageurl prevpageurl firstpageuri";
 const MORE: &str = "hasmore hasnext hasnextpage more morepages moreavailable istruncated hasmoreresults";
@@ -59,6 +60,27 @@ pub(crate) fn find_list(answer: &Json<'_>, levels: usize) -> Option<String> {
     lists.min_by_key(|(rank, _)| *rank).map(|(_, path)| path)
 }
 
+/// Makes a list of a page that has none: some APIs leave an empty one out, and some key their items by id.
+pub(crate) fn make_list(answer: &mut Json<'_>) -> Option<String> {
+    let is_keyed = |value: &Json<'_>| {
+        !value.members().is_empty() && value.members().iter().all(|(_, item)| item.is_object())
+    };
+    if let Some(name) = LIST_NAMES.into_iter().find(|name| answer.get(name).is_some_and(is_keyed)) {
+        let items =
+            answer.remove(name)?.members().iter().map(|member| Json::Object(vec![member.clone()])).collect();
+        answer.set(name, Json::Array(items));
+        return Some(name.into());
+    }
+    let mut all = Vec::new();
+    leaves(answer, "", "", 2, &mut all);
+    let is_bare = all.len() <= 6
+        && all.iter().any(|leaf| leaf.name.starts_with("next") && is_in(NEXT_CURSORS, &leaf.name));
+    (is_bare && answer.get("items").is_none()).then(|| {
+        answer.set("items", Json::Array(Vec::new()));
+        "items".into()
+    })
+}
+
 /// One of the API's pages, as it came.
 pub(crate) struct Page<'p> {
     pub compiled: &'p Compiled,
@@ -77,6 +99,8 @@ pub(crate) struct PageEnd {
     pub total: Option<u64>,
     /// The API gave the last page again.
     pub repeats: bool,
+    /// The page starts with the item that the last one ended with.
+    pub overlaps: bool,
     /// The API says that there is more, but not how to get it.
     pub is_stuck: bool,
     /// The envelope's fields that the token and the total stand for.
@@ -107,6 +131,15 @@ fn number(value: &Json<'_>) -> Option<u64> {
     value.scalar_text()?.parse().ok()
 }
 
+fn id_of<'i, 'j>(item: &'i Json<'j>) -> Option<&'i Json<'j>> {
+    ["id", "Id", "ID", "_id", "uuid", "sid", "key"].into_iter().find_map(|name| item.get(name))
+}
+
+/// Only for an item with an id: others may be equal and still be two.
+fn item_hash(item: &Json<'_>) -> Option<[u8; 4]> {
+    id_of(item).and_then(|_| Sha256::digest(item.to_text()).first_chunk().copied())
+}
+
 fn is_link(text: &str) -> bool {
     text.starts_with('?') || text.contains("://") || (text.contains('?') && text.contains('='))
 }
@@ -123,26 +156,40 @@ impl Page<'_> {
         };
         let count = |table| named(table).find_map(|leaf| number(leaf.value));
         let paging = self.compiled.action().settings.paging.as_ref();
-        let seen = self.bookmark.before + self.items.len() as u64;
+        let overlaps = self.bookmark.last_item.is_some()
+            && self.items.first().and_then(item_hash) == self.bookmark.last_item;
+        let seen = self.bookmark.before + self.items.len() as u64 - u64::from(overlaps);
         let print = self.fingerprint();
         // `count` is the total only beside links to other pages; elsewhere it is the page's length.
         let counted =
             count("count").filter(|_| named("next").next().is_some() && named("previous").next().is_some());
-        let total_leaf = named(TOTALS).find(|leaf| number(leaf.value).is_some());
+        let total_leaf = named(TOTALS).find(|leaf| {
+            number(leaf.value).is_some_and(|total| total >= self.items.len() as u64)
+                && self.counts_items(&leaf.path)
+        });
         let total = self.total_in_headers().or(total_leaf.and_then(|leaf| number(leaf.value))).or(counted);
         let used = named(NEXT_LINKS)
             .chain(named(NEXT_CURSORS))
             .chain(named(BACKWARDS))
             .chain(named(MORE))
             .chain(total_leaf);
-        let mut end =
-            PageEnd { total, used: used.map(|leaf| leaf.path.clone()).collect(), ..PageEnd::default() };
+        let mut end = PageEnd {
+            total,
+            overlaps,
+            used: used.map(|leaf| leaf.path.clone()).collect(),
+            ..PageEnd::default()
+        };
         end.used.extend(
             paging.filter(|paging| paging.kind == PagingKind::Cursor).and_then(|paging| paging.next.clone()),
         );
         end.repeats = !self.items.is_empty() && self.bookmark.last_page == Some(print);
-        let onward =
-            |position| Bookmark { position, before: seen, last_page: Some(print), ..Bookmark::default() };
+        let onward = |position| Bookmark {
+            position,
+            before: seen,
+            last_page: Some(print),
+            last_item: self.items.last().and_then(item_hash),
+            ..Bookmark::default()
+        };
         if end.repeats {
             // Where the docs do not say how pages are counted, page 1 was tried as the second page.
             let was_guess = self.bookmark.position == Position::Number(1)
@@ -150,7 +197,29 @@ impl Page<'_> {
             end.next = was_guess.then(|| Bookmark { position: Position::Number(2), ..self.bookmark.clone() });
             return end;
         }
-        let has_more = flag(MORE).or(flag(LAST).map(|is_last| !is_last));
+        let is_called_empty =
+            |link: &str| link.contains("rel=\"next\"") && link.contains("results=\"false\"");
+        let ends_by_link = self.answer.links().flat_map(|links| links.split('<')).any(is_called_empty);
+        let has_more = flag(MORE).or(flag(LAST).map(|is_last| !is_last)).or(ends_by_link.then_some(false));
+        let own = paging
+            .and_then(|paging| paging.input.as_deref()?.split_once('.'))
+            .map(|(_, name)| words::squash(name));
+        let cursors =
+            || named(NEXT_CURSORS).chain(all.iter().filter(|leaf| Some(&leaf.name) == own.as_ref()));
+        // Docs call an input a page or an offset that the answers show to be a cursor.
+        let is_cursor = |paging: &Paging| match paging.kind {
+            PagingKind::Page | PagingKind::Offset => {
+                let is_opaque = |text: &str| {
+                    !text.is_empty()
+                        && text.parse::<f64>().is_err()
+                        && !is_link(text)
+                        && !text.starts_with('/')
+                };
+                matches!(self.bookmark.position, Position::Value(_))
+                    || cursors().next().is_some_and(|leaf| leaf.value.as_str().is_some_and(is_opaque))
+            }
+            kind => kind == PagingKind::Cursor,
+        };
         let link = self
             .link_header()
             .or_else(|| named(NEXT_LINKS).find_map(|leaf| leaf.value.as_str().filter(|text| is_link(text))));
@@ -166,17 +235,11 @@ impl Page<'_> {
         let position = match (link.and_then(|link| self.link_position(link)), paging) {
             _ if has_more == Some(false) => None,
             (Some(position), _) => Some(position),
-            (None, Some(paging)) if paging.kind == PagingKind::Cursor => {
-                let own = paging
-                    .input
-                    .as_deref()
-                    .and_then(|key| key.split_once('.'))
-                    .map(|(_, name)| words::squash(name));
-                let usual =
-                    named(NEXT_CURSORS).chain(all.iter().filter(|leaf| Some(&leaf.name) == own.as_ref()));
+            (None, Some(paging)) if is_cursor(paging) => {
                 let declared = paging.next.as_deref().and_then(|path| fields::at(self.envelope, path));
-                let cursor = declared
-                    .or_else(|| usual.map(|leaf| leaf.value).find(|value| !matches!(value, Json::Bool(_))));
+                let cursor = declared.or_else(|| {
+                    cursors().map(|leaf| leaf.value).find(|value| !matches!(value, Json::Bool(_)))
+                });
                 let in_header =
                     || CURSOR_HEADERS.iter().find_map(|name| self.answer.header(name)).map(Json::string);
                 match cursor.cloned().or_else(in_header) {
@@ -194,7 +257,13 @@ impl Page<'_> {
                 None
             }
             (None, Some(paging)) => match paging.kind {
-                PagingKind::Offset => Some(Position::Number(paging.first.unwrap_or(0) + seen)),
+                PagingKind::Offset => Some(Position::Number(
+                    self.items.len() as u64
+                        + match self.bookmark.position {
+                            Position::Number(offset) => offset,
+                            _ => paging.first.unwrap_or(0) + self.bookmark.before,
+                        },
+                )),
                 PagingKind::Page => self.next_page(paging, count(PAGE_NUMBERS), count(PAGE_COUNTS)),
                 PagingKind::LastId => self.last_id(paging),
                 PagingKind::Cursor | PagingKind::Link => None,
@@ -279,11 +348,40 @@ impl Page<'_> {
         pages.is_none_or(|pages| read < pages).then_some(Position::Number(current + 1))
     }
 
+    /// A field called `total` may be a sum of money, or count pages.
+    fn counts_items(&self, path: &str) -> bool {
+        let answer = self.compiled.action().operation.response.as_ref().and_then(|response| response.schema);
+        let field = answer.and_then(|id| {
+            path.split('.')
+                .try_fold(self.compiled.app.schemas.combined(id), |schema, name| schema.property(name))
+        });
+        field.is_none_or(|field| {
+            !lazy_regex::regex_is_match!(
+                r"(?i-u)\b(sum|price|cost)\b|\bamounts\b|(of|total) pages",
+                field.description()
+            )
+        })
+    }
+
     fn last_id(&self, paging: &Paging) -> Option<Position> {
-        let last = self.items.last()?;
-        let usual =
-            || ["id", "Id", "ID", "_id", "uuid", "sid", "key"].into_iter().find_map(|name| last.get(name));
-        self.value_position(paging.next.as_deref().and_then(|path| fields::at(last, path)).or_else(usual)?)
+        let id =
+            |item| paging.next.as_deref().and_then(|path| fields::at(item, path)).or_else(|| id_of(item));
+        let last = id(self.items.last()?)?;
+        // Where falling ids come with both `after` and `before`, the rest of the list is before.
+        let is_falling = number(last)
+            .zip(id(self.items.first()?).and_then(number))
+            .is_some_and(|(last, first)| last < first);
+        let mut before = self.compiled.slots.iter().map(|slot| &slot.input).filter(|input| {
+            input.place == Place::Query && is_in("before beforeid", &words::squash(&input.wire))
+        });
+        match before.next().filter(|_| is_falling || matches!(self.bookmark.position, Position::Link { .. }))
+        {
+            Some(before) => Some(Position::Link {
+                query: vec![(before.wire.clone(), last.scalar_text()?.to_owned())],
+                is_whole: false,
+            }),
+            None => self.value_position(last),
+        }
     }
 
     fn value_position(&self, value: &Json<'_>) -> Option<Position> {
@@ -297,8 +395,10 @@ impl Page<'_> {
             .map(|(key, value)| (key.into_owned(), value.into_owned()));
         let mut query: Vec<_> =
             pairs.filter(|(key, _)| !self.compiled.is_reserved_key(Place::Query, key)).collect();
-        let is_declared = |key: &str| self.compiled.slots.iter().any(|slot| slot.input.wire == key);
-        // An undeclared cursor may hold the filters itself, and some APIs refuse them beside it.
+        let is_declared = |key: &str| {
+            self.compiled.slots.iter().any(|slot| slot.input.wire == key && slot.role != Role::Paging)
+        };
+        // A cursor may hold the filters itself, and some APIs refuse them beside it.
         let is_opaque = |(key, value): &(String, String)| !is_declared(key) && value.parse::<u64>().is_err();
         let is_whole = query.iter().any(is_opaque)
             && self.request.query.iter().any(|sent| query.iter().all(|(key, _)| *key != sent.key));

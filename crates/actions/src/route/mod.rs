@@ -154,6 +154,9 @@ impl Route {
         };
         let leads = self.id.first().is_some_and(|word| verbs::is_verb(word) && !is_noun_here(word));
         match plain(true) {
+            _ if self.id.get(1).is_some_and(|joint| is_in("and or", joint)) && plain(false) == Some(0) => {
+                Some(0)
+            }
             Some(at) if leads && at + 1 < self.id.len() && self.id.first().is_some_and(is_own_verb) => {
                 Some(0)
             }
@@ -319,8 +322,7 @@ fn take_action(steps: &mut Vec<Step>, is_get: bool, is_remote_call: bool) -> Vec
                 && !is_in("comment tag link order request book issue call post", first)
         }
         _ if is_collection && !is_remote_call => {
-            is_in("get list find create add send delete remove", first)
-                || (!is_get && verbs::is_sure_change(first))
+            is_in("get list find", first) || verbs::is_sure_change(first)
         }
         _ => verbs::is_plain_verb(first) || (is_remote_call && verbs::is_verb(first)),
     });
@@ -334,6 +336,12 @@ fn id_words(operation: &Operation) -> Vec<String> {
     if regex_is_match!(r"^(?i-u)[0-9a-f-]{16,}$|^(op|operation|endpoint|route)?[_-]?[0-9]+$", id) {
         return Vec::new();
     }
+    // A class's namespace, or the method in capitals, only pads it.
+    let id = id.rsplit('\\').next().unwrap_or(id);
+    let bare = id.strip_prefix(&operation.method).and_then(|rest| rest.strip_prefix(['_', '-', ' ']));
+    let id = bare
+        .filter(|rest| words::split(rest).first().is_some_and(|word| verbs::is_plain_verb(word)))
+        .unwrap_or(id);
     // One generator appends the path and the method, another only the method.
     let path = operation.path.replace(|letter: char| !letter.is_alphanumeric(), "_");
     let id = id.strip_suffix(&format!("{path}_{}", operation.method.to_lowercase())).unwrap_or(id);

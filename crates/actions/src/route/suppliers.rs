@@ -45,8 +45,9 @@ impl<'r> Suppliers<'r> {
             let is_id = name.last().is_some_and(|last| is_in("id ids sid uri uris", last));
             name.truncate(name.len() - usize::from(is_id));
             let named = if name.is_empty() { route.thing() } else { thing(&name) };
-            (input.required && (is_id || self.lists.contains_key(&named)))
-                .then(|| self.best(&named, route, 0))?
+            ((input.required || (is_id && route.kind == Kind::Create && self.lists.contains_key(&named)))
+                && (is_id || self.lists.contains_key(&named)))
+            .then(|| self.best(&named, route, 0))?
         });
         let mut found: Vec<usize> = Vec::new();
         for supplier in in_path.chain(elsewhere) {

@@ -6,23 +6,25 @@ use crate::words::{self, is_in};
 
 /// Last words that only say how the secret is written.
 const ENCODINGS: &str = "value hash hashed digest plain plaintext raw encrypted enc hex pem base64 b64 base string \
-    str text data confirmation confirm new old";
+    str text data confirmation confirm new old v1 v2 v3 live test prod production staging dev sandbox";
 
-const PASSWORDS: &str = "password passwd pwd passphrase passcode";
+const PASSWORDS: &str = "password passwd pwd passphrase passcode senha passwort kennwort contraseña contrasena passe wachtwoord \
+    пароль 密码 パスワード";
 
 /// Secret whatever comes before them.
 const ALWAYS: &str = "secret credential otp totp cvv cvc cvv2 mnemonic jwt salt cookie psk apikey apitoken \
-    accesstoken authtoken refreshtoken secretkey privatekey clientsecret";
+    accesstoken authtoken refreshtoken secretkey privatekey clientsecret bearer";
 
 /// A token after one of these marks a place or a request, and gives no access.
 const HARMLESS_TOKENS: &str = "page paging pagination next prev previous continuation continue cursor sync scroll \
     start end resume offset marker forward backward delta skip idempotency idempotence dedup change version \
-    concurrency eos bos pad unk sep cls mask stop per first last max min total input output prompt completion";
+    concurrency eos bos pad unk sep cls mask stop per first last max min total input output prompt completion \
+    from to base quote buy sell fee reward";
 
 /// A key after one of these is a secret. Most keys are not: an issue's, a sort key, a public key.
 const SECRET_KEYS: &str = "api secret private priv access signing sign encryption decryption license licence \
     master client consumer app application auth authentication session stream shared subscription account \
-    recovery admin write role hmac webhook security server ingest integration routing activation sdk";
+    recovery admin write role hmac webhook security server ingest integration routing activation sdk wpa wep wifi";
 
 /// A code after one of these signs someone in.
 const SECRET_CODES: &str = "recovery backup scratch security otp totp mfa 2fa reset";
@@ -33,7 +35,7 @@ const SECRET_OWNERS: &str = "smtp db database user admin auth mail ftp proxy roo
 /// Most names have none of these, and a search for them is far quicker than splitting a name.
 pub(super) fn has_hint(name: &str) -> bool {
     regex_is_match!(
-        r"(?i-u)pass|pwd|secret|token|key|cred|otp|cv[vc]|mnemonic|jwt|salt|cookie|psk|code|seed|pin",
+        r"(?i-u)pass|pwd|secret|token|key|cred|otp|cv[vc]|mnemonic|jwt|salt|cookie|psk|code|seed|pin|bearer|phrase|answer|senha|kennwort|contrase|wachtwoord|(?u:пароль|密码|パスワード)",
         name
     )
 }
@@ -75,6 +77,8 @@ pub(crate) fn is_secret(name: &str) -> bool {
         "token" => !is_in(HARMLESS_TOKENS, &before),
         "key" => is_in(SECRET_KEYS, &before),
         "code" => is_in(SECRET_CODES, &before),
+        "phrase" => is_in("seed recovery backup secret mnemonic", &before),
+        "answer" => is_in("security secret", &before),
         "seed" => is_in(SECRET_OWNERS, &before),
         "pin" => before.is_empty() || is_in("card user account security sim", &before),
         _ => is_in(ALWAYS, &last) || is_password_word(&before, &last),
@@ -113,7 +117,8 @@ mod tests {
     fn secrets_are_known_in_every_spelling() {
         let names = "password Password hashed_password password_hash newPassword password2 smtp_pass client_secret \
             clientSecret SECRET_KEY_BASE secret_access_key X-Api-Key apikey api_keys privateKeyPem access_token \
-            refreshToken token id_token recovery_codes totp_secret Set-Cookie cvc pin credentials";
+            refreshToken token id_token recovery_codes totp_secret Set-Cookie cvc pin credentials \
+            bearer access_token_v2 api_key_live seed_phrase wpa_key security_answer senha mot_de_passe contraseña";
         for name in names.split_whitespace() {
             assert!(is_secret(name), "{name}");
         }
@@ -123,7 +128,8 @@ mod tests {
     fn near_misses_stay() {
         let names = "key issue_key sort_key public_key idempotency_key access_key_id total_tokens max_tokens \
             cached_tokens token_type token_last_eight next_page_token NextToken continuationToken next_cursor \
-            secret_name password_changed_at boarding_pass passenger country_code seed pinned keyword secretary";
+            secret_name password_changed_at boarding_pass passenger country_code seed pinned keyword secretary \
+            fromToken phrase answer";
         for name in names.split_whitespace() {
             assert!(!is_secret(name), "{name}");
         }

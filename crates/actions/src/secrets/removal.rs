@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use footbridge_api::Json;
 use indexmap::IndexSet;
+use lazy_regex::regex_is_match;
 use rustc_hash::FxHashMap;
 
 use super::{MARK, names, text};
@@ -108,6 +109,14 @@ impl<'r> Remover<'r> {
             Json::Number(digits) => !(self.is_suspect && self.has_echo(digits)),
             Json::String(written) => self.string(written, trail),
             Json::Array(items) => {
+                // A header or setting as a pair: `["Authorization", "Bearer ..."]`.
+                if let [Json::String(name), Json::String(value)] = items.as_slice()
+                    && self.is_secret_label(name)
+                    && value.contains(|letter: char| letter == ' ' || letter.is_ascii_digit())
+                {
+                    self.removed.insert(format!("{name:.60}"));
+                    return false;
+                }
                 items.retain_mut(|item| self.value(item, trail, context));
                 true
             }
@@ -146,6 +155,10 @@ impl<'r> Remover<'r> {
     }
 
     fn object(&mut self, object: &mut Json<'_>, parent: Option<&Trail<'_>>, context: Context) {
+        self.remove_columns(object);
+        // A token with a symbol is a currency.
+        let is_coin = context != Context::Ordinary && object.get("symbol").is_some();
+        let context = if is_coin { Context::Ordinary } else { context };
         let is_secret_pair = object.members().len() <= 12 && self.is_secret_pair(object);
         let Json::Object(members) = object else { return };
         members.retain_mut(|(name, member)| {
@@ -161,8 +174,9 @@ impl<'r> Remover<'r> {
                 Context::InsideSecret if is_shown || names::is_label(name) => Context::Ordinary,
                 context => context,
             };
-            let is_hidden = (!is_shown && self.hidden.has(&trail)) || (is_secret && holds_the_secret(name, member));
-let is_kept = !is_hidden && self.value(member, Some(&trail), inner);
+            let is_hidden =
+                (!is_shown && self.hidden.has(&trail)) || (is_secret && holds_the_secret(name, member));
+            let is_kept = !is_hidden && self.value(member, Some(&trail), inner);
             if !is_kept && self.removed.len() < 20 && !self.removed.contains(&**name) {
                 self.removed.insert(format!("{name:.60}"));
             }
@@ -170,16 +184,21 @@ let is_kept = !is_hidden && self.value(member, Some(&trail), inner);
         });
     }
 
+    fn is_secret_label(&mut self, label: &str) -> bool {
+        label.len() <= 80
+            && !self.shown.has_name(label)
+            && (self.is_secret(label) || label.eq_ignore_ascii_case("authorization"))
+    }
+
     /// Settings, variables and headers come as `{"name": "DB_PASSWORD", "value": "..."}`.
     fn is_secret_pair(&mut self, object: &Json<'_>) -> bool {
-        let is_value = |name: &str| name.eq_ignore_ascii_case("value");
-        object.members().iter().any(|(name, _)| is_value(name))
+        object.members().iter().any(|(name, _)| ends_with(name, "value"))
             && object.members().iter().any(|(name, member)| match member {
-                Json::String(label)
-                    if name.eq_ignore_ascii_case("name") || name.eq_ignore_ascii_case("key") =>
-                {
-                    label.len() <= 80
-                        && (self.is_secret(label) || label.eq_ignore_ascii_case("authorization"))
+                Json::String(label) if ends_with(name, "name") || ends_with(name, "key") => {
+                    self.is_secret_label(label)
+                }
+                Json::String(kind) if name.eq_ignore_ascii_case("type") => {
+                    crate::words::is_in("securestring secret password secret_text", &kind.to_lowercase())
                 }
                 Json::Bool(true) => {
                     crate::words::any_in("secret sensitive masked", &crate::words::split(name))
@@ -187,20 +206,71 @@ let is_kept = !is_hidden && self.value(member, Some(&trail), inner);
                 _ => false,
             })
     }
+
+    /// A table as `{"columns": ["user", "password"], "rows": [[..]]}` loses its hidden columns.
+    fn remove_columns(&mut self, table: &mut Json<'_>) {
+        let Json::Object(members) = table else { return };
+        let is_head = |(name, member): &footbridge_api::json::Member<'_>| {
+            member.is_array() && matches!(&**name, "columns" | "cols" | "headers" | "fields")
+        };
+        let Some(head) = members.iter().position(is_head) else { return };
+        let names: Vec<_> = members
+            .get(head)
+            .into_iter()
+            .flat_map(|(_, head)| head.items())
+            .map(|column| column.get("name").unwrap_or(column).as_str().unwrap_or_default().to_owned())
+            .collect();
+        let are_rows = |member: &Json<'_>| {
+            member.items().first().is_some_and(|row| row.is_array() && row.items().len() == names.len())
+        };
+        let is_hidden: Vec<_> = names.iter().map(|name| self.is_hidden_name(name)).collect();
+        if !is_hidden.contains(&true) || !members.iter().any(|(_, member)| are_rows(member)) {
+            return;
+        }
+        let thin = |row: &mut Json<'_>| {
+            let mut hidden = is_hidden.iter();
+            if let Json::Array(cells) = row {
+                cells.retain(|_| hidden.next() != Some(&true));
+            }
+        };
+        for (at, (_, member)) in members.iter_mut().enumerate() {
+            match (are_rows(member), member) {
+                (_, member) if at == head => thin(member),
+                (true, Json::Array(rows)) => rows.iter_mut().for_each(thin),
+                _ => {}
+            }
+        }
+        self.removed.extend(
+            names
+                .iter()
+                .zip(&is_hidden)
+                .filter(|(_, is_hidden)| **is_hidden)
+                .map(|(name, _)| format!("{name:.60}")),
+        );
+    }
+}
+
+fn ends_with(name: &str, end: &str) -> bool {
+    name.as_bytes()
+        .get(name.len().wrapping_sub(end.len())..)
+        .is_some_and(|own| own.eq_ignore_ascii_case(end.as_bytes()))
 }
 
 fn is_secret_here(name: &str, member: &Json<'_>, context: Context, is_secret_pair: bool) -> bool {
     let is_opaque = || member.as_str().is_some_and(is_opaque);
-    (is_secret_pair && name.eq_ignore_ascii_case("value"))
+    (is_secret_pair && ends_with(name, "value"))
+        || (ends_with(name, "key")
+            && member.as_str().is_some_and(|text| text.len() >= 44 && text.ends_with('=') && is_opaque())
+            && regex_is_match!(r"^(?i-u)(primary|secondary)", name))
         || match context {
             Context::InsideSecret => member.as_str().is_some() && !names::is_label(name),
             Context::AboutSecrets if name == "key" || name == "code" => is_opaque(),
             Context::AboutSecrets => names::is_bare_value(name) && member.as_str().is_some(),
-            Context::Ordinary => {
-                name.len() >= 13
-                    && name.to_ascii_lowercase().ends_with("authorization")
-                    && member.as_str().is_some_and(|text| text.contains(' '))
-            }
+            // A payment's authorization is an id with a prefix, or a short code.
+            Context::Ordinary if ends_with(name, "authorization") => member.as_str().is_some_and(|text| {
+                text.contains(' ') || (is_opaque() && !regex_is_match!(r"^[a-z]{2,8}_[A-Za-z0-9]+$", text))
+            }),
+            Context::Ordinary => false,
         }
 }
 

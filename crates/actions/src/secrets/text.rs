@@ -37,6 +37,13 @@ pub(super) fn scrub<'t>(text: &'t str, is_hidden: &dyn Fn(&str) -> bool) -> Cow<
     let kept = |found: &Captures<'_>, at| found.get(at).map_or("", |group| group.as_str()).to_owned();
     let mut scrubbed = TELLTALE
         .replace_all(text, |found: &Captures<'_>| kept(found, 1) + &kept(found, 3) + MARK + &kept(found, 2));
+    let attributes = regex!(r#"((?:name|key)=["']([^"'<>]{1,80})["'][^<>]{0,200}? value=["'])[^"'<>]+"#);
+    if attributes.is_match(&scrubbed) {
+        let mark = |found: &Captures<'_>| {
+            if is_hidden(&kept(found, 2)) { kept(found, 1) + MARK } else { kept(found, 0) }
+        };
+        scrubbed = attributes.replace_all(&scrubbed, mark).into_owned().into();
+    }
     if let Some(changed) = scrub_named(&scrubbed, is_hidden) {
         scrubbed = changed.into();
     }

@@ -4,7 +4,7 @@ use footbridge_api::Json;
 
 use super::{ROOM, Shaper, brief, fit};
 use crate::compiled::{PAGE_TOKEN, RESPONSE_FIELDS};
-use crate::paging::{Bookmark, Page, PageEnd, find_list};
+use crate::paging::{Bookmark, Page, PageEnd, find_list, make_list};
 use crate::{check, fields};
 
 /// Below this many bytes a list is given whole: asking again would cost more than it saves.
@@ -27,6 +27,7 @@ impl Shaper<'_> {
             .filter(|path| fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null()));
         let Some(path) = declared
             .or_else(|| find_list(answer, 2))
+            .or_else(|| paging.and_then(|_| make_list(answer)))
             .filter(|path| is_paged || self.is_the_answer(answer, path, written))
         else {
             return Ok(None);
@@ -48,6 +49,9 @@ impl Shaper<'_> {
             .unwrap_or(Json::Array(Vec::new()));
         if let Some(slot) = fields::at_mut(answer, &path).filter(|_| list.is_null()) {
             std::mem::swap(slot, &mut list);
+        }
+        if let (Json::Array(items), true) = (&mut list, end.overlaps) {
+            items.drain(..items.len().min(1));
         }
         let is_brief = self.narrow(&mut list, &path, written.len());
         self.mark_untrusted(&list);

@@ -67,7 +67,7 @@ impl CredentialInputs {
             return false;
         }
         let uses = self.uses.get(&name).copied().unwrap_or(0);
-        let is_sure = words::is_in(SURE, &name);
+        let is_sure = is_sure(&name);
         let is_everywhere = uses * 2 >= self.operations && (uses >= 3 || is_sure || name == "token");
         match input.place {
             Place::Path => is_everywhere && uses >= 3 && (is_sure || is_said),
@@ -92,5 +92,12 @@ fn candidate(name: &str) -> Option<String> {
     };
     let name =
         ["key", "token", "auth", "id", "secret"].into_iter().any(ends_with).then(|| words::squash(name))?;
-    (words::is_in(SURE, &name) || words::is_in(UNSURE, &name)).then_some(name)
+    (is_sure(&name) || words::is_in(UNSURE, &name)).then_some(name)
+}
+
+/// Also with a maker's name inside, as in `X-Acme-Access-Token`.
+fn is_sure(name: &str) -> bool {
+    words::is_in(SURE, name)
+        || (name.starts_with('x')
+            && ["accesstoken", "apikey", "apitoken", "authtoken"].iter().any(|end| name.ends_with(end)))
 }

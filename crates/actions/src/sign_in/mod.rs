@@ -16,7 +16,8 @@ use crate::inputs::Input;
 use crate::words;
 
 /// The owner's choice.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum Auth {
     /// Whatever the source declares for each operation.
     #[default]
@@ -51,6 +52,20 @@ impl FromStr for Auth {
                 name => Self::Scheme(name.to_owned()),
             }),
         }
+    }
+}
+
+impl TryFrom<String> for Auth {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Auth> for String {
+    fn from(auth: Auth) -> Self {
+        auth.to_string()
     }
 }
 

@@ -54,7 +54,7 @@ fn without_html(written: &str) -> String {
                 _ if is_in(BLOCK_TAGS, &name) => "\n\n".to_owned(),
                 "path" | "input" | "var" if !is_surely_tag => format!("\\{whole}"),
                 _ if is_surely_tag
-                    || is_in(INLINE_TAGS, &name)
+                    || (is_in(INLINE_TAGS, &name) && rest.trim().is_empty())
                     || text.contains(&format!("</{}>", whole.trim_matches(['<', '>']))) =>
                 {
                     String::new()
@@ -128,7 +128,7 @@ fn without_links(text: &str) -> String {
             let is_value = before.ends_with([KEEP.chars().next().unwrap_or_default(), '"', '\'', '='])
                 || link.as_str().contains("example.")
                 || regex_is_match!(
-                    r"(?i-u)(e\.g\.?|example|such as|like|format|form|defaults? (to|is)|(start|begin)s? with)[ ,:(]*$",
+                    r"(?i-u)(e\.g\.?|example|such as|like|format|form|defaults? (to|is)|(start|begin)s? with|(must|should) be|set to)[ ,:(]*$",
                     before
                 );
             kept.extend([before, if is_value { link.as_str() } else { "\u{2}" }]);
@@ -149,17 +149,17 @@ fn without_links(text: &str) -> String {
     super::sentences(text).map(sentence_without_links).collect::<Vec<_>>().join(" ")
 }
 
-/// Apostrophes stay, and so do the quotes of a JSON example, which would be wrong without them.
+/// Apostrophes stay, and so do the quotes of a JSON or query example, which would be wrong without them.
 fn without_quotes(text: &str) -> String {
     if !text.contains(['"', '\'', '“', '”', '‘', '’', '„']) {
         return text.to_owned();
     }
     let text = text.replace("\"\"", "an empty string");
     let text = regex_replace_all!(
-        r#"[{\[][^{}\[\]]*"[^{}\[\]]*[}\]]|["“”„]|(^|[ (\[=:/|,])['‘]([^'‘’]{1,80})['’]"#,
+        r#"[{\[][^{}\[\]]*"[^{}\[\]]*[}\]]|[=~] ?"[^" ]+ [^"]{1,60}"|["“”„]|(^|[ (\[=:/|,])['‘]([^'‘’]{1,80})['’]"#,
         &text,
         |whole: &str, before: &str, inside: &str| {
-            if whole.starts_with(['{', '[']) && inside.is_empty() {
+            if whole.starts_with(['{', '[', '=', '~']) && inside.is_empty() {
                 whole.to_owned()
             } else {
                 format!("{before}{inside}")
@@ -198,6 +198,9 @@ mod tests {
             "Where to post, e.g. https://hooks.test/in",
             "A filter like {\"state\": \"open\"}",
             "Files ending in .json",
+            "Must satisfy a<b and c>d.",
+            "Scope must be https://scopes.test/drive or empty.",
+            "Such as status = \"In Progress\"",
             "获取订单列表。最多 90 天。",
         ] {
             assert_eq!(plain(written), written);

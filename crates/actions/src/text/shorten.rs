@@ -43,6 +43,7 @@ pub(super) fn is_rule(sentence: &str) -> bool {
             |mutually|exclusive|together\ with|combined|ignored|overrid(e|es)|overwrit(e|es|ten)|precedence|defaults?
             |format(ted)?|separated|encoded|case[\ -](in)?sensitive|(valid|possible|allowed|accepted|supported)\ (values|options)
             |e\.g|example|such\ as|for\ instance|irreversibl[ey]|permanent(ly)?|undone
+            |separate|commas?|cleared|reset|replace[sd]?|omitted|left\ out|cents|units?|utc|time\ ?zone|(milli)?seconds
             |muss|nur|entweder|darf|beispiel|debe|solo|ejemplo|doit|uniquement|exemple|deve|apenas|exemplo|esempio)\b",
             sentence
         )
@@ -67,7 +68,9 @@ pub(super) fn is_rule(sentence: &str) -> bool {
 
 /// The opening sentences that fit in `length` characters, and then every rule.
 pub(crate) fn shorten(text: &str, length: usize) -> String {
-    if text.len() <= length {
+    // Rules are mostly recognised in English, so other text is cut only when it is very long.
+    let is_english = || regex_is_match!(r"(?i-u)\b(the|is|are|of|to|for|and|with|this|be)\b", text);
+    if text.len() <= length || (text.chars().count() <= 600 && !is_english()) {
         return text.to_owned();
     }
     let mut kept = Vec::new();
@@ -109,6 +112,9 @@ mod tests {
 
     #[test]
     fn text_without_spaces_is_split_at_its_own_stops() {
-        assert_eq!(shorten("获取订单。我们很自豪。范围最多90天。", 6), "获取订单。范围最多90天。");
+        assert_eq!(
+            shorten(&format!("获取订单。{}范围最多90天。", "我们很自豪。".repeat(100)), 6),
+            "获取订单。范围最多90天。"
+        );
     }
 }

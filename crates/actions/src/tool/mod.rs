@@ -8,7 +8,7 @@ use footbridge_api::{Place, Types};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-pub(crate) use names::name_arguments;
+pub(crate) use names::{is_valid_argument_name, name_arguments, named_inputs};
 
 use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS, Slot};
 use crate::{Level, text};
@@ -142,7 +142,7 @@ impl Compiled {
             {
                 description = format!("{} Sent as {}.", text::with_stop(description), body.media_type);
             }
-            let default = settings.order.iter().find(|(ordered, _)| *ordered == key).map(|(_, value)| value);
+            let default = settings.order.get(&key);
             let node = writer.argument(
                 &schema,
                 description.trim().to_owned(),

@@ -1,10 +1,13 @@
 //! Argument names that every client accepts, one for each input.
 
+use footbridge_api::Schemas;
 use lazy_regex::regex_replace_all;
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
-use crate::compiled::{Role, Slot};
+use crate::Action;
+use crate::compiled::{Role, Slot, built_in_arguments};
+use crate::inputs::{self, Input};
 
 const MAX_LENGTH: usize = 64;
 
@@ -84,4 +87,15 @@ pub(crate) fn name_arguments(slots: &mut [Slot], taken: &mut FxHashSet<String>) 
         let name = candidates.find(|name| is_valid_argument_name(name) && taken.insert(name.clone()));
         slot.role = Role::Argument(name.unwrap_or_default());
     }
+}
+
+/// Every input with the name that it has, or would have, as an argument.
+pub(crate) fn named_inputs(action: &Action, graph: &Schemas) -> Vec<(String, Input)> {
+    let slot = |input: Input| {
+        let name = action.settings.inputs.get(&input.key()).and_then(|own| own.name.clone());
+        Slot { role: Role::Argument(name.unwrap_or_default()), input, spans: false }
+    };
+    let mut slots: Vec<_> = inputs::of(&action.operation, graph).into_iter().map(slot).collect();
+    name_arguments(&mut slots, &mut built_in_arguments(action.settings.level));
+    slots.into_iter().map(|slot| (slot.name().to_owned(), slot.input)).collect()
 }

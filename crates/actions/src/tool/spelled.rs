@@ -80,7 +80,7 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
         Some(bare(value)).filter(|text| !text.is_empty() && text != "[]" && facts.with_samples)
     };
     match facts.default {
-        Some(ours) => said.push(format!("Here the default is {}, newest first", bare(ours))),
+        Some(ours) => said.push(format!("Here the default is {}", bare(ours))),
         None if lower.contains("default") => {}
         None => said.extend(schema.default().and_then(sample).map(|default| format!("Default {default}"))),
     }

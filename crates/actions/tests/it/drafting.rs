@@ -27,6 +27,9 @@ fn a_look_up_is_a_read() {
             "GET /updates - Updates",
             "GET /deleted-notes",
             "GET /move move_list",
+            "GET /reset-requests listResetRequests",
+            "GET /orders - 查询已删除的订单列表",
+            "POST /issues/list listIssues List a repository's issues",
             "GET /settings/sendAs settings.sendAs.list",
         ],
     );
@@ -45,6 +48,12 @@ fn a_doubtful_read_is_a_write() {
             "GET /jobs/{id}/restart",
             "GET /newsletter/subscribe",
             "GET /views.publish",
+            "GET /j/{id}/kill",
+            "GET /queue/pop",
+            "GET /relay/{id} - Turn relay on or off",
+            "GET /banChatMember",
+            "POST /items/list listItem List an item for sale",
+            "POST /db/query runQuery Run query | query",
             "POST /emails - Send an email",
             "PUT /playlists/{id}/order - Reorder the tracks",
             "POST /mail/{id}/untrash - Removes the mail from the trash",
@@ -63,6 +72,11 @@ fn money_cancelling_and_account_protection_ask_first() {
             "POST /charges/{id}/refund",
             "POST /payouts/{id}/reverse",
             "POST /checkout/sessions",
+            "GET /gettoken",
+            "POST /ach | amount routing_number",
+            "POST /private/AddOrder | pair",
+            "POST /cards/{id}/pin - Set PIN",
+            "PUT /user/phone",
             "POST /wallet/send | amount to",
             "POST /bookings/{id}/cancel",
             "PUT /me/email",
@@ -88,6 +102,12 @@ fn a_removal_is_a_deletion_under_any_method() {
             "PUT /members/{id} - Remove a member",
             "GET /notes/{id}/remove",
             "GET /index.php?action=delete",
+            "GET /?Action=TerminateInstances GET_TerminateInstances",
+            "GET /items | delete",
+            "GET /user/del",
+            "GET /user/x - 删除用户",
+            "GET /kunden/{id}/löschen",
+            "POST /deletion-requests",
         ],
     );
 }
@@ -109,6 +129,10 @@ fn names_are_those_that_a_person_would_choose() {
         ("POST /channels.archive channels_archive", "archive_channel"),
         ("GET /portfolio", "get_portfolio"),
         ("GET /", "get_root"),
+        ("GET /Customers({id})", "get_customer"),
+        ("POST /search searchAndReplace", "search_and_replace"),
+        ("GET /?Action=DeleteQueue GET_DeleteQueue", "delete_queue"),
+        ("GET /invoices App\\Http\\InvoiceController::index", "list_invoices"),
     ] {
         assert_eq!(settings(line).name, name, "{line}");
     }
@@ -124,6 +148,8 @@ fn each_kind_of_exclusion_has_its_reason() {
         ("GET /old - Deprecated. Use notes", Some(Reason::Deprecated)),
         ("POST /shares | password", Some(Reason::Password)),
         ("GET /authors", None),
+        ("GET /internal-transfers", None),
+        ("POST /admin/api/2024-01/products.json", None),
     ] {
         let app = app_of(&[line, "GET /notes"]);
         assert_eq!(

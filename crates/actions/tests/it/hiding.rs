@@ -70,6 +70,10 @@ fn secrets_go_from_other_kinds_of_text() {
     for (media_type, body) in [
         ("text/plain", r#"{"name": "ann", "password": "hunter22"}"#),
         ("application/xml", "<user><name>ann</name><password>hunter22</password></user>"),
+        ("application/json", r#"{"by": "ann", "ParameterKey": "DBPassword", "ParameterValue": "hunter22"}"#),
+        ("application/json", r#"{"columns": ["user", "password"], "rows": [["ann", "hunter22"]]}"#),
+        ("application/json", r#"[["From", "ann"], ["Authorization", "Bearer hunter22"]]"#),
+        ("application/xml", r#"<p name="user" value="ann"/><p name="password" value="hunter22"/>"#),
         ("text/csv", "name,password\nann,hunter22\n"),
         ("text/plain", "name=ann&access_token=hunter22"),
         ("application/json", r#"{"clone": "https://ann:hunter22@git.example.com/a.git"}"#),
@@ -88,4 +92,14 @@ fn an_owners_id_is_hidden_unless_an_action_needs_it() {
     assert_eq!(app(paths.clone()).actions[0].settings.hidden, ["user_id"]);
     paths["/users/{user_id}"] = json!({"get": {}});
     assert!(app(paths).actions[0].settings.hidden.is_empty());
+}
+
+#[test]
+fn a_token_that_is_a_coin_or_an_id_stays() {
+    let coins = r#"{"tokens":[{"symbol":"ETH","balance":"1.5"}],"fromToken":"ETH"}"#;
+    assert_eq!(shaped(&Release::new(app_of(&["GET /wallet"])), "application/json", coins), coins);
+    for (things, expected) in [("cards", r#"[{"token":"t1"}]"#), ("invites", "[{}]")] {
+        let release = Release::new(app_of(&[&format!("GET /{things}"), &format!("GET /{things}/{{token}}")]));
+        assert_eq!(shaped(&release, "application/json", r#"[{"token":"t1"}]"#), expected);
+    }
 }

@@ -4,6 +4,7 @@
 //! feature breaks the MCP SDK's types. Sources, arguments and answers all use this tree.
 
 mod read;
+mod stored;
 mod write;
 
 use std::borrow::Cow;

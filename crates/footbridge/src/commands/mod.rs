@@ -1,31 +1,90 @@
 //! Each command, as a thin layer over the gateway.
 
+mod admin;
+mod apps;
+mod calls;
+mod releases;
 mod run;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::{Context, bail};
+use footbridge_gateway::Workspace;
 use footbridge_gateway::actions::{App, Release, draft};
+use footbridge_gateway::store::{Location, User};
 
 use crate::cli::{Cli, Command, Drafting};
-use crate::{demo, print};
+use crate::demo;
+use crate::print::{self, Out};
 
-pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
-    match cli.command {
-        Command::Demo { listen } => demo::run(listen, cli.json).await?,
-        Command::Inspect(drafting) => show(drafted(&drafting).await?, cli.json)?,
-        Command::Run(arguments) => run::run(arguments, cli.json).await?,
+pub async fn run(Cli { command, json, data }: Cli) -> anyhow::Result<ExitCode> {
+    let out = Out { as_json: json };
+    match command {
+        Command::Demo { listen } => demo::run(listen, out).await?,
+        Command::Inspect(drafting) => {
+            let release = Release::new(configured(&drafting).await?);
+            let report = release.report();
+            out.show(&report, || print::report(&report, "--all"))?;
+        }
+        Command::Run(arguments) => run::run(arguments, out).await?,
+        Command::Apps(command) => {
+            return with_store(data, async |workspace| apps::run(workspace, command, out).await).await;
+        }
+        Command::Releases(command) => {
+            with_store(data, async |workspace| releases::run(workspace, command, out).await).await?
+        }
+        Command::Calls(command) => {
+            return with_store(data, async |workspace| calls::run(workspace, command, out).await).await;
+        }
+        Command::Admin(command) => {
+            with_store(data, async |workspace| admin::run(workspace, command, out).await).await?
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
+async fn with_store<T>(
+    data: Option<PathBuf>,
+    work: impl AsyncFnOnce(&Workspace) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let folder = data
+        .or_else(|| Some(dirs::data_dir()?.join("footbridge")))
+        .context("you have no data folder; name one with --data DIR")?;
+    let secret = |name| variable(name).map(|value| value.map(Into::into));
+    let workspace = Workspace::open(Location {
+        folder,
+        url: secret("FOOTBRIDGE_DATABASE_URL")?,
+        keys: secret("FOOTBRIDGE_KEY")?,
+    })
+    .await?;
+    let outcome = work(&workspace).await;
+    workspace.store.close().await;
+    outcome
+}
+
 async fn drafted(drafting: &Drafting) -> anyhow::Result<App> {
-    let mut app = draft(drafting.source.load(&drafting.grants(), drafting.source_root.as_deref()).await?);
+    Ok(draft(drafting.source.load(&drafting.grants(), drafting.source_root.as_deref()).await?))
+}
+
+async fn configured(drafting: &Drafting) -> anyhow::Result<App> {
+    let mut app = drafted(drafting).await?;
     drafting.options.options().apply(&mut app)?;
     Ok(app)
 }
 
-fn show(app: App, as_json: bool) -> anyhow::Result<()> {
-    let release = Release::new(app);
-    let report = release.report();
-    if as_json { print::json(&report) } else { print::text(&print::report(&report)) }
+async fn user(workspace: &Workspace, name: Option<&str>) -> anyhow::Result<Option<User>> {
+    Ok(match name {
+        Some(name) => Some(workspace.user(name).await?),
+        None => None,
+    })
+}
+
+/// A variable that is empty counts as not set.
+fn variable(name: &str) -> anyhow::Result<Option<String>> {
+    match std::env::var(name) {
+        Ok(value) => Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty())),
+        Err(std::env::VarError::NotPresent) => Ok(None),
+        Err(std::env::VarError::NotUnicode(_)) => bail!("{name} is not valid UTF-8"),
+    }
 }

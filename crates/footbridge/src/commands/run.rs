@@ -8,10 +8,12 @@ use footbridge_gateway::{Access, Caller, Gateway, LiveApp, OneApp, Served, Sourc
 use footbridge_mcp::Site;
 use tokio_util::sync::CancellationToken;
 
+use super::variable;
 use crate::cli::Run;
-use crate::{listen, print};
+use crate::listen;
+use crate::print::{self, Out};
 
-pub async fn run(arguments: Run, as_json: bool) -> anyhow::Result<()> {
+pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
     let Run { drafting, listen, no_auth, serving } = arguments;
     match listen {
         None if drafting.source == Source::StandardInput => {
@@ -29,7 +31,7 @@ pub async fn run(arguments: Run, as_json: bool) -> anyhow::Result<()> {
         .map(|text| Credential::new(&text))
         .transpose()
         .context("FOOTBRIDGE_CREDENTIAL")?;
-    let app = super::drafted(&drafting).await?;
+    let app = super::configured(&drafting).await?;
     if credential.is_none()
         && app.settings.auth != Auth::None
         && (!app.schemes.is_empty() || app.settings.auth != Auth::Declared)
@@ -51,7 +53,7 @@ pub async fn run(arguments: Run, as_json: bool) -> anyhow::Result<()> {
         settings.name,
         settings.base_url.as_deref().unwrap_or_default()
     );
-    let access = Access { caller: Arc::new(Caller::operator()), app: Served::new("", live) };
+    let access = Access { caller: Caller::operator(), app: Served::unstored(live) };
     let gateway = Arc::new(Gateway::new(serving.rate_limit)?);
     let Some(address) = listen else {
         tracing::info!("{serving_what} over stdio");
@@ -65,18 +67,9 @@ pub async fn run(arguments: Run, as_json: bool) -> anyhow::Result<()> {
     let url = format!("{}/mcp", site.url());
     tracing::info!("{serving_what} on {url}");
     let shown = token.as_deref().map(|token| if given.is_some() { "${FOOTBRIDGE_TOKEN}" } else { token });
-    print::connection("footbridge", &url, shown, as_json)?;
+    out.connection("footbridge", &url, shown)?;
     let stopping = CancellationToken::new();
     let router =
         footbridge_mcp::router(gateway, OneApp::new(access, token.as_deref()), site, stopping.clone());
     listen::serve(listener, router, stopping).await
-}
-
-/// A variable that is empty counts as not set.
-fn variable(name: &str) -> anyhow::Result<Option<String>> {
-    match std::env::var(name) {
-        Ok(value) => Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty())),
-        Err(std::env::VarError::NotPresent) => Ok(None),
-        Err(std::env::VarError::NotUnicode(_)) => bail!("{name} is not valid UTF-8"),
-    }
 }

@@ -3,17 +3,17 @@
 mod shop;
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 
-use footbridge_gateway::actions::{Credential, draft};
-use footbridge_gateway::{
-    Access, Caller, DEFAULT_CALLS_A_MINUTE, Gateway, Grants, LiveApp, OneApp, Options, Served, Source,
-    new_token,
-};
-use footbridge_mcp::Site;
-use tokio_util::sync::CancellationToken;
+use footbridge_gateway::actions::draft;
+use footbridge_gateway::store::{Location, Role};
+use footbridge_gateway::{DEFAULT_CALLS_A_MINUTE, Grants, Options, Source, Workspace, new_token};
 
-use crate::{listen, print};
+use crate::cli::Serving;
+use crate::listen;
+use crate::print::{self, Out};
+use crate::server::Server;
+
+const APP: &str = "sample-shop";
 
 const INTRODUCTION: &str = "\
 Footbridge is serving Sample Shop, a small API that lives in this process. Ask your agent:
@@ -22,11 +22,9 @@ Footbridge is serving Sample Shop, a small API that lives in this process. Ask y
   Raise the price of the kettle to 35    a change, so you are asked first
   Refund the latest order                moves money, so you are always asked
   Delete the teapot                      deletions are blocked
-
-Stop with Ctrl-C.
 ";
 
-pub async fn run(address: Option<SocketAddr>, as_json: bool) -> anyhow::Result<()> {
+pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
     let any_port = SocketAddr::from(([127, 0, 0, 1], 0));
     let (shop_listener, shop_key) = (listen::bind(any_port).await?, new_token()?);
     let base_url: url::Url = format!("http://{}", shop_listener.local_addr()?).parse()?;
@@ -35,29 +33,30 @@ pub async fn run(address: Option<SocketAddr>, as_json: bool) -> anyhow::Result<(
     let mut grants = Grants::default();
     grants.add(&base_url);
     let source = Source::Given("the sample".into(), include_str!("shop.yaml").into());
-    let mut app = draft(source.load(&grants, None).await?);
-    Options { base_url: Some(base_url), ..Options::default() }.apply(&mut app)?;
-    let live = LiveApp::new(app, &grants, Some(Credential::new(&shop_key)?))?;
+    let app = draft(source.load(&grants, None).await?);
+
+    let folder = tempfile::Builder::new().prefix("footbridge-demo-").tempdir()?;
+    let workspace = Workspace::open(Location { folder: folder.path().into(), url: None, keys: None }).await?;
+    workspace
+        .import(APP, app, &Options { base_url: Some(base_url), ..Options::default() }, &grants, false)
+        .await?;
+    let record = workspace.app(APP).await?;
+    workspace.set_credential(&record, &record.draft, None, &shop_key).await?;
+    workspace.publish(APP, None).await?;
+    let token =
+        workspace.create_token(&workspace.add_user("demo", Role::Admin).await?, None, None).await?.token;
 
     let listener = match listen::bind(address.map_or_else(|| listen::DEFAULT.parse(), Ok)?).await {
         Err(_) if address.is_none() => listen::bind(any_port).await?,
         bound => bound?,
     };
-    let (site, token) = (Site { listening: listener.local_addr()?, public_url: None }, new_token()?);
-    if !as_json {
-        print::raw(&format!("{INTRODUCTION}\n"))?;
+    let server =
+        Server::new(&workspace, listener, &Serving { public_url: None, rate_limit: DEFAULT_CALLS_A_MINUTE })
+            .await?;
+    if !out.as_json {
+        let store = format!("See its calls with: footbridge log {APP} --data {}", folder.path().display());
+        print::raw(&format!("{INTRODUCTION}\n{store}\nStop with Ctrl-C, which removes that store.\n\n"))?;
     }
-    print::connection("sample-shop", &format!("{}/mcp", site.url()), Some(&token), as_json)?;
-    let admission = OneApp::new(
-        Access { caller: Arc::new(Caller::operator()), app: Served::new("", live) },
-        Some(&token),
-    );
-    let stopping = CancellationToken::new();
-    let router = footbridge_mcp::router(
-        Arc::new(Gateway::new(DEFAULT_CALLS_A_MINUTE)?),
-        admission,
-        site,
-        stopping.clone(),
-    );
-    listen::serve(listener, router, stopping).await
+    out.connection(APP, &format!("{}/mcp/{APP}", server.site.url()), Some(&token))?;
+    server.run().await
 }

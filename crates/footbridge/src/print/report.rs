@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use footbridge_gateway::actions::{ActionReport, Decision, Reason, Report};
 
-use super::count;
+use super::{count, section};
 
 /// Longer lists are for `--json`.
 const EXAMPLES: usize = 4;
 const WARNINGS: usize = 10;
 
-pub fn report(report: &Report<'_>) -> String {
+/// `all` is how to switch everything on.
+pub fn report(report: &Report<'_>, all: &str) -> String {
     let on: Vec<_> = report.actions.iter().filter(|action| action.on).collect();
     let list = &report.tool_list;
     let mut lines = vec![
@@ -31,7 +32,7 @@ pub fn report(report: &Report<'_>) -> String {
         ),
     ];
     lines.extend(section("On", on_table(report, &on)));
-    lines.extend(section("Left out", left_out(report)));
+    lines.extend(section("Left out", left_out(report, all)));
     let advice = report
         .advice
         .iter()
@@ -49,11 +50,6 @@ pub fn report(report: &Report<'_>) -> String {
     lines.join("\n")
 }
 
-fn section(title: &str, lines: Vec<String>) -> Vec<String> {
-    let title = (!lines.is_empty()).then(|| format!("\n{title}"));
-    title.into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect()
-}
-
 fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
     let width = on.iter().map(|action| action.name.len()).max().unwrap_or(0);
     let row = |action: &&ActionReport<'_>| {
@@ -67,7 +63,7 @@ fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
     on.iter().map(row).collect()
 }
 
-fn left_out(report: &Report<'_>) -> Vec<String> {
+fn left_out(report: &Report<'_>, all: &str) -> Vec<String> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for action in &report.actions {
         if let Some(left_out) = action.left_out {
@@ -77,7 +73,7 @@ fn left_out(report: &Report<'_>) -> Vec<String> {
     let hint = groups
         .keys()
         .any(|(reason, _)| *reason == Reason::NotPicked)
-        .then(|| "--all switches on every action that can be called.".to_owned());
+        .then(|| format!("{all} switches on every action that can be called."));
     let group = |((reason, detail), names): ((Reason, &String), Vec<String>)| {
         let reason = serde_json::to_value(reason).unwrap_or_default();
         [
@@ -93,4 +89,37 @@ fn some(names: &[String]) -> String {
         Some((first, more)) if !more.is_empty() => format!("{} and {} more", first.join(", "), more.len()),
         _ => names.join(", "),
     }
+}
+
+pub fn action(action: &ActionReport<'_>) -> String {
+    let state = action.left_out.map_or("on".into(), |left_out| format!("off. {}", left_out.detail));
+    let mut lines = vec![format!(
+        "{}  {} {}\nLevel {}, {state}\n\n{}",
+        action.name, action.method, action.path, action.level, action.description
+    )];
+    let arguments =
+        action.input_schema.get("properties").and_then(|all| all.as_object()).into_iter().flatten();
+    let required = action.input_schema.get("required").and_then(|names| names.as_array());
+    let argument = |(name, schema): (&String, &serde_json::Value)| {
+        let required = if required.is_some_and(|names| names.contains(&name.as_str().into())) {
+            " (required)"
+        } else {
+            ""
+        };
+        format!(
+            "{name}{required}  {}",
+            schema.get("description").and_then(|text| text.as_str()).unwrap_or_default()
+        )
+    };
+    lines.extend(section("Arguments", arguments.map(argument).collect()));
+    let pinned =
+        action.inputs.iter().filter_map(|(key, own)| Some(format!("{key} = {}", own.pinned.as_ref()?)));
+    lines.extend(section("Pinned", pinned.collect()));
+    lines.extend(section("Hidden", action.hidden.clone()));
+    lines.extend(section("Other people's text", action.untrusted.to_vec()));
+    lines.extend(section(
+        "Paging",
+        action.paging.iter().filter_map(|paging| serde_json::to_string(paging).ok()).collect(),
+    ));
+    lines.join("\n")
 }

@@ -10,5 +10,6 @@ mod listening;
 mod paging;
 mod sign_in;
 mod sources;
+mod stored;
 mod support;
 mod wire;

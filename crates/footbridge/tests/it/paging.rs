@@ -98,6 +98,59 @@ async fn by_a_link_that_names_another_host_and_path() {
 }
 
 #[tokio::test]
+async fn by_an_offset_that_is_a_cursor() {
+    walk(&[("offset", "string")], |received| {
+        let from = received
+            .parameter("offset")
+            .map_or(0, |cursor| cursor.strip_prefix("it/").unwrap().parse().unwrap());
+        json_text(
+            json!({"records": items(from), "offset": next(from).map(|next| format!("it/{next}"))})
+                .to_string(),
+        )
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn by_an_offset_that_starts_at_one_beside_a_total_of_pages() {
+    walk(&[("skip", "integer")], |received| {
+        json_text(json!({"items": items(received.number("skip").unwrap_or(1) - 1), "total": 2}).to_string())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn past_a_page_that_leaves_out_its_empty_list() {
+    walk(&[("pageToken", "string")], |received| json_text(match received.number("pageToken") {
+        None => json!({"nextPageToken": "100"}),
+        Some(token) => json!({"files": items(token - 100), "nextPageToken": next(token - 100).map(|next| (next + 100).to_string())}),
+    }.to_string())).await;
+}
+
+#[tokio::test]
+async fn downwards_from_the_newest_id() {
+    for (parameters, input) in [(["since_id", "max_id"], "max_id"), (["after", "before"], "before")] {
+        // `max_id` includes the id itself.
+        let api = Api::start(move |received| {
+            let end = received.number(input).map_or(ALL, |id| id + usize::from(input == "max_id"));
+            axum::Json((0..end).rev().take(SIZE).map(|id| json!({"id": id})).collect::<Value>())
+        })
+        .await;
+        let source = source(&[(parameters[0], "integer"), (parameters[1], "integer"), ("limit", "integer")])
+            .to_string();
+        let source =
+            source.replace(r#""name":"after""#, r#""name":"after","description":"After this message id""#);
+        let (server, mut ids, mut token) = (Server::run(&source, &api, &[]).await, Vec::new(), Value::Null);
+        while ids.is_empty() || token.is_string() {
+            let page = server.call("list_notes", json!({"page_token": token})).await.json();
+            ids.extend(page["items"].as_array().unwrap().iter().map(|item| item["id"].clone()));
+            token = page["next_page_token"].clone();
+        }
+        assert_eq!(Value::from(ids), (0..ALL).rev().collect::<Value>());
+    }
+}
+
+#[tokio::test]
 async fn when_one_page_is_too_big_for_one_result() {
     walk(&[("offset", "integer")], |received| {
         let mut page = items(received.number("offset").unwrap_or(0));

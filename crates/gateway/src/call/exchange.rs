@@ -3,49 +3,54 @@
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
-    Answer, Bookmark, CheckedArguments, Compiled, Exchange, Level, Request, Shaped, ToolResult,
+    Answer, Bookmark, CheckedArguments, Compiled, Credential, Exchange, Level, Request, Shaped, ToolResult,
 };
 use footbridge_egress::{Destination, Limits, Outgoing, SendError};
+use footbridge_store::{CallDetails, Ending};
 use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
-use super::{Stop, refuse};
 use crate::LiveApp;
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
-
-pub(super) fn destination<'l>(live: &'l LiveApp, action: &Compiled) -> Result<&'l Destination, Stop> {
-    let cannot_run =
-        |why: &str| refuse(format!("{} cannot run until the app's owner acts: {why}.", action.name()));
-    if action.needs_credential() && live.credential.is_none() {
-        return Err(cannot_run("no credential is set for this API"));
-    }
-    live.destination(action.server().unwrap_or_default()).map_err(cannot_run)
-}
 
 pub(super) struct Sending<'s> {
     pub live: &'s LiveApp,
     pub action: &'s Compiled,
     pub destination: &'s Destination,
     pub arguments: &'s CheckedArguments<'s>,
+    pub credential: Option<&'s Credential>,
     pub seal: &'s (dyn Fn(&Bookmark) -> String + Sync),
 }
 
 impl Sending<'_> {
-    pub async fn run(&self, mut request: Request, mut bookmark: Bookmark) -> ToolResult {
-        let Self { live, action, arguments, seal, .. } = *self;
+    pub async fn run(
+        &self,
+        mut request: Request,
+        mut bookmark: Bookmark,
+        details: &mut CallDetails,
+    ) -> (ToolResult, Ending) {
+        let Self { live, action, arguments, credential, seal, .. } = *self;
         let timeout = Duration::from_secs(live.release.app().settings.timeout_seconds.into());
-        let (started, credential) = (Instant::now(), live.credential.as_ref());
+        let started = Instant::now();
         loop {
             let outgoing = match self.outgoing(request.clone()) {
                 Ok(outgoing) => outgoing,
-                Err(why) => return ToolResult::error(format!("{} was not run: {why}.", action.name())),
+                Err(why) => {
+                    return (
+                        ToolResult::error(format!("{} was not run: {why}.", action.name())),
+                        Ending::Refused,
+                    );
+                }
             };
             let limits = Limits { time: timeout.saturating_sub(started.elapsed()), bytes: MAX_ANSWER_BYTES };
             let reply = match self.destination.send(outgoing, limits).await {
                 Ok(reply) => reply,
-                Err(SendError::TimedOut(_)) => return self.failure(&SendError::TimedOut(timeout)),
-                Err(error) => return self.failure(&error),
+                Err(SendError::TimedOut(_)) => {
+                    return (self.failure(&SendError::TimedOut(timeout)), Ending::Failed);
+                }
+                Err(error) => return (self.failure(&error), Ending::Failed),
             };
+            (details.status, details.bytes) = (Some(reply.status.as_u16()), reply.body.len());
             let answer = Answer { status: reply.status.as_u16(), headers: &reply.headers, body: &reply.body };
             let exchange = Exchange {
                 arguments,
@@ -56,18 +61,19 @@ impl Sending<'_> {
                 seal,
             };
             bookmark = match action.shape(&answer, &exchange) {
-                Shaped::Done(result) => return result,
+                Shaped::Done(result) if result.is_error => return (result, Ending::ApiError),
+                Shaped::Done(result) => return (result, Ending::Ok),
                 Shaped::Again(bookmark) => bookmark,
             };
             request = match action.bind(arguments, &bookmark) {
                 Ok(request) => request,
-                Err(refusal) => return ToolResult::error(refusal.message),
+                Err(refusal) => return (ToolResult::error(refusal.message), Ending::Failed),
             };
         }
     }
 
     fn outgoing(&self, mut request: Request) -> Result<Outgoing, &'static str> {
-        if let Some(credential) = &self.live.credential {
+        if let Some(credential) = self.credential {
             self.action.sign(&mut request, credential);
         }
         let written = request.payload.written();
@@ -106,10 +112,7 @@ impl Sending<'_> {
         };
         let message = format!("The call to the API failed: {error}. {advice}");
         ToolResult::error(
-            self.live
-                .credential
-                .as_ref()
-                .map_or(message.as_str().into(), |credential| credential.scrub(&message)),
+            self.credential.map_or(message.as_str().into(), |credential| credential.scrub(&message)),
         )
     }
 }

@@ -1,21 +1,29 @@
-//! The one call path: validate, policy, bind, approval, credential, send, shape.
+//! The one call path: validate, policy, bind, credential, approval, send, shape, record.
 
 mod built_in;
+mod consent;
 mod exchange;
+mod trace;
 
 use std::num::NonZeroU32;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use footbridge_actions::{Bookmark, Compiled, Decision, Level, PAGE_TOKEN, Request, ToolResult};
+use footbridge_actions::{
+    Bookmark, CheckedArguments, Compiled, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY, Refusal, Request,
+    ToolResult,
+};
 use footbridge_api::Json;
+use footbridge_store::{CallDetails, Ending};
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::access::MAX_CALLS_AT_ONCE;
 use crate::approval::{self, Approvals};
-use crate::seal::Sealer;
-use crate::{Access, Error, LiveApp};
+use crate::seal::{Context, Sealer};
+use crate::{Access, Denied, Error, Hub, LiveApp};
 use built_in::Target;
+use trace::Trace;
 
 pub const MAX_ARGUMENT_BYTES: usize = 1 << 20;
 pub const DEFAULT_CALLS_A_MINUTE: u32 = 600;
@@ -25,6 +33,7 @@ pub struct Gateway {
     page_tokens: Sealer,
     approvals: Approvals,
     limiter: Option<DefaultKeyedRateLimiter<String>>,
+    hub: Option<Arc<Hub>>,
 }
 
 pub struct Call<'c> {
@@ -66,11 +75,17 @@ fn refuse(message: impl Into<String>) -> Stop {
 }
 
 impl Gateway {
-    /// No limit where `calls_a_minute` is 0.
+    /// For an app that is in no store. No limit where `calls_a_minute` is 0.
     pub fn new(calls_a_minute: u32) -> Result<Self, Error> {
         let limiter =
             NonZeroU32::new(calls_a_minute).map(|calls| RateLimiter::keyed(Quota::per_minute(calls)));
-        Ok(Self { page_tokens: Sealer::random()?, approvals: Approvals::new()?, limiter })
+        Ok(Self { page_tokens: Sealer::random()?, approvals: Approvals::new()?, limiter, hub: None })
+    }
+
+    pub async fn stored(hub: Arc<Hub>, calls_a_minute: u32) -> Result<Self, Error> {
+        let page_tokens =
+            Sealer::keyed(hub.workspace.store.shared_random("page_token_key").await?.as_bytes());
+        Ok(Self { page_tokens, hub: Some(hub), ..Self::new(calls_a_minute)? })
     }
 
     pub async fn call(&self, access: &Access, call: Call<'_>) -> Outcome {
@@ -78,45 +93,126 @@ impl Gateway {
         let Some(live) = access.app.live() else {
             return Outcome::UnknownTool("This app is not published.".into());
         };
-        self.try_call(access, &live, call).await.map_or_else(|stop| stop, Outcome::Done)
+        // An answer belongs to a call that was counted when it asked. A flood is not worth a record each.
+        if !matches!(call.consent, Consent::Answered { .. })
+            && let Err(stop) = self.count_call(access)
+        {
+            return stop;
+        }
+        let (started, mut trace) = (Instant::now(), Trace::default());
+        trace.details = CallDetails {
+            who: access.caller.name.clone(),
+            action: format!("{:.64}", call.tool),
+            release: live.number,
+            ..CallDetails::default()
+        };
+        let outcome =
+            self.try_call(access, &live, &call, &mut trace).await.map_or_else(|stop| stop, Outcome::Done);
+        if let Some(hub) = self.hub.as_ref().filter(|_| !matches!(outcome, Outcome::Ask(_))) {
+            trace.details.milliseconds = u64::try_from(started.elapsed().as_millis()).unwrap_or(u64::MAX);
+            let is_change = trace.key.is_some();
+            let record = trace.record(hub, access, &call);
+            if !is_change || hub.journal.write_now(&record).await.is_err() {
+                hub.journal.write_later(record);
+            }
+        }
+        outcome
     }
 
-    async fn try_call(&self, access: &Access, live: &LiveApp, call: Call<'_>) -> Result<ToolResult, Stop> {
-        // An answer belongs to a call that was counted when it asked.
-        if !matches!(call.consent, Consent::Answered { .. }) {
-            self.count_call(access)?;
-        }
-        if call.arguments.len() > MAX_ARGUMENT_BYTES {
-            return Err(refuse("The call was not run: its arguments are too large. The limit is 1 MB."));
-        }
-        let given = Json::parse(call.arguments)
-            .map_err(|error| refuse(format!("The arguments cannot be read: {error}.")))?;
-        let (action, given) = match built_in::resolve(&live.release, call.tool, given)? {
-            Target::Action(action, given) => (action, given),
-            Target::Answer(result) => return Ok(result),
+    /// The request that a call would make, with no credential. Nothing is sent or recorded.
+    pub fn dry_run(&self, access: &Access, tool: &str, arguments: &str) -> Result<Request, String> {
+        let live = access.app.live().ok_or("This app is not published.")?;
+        let planned =
+            parse(arguments).and_then(|given| match built_in::resolve(&live.release, tool, given)? {
+                Target::Action(action, given) => {
+                    Ok(self.plan(access, action, given, &mut Trace::default())?.request)
+                }
+                Target::Answer(_) => Err(refuse(format!("{tool} makes no request."))),
+            });
+        planned.map_err(Outcome::into_text)
+    }
+
+    fn plan<'a>(
+        &self,
+        access: &Access,
+        action: &Compiled,
+        given: Json<'a>,
+        trace: &mut Trace,
+    ) -> Result<Plan<'a>, Stop> {
+        let mut invalid = |Refusal { message, arguments }| {
+            (trace.outcome, trace.details.wrong_inputs) = (Ending::Invalid, arguments);
+            refuse(message)
         };
-        let arguments = action.check(given).map_err(|refusal| refuse(refusal.message))?;
-        let fingerprint = std::sync::LazyLock::new(|| arguments.fingerprint());
-        let in_context = || {
-            [access.caller.id.as_bytes(), access.app.name.as_bytes(), action.name().as_bytes(), &*fingerprint]
-        };
+        let arguments = action.check(given).map_err(&mut invalid)?;
         let bookmark = match &arguments.page_token {
             Some(token) => {
-                self.page_tokens.open(token, &in_context()).ok_or_else(|| refuse(bad_page_token(action)))?
+                let opened = with_page_context(access, action, &arguments, |context| {
+                    self.page_tokens.open(token, context)
+                });
+                opened.ok_or_else(|| {
+                    invalid(Refusal { message: bad_page_token(action), arguments: vec![PAGE_TOKEN.into()] })
+                })?
             }
             None => Bookmark::default(),
         };
-        let request = action.bind(&arguments, &bookmark).map_err(|refusal| refuse(refusal.message))?;
-        let destination = exchange::destination(live, action)?;
+        Ok(Plan { request: action.bind(&arguments, &bookmark).map_err(invalid)?, arguments, bookmark })
+    }
+
+    async fn try_call(
+        &self,
+        access: &Access,
+        live: &LiveApp,
+        call: &Call<'_>,
+        trace: &mut Trace,
+    ) -> Result<ToolResult, Stop> {
+        if self.hub.as_ref().is_some_and(|hub| !hub.is_trusted()) {
+            return Err(refuse(format!("The call was not run. {}", Denied::Unavailable)));
+        }
+        let (action, given) = match built_in::resolve(&live.release, call.tool, parse(call.arguments)?)? {
+            Target::Action(action, given) => (action, given),
+            Target::Answer(result) => {
+                trace.outcome = if call.tool == REQUEST_CAPABILITY { Ending::Requested } else { Ending::Ok };
+                return Ok(result);
+            }
+        };
+        if action.name() != call.tool {
+            (trace.details.action, trace.inner_arguments) = (action.name().to_owned(), Some(given.to_text()));
+        }
+        let Plan { arguments, bookmark, request } = self.plan(access, action, given, trace)?;
+        let cannot_run =
+            |why: &str| refuse(format!("{} cannot run until the app's owner acts: {why}.", action.name()));
+        let destination = live.destination(action.server().unwrap_or_default()).map_err(cannot_run)?;
+        trace.credential = match &self.hub {
+            Some(hub) => {
+                hub.credential(access, live, destination.name()).await.map_err(|why| cannot_run(&why))?
+            }
+            None => live.credential.clone(),
+        };
+        if action.needs_credential() && trace.credential.is_none() {
+            return Err(cannot_run("no credential is set for this API"));
+        }
         let _permit = access.app.permits.try_acquire().map_err(|_| {
             refuse(format!("The call was not run: this app is busy with {MAX_CALLS_AT_ONCE} calls at once. Try again in a moment."))
         })?;
-        if live.release.app().settings.policy.decide(action.level()) != Decision::Allow {
-            self.obtain_approval(access, live, action, &request, call.consent)?;
+        self.obtain_approval(access, live, action, &request, call.consent, trace)?;
+        if let Some(hub) = self.hub.as_ref().filter(|_| action.level() != Level::Read) {
+            trace.record_before_sending(hub, access, call).await?;
         }
-        let seal = |bookmark: &Bookmark| self.page_tokens.seal(bookmark, &in_context()).unwrap_or_default();
-        let sending = exchange::Sending { live, action, destination, arguments: &arguments, seal: &seal };
-        Ok(sending.run(request, bookmark).await)
+        let seal = |bookmark: &Bookmark| {
+            with_page_context(access, action, &arguments, |context| self.page_tokens.seal(bookmark, context))
+                .unwrap_or_default()
+        };
+        let sending = exchange::Sending {
+            live,
+            action,
+            destination,
+            arguments: &arguments,
+            credential: trace.credential.as_deref(),
+            seal: &seal,
+        };
+        let (result, outcome) = sending.run(request, bookmark, &mut trace.details).await;
+        trace.outcome = outcome;
+        Ok(result)
     }
 
     fn count_call(&self, access: &Access) -> Result<(), Stop> {
@@ -126,63 +222,6 @@ impl Gateway {
             refuse(format!("The call was not run: there were too many calls, and the rate limit is reached. Wait {seconds} s, then slow down."))
         })
     }
-
-    fn obtain_approval(
-        &self,
-        access: &Access,
-        live: &LiveApp,
-        action: &Compiled,
-        request: &Request,
-        consent: Consent<'_>,
-    ) -> Result<(), Stop> {
-        let name = action.name();
-        match consent {
-            Consent::CannotAsk => Err(refuse(cannot_ask(action))),
-            Consent::CanAsk => {
-                let ticket = self
-                    .approvals
-                    .issue(access, request)
-                    .ok_or_else(|| refuse("No approval can be asked for just now."))?;
-                Err(Outcome::Ask(Question { message: question(live, action, request), ticket }))
-            }
-            Consent::Answered { ticket, is_approved } => match self.approvals.redeem(ticket, access, request)
-            {
-                Err(why) => {
-                    Err(refuse(format!("{name} was not run: {why}. Call it again to ask the user anew.")))
-                }
-                Ok(()) if is_approved => Ok(()),
-                Ok(()) => Err(refuse(format!(
-                    "{name} was not run: the user did not approve it. Do not try again unless they ask you to."
-                ))),
-            },
-        }
-    }
-}
-
-fn question(live: &LiveApp, action: &Compiled, request: &Request) -> String {
-    let stakes = match action.level() {
-        Level::Delete => "It deletes something.",
-        Level::Confirm => "It may move money, cancel something or change an account's protection.",
-        Level::Read | Level::Write => "It changes something.",
-    };
-    let app = &live.release.app().settings.name;
-    format!(
-        "Allow {} in {app}? {stakes} This exact request will be sent:\n\n{}",
-        action.name(),
-        request.describe()
-    )
-}
-
-fn cannot_ask(action: &Compiled) -> String {
-    let remedy = match action.level() {
-        Level::Write => "or the app's owner can let ordinary changes run unasked with --write allow",
-        _ => "since the app's owner cannot let an action of this level run unasked",
-    };
-    format!(
-        "{} was not run: it needs the user's approval, and this client cannot ask for it. Tell the user to use a \
-         client that supports MCP elicitation, {remedy}.",
-        action.name()
-    )
 }
 
 fn bad_page_token(action: &Compiled) -> String {
@@ -191,4 +230,43 @@ fn bad_page_token(action: &Compiled) -> String {
          returned it, or leave it out to start from the first page.",
         action.name()
     )
+}
+
+/// A call that is ready to be approved.
+struct Plan<'a> {
+    arguments: CheckedArguments<'a>,
+    bookmark: Bookmark,
+    request: Request,
+}
+
+fn parse(arguments: &str) -> Result<Json<'_>, Stop> {
+    if arguments.len() > MAX_ARGUMENT_BYTES {
+        return Err(refuse("The call was not run: its arguments are too large. The limit is 1 MB."));
+    }
+    Json::parse(arguments).map_err(|error| refuse(format!("The arguments cannot be read: {error}.")))
+}
+
+/// What a page token is bound to. The endpoint stands for the action, which may be renamed between pages.
+fn with_page_context<T>(
+    access: &Access,
+    action: &Compiled,
+    arguments: &CheckedArguments<'_>,
+    work: impl FnOnce(Context<'_>) -> T,
+) -> T {
+    let (operation, paging) = (&action.action().operation, format!("{:?}", action.action().settings.paging));
+    let texts = [&access.caller.id, &access.app.id, &operation.method, &operation.path, &paging]
+        .map(|text| text.as_bytes());
+    work(&[&texts[..], &[&arguments.fingerprint()]].concat())
+}
+
+impl Outcome {
+    /// For a door that shows a call's end as one text.
+    pub fn into_text(self) -> String {
+        match self {
+            Self::Done(ToolResult { content: Content::Text(text), .. })
+            | Self::UnknownTool(text)
+            | Self::Ask(Question { message: text, .. }) => text,
+            Self::Done(_) => "The API answered with an image.".into(),
+        }
+    }
 }

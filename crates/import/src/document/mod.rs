@@ -15,6 +15,7 @@ use url::Url;
 use crate::{ImportError, Loader, MAX_FILES, MAX_SOURCE_BYTES};
 
 pub(crate) use parse::{decode, parse};
+pub(crate) use yaml::parse as parse_yaml;
 
 /// Keeps the trees of other files in place while more are still being loaded.
 pub(crate) type Storage = Arena<Json<'static>>;

@@ -15,6 +15,8 @@ use crate::{ImportError, MAX_SOURCE_BYTES};
 
 /// What a value would add to the file if it were written out, at the least.
 const NODE_WEIGHT: usize = 32;
+/// Stands for the key `<<`, which merges only where it is not quoted.
+const MERGE: &str = "\0<<";
 
 #[derive(Clone, Copy, Default)]
 struct Size {
@@ -41,7 +43,7 @@ struct Builder<'a> {
     documents: Vec<Json<'a>>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
+pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
     let mut builder = Builder::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| match error.info() {
@@ -53,7 +55,11 @@ pub(super) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let size = Size { weight: NODE_WEIGHT + value.len(), depth: 0 };
                 let scalar = if builder.awaits_key() {
-                    Json::String(value)
+                    Json::String(if value == "<<" && matches!(style, ScalarStyle::Plain { .. }) {
+                        MERGE.into()
+                    } else {
+                        value
+                    })
                 } else {
                     scalar(value, style, tag.as_deref())
                 };
@@ -146,12 +152,12 @@ impl<'a> Builder<'a> {
             Collection::Mapping { members, merged, key } => match (key.take(), value) {
                 (None, Json::String(text) | Json::Number(text)) => *key = Some(text),
                 (None, other) => *key = Some(other.to_text().into()),
-                (Some(name), Json::Object(inherited)) if name == "<<" => merged.extend(inherited),
+                (Some(name), Json::Object(inherited)) if name == MERGE => merged.extend(inherited),
                 // Of several merged mappings the first wins, and in an object the last key does.
-                (Some(name), Json::Array(list)) if name == "<<" => {
+                (Some(name), Json::Array(list)) if name == MERGE => {
                     merged.extend(list.iter().rev().flat_map(|one| one.members().iter().cloned()));
                 }
-                (Some(name), value) => members.push((name, value)),
+                (Some(name), value) => members.push((if name == MERGE { "<<".into() } else { name }, value)),
             },
         }
         Ok(())

@@ -11,7 +11,7 @@ mod schema;
 mod security;
 mod server;
 
-use footbridge_api::{Api, Json};
+use footbridge_api::{Api, Json, SchemaId, Schemas, Warning};
 
 use crate::document::{Documents, Node};
 use crate::{ImportError, MAX_SOURCE_BYTES};
@@ -55,6 +55,19 @@ pub(crate) fn read(documents: Documents<'_>) -> Result<Api, ImportError> {
         schemas: reader.graph.schemas,
         warnings: reader.documents.into_warnings(),
     })
+}
+
+/// Reads each item of the root's `list` as a JSON Schema.
+pub(crate) fn read_schemas(
+    documents: Documents<'_>,
+    list: &str,
+) -> Result<(Schemas, Vec<SchemaId>, Vec<Warning>), ImportError> {
+    let root = documents.root();
+    let mut reader =
+        Reader { documents, version: Version::OpenApi31, graph: schema::Graph::default(), copied: 0 };
+    let ids = root.list(list).map(|node| reader.schema(node)).collect();
+    reader.finish_schemas()?;
+    Ok((reader.graph.schemas, ids, reader.documents.into_warnings()))
 }
 
 impl<'a> Reader<'a> {

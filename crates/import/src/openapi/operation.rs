@@ -106,8 +106,8 @@ impl<'a> Reader<'a> {
         operation.security = self.security(node);
         operation.response = self.response(node);
         operation.server = self.own_server(item, node);
-        if http::Method::from_bytes(operation.method.as_bytes()).is_err() || operation.method == "CONNECT" {
-            return Err(format!("{:?} is not a method that can be sent", operation.method));
+        if let Some(problem) = operation.endpoint_problem() {
+            return Err(problem);
         }
         let declared = self.declared_parameters(item, node)?;
         operation.parameters = self.parameters(&operation.path, node, &declared)?;

@@ -8,29 +8,6 @@ use super::operation::PathItem;
 use super::{Reader, Version};
 use crate::document::Node;
 
-/// Headers that are never an input. The specification reserves the first three; the others would
-/// let a value frame the request, or send it to another endpoint.
-const RESERVED_HEADERS: [&str; 18] = [
-    "accept",
-    "content-type",
-    "authorization",
-    "accept-encoding",
-    "connection",
-    "content-length",
-    "expect",
-    "host",
-    "proxy-authorization",
-    "te",
-    "trailer",
-    "transfer-encoding",
-    "upgrade",
-    "x-http-method",
-    "x-http-method-override",
-    "x-method-override",
-    "x-original-url",
-    "x-rewrite-url",
-];
-
 /// A parameter as the source declares it, in any place, the body included.
 pub(super) struct Declared<'a> {
     pub name: &'a str,
@@ -93,18 +70,7 @@ impl<'a> Reader<'a> {
         declared: &[Declared<'a>],
     ) -> Result<Vec<Parameter>, String> {
         let template = Template::parse(path);
-        if template.fixed_text().any(|text| text.contains(['{', '}']))
-            || template.path_inputs().any(str::is_empty)
-        {
-            return Err("its path has a broken placeholder".into());
-        }
-        if template
-            .segments
-            .iter()
-            .any(|segment| matches!(segment.as_slice(), [Part::Text(text)] if is_dots(text)))
-        {
-            return Err("its path has a . or .. segment".into());
-        }
+
         let query_inputs =
             template.query.iter().flat_map(|(_, value)| value.iter().flatten()).filter_map(Part::input);
         let in_query: FxHashSet<_> = query_inputs.clone().collect();
@@ -125,7 +91,7 @@ impl<'a> Reader<'a> {
                 }
                 "query" if fixed_keys.contains(name) || name == "_method" => continue,
                 "query" | "querystring" => Place::Query,
-                "header" if RESERVED_HEADERS.iter().any(|header| header.eq_ignore_ascii_case(name)) => {
+                "header" if footbridge_api::is_reserved_header(name) => {
                     continue;
                 }
                 "header" | "cookie" if http::HeaderName::from_bytes(name.as_bytes()).is_err() => {
@@ -231,8 +197,4 @@ impl<'a> Reader<'a> {
             }
         }
     }
-}
-
-fn is_dots(text: &str) -> bool {
-    matches!(text.to_ascii_lowercase().replace("%2e", ".").as_str(), "." | "..")
 }

@@ -3,12 +3,14 @@
 mod api;
 mod client;
 mod process;
+mod store;
 
 use serde_json::{Value, json};
 
 pub use api::{Api, Received, json_text};
 pub use client::{Client, Reply};
-pub use process::{Folder, Server, footbridge, inspect};
+pub use process::{Folder, Server, footbridge, footbridge_with_room, inspect};
+pub use store::Store;
 
 /// An OpenAPI description with these paths.
 pub fn document(paths: Value) -> Value {
@@ -38,4 +40,15 @@ pub fn notes() -> Value {
 #[track_caller]
 pub fn assert_has(text: &str, piece: &str) {
     assert!(text.contains(piece), "{piece:?} is not in: {text:.2000}");
+}
+
+/// Waits for something that a running server does by itself.
+pub async fn eventually(holds: impl AsyncFn() -> bool) {
+    for _ in 0..600 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+    panic!("it never came to hold");
 }

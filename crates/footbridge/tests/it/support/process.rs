@@ -41,7 +41,17 @@ pub struct Output {
 }
 
 pub fn footbridge(arguments: &[&str]) -> Command {
-    let mut inner = tokio::process::Command::new(env!("CARGO_BIN_EXE_footbridge"));
+    launch(env!("CARGO_BIN_EXE_footbridge"), arguments)
+}
+
+/// As on a disk with room for no file above this many blocks of 512 bytes.
+pub fn footbridge_with_room(blocks: usize) -> Command {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
+    launch("/bin/sh", &["-c", &script, env!("CARGO_BIN_EXE_footbridge")])
+}
+
+fn launch(program: &str, arguments: &[&str]) -> Command {
+    let mut inner = tokio::process::Command::new(program);
     inner.args(arguments).env_clear().kill_on_drop(true).stdin(Stdio::piped()).stdout(Stdio::piped());
     Command { inner, input: Vec::new() }
 }
@@ -91,7 +101,7 @@ impl Command {
         let printed: Value = serde_json::from_str(&line).unwrap();
         let client =
             Client::new(printed["url"].as_str().unwrap(), printed["token"].as_str().unwrap_or_default());
-        Server { client, _child: child, folder }
+        Server { client, child, folder }
     }
 }
 
@@ -118,7 +128,7 @@ impl Output {
 /// Ends when it is dropped.
 pub struct Server {
     pub client: Client,
-    _child: Child,
+    child: Child,
     folder: Folder,
 }
 
@@ -130,6 +140,15 @@ impl Server {
 
     pub async fn run(source: &impl ToString, api: &Api, flags: &[&str]) -> Self {
         Self::command(source, api).args(flags).start().await
+    }
+
+    /// A client of one of `serve`'s apps.
+    pub fn app(&self, name: &str, token: &str) -> Client {
+        Client::new(&format!("{}/mcp/{name}", self.url), token)
+    }
+
+    pub async fn kill(mut self) {
+        self.child.kill().await.unwrap();
     }
 
     pub fn log(&self) -> String {

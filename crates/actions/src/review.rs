@@ -1,0 +1,347 @@
+//! What differs between two versions of an app, as a review with the risks first.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use footbridge_api::Json;
+use serde::Serialize;
+
+use crate::{Action, App, Compiled, Decision, InputSettings, Level, Release, Settings, draft};
+
+/// In the order of a review.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    LevelLowered,
+    PolicyLoosened,
+    FieldShown,
+    InputFreed,
+    NewHost,
+    SignIn,
+    NewAction,
+    ActionRemoved,
+    Renamed,
+    Tightened,
+    Request,
+    Setting,
+    Wording,
+    ListSize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    /// It lets agents do or see more than before.
+    pub risk: bool,
+    pub action: Option<String>,
+    pub message: String,
+}
+
+#[derive(Default)]
+struct Review {
+    changes: Vec<Change>,
+    action: Option<String>,
+}
+
+/// A value as a review shows it.
+fn shown(value: &impl Serialize) -> String {
+    match serde_json::to_string(value).unwrap_or_default() {
+        text if matches!(&*text, "null" | "\"\"" | "{}" | "[]") => "none".into(),
+        text if text.contains(' ') => text,
+        text => text.trim_matches('"').to_owned(),
+    }
+}
+
+impl Review {
+    fn add(&mut self, kind: ChangeKind, message: impl Display) {
+        let message =
+            self.action.as_ref().map_or_else(|| message.to_string(), |name| format!("{name}: {message}"));
+        self.changes.push(Change {
+            kind,
+            risk: kind <= ChangeKind::NewAction,
+            action: self.action.clone(),
+            message,
+        });
+    }
+
+    fn compare<T: PartialEq + Serialize>(&mut self, kind: ChangeKind, what: impl Display, old: &T, new: &T) {
+        if old != new {
+            self.add(kind, format!("{what} changes from {} to {}", shown(old), shown(new)));
+        }
+    }
+
+    /// `wording` has the kind and the words for a member that is gone, then for one that is new.
+    fn compare_sets(&mut self, old: &[String], new: &[String], wording: [(ChangeKind, &str); 2]) {
+        for ((kind, words), (these, those)) in wording.into_iter().zip([(old, new), (new, old)]) {
+            these
+                .iter()
+                .filter(|one| !those.contains(one))
+                .for_each(|one| self.add(kind, format!("{one} {words}")));
+        }
+    }
+
+    fn app(&mut self, old: &App, new: &App) {
+        use ChangeKind::{NewHost, PolicyLoosened, Setting, SignIn, Tightened, Wording};
+        let (before, after) = (&old.settings, &new.settings);
+        self.action = None;
+        for level in Level::ALL {
+            let (old, new) = (before.policy.decide(level), after.policy.decide(level));
+            self.compare(
+                if new < old { PolicyLoosened } else { Tightened },
+                format!("the policy for {level}"),
+                &old,
+                &new,
+            );
+        }
+        self.compare(NewHost, "the address", &before.base_url, &after.base_url);
+        self.compare_sets(
+            &before.hosts,
+            &after.hosts,
+            [(Tightened, "is no longer an allowed host"), (NewHost, "is a new host")],
+        );
+        self.compare(SignIn, "the sign-in method", &before.auth, &after.auth);
+        self.compare(SignIn, "the credential", &before.credentials, &after.credentials);
+        self.compare(Setting, "the timeout", &before.timeout_seconds, &after.timeout_seconds);
+        self.compare(Setting, "the tool mode", &before.tools, &after.tools);
+        self.compare(Wording, "the app's name", &before.name, &after.name);
+        self.compare(Wording, "the app's description", &before.description, &after.description);
+        self.compare(Wording, "the text of the notes for agents", &before.notes, &after.notes);
+    }
+
+    fn settings(&mut self, old: &Settings, new: &Settings) {
+        use ChangeKind::{FieldShown, InputFreed, LevelLowered, Renamed, Request, Tightened, Wording};
+        if old.level != new.level {
+            let (kind, verb) =
+                if new.level < old.level { (LevelLowered, "lowered") } else { (Tightened, "raised") };
+            self.add(kind, format!("the level is {verb} from {} to {}", old.level, new.level));
+        }
+        self.compare_sets(
+            &old.hidden,
+            &new.hidden,
+            [(FieldShown, "is now shown"), (Tightened, "is now hidden")],
+        );
+        self.compare_sets(
+            &old.shown,
+            &new.shown,
+            [
+                (Tightened, "is no longer exempt from hiding"),
+                (FieldShown, "is now shown, even if it holds a secret"),
+            ],
+        );
+        self.compare_sets(
+            &old.untrusted,
+            &new.untrusted,
+            [
+                (FieldShown, "is no longer marked as other people's text"),
+                (Tightened, "is now marked as other people's text"),
+            ],
+        );
+        self.compare(Renamed, "the name", &old.name, &new.name);
+        self.compare(Wording, "the description", &old.description, &new.description);
+        self.compare(Request, "the paging", &old.paging, &new.paging);
+        self.compare(Request, "the order", &old.order, &new.order);
+        let unedited = InputSettings::default();
+        for key in old.inputs.keys().chain(new.inputs.keys()).collect::<BTreeSet<_>>() {
+            let [before, after] = [old, new].map(|settings| settings.inputs.get(key).unwrap_or(&unedited));
+            let pin = |own: &InputSettings| own.pinned.as_ref().map(Json::to_text);
+            match (pin(before), pin(after)) {
+                (None, Some(value)) => self.add(Tightened, format!("{key} is pinned to {value}")),
+                (Some(value), None) => self.add(InputFreed, format!("{key} is no longer pinned to {value}")),
+                _ => self.compare(
+                    InputFreed,
+                    format!("the pinned value of {key}"),
+                    &before.pinned,
+                    &after.pinned,
+                ),
+            }
+            self.compare(
+                if after.spans { InputFreed } else { Tightened },
+                format!("whether {key} spans segments"),
+                &before.spans,
+                &after.spans,
+            );
+            self.compare(Renamed, format!("the name of {key}"), &before.name, &after.name);
+            self.compare(
+                Wording,
+                format!("the description of {key}"),
+                &before.description,
+                &after.description,
+            );
+        }
+    }
+
+    /// What a new description of the endpoint changed.
+    fn operation(&mut self, old: &Compiled, new: &Compiled) {
+        let (before, after) = (old.action(), new.action());
+        if before.operation.server != after.operation.server {
+            self.compare(ChangeKind::NewHost, "its server", &old.server(), &new.server());
+        }
+        if before.settings.hidden == after.settings.hidden && before.settings.shown == after.settings.shown {
+            let marked = |action: &Compiled| {
+                action
+                    .hidden_fields()
+                    .into_iter()
+                    .filter(|field| !crate::secrets::is_secret(field))
+                    .collect::<Vec<_>>()
+            };
+            self.compare_sets(
+                &marked(old),
+                &marked(new),
+                [
+                    (ChangeKind::FieldShown, "is no longer documented as a secret"),
+                    (ChangeKind::Tightened, "is now hidden"),
+                ],
+            );
+        }
+        if old.app.settings.auth == new.app.settings.auth && old.sign_in != new.sign_in {
+            self.add(ChangeKind::SignIn, "the credential is sent in another way");
+        }
+        let wire = |action: &Action| action.operation.clone().map_schemas(drop);
+
+        if wire(before) != wire(after) || !old.takes_the_same_as(new) {
+            self.add(ChangeKind::Request, "its inputs or docs have changed in the source");
+        }
+    }
+
+    fn finish(mut self) -> Vec<Change> {
+        self.changes.sort_by_key(|change| change.kind);
+        self.changes
+    }
+}
+
+impl Release {
+    /// What agents would notice if this replaced `old`.
+    pub fn changes_from(&self, old: Option<&Release>) -> Vec<Change> {
+        let (mut review, app) = (Review::default(), self.app());
+        let earlier = old.map(Release::app);
+        let counterparts =
+            app.counterparts(earlier.iter().flat_map(|app| &app.actions).map(|action| &action.operation));
+        let mut kept = BTreeSet::new();
+        for (at, (action, counterpart)) in app
+            .actions
+            .iter()
+            .zip(counterparts)
+            .enumerate()
+            .filter(|(_, (action, _))| action.settings.is_on())
+        {
+            review.action = Some(action.settings.name.clone());
+            let before = counterpart
+                .and_then(|at| old?.compiled(at))
+                .filter(|before| before.action().settings.is_on());
+            if let Some((before, after)) = before.zip(self.compiled(at)) {
+                kept.extend(counterpart);
+                review.settings(&before.action().settings, &action.settings);
+                review.operation(before, after);
+            } else {
+                review.new_action(app, action);
+            }
+        }
+        for (_, gone) in earlier
+            .iter()
+            .flat_map(|app| app.actions.iter().enumerate())
+            .filter(|(at, action)| action.settings.is_on() && !kept.contains(at))
+        {
+            review.action = Some(gone.settings.name.clone());
+            review.add(ChangeKind::ActionRemoved, "it is no longer on");
+        }
+        review.action = None;
+        match earlier {
+            Some(earlier) => review.app(earlier, app),
+            None => review.first_release(app),
+        }
+        let size = |release: &Release| {
+            format!("{} tools and {} characters", release.tools().len(), release.tool_list().characters)
+        };
+        match old.map(size) {
+            Some(before) if before == size(self) => {}
+            Some(before) => {
+                review.add(ChangeKind::ListSize, format!("the list goes from {before} to {}", size(self)))
+            }
+            None => review.add(ChangeKind::ListSize, format!("the list has {}", size(self))),
+        }
+        review.finish()
+    }
+}
+
+impl Review {
+    /// With nothing earlier to compare it to, its risks are where it departs from the rules.
+    fn new_action(&mut self, app: &App, Action { operation, settings }: &Action) {
+        let usual = draft::usual_level(operation, &app.schemas);
+        if settings.level < usual {
+            self.add(
+                ChangeKind::LevelLowered,
+                format!("the level is lowered from {usual} to {}", settings.level),
+            );
+        }
+        self.compare_sets(
+            &[],
+            &settings.shown,
+            [(ChangeKind::FieldShown, "is now shown, even if it holds a secret"); 2],
+        );
+        let blocked =
+            if app.settings.policy.decide(settings.level) == Decision::Block { ", blocked" } else { "" };
+        self.add(
+            ChangeKind::NewAction,
+            format!("a new action ({}{blocked}), {}", settings.level, operation.endpoint()),
+        );
+    }
+
+    fn first_release(&mut self, app: &App) {
+        for host in app.settings.base_url.iter().chain(&app.settings.hosts) {
+            self.add(ChangeKind::NewHost, format!("{host} is a new host"));
+        }
+        for level in Level::ALL
+            .into_iter()
+            .filter(|level| app.settings.policy.decide(*level) < crate::Policy::default().decide(*level))
+        {
+            self.add(
+                ChangeKind::PolicyLoosened,
+                format!("the policy for {level} is {}", app.settings.policy.decide(level)),
+            );
+        }
+    }
+}
+
+impl App {
+    /// Every difference in the owner's settings from `old` to this, in actions that are off too.
+    pub fn edits_since(&self, old: &App) -> Vec<Change> {
+        let mut review = Review::default();
+        let counterparts = self.counterparts(old.actions.iter().map(|action| &action.operation));
+        for (action, before) in self.actions.iter().zip(&counterparts) {
+            review.action = Some(action.settings.name.clone());
+            let Some(before) = before.and_then(|at| old.actions.get(at)) else {
+                review.add(ChangeKind::NewAction, format!("it is added, as {}", action.operation.endpoint()));
+                continue;
+            };
+            match (before.settings.is_on(), action.settings.is_on()) {
+                (false, true) => review.add(ChangeKind::NewAction, "it is switched on"),
+                (true, false) => review.add(ChangeKind::ActionRemoved, "it is switched off"),
+                _ => {}
+            }
+            review.settings(&before.settings, &action.settings);
+        }
+        let kept: BTreeSet<_> = counterparts.into_iter().flatten().collect();
+        for (_, gone) in old.actions.iter().enumerate().filter(|(at, _)| !kept.contains(at)) {
+            review.action = Some(gone.settings.name.clone());
+            review.add(ChangeKind::ActionRemoved, "it is removed");
+        }
+        review.app(old, self);
+        review.finish()
+    }
+
+    /// The owner's edits to this app that `replacement` lacks.
+    pub fn edits_lost_in(&self, replacement: &App) -> Vec<Change> {
+        let mut unedited = draft(self.documented());
+        unedited.settings = self.settings.clone();
+        // An edit is lost where going from the replacement to this app would make it again.
+        let missing = self.edits_since(replacement);
+        let is_missing: BTreeSet<_> = missing.iter().map(|change| (&change.action, change.kind)).collect();
+        let counterparts = self.counterparts(replacement.actions.iter().map(|action| &action.operation));
+        let gone = self.actions.iter().zip(counterparts).filter(|(_, counterpart)| counterpart.is_none());
+        let is_gone: BTreeSet<_> = gone.map(|(action, _)| Some(action.settings.name.clone())).collect();
+        let mut edits = self.edits_since(&unedited);
+        edits
+            .retain(|edit| is_missing.contains(&(&edit.action, edit.kind)) || is_gone.contains(&edit.action));
+        edits
+    }
+}

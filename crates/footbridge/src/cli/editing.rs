@@ -1,0 +1,179 @@
+//! The flags of `set` and `action`.
+
+use clap::Args;
+use footbridge_gateway::actions::{ActionEdit, HandInput, Level, Paging, PagingKind, Switch};
+use footbridge_gateway::{Options, parse_address};
+use url::Url;
+
+use super::options::{AppOptions, choice};
+
+#[derive(Args)]
+pub struct Set {
+    pub app: String,
+    /// The name that agents and people see
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    description: Option<String>,
+    /// Notes for agents, sent as MCP instructions
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    notes: Option<String>,
+    /// Which actions are on
+    #[arg(long, value_name = "WHICH", conflicts_with = "all", value_parser = choice::<Switch>(["all", "none", "reads"]))]
+    actions: Option<Switch>,
+    /// Hide a field in every action's answers
+    #[arg(long, value_name = "FIELD")]
+    hide: Vec<String>,
+    /// Undo --allow-host
+    #[arg(long, value_name = "ORIGIN", value_parser = parse_address)]
+    remove_host: Vec<Url>,
+    #[command(flatten)]
+    pub options: AppOptions,
+}
+
+impl Set {
+    pub fn options(&self) -> Options {
+        let shared = self.options.options();
+        Options {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            notes: self.notes.clone(),
+            switch: self.actions.or(shared.switch),
+            hidden: self.hide.clone(),
+            removed_hosts: self.remove_host.clone(),
+            ..shared
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct ActionArguments {
+    pub app: String,
+    /// The action's name, or its endpoint, such as "GET /pets"
+    pub name: String,
+    #[arg(long, conflicts_with = "off")]
+    on: bool,
+    #[arg(long)]
+    off: bool,
+    #[arg(long, value_name = "NEW")]
+    rename: Option<String>,
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    describe: Option<String>,
+    #[arg(long, value_parser = choice::<Level>(Level::ALL.map(Level::as_str)))]
+    level: Option<Level>,
+
+    /// Remove a field from answers, such as email or author.email
+    #[arg(long, value_name = "FIELD", help_heading = "Fields")]
+    hide: Vec<String>,
+    /// Keep a field, even one that looks like a secret
+    #[arg(long, value_name = "FIELD", help_heading = "Fields")]
+    show: Vec<String>,
+    /// Mark a field as text that other people write
+    #[arg(long, value_name = "FIELD", help_heading = "Fields")]
+    untrusted: Vec<String>,
+    /// Undo --untrusted
+    #[arg(long, value_name = "FIELD", help_heading = "Fields")]
+    trusted: Vec<String>,
+
+    #[arg(long, value_name = "INPUT=NEW", value_parser = pair, help_heading = "Inputs")]
+    rename_input: Vec<(String, String)>,
+    /// With no text, the docs' own is used again
+    #[arg(long, value_name = "INPUT=TEXT", value_parser = pair, help_heading = "Inputs")]
+    describe_input: Vec<(String, String)>,
+    /// Always send this value. Agents neither see nor change the input
+    #[arg(long, value_name = "INPUT=VALUE", value_parser = pair, help_heading = "Inputs")]
+    pin: Vec<(String, String)>,
+    #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
+    unpin: Vec<String>,
+    /// Let a path input hold slashes, as a file's path does
+    #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
+    span: Option<String>,
+    #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
+    no_span: Option<String>,
+
+    /// How the list pages
+    #[arg(long, value_name = "KIND", help_heading = "Lists", value_parser = choice::<PagingKind>(["cursor", "page", "offset", "last_id", "link"]))]
+    paging: Option<PagingKind>,
+    /// The input that says which page
+    #[arg(long, value_name = "INPUT", requires = "paging", help_heading = "Lists")]
+    page_input: Option<String>,
+    /// The input for a page's size
+    #[arg(long, value_name = "INPUT", requires = "paging", help_heading = "Lists")]
+    page_size: Option<String>,
+    /// The number of the first page, or the offset of the first item
+    #[arg(long, value_name = "N", requires = "paging", help_heading = "Lists")]
+    page_first: Option<u64>,
+    /// Where the list is in an answer
+    #[arg(long, value_name = "FIELD", requires = "paging", help_heading = "Lists")]
+    page_items: Option<String>,
+    /// Where the next cursor is in an answer or, for last_id, the id in an item
+    #[arg(long, value_name = "FIELD", requires = "paging", help_heading = "Lists")]
+    page_next: Option<String>,
+    /// Give agents the API's own paging inputs
+    #[arg(long, conflicts_with = "paging", help_heading = "Lists")]
+    no_paging: bool,
+    /// What to send when the agent gives no order
+    #[arg(long, value_name = "INPUT=VALUE", value_parser = pair, help_heading = "Lists")]
+    order: Vec<(String, String)>,
+    #[arg(long, conflicts_with = "order", help_heading = "Lists")]
+    no_order: bool,
+
+    /// Add the action, for an endpoint such as "GET /notes/{id}"
+    #[arg(long, value_name = "ENDPOINT", help_heading = "By hand")]
+    pub add: Option<String>,
+    /// One of its inputs, as [PLACE.]NAME[:TYPE][!][=DESCRIPTION]; ! makes it required
+    #[arg(long, requires = "add", help_heading = "By hand")]
+    pub input: Vec<HandInput>,
+    /// Remove an action that was added by hand
+    #[arg(long, conflicts_with = "add", help_heading = "By hand")]
+    pub remove: bool,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
+        .ok_or("an = must follow the input's name")
+}
+
+impl ActionArguments {
+    pub fn edits(&self) -> Vec<ActionEdit> {
+        let mut edits = Vec::new();
+        edits.extend((self.on || self.off).then_some(ActionEdit::Switch(self.on)));
+        edits.extend(self.rename.clone().map(ActionEdit::Rename));
+        edits.extend(self.describe.clone().map(ActionEdit::Describe));
+        edits.extend(self.level.map(ActionEdit::Level));
+        edits.extend(self.show.iter().cloned().map(ActionEdit::Show));
+        edits.extend(self.hide.iter().cloned().map(ActionEdit::Hide));
+        for (is_set, fields, input) in
+            [(false, &self.trusted, &self.no_span), (true, &self.untrusted, &self.span)]
+        {
+            edits.extend(fields.iter().map(|field| ActionEdit::Untrusted(field.clone(), is_set)));
+            edits.extend(input.clone().map(|input| ActionEdit::Span(input, is_set)));
+        }
+        edits.extend(self.unpin.iter().map(|input| ActionEdit::Pin(input.clone(), None)));
+        let each = |pairs: &[(String, String)], edit: fn(String, Option<String>) -> ActionEdit| {
+            pairs.iter().map(|(input, text)| edit(input.clone(), Some(text.clone()))).collect::<Vec<_>>()
+        };
+        edits.extend(
+            [
+                each(&self.rename_input, ActionEdit::RenameInput),
+                each(&self.describe_input, ActionEdit::DescribeInput),
+                each(&self.pin, ActionEdit::Pin),
+            ]
+            .concat(),
+        );
+        let paging = self.paging.map(|kind| Paging {
+            kind,
+            input: self.page_input.clone(),
+            size: self.page_size.clone(),
+            first: self.page_first,
+            items: self.page_items.clone(),
+            next: self.page_next.clone(),
+            unused: Vec::new(),
+        });
+        edits.extend((paging.is_some() || self.no_paging).then_some(ActionEdit::Paging(paging)));
+        edits
+            .extend((!self.order.is_empty() || self.no_order).then(|| ActionEdit::Order(self.order.clone())));
+        edits
+    }
+}

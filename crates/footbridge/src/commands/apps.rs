@@ -1,0 +1,141 @@
+//! The commands that make, show and edit drafts.
+
+use std::process::ExitCode;
+
+use footbridge_gateway::actions::{self, ActionEdit, App, Change, Release};
+use footbridge_gateway::api::Api;
+use footbridge_gateway::workspace::{AppListing, Imported};
+use footbridge_gateway::{Error, Grants, Workspace, app_file};
+use serde_json::json;
+
+use crate::cli::{ActionArguments, AppCommand, Import};
+use crate::print::{self, Out};
+use crate::prompt;
+
+pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow::Result<ExitCode> {
+    match command {
+        AppCommand::Import(Import { app: name, replace, drafting }) => {
+            footbridge_gateway::workspace::check_app_name(&name)?;
+            let app = super::drafted(&drafting).await?;
+            let imported = workspace
+                .import(&name, app, &drafting.options.options(), &drafting.grants(), replace)
+                .await?;
+            show_imported(&name, imported, out)
+        }
+        AppCommand::New { app: name, options } => {
+            let app = actions::draft(Api { name: name.clone(), format: "by-hand".into(), ..Api::default() });
+            workspace.import(&name, app, &options.options(), &options.grants(), false).await?;
+            out.show(&json!({"app": name}), || {
+                format!("Made {name}. Add an action with: footbridge action {name} NAME --add \"GET /path\"")
+            })
+        }
+        AppCommand::List => {
+            let apps: Vec<_> = workspace.store.apps().await?.iter().map(AppListing::from).collect();
+            out.show(&json!({"apps": apps}), || print::apps(&apps))
+        }
+        AppCommand::Show { app, live } => show(workspace, &app, live, out).await,
+        AppCommand::Set(set) => {
+            let options = set.options();
+            let ((), changes) =
+                workspace.edit(&set.app, None, &set.options.grants(), |app| options.apply(app)).await?;
+            show_edited(&set.app, &changes, out)
+        }
+        AppCommand::Action(arguments) => action(workspace, &arguments, out).await,
+        AppCommand::Export { app } => print::raw(&app_file::write(&app, &workspace.draft(&app).await?.app)?),
+        AppCommand::Apply { file, private } => {
+            let file = app_file::read(&file.to_string(), &file.bytes(&private.grants()).await?)?;
+            let name = file.name.clone();
+            match workspace.apply(file, &private.grants()).await? {
+                Some(changes) => show_edited(&name, &changes, out),
+                None => out.show(&json!({"app": name, "changes": []}), || {
+                    format!("Made the draft of {name}. {}", next_step(&name))
+                }),
+            }
+        }
+        AppCommand::Remove { app, yes } => {
+            workspace.app(&app).await?;
+            prompt::confirm(&format!("remove {app} with its releases, tokens, credentials and log"), yes)?;
+            workspace.remove(&app).await?;
+            out.show(&json!({"removed": app}), || format!("Removed {app}."))
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn next_step(name: &str) -> String {
+    format!("Agents see it after: footbridge publish {name}")
+}
+
+fn show_imported(name: &str, Imported { app, discarded }: Imported, out: Out) -> anyhow::Result<()> {
+    let release = Release::new(app);
+    let report = release.report();
+    out.show(&print::joined(&report, json!({"app": name, "discarded": discarded}))?, || {
+        let discarded = print::section(
+            "These edits of yours are discarded",
+            discarded.iter().map(|edit| edit.message.clone()).collect(),
+        );
+        format!(
+            "{}\n{}\n\nThis is the draft of {name}. {}",
+            print::report(&report, &format!("footbridge set {name} --all")),
+            discarded.join("\n"),
+            next_step(name)
+        )
+    })
+}
+
+fn show_edited(name: &str, changes: &[Change], out: Out) -> anyhow::Result<()> {
+    out.show(&json!({"app": name, "changes": changes}), || match changes {
+        [] => format!("Saved. No setting of {name} has changed."),
+        _ => format!("{}\n\nSaved in the draft. {}", print::edits(changes), next_step(name)),
+    })
+}
+
+async fn show(workspace: &Workspace, name: &str, wants_live: bool, out: Out) -> anyhow::Result<()> {
+    let draft = workspace.draft(name).await?;
+    let listing = AppListing::from(&draft.record);
+    let release = match wants_live {
+        true => workspace
+            .live_release(&draft.record)
+            .await?
+            .ok_or_else(|| anyhow::anyhow!("{name} is not published"))?,
+        false => Release::new(draft.app),
+    };
+    let version =
+        draft.record.live.as_ref().filter(|_| wants_live).map_or(&draft.record.draft, |(_, live)| live);
+    let has_credential = workspace.has_credential(&draft.record, version, None).await?;
+    let report = release.report();
+    let state = json!({"app": name, "live": listing.live, "unpublished_changes": listing.unpublished_changes, "has_shared_credential": has_credential});
+    out.show(&print::joined(&report, state)?, || {
+        let credential = match (report.credentials, has_credential) {
+            (actions::CredentialMode::Personal, _) => "Each user has their own credential.",
+            (_, true) => "A shared credential is set.",
+            (_, false) => "No credential is set.",
+        };
+        format!(
+            "{name}: {}. {credential}\n\n{}",
+            print::state(&listing),
+            print::report(&report, &format!("footbridge set {name} --all"))
+        )
+    })
+}
+
+async fn action(workspace: &Workspace, arguments: &ActionArguments, out: Out) -> anyhow::Result<()> {
+    let (ActionArguments { app: app_name, name, add, input, remove, .. }, edits) =
+        (arguments, arguments.edits());
+    if edits.is_empty() && add.is_none() && !remove {
+        let release = Release::new(workspace.draft(app_name).await?.app);
+        let report = release.action_report(release.app().position(name).map_err(Error::NotFound)?);
+        return report.map_or(Ok(()), |report| out.show(&report, || print::action(&report)));
+    }
+    let edit = |app: &mut App| match add {
+        _ if *remove => app.remove_action(name),
+        Some(endpoint) => {
+            let given = app.add_by_hand(endpoint, input)?;
+            app.edit_action(&given, &[&[ActionEdit::Rename(name.clone())], &edits[..]].concat())
+        }
+        None => app.edit_action(name, &edits),
+    };
+    let ((), changes) =
+        workspace.edit(app_name, None, &Grants::default(), |app| edit(app).map_err(Error::Invalid)).await?;
+    show_edited(app_name, &changes, out)
+}

@@ -1,0 +1,122 @@
+//! The commands that serve stored apps, call them, and show their calls.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use footbridge_gateway::actions::{Content, Request};
+use footbridge_gateway::api::Json;
+use footbridge_gateway::store::CallFilter;
+use footbridge_gateway::{
+    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Hub, Outcome, Workspace,
+};
+use serde_json::json;
+
+use crate::cli::{CallArguments, CallCommand, Log, Serve};
+use crate::print::{self, Out};
+use crate::server::Server;
+use crate::{listen, prompt};
+
+pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyhow::Result<ExitCode> {
+    match command {
+        CallCommand::Serve(arguments) => serve(workspace, arguments, out).await?,
+        CallCommand::Stdio { app, user } => {
+            let hub = Hub::start(workspace.clone()).await?;
+            hub.keep_log(None).await?;
+            let access = access(&hub, &app, user.as_deref(), true).await?;
+            let gateway = Arc::new(Gateway::stored(hub.clone(), DEFAULT_CALLS_A_MINUTE).await?);
+            tokio::select! {
+                served = footbridge_mcp::serve_stdio(gateway, access) => served?,
+                () = listen::stop_signal() => {}
+            }
+            hub.flush().await?;
+        }
+        CallCommand::Call(arguments) => return call(workspace, arguments, out).await,
+        CallCommand::Log(Log { app, limit, user, action, outcome }) => {
+            let filter = CallFilter { who: user, action, outcome, ..CallFilter::default() };
+            let activity = workspace.activity(&workspace.app(&app).await?, &filter, limit).await?;
+            out.show(&activity, || print::activity(&activity))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Result<()> {
+    let server = Server::new(workspace, listen::bind(arguments.listen).await?, &arguments.serving).await?;
+    server.hub.keep_log(arguments.keep_log).await?;
+    let url = server.site.url();
+    let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
+    let addresses: Vec<_> = published.map(|app| format!("{url}/mcp/{}", app.name)).collect();
+    out.line(&json!({"url": url, "apps": addresses}), || {
+        let apps =
+            if addresses.is_empty() { vec!["No app is published yet.".into()] } else { addresses.clone() };
+        format!("Footbridge is serving at {url}\n{}", print::section("Apps", apps).join("\n"))
+    })?;
+    server.run().await
+}
+
+async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> anyhow::Result<Access> {
+    hub.workspace.app(name).await?;
+    let caller = super::user(&hub.workspace, user).await?.as_ref().map_or_else(Caller::operator, Caller::of);
+    let app = if is_live {
+        hub.app(name).await?.filter(|app| app.live().is_some())
+    } else {
+        Some(hub.draft(name).await?)
+    };
+    Ok(Access {
+        caller,
+        app: app.with_context(|| {
+            format!("{name} is not published. Publish it with: footbridge publish {name}")
+        })?,
+    })
+}
+
+async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyhow::Result<ExitCode> {
+    let CallArguments { app, action, args, dry_run, yes, live, user } = arguments;
+    let hub = Hub::start(workspace.clone()).await?;
+    let (access, gateway) =
+        (access(&hub, &app, user.as_deref(), live).await?, Gateway::stored(hub.clone(), 0).await?);
+    if let Some(why) = access.app.live().and_then(|live| live.release.why_not_callable(&action)) {
+        bail!("{why}");
+    }
+    if dry_run {
+        let request = gateway.dry_run(&access, &action, &args).map_err(|why| anyhow!(why))?;
+        out.show(&request_as_json(&request), || request.describe())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut outcome =
+        gateway.call(&access, Call { tool: &action, arguments: &args, consent: Consent::CanAsk }).await;
+    if let Outcome::Ask(question) = &outcome {
+        ensure!(
+            yes || prompt::is_possible(),
+            "{}\n\nNothing was sent. Approve it with --yes",
+            question.message
+        );
+        let is_approved = yes || prompt::agrees(&format!("{}\n\nSend it?", question.message))?;
+        let consent = Consent::Answered { ticket: &question.ticket, is_approved };
+        outcome = gateway.call(&access, Call { tool: &action, arguments: &args, consent }).await;
+    }
+    hub.flush().await.unwrap_or_else(|error| tracing::error!("the call is missing from the log: {error}"));
+    let result = match outcome {
+        Outcome::Done(result) if !result.is_error => result,
+        other => bail!("{}", other.into_text()),
+    };
+    result.note.iter().for_each(|note| eprintln!("{}", print::harmless(note)));
+    match &result.content {
+        Content::Text(text) => out.line(&Json::parse(text).unwrap_or(Json::string(text)), || text.clone())?,
+        Content::Image { media_type, base64 } => out
+            .line(&json!({"media_type": media_type, "base64": base64}), || {
+                format!("An image of type {media_type}. --json gives its bytes.")
+            })?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn request_as_json(request: &Request) -> serde_json::Value {
+    let (media_type, body) = request.payload.written().unzip();
+    let headers = request
+        .header_lines()
+        .map(|(name, value)| (name, value.into_owned()))
+        .chain(media_type.map(|media_type| ("Content-Type", media_type)));
+    json!({"method": request.method, "url": request.url(), "headers": headers.collect::<serde_json::Value>(), "body": body})
+}

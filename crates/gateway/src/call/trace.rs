@@ -1,0 +1,50 @@
+//! A call's record, as it grows along the call path.
+
+use std::sync::Arc;
+
+use footbridge_actions::Credential;
+use footbridge_store::{CallDetails, CallKey, CallRecord, Ending};
+
+use super::{Call, Stop, refuse};
+use crate::journal::loggable;
+use crate::{Access, Hub};
+
+#[derive(Default)]
+pub(super) struct Trace {
+    /// Set once a change has been recorded.
+    pub key: Option<CallKey>,
+    pub outcome: Ending,
+    pub details: CallDetails,
+    pub credential: Option<Arc<Credential>>,
+    /// The arguments of the action itself, where `run_action` held them.
+    pub inner_arguments: Option<String>,
+}
+
+impl Trace {
+    pub fn record(&mut self, hub: &Hub, access: &Access, call: &Call<'_>) -> CallRecord {
+        let arguments =
+            loggable(self.inner_arguments.as_deref().unwrap_or(call.arguments), self.credential.as_deref());
+        let key = self.key.take().unwrap_or_else(|| hub.journal.key(&access.app.id));
+        CallRecord { key, outcome: self.outcome, details: CallDetails { arguments, ..self.details.clone() } }
+    }
+
+    /// No change is sent that the log would not know of.
+    pub async fn record_before_sending(
+        &mut self,
+        hub: &Hub,
+        access: &Access,
+        call: &Call<'_>,
+    ) -> Result<(), Stop> {
+        let record = CallRecord { outcome: Ending::Unknown, ..self.record(hub, access, call) };
+        if hub.is_in_contact()
+            && hub.journal.write_now(&record).await.inspect_err(|error| tracing::error!("{error}")).is_ok()
+        {
+            self.key = Some(record.key);
+            return Ok(());
+        }
+        Err(refuse(format!(
+            "{} was not run: the change could not be recorded, so nothing was sent. Try again later.",
+            self.details.action
+        )))
+    }
+}

@@ -1,0 +1,290 @@
+//! A store as a running server sees it. What a call needs is looked up once and remembered, until a
+//! poll finds that the store has changed.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
+use std::time::{Duration, Instant};
+
+use footbridge_actions::Credential;
+use footbridge_egress::Grants;
+use footbridge_store::{Draft, hex, now};
+
+use crate::access::hash_token;
+use crate::journal::Journal;
+use crate::workspace::{StoredCredential, with_command};
+use crate::{Access, Admission, Caller, Denied, Error, LiveApp, Served, Workspace};
+
+const POLL: Duration = Duration::from_millis(250);
+/// For this long without the database, reads go on. After that a token may have been revoked unseen.
+const TRUSTED_ALONE: Duration = Duration::from_secs(30);
+const KEEP_LOG_SETTING: &str = "keep_log_days";
+const DEFAULT_KEEP_LOG_DAYS: i64 = 30;
+
+pub struct Hub {
+    pub workspace: Workspace,
+    pub(crate) journal: Journal,
+    memory: RwLock<Arc<Memory>>,
+    /// Every app that was asked for, by name. Locked while one is loaded.
+    served: tokio::sync::Mutex<HashMap<String, Arc<Served>>>,
+    /// When the database last answered, and whether it has failed since.
+    contact: Mutex<(Instant, bool)>,
+}
+
+/// Replaced as a whole, so that a look-up which began before a change cannot leave its result behind.
+#[derive(Default)]
+struct Memory {
+    generation: i64,
+    tokens: Remembered<[u8; 32], Arc<Bearer>>,
+    apps: Remembered<String, Arc<Served>>,
+    /// By app, holder and origin.
+    credentials: Remembered<(String, Option<String>, String), StoredCredential>,
+}
+
+struct Bearer {
+    caller: Arc<Caller>,
+    app: Option<String>,
+    expires_at: Option<i64>,
+}
+
+struct Remembered<K, V>(RwLock<HashMap<K, V>>);
+
+impl<K, V> Default for Remembered<K, V> {
+    fn default() -> Self {
+        Self(RwLock::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Remembered<K, V> {
+    fn get(&self, key: &K) -> Option<V> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
+    }
+
+    fn keep(&self, key: K, value: V) -> V {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, value.clone());
+        value
+    }
+}
+
+impl Hub {
+    /// Follows the store, and writes the log, for as long as the hub lives.
+    pub async fn start(workspace: Workspace) -> Result<Arc<Self>, Error> {
+        workspace.store.check_key().await?;
+        let memory = Memory { generation: workspace.store.generation().await?, ..Memory::default() };
+        let hub = Arc::new(Self {
+            journal: Journal::new(workspace.store.clone())?,
+            workspace,
+            memory: RwLock::new(Arc::new(memory)),
+            served: Default::default(),
+            contact: Mutex::new((Instant::now(), false)),
+        });
+        repeat(&hub, POLL, "follow the database", async |hub| hub.refresh().await);
+        repeat(&hub, POLL, "write the call log", async |hub| hub.flush().await);
+        Ok(hub)
+    }
+
+    /// Removes old calls from the log every hour. A number of days that is given is remembered.
+    pub async fn keep_log(self: &Arc<Self>, days: Option<u16>) -> Result<(), Error> {
+        if let Some(days) = days {
+            self.workspace.store.set_setting(KEEP_LOG_SETTING, &days.to_string()).await?;
+        }
+        repeat(self, Duration::from_secs(3_600), "prune the call log", async |hub| {
+            let store = &hub.workspace.store;
+            let days = store.setting(KEEP_LOG_SETTING).await?.and_then(|days| days.parse().ok());
+            Ok(store.prune_calls(now() - days.unwrap_or(DEFAULT_KEEP_LOG_DAYS) * 86_400_000_000).await?)
+        });
+        Ok(())
+    }
+
+    pub async fn flush(&self) -> Result<(), Error> {
+        Ok(self.journal.flush().await?)
+    }
+
+    fn memory(&self) -> Arc<Memory> {
+        self.memory.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Takes in whatever has changed in the store.
+    pub async fn refresh(&self) -> Result<(), Error> {
+        let generation =
+            tokio::time::timeout(Duration::from_secs(5), self.workspace.store.generation()).await;
+        let generation = generation
+            .unwrap_or_else(|_| Err(footbridge_store::StoreError::Database("it does not answer".into())));
+        {
+            let mut contact = self.contact.lock().unwrap_or_else(PoisonError::into_inner);
+            *contact = if generation.is_ok() { (Instant::now(), false) } else { (contact.0, true) };
+        }
+        let generation = generation?;
+        if self.memory().generation == generation {
+            return Ok(());
+        }
+        let forget = |generation| {
+            *self.memory.write().unwrap_or_else(PoisonError::into_inner) =
+                Arc::new(Memory { generation, ..Memory::default() })
+        };
+        forget(generation);
+        // Clients that only listen must hear of a new release too.
+        let names: Vec<_> = self.served.lock().await.keys().cloned().collect();
+        let mut outcome = Ok(());
+        for name in names {
+            outcome = outcome.and(self.app(&name).await.map(drop));
+        }
+        outcome.inspect_err(|_| forget(-1))
+    }
+
+    /// Whether the database answered the last poll.
+    pub fn is_in_contact(&self) -> bool {
+        !self.contact.lock().unwrap_or_else(PoisonError::into_inner).1
+    }
+
+    pub(crate) fn is_trusted(&self) -> bool {
+        let (last, has_failed) = *self.contact.lock().unwrap_or_else(PoisonError::into_inner);
+        !has_failed || last.elapsed() < TRUSTED_ALONE
+    }
+
+    /// An app that is not published is served with no release.
+    pub async fn app(&self, name: &str) -> Result<Option<Arc<Served>>, Error> {
+        let (memory, key) = (self.memory(), name.to_owned());
+        if let Some(served) = memory.apps.get(&key) {
+            return Ok(Some(served));
+        }
+        let mut all = self.served.lock().await;
+        let record = self.workspace.store.app(name).await?;
+        if all.get(name).is_some_and(|served| record.as_ref().is_none_or(|record| record.id != served.id)) {
+            all.remove(name).into_iter().for_each(|gone| drop(gone.live.send_replace(None)));
+        }
+        let Some(record) = record else { return Ok(None) };
+        let served = all.entry(key.clone()).or_insert_with(|| Served::new(&record.id, name, None)).clone();
+        let (wanted, grants) = (record.live.map(|(number, _)| number), Grants::from(record.grants));
+        if served.live().map(|live| (live.number, live.grants.clone()))
+            != wanted.map(|number| (Some(number), grants.clone()))
+        {
+            let live = match wanted {
+                Some(number) => Some(LiveApp::new(
+                    self.workspace.store.release(&record.id, number).await?,
+                    &grants,
+                    None,
+                )?),
+                None => None,
+            };
+            served.live.send_replace(live.map(|live| Arc::new(live.numbered(wanted))));
+        }
+        Ok(Some(memory.apps.keep(key, served)))
+    }
+
+    /// The app's draft as if it were live, for its owner to try.
+    pub async fn draft(&self, name: &str) -> Result<Arc<Served>, Error> {
+        let Draft { record, app } = self.workspace.draft(name).await?;
+        let live =
+            LiveApp::new(app, &record.grants.into(), None).map_err(|error| with_command(error, name))?;
+        Ok(Served::new(&record.id, name, Some(live)))
+    }
+
+    /// The credential for a call to `origin`, or why the call cannot be made.
+    pub(crate) async fn credential(
+        &self,
+        access: &Access,
+        live: &LiveApp,
+        origin: &str,
+    ) -> Result<Option<Arc<Credential>>, String> {
+        let settings = &live.release.app().settings;
+        if settings.auth == footbridge_actions::Auth::None {
+            return Ok(None);
+        }
+        let is_personal = settings.credentials == footbridge_actions::CredentialMode::Personal;
+        let (memory, key) = (
+            self.memory(),
+            (access.app.id.clone(), is_personal.then(|| access.caller.id.clone()), live.origin().to_owned()),
+        );
+        let stored = match memory.credentials.get(&key) {
+            Some(stored) => stored,
+            None => {
+                let stored =
+                    self.workspace.credential(&key.0, key.1.as_deref(), &key.2).await.map_err(|error| {
+                        tracing::error!("{error}");
+                        "the stored credential cannot be read; the server's log says why"
+                    })?;
+                memory.credentials.keep(key, stored)
+            }
+        };
+        let command = || {
+            let user = if is_personal { format!(" --user {}", access.caller.name) } else { String::new() };
+            format!("footbridge credential set {}{user}", access.app.name)
+        };
+        match stored {
+            StoredCredential::Found { credential, origins } if origins.iter().any(|own| own == origin) => {
+                Ok(Some(credential))
+            }
+            StoredCredential::Missing if !is_personal => Ok(None),
+            StoredCredential::Missing => {
+                Err(format!("this user has no credential for the API yet. It is entered with {}", command()))
+            }
+            _ => Err(format!(
+                "the credential was given for another address than {origin}, so it must be entered again with {}",
+                command()
+            )),
+        }
+    }
+
+    async fn bearer(&self, token: &str) -> Result<Option<Arc<Bearer>>, Error> {
+        let (memory, hash) = (self.memory(), hash_token(token));
+        if let Some(bearer) = memory.tokens.get(&hash) {
+            return Ok(Some(bearer));
+        }
+        let record = self.workspace.store.token(&hex(&hash)).await?;
+        Ok(record.map(|record| {
+            memory.tokens.keep(
+                hash,
+                Arc::new(Bearer {
+                    caller: Caller::of(&record.user),
+                    app: record.app,
+                    expires_at: record.expires_at,
+                }),
+            )
+        }))
+    }
+}
+
+impl Admission for Arc<Hub> {
+    async fn admit(&self, app: &str, token: Option<&str>) -> Result<Access, Denied> {
+        let unavailable = |error: Error| {
+            tracing::debug!("a request was turned away: {error}");
+            Denied::Unavailable
+        };
+        let bearer = self.bearer(token.ok_or(Denied::NoToken)?).await.map_err(unavailable)?;
+        let bearer =
+            bearer.filter(|bearer| bearer.expires_at.is_none_or(|at| now() < at)).ok_or(Denied::BadToken)?;
+        if !self.is_trusted() {
+            return Err(Denied::Unavailable);
+        } else if bearer.app.as_ref().is_some_and(|own| own != app) {
+            return Err(Denied::OtherApp);
+        }
+        let app = self.app(app).await.map_err(unavailable)?.filter(|served| served.live().is_some());
+        Ok(Access { caller: bearer.caller.clone(), app: app.ok_or(Denied::NoSuchApp)? })
+    }
+}
+
+/// Runs `work` now and after each pause, and logs only when it starts or stops failing.
+pub(crate) fn repeat<F>(
+    hub: &Arc<Hub>,
+    pause: Duration,
+    what: &'static str,
+    work: impl Fn(Arc<Hub>) -> F + Send + 'static,
+) where
+    F: Future<Output = Result<(), Error>> + Send,
+{
+    let hub: Weak<Hub> = Arc::downgrade(hub);
+    tokio::spawn(async move {
+        let mut is_failing = false;
+        while let Some(hub) = hub.upgrade() {
+            let outcome = work(hub).await;
+            match &outcome {
+                Err(error) if !is_failing => tracing::error!("cannot {what}: {error}"),
+                Ok(()) if is_failing => tracing::info!("can {what} again"),
+                _ => {}
+            }
+            is_failing = outcome.is_err();
+            tokio::time::sleep(pause).await;
+        }
+    });
+}

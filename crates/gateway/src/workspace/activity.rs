@@ -1,0 +1,97 @@
+//! What agents did with an app, and what they could not do.
+
+use std::collections::BTreeMap;
+
+use footbridge_api::Json;
+use footbridge_store::{AppRecord, CallFilter, CallRecord, Ending};
+use serde::Serialize;
+
+use super::{Workspace, time};
+use crate::Error;
+
+/// How many of the latest refusals are counted.
+const COUNTED_REFUSALS: u32 = 2_000;
+const LISTED: usize = 20;
+
+#[derive(Debug, Serialize)]
+pub struct Activity {
+    pub calls: Vec<LoggedCall>,
+    pub capability_requests: Vec<LoggedCall>,
+    pub wrong_inputs: Vec<WrongInput>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LoggedCall {
+    #[serde(skip)]
+    pub at: i64,
+    pub time: String,
+    pub who: String,
+    pub action: String,
+    pub release: Option<i64>,
+    pub outcome: Ending,
+    pub approval: Option<String>,
+    pub status: Option<u16>,
+    pub milliseconds: u64,
+    pub bytes: usize,
+    pub arguments: Json<'static>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct WrongInput {
+    pub action: String,
+    pub input: String,
+    pub count: usize,
+}
+
+impl From<CallRecord> for LoggedCall {
+    fn from(CallRecord { key, outcome, details }: CallRecord) -> Self {
+        Self {
+            at: key.at,
+            time: time(key.at),
+            arguments: Json::parse(&details.arguments)
+                .unwrap_or(Json::string(&details.arguments))
+                .to_static(),
+            who: details.who,
+            action: details.action,
+            release: details.release,
+            outcome,
+            approval: details.approval,
+            status: details.status,
+            milliseconds: details.milliseconds,
+            bytes: details.bytes,
+        }
+    }
+}
+
+impl Workspace {
+    /// `filter` and `limit` apply to the calls.
+    pub async fn activity(
+        &self,
+        app: &AppRecord,
+        filter: &CallFilter,
+        limit: u32,
+    ) -> Result<Activity, Error> {
+        let only = |outcome| CallFilter { outcome: Some(outcome), ..CallFilter::default() };
+        let mut counts = BTreeMap::<_, usize>::new();
+        for CallRecord { details, .. } in
+            self.store.calls(&app.id, &only(Ending::Invalid), COUNTED_REFUSALS).await?
+        {
+            details
+                .wrong_inputs
+                .into_iter()
+                .for_each(|input| *counts.entry((details.action.clone(), input)).or_default() += 1);
+        }
+        let mut wrong_inputs: Vec<_> =
+            counts.into_iter().map(|((action, input), count)| WrongInput { action, input, count }).collect();
+        wrong_inputs.sort_by_key(|wrong| std::cmp::Reverse(wrong.count));
+        wrong_inputs.truncate(LISTED);
+        let logged = |calls: Vec<CallRecord>| calls.into_iter().map(LoggedCall::from).collect();
+        Ok(Activity {
+            calls: logged(self.store.calls(&app.id, filter, limit).await?),
+            capability_requests: logged(
+                self.store.calls(&app.id, &only(Ending::Requested), LISTED as u32).await?,
+            ),
+            wrong_inputs,
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! YAML that people keep and edit: written the same way every time, and read with lines for mistakes.
+//!
+//! It is written here, and not through serde, so that numbers keep their spelling.
+
+use footbridge_api::Json;
+use granit_parser::{Event, Parser};
+use lazy_regex::regex_is_match;
+use rustc_hash::FxHashSet;
+
+use crate::{ImportError, MAX_SOURCE_BYTES, document};
+
+pub struct YamlFile(String);
+
+/// A mapping or sequence that is being read.
+enum Open {
+    Sequence { index: usize },
+    Mapping { key: Option<String>, keys: FxHashSet<String> },
+}
+
+impl YamlFile {
+    pub fn decode(bytes: &[u8]) -> Result<Self, ImportError> {
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return Err(ImportError::TooLarge);
+        }
+        Ok(Self(document::decode(bytes)?.into_owned()))
+    }
+
+    /// A key that is given twice is a mistake, since one of its values would be lost.
+    pub fn tree(&self) -> Result<Json<'_>, ImportError> {
+        let tree = document::parse_yaml(&self.0)?;
+        let mut repeated = None;
+        self.walk(|_, line, is_repeat| repeated = repeated.or(is_repeat.then_some(line)));
+        match repeated {
+            Some(line) => {
+                Err(ImportError::Syntax { syntax: "YAML", problem: format!("line {line} repeats a key") })
+            }
+            None => Ok(tree),
+        }
+    }
+
+    /// The line of the value at this path of keys and indices, or of the nearest one around it.
+    pub fn line_of(&self, path: &[String]) -> usize {
+        let is_step = |(open, step): &(&Open, &String)| match open {
+            Open::Sequence { index } => index.to_string() == **step,
+            Open::Mapping { key, .. } => key.as_ref() == Some(step),
+        };
+        let mut best = (0, 1);
+        self.walk(|open, line, _| {
+            if open.len() > best.0 && open.iter().zip(path).take_while(is_step).count() == open.len() {
+                best = (open.len(), line);
+            }
+        });
+        best.1
+    }
+
+    /// Visits each key and item with what it is in, its line, and whether it is a repeated key.
+    fn walk(&self, mut visit: impl FnMut(&[Open], usize, bool)) {
+        let mut open = Vec::new();
+        for (event, span) in Parser::new_from_str(&self.0).map_while(Result::ok) {
+            match (&event, open.last_mut()) {
+                (Event::Scalar { value, .. }, Some(Open::Mapping { key: key @ None, keys })) => {
+                    let is_repeat = !keys.insert(key.insert(value.to_string()).clone());
+                    visit(&open, span.start.line(), is_repeat);
+                    continue;
+                }
+                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => drop(open.pop()),
+                (_, Some(Open::Sequence { .. })) => visit(&open, span.start.line(), false),
+                _ => {}
+            }
+            match (event, open.last_mut()) {
+                (Event::SequenceStart { .. }, _) => open.push(Open::Sequence { index: 0 }),
+                (Event::MappingStart { .. }, _) => {
+                    open.push(Open::Mapping { key: None, keys: FxHashSet::default() })
+                }
+                (_, None) => {}
+                (_, Some(Open::Sequence { index })) => *index += 1,
+                (_, Some(Open::Mapping { key, .. })) => *key = None,
+            }
+        }
+    }
+}
+
+/// `tree` is an object.
+pub fn write(tree: &Json<'_>) -> String {
+    let mut text = String::new();
+    write_block(tree, 0, &mut text);
+    text
+}
+
+/// The first line goes on where `text` ends.
+fn write_block(value: &Json<'_>, indent: usize, text: &mut String) {
+    let members = value.members().iter().map(|(key, member)| (Some(key), member));
+    for (at, (key, inner)) in members.chain(value.items().iter().map(|item| (None, item))).enumerate() {
+        let margin = |width| " ".repeat(width);
+        *text += &margin(if at == 0 { 0 } else { indent });
+        *text += &match key.map(|key| scalar(key)) {
+            // YAML allows a longer key only in its explicit form.
+            Some(key) if key.len() > 1_000 => format!("? {key}\n{}:", margin(indent)),
+            Some(key) => key + ":",
+            None => "-".into(),
+        };
+        match inner {
+            Json::String(lines) if is_plain_lines(lines) => {
+                *text += " |-\n";
+                lines.split('\n').for_each(|line| {
+                    *text += &format!("{}{line}\n", margin(if line.is_empty() { 0 } else { indent + 2 }))
+                });
+            }
+            Json::String(one) => *text += &format!(" {}\n", scalar(one)),
+            _ if inner.members().is_empty() && inner.items().is_empty() => *text += &format!(" {inner}\n"),
+            _ => {
+                *text += &if key.is_some() { format!("\n{}", margin(indent + 2)) } else { " ".into() };
+                write_block(inner, indent + 2, text);
+            }
+        }
+    }
+}
+
+fn needs_escape(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Editors strip spaces at the ends of lines, so text that has them is quoted.
+fn is_plain_lines(text: &str) -> bool {
+    text.contains('\n')
+        && text.trim() == text
+        && text.split('\n').all(|line| !line.contains(needs_escape) && line.trim_end() == line)
+}
+
+/// Unquoted only where no version of YAML reads it as anything but text.
+fn scalar(text: &str) -> String {
+    let is_plain = text.starts_with(|first: char| first.is_alphabetic() || "/_$".contains(first))
+        && !text.contains(needs_escape)
+        && !regex_is_match!(r"(?i-u)^(y|n|yes|no|on|off|true|false|null)$|: | #|[ :]$", text);
+    if is_plain {
+        return text.to_owned();
+    }
+    let escaped =
+        |letter: char| if needs_escape(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() };
+    Json::string(text).to_text().chars().map(escaped).collect()
+}

@@ -1,0 +1,44 @@
+//! The database, the secrets sealed in it, and the call log.
+//!
+//! The same SQL runs on SQLite and PostgreSQL. Each change is one transaction that starts by
+//! raising a counter: that puts changes in one order, and tells running servers to look again.
+
+mod apps;
+mod calls;
+mod database;
+mod error;
+mod keys;
+mod people;
+mod secrets;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+pub use apps::{AppRecord, Draft, ReleaseRecord, Summary};
+pub use calls::{CallDetails, CallFilter, CallKey, CallRecord, Ending};
+pub use database::{Location, Store};
+pub use error::StoreError;
+pub use people::{Role, TokenRecord, User};
+pub use secrets::Owner;
+
+type Result<T> = std::result::Result<T, StoreError>;
+
+/// Microseconds since 1970, as the database keeps time.
+pub fn now() -> i64 {
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| i64::try_from(since.as_micros()).unwrap_or(i64::MAX))
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn new_id() -> Result<String> {
+    Ok(hex(&random::<8>()?))
+}

@@ -1,0 +1,148 @@
+//! Users, and the tokens that their MCP clients send. Only a token's hash is kept.
+
+use serde::{Deserialize, Serialize};
+use sqlx::any::AnyRow;
+use sqlx::{Row, query};
+
+use crate::{Result, Store, StoreError, new_id, now};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Admin,
+    Member,
+}
+
+impl Role {
+    pub fn as_str(self) -> &'static str {
+        if self == Self::Admin { "admin" } else { "member" }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct User {
+    pub id: String,
+    pub name: String,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone)]
+pub struct TokenRecord {
+    pub id: String,
+    pub user: User,
+    /// The name of the one app that it is good for.
+    pub app: Option<String>,
+    pub created_at: i64,
+    pub expires_at: Option<i64>,
+}
+
+macro_rules! select_tokens {
+    ($rest:literal) => {
+        query(concat!(
+            "SELECT users.id, users.name, role, tokens.id, apps.name, tokens.created_at, expires_at
+             FROM tokens JOIN users ON users.id = user_id LEFT JOIN apps ON apps.id = app_id ",
+            $rest
+        ))
+    };
+}
+
+/// From a row that starts with a user's id, name and role.
+pub(crate) fn user(row: &AnyRow) -> Result<User> {
+    let role = if row.try_get::<&str, _>(2)? == Role::Admin.as_str() { Role::Admin } else { Role::Member };
+    Ok(User { id: row.try_get(0)?, name: row.try_get(1)?, role })
+}
+
+fn token(row: &AnyRow) -> Result<TokenRecord> {
+    Ok(TokenRecord {
+        user: user(row)?,
+        id: row.try_get(3)?,
+        app: row.try_get(4)?,
+        created_at: row.try_get(5)?,
+        expires_at: row.try_get(6)?,
+    })
+}
+
+impl Store {
+    pub async fn add_user(&self, name: &str, role: Role) -> Result<User> {
+        let (id, mut change) = (new_id()?, self.change().await?);
+        let insert = query("INSERT INTO users (id, name, role) VALUES ($1, $2, $3)")
+            .bind(&id)
+            .bind(name)
+            .bind(role.as_str());
+        insert.execute(&mut *change).await.map_err(StoreError::if_taken(format!("the user {name}")))?;
+        change.commit().await?;
+        Ok(User { id, name: name.to_owned(), role })
+    }
+
+    pub async fn users(&self) -> Result<Vec<User>> {
+        query("SELECT id, name, role FROM users ORDER BY name")
+            .fetch_all(&self.pool)
+            .await?
+            .iter()
+            .map(user)
+            .collect()
+    }
+
+    pub async fn user(&self, name: &str) -> Result<Option<User>> {
+        query("SELECT id, name, role FROM users WHERE name = $1")
+            .bind(name)
+            .fetch_optional(&self.pool)
+            .await?
+            .as_ref()
+            .map(user)
+            .transpose()
+    }
+
+    /// With their tokens and credentials.
+    pub async fn remove_user(&self, id: &str) -> Result<()> {
+        let mut change = self.change().await?;
+        query("DELETE FROM users WHERE id = $1").bind(id).execute(&mut *change).await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Gives the token's id.
+    pub async fn add_token(
+        &self,
+        hash: &str,
+        user_id: &str,
+        app_id: Option<&str>,
+        expires_at: Option<i64>,
+    ) -> Result<String> {
+        let id = new_id()?;
+        let insert = query(
+            "INSERT INTO tokens (id, hash, user_id, app_id, created_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)",
+        );
+        insert
+            .bind(&id)
+            .bind(hash)
+            .bind(user_id)
+            .bind(app_id)
+            .bind(now())
+            .bind(expires_at)
+            .execute(&self.pool)
+            .await?;
+        Ok(id)
+    }
+
+    pub async fn token(&self, hash: &str) -> Result<Option<TokenRecord>> {
+        select_tokens!("WHERE hash = $1")
+            .bind(hash)
+            .fetch_optional(&self.pool)
+            .await?
+            .as_ref()
+            .map(token)
+            .transpose()
+    }
+
+    pub async fn tokens(&self) -> Result<Vec<TokenRecord>> {
+        select_tokens!("ORDER BY tokens.created_at").fetch_all(&self.pool).await?.iter().map(token).collect()
+    }
+
+    /// Gives whether there was such a token.
+    pub async fn revoke_token(&self, id: &str) -> Result<bool> {
+        let mut change = self.change().await?;
+        let removed = query("DELETE FROM tokens WHERE id = $1").bind(id).execute(&mut *change).await?;
+        change.commit().await?;
+        Ok(removed.rows_affected() > 0)
+    }
+}
