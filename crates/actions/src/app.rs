@@ -50,6 +50,9 @@ pub struct AppSettings {
     pub timeout_seconds: u8,
     pub tools: ToolMode,
     pub credentials: CredentialMode,
+    /// The actions were read from written docs, and the owner has not said that they are right.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_review: bool,
 }
 
 impl Default for AppSettings {
@@ -65,6 +68,7 @@ impl Default for AppSettings {
             timeout_seconds: 15,
             tools: ToolMode::default(),
             credentials: CredentialMode::default(),
+            needs_review: false,
         }
     }
 }

@@ -74,7 +74,10 @@ impl Compiled {
         let slot = |input: Input| {
             let key = input.key();
             let own = settings.inputs.get(&key);
-            let role = match (own.and_then(|own| own.pinned.clone()), &settings.paging) {
+            let role = match (
+                own.and_then(|own| own.pinned.as_ref()).or_else(|| input.schema(graph).fixed()).cloned(),
+                &settings.paging,
+            ) {
                 (Some(value), _) => Role::Pinned(value),
                 _ if credentials.has(&input, operation, graph) => Role::Credential,
                 (_, Some(paging)) if paging.input.as_ref() == Some(&key) => Role::Paging,

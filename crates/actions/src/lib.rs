@@ -26,7 +26,8 @@ mod shape;
 mod sign_in;
 mod text;
 mod tool;
-mod words;
+
+use footbridge_api::words;
 
 pub use advice::Advice;
 pub use app::{

@@ -19,6 +19,7 @@ pub struct Report<'r> {
     pub hosts: &'r [String],
     pub credentials: CredentialMode,
     pub timeout_seconds: u8,
+    pub needs_review: bool,
     pub policy: Policy,
     pub tool_list: ToolList,
     pub actions: Vec<ActionReport<'r>>,
@@ -48,6 +49,11 @@ pub struct ActionReport<'r> {
     /// The owner's edits, by each input's key.
     pub inputs: &'r BTreeMap<String, InputSettings>,
     pub left_out: Option<&'r LeftOut>,
+    /// For written docs: where the endpoint, and each argument, was read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub input_lines: BTreeMap<&'r str, usize>,
 }
 
 impl Release {
@@ -76,6 +82,11 @@ impl Release {
             paging: settings.paging.as_ref(),
             inputs: &settings.inputs,
             left_out: settings.left_out.as_ref(),
+            line: operation.line,
+            input_lines: compiled
+                .argument_keys()
+                .filter_map(|(name, key)| Some((name, *operation.input_lines.get(&key)?)))
+                .collect(),
         })
     }
 
@@ -91,6 +102,7 @@ impl Release {
             hosts: &app.settings.hosts,
             credentials: app.settings.credentials,
             timeout_seconds: app.settings.timeout_seconds,
+            needs_review: app.settings.needs_review,
             policy: app.settings.policy,
             tool_list: self.tool_list(),
             actions: (0..app.actions.len()).filter_map(|at| self.action_report(at)).collect(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use footbridge_api::Json;
+use footbridge_api::{Json, Operation};
 use serde::Serialize;
 
 use crate::{Action, App, Compiled, Decision, InputSettings, Level, Release, Settings, draft};
@@ -12,6 +12,7 @@ use crate::{Action, App, Compiled, Decision, InputSettings, Level, Release, Sett
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
+    NeedsReview,
     LevelLowered,
     PolicyLoosened,
     FieldShown,
@@ -196,7 +197,10 @@ impl Review {
         if old.app.settings.auth == new.app.settings.auth && old.sign_in != new.sign_in {
             self.add(ChangeKind::SignIn, "the credential is sent in another way");
         }
-        let wire = |action: &Action| action.operation.clone().map_schemas(drop);
+        let wire = |action: &Action| {
+            Operation { line: None, input_lines: Default::default(), ..action.operation.clone() }
+                .map_schemas(drop)
+        };
 
         if wire(before) != wire(after) || !old.takes_the_same_as(new) {
             self.add(ChangeKind::Request, "its inputs or docs have changed in the source");
@@ -245,6 +249,12 @@ impl Release {
             review.add(ChangeKind::ActionRemoved, "it is no longer on");
         }
         review.action = None;
+        if app.settings.needs_review && (earlier.is_none() || !review.changes.is_empty()) {
+            review.add(
+                ChangeKind::NeedsReview,
+                "the actions were read from written docs by rules, and are not yet marked as reviewed",
+            );
+        }
         match earlier {
             Some(earlier) => review.app(earlier, app),
             None => review.first_release(app),

@@ -119,6 +119,11 @@ impl<'a> Combined<'a> {
         self.members().any(|schema| schema.read_only)
     }
 
+    /// The value that is always sent.
+    pub fn fixed(&self) -> Option<&'a Json<'static>> {
+        self.members().find(|schema| schema.fixed)?.choices.first()
+    }
+
     pub fn is_deprecated(&self) -> bool {
         self.members().any(|schema| schema.deprecated)
     }

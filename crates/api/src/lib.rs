@@ -9,6 +9,7 @@ mod model;
 mod operation;
 mod schema;
 mod template;
+pub mod words;
 
 pub use combined::Combined;
 pub use json::Json;

@@ -1,5 +1,7 @@
 //! Operations, as their docs describe them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{SchemaId, Schemas, is_default};
@@ -66,6 +68,11 @@ pub struct Operation<S = SchemaId> {
     /// The owner added it, so no source describes it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by_hand: bool,
+    /// For written docs: the line that it was read from, and each input's by its key, such as `query.limit`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input_lines: BTreeMap<String, usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -107,6 +107,8 @@ impl<S> Operation<S> {
             security: self.security,
             flaw: self.flaw,
             by_hand: self.by_hand,
+            line: self.line,
+            input_lines: self.input_lines,
         }
     }
 }

@@ -77,6 +77,9 @@ pub struct Schema {
     /// A field of the value says which subtype it is, so it may have fields that are not listed here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_subtypes: bool,
+    /// The source always sends its one choice, so it is no argument.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<Box<str>>,
     /// From `enum` or `const`, without null.

@@ -20,6 +20,7 @@ pub struct Options {
     /// Fields to hide in every action.
     pub hidden: Vec<String>,
     pub credentials: Option<CredentialMode>,
+    pub is_reviewed: bool,
     pub write: Option<Decision>,
     pub confirm: Option<Guarded>,
     pub delete: Option<Guarded>,
@@ -69,6 +70,7 @@ impl Options {
             settings.auth = auth.clone();
         }
         settings.credentials = self.credentials.unwrap_or(settings.credentials);
+        settings.needs_review &= !self.is_reviewed;
         settings.hosts.retain(|host| self.removed_hosts.iter().all(|removed| origin_of(removed) != *host));
         for (given, text) in [
             (&self.name, &mut settings.name),
@@ -82,7 +84,15 @@ impl Options {
 }
 
 pub(crate) fn move_to(app: &mut App, url: &Url) {
-    let old = app.settings.base_url.replace(origin_of(url) + url.path().trim_end_matches('/'));
+    let (path, operations) =
+        (url.path().trim_end_matches('/'), || app.actions.iter().map(|action| &action.operation));
+    // Recordings and written docs keep the base path in every operation's own.
+    let is_in_paths = !app.source.format.starts_with("openapi")
+        && !app.source.format.starts_with("swagger")
+        && operations().next().is_some()
+        && operations()
+            .all(|operation| operation.path.strip_prefix(path).is_some_and(|rest| rest.starts_with('/')));
+    let old = app.settings.base_url.replace(origin_of(url) + if is_in_paths { "" } else { path });
     let old_url = old.as_deref().and_then(|old| Url::parse(old).ok());
     let old_path =
         old_url.as_ref().map(Url::path).or(old.as_deref()).unwrap_or_default().trim_end_matches('/');

@@ -12,10 +12,18 @@ pub enum ImportError {
     Encoding { line: usize },
     #[error("the source is not valid {syntax}: {problem}")]
     Syntax { syntax: &'static str, problem: String },
-    #[error("the source is not an OpenAPI or Swagger description: {0}")]
+    #[error("the source describes no HTTP API that can be read: {0}")]
     NotADescription(String),
     #[error("the source is {0}; the versions that can be read are Swagger 2.0 and OpenAPI 3.0 to 3.2")]
     Version(String),
+    #[error(
+        "the source is a Postman collection of version 1. Import it into Postman, and export it again as Collection v2.1"
+    )]
+    PostmanVersion1,
+    #[error("the Postman environment cannot be read: {0}")]
+    Environment(String),
+    #[error("the recording holds no API traffic {0}")]
+    NoTraffic(String),
     #[error("the source is larger than the limit of {} MB", MAX_SOURCE_BYTES >> 20)]
     TooLarge,
     #[error("the source is nested more than {MAX_DEPTH} levels deep, which is the limit")]

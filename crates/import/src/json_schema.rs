@@ -104,6 +104,7 @@ impl<'g> Writer<'g> {
             ("writeOnly", flag(schema.write_only)),
             ("deprecated", flag(schema.deprecated)),
             ("discriminator", flag(schema.has_subtypes)),
+            ("x-footbridge-fixed", flag(schema.fixed)),
             ("enum", list(schema.choices.to_vec())),
             ("default", schema.default.as_deref().cloned()),
             ("example", schema.example.as_deref().cloned()),
@@ -126,12 +127,19 @@ impl<'g> Writer<'g> {
         for group in &schema.alternatives {
             node.set(
                 if group.exclusive { "oneOf" } else { "anyOf" },
-                Json::Array(group.branches.iter().map(&mut child).collect()),
+                Json::Array(group.branches.iter().map(&mut child).map(as_branch).collect()),
             );
         }
         schema.rules.iter().for_each(|rule| add_rule(&mut node, rule, &mut child));
         node
     }
+}
+
+/// A reader takes a bare null branch for "nullable", and would write that differently.
+fn as_branch(node: Json<'_>) -> Json<'_> {
+    let is_only_null = node.get("type").and_then(Json::as_str) == Some("null")
+        || (node.members().len() == 1 && node.get("nullable").is_some());
+    if is_only_null { Json::Object(vec![("allOf".into(), Json::Array(vec![node]))]) } else { node }
 }
 
 fn add_rule<'g>(node: &mut Json<'g>, rule: &'g Rule, child: &mut impl FnMut(&SchemaId) -> Json<'g>) {

@@ -6,11 +6,17 @@
 
 mod document;
 mod error;
+mod har;
 pub mod json_schema;
+pub mod leads;
+mod observed;
 mod openapi;
+mod postman;
+mod written;
 pub mod yaml_file;
 
 use footbridge_api::Api;
+use lazy_regex::regex_is_match;
 use url::Url;
 
 pub use error::ImportError;
@@ -35,13 +41,83 @@ impl Loader for NoOtherFiles {
     }
 }
 
+/// What some formats need besides their own bytes.
+#[derive(Debug, Clone, Default)]
+pub struct Hints {
+    /// Which of a recording's hosts is the API.
+    pub host: Option<String>,
+    /// A Postman environment file.
+    pub environment: Option<Vec<u8>>,
+}
+
 /// `location` is the source's file or link. References and relative servers are resolved against it.
-pub fn import(bytes: &[u8], location: Option<&Url>, loader: &dyn Loader) -> Result<Api, ImportError> {
+pub fn import(
+    bytes: &[u8],
+    location: Option<&Url>,
+    loader: &dyn Loader,
+    hints: &Hints,
+) -> Result<Api, ImportError> {
     if bytes.len() > MAX_SOURCE_BYTES {
         return Err(ImportError::TooLarge);
     }
-    let text = document::decode(bytes)?;
-    let tree = document::parse(&text)?;
-    let storage = document::Storage::default();
-    openapi::read(document::Documents::new(&storage, &tree, bytes.len(), location, loader))
+    let whole = document::decode(bytes)?;
+    let text = fenced(&whole).unwrap_or(&whole);
+    if is_prose(text) {
+        return written::read(text)?.ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()));
+    }
+    let tree = document::parse(text)?;
+    if let Some(entries) = har::entries(&tree) {
+        har::read(entries, hints.host.as_deref())
+    } else if postman::is_collection(&tree) {
+        let read = |bytes| Ok::<_, ImportError>(document::parse(&document::decode(bytes)?)?.to_static());
+        let environment = hints.environment.as_deref().map(read).transpose();
+        postman::read(
+            &tree,
+            environment
+                .map_err(|error| ImportError::Environment(error.to_string().replacen("the source", "it", 1)))?
+                .as_ref(),
+        )
+    } else {
+        openapi::read(document::Documents::new(
+            &document::Storage::default(),
+            &tree,
+            bytes.len(),
+            location,
+            loader,
+        ))
+    }
+}
+
+/// A description that was copied with its Markdown fence.
+fn fenced(text: &str) -> Option<&str> {
+    let (_, inside) = text.trim().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?;
+    Some(inside).filter(|inside| !inside.contains("\n```") && !is_prose(inside))
+}
+
+/// Data that is broken must get its syntax error, and not be searched for endpoints.
+fn is_prose(text: &str) -> bool {
+    let is_json =
+        regex_is_match!(r#"^(\s|//[^\n]*|/\*[^*]*\*+/)*(\{\s*[^\s%{]|\{\s*$|\[\s*[\[{"\]0-9])"#, text);
+    let before_fence = text.split("\n```").next().unwrap_or(text);
+    !text.trim().is_empty()
+        && !is_json
+        && (text.trim_start().starts_with('<')
+            || !regex_is_match!(r#"(?m)^ {0,4}["']?(openapi|swagger|asyncapi|paths)["']?\s*:"#, before_fence))
+}
+
+fn what_prose_is(text: &str) -> &'static str {
+    match () {
+        () if regex_is_match!(r#"(?i-u)<input[ -=?-~\s]*type=["']?password"#, text) => {
+            "it is a login page. Sign in with a browser, save the description, and give that file"
+        }
+        () if regex_is_match!(r"(?i-u)swagger-ui|<redoc|<rapi-doc|<elements-api|api-reference", text) => {
+            "it is a page that only displays a description. Give the page's link, or the description itself"
+        }
+        () if text.trim_start().starts_with("<?xml") || text.contains("wsdl") => "it is XML, such as WSDL",
+        () if text.starts_with("#%RAML") => "it is RAML. Convert it to OpenAPI",
+        () if written::is_html(text) => {
+            "it is a web page with no line such as GET /path, and no curl example"
+        }
+        () => "it is text with no openapi or swagger field, no line such as GET /path, and no curl example",
+    }
 }

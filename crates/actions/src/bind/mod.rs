@@ -109,6 +109,10 @@ impl Compiled {
                 return Err(one.problem("cannot be . or .., or have those between slashes"));
             }
         }
+        // An endpoint that is the address itself gets no slash after it.
+        if self.action().operation.path.split('?').next() == Some("") {
+            path.clear();
+        }
         match self.rivals.taking(&self.template, &path) {
             Some(rival) => {
                 let names: Vec<_> = inputs.iter().map(|one| one.slot.name()).collect();

@@ -33,11 +33,18 @@ pub(super) fn of(subject: &Subject<'_>) -> Level {
     let said = match operation.method.as_str() {
         "DELETE" => return Level::Delete,
         "GET" | "HEAD" | "OPTIONS" | "QUERY" => changes_said_of_a_read(subject),
-        "POST" if is_surely_a_read(subject) => Vec::new(),
+        "POST" if fixed_query(subject).is_some_and(|query| !query.contains("mutation")) => Vec::new(),
+        "POST" if fixed_query(subject).is_none() && is_surely_a_read(subject) => Vec::new(),
         _ => {
             let mut said = route.summary_verbs();
             said.extend(route.path_verb().into_iter().chain(route.id_verb()).map(str::to_owned));
             said.push(operation.method.to_lowercase());
+            // A mutation's fields say what it does, whatever the request is called.
+            let fields = fixed_query(subject)
+                .into_iter()
+                .flat_map(|query| lazy_regex::regex!(r"(\w+)\s*\(").captures_iter(query));
+            let field_words = fields.flat_map(|found| words::split(found.extract::<1>().1[0]));
+            said.extend(field_words.filter(|word| verbs::is_sure_change(word) || is_in(GRAVE_VERBS, word)));
             said
         }
     };
@@ -56,6 +63,12 @@ pub(super) fn of(subject: &Subject<'_>) -> Level {
     } else {
         Level::Write
     }
+}
+
+/// A GraphQL document that the agent cannot change.
+fn fixed_query<'s>(subject: &Subject<'s>) -> Option<&'s str> {
+    let input = subject.inputs.iter().find(|input| input.place == Place::Body && input.wire == "query")?;
+    input.schema(subject.graph).fixed()?.as_str()
 }
 
 /// The verbs by which a GET admits to changing something.

@@ -64,6 +64,7 @@ pub fn draft(api: Api) -> App {
             name: Some(source.name.clone()).filter(|name| !name.is_empty()).unwrap_or_else(|| "API".into()),
             description: source.short_description().to_owned(),
             base_url: source.base_url.clone(),
+            needs_review: source.format.starts_with("docs"),
             ..AppSettings::default()
         },
         source,

@@ -278,6 +278,14 @@ fn from_path(subject: &Subject<'_>, outline: &Outline) -> Vec<Vec<String>> {
         [] if noun.is_empty() && route.action.is_empty() => {
             Some(route.input_words.clone()).filter(|words| !words.is_empty()).unwrap_or(vec!["root".into()])
         }
+        // `/create` has no noun, but its summary does.
+        [] if noun.is_empty() => {
+            let said = route.summary.iter().skip(1).filter(|word| !is_in(FILLERS, word) && word.is_ascii());
+            said.take_while(|word| !is_in("for to from of about in with by and or", word))
+                .take(2)
+                .cloned()
+                .collect()
+        }
         [] => noun,
         rest if rest.first().is_some_and(|word| is_in("by for to as all", word)) || method == "delete" => {
             [&noun, rest].concat()

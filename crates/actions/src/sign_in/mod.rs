@@ -168,6 +168,7 @@ fn word_before_key(scheme: &Scheme) -> Option<String> {
         r#"(?-u)(?:Authorization: *|(?:[Pp]repend|[Pp]refix)[a-z ]{0,30}["'`]|["'`])(Bearer|bearer|[Tt]oken|Api-?Key|[Aa]pi-?[Kk]ey|Key|JWT|SSWS|Bot)[ "'`]"#,
         &scheme.description
     );
+    let said = said.or(regex_captures!(r"^Authorization: ([\w-]+) CREDENTIAL$", &scheme.description));
     let is_bearer = || {
         [&scheme.name, &scheme.description]
             .iter()

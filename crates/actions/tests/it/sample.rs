@@ -8,7 +8,15 @@ use serde_json::{Value, json};
 pub fn app(paths: Value) -> App {
     let source = json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths});
     let source = source.to_string();
-    draft(footbridge_import::import(source.as_bytes(), None, &footbridge_import::NoOtherFiles).unwrap())
+    draft(
+        footbridge_import::import(
+            source.as_bytes(),
+            None,
+            &footbridge_import::NoOtherFiles,
+            &Default::default(),
+        )
+        .unwrap(),
+    )
 }
 
 /// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow a `|`.

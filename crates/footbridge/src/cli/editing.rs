@@ -24,6 +24,9 @@ pub struct Set {
     /// Hide a field in every action's answers
     #[arg(long, value_name = "FIELD")]
     hide: Vec<String>,
+    /// Say that the actions read from written docs are right
+    #[arg(long)]
+    reviewed: bool,
     /// Undo --allow-host
     #[arg(long, value_name = "ORIGIN", value_parser = parse_address)]
     remove_host: Vec<Url>,
@@ -40,6 +43,7 @@ impl Set {
             notes: self.notes.clone(),
             switch: self.actions.or(shared.switch),
             hidden: self.hide.clone(),
+            is_reviewed: self.reviewed,
             removed_hosts: self.remove_host.clone(),
             ..shared
         }

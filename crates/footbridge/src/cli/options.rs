@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use footbridge_gateway::actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
-use footbridge_gateway::{DEFAULT_CALLS_A_MINUTE, Grants, Options, Source, parse_address};
+use footbridge_gateway::{DEFAULT_CALLS_A_MINUTE, Grants, Hints, Options, Reading, Source, parse_address};
 use url::Url;
 
 #[derive(Args)]
@@ -20,13 +20,39 @@ pub struct Serving {
 
 #[derive(Args)]
 pub struct Drafting {
-    /// An OpenAPI or Swagger description: a file, a link, or - for standard input
+    /// OpenAPI, Swagger, Postman, HAR or written docs: a file, a link, or - for standard input
     pub source: Source,
-    /// The folder within which a file may refer to others [default: its own]
-    #[arg(long, value_name = "DIR")]
-    pub source_root: Option<PathBuf>,
+    #[command(flatten)]
+    pub source_options: SourceOptions,
     #[command(flatten)]
     pub options: AppOptions,
+}
+
+#[derive(Args)]
+pub struct SourceOptions {
+    /// The folder within which a file may refer to others [default: its own]
+    #[arg(long, value_name = "DIR")]
+    source_root: Option<PathBuf>,
+    /// Which of a recording's hosts is the API [default: the one with the most calls]
+    #[arg(long)]
+    host: Option<String>,
+    /// A Postman environment, for the collection's address
+    #[arg(long, value_name = "FILE")]
+    environment: Option<PathBuf>,
+}
+
+impl SourceOptions {
+    pub async fn reading(&self, grants: Grants) -> anyhow::Result<Reading> {
+        let environment = match &self.environment {
+            Some(path) => Some(Source::File(path.clone()).bytes(&grants).await?),
+            None => None,
+        };
+        Ok(Reading {
+            grants,
+            root: self.source_root.clone(),
+            hints: Hints { host: self.host.clone(), environment },
+        })
+    }
 }
 
 #[derive(Args, Default)]

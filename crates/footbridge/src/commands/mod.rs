@@ -64,7 +64,7 @@ async fn with_store<T>(
 }
 
 async fn drafted(drafting: &Drafting) -> anyhow::Result<App> {
-    Ok(draft(drafting.source.load(&drafting.grants(), drafting.source_root.as_deref()).await?))
+    Ok(draft(drafting.source.load(&drafting.source_options.reading(drafting.grants()).await?).await?.api))
 }
 
 async fn configured(drafting: &Drafting) -> anyhow::Result<App> {

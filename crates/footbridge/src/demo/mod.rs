@@ -33,7 +33,7 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
     let mut grants = Grants::default();
     grants.add(&base_url);
     let source = Source::Given("the sample".into(), include_str!("shop.yaml").into());
-    let app = draft(source.load(&grants, None).await?);
+    let app = draft(source.load(&Default::default()).await?.api);
 
     let folder = tempfile::Builder::new().prefix("footbridge-demo-").tempdir()?;
     let workspace = Workspace::open(Location { folder: folder.path().into(), url: None, keys: None }).await?;

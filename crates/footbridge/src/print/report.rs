@@ -31,6 +31,9 @@ pub fn report(report: &Report<'_>, all: &str) -> String {
             list.characters.div_ceil(400) * 100
         ),
     ];
+    lines.extend(report.needs_review.then(|| {
+        "Needs review: this was read from written docs by rules. Check each action against its line.".into()
+    }));
     lines.extend(section("On", on_table(report, &on)));
     lines.extend(section("Left out", left_out(report, all)));
     let advice = report
@@ -58,7 +61,11 @@ fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
             Decision::Ask => "asks",
             Decision::Block => "blocked",
         };
-        format!("{:width$}  {:7}  {effect:7}  {:6} {}", action.name, action.level, action.method, action.path)
+        let line = action.line.map(|line| format!("  (line {line})")).unwrap_or_default();
+        format!(
+            "{:width$}  {:7}  {effect:7}  {:6} {}{line}",
+            action.name, action.level, action.method, action.path
+        )
     };
     on.iter().map(row).collect()
 }
@@ -106,8 +113,10 @@ pub fn action(action: &ActionReport<'_>) -> String {
         } else {
             ""
         };
+        let line =
+            action.input_lines.get(name.as_str()).map(|line| format!(" (line {line})")).unwrap_or_default();
         format!(
-            "{name}{required}  {}",
+            "{name}{required}{line}  {}",
             schema.get("description").and_then(|text| text.as_str()).unwrap_or_default()
         )
     };

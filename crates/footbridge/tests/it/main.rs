@@ -6,6 +6,7 @@ mod approvals;
 mod arguments;
 mod corpus;
 mod egress;
+mod formats;
 mod listening;
 mod paging;
 mod sign_in;

@@ -66,7 +66,7 @@ async fn check(Case { name, document, arguments, expect }: Case) {
 #[tokio::test]
 async fn every_case_makes_its_exact_request() {
     let cases: Vec<Case> = serde_json::from_str(include_str!("../data/wire.json")).unwrap();
-    let cases = cases.into_iter().filter(|case| !case.name.starts_with("postman"));
+
     let mut failed = Vec::new();
     for case in cases {
         let name = case.name.clone();

@@ -77,6 +77,7 @@ fn carry_settings(old: &App, new: &mut App) {
             own.description.clone()
         },
         base_url: fresh.base_url,
+        needs_review: fresh.needs_review,
         auth: if own.auth.problem(&new.schemes).is_some() { fresh.auth } else { own.auth.clone() },
         ..own.clone()
     };

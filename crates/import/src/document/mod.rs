@@ -2,6 +2,7 @@
 
 mod parse;
 mod reference;
+mod relaxed;
 mod yaml;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ use url::Url;
 use crate::{ImportError, Loader, MAX_FILES, MAX_SOURCE_BYTES};
 
 pub(crate) use parse::{decode, parse};
+pub(crate) use relaxed::{UNKNOWN_VALUE, to_strict};
 pub(crate) use yaml::parse as parse_yaml;
 
 /// Keeps the trees of other files in place while more are still being loaded.

@@ -10,6 +10,11 @@ use crate::ImportError;
 
 /// UTF-8, or whatever a byte-order mark says.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
+    if bytes.starts_with(b"PK\x03") || bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"%PDF") {
+        return Err(ImportError::NotADescription(
+            "it is an archive or a PDF. Give the text that is in it".into(),
+        ));
+    }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
@@ -19,20 +24,30 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
-    match text.trim_start().chars().next() {
+    match lazy_regex::regex_replace!(
+        r"^(\s|//[^\n]*|/\*[^*]*\*+/)+",
+        text.get(..text.floor_char_boundary(4_000)).unwrap_or_default(),
+        ""
+    )
+    .chars()
+    .next()
+    .or(text.trim_start().chars().next())
+    {
         None => Err(ImportError::Empty),
-        Some('<') => Err(ImportError::NotADescription(
-            "it is a web page or XML. Give the description itself, usually named openapi.json or swagger.json".into(),
-        )),
+        Some('<') => Err(ImportError::NotADescription("it is a web page or XML".into())),
         Some('{' | '[') => match Json::parse(text) {
             Ok(tree) => Ok(tree),
             Err(ParseError::TooDeep) => Err(ImportError::TooDeep),
-            // YAML in flow style starts the same way, and so does JSON with a trailing comma.
-            Err(ParseError::Syntax(problem)) => match yaml::parse(text) {
+            // YAML in flow style starts the same way, and so does JSON with comments.
+            Err(ParseError::Syntax(problem)) => match Json::parse(&super::to_strict(text, &|_| None))
+                .map(|tree| tree.to_static())
+                .or_else(|_| yaml::parse(text))
+            {
                 Ok(tree) if !has_comment_in_key(&tree) => Ok(tree),
-                _ if problem.starts_with("EOF") => {
-                    Err(ImportError::Syntax { syntax: "JSON", problem: format!("it seems cut off ({problem})") })
-                }
+                _ if problem.starts_with("EOF") => Err(ImportError::Syntax {
+                    syntax: "JSON",
+                    problem: format!("it seems cut off ({problem})"),
+                }),
                 _ => Err(ImportError::Syntax { syntax: "JSON", problem }),
             },
         },

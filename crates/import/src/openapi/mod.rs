@@ -104,10 +104,12 @@ fn what_else(root: Node<'_>) -> &'static str {
     let has = |key| root.get(key).is_some();
     match root.json {
         _ if has("asyncapi") => "it is an AsyncAPI file, which describes messages and not HTTP calls",
-        _ if (has("item") && has("info")) || has("collection") || has("requests") => {
-            "it is a Postman collection"
+        _ if has("values") && has("name") => {
+            "it is a Postman environment. Give the collection, and this with --environment"
         }
-        _ if root.get("log").is_some_and(|log| log.get("entries").is_some()) => "it is a HAR recording",
+        _ if has("message") || has("error") || has("detail") => {
+            "it looks like a server's error message, saved in place of the file"
+        }
         Json::Object(_) => "it has no `openapi` or `swagger` field that gives its version",
         Json::Array(_) => "it is a list, where an object with an `openapi` or `swagger` field should be",
         _ => "it is plain text",

@@ -1,6 +1,6 @@
 //! Real descriptions, read in place from the folder in `FOOTBRIDGE_CORPUS`. No host that they name is called.
 
-mod portable;
+pub mod portable;
 
 use serde_json::Value;
 

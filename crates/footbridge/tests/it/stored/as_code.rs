@@ -98,7 +98,7 @@ async fn applying_says_what_it_changes_and_grants_no_address() {
 #[tokio::test]
 #[ignore = "needs the corpus"]
 async fn every_real_api_survives() {
-    for (name, _) in corpus::files(&["openapi", "swagger"]) {
+    for (name, _) in corpus::files(&["openapi", "swagger", "postman-v2", "docs"]) {
         let store = Store::sqlite();
         store.command(&["import", "notes", &corpus::path(&name)]).run().await.done();
         assert_round_trip(&store, &name).await;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub use api::{Api, Received, json_text};
 pub use client::{Client, Reply};
-pub use process::{Folder, Server, footbridge, footbridge_with_room, inspect};
+pub use process::{Folder, Output, Server, footbridge, footbridge_with_room, inspect};
 pub use store::Store;
 
 /// An OpenAPI description with these paths.

@@ -43,6 +43,7 @@ impl<'a> Reader<'a> {
                 "readOnly" => schema.read_only = is_set(),
                 "writeOnly" => schema.write_only = is_set(),
                 "deprecated" => schema.deprecated = is_set(),
+                "x-footbridge-fixed" => schema.fixed = is_set(),
                 "discriminator" => schema.has_subtypes = true,
                 "enum" => schema.choices = value.json.items().iter().map(Json::to_static).collect(),
                 "const" => schema.choices = [value.json.to_static()].into(),

@@ -1,0 +1,111 @@
+//! Tells a recording's API calls from its pages, assets, trackers and preflights.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use footbridge_api::{Json, is_json_media_type};
+use lazy_regex::regex_is_match;
+use url::Url;
+
+pub(super) struct Entry<'j> {
+    pub request: &'j Json<'j>,
+    pub response: &'j Json<'j>,
+    pub url: Url,
+    pub status: u16,
+    pub answer: Cow<'j, str>,
+}
+
+pub(super) fn text<'j>(holder: &'j Json<'j>, path: &str) -> &'j str {
+    path.split('.')
+        .try_fold(holder, |holder, key| holder.get(key))
+        .and_then(Json::scalar_text)
+        .unwrap_or_default()
+}
+
+/// A list of names and values, such as headers.
+pub(super) fn pairs<'j>(
+    holder: &'j Json<'j>,
+    key: &str,
+) -> impl Iterator<Item = (&'j str, &'j str)> + use<'j> {
+    holder
+        .get(key)
+        .map(Json::items)
+        .unwrap_or_default()
+        .iter()
+        .map(|pair| (text(pair, "name"), text(pair, "value")))
+}
+
+impl<'j> Entry<'j> {
+    /// `None` for what is no API call.
+    pub fn read(entry: &'j Json<'j>) -> Option<Self> {
+        let (request, response) = (entry.get("request")?, entry.get("response").unwrap_or(&Json::Null));
+        let url =
+            Url::parse(text(request, "url")).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        let (method, status) =
+            (text(request, "method").to_ascii_uppercase(), text(response, "status").parse().unwrap_or(0));
+        let answer = match text(response, "content.encoding") {
+            "base64" => String::from_utf8(
+                base64::engine::general_purpose::STANDARD
+                    .decode(text(response, "content.text"))
+                    .unwrap_or_default(),
+            )
+            .unwrap_or_default()
+            .into(),
+            _ => Cow::from(text(response, "content.text")),
+        };
+        let media_type = text(response, "content.mimeType").to_ascii_lowercase();
+        let kind = text(entry, "_resourceType");
+        let is_script_call =
+            matches!(kind, "xhr" | "fetch") || regex_is_match!(r"/(api|rest|graphql)(/|$)", url.path());
+        let is_asset = regex_is_match!(
+            r"^(image|font|audio|video)/|css|javascript|ecmascript|wasm|html|manifest|x-component",
+            &media_type
+        ) || regex_is_match!(
+            r"(?i-u)\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|wasm|webmanifest)$|/(manifest|asset-manifest|swagger[\w.]*|openapi)\.json$|^/(_next|_nuxt|static|assets|locales?|i18n|page-data|\.well-known)/",
+            url.path()
+        ) || matches!(
+            kind,
+            "script"
+                | "stylesheet"
+                | "image"
+                | "font"
+                | "media"
+                | "websocket"
+                | "ping"
+                | "preflight"
+                | "manifest"
+        );
+        let is_tracker = regex_is_match!(
+            r"(^|\.)(google-analytics|googletagmanager|doubleclick|googlesyndication|segment|mixpanel|amplitude|hotjar|fullstory|nr-data|clarity|heapanalytics|launchdarkly|bugsnag|cloudflareinsights|datadoghq|posthog|plausible)\.[a-z]+$|(^|\.)(analytics|telemetry|ingest|stats|tracking|metrics|pixel)\.|^browser-intake",
+            url.host_str().unwrap_or_default()
+        ) || regex_is_match!(
+            r"/(collect|beacon|telemetry|envelope/?|rum|csp-reports?|(matomo|piwik)\.php)$|^/(cdn-cgi|socket\.io|sockjs)/|^/tr/?$",
+            url.path()
+        );
+        let answers_data = is_json_media_type(&media_type)
+            || media_type.contains("xml")
+            || media_type.contains("csv")
+            || answer.trim_start().starts_with(['{', '[']);
+        let is_change = method != "GET"
+            && (is_json_media_type(text(request, "postData.mimeType"))
+                || matches!(status, 201 | 204)
+                || method != "POST");
+        // A server that names no type for an empty answer is said to have sent text or HTML.
+        let is_page_or_asset = is_asset && !(is_change && answer.is_empty() && media_type.contains("html"));
+        let is_call = (answers_data || is_change || is_script_call)
+            && !is_page_or_asset
+            && !is_tracker
+            && !matches!(&*method, "OPTIONS" | "CONNECT" | "")
+            && status != 101;
+        is_call.then_some(Self { request, response, url, status, answer })
+    }
+
+    /// With any port.
+    pub fn host(&self) -> &str {
+        &self.url[url::Position::BeforeHost..url::Position::AfterPort]
+    }
+
+    pub fn body(&self) -> &'j str {
+        text(self.request, "postData.text")
+    }
+}

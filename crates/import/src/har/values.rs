@@ -1,0 +1,119 @@
+//! Which path segments of a recording are values, although they look like words.
+
+use footbridge_api::{Json, words};
+use percent_encoding::percent_decode_str;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::traffic::Entry;
+use crate::observed::is_identifier;
+
+/// Fields whose value is what a thing is addressed by.
+const NAMING: &str =
+    "id name login username user slug key handle owner email code ref branch path sku title symbol";
+/// Words that follow a collection and are not one of its items.
+const NOT_ITEMS: &str = "me my self current new all search find query count list batch bulk export import feed latest \
+    recent popular stats summary status login logout signin signup register invite sync filter autocomplete suggest create \
+    update delete add remove get info settings profile mine top trending active archived upload download validate \
+    verify preview inventory history";
+/// After these, any other word is someone's name.
+const OF_PEOPLE: &str =
+    "user profile account member org organization people person customer author repo team u";
+
+pub(super) struct Values {
+    named: FxHashSet<String>,
+    /// For each collection, the segments that follow it.
+    followers: FxHashMap<String, FxHashSet<String>>,
+}
+
+fn gather(value: &Json<'_>, named: &mut FxHashSet<String>) {
+    for (key, member) in value.members() {
+        if let Some(text) = member.as_str().filter(|text| (1..=100).contains(&text.len()))
+            && words::split(key).last().is_some_and(|last| words::is_in(NAMING, last))
+        {
+            named.insert(text.to_lowercase());
+        }
+        gather(member, named);
+    }
+    value.items().iter().for_each(|item| gather(item, named));
+}
+
+fn is_collection(segment: &str) -> bool {
+    !segment.contains('{') && words::split(segment).last().is_some_and(|last| words::is_plural(last))
+}
+
+impl Values {
+    pub fn new(entries: &[Entry<'_>]) -> Self {
+        let (mut named, mut followers) = (FxHashSet::default(), FxHashMap::<_, FxHashSet<_>>::default());
+        for entry in entries {
+            [&*entry.answer, entry.body()]
+                .into_iter()
+                .filter_map(|text| Json::parse(text).ok())
+                .for_each(|tree| gather(&tree, &mut named));
+            let segments: Vec<_> = entry
+                .url
+                .path()
+                .split('/')
+                .map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned())
+                .collect();
+            for (collection, next) in segments
+                .iter()
+                .zip(segments.iter().skip(1))
+                .filter(|(collection, _)| is_collection(collection))
+            {
+                followers.entry(collection.clone()).or_default().insert(next.clone());
+            }
+        }
+        Self { named, followers }
+    }
+
+    pub fn is_data(&self, key: &str) -> bool {
+        self.named.contains(&key.to_lowercase())
+            && !words::is_in(NAMING, key)
+            && !is_collection(key)
+            && !words::is_in("data result error message", key)
+    }
+
+    /// `before` is the path so far, with placeholders for its values.
+    pub fn is_value(&self, before: &[String], segment: &str) -> bool {
+        let lower = segment.to_lowercase();
+        let (Some(last), false) = (before.last(), segment.is_empty() || words::is_in(NOT_ITEMS, &lower))
+        else {
+            return false;
+        };
+        let is_named = self.named.contains(&lower);
+        let is_free_text = segment.contains([' ', '.', '@', ',', '+'])
+            && !lazy_regex::regex_is_match!(r"^[a-z]+(\.[a-zA-Z]+)+$|^v[0-9]", segment)
+            || !segment.is_ascii();
+        if last.contains('{') {
+            // `/repos/{owner}/{name}`: the second part of an id, unless a known collection stands there.
+            let is_first_part =
+                before.iter().rev().nth(1).is_some_and(|collection| !collection.contains('{'));
+            let has_two_parts = before
+                .iter()
+                .rev()
+                .nth(1)
+                .is_some_and(|collection| words::is_in("repos repositories", collection));
+            return has_two_parts || is_free_text || (is_named && is_first_part && !is_collection(segment));
+        }
+        let is_of_people = words::is_in(OF_PEOPLE, &words::singular(&last.to_lowercase()));
+        let others = self
+            .followers
+            .get(last)
+            .into_iter()
+            .flatten()
+            .filter(|other| !words::is_in(NOT_ITEMS, other) && !is_collection(other));
+        let has_item_siblings = || others.clone().filter(|other| !is_identifier(other)).nth(2).is_some();
+        let has_digit = segment.contains(|letter: char| letter.is_ascii_digit())
+            && !lazy_regex::regex_is_match!(r"^v[0-9]|oauth2|2fa", &lower);
+        is_free_text
+            || match is_collection(last) {
+                true => {
+                    is_named
+                        || has_digit
+                        || (!is_collection(segment)
+                            && (is_of_people || has_item_siblings() || segment.matches('-').count() >= 2))
+                }
+                false => is_of_people && (has_digit || (is_named && !is_collection(segment))),
+            }
+    }
+}

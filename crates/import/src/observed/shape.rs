@@ -1,0 +1,188 @@
+//! A schema that grows from samples.
+
+use footbridge_api::{Json, Others, Schema, SchemaId, Schemas, Types, words};
+use indexmap::IndexMap;
+use lazy_regex::{regex_captures, regex_is_match};
+
+use super::is_identifier;
+
+/// An object with more keys is a map, whatever they look like.
+const MAX_PROPERTIES: usize = 300;
+const MAX_DEPTH: usize = 20;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Field {
+    pub description: String,
+    pub required: bool,
+    pub line: Option<usize>,
+    /// Always sent.
+    pub fixed: Option<String>,
+    pub shape: Shape,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Shape {
+    /// `None` until a sample or the docs show one.
+    pub types: Option<Types>,
+    pub nullable: bool,
+    pub is_file: bool,
+    pub properties: IndexMap<String, Field>,
+    pub items: Option<Box<Shape>>,
+    /// For an object whose keys are data: what is under them.
+    values: Option<Box<Shape>>,
+}
+
+impl Field {
+    pub fn merge(&mut self, other: Self) {
+        if self.description.is_empty() {
+            self.description = other.description;
+        }
+        self.required |= other.required;
+        self.line = self.line.or(other.line);
+        self.fixed = self.fixed.take().or(other.fixed);
+        self.shape.merge(other.shape);
+    }
+
+    pub fn fix(&mut self, value: &str) {
+        (self.fixed, self.shape.types) = (Some(value.to_owned()), Some(Types::STRING));
+    }
+
+    pub(super) fn into_schema(self, graph: &mut Schemas) -> SchemaId {
+        let Shape { types, nullable, is_file, properties, items, values } = self.shape;
+        let inner = |shape: Box<Shape>, graph: &mut Schemas| {
+            Field { shape: *shape, ..Field::default() }.into_schema(graph)
+        };
+        let schema = Schema {
+            description: self.description.trim().into(),
+            types: types.unwrap_or(Types::ANY),
+            nullable: nullable && types.is_some(),
+            format: is_file.then(|| "binary".into()),
+            fixed: self.fixed.is_some(),
+            choices: self.fixed.into_iter().map(Json::string).collect(),
+            required: properties
+                .iter()
+                .filter(|(_, field)| field.required)
+                .map(|(name, _)| name.as_str().into())
+                .collect(),
+            items: items.map(|items| inner(items, graph)),
+            others: values.map_or(Others::Unsaid, |values| Others::Allowed(inner(values, graph))),
+            properties: properties
+                .into_iter()
+                .map(|(name, field)| (name.into(), field.into_schema(graph)))
+                .collect(),
+            ..Schema::default()
+        };
+        graph.add(schema)
+    }
+}
+
+/// The type that a word such as `int`, `Boolean` or `array of strings` names.
+pub(crate) fn named_type(text: &str) -> Option<Types> {
+    let lower = text.trim().to_lowercase();
+    if lower.contains("[]") || lower.starts_with('[') {
+        return Some(Types::ARRAY);
+    }
+    Some(match lower.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty())? {
+        _ if lower.contains(['|', '/']) || lower.contains(" or ") => return None,
+        "string" | "str" | "text" | "date" | "datetime" | "uuid" | "url" | "email" | "enum" => Types::STRING,
+        "integer" | "int" | "long" => Types::INTEGER,
+        "number" | "float" | "double" | "decimal" => Types::NUMBER,
+        "boolean" | "bool" => Types::BOOLEAN,
+        "array" | "list" => Types::ARRAY,
+        "object" | "hash" | "map" | "dict" | "dictionary" => Types::OBJECT,
+        _ => return None,
+    })
+}
+
+impl Shape {
+    pub fn admit(&mut self, types: Types) {
+        self.types = Some(self.types.map_or(types, |own| own | types));
+    }
+
+    pub fn property(&mut self, name: &str) -> &mut Field {
+        self.admit(Types::OBJECT);
+        self.properties.entry(name.to_owned()).or_default()
+    }
+
+    /// `is_data` tells a key that is someone's data from a field's name.
+    pub fn observe(&mut self, value: &Json<'_>, line: Option<usize>, is_data: &dyn Fn(&str) -> bool) {
+        self.observe_within(value, line, is_data, MAX_DEPTH);
+    }
+
+    fn observe_within(
+        &mut self,
+        value: &Json<'_>,
+        line: Option<usize>,
+        is_data: &dyn Fn(&str) -> bool,
+        depth: usize,
+    ) {
+        let Some(depth) = depth.checked_sub(1) else { return };
+        match value {
+            Json::Null => self.nullable = true,
+            // A sample price of 10 does not rule out 10.5.
+            Json::Number(_) => self.admit(Types::NUMBER),
+            Json::String(text) if text == crate::document::UNKNOWN_VALUE => {}
+            Json::String(text) => self.admit(stand_in(text).unwrap_or(Types::STRING)),
+            Json::Bool(_) => self.admit(Types::BOOLEAN),
+            Json::Array(items) => {
+                self.admit(Types::ARRAY);
+                items.iter().for_each(|item| {
+                    self.items.get_or_insert_default().observe_within(item, line, is_data, depth)
+                });
+            }
+            Json::Object(members) => {
+                self.admit(Types::OBJECT);
+                let is_name = |key: &str| {
+                    regex_is_match!(r"^[@$_]*\p{L}[\w.:\[\]-]{0,63}$", key) && !is_identifier(key)
+                };
+                let is_map = self.values.is_some()
+                    || self.properties.len() + members.len() > 2 * MAX_PROPERTIES
+                    || (members.iter().all(|(key, _)| is_data(key)) && !members.is_empty());
+                for (key, member) in members {
+                    if is_map || !is_name(key) {
+                        self.values.get_or_insert_default().observe_within(member, line, is_data, depth);
+                    } else {
+                        let field = self.property(key);
+                        field.line = field.line.or(line);
+                        field.shape.observe_within(member, line, is_data, depth);
+                    }
+                }
+            }
+        }
+    }
+
+    /// For a value in a query or a form, where everything is text.
+    pub fn observe_text(&mut self, name: &str, text: &str) {
+        let is_count =
+            words::is_in("limit page perpage pagesize size offset count skip top", &words::squash(name));
+        let types = match text {
+            _ if name.ends_with("[]") => Types::ARRAY,
+            _ if is_count && text.parse::<u32>().is_ok() => Types::INTEGER,
+            "true" | "false" => Types::BOOLEAN,
+            _ if text.is_empty() || text.contains("{{") => return,
+            _ if Json::number(text).is_some() => Types::STRING | Types::NUMBER,
+            _ => stand_in(text).unwrap_or(Types::STRING),
+        };
+        self.admit(types);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.types.into_iter().for_each(|types| self.admit(types));
+        self.nullable |= other.nullable;
+        self.is_file |= other.is_file;
+        for (name, field) in other.properties {
+            if self.properties.len() < 2 * MAX_PROPERTIES || self.properties.contains_key(&name) {
+                self.properties.entry(name).or_default().merge(field);
+            }
+        }
+        for (own, theirs) in [(&mut self.items, other.items), (&mut self.values, other.values)] {
+            theirs.into_iter().for_each(|theirs| own.get_or_insert_default().merge(*theirs));
+        }
+    }
+}
+
+/// Generated samples say `<integer>` in place of one.
+fn stand_in(text: &str) -> Option<Types> {
+    named_type(regex_captures!(r"^<(\w+)>$", text)?.1)
+        .filter(|types| (Types::NUMBER | Types::BOOLEAN).has(*types))
+}
