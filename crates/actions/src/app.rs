@@ -147,6 +147,9 @@ pub struct InputSettings {
     /// A path input whose slashes are sent as slashes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spans: bool,
+    /// The docs have dropped the input. The edits wait for it to come back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dormant: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -178,6 +181,13 @@ impl Reason {
 }
 
 impl LeftOut {
+    pub(crate) fn not_picked() -> Self {
+        Self {
+            reason: Reason::NotPicked,
+            detail: "It is not among the actions picked for everyday use.".into(),
+        }
+    }
+
     pub fn by_owner() -> Self {
         Self { reason: Reason::NotPicked, detail: "The owner switched it off.".into() }
     }

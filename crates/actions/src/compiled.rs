@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_api::{Json, Others, Place, Schema, Template};
+use footbridge_api::{Json, Others, Place, Template};
 use rustc_hash::FxHashSet;
 
 use crate::bind::Rivals;
@@ -158,34 +158,6 @@ impl Compiled {
     /// Each argument's name with the key of its input.
     pub fn argument_keys(&self) -> impl Iterator<Item = (&str, String)> {
         self.slots.iter().filter_map(|slot| Some((slot.argument()?, slot.input.key())))
-    }
-
-    /// Whether the docs give both the same inputs, whatever the owner has made of them.
-    pub(crate) fn takes_the_same_as(&self, other: &Self) -> bool {
-        let mut pairs: Vec<_> = self
-            .slots
-            .iter()
-            .zip(&other.slots)
-            .flat_map(|(one, other)| {
-                one.input.schemas.iter().copied().zip(other.input.schemas.iter().copied())
-            })
-            .collect();
-        let mut seen = FxHashSet::default();
-        let opened = |app: &App, id| {
-            let (mut schema, mut children) = (Schema { name: None, ..app.schemas[id].clone() }, Vec::new());
-            schema.visit_ids(|child| children.push(std::mem::take(child)));
-            (schema, children)
-        };
-        while let Some((one, theirs)) = pairs.pop() {
-            let ((own, children), (their, their_children)) =
-                (opened(&self.app, one), opened(&other.app, theirs));
-            if own != their {
-                return false;
-            }
-            pairs.extend(children.into_iter().zip(their_children).filter(|pair| seen.insert(*pair)));
-        }
-        let outline = |slot: &Slot| (slot.input.key(), slot.input.required);
-        self.slots.iter().map(outline).eq(other.slots.iter().map(outline))
     }
 
     /// The hidden fields that `request` would wipe: it replaces a whole record, which the agent saw without them.

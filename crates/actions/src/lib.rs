@@ -10,6 +10,7 @@ mod bind;
 mod check;
 mod compiled;
 mod draft;
+pub mod drift;
 mod edit;
 mod fields;
 mod inputs;

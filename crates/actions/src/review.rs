@@ -1,12 +1,12 @@
 //! What differs between two versions of an app, as a review with the risks first.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
-use footbridge_api::{Json, Operation};
+use footbridge_api::{Json, SchemaId};
 use serde::Serialize;
 
-use crate::{Action, App, Compiled, Decision, InputSettings, Level, Release, Settings, draft};
+use crate::{Action, App, Compiled, Decision, InputSettings, Level, Release, Settings, draft, drift};
 
 /// In the order of a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -42,6 +42,7 @@ pub struct Change {
 struct Review {
     changes: Vec<Change>,
     action: Option<String>,
+    same_schemas: HashSet<(SchemaId, SchemaId)>,
 }
 
 /// A value as a review shows it.
@@ -197,12 +198,11 @@ impl Review {
         if old.app.settings.auth == new.app.settings.auth && old.sign_in != new.sign_in {
             self.add(ChangeKind::SignIn, "the credential is sent in another way");
         }
-        let wire = |action: &Action| {
-            Operation { line: None, input_lines: Default::default(), ..action.operation.clone() }
-                .map_schemas(drop)
-        };
-
-        if wire(before) != wire(after) || !old.takes_the_same_as(new) {
+        if !drift::is_same(
+            (&before.operation, &old.app.schemas),
+            (&after.operation, &new.app.schemas),
+            &mut self.same_schemas,
+        ) {
             self.add(ChangeKind::Request, "its inputs or docs have changed in the source");
         }
     }

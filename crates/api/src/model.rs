@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{SchemaId, Schemas, is_default};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Api {
     pub name: String,
     pub description: String,

@@ -65,6 +65,13 @@ impl<S> Operation<S> {
             .or(misplaced.map(|one| format!("{:?} cannot be a {} parameter", one.name, one.place.as_str())))
     }
 
+    pub fn schemas(&self) -> impl Iterator<Item = &S> {
+        let parameters = self.parameters.iter().map(|parameter| &parameter.schema);
+        parameters
+            .chain(self.body.iter().map(|body| &body.schema))
+            .chain(self.response.iter().flat_map(|response| &response.schema))
+    }
+
     pub fn map_schemas<T>(self, mut map: impl FnMut(S) -> T) -> Operation<T> {
         let parameter =
             |Parameter { name, place, description, required, deprecated, schema, style, allow_reserved }| {

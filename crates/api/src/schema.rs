@@ -1,5 +1,6 @@
 //! Schemas as a graph with shared nodes, so that cycles and heavy reuse cost nothing.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::{BitAnd, BitOr, Index};
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,59 @@ impl Schemas {
     /// For filling in a node that was added early so that others could refer to it.
     pub fn get_mut(&mut self, id: SchemaId) -> Option<&mut Schema> {
         self.nodes.get_mut((id.0 as usize).checked_sub(1)?)
+    }
+
+    /// Copies a node of `other` with all that it refers to. `copies` remembers what was copied before.
+    pub fn copy_from(
+        &mut self,
+        other: &Self,
+        id: SchemaId,
+        copies: &mut HashMap<SchemaId, SchemaId>,
+    ) -> SchemaId {
+        let mut unfilled = Vec::new();
+        let mut place = |graph: &mut Self, id: SchemaId, unfilled: &mut Vec<_>| match id {
+            SchemaId::ANY | SchemaId::TEXT => id,
+            _ => *copies.entry(id).or_insert_with(|| {
+                let copy = graph.add(Schema::default());
+                unfilled.push((id, copy));
+                copy
+            }),
+        };
+        let root = place(self, id, &mut unfilled);
+        while let Some((original, copy)) = unfilled.pop() {
+            let mut schema = other[original].clone();
+            schema.visit_ids(|child| *child = place(self, *child, &mut unfilled));
+            self.get_mut(copy).into_iter().for_each(|slot| *slot = std::mem::take(&mut schema));
+        }
+        root
+    }
+
+    /// Whether each pair, of a node here and one in `other`, says the same all the way down. `known`
+    /// holds pairs that do, and gains more.
+    pub fn same_as(
+        &self,
+        other: &Self,
+        mut pairs: Vec<(SchemaId, SchemaId)>,
+        known: &mut HashSet<(SchemaId, SchemaId)>,
+    ) -> bool {
+        let opened = |schema: &Schema| {
+            let (mut schema, mut children) = (Schema { name: None, ..schema.clone() }, Vec::new());
+            schema.visit_ids(|child| children.push(std::mem::take(child)));
+            (schema, children)
+        };
+        let mut assumed = HashSet::new();
+        while let Some(pair) = pairs.pop() {
+            if !known.contains(&pair) && assumed.insert(pair) {
+                let ((own, children), (theirs, their_children)) =
+                    (opened(&self[pair.0]), opened(&other[pair.1]));
+                if own != theirs {
+                    return false;
+                }
+                pairs.extend(children.into_iter().zip(their_children));
+            }
+        }
+        known.extend(assumed);
+        true
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (SchemaId, &Schema)> {

@@ -27,6 +27,13 @@ impl Outgoing {
     pub fn get(url: Url) -> Self {
         Self { method: Method::GET, url, headers: HeaderMap::new(), body: None, is_repeatable: true }
     }
+
+    pub fn post_json(url: Url, body: String) -> Self {
+        let headers = [(http::header::CONTENT_TYPE, http::HeaderValue::from_static("application/json"))]
+            .into_iter()
+            .collect();
+        Self { method: Method::POST, url, headers, body: Some(body.into()), is_repeatable: false }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

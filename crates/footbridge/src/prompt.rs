@@ -13,11 +13,20 @@ pub fn is_possible() -> bool {
     std::io::stdin().is_terminal()
 }
 
-pub fn agrees(question: &str) -> anyhow::Result<bool> {
-    eprint!("{} [y/N] ", print::harmless(question));
+/// `None` where the input has ended.
+fn answer(question: &str, choices: &str) -> anyhow::Result<Option<String>> {
+    eprint!("{} {choices} ", print::harmless(question));
     let mut answer = String::new();
-    std::io::stdin().read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    Ok((std::io::stdin().read_line(&mut answer)? > 0).then(|| answer.trim().to_lowercase()))
+}
+
+pub fn agrees(question: &str) -> anyhow::Result<bool> {
+    Ok(matches!(answer(question, "[y/N]")?.as_deref(), Some("y" | "yes")))
+}
+
+/// For an offer that is ticked already.
+pub fn accepts(offer: &str) -> anyhow::Result<bool> {
+    Ok(matches!(answer(offer, "[Y/n]")?.as_deref(), Some("" | "y" | "yes")))
 }
 
 /// For a step that cannot be undone.

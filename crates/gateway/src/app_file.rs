@@ -24,8 +24,7 @@ fn tree(value: &impl Serialize) -> Result<Json<'static>, Error> {
 }
 
 pub fn write(name: &str, app: &App) -> Result<String, Error> {
-    let mut roots = Vec::new();
-    app.actions.iter().for_each(|action| drop(action.operation.clone().map_schemas(|id| roots.push(id))));
+    let roots = app.actions.iter().flat_map(|action| action.operation.schemas()).copied().collect();
     let mut schemas = json_schema::Writer::new(&app.schemas, roots);
     let mut actions = Vec::new();
     for Action { operation, settings } in &app.actions {

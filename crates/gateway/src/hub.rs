@@ -96,6 +96,13 @@ impl Hub {
         Ok(())
     }
 
+    /// Checks each watched app's docs once a day, on whichever process comes first.
+    pub fn watch_docs(self: &Arc<Self>) {
+        repeat(self, Duration::from_secs(30), "check the apps' docs", async |hub| {
+            hub.workspace.run_due_checks().await
+        });
+    }
+
     pub async fn flush(&self) -> Result<(), Error> {
         Ok(self.journal.flush().await?)
     }

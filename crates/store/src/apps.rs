@@ -97,7 +97,7 @@ fn written(app: &App) -> Result<(String, String)> {
 }
 
 /// A large app takes long enough to read that it would hold up calls.
-async fn read(content: String) -> Result<App> {
+pub(crate) async fn read<T: serde::de::DeserializeOwned + Send + 'static>(content: String) -> Result<T> {
     let reading = tokio::task::spawn_blocking(move || serde_json::from_str(&content));
     Ok(reading.await.map_err(|error| StoreError::Damaged(error.to_string()))??)
 }

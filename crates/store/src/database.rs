@@ -13,7 +13,8 @@ use crate::keys::KeySource;
 use crate::{Result, StoreError};
 
 /// A database's format is the number of these that it has had.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1_apps.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("../migrations/1_apps.sql"), include_str!("../migrations/2_watches.sql")];
 
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
@@ -85,6 +86,13 @@ impl Store {
     /// Lets SQLite fold its journal into the database file.
     pub async fn close(&self) {
         self.pool.close().await;
+    }
+
+    /// A transaction in the same order as all changes, for one that no running server needs to hear of.
+    pub(crate) async fn quiet_change(&self) -> Result<Transaction<'static, Any>> {
+        let mut change = self.pool.begin().await?;
+        query("UPDATE state SET generation = generation").execute(&mut *change).await?;
+        Ok(change)
     }
 
     pub(crate) async fn change(&self) -> Result<Transaction<'static, Any>> {

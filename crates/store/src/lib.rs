@@ -10,6 +10,7 @@ mod error;
 mod keys;
 mod people;
 mod secrets;
+mod watches;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -19,6 +20,7 @@ pub use database::{Location, Store};
 pub use error::StoreError;
 pub use people::{Role, TokenRecord, User};
 pub use secrets::Owner;
+pub use watches::{Tally, Watch};
 
 type Result<T> = std::result::Result<T, StoreError>;
 

@@ -13,7 +13,7 @@ mod problem;
 use footbridge_api::{Combined, Json, Rule, SchemaId, Types};
 
 pub(crate) use formats::true_format;
-pub(crate) use numbers::canonical;
+pub(crate) use numbers::{canonical, decimal};
 pub(crate) use patterns::Patterns;
 pub(crate) use problem::{Problem, Step, listed, quoted};
 

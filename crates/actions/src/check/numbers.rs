@@ -6,7 +6,7 @@ use footbridge_api::{Combined, Json, Rule};
 /// Beyond this many digits or powers of ten, arithmetic would take noticeable time.
 const MAX_DIGITS: usize = 400;
 
-fn decimal(digits: &str) -> Option<BigDecimal> {
+pub(crate) fn decimal(digits: &str) -> Option<BigDecimal> {
     let number: BigDecimal = Some(digits).filter(|digits| digits.len() <= MAX_DIGITS)?.parse().ok()?;
     (number.fractional_digit_count().unsigned_abs() <= MAX_DIGITS as u64).then_some(number)
 }

@@ -73,12 +73,9 @@ pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>]) {
     let picked = take(&ranked, routes, least_size);
     app.schemas = Arc::into_inner(shared).map(|shared| shared.schemas).unwrap_or_default();
     for (at, action) in app.actions.iter_mut().enumerate() {
-        let not_picked = || LeftOut {
-            reason: Reason::NotPicked,
-            detail: "It is not among the actions picked for everyday use.".into(),
-        };
         let left_out = &mut action.settings.left_out;
-        *left_out = if picked.contains(&at) { None } else { left_out.take().or_else(|| Some(not_picked())) };
+        *left_out =
+            if picked.contains(&at) { None } else { left_out.take().or_else(|| Some(LeftOut::not_picked())) };
     }
 }
 

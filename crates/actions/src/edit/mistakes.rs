@@ -84,7 +84,7 @@ impl App {
         ensure_no(auth.problem(&self.schemes), &["auth"])
     }
 
-    fn check_action(&self, action: &Action) -> Result<(), Mistake> {
+    pub(crate) fn check_action(&self, action: &Action) -> Result<(), Mistake> {
         let Action { operation, settings } = action;
         ensure(!BUILT_IN_TOOLS.contains(&&*settings.name), &["name"], || {
             "that is the name of a built-in tool".into()
@@ -139,13 +139,16 @@ impl App {
             settings.inputs.get(&input.key()).is_none_or(|own| own.name.is_none() && own.pinned.is_none())
         };
         taken.extend(named.iter().filter(|(_, input)| keeps_name(input)).map(|(name, _)| name.clone()));
-        for (key, InputSettings { name, description, pinned, spans }) in &settings.inputs {
+        for (key, InputSettings { name, description, pinned, spans, .. }) in
+            settings.inputs.iter().filter(|(_, own)| !own.dormant)
+        {
             let (input, at) = (input(key, &["inputs", key])?, |field| ["inputs", key, field]);
             if let Some(name) = name {
                 ensure(tool::is_valid_argument_name(name), &at("name"), || {
                     "an input's name has 1 to 64 letters, digits, _, . and -".into()
                 })?;
-                ensure(taken.insert(name.clone()), &at("name"), || {
+                // Under its own name on the wire, an input may keep a newer one from taking that name.
+                ensure(taken.insert(name.clone()) || *name == input.wire, &at("name"), || {
                     format!("another input is called {name}")
                 })?;
             }

@@ -3,7 +3,7 @@
 mod by_hand;
 mod mistakes;
 
-use footbridge_api::{Json, Types};
+use footbridge_api::{Json, Operation, Schemas, Types};
 use serde::Deserialize;
 
 pub use by_hand::HandInput;
@@ -45,6 +45,15 @@ pub enum Switch {
 impl Settings {
     fn switch(&mut self, is_on: bool) {
         self.left_out = if is_on { None } else { self.left_out.take().or_else(|| Some(LeftOut::by_owner())) };
+    }
+
+    /// Only a read has page tokens; any other action takes the API's own inputs.
+    pub(crate) fn set_level(&mut self, level: Level, operation: &Operation, graph: &Schemas) {
+        if (level == Level::Read) != (self.level == Level::Read) {
+            let detect = || crate::paging::detect(operation, &inputs::of(operation, graph), graph);
+            self.paging = (level == Level::Read).then(detect).flatten();
+        }
+        self.level = level;
     }
 
     pub fn hide(&mut self, field: &str) {
@@ -116,16 +125,7 @@ impl App {
             ActionEdit::Switch(is_on) => settings.switch(*is_on),
             ActionEdit::Rename(name) => name.trim().clone_into(&mut settings.name),
             ActionEdit::Describe(text) => text.trim().clone_into(&mut settings.description),
-            ActionEdit::Level(level) => {
-                // Only a read has page tokens; any other action takes the API's own inputs.
-                if (*level == Level::Read) != (settings.level == Level::Read) {
-                    let detect = || {
-                        crate::paging::detect(operation, &inputs::of(operation, &self.schemas), &self.schemas)
-                    };
-                    settings.paging = (*level == Level::Read).then(detect).flatten();
-                }
-                settings.level = *level;
-            }
+            ActionEdit::Level(level) => settings.set_level(*level, operation, &self.schemas),
             ActionEdit::Hide(field) => settings.hide(field),
             ActionEdit::Show(field) => {
                 let was_hidden = settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim()));
@@ -174,7 +174,7 @@ impl App {
     }
 
     /// Adds an operation as an action that is on, and gives its name.
-    pub fn add_action(&mut self, operation: footbridge_api::Operation) -> String {
+    pub fn add_action(&mut self, operation: Operation) -> String {
         let mut settings = draft::settings_within(self, &operation);
         settings.left_out.take_if(|left_out| left_out.reason.is_callable());
         let name = settings.name.clone();

@@ -185,6 +185,13 @@ pub struct SignIn {
     pub or_basic: bool,
 }
 
+/// Each set of carriers that signs in to the operation, as far as the source says.
+pub(crate) fn ways(schemes: &[Scheme], operation: &Operation) -> Vec<Vec<Carrier>> {
+    let named = |name: &str| schemes.iter().find(|scheme| scheme.name == name).and_then(Carrier::of);
+    let ways = operation.security.iter().flatten();
+    ways.filter_map(|way| way.iter().map(|one| named(&one.scheme)).collect()).collect()
+}
+
 impl SignIn {
     /// `declared` holds the operation's inputs that carry the credential.
     pub(crate) fn plan(auth: &Auth, schemes: &[Scheme], operation: &Operation, declared: &[&Input]) -> Self {
@@ -199,9 +206,8 @@ impl SignIn {
             Auth::Key(place, name) => plan.carriers.push(Carrier::plain(*place, name)),
             Auth::Scheme(name) => plan.carriers.extend(named(name)),
             Auth::Declared => {
-                let ways = operation.security.iter().flatten().filter(|way| !way.is_empty());
-                let mut ways: Vec<Vec<_>> =
-                    ways.filter_map(|way| way.iter().map(|one| named(&one.scheme)).collect()).collect();
+                let mut ways = ways(schemes, operation);
+                ways.retain(|way| !way.is_empty());
                 if ways.is_empty() {
                     ways.extend(schemes.iter().filter_map(Carrier::of).map(|carrier| vec![carrier]));
                 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 pub(crate) use names::{is_valid_argument_name, name_arguments, named_inputs};
+pub(crate) use spelled::is_real_bound;
 
 use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS, Slot};
 use crate::{Level, text};

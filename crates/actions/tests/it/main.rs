@@ -4,6 +4,7 @@
 mod binding;
 mod checking;
 mod drafting;
+mod drift;
 mod hiding;
 mod sample;
 mod wording;

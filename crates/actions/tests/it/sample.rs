@@ -2,21 +2,25 @@
 
 use fastrand::Rng;
 use footbridge_actions::{App, Bookmark, Refusal, Release, Request, draft};
-use footbridge_api::Json;
+use footbridge_api::{Api, Json};
 use serde_json::{Value, json};
 
-pub fn app(paths: Value) -> App {
-    let source = json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths});
-    let source = source.to_string();
-    draft(
-        footbridge_import::import(
-            source.as_bytes(),
-            None,
-            &footbridge_import::NoOtherFiles,
-            &Default::default(),
-        )
-        .unwrap(),
+pub fn read(source: &Value) -> Api {
+    footbridge_import::import(
+        source.to_string().as_bytes(),
+        None,
+        &footbridge_import::NoOtherFiles,
+        &Default::default(),
     )
+    .unwrap()
+}
+
+pub fn docs(paths: Value) -> Api {
+    read(&json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths}))
+}
+
+pub fn app(paths: Value) -> App {
+    draft(docs(paths))
 }
 
 /// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow a `|`.

@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+mod drift;
 mod editing;
 mod options;
 
@@ -11,9 +12,10 @@ use clap::{Args, Parser, Subcommand};
 use footbridge_gateway::Source;
 use footbridge_gateway::store::{Ending, Role};
 
+pub use drift::{DriftCommand, Update, Watch};
 pub use editing::{ActionArguments, Set};
 use options::choice;
-pub use options::{AppOptions, Drafting, Private, Serving};
+pub use options::{AppOptions, Drafting, Private, Serving, SourceOptions};
 
 use crate::listen;
 
@@ -51,6 +53,8 @@ pub enum Command {
     Apps(AppCommand),
     #[command(flatten)]
     Releases(ReleaseCommand),
+    #[command(flatten)]
+    Drift(DriftCommand),
     #[command(flatten)]
     Calls(CallCommand),
     #[command(flatten)]
@@ -104,6 +108,9 @@ pub struct Import {
     /// Replace the draft of an app that exists
     #[arg(long)]
     pub replace: bool,
+    /// Only compare the source with the app, and exit 1 if something may fail. APP may be an exported file
+    #[arg(long, conflicts_with = "replace")]
+    pub check: bool,
     #[command(flatten)]
     pub drafting: Drafting,
 }

@@ -35,7 +35,7 @@ pub struct SourceOptions {
     source_root: Option<PathBuf>,
     /// Which of a recording's hosts is the API [default: the one with the most calls]
     #[arg(long)]
-    host: Option<String>,
+    pub host: Option<String>,
     /// A Postman environment, for the collection's address
     #[arg(long, value_name = "FILE")]
     environment: Option<PathBuf>,

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use footbridge_gateway::actions::{self, ActionEdit, App, Change, Release};
 use footbridge_gateway::api::Api;
 use footbridge_gateway::workspace::{AppListing, Imported};
-use footbridge_gateway::{Error, Grants, Workspace, app_file};
+use footbridge_gateway::{Error, Grants, Loaded, Workspace, app_file};
 use serde_json::json;
 
 use crate::cli::{ActionArguments, AppCommand, Import};
@@ -14,12 +14,17 @@ use crate::prompt;
 
 pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow::Result<ExitCode> {
     match command {
-        AppCommand::Import(Import { app: name, replace, drafting }) => {
+        AppCommand::Import(Import { app, check: true, drafting, .. }) => {
+            return super::drift::check(Some(workspace), &app, &drafting, out).await;
+        }
+        AppCommand::Import(Import { app: name, replace, drafting, .. }) => {
             footbridge_gateway::workspace::check_app_name(&name)?;
-            let app = super::drafted(&drafting).await?;
+            let Loaded { api, link } = super::loaded(&drafting).await?;
+            let app = actions::draft(api);
             let imported = workspace
                 .import(&name, app, &drafting.options.options(), &drafting.grants(), replace)
                 .await?;
+            workspace.start_from(&name, link.as_ref(), drafting.source_options.host.clone()).await?;
             show_imported(&name, imported, out)
         }
         AppCommand::New { app: name, options } => {

@@ -44,6 +44,7 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
 async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Result<()> {
     let server = Server::new(workspace, listen::bind(arguments.listen).await?, &arguments.serving).await?;
     server.hub.keep_log(arguments.keep_log).await?;
+    server.hub.watch_docs();
     let url = server.site.url();
     let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
     let addresses: Vec<_> = published.map(|app| format!("{url}/mcp/{}", app.name)).collect();

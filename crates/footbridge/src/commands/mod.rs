@@ -3,6 +3,7 @@
 mod admin;
 mod apps;
 mod calls;
+mod drift;
 mod releases;
 mod run;
 
@@ -10,11 +11,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use footbridge_gateway::Workspace;
 use footbridge_gateway::actions::{App, Release, draft};
 use footbridge_gateway::store::{Location, User};
+use footbridge_gateway::{Loaded, Workspace};
 
-use crate::cli::{Cli, Command, Drafting};
+use crate::cli::{AppCommand, Cli, Command, Drafting};
 use crate::demo;
 use crate::print::{self, Out};
 
@@ -28,6 +29,12 @@ pub async fn run(Cli { command, json, data }: Cli) -> anyhow::Result<ExitCode> {
             out.show(&report, || print::report(&report, "--all"))?;
         }
         Command::Run(arguments) => run::run(arguments, out).await?,
+        Command::Apps(AppCommand::Import(import)) if import.check && drift::is_file(&import.app) => {
+            return drift::check(None, &import.app, &import.drafting, out).await;
+        }
+        Command::Drift(command) => {
+            return with_store(data, async |workspace| drift::run(workspace, command, out).await).await;
+        }
         Command::Apps(command) => {
             return with_store(data, async |workspace| apps::run(workspace, command, out).await).await;
         }
@@ -63,12 +70,12 @@ async fn with_store<T>(
     outcome
 }
 
-async fn drafted(drafting: &Drafting) -> anyhow::Result<App> {
-    Ok(draft(drafting.source.load(&drafting.source_options.reading(drafting.grants()).await?).await?.api))
+async fn loaded(drafting: &Drafting) -> anyhow::Result<Loaded> {
+    Ok(drafting.source.load(&drafting.source_options.reading(drafting.grants()).await?).await?)
 }
 
 async fn configured(drafting: &Drafting) -> anyhow::Result<App> {
-    let mut app = drafted(drafting).await?;
+    let mut app = draft(loaded(drafting).await?.api);
     drafting.options.options().apply(&mut app)?;
     Ok(app)
 }

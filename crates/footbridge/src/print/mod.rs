@@ -1,10 +1,12 @@
 //! Results, on standard output.
 
+mod drift;
 mod report;
 mod stored;
 
 use std::io::{ErrorKind, Write};
 
+pub use drift::{checked, findings};
 pub use report::{action, report};
 use serde::Serialize;
 use serde_json::json;
@@ -57,6 +59,10 @@ impl Out {
             )
         })
     }
+}
+
+pub fn text(text: &str) -> anyhow::Result<()> {
+    raw(&(harmless(text.trim_end()) + "\n"))
 }
 
 /// One object with the members of both.

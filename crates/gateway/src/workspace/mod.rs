@@ -3,17 +3,22 @@
 mod activity;
 mod apps;
 mod credentials;
+mod drift;
 mod people;
 mod releases;
+mod symptoms;
+mod watching;
 
 use footbridge_store::{Location, Store};
 
 pub use activity::{Activity, LoggedCall, WrongInput};
 pub use apps::{AppListing, Imported, check_app_name};
 pub(crate) use credentials::StoredCredential;
+pub use drift::{Checked, Findings, Updated};
 pub use people::{NewToken, TokenListing};
 pub(crate) use releases::with_command;
 pub use releases::{Published, ReleaseListing};
+pub use symptoms::Symptom;
 
 use crate::Error;
 

@@ -98,7 +98,7 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
     pairs(entry.request, "headers")
         .for_each(|(name, value)| drop(endpoint.observe_header(&name.to_ascii_lowercase(), value, false)));
 
-    let (media_type, body) = (text(entry.request, "postData.mimeType"), entry.body());
+    let (media_type, body) = (text(entry.request, "postData.mimeType"), &*entry.body);
     let listed = entry
         .request
         .get("postData")

@@ -12,6 +12,7 @@ pub(super) struct Entry<'j> {
     pub response: &'j Json<'j>,
     pub url: Url,
     pub status: u16,
+    pub body: Cow<'j, str>,
     pub answer: Cow<'j, str>,
 }
 
@@ -43,16 +44,7 @@ impl<'j> Entry<'j> {
             Url::parse(text(request, "url")).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
         let (method, status) =
             (text(request, "method").to_ascii_uppercase(), text(response, "status").parse().unwrap_or(0));
-        let answer = match text(response, "content.encoding") {
-            "base64" => String::from_utf8(
-                base64::engine::general_purpose::STANDARD
-                    .decode(text(response, "content.text"))
-                    .unwrap_or_default(),
-            )
-            .unwrap_or_default()
-            .into(),
-            _ => Cow::from(text(response, "content.text")),
-        };
+        let (body, answer) = (content(request.get("postData")), content(response.get("content")));
         let media_type = text(response, "content.mimeType").to_ascii_lowercase();
         let kind = text(entry, "_resourceType");
         let is_script_call =
@@ -97,15 +89,24 @@ impl<'j> Entry<'j> {
             && !is_tracker
             && !matches!(&*method, "OPTIONS" | "CONNECT" | "")
             && status != 101;
-        is_call.then_some(Self { request, response, url, status, answer })
+        is_call.then_some(Self { request, response, url, status, body, answer })
     }
 
     /// With any port.
     pub fn host(&self) -> &str {
         &self.url[url::Position::BeforeHost..url::Position::AfterPort]
     }
+}
 
-    pub fn body(&self) -> &'j str {
-        text(self.request, "postData.text")
+/// Empty for bytes that are no text.
+fn content<'j>(holder: Option<&'j Json<'j>>) -> Cow<'j, str> {
+    let holder = holder.unwrap_or(&Json::Null);
+    let decoded = || {
+        String::from_utf8(base64::engine::general_purpose::STANDARD.decode(text(holder, "text")).ok()?).ok()
+    };
+    if text(holder, "encoding") == "base64" {
+        decoded().unwrap_or_default().into()
+    } else {
+        text(holder, "text").into()
     }
 }

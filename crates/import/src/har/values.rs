@@ -45,7 +45,7 @@ impl Values {
     pub fn new(entries: &[Entry<'_>]) -> Self {
         let (mut named, mut followers) = (FxHashSet::default(), FxHashMap::<_, FxHashSet<_>>::default());
         for entry in entries {
-            [&*entry.answer, entry.body()]
+            [&*entry.answer, &*entry.body]
                 .into_iter()
                 .filter_map(|text| Json::parse(text).ok())
                 .for_each(|tree| gather(&tree, &mut named));

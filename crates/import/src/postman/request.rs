@@ -198,7 +198,7 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
             });
             endpoint.observe_graphql(text(graphql, "query"));
         }
-        "file" => drop(endpoint.body("application/octet-stream", BodyKind::File)),
+        "file" => endpoint.body("application/octet-stream", BodyKind::File).shape.is_file = true,
         _ => match (text(body, "raw").trim(), relaxed(text(body, "raw"))) {
             ("", _) => {}
             (raw, _) if media_type.contains("urlencoded") && !raw.starts_with('{') => form_pairs(raw)
@@ -209,7 +209,7 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
             }
             // JSON too broken to read still shows that the body is JSON.
             (raw, _) if raw.starts_with(['{', '[']) && !media_type.contains("nd") => {
-                drop(endpoint.body("application/json", BodyKind::Json))
+                endpoint.body("application/json", BodyKind::Json).shape.admit(Types::OBJECT | Types::ARRAY)
             }
             (raw, _) => endpoint.observe_text(media_type, raw),
         },

@@ -1,0 +1,60 @@
+//! The commands for keeping up with an API.
+
+use clap::{Args, Subcommand};
+use footbridge_gateway::Source;
+use url::Url;
+
+use super::{Private, SourceOptions};
+
+#[derive(Subcommand)]
+pub enum DriftCommand {
+    /// Show what has changed in an app's docs, and what real calls suggest
+    Findings {
+        app: String,
+        /// Mark a finding as reviewed. It returns if the change grows
+        #[arg(long, value_name = "ID")]
+        dismiss: Vec<String>,
+    },
+    /// Set where an app's docs are checked daily, or check them now
+    Watch(Watch),
+    /// Read the docs again, and take their changes over into the draft
+    Update(Update),
+}
+
+#[derive(Args)]
+pub struct Watch {
+    pub app: String,
+    #[arg(long, value_name = "URL")]
+    pub link: Option<Url>,
+    /// Check now, and exit 1 if something may fail
+    #[arg(long)]
+    pub now: bool,
+    /// Stop checking
+    #[arg(long, conflicts_with_all = ["link", "now"])]
+    pub stop: bool,
+    /// Post new findings here. With -, the address is read from standard input
+    #[arg(long, value_name = "URL")]
+    pub webhook: Option<String>,
+    #[arg(long, conflicts_with = "webhook")]
+    pub no_webhook: bool,
+    #[command(flatten)]
+    pub private: Private,
+}
+
+#[derive(Args)]
+pub struct Update {
+    pub app: String,
+    /// [default: the app's link]
+    pub source: Option<Source>,
+    /// Make every offered change without asking
+    #[arg(long)]
+    pub yes: bool,
+    /// Decline an offered change
+    #[arg(long, value_name = "ID")]
+    pub skip: Vec<String>,
+    /// Add a new endpoint as an action, such as "GET /tags"
+    #[arg(long, value_name = "ENDPOINT")]
+    pub add: Vec<String>,
+    #[command(flatten)]
+    pub source_options: SourceOptions,
+}
