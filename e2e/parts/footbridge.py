@@ -22,6 +22,8 @@ class Server:
     url: str
     token: str
     pid: int
+    link: str
+    """Into the console, for its first admin."""
 
 
 @dataclass
@@ -47,7 +49,8 @@ def served(arguments: Sequence[str], env: Mapping[str, str] | None = None) -> It
     with ended(subprocess.Popen(command, env=env or {}, stdout=subprocess.PIPE)) as process:
         assert process.stdout
         printed = json.loads(process.stdout.readline())
-        yield Server(printed["url"], printed.get("token") or "", process.pid)
+        link = printed.get("first_admin") or printed.get("console") or ""
+        yield Server(printed["url"], printed.get("token") or "", process.pid, link)
 
 
 @asynccontextmanager

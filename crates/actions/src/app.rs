@@ -53,6 +53,39 @@ pub struct AppSettings {
     /// The actions were read from written docs, and the owner has not said that they are right.
     #[serde(skip_serializing_if = "is_default")]
     pub needs_review: bool,
+    /// Requests to try, for the app's setup page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub examples: Vec<String>,
+    /// Calls are approved on a page even where the client could ask.
+    #[serde(skip_serializing_if = "is_default")]
+    pub approve_on_page: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub oauth: Option<OAuth>,
+}
+
+/// How the credential is obtained from the API's OAuth 2 server. The client's secret is stored apart.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OAuth {
+    pub client_id: String,
+    /// Without one, the flow is client credentials.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub authorization_url: Option<String>,
+    pub token_url: String,
+    /// Besides those that the source names for the actions that are on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scopes: Vec<String>,
+}
+
+/// A read whose answer is shown with the question.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preview {
+    /// Such as `GET /pets/{id}`, which outlasts a new name.
+    pub endpoint: String,
+    /// With none, the fields that the call changes, or else the answer's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fields: Vec<String>,
 }
 
 impl Default for AppSettings {
@@ -69,6 +102,9 @@ impl Default for AppSettings {
             tools: ToolMode::default(),
             credentials: CredentialMode::default(),
             needs_review: false,
+            examples: Vec::new(),
+            approve_on_page: false,
+            oauth: None,
         }
     }
 }
@@ -126,6 +162,8 @@ pub struct Settings {
     /// Input keys and the values that sort a list when the agent gives none of those inputs.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub order: IndexMap<String, Json<'static>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub preview: Option<Preview>,
 }
 
 impl Settings {
@@ -246,6 +284,33 @@ impl App {
 
     pub fn actions_on(&self) -> impl Iterator<Item = &Action> {
         self.actions.iter().filter(|action| action.settings.is_on())
+    }
+
+    /// The fewest of the source's scopes that serve every action which may run, and the owner's own.
+    pub fn scopes(&self) -> Vec<String> {
+        let runs =
+            |action: &&Action| self.settings.policy.decide(action.settings.level) != crate::Decision::Block;
+        let is_oauth = |name: &String| {
+            self.schemes.iter().any(|scheme| scheme.name == *name && scheme.token_url.is_some())
+        };
+        let mut scopes: indexmap::IndexSet<_> =
+            self.settings.oauth.iter().flat_map(|oauth| &oauth.scopes).collect();
+        for action in self.actions_on().filter(runs) {
+            let ways =
+                action.operation.security.iter().flatten().flatten().filter(|need| is_oauth(&need.scheme));
+            let fewest =
+                ways.min_by_key(|need| need.scopes.iter().filter(|scope| !scopes.contains(scope)).count());
+            scopes.extend(fewest.into_iter().flat_map(|need| &need.scopes));
+        }
+        scopes.into_iter().cloned().collect()
+    }
+
+    /// Whether the source says that the operation cannot be called without signing in.
+    pub fn needs_sign_in(operation: &Operation) -> bool {
+        operation
+            .security
+            .as_ref()
+            .is_some_and(|ways| !ways.is_empty() && ways.iter().all(|way| !way.is_empty()))
     }
 
     /// Where the operation is served, with no trailing slash.

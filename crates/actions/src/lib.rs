@@ -15,7 +15,9 @@ mod edit;
 mod fields;
 mod inputs;
 mod level;
+mod outline;
 mod paging;
+mod preview;
 mod release;
 mod report;
 mod request;
@@ -32,7 +34,8 @@ use footbridge_api::words;
 
 pub use advice::Advice;
 pub use app::{
-    Action, App, AppSettings, CredentialMode, InputSettings, LeftOut, Reason, Settings, SourceInfo, ToolMode,
+    Action, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview, Reason, Settings,
+    SourceInfo, ToolMode,
 };
 pub use arguments::{CheckedArguments, Refusal};
 pub use compiled::{Compiled, PAGE_TOKEN};
@@ -40,10 +43,12 @@ pub use draft::{draft, is_valid_action_name};
 pub use edit::{ActionEdit, HandInput, Mistake, Switch};
 pub use fields::FieldSet;
 pub use level::{Decision, Guarded, Level, Policy};
+pub use outline::{FieldNode, InputOutline};
 pub use paging::{Bookmark, Paging, PagingKind};
+pub use preview::{PreviewRow, Previewed};
 pub use release::{REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, Release, SEARCH_ACTIONS};
 pub use report::{ActionReport, Report, ToolList};
-pub use request::{Payload, Request};
+pub use request::{Payload, Request, undisguised};
 pub use review::{Change, ChangeKind};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use secrets::without_secrets;

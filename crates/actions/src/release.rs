@@ -111,8 +111,29 @@ impl Release {
         })
     }
 
+    /// A read that takes no input. One that needs a sign-in, and is about the user, shows most of a credential.
+    pub fn plain_read(&self) -> Option<&Compiled> {
+        let reads = self
+            .callable()
+            .filter(|(_, action)| action.settings.level == Level::Read)
+            .filter_map(|(at, _)| self.compiled(at));
+        let is_about_user = |read: &Compiled| {
+            words::any_in("me my current whoami self account profile", &words::split(read.name()))
+        };
+        reads
+            .filter(|read| read.slots.iter().all(|slot| slot.argument().is_none() || !slot.input.required))
+            .min_by_key(|read| {
+                (!App::needs_sign_in(&read.action().operation), !is_about_user(read), read.slots.len())
+            })
+    }
+
+    /// As it is in the list, where it may have given up detail.
+    pub fn shown_tool(&self, action: &Compiled) -> Tool {
+        self.listed_tool(action.name()).map_or_else(|| action.tool(), Tool::clone)
+    }
+
     /// The list is in the order of the actions.
-    pub(crate) fn listed_tool(&self, name: &str) -> Option<&Tool> {
+    fn listed_tool(&self, name: &str) -> Option<&Tool> {
         let (wanted, tools) = (self.callable.get(name)?, self.tools());
         let found = tools.binary_search_by_key(wanted, |tool| {
             self.callable.get(&tool.name).copied().unwrap_or(usize::MAX)

@@ -48,6 +48,10 @@ pub struct ActionReport<'r> {
     pub paging: Option<&'r Paging>,
     /// The owner's edits, by each input's key.
     pub inputs: &'r BTreeMap<String, InputSettings>,
+    pub preview: Option<&'r crate::Preview>,
+    /// A read at the same path, for a change that has no preview.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggested_preview: Option<&'r str>,
     pub left_out: Option<&'r LeftOut>,
     /// For written docs: where the endpoint, and each argument, was read.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,7 +72,7 @@ impl Release {
     pub fn action_report(&self, at: usize) -> Option<ActionReport<'_>> {
         let compiled = self.compiled(at)?;
         let crate::Action { operation, settings } = compiled.action();
-        let tool = self.listed_tool(compiled.name()).map_or_else(|| compiled.tool(), Tool::clone);
+        let tool = self.shown_tool(compiled);
         Some(ActionReport {
             name: &settings.name,
             method: &operation.method,
@@ -81,6 +85,8 @@ impl Release {
             untrusted: &settings.untrusted,
             paging: settings.paging.as_ref(),
             inputs: &settings.inputs,
+            preview: settings.preview.as_ref(),
+            suggested_preview: self.app().suggested_preview(compiled.action()),
             left_out: settings.left_out.as_ref(),
             line: operation.line,
             input_lines: compiled

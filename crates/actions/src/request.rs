@@ -87,6 +87,19 @@ impl Payload {
     }
 }
 
+/// Characters that move the cursor or reorder text could make one request look like another.
+pub fn undisguised(text: &str) -> String {
+    let is_deceptive = |letter: char| {
+        (letter.is_control() && !matches!(letter, '\n' | '\t'))
+            || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || ('\u{e0000}'..='\u{e007f}').contains(&letter)
+    };
+    let shown = |letter: char| {
+        if is_deceptive(letter) { letter.escape_unicode().collect() } else { letter.to_string() }
+    };
+    text.chars().map(shown).collect()
+}
+
 fn multipart(parts: &[FormPart]) -> (String, String) {
     // No text can contain its own hash, so no value can end its part early.
     let hash =
@@ -130,16 +143,7 @@ impl Request {
         if let Some((media_type, body)) = self.payload.written() {
             let _ = write!(text, "\nContent-Type: {media_type}\n\n{}", body.replace("\r\n", "\n"));
         }
-        // Characters that move the cursor or reorder text could make one request look like another.
-        let is_deceptive = |letter: char| {
-            (letter.is_control() && !matches!(letter, '\n' | '\t'))
-                || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-                || ('\u{e0000}'..='\u{e007f}').contains(&letter)
-        };
-        let shown = |letter: char| {
-            if is_deceptive(letter) { letter.escape_unicode().collect() } else { letter.to_string() }
-        };
-        text.chars().map(shown).collect()
+        undisguised(&text)
     }
 
     /// Differs for any two requests that would be sent differently.

@@ -103,6 +103,14 @@ impl Review {
         );
         self.compare(SignIn, "the sign-in method", &before.auth, &after.auth);
         self.compare(SignIn, "the credential", &before.credentials, &after.credentials);
+        self.compare(SignIn, "OAuth", &before.oauth, &after.oauth);
+        self.compare(
+            if after.approve_on_page { Tightened } else { PolicyLoosened },
+            "approving only on a page",
+            &before.approve_on_page,
+            &after.approve_on_page,
+        );
+        self.compare(Wording, "the list of example requests", &before.examples, &after.examples);
         self.compare(Setting, "the timeout", &before.timeout_seconds, &after.timeout_seconds);
         self.compare(Setting, "the tool mode", &before.tools, &after.tools);
         self.compare(Wording, "the app's name", &before.name, &after.name);
@@ -141,6 +149,7 @@ impl Review {
         self.compare(Renamed, "the name", &old.name, &new.name);
         self.compare(Wording, "the description", &old.description, &new.description);
         self.compare(Request, "the paging", &old.paging, &new.paging);
+        self.compare(Request, "the preview", &old.preview, &new.preview);
         self.compare(Request, "the order", &old.order, &new.order);
         let unedited = InputSettings::default();
         for key in old.inputs.keys().chain(new.inputs.keys()).collect::<BTreeSet<_>>() {

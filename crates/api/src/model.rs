@@ -197,6 +197,12 @@ pub struct Scheme {
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
     pub kind: SchemeKind,
+    /// For OAuth 2: where a person agrees to the authorization code flow.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub authorization_url: Option<String>,
+    /// For OAuth 2: of the authorization code flow or, without one, of client credentials.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub token_url: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -28,10 +28,10 @@ impl Outgoing {
         Self { method: Method::GET, url, headers: HeaderMap::new(), body: None, is_repeatable: true }
     }
 
-    pub fn post_json(url: Url, body: String) -> Self {
-        let headers = [(http::header::CONTENT_TYPE, http::HeaderValue::from_static("application/json"))]
-            .into_iter()
-            .collect();
+    pub fn post(url: Url, media_type: &'static str, body: String) -> Self {
+        let headers = [(http::header::CONTENT_TYPE, media_type), (http::header::ACCEPT, "application/json")];
+        let headers =
+            headers.into_iter().map(|(name, value)| (name, http::HeaderValue::from_static(value))).collect();
         Self { method: Method::POST, url, headers, body: Some(body.into()), is_repeatable: false }
     }
 }

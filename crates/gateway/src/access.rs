@@ -73,6 +73,12 @@ pub struct Access {
     pub app: Arc<Served>,
 }
 
+impl Access {
+    pub fn new(caller: Arc<Caller>, app: Arc<Served>) -> Self {
+        Self { caller, app }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Denied {
     #[error("This server needs a token, sent in the header Authorization: Bearer TOKEN.")]
@@ -81,6 +87,8 @@ pub enum Denied {
     BadToken,
     #[error("The token is for another app.")]
     OtherApp,
+    #[error("You may not use this app. An admin can give you access.")]
+    NotAMember,
     #[error("There is no published app at this address.")]
     NoSuchApp,
     #[error("The server cannot reach its database. Try again in a moment.")]
@@ -89,6 +97,9 @@ pub enum Denied {
 
 /// Decides who may use which app.
 pub trait Admission: Send + Sync + 'static {
+    /// Whether clients can get a token by OAuth.
+    const HAS_OAUTH: bool = false;
+
     /// `app` is what follows `/mcp/` in the address.
     fn admit(&self, app: &str, token: Option<&str>) -> impl Future<Output = Result<Access, Denied>> + Send;
 }
@@ -118,6 +129,11 @@ impl Admission for OneApp {
 
 pub(crate) fn hash_token(token: &str) -> [u8; 32] {
     Sha256::digest(token).into()
+}
+
+/// What is stored of a secret that is only ever compared.
+pub(crate) fn hashed(secret: &str) -> String {
+    footbridge_store::hex(&hash_token(secret))
 }
 
 /// The prefix lets secret scanners, and people, tell what it is.

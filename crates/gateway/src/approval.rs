@@ -1,19 +1,25 @@
-//! Tickets for calls that wait on a person. Each is good once, for one request by one caller.
+//! Tickets for calls that wait on a client's form. Each is good once, for one request by one caller.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use footbridge_actions::Request;
+use footbridge_store::{Store, hex, now, random};
+use serde::{Deserialize, Serialize};
 
 use crate::seal::Sealer;
 use crate::{Access, Error};
 
 pub(crate) const LIFETIME: Duration = Duration::from_secs(600);
 
-/// Seconds after this process's start at which it expires, and a serial number.
-type Ticket = (u64, u64);
+#[derive(Serialize, Deserialize)]
+struct Ticket {
+    expires_at: i64,
+    serial: [u8; 12],
+    /// Of the preview that was shown.
+    print: Option<[u8; 16]>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum BadTicket {
@@ -23,46 +29,62 @@ pub(crate) enum BadTicket {
     Expired,
     #[error("its approval has been used already")]
     Used,
+    #[error("its approval could not be checked")]
+    Unchecked,
 }
 
+/// Whoever can open a ticket must know whether it is used, so the key is shared only as far as that is.
 pub(crate) struct Approvals {
-    /// A key of this process alone, since only this process knows which tickets are used.
     sealer: Sealer,
-    started: Instant,
-    issued: AtomicU64,
-    used: Mutex<BTreeSet<Ticket>>,
+    store: Option<Store>,
+    used: Mutex<BTreeSet<(i64, [u8; 12])>>,
 }
 
 impl Approvals {
     pub fn new() -> Result<Self, Error> {
+        Ok(Self { sealer: Sealer::random()?, store: None, used: Mutex::default() })
+    }
+
+    pub async fn stored(store: &Store) -> Result<Self, Error> {
         Ok(Self {
-            sealer: Sealer::random()?,
-            started: Instant::now(),
-            issued: AtomicU64::new(0),
+            sealer: Sealer::keyed(store.shared_random("approval_key").await?.as_bytes()),
+            store: Some(store.clone()),
             used: Mutex::default(),
         })
     }
 
-    pub fn issue(&self, access: &Access, request: &Request) -> Option<String> {
-        let ticket: Ticket =
-            ((self.started.elapsed() + LIFETIME).as_secs(), self.issued.fetch_add(1, Ordering::Relaxed));
+    pub fn issue(&self, access: &Access, request: &Request, print: Option<[u8; 16]>) -> Option<String> {
+        let ticket =
+            Ticket { expires_at: now() + LIFETIME.as_micros() as i64, serial: random().ok()?, print };
         self.sealer
             .seal(&ticket, &[access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()])
     }
 
-    /// Uses the ticket up, whatever the answer was.
-    pub fn redeem(&self, ticket: &str, access: &Access, request: &Request) -> Result<(), BadTicket> {
+    /// Uses the ticket up, whatever the answer was. Gives the print of the preview that was shown.
+    pub async fn redeem(
+        &self,
+        ticket: &str,
+        access: &Access,
+        request: &Request,
+    ) -> Result<Option<[u8; 16]>, BadTicket> {
         let context = [access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()];
-        let ticket: Ticket = self.sealer.open(ticket, &context).ok_or(BadTicket::Foreign)?;
-        let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
-        let now = self.started.elapsed().as_secs();
-        while used.first().is_some_and(|(expires, _)| *expires < now) {
-            used.pop_first();
+        let Ticket { expires_at, serial, print } =
+            self.sealer.open(ticket, &context).ok_or(BadTicket::Foreign)?;
+        if expires_at < now() {
+            return Err(BadTicket::Expired);
         }
-        match ticket {
-            (expires, _) if expires < now => Err(BadTicket::Expired),
-            _ if !used.insert(ticket) => Err(BadTicket::Used),
-            _ => Ok(()),
-        }
+        // It is remembered well past its expiry, since nodes' clocks differ.
+        let is_first = match &self.store {
+            Some(store) => store
+                .add_ticket("used", &footbridge_store::Ticket::new(hex(&serial), 2 * LIFETIME, ()))
+                .await
+                .map_err(|_| BadTicket::Unchecked)?,
+            None => {
+                let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+                *used = used.split_off(&(now() - LIFETIME.as_micros() as i64, [0; 12]));
+                used.insert((expires_at, serial))
+            }
+        };
+        if is_first { Ok(print) } else { Err(BadTicket::Used) }
     }
 }

@@ -1,20 +1,25 @@
-//! The use cases. Every door (MCP, the command line) goes through here, so each rule exists once.
+//! The use cases. Every door (MCP, the console, the command line) goes through here, so each rule exists once.
 
 mod access;
 pub mod app_file;
 mod approval;
 mod call;
+pub mod clients;
+mod desk;
 mod error;
 mod hub;
 mod journal;
 mod live;
+mod oauth_client;
 mod options;
 mod seal;
+mod site;
 mod source;
 pub mod workspace;
 
 pub use access::{Access, Admission, Caller, Denied, OneApp, Served, new_token};
 pub use call::{Call, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question};
+pub use desk::{LocalDesk, Waiting};
 pub use error::Error;
 pub use footbridge_actions as actions;
 pub use footbridge_api as api;
@@ -24,5 +29,6 @@ pub use footbridge_store as store;
 pub use hub::Hub;
 pub use live::LiveApp;
 pub use options::{Options, parse_address};
-pub use source::{Loaded, Reading, Source};
+pub use site::Site;
+pub use source::{Loaded, Reading, Source, yaml_as_json};
 pub use workspace::Workspace;

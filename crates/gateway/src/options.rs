@@ -21,6 +21,8 @@ pub struct Options {
     pub hidden: Vec<String>,
     pub credentials: Option<CredentialMode>,
     pub is_reviewed: bool,
+    pub examples: Option<Vec<String>>,
+    pub approve_on_page: Option<bool>,
     pub write: Option<Decision>,
     pub confirm: Option<Guarded>,
     pub delete: Option<Guarded>,
@@ -70,6 +72,8 @@ impl Options {
             settings.auth = auth.clone();
         }
         settings.credentials = self.credentials.unwrap_or(settings.credentials);
+        self.examples.iter().for_each(|examples| settings.examples.clone_from(examples));
+        settings.approve_on_page = self.approve_on_page.unwrap_or(settings.approve_on_page);
         settings.needs_review &= !self.is_reviewed;
         settings.hosts.retain(|host| self.removed_hosts.iter().all(|removed| origin_of(removed) != *host));
         for (given, text) in [
@@ -84,6 +88,9 @@ impl Options {
 }
 
 pub(crate) fn move_to(app: &mut App, url: &Url) {
+    if app.settings.base_url.as_deref() == Some(url.as_str().trim_end_matches('/')) {
+        return;
+    }
     let (path, operations) =
         (url.path().trim_end_matches('/'), || app.actions.iter().map(|action| &action.operation));
     // Recordings and written docs keep the base path in every operation's own.

@@ -113,18 +113,16 @@ impl ServerHandler for Handler {
             _ if has_forms => Consent::CanAsk,
             _ => Consent::CannotAsk,
         };
-        let outcome = match call(consent).await {
-            Outcome::Ask(question) if !is_stateless => {
-                let asking =
-                    context.peer.create_elicitation_with_timeout(form(&question)?, Some(Question::LIFETIME));
-                let answer = context.ct.run_until_cancelled(asking).await;
-                let is_approved =
-                    answer.is_some_and(|answer| answer.is_ok_and(|answer| is_approval(&answer)));
-                let consent = Consent::Answered { ticket: &question.ticket, is_approved };
-                self.gateway.call(&self.access, Call { tool: &request.name, arguments, consent }).await
-            }
-            outcome => outcome,
-        };
+        let mut outcome = call(consent).await;
+        // It asks again where the preview has changed while the user was reading.
+        while let (Outcome::Ask(question), false) = (&outcome, is_stateless) {
+            let asking =
+                context.peer.create_elicitation_with_timeout(form(question)?, Some(Question::LIFETIME));
+            let answer = context.ct.run_until_cancelled(asking).await;
+            let is_approved = answer.is_some_and(|answer| answer.is_ok_and(|answer| is_approval(&answer)));
+            let consent = Consent::Answered { ticket: &question.ticket, is_approved };
+            outcome = self.gateway.call(&self.access, Call { tool: &request.name, arguments, consent }).await;
+        }
         match outcome {
             Outcome::Done(result) => Ok(sdk_result(result).into()),
             Outcome::UnknownTool(message) => Err(ErrorData::invalid_params(message, None)),

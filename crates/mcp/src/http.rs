@@ -9,13 +9,13 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use footbridge_gateway::{Access, Admission, Denied, Gateway};
+use footbridge_gateway::{Access, Admission, Denied, Gateway, Site};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio_util::sync::CancellationToken;
 
 use crate::handler::Handler;
-use crate::{MAX_MESSAGE_BYTES, Site, exact};
+use crate::{MAX_MESSAGE_BYTES, exact};
 
 /// Older clients hold a session, and not all of them recover when it ends while they are idle.
 const SESSION_IDLE_TIME: Duration = Duration::from_secs(12 * 60 * 60);
@@ -62,7 +62,13 @@ async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request)
     let app = parts.uri.path().strip_prefix("/mcp").unwrap_or_default().trim_matches('/');
     let access = match door.admission.admit(app, bearer_token(&parts.headers)).await {
         Ok(access) => access,
-        Err(denied) => return refusal(denied),
+        Err(denied) => {
+            return refusal(
+                denied,
+                A::HAS_OAUTH
+                    .then(|| format!("{}/.well-known/oauth-protected-resource/mcp/{app}", door.site.url())),
+            );
+        }
     };
     let Ok(message) = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await else {
         return (
@@ -92,14 +98,19 @@ fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-fn refusal(denied: Denied) -> Response {
+/// `metadata` tells a client where to get a token.
+fn refusal(denied: Denied, metadata: Option<String>) -> Response {
     let challenge = match denied {
         Denied::NoToken => "Bearer realm=\"Footbridge\"",
         Denied::BadToken => "Bearer realm=\"Footbridge\", error=\"invalid_token\"",
-        Denied::OtherApp => return (StatusCode::FORBIDDEN, denied.to_string()).into_response(),
+        Denied::OtherApp | Denied::NotAMember => {
+            return (StatusCode::FORBIDDEN, denied.to_string()).into_response();
+        }
         Denied::Unavailable => return (StatusCode::SERVICE_UNAVAILABLE, denied.to_string()).into_response(),
         Denied::NoSuchApp => return (StatusCode::NOT_FOUND, denied.to_string()).into_response(),
     };
+    let challenge = challenge.to_owned()
+        + &metadata.map(|url| format!(", resource_metadata={url:?}")).unwrap_or_default();
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)], denied.to_string()).into_response()
 }
 

@@ -3,11 +3,11 @@
 mod exact;
 mod handler;
 mod http;
-mod site;
+mod oauth;
 mod stdio;
 
 pub use http::router;
-pub use site::Site;
+pub use oauth::{OAUTH_ROUTES, oauth_router};
 pub use stdio::serve_stdio;
 
 /// A message holds arguments of up to 1 MB, perhaps as a string with every character escaped.

@@ -20,6 +20,8 @@ pub struct Summary {
     pub hosts: Vec<String>,
     pub credentials: CredentialMode,
     pub needs_sign_in: bool,
+    /// The OAuth flow, if the credential comes by one: whether a person takes part.
+    pub oauth_with_person: Option<bool>,
     pub operations: usize,
     /// How many actions are on at each level.
     pub on: BTreeMap<Level, usize>,
@@ -34,8 +36,17 @@ pub struct AppRecord {
     pub revision: i64,
     /// The private or plain-HTTP origins that the operator allowed this app.
     pub grants: Vec<String>,
+    /// The ids of the members who may use it; `None` for everyone.
+    pub members: Option<Vec<String>>,
     pub draft: Summary,
     pub live: Option<(i64, Summary)>,
+}
+
+impl AppRecord {
+    pub fn is_open_to(&self, user: &crate::User) -> bool {
+        user.role == crate::Role::Admin
+            || self.members.as_ref().is_none_or(|members| members.contains(&user.id))
+    }
 }
 
 pub struct Draft {
@@ -54,7 +65,7 @@ pub struct ReleaseRecord {
 macro_rules! select_apps {
     ($more:literal, $rest:literal) => {
         query(concat!(
-            "SELECT apps.id, apps.name, revision, grants, apps.summary, live, releases.summary",
+            "SELECT apps.id, apps.name, revision, grants, apps.summary, live, releases.summary, members",
             $more,
             " FROM apps LEFT JOIN releases ON releases.app_id = apps.id AND releases.number = apps.live ",
             $rest
@@ -68,6 +79,7 @@ fn record(row: &AnyRow) -> Result<AppRecord> {
         id: row.try_get(0)?,
         name: row.try_get(1)?,
         revision: row.try_get(2)?,
+        members: row.try_get::<Option<String>, _>(7)?.map(|ids| serde_json::from_str(&ids)).transpose()?,
         grants: serde_json::from_str(row.try_get(3)?)?,
         draft: serde_json::from_str(row.try_get(4)?)?,
         live: live
@@ -88,8 +100,11 @@ fn written(app: &App) -> Result<(String, String)> {
         hosts: settings.hosts.clone(),
         credentials: settings.credentials,
         needs_sign_in: settings.auth != Auth::None
-            && (settings.auth != Auth::Declared || !app.schemes.is_empty()),
+            && (settings.auth != Auth::Declared
+                || !app.schemes.is_empty()
+                || settings.credentials == CredentialMode::Personal),
         operations: app.actions.len(),
+        oauth_with_person: settings.oauth.as_ref().map(|oauth| oauth.authorization_url.is_some()),
         on,
         hash: hex(&Sha256::digest(&content)),
     };
@@ -121,7 +136,7 @@ impl Store {
         let select =
             select_apps!(", drafts.content", "JOIN drafts ON drafts.app_id = apps.id WHERE apps.name = $1");
         let Some(row) = select.bind(name).fetch_optional(&self.pool).await? else { return Ok(None) };
-        Ok(Some(Draft { record: record(&row)?, app: read(row.try_get(7)?).await? }))
+        Ok(Some(Draft { record: record(&row)?, app: read(row.try_get(8)?).await? }))
     }
 
     pub async fn create_app(&self, name: &str, app: &App, grants: &[String]) -> Result<()> {
@@ -187,6 +202,16 @@ impl Store {
             .await?;
         change.commit().await?;
         Ok(number)
+    }
+
+    pub async fn set_members(&self, app_id: &str, members: Option<&[String]>) -> Result<()> {
+        let mut change = self.change().await?;
+        query("UPDATE apps SET members = $2 WHERE id = $1")
+            .bind(app_id)
+            .bind(members.map(serde_json::to_string).transpose()?)
+            .execute(&mut *change)
+            .await?;
+        Ok(change.commit().await?)
     }
 
     pub async fn make_live(&self, app_id: &str, number: i64) -> Result<()> {

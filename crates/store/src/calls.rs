@@ -99,7 +99,29 @@ pub struct CallFilter {
     pub before: Option<i64>,
 }
 
+/// The calls in one stretch of time.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Bucket {
+    pub start: i64,
+    pub calls: i64,
+    pub errors: i64,
+}
+
 impl Store {
+    /// Only those that have calls.
+    pub async fn buckets(&self, app_id: &str, since: i64, width: i64) -> Result<Vec<Bucket>> {
+        let select = query_as(
+        "SELECT (at - $2) / $3, COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'denied') THEN 1 END)
+         FROM calls WHERE app_id = $1 AND at >= $2 GROUP BY 1",
+    );
+        let rows: Vec<(i64, i64, i64)> =
+            select.bind(app_id).bind(since).bind(width).fetch_all(&self.pool).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(index, calls, errors)| Bucket { start: since + index * width, calls, errors })
+            .collect())
+    }
+
     /// A record replaces an earlier one with its key.
     pub async fn record_calls(&self, mut calls: &[CallRecord]) -> Result<()> {
         let mut batch = self.pool.begin().await?;

@@ -13,8 +13,11 @@ use crate::keys::KeySource;
 use crate::{Result, StoreError};
 
 /// A database's format is the number of these that it has had.
-const MIGRATIONS: [&str; 2] =
-    [include_str!("../migrations/1_apps.sql"), include_str!("../migrations/2_watches.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/1_apps.sql"),
+    include_str!("../migrations/2_watches.sql"),
+    include_str!("../migrations/3_teams.sql"),
+];
 
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
@@ -197,7 +200,7 @@ async fn migrate(connection: &mut sqlx::AnyConnection, is_sqlite: bool) -> Resul
         .await?;
     let done =
         format_of(connection).await?.ok_or_else(|| StoreError::Damaged("its format is not known".into()))?;
-    for migration in MIGRATIONS.into_iter().skip(done) {
+    for migration in MIGRATIONS.iter().copied().skip(done) {
         connection.execute(migration).await?;
         connection.execute("UPDATE state SET format = format + 1").await?;
     }

@@ -4,22 +4,26 @@
 //! raising a counter: that puts changes in one order, and tells running servers to look again.
 
 mod apps;
+mod audit;
 mod calls;
 mod database;
 mod error;
 mod keys;
 mod people;
 mod secrets;
+mod tickets;
 mod watches;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use apps::{AppRecord, Draft, ReleaseRecord, Summary};
-pub use calls::{CallDetails, CallFilter, CallKey, CallRecord, Ending};
+pub use audit::AuditEntry;
+pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord, Ending};
 pub use database::{Location, Store};
 pub use error::StoreError;
 pub use people::{Role, TokenRecord, User};
 pub use secrets::Owner;
+pub use tickets::Ticket;
 pub use watches::{Tally, Watch};
 
 type Result<T> = std::result::Result<T, StoreError>;

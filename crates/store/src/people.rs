@@ -93,7 +93,75 @@ impl Store {
             .transpose()
     }
 
-    /// With their tokens and credentials.
+    pub async fn user_by_id(&self, id: &str) -> Result<Option<User>> {
+        query("SELECT id, name, role FROM users WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&self.pool)
+            .await?
+            .as_ref()
+            .map(user)
+            .transpose()
+    }
+
+    pub async fn user_by_identity(&self, identity: &str) -> Result<Option<User>> {
+        query("SELECT id, name, role FROM users WHERE identity = $1")
+            .bind(identity)
+            .fetch_optional(&self.pool)
+            .await?
+            .as_ref()
+            .map(user)
+            .transpose()
+    }
+
+    /// Gives whether they had none before; one that they had stays.
+    pub async fn set_identity(&self, id: &str, identity: &str) -> Result<bool> {
+        let update = query("UPDATE users SET identity = $2 WHERE id = $1 AND identity IS NULL")
+            .bind(id)
+            .bind(identity);
+        Ok(update
+            .execute(&self.pool)
+            .await
+            .map_err(StoreError::if_taken("a user with that account".into()))?
+            .rows_affected()
+            == 1)
+    }
+
+    pub async fn password_hash(&self, id: &str) -> Result<Option<String>> {
+        Ok(sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&self.pool)
+            .await?
+            .flatten())
+    }
+
+    pub async fn set_password_hash(&self, id: &str, hash: Option<&str>) -> Result<()> {
+        query("UPDATE users SET password_hash = $2 WHERE id = $1")
+            .bind(id)
+            .bind(hash)
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+
+    /// Whether any admin has a way to sign in to the console.
+    pub async fn has_console_admin(&self) -> Result<bool> {
+        let select = query(
+            "SELECT id FROM users WHERE role = 'admin' AND (password_hash IS NOT NULL OR identity IS NOT NULL) LIMIT 1",
+        );
+        Ok(select.fetch_optional(&self.pool).await?.is_some())
+    }
+
+    pub async fn set_role(&self, id: &str, role: Role) -> Result<()> {
+        let mut change = self.change().await?;
+        query("UPDATE users SET role = $2 WHERE id = $1")
+            .bind(id)
+            .bind(role.as_str())
+            .execute(&mut *change)
+            .await?;
+        Ok(change.commit().await?)
+    }
+
+    /// With their sessions, tokens and credentials.
     pub async fn remove_user(&self, id: &str) -> Result<()> {
         let mut change = self.change().await?;
         query("DELETE FROM users WHERE id = $1").bind(id).execute(&mut *change).await?;
@@ -107,10 +175,11 @@ impl Store {
         user_id: &str,
         app_id: Option<&str>,
         expires_at: Option<i64>,
+        family: Option<&str>,
     ) -> Result<String> {
         let id = new_id()?;
         let insert = query(
-            "INSERT INTO tokens (id, hash, user_id, app_id, created_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)",
+            "INSERT INTO tokens (id, hash, user_id, app_id, created_at, expires_at, family) VALUES ($1, $2, $3, $4, $5, $6, $7)",
         );
         insert
             .bind(&id)
@@ -119,6 +188,7 @@ impl Store {
             .bind(app_id)
             .bind(now())
             .bind(expires_at)
+            .bind(family)
             .execute(&self.pool)
             .await?;
         Ok(id)
@@ -134,14 +204,21 @@ impl Store {
             .transpose()
     }
 
+    /// Without those that MCP clients got by OAuth.
     pub async fn tokens(&self) -> Result<Vec<TokenRecord>> {
-        select_tokens!("ORDER BY tokens.created_at").fetch_all(&self.pool).await?.iter().map(token).collect()
+        select_tokens!("WHERE family IS NULL ORDER BY tokens.created_at")
+            .fetch_all(&self.pool)
+            .await?
+            .iter()
+            .map(token)
+            .collect()
     }
 
-    /// Gives whether there was such a token.
+    /// One token, or all of a family. Gives whether there was any.
     pub async fn revoke_token(&self, id: &str) -> Result<bool> {
         let mut change = self.change().await?;
-        let removed = query("DELETE FROM tokens WHERE id = $1").bind(id).execute(&mut *change).await?;
+        let removed =
+            query("DELETE FROM tokens WHERE id = $1 OR family = $1").bind(id).execute(&mut *change).await?;
         change.commit().await?;
         Ok(removed.rows_affected() > 0)
     }

@@ -109,6 +109,12 @@ impl Store {
         Ok(select.bind(prefix).fetch_all(&self.pool).await?)
     }
 
+    pub async fn remove_secret(&self, name: &str) -> Result<()> {
+        let mut change = self.change().await?;
+        query("DELETE FROM secrets WHERE name = $1").bind(name).execute(&mut *change).await?;
+        Ok(change.commit().await?)
+    }
+
     /// Gives how many there were.
     pub async fn remove_secrets(&self, prefix: &str) -> Result<u64> {
         let mut change = self.change().await?;

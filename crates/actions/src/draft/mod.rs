@@ -118,6 +118,7 @@ fn settings(subject: &Subject<'_>, name: String, marks: &mut marks::Marks) -> Se
         inputs: BTreeMap::new(),
         hidden,
         shown: marks.shown(subject),
+        preview: None,
         untrusted,
         order: if level == Level::Read {
             order::newest_first(subject, paging.as_ref())

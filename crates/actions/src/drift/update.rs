@@ -214,6 +214,17 @@ impl Drift<'_> {
             );
             app.add_action(new);
         }
+        // A preview names its read by the endpoint, which may have moved.
+        let moves: HashMap<_, _> = self
+            .app
+            .actions
+            .iter()
+            .zip(&app.actions)
+            .map(|(old, new)| (old.operation.endpoint(), new.operation.endpoint()))
+            .collect();
+        for preview in app.actions.iter_mut().filter_map(|action| action.settings.preview.as_mut()) {
+            moves.get(&preview.endpoint).into_iter().for_each(|moved| preview.endpoint.clone_from(moved));
+        }
         // Schemas that nothing uses any more are dropped.
         let (all, mut kept) = (std::mem::take(&mut app.schemas), HashMap::new());
         for action in &mut app.actions {

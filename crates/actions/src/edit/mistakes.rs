@@ -81,6 +81,27 @@ impl App {
         ensure(AppSettings::TIMEOUT_SECONDS.contains(timeout_seconds), &["timeout_seconds"], || {
             "the timeout must be from 1 to 120 seconds".into()
         })?;
+        ensure(
+            self.settings.examples.len() <= 20 && self.settings.examples.iter().all(|text| text.len() <= 500),
+            &["examples"],
+            || "there may be 20 example requests of 500 bytes".into(),
+        )?;
+        if let Some(oauth) = &self.settings.oauth {
+            let is_url = |url: &String| {
+                Url::parse(url)
+                    .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none())
+            };
+            ensure(oauth.authorization_url.iter().chain([&oauth.token_url]).all(is_url), &["oauth"], || {
+                "OAuth's addresses must start with https://".into()
+            })?;
+            ensure(!oauth.client_id.trim().is_empty(), &["oauth"], || "OAuth needs a client id".into())?;
+            ensure(
+                oauth.authorization_url.is_some()
+                    || self.settings.credentials == crate::CredentialMode::Shared,
+                &["credentials"],
+                || "OAuth by client credentials is always shared".into(),
+            )?;
+        }
         ensure_no(auth.problem(&self.schemes), &["auth"])
     }
 
@@ -115,6 +136,10 @@ impl App {
                 "a field is a name, or names with dots between, such as author.email".into()
             })?;
         }
+        ensure_no(
+            settings.preview.as_ref().and_then(|preview| self.preview_problem(action, preview)),
+            &["preview"],
+        )?;
         if settings.inputs.is_empty() && settings.paging.is_none() && settings.order.is_empty() {
             return Ok(());
         }

@@ -31,6 +31,8 @@ pub enum ActionEdit {
     Paging(Option<Paging>),
     /// Inputs with their values, as text.
     Order(Vec<(String, String)>),
+    /// A read action's name, and the fields of its answer to show.
+    Preview(Option<(String, Vec<String>)>),
 }
 
 /// Which actions are on.
@@ -43,7 +45,7 @@ pub enum Switch {
 }
 
 impl Settings {
-    fn switch(&mut self, is_on: bool) {
+    pub fn switch(&mut self, is_on: bool) {
         self.left_out = if is_on { None } else { self.left_out.take().or_else(|| Some(LeftOut::by_owner())) };
     }
 
@@ -156,6 +158,14 @@ impl App {
                 {
                     *name = input(name)?.key();
                 }
+            }
+            ActionEdit::Preview(None) => settings.preview = None,
+            ActionEdit::Preview(Some((name, fields))) => {
+                let read = self.actions.get(self.position(name)?);
+                settings.preview = read.map(|read| crate::Preview {
+                    endpoint: read.operation.endpoint(),
+                    fields: fields.clone(),
+                });
             }
             ActionEdit::Order(order) => {
                 let pair = |(name, text): &(String, String)| {

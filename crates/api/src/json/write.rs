@@ -11,6 +11,27 @@ impl Json<'_> {
         text
     }
 
+    /// For people to read.
+    pub fn to_indented(&self) -> String {
+        let lines = |open: char, parts: Vec<String>, close: char| {
+            format!("{open}\n  {}\n{close}", parts.join(",\n").replace('\n', "\n  "))
+        };
+        match self {
+            Self::Array(items) if !items.is_empty() => {
+                lines('[', items.iter().map(Self::to_indented).collect(), ']')
+            }
+            Self::Object(members) if !members.is_empty() => lines(
+                '{',
+                members
+                    .iter()
+                    .map(|(key, value)| format!("{}: {}", Json::string(&**key), value.to_indented()))
+                    .collect(),
+                '}',
+            ),
+            _ => self.to_text(),
+        }
+    }
+
     pub fn write(&self, out: &mut String) {
         match self {
             Self::Null => out.push_str("null"),

@@ -18,6 +18,12 @@ pub struct Set {
     /// Notes for agents, sent as MCP instructions
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     notes: Option<String>,
+    /// A request to try, for the app's setup page. Those given replace the old ones
+    #[arg(long, value_name = "TEXT")]
+    example: Option<Vec<String>>,
+    /// Ask for approval on a page, even where the client could ask
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    approve_on_page: Option<bool>,
     /// Which actions are on
     #[arg(long, value_name = "WHICH", conflicts_with = "all", value_parser = choice::<Switch>(["all", "none", "reads"]))]
     actions: Option<Switch>,
@@ -44,6 +50,11 @@ impl Set {
             switch: self.actions.or(shared.switch),
             hidden: self.hide.clone(),
             is_reviewed: self.reviewed,
+            approve_on_page: self.approve_on_page,
+            examples: self
+                .example
+                .as_ref()
+                .map(|all| all.iter().filter(|text| !text.is_empty()).cloned().collect()),
             removed_hosts: self.remove_host.clone(),
             ..shared
         }
@@ -122,6 +133,15 @@ pub struct ActionArguments {
     #[arg(long, conflicts_with = "order", help_heading = "Lists")]
     no_order: bool,
 
+    /// A read whose answer is shown when the user is asked
+    #[arg(long, value_name = "ACTION", help_heading = "Asking")]
+    preview: Option<String>,
+    /// A field of it to show; if it changes before the call runs, the user is asked again
+    #[arg(long, value_name = "FIELD", requires = "preview", help_heading = "Asking")]
+    preview_field: Vec<String>,
+    #[arg(long, conflicts_with = "preview", help_heading = "Asking")]
+    no_preview: bool,
+
     /// Add the action, for an endpoint such as "GET /notes/{id}"
     #[arg(long, value_name = "ENDPOINT", help_heading = "By hand")]
     pub add: Option<String>,
@@ -166,6 +186,8 @@ impl ActionArguments {
             ]
             .concat(),
         );
+        let preview = self.preview.clone().map(|read| (read, self.preview_field.clone()));
+        edits.extend((preview.is_some() || self.no_preview).then_some(ActionEdit::Preview(preview)));
         let paging = self.paging.map(|kind| Paging {
             kind,
             input: self.page_input.clone(),

@@ -1,17 +1,20 @@
 //! The commands and their flags.
 
+mod admin;
 mod drift;
 mod editing;
 mod options;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use footbridge_gateway::Source;
-use footbridge_gateway::store::{Ending, Role};
+use footbridge_gateway::store::Ending;
 
+pub use admin::{
+    AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand, UserCommand,
+};
 pub use drift::{DriftCommand, Update, Watch};
 pub use editing::{ActionArguments, Set};
 use options::choice;
@@ -142,7 +145,7 @@ pub enum ReleaseCommand {
 
 #[derive(Subcommand)]
 pub enum CallCommand {
-    /// Serve every published app at /mcp/APP
+    /// Serve every published app at /mcp/APP, and the console at /
     Serve(Serve),
     /// Serve one published app over stdio
     Stdio {
@@ -150,6 +153,16 @@ pub enum CallCommand {
         /// Act as this user, with their credential
         #[arg(long, value_name = "NAME")]
         user: Option<String>,
+    },
+    /// Print the settings that connect an MCP client to an app
+    #[command(after_help = "The client signs in by OAuth, unless FOOTBRIDGE_TOKEN holds a token to fill in.")]
+    Connect {
+        app: String,
+        #[arg(long, value_name = "NAME", value_parser = footbridge_gateway::clients::CLIENTS)]
+        client: Option<String>,
+        /// The server's address [default: the one that serve last had]
+        #[arg(long, value_parser = footbridge_gateway::parse_address)]
+        url: Option<url::Url>,
     },
     /// Call an action of the draft, as an agent would
     Call(CallArguments),
@@ -217,92 +230,4 @@ pub struct Log {
     pub action: Option<String>,
     #[arg(long, value_parser = choice::<Ending>(Ending::ALL.map(Ending::as_str)))]
     pub outcome: Option<Ending>,
-}
-
-#[derive(Subcommand)]
-pub enum AdminCommand {
-    /// Add, list and remove users
-    #[command(subcommand)]
-    User(UserCommand),
-    /// Make, list and revoke the tokens that MCP clients send
-    #[command(subcommand)]
-    Token(TokenCommand),
-    /// Give an app the secret for its API
-    #[command(subcommand)]
-    Credential(CredentialCommand),
-    /// Manage the key that seals credentials
-    #[command(subcommand)]
-    Key(KeyCommand),
-    /// Copy an SQLite store, also while it is in use. The key is not copied
-    Backup { file: PathBuf },
-}
-
-#[derive(Subcommand)]
-pub enum UserCommand {
-    Add {
-        name: String,
-        #[arg(long, default_value = "member", value_parser = choice::<Role>(["admin", "member"]))]
-        role: Role,
-    },
-    List,
-    /// Remove a user with their tokens and credentials
-    Remove {
-        name: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum TokenCommand {
-    /// Print a new token, this once
-    Create {
-        user: String,
-        /// The one app that it is good for
-        #[arg(long)]
-        app: Option<String>,
-        /// Such as 90d, 12h or 30m
-        #[arg(long, value_name = "TIME", value_parser = lifetime)]
-        expires_in: Option<Duration>,
-    },
-    List {
-        user: Option<String>,
-    },
-    Revoke {
-        /// From token list, or - to read the token itself from standard input
-        id: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum CredentialCommand {
-    /// Read the secret from standard input, for the draft's address
-    Set(Holder),
-    Remove(Holder),
-}
-
-#[derive(Args)]
-pub struct Holder {
-    pub app: String,
-    /// Whose it is, where each user has their own
-    #[arg(long, value_name = "NAME")]
-    pub user: Option<String>,
-}
-
-#[derive(Subcommand)]
-pub enum KeyCommand {
-    /// Seal every secret with a new key
-    Rotate,
-    /// Forget the secrets whose key is lost
-    Reset {
-        /// Do not ask
-        #[arg(long)]
-        yes: bool,
-    },
-}
-
-fn lifetime(text: &str) -> Result<Duration, &'static str> {
-    let duration = text
-        .parse::<jiff::Span>()
-        .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
-    let duration = duration.ok().and_then(|duration| Duration::try_from(duration).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("give a length of time, such as 90d, 12h or 30m")
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use footbridge_gateway::actions::{self, ActionEdit, App, Change, Release};
-use footbridge_gateway::api::Api;
+
 use footbridge_gateway::workspace::{AppListing, Imported};
 use footbridge_gateway::{Error, Grants, Loaded, Workspace, app_file};
 use serde_json::json;
@@ -28,8 +28,7 @@ pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow
             show_imported(&name, imported, out)
         }
         AppCommand::New { app: name, options } => {
-            let app = actions::draft(Api { name: name.clone(), format: "by-hand".into(), ..Api::default() });
-            workspace.import(&name, app, &options.options(), &options.grants(), false).await?;
+            workspace.create_blank(&name, &options.options(), &options.grants()).await?;
             out.show(&json!({"app": name}), || {
                 format!("Made {name}. Add an action with: footbridge action {name} NAME --add \"GET /path\"")
             })

@@ -8,7 +8,7 @@ use footbridge_gateway::actions::{Content, Request};
 use footbridge_gateway::api::Json;
 use footbridge_gateway::store::CallFilter;
 use footbridge_gateway::{
-    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Hub, Outcome, Workspace,
+    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Hub, Outcome, Workspace, clients,
 };
 use serde_json::json;
 
@@ -24,12 +24,34 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
             let hub = Hub::start(workspace.clone()).await?;
             hub.keep_log(None).await?;
             let access = access(&hub, &app, user.as_deref(), true).await?;
-            let gateway = Arc::new(Gateway::stored(hub.clone(), DEFAULT_CALLS_A_MINUTE).await?);
+            let gateway = Arc::new(
+                Gateway::stored(hub.clone(), DEFAULT_CALLS_A_MINUTE)
+                    .await?
+                    .with_desk(crate::desk::start().await?),
+            );
             tokio::select! {
                 served = footbridge_mcp::serve_stdio(gateway, access) => served?,
                 () = listen::stop_signal() => {}
             }
             hub.flush().await?;
+        }
+        CallCommand::Connect { app, client, url } => {
+            workspace.app(&app).await?;
+            let url = url.map_or(super::server_url(workspace).await?, String::from);
+            let url = format!("{}/mcp/{app}", url.trim_end_matches('/'));
+            let mut setups = clients::setups(&app, &url, super::variable("FOOTBRIDGE_TOKEN")?.as_deref());
+            setups.retain(|setup| client.as_ref().is_none_or(|client| client == setup.client));
+            match setups.as_slice() {
+                [one] => {
+                    eprintln!("{}", one.steps);
+                    out.show(one, || one.settings.clone())?
+                }
+                all => out.show(&json!({"clients": all}), || {
+                    all.iter()
+                        .map(|one| format!("{}: {}\n\n{}\n\n", one.title, one.steps, one.settings))
+                        .collect()
+                })?,
+            }
         }
         CallCommand::Call(arguments) => return call(workspace, arguments, out).await,
         CallCommand::Log(Log { app, limit, user, action, outcome }) => {
@@ -48,12 +70,20 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
     let url = server.site.url();
     let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
     let addresses: Vec<_> = published.map(|app| format!("{url}/mcp/{}", app.name)).collect();
-    out.line(&json!({"url": url, "apps": addresses}), || {
+    let welcome = workspace.first_admin_link().await?.map(|secret| format!("{url}/welcome/{secret}"));
+    out.line(&json!({"url": url, "apps": addresses, "first_admin": welcome}), || {
+        let welcome = print::section(
+            "Make the first admin with this link, which works once",
+            welcome.iter().cloned().collect(),
+        );
         let apps =
             if addresses.is_empty() { vec!["No app is published yet.".into()] } else { addresses.clone() };
-        format!("Footbridge is serving at {url}\n{}", print::section("Apps", apps).join("\n"))
+        format!(
+            "Footbridge is serving at {url}\n{}",
+            [print::section("Apps", apps), welcome].concat().join("\n")
+        )
     })?;
-    server.run().await
+    server.run(arguments.private.grants(), crate::demo::sample("https://shop.example.com")).await
 }
 
 async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> anyhow::Result<Access> {
@@ -73,7 +103,7 @@ async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> any
 }
 
 async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyhow::Result<ExitCode> {
-    let CallArguments { app, action, args, dry_run, yes, live, user } = arguments;
+    let CallArguments { app, action, args, dry_run, mut yes, live, user } = arguments;
     let hub = Hub::start(workspace.clone()).await?;
     let (access, gateway) =
         (access(&hub, &app, user.as_deref(), live).await?, Gateway::stored(hub.clone(), 0).await?);
@@ -86,14 +116,16 @@ async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyh
         return Ok(ExitCode::SUCCESS);
     }
     let mut outcome =
-        gateway.call(&access, Call { tool: &action, arguments: &args, consent: Consent::CanAsk }).await;
-    if let Outcome::Ask(question) = &outcome {
+        gateway.call(&access, Call { tool: &action, arguments: &args, consent: Consent::Present }).await;
+    while let Outcome::Ask(question) = &outcome {
         ensure!(
             yes || prompt::is_possible(),
             "{}\n\nNothing was sent. Approve it with --yes",
             question.message
         );
-        let is_approved = yes || prompt::agrees(&format!("{}\n\nSend it?", question.message))?;
+        // --yes answers one question, not a later one about a preview that has changed.
+        let is_approved =
+            std::mem::take(&mut yes) || prompt::agrees(&format!("{}\n\nSend it?", question.message))?;
         let consent = Consent::Answered { ticket: &question.ticket, is_approved };
         outcome = gateway.call(&access, Call { tool: &action, arguments: &args, consent }).await;
     }

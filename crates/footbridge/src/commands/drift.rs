@@ -75,10 +75,7 @@ async fn watch(
 ) -> anyhow::Result<ExitCode> {
     let mut grants = private.grants();
     link.iter().for_each(|link| grants.add(link));
-    if !grants.origins().is_empty() {
-        workspace.edit(&name, None, &grants, |_| Ok(())).await?;
-    }
-    let app = workspace.app(&name).await?;
+    let app = workspace.grant(&name, &grants).await?;
     if link.is_some() || stop {
         workspace.set_link(&app, link.as_ref()).await?;
     }

@@ -87,6 +87,15 @@ async fn user(workspace: &Workspace, name: Option<&str>) -> anyhow::Result<Optio
     })
 }
 
+/// For links: where the store was last served.
+async fn server_url(workspace: &Workspace) -> anyhow::Result<String> {
+    Ok(workspace
+        .store
+        .setting(crate::server::URL_SETTING)
+        .await?
+        .unwrap_or(format!("http://{}", crate::listen::DEFAULT)))
+}
+
 /// A variable that is empty counts as not set.
 fn variable(name: &str) -> anyhow::Result<Option<String>> {
     match std::env::var(name) {

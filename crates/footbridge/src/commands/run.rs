@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
+
 use footbridge_gateway::actions::{Auth, Credential};
-use footbridge_gateway::{Access, Caller, Gateway, LiveApp, OneApp, Served, Source, new_token};
-use footbridge_mcp::Site;
+use footbridge_gateway::{Access, Caller, Gateway, LiveApp, OneApp, Served, Site, Source, new_token};
 use tokio_util::sync::CancellationToken;
 
 use super::variable;
@@ -54,7 +54,7 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
         settings.base_url.as_deref().unwrap_or_default()
     );
     let access = Access { caller: Caller::operator(), app: Served::unstored(live) };
-    let gateway = Arc::new(Gateway::new(serving.rate_limit)?);
+    let gateway = Arc::new(Gateway::new(serving.rate_limit)?.with_desk(crate::desk::start().await?));
     let Some(address) = listen else {
         tracing::info!("{serving_what} over stdio");
         return Ok(footbridge_mcp::serve_stdio(gateway, access).await?);
@@ -67,7 +67,7 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
     let url = format!("{}/mcp", site.url());
     tracing::info!("{serving_what} on {url}");
     let shown = token.as_deref().map(|token| if given.is_some() { "${FOOTBRIDGE_TOKEN}" } else { token });
-    out.connection("footbridge", &url, shown)?;
+    out.connection("footbridge", &url, shown, None)?;
     let stopping = CancellationToken::new();
     let router =
         footbridge_mcp::router(gateway, OneApp::new(access, token.as_deref()), site, stopping.clone());

@@ -46,15 +46,22 @@ impl Out {
     }
 
     /// What to give an MCP client. `token` is what to show for the token, if one is needed.
-    pub fn connection(self, name: &str, url: &str, token: Option<&str>) -> anyhow::Result<()> {
+    pub fn connection(
+        self,
+        name: &str,
+        url: &str,
+        token: Option<&str>,
+        console: Option<&str>,
+    ) -> anyhow::Result<()> {
         let mut server = json!({"type": "http", "url": url});
         if let (Some(token), Some(server)) = (token, server.as_object_mut()) {
             server.insert("headers".into(), json!({"Authorization": format!("Bearer {token}")}));
         }
-        self.line(&json!({"url": url, "token": token}), || {
+        self.line(&json!({"url": url, "token": token, "console": console}), || {
+            let console = console.map(|link| format!("Console:  {link}\n")).unwrap_or_default();
             let token = token.map(|token| format!("Token:    {token}\n")).unwrap_or_default();
             format!(
-                "Address:  {url}\n{token}\nPaste this into your MCP client's settings:\n\n{:#}",
+                "{console}Address:  {url}\n{token}\nPaste this into your MCP client's settings:\n\n{:#}",
                 json!({"mcpServers": {name: server}})
             )
         })

@@ -124,6 +124,18 @@ pub fn action(action: &ActionReport<'_>) -> String {
     let pinned =
         action.inputs.iter().filter_map(|(key, own)| Some(format!("{key} = {}", own.pinned.as_ref()?)));
     lines.extend(section("Pinned", pinned.collect()));
+    let suggested = action
+        .suggested_preview
+        .map(|read| format!("None. To show the record when asking, add --preview {read}"));
+    lines.extend(section(
+        "Preview",
+        action
+            .preview
+            .map(|preview| format!("{} {}", preview.endpoint, preview.fields.join(" ")))
+            .or(suggested)
+            .into_iter()
+            .collect(),
+    ));
     lines.extend(section("Hidden", action.hidden.clone()));
     lines.extend(section("Other people's text", action.untrusted.to_vec()));
     lines.extend(section(

@@ -1,84 +1,195 @@
 //! Holds a call until the policy, or the person behind it, lets it go.
 
-use footbridge_actions::{Compiled, Decision, Level, Request};
-use footbridge_store::Ending;
+use footbridge_actions::{CheckedArguments, Compiled, Content, Decision, Level, Previewed, Request};
+use footbridge_store::{Ending, hex, random};
 
-use super::{Consent, Gateway, Outcome, Question, Stop, Trace, refuse};
-use crate::{Access, LiveApp};
+use super::{Call, Consent, Gateway, Outcome, Question, Stop, Trace, refuse};
+use crate::access::hashed;
+use crate::{Access, Error, LiveApp, Waiting};
 
-impl Gateway {
-    pub(super) fn obtain_approval(
-        &self,
-        access: &Access,
-        live: &LiveApp,
-        action: &Compiled,
-        request: &Request,
-        consent: Consent<'_>,
-        trace: &mut Trace,
-    ) -> Result<(), Stop> {
-        let name = action.name();
-        match consent {
-            _ if live.release.app().settings.policy.decide(action.level()) == Decision::Allow => {
-                trace.details.approval = Some("not_needed".into());
-                Ok(())
-            }
-            Consent::CannotAsk => Err(refuse(cannot_ask(action))),
-            Consent::CanAsk => {
-                let ticket = self
-                    .approvals
-                    .issue(access, request)
-                    .ok_or_else(|| refuse("No approval can be asked for just now."))?;
-                Err(Outcome::Ask(Question { message: question(live, action, request), ticket }))
-            }
-            Consent::Answered { ticket, is_approved } => match self.approvals.redeem(ticket, access, request)
-            {
-                Err(why) => {
-                    Err(refuse(format!("{name} was not run: {why}. Call it again to ask the user anew.")))
+/// A call that is ready to be sent.
+pub(super) struct Pending<'p> {
+    pub access: &'p Access,
+    pub live: &'p std::sync::Arc<LiveApp>,
+    pub action: &'p Compiled,
+    pub arguments: &'p CheckedArguments<'p>,
+    pub request: &'p Request,
+}
+
+impl Pending<'_> {
+    fn refusal(&self, why: impl std::fmt::Display) -> Stop {
+        refuse(format!("{} was not run: {why}", self.action.name()))
+    }
+
+    fn unchecked(&self, error: Error) -> Stop {
+        tracing::error!("{error}");
+        self.refusal("its approval could not be checked. Try again later.")
+    }
+
+    fn habit(&self) -> String {
+        let operation = &self.action.action().operation;
+        hashed(&format!(
+            "{:?}",
+            (&self.access.caller.id, &self.access.app.id, operation.identity(), &operation.id)
+        ))
+    }
+
+    fn waiting(&self, preview: Option<Previewed>, has_changed: bool) -> Waiting {
+        let (action, lost) = (self.action, self.action.lost_fields(self.request));
+        let stakes = [
+            has_changed.then(|| "What you were shown has changed since, so you are asked again.".into()),
+            Some(
+                match action.level() {
+                    Level::Delete => "It deletes something.",
+                    Level::Confirm => {
+                        "It may move money, cancel something or change an account's protection."
+                    }
+                    Level::Read | Level::Write => "It changes something.",
                 }
-                Ok(()) if is_approved => {
-                    trace.details.approval = Some("approved".into());
-                    Ok(())
-                }
-                Ok(()) => {
-                    (trace.outcome, trace.details.approval) = (Ending::Denied, Some("denied".into()));
-                    Err(refuse(format!(
-                        "{name} was not run: the user did not approve it. Do not try again unless they ask you to."
-                    )))
-                }
-            },
+                .to_owned(),
+            ),
+            (!lost.is_empty()).then(|| {
+                format!(
+                    "It replaces the whole record, so these hidden fields may be lost: {}.",
+                    lost.join(", ")
+                )
+            }),
+            (preview.is_none() && action.action().settings.preview.is_some())
+                .then(|| "Its preview could not be read.".into()),
+        ];
+        Waiting {
+            serial: hex(&random::<8>().unwrap_or_default()),
+            caller: self.access.caller.name.clone(),
+            app: self.live.release.app().settings.name.clone(),
+            action: action.name().to_owned(),
+            level: action.level(),
+            stakes: stakes.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            request: self.request.describe(),
+            preview,
+            habit: self.habit(),
+            is_approved: None,
         }
     }
 }
 
-fn question(live: &LiveApp, action: &Compiled, request: &Request) -> String {
-    let stakes = match action.level() {
-        Level::Delete => "It deletes something.",
-        Level::Confirm => "It may move money, cancel something or change an account's protection.",
-        Level::Read | Level::Write => "It changes something.",
-    };
-    let app = &live.release.app().settings.name;
-    let lost = match action.lost_fields(request) {
-        fields if fields.is_empty() => String::new(),
-        fields => format!(
-            " It replaces the whole record, so these hidden fields may be lost: {}.",
-            fields.join(", ")
-        ),
-    };
-    format!(
-        "Allow {} in {app}? {stakes}{lost} This exact request will be sent:\n\n{}",
-        action.name(),
-        request.describe()
-    )
-}
+impl Gateway {
+    pub(super) async fn obtain_approval(
+        &self,
+        call: &Pending<'_>,
+        consent: Consent<'_>,
+        trace: &mut Trace,
+    ) -> Result<(), Stop> {
+        let settings = &call.live.release.app().settings;
+        if settings.policy.decide(call.action.level()) == Decision::Allow {
+            trace.details.approval = Some("not_needed".into());
+            return Ok(());
+        }
+        let key = format!(
+            "{:.32}",
+            hashed(&format!(
+                "{:?}",
+                (&call.access.caller.id, &call.access.app.id, call.request.fingerprint())
+            ))
+        );
+        let is_on_page =
+            consent == Consent::CannotAsk || (consent == Consent::CanAsk && settings.approve_on_page);
+        let answer = match consent {
+            Consent::Answered { ticket, is_approved } => {
+                let redeemed = self.approvals.redeem(ticket, call.access, call.request).await;
+                Some((
+                    is_approved,
+                    redeemed
+                        .map_err(|why| call.refusal(format!("{why}. Call it again to ask the user anew.")))?,
+                ))
+            }
+            _ if is_on_page => match self.collect(&key).await.map_err(|error| call.unchecked(error))? {
+                Some(Waiting { is_approved: Some(is_approved), preview, .. }) => {
+                    Some((is_approved, preview.map(|preview| preview.print)))
+                }
+                Some(_) => return Err(self.still_waiting(call, &key)),
+                None => None,
+            },
+            _ => None,
+        };
+        if let Some((false, _)) = answer {
+            (trace.outcome, trace.details.approval) = (Ending::Denied, Some("denied".into()));
+            return Err(call.refusal("the user did not approve it. Do not try again unless they ask you to."));
+        }
+        if let Some(hub) =
+            self.hub.as_ref().filter(|_| answer.is_none() && call.action.level() == Level::Write)
+            && hub.workspace.is_habit(&call.habit()).await.map_err(|error| call.unchecked(error))?
+        {
+            trace.details.approval = Some("always".into());
+            return Ok(());
+        }
+        let preview = self.preview(call).await;
+        let print = preview.as_ref().map(|preview| preview.print);
+        if answer.is_some_and(|(_, shown)| shown.is_none() || shown == print) {
+            trace.details.approval = Some("approved".into());
+            return Ok(());
+        }
+        let waiting = call.waiting(preview, answer.is_some());
+        if is_on_page {
+            trace.details.approval = Some("waiting".into());
+            return Err(self.post(call, &key, waiting).await);
+        }
+        let ticket = self
+            .approvals
+            .issue(call.access, call.request, print)
+            .ok_or_else(|| call.refusal("no approval can be asked for just now."))?;
+        Err(Outcome::Ask(Box::new(Question { message: waiting.as_text(), waiting, ticket })))
+    }
 
-fn cannot_ask(action: &Compiled) -> String {
-    let remedy = match action.level() {
-        Level::Write => "or the app's owner can let ordinary changes run unasked with --write allow",
-        _ => "since the app's owner cannot let an action of this level run unasked",
-    };
-    format!(
-        "{} was not run: it needs the user's approval, and this client cannot ask for it. Tell the user to use a \
-         client that supports MCP elicitation, {remedy}.",
-        action.name()
-    )
+    async fn preview(&self, call: &Pending<'_>) -> Option<Previewed> {
+        let (read, given) = call.live.release.preview_call(call.action, call.arguments)?;
+        let (text, mut trace) = (given.to_text(), Trace::new(call.access, call.live, read.name()));
+        let own = Call { tool: read.name(), arguments: &text, consent: Consent::CannotAsk };
+        let result = Box::pin(self.run(call.access, call.live, read, given, &own, &mut trace)).await;
+        self.log(call.access, &own, trace).await;
+        let Content::Text(answer) = result.ok().filter(|result| !result.is_error)?.content else {
+            return None;
+        };
+        Some(call.action.previewed(call.arguments, &answer))
+    }
+
+    fn console(&self) -> Option<(&crate::Hub, &str)> {
+        self.hub.as_deref().and_then(|hub| Some((hub, hub.console_url()?)))
+    }
+
+    async fn collect(&self, key: &str) -> Result<Option<Waiting>, Error> {
+        match self.console() {
+            Some((hub, _)) => hub.workspace.collect_approval(key).await,
+            None => Ok(self.desk.as_ref().and_then(|desk| desk.collect(key))),
+        }
+    }
+
+    async fn post(&self, call: &Pending<'_>, key: &str, waiting: Waiting) -> Stop {
+        if let Some((hub, _)) = self.console() {
+            return match hub.workspace.post_approval(key, call.access, waiting).await {
+                Ok(true) => self.still_waiting(call, key),
+                Ok(false) => {
+                    call.refusal("too many calls wait for the user already. Ask them to answer those first.")
+                }
+                Err(error) => call.unchecked(error),
+            };
+        }
+        if self.desk.as_ref().is_some_and(|desk| desk.post(key, waiting)) {
+            return self.still_waiting(call, key);
+        }
+        let remedy = match call.action.level() {
+            Level::Write => "or the app's owner can let ordinary changes run unasked with --write allow",
+            _ => "since the app's owner cannot let an action of this level run unasked",
+        };
+        call.refusal(format!("it needs the user's approval, this client cannot ask for it, and no browser could be opened. Tell the user to use a client that supports MCP elicitation, {remedy}."))
+    }
+
+    fn still_waiting(&self, call: &Pending<'_>, key: &str) -> Stop {
+        let place = match self.console() {
+            Some((_, url)) => {
+                format!("Give the user this link, where they allow or deny it: {url}/approvals/{key}")
+            }
+            None => "A page has opened in the user's browser, where they allow or deny it.".into(),
+        };
+        call.refusal(format!("it needs the user's approval. {place}\nOnce they have, repeat this call with exactly the same arguments."))
+    }
 }

@@ -1,5 +1,6 @@
 //! Signs a request, sends it, and shapes what comes back.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
@@ -25,15 +26,16 @@ pub(super) struct Sending<'s> {
 impl Sending<'_> {
     pub async fn run(
         &self,
-        mut request: Request,
-        mut bookmark: Bookmark,
+        request: &Request,
+        bookmark: &Bookmark,
         details: &mut CallDetails,
     ) -> (ToolResult, Ending) {
         let Self { live, action, arguments, credential, seal, .. } = *self;
         let timeout = Duration::from_secs(live.release.app().settings.timeout_seconds.into());
-        let started = Instant::now();
+        let (started, mut request, mut bookmark) =
+            (Instant::now(), Cow::Borrowed(request), Cow::Borrowed(bookmark));
         loop {
-            let outgoing = match self.outgoing(request.clone()) {
+            let outgoing = match self.outgoing(Request::clone(&request)) {
                 Ok(outgoing) => outgoing,
                 Err(why) => {
                     return (
@@ -63,10 +65,10 @@ impl Sending<'_> {
             bookmark = match action.shape(&answer, &exchange) {
                 Shaped::Done(result) if result.is_error => return (result, Ending::ApiError),
                 Shaped::Done(result) => return (result, Ending::Ok),
-                Shaped::Again(bookmark) => bookmark,
+                Shaped::Again(bookmark) => Cow::Owned(bookmark),
             };
             request = match action.bind(arguments, &bookmark) {
-                Ok(request) => request,
+                Ok(request) => Cow::Owned(request),
                 Err(refusal) => return (ToolResult::error(refusal.message), Ending::Failed),
             };
         }

@@ -7,22 +7,23 @@ mod trace;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use footbridge_actions::{
     Bookmark, CheckedArguments, Compiled, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY, Refusal, Request,
     ToolResult,
 };
 use footbridge_api::Json;
-use footbridge_store::{CallDetails, Ending};
+use footbridge_store::Ending;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::access::MAX_CALLS_AT_ONCE;
 use crate::approval::{self, Approvals};
 use crate::seal::{Context, Sealer};
-use crate::{Access, Denied, Error, Hub, LiveApp};
+use crate::{Access, Denied, Error, Hub, LiveApp, LocalDesk, Waiting};
 use built_in::Target;
+use consent::Pending;
 use trace::Trace;
 
 pub const MAX_ARGUMENT_BYTES: usize = 1 << 20;
@@ -34,6 +35,7 @@ pub struct Gateway {
     approvals: Approvals,
     limiter: Option<DefaultKeyedRateLimiter<String>>,
     hub: Option<Arc<Hub>>,
+    desk: Option<Arc<LocalDesk>>,
 }
 
 pub struct Call<'c> {
@@ -48,17 +50,23 @@ pub struct Call<'c> {
 pub enum Consent<'c> {
     CannotAsk,
     CanAsk,
-    Answered { ticket: &'c str, is_approved: bool },
+    /// The person is at the console or the terminal, so no other page is needed.
+    Present,
+    Answered {
+        ticket: &'c str,
+        is_approved: bool,
+    },
 }
 
 pub enum Outcome {
     Done(ToolResult),
     /// Ask the person, then make the same call again with their answer.
-    Ask(Question),
+    Ask(Box<Question>),
     UnknownTool(String),
 }
 
 pub struct Question {
+    pub waiting: Waiting,
     pub message: String,
     pub ticket: String,
 }
@@ -79,13 +87,25 @@ impl Gateway {
     pub fn new(calls_a_minute: u32) -> Result<Self, Error> {
         let limiter =
             NonZeroU32::new(calls_a_minute).map(|calls| RateLimiter::keyed(Quota::per_minute(calls)));
-        Ok(Self { page_tokens: Sealer::random()?, approvals: Approvals::new()?, limiter, hub: None })
+        Ok(Self {
+            page_tokens: Sealer::random()?,
+            approvals: Approvals::new()?,
+            limiter,
+            hub: None,
+            desk: None,
+        })
     }
 
     pub async fn stored(hub: Arc<Hub>, calls_a_minute: u32) -> Result<Self, Error> {
         let page_tokens =
             Sealer::keyed(hub.workspace.store.shared_random("page_token_key").await?.as_bytes());
-        Ok(Self { page_tokens, hub: Some(hub), ..Self::new(calls_a_minute)? })
+        let approvals = Approvals::stored(&hub.workspace.store).await?;
+        Ok(Self { page_tokens, approvals, hub: Some(hub), ..Self::new(calls_a_minute)? })
+    }
+
+    /// For calls that need a page, where there is no console.
+    pub fn with_desk(self, desk: Option<Arc<LocalDesk>>) -> Self {
+        Self { desk, ..self }
     }
 
     pub async fn call(&self, access: &Access, call: Call<'_>) -> Outcome {
@@ -99,24 +119,36 @@ impl Gateway {
         {
             return stop;
         }
-        let (started, mut trace) = (Instant::now(), Trace::default());
-        trace.details = CallDetails {
-            who: access.caller.name.clone(),
-            action: format!("{:.64}", call.tool),
-            release: live.number,
-            ..CallDetails::default()
-        };
+        let mut trace = Trace::new(access, &live, call.tool);
         let outcome =
             self.try_call(access, &live, &call, &mut trace).await.map_or_else(|stop| stop, Outcome::Done);
-        if let Some(hub) = self.hub.as_ref().filter(|_| !matches!(outcome, Outcome::Ask(_))) {
-            trace.details.milliseconds = u64::try_from(started.elapsed().as_millis()).unwrap_or(u64::MAX);
-            let is_change = trace.key.is_some();
-            let record = trace.record(hub, access, &call);
-            if !is_change || hub.journal.write_now(&record).await.is_err() {
-                hub.journal.write_later(record);
-            }
+        if !matches!(outcome, Outcome::Ask(_)) {
+            self.log(access, &call, trace).await;
         }
         outcome
+    }
+
+    async fn log(&self, access: &Access, call: &Call<'_>, mut trace: Trace) {
+        let Some(hub) = &self.hub else { return };
+        let is_change = trace.key.is_some();
+        let record = trace.record(hub, access, call);
+        if !is_change || hub.journal.write_now(&record).await.is_err() {
+            hub.journal.write_later(record);
+        }
+    }
+
+    /// Runs a read that needs no input, to show whether the credential works. Gives its name and its result.
+    pub async fn probe(&self, access: &Access) -> Result<(String, ToolResult), Error> {
+        let tool = access.app.live().and_then(|live| Some(live.release.plain_read()?.name().to_owned()));
+        let tool = tool.ok_or_else(|| {
+            Error::Invalid(
+                "no read that is switched on runs without inputs, so there is nothing to test with".into(),
+            )
+        })?;
+        match self.call(access, Call { tool: &tool, arguments: "{}", consent: Consent::Present }).await {
+            Outcome::Done(result) => Ok((tool, result)),
+            other => Err(Error::Invalid(other.into_text())),
+        }
     }
 
     /// The request that a call would make, with no credential. Nothing is sent or recorded.
@@ -161,7 +193,7 @@ impl Gateway {
     async fn try_call(
         &self,
         access: &Access,
-        live: &LiveApp,
+        live: &Arc<LiveApp>,
         call: &Call<'_>,
         trace: &mut Trace,
     ) -> Result<ToolResult, Stop> {
@@ -178,23 +210,44 @@ impl Gateway {
         if action.name() != call.tool {
             (trace.details.action, trace.inner_arguments) = (action.name().to_owned(), Some(given.to_text()));
         }
+        self.run(access, live, action, given, call, trace).await
+    }
+
+    async fn run(
+        &self,
+        access: &Access,
+        live: &Arc<LiveApp>,
+        action: &Compiled,
+        given: Json<'_>,
+        call: &Call<'_>,
+        trace: &mut Trace,
+    ) -> Result<ToolResult, Stop> {
         let Plan { arguments, bookmark, request } = self.plan(access, action, given, trace)?;
         let cannot_run =
             |why: &str| refuse(format!("{} cannot run until the app's owner acts: {why}.", action.name()));
         let destination = live.destination(action.server().unwrap_or_default()).map_err(cannot_run)?;
-        trace.credential = match &self.hub {
-            Some(hub) => {
-                hub.credential(access, live, destination.name()).await.map_err(|why| cannot_run(&why))?
-            }
-            None => live.credential.clone(),
+        let stored = async |rejected| match &self.hub {
+            Some(hub) => hub
+                .credential(access, live, destination.name(), rejected)
+                .await
+                .map_err(|why| refuse(format!("{} was not run: {why}", action.name()))),
+            None => Ok(None),
         };
+        let found = stored(None).await?;
+        trace.credential =
+            found.as_ref().map(|found| found.credential.clone()).or_else(|| live.credential.clone());
         if action.needs_credential() && trace.credential.is_none() {
             return Err(cannot_run("no credential is set for this API"));
         }
         let _permit = access.app.permits.try_acquire().map_err(|_| {
             refuse(format!("The call was not run: this app is busy with {MAX_CALLS_AT_ONCE} calls at once. Try again in a moment."))
         })?;
-        self.obtain_approval(access, live, action, &request, call.consent, trace)?;
+        self.obtain_approval(
+            &Pending { access, live, action, arguments: &arguments, request: &request },
+            call.consent,
+            trace,
+        )
+        .await?;
         if let Some(hub) = self.hub.as_ref().filter(|_| action.level() != Level::Read) {
             trace.record_before_sending(hub, access, call).await?;
         }
@@ -202,17 +255,26 @@ impl Gateway {
             with_page_context(access, action, &arguments, |context| self.page_tokens.seal(bookmark, context))
                 .unwrap_or_default()
         };
-        let sending = exchange::Sending {
-            live,
-            action,
-            destination,
-            arguments: &arguments,
-            credential: trace.credential.as_deref(),
-            seal: &seal,
-        };
-        let (result, outcome) = sending.run(request, bookmark, &mut trace.details).await;
-        trace.outcome = outcome;
-        Ok(result)
+        let mut renewable = found.and_then(|found| found.version.clone());
+        loop {
+            let sending = exchange::Sending {
+                live,
+                action,
+                destination,
+                arguments: &arguments,
+                credential: trace.credential.as_deref(),
+                seal: &seal,
+            };
+            let (result, outcome) = sending.run(&request, &bookmark, &mut trace.details).await;
+            trace.outcome = outcome;
+            // A request that was refused for its token was not carried out, so it may go once more with a new one.
+            match renewable.take().filter(|_| trace.details.status == Some(401)) {
+                Some(version) => {
+                    trace.credential = stored(Some(version)).await?.map(|found| found.credential.clone())
+                }
+                None => return Ok(result),
+            }
+        }
     }
 
     fn count_call(&self, access: &Access) -> Result<(), Stop> {
@@ -263,9 +325,8 @@ impl Outcome {
     /// For a door that shows a call's end as one text.
     pub fn into_text(self) -> String {
         match self {
-            Self::Done(ToolResult { content: Content::Text(text), .. })
-            | Self::UnknownTool(text)
-            | Self::Ask(Question { message: text, .. }) => text,
+            Self::Done(ToolResult { content: Content::Text(text), .. }) | Self::UnknownTool(text) => text,
+            Self::Ask(question) => question.message,
             Self::Done(_) => "The API answered with an image.".into(),
         }
     }

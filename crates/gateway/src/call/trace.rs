@@ -1,16 +1,18 @@
 //! A call's record, as it grows along the call path.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use footbridge_actions::Credential;
 use footbridge_store::{CallDetails, CallKey, CallRecord, Ending};
 
 use super::{Call, Stop, refuse};
 use crate::journal::loggable;
-use crate::{Access, Hub};
+use crate::{Access, Hub, LiveApp};
 
 #[derive(Default)]
 pub(super) struct Trace {
+    started: Option<Instant>,
     /// Set once a change has been recorded.
     pub key: Option<CallKey>,
     pub outcome: Ending,
@@ -21,11 +23,29 @@ pub(super) struct Trace {
 }
 
 impl Trace {
+    pub fn new(access: &Access, live: &LiveApp, tool: &str) -> Self {
+        let details = CallDetails {
+            who: access.caller.name.clone(),
+            action: format!("{tool:.64}"),
+            release: live.number,
+            ..CallDetails::default()
+        };
+        Self { details, started: Some(Instant::now()), ..Self::default() }
+    }
+
     pub fn record(&mut self, hub: &Hub, access: &Access, call: &Call<'_>) -> CallRecord {
         let arguments =
             loggable(self.inner_arguments.as_deref().unwrap_or(call.arguments), self.credential.as_deref());
         let key = self.key.take().unwrap_or_else(|| hub.journal.key(&access.app.id));
-        CallRecord { key, outcome: self.outcome, details: CallDetails { arguments, ..self.details.clone() } }
+        CallRecord {
+            key,
+            outcome: self.outcome,
+            details: CallDetails {
+                arguments,
+                milliseconds: self.started.map_or(0, |started| started.elapsed().as_millis() as u64),
+                ..self.details.clone()
+            },
+        }
     }
 
     /// No change is sent that the log would not know of.

@@ -166,3 +166,9 @@ impl Loader for FileTree {
         }
     }
 }
+
+pub fn yaml_as_json(yaml: &str) -> Result<String, Error> {
+    let failed = |cause| Error::Import { source_name: "the sample".into(), cause };
+    let file = footbridge_import::yaml_file::YamlFile::decode(yaml.as_bytes()).map_err(failed)?;
+    Ok(file.tree().map_err(failed)?.to_indented())
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use footbridge_api::Json;
-use footbridge_store::{AppRecord, CallFilter, CallRecord, Ending};
+use footbridge_store::{AppRecord, Bucket, CallFilter, CallRecord, Ending, now};
 use serde::Serialize;
 
 use super::{Workspace, time};
@@ -63,7 +63,40 @@ impl From<CallRecord> for LoggedCall {
     }
 }
 
+/// One bar of the charts.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Bar {
+    pub bucket: Bucket,
+    /// The median of its latest successful calls.
+    pub milliseconds: u64,
+}
+
 impl Workspace {
+    /// `count` bars of `width` microseconds, the last of which is now.
+    pub async fn bars(&self, app: &AppRecord, count: i64, width: i64) -> Result<Vec<Bar>, Error> {
+        let since = (now() / width + 1 - count) * width;
+        let (known, mut bars) = (self.store.buckets(&app.id, since, width).await?, Vec::new());
+        for start in (0..count).map(|index| since + index * width) {
+            let bucket = known
+                .iter()
+                .find(|bucket| bucket.start == start)
+                .copied()
+                .unwrap_or(Bucket { start, ..Bucket::default() });
+            let filter = CallFilter {
+                outcome: Some(Ending::Ok),
+                since: Some(start),
+                before: Some(start + width),
+                ..CallFilter::default()
+            };
+            let calls =
+                if bucket.calls == 0 { Vec::new() } else { self.store.calls(&app.id, &filter, 200).await? };
+            let mut times: Vec<_> = calls.iter().map(|call| call.details.milliseconds).collect();
+            times.sort();
+            bars.push(Bar { bucket, milliseconds: times.get(times.len() / 2).copied().unwrap_or(0) });
+        }
+        Ok(bars)
+    }
+
     /// `filter` and `limit` apply to the calls.
     pub async fn activity(
         &self,

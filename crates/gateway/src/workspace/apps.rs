@@ -66,7 +66,7 @@ fn add_grants(record: &mut AppRecord, more: &Grants) {
 }
 
 /// What the owner set for the app as a whole outlasts a new source; what the old source said does not.
-fn carry_settings(old: &App, new: &mut App) {
+pub(super) fn carry_settings(old: &App, new: &mut App) {
     let (own, said) = (&old.settings, &old.source);
     let fresh = std::mem::take(&mut new.settings);
     new.settings = AppSettings {
@@ -127,6 +127,7 @@ impl Workspace {
         let Some(mut draft) = self.store.draft(name).await? else {
             options.apply(&mut app)?;
             self.store.create_app(name, &app, grants.origins()).await?;
+            self.record(format!("imported {name}")).await;
             return Ok(Imported { app, discarded: Vec::new() });
         };
         if may_replace {
@@ -147,7 +148,26 @@ impl Workspace {
         add_grants(&mut draft.record, grants);
         draft.app = app;
         self.store.save_draft(&draft).await?;
+        self.record(format!("replaced the draft of {name}")).await;
         Ok(Imported { app: draft.app, discarded })
+    }
+
+    /// An app with no actions, for an API with no description.
+    pub async fn create_blank(&self, name: &str, options: &Options, grants: &Grants) -> Result<(), Error> {
+        let app = footbridge_actions::draft(footbridge_api::Api {
+            name: name.to_owned(),
+            format: "by-hand".into(),
+            ..Default::default()
+        });
+        self.import(name, app, options, grants, false).await.map(drop)
+    }
+
+    /// Lets the app reach these private origins too.
+    pub async fn grant(&self, name: &str, grants: &Grants) -> Result<AppRecord, Error> {
+        if !grants.origins().is_empty() {
+            self.edit(name, None, grants, |_| Ok(())).await?;
+        }
+        self.app(name).await
     }
 
     /// Gives how the draft's settings changed, or `None` for a new app.
@@ -158,6 +178,7 @@ impl Workspace {
     ) -> Result<Option<Vec<Change>>, Error> {
         let Some(mut draft) = self.store.draft(&name).await? else {
             self.store.create_app(&name, &app, grants.origins()).await?;
+            self.record(format!("made {name} from a file")).await;
             return Ok(None);
         };
         let changes = app.edits_since(&draft.app);
@@ -167,6 +188,7 @@ impl Workspace {
             draft.app = app;
         }
         self.store.save_draft(&draft).await?;
+        self.record_edits(&name, &changes).await;
         Ok(Some(changes))
     }
 
@@ -190,13 +212,25 @@ impl Workspace {
             add_grants(&mut draft.record, grants);
             match self.store.save_draft(&draft).await {
                 Err(StoreError::Conflict) => {}
-                saved => return Ok(saved.map(|()| (outcome, draft.app.edits_since(&before)))?),
+                saved => {
+                    let changes = saved.map(|()| draft.app.edits_since(&before))?;
+                    self.record_edits(name, &changes).await;
+                    return Ok((outcome, changes));
+                }
             }
         }
         Err(StoreError::Conflict.into())
     }
 
     pub async fn remove(&self, name: &str) -> Result<(), Error> {
-        Ok(self.store.remove_app(&self.app(name).await?.id).await?)
+        self.store.remove_app(&self.app(name).await?.id).await?;
+        self.record(format!("removed {name}")).await;
+        Ok(())
+    }
+
+    async fn record_edits(&self, name: &str, changes: &[Change]) {
+        let edits: String =
+            changes.iter().take(20).map(|change| format!("; {:.200}", change.message)).collect();
+        self.record(format!("edited the draft of {name}{edits}")).await;
     }
 }

@@ -11,11 +11,16 @@ use serde::{Deserialize, Serialize};
 use super::Workspace;
 use crate::Error;
 
-#[derive(Serialize, Deserialize)]
-struct Sealed {
-    secret: String,
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Sealed {
+    pub secret: String,
     /// Besides the origin in its name.
-    origins: Vec<String>,
+    pub origins: Vec<String>,
+    /// For one that came by OAuth: the endpoint that gave it, which alone may see its refresh token.
+    pub token_url: Option<String>,
+    pub refresh_token: Option<String>,
+    pub renew_at: Option<i64>,
 }
 
 #[derive(Clone)]
@@ -23,14 +28,31 @@ pub(crate) enum StoredCredential {
     Missing,
     /// There is one, but it was given for another address.
     Elsewhere,
-    Found {
-        credential: Arc<Credential>,
-        origins: Vec<String>,
-    },
+    Found(Arc<Found>),
+}
+
+pub(crate) struct Found {
+    pub credential: Arc<Credential>,
+    pub origins: Vec<String>,
+    /// For one that came by OAuth: its hash, to tell whether it has been renewed since.
+    pub version: Option<String>,
+    pub renew_at: Option<i64>,
+}
+
+/// Where a user stands with an app's API.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    Connected,
+    MustConnect,
+    Shared,
+    /// An admin has yet to give the shared credential.
+    SharedMissing,
+    NoneNeeded,
 }
 
 /// The start of the names of one holder's credentials for an app. The origin follows.
-fn prefix(app_id: &str, user_id: Option<&str>) -> String {
+pub(super) fn prefix(app_id: &str, user_id: Option<&str>) -> String {
     format!("credential/{app_id}/{}/", user_id.unwrap_or("shared"))
 }
 
@@ -47,7 +69,18 @@ impl Workspace {
         user: Option<&User>,
         secret: &str,
     ) -> Result<(), Error> {
-        Credential::new(secret)?;
+        self.keep_credential(app, version, user, Sealed { secret: secret.to_owned(), ..Sealed::default() })
+            .await
+    }
+
+    pub(super) async fn keep_credential(
+        &self,
+        app: &AppRecord,
+        version: &Summary,
+        user: Option<&User>,
+        sealed: Sealed,
+    ) -> Result<(), Error> {
+        Credential::new(&sealed.secret)?;
         let name = &app.name;
         match (version.credentials, user) {
             (CredentialMode::Shared, Some(_)) => {
@@ -76,14 +109,65 @@ impl Workspace {
             .collect();
         let mut replaced = self.store.secret_names(&prefix).await?;
         replaced.retain(|name| !in_use.contains(name));
-        let sealed =
-            Sealed { secret: secret.to_owned(), origins: [&version.hosts[..], &app.grants].concat() };
-        let text = serde_json::to_string(&sealed).map_err(StoreError::from)?;
-        Ok(self.store.put_secret(&(prefix + &own), owner, &text.into(), &replaced).await?)
+        let sealed = Sealed { origins: [&version.hosts[..], &app.grants].concat(), ..sealed };
+        self.seal_credential(&(prefix + &own), owner, &sealed, &replaced).await?;
+        self.record(format!(
+            "set the credential of {} for {name}",
+            user.map_or("everyone", |user| &user.name)
+        ))
+        .await;
+        Ok(())
+    }
+
+    pub(super) async fn seal_credential(
+        &self,
+        name: &str,
+        owner: Owner<'_>,
+        sealed: &Sealed,
+        replaced: &[String],
+    ) -> Result<(), Error> {
+        Ok(self
+            .store
+            .put_secret(
+                name,
+                owner,
+                &serde_json::to_string(sealed).map_err(StoreError::from)?.into(),
+                replaced,
+            )
+            .await?)
+    }
+
+    pub(super) async fn unseal_credential(&self, name: &str) -> Result<Option<Sealed>, Error> {
+        let read = |text: secrecy::SecretString| {
+            serde_json::from_str(text.expose_secret()).map_err(|_| StoreError::Damaged("a credential".into()))
+        };
+        Ok(self.store.secret(name).await?.map(read).transpose()?)
+    }
+
+    pub async fn standing(
+        &self,
+        app: &AppRecord,
+        version: &Summary,
+        user: Option<&User>,
+    ) -> Result<Standing, Error> {
+        Ok(match (version.credentials, self.has_credential(app, version, user).await?) {
+            (CredentialMode::Personal, true) => Standing::Connected,
+            (CredentialMode::Shared, true) => Standing::Shared,
+            _ if !version.needs_sign_in => Standing::NoneNeeded,
+            (CredentialMode::Personal, false) => Standing::MustConnect,
+            _ if version.oauth_with_person == Some(false) => Standing::Shared,
+            _ => Standing::SharedMissing,
+        })
     }
 
     /// Gives whether there was one.
     pub async fn remove_credential(&self, app: &AppRecord, user: Option<&User>) -> Result<bool, Error> {
+        self.record(format!(
+            "removed the credential of {} for {}",
+            user.map_or("everyone", |user| &user.name),
+            app.name
+        ))
+        .await;
         Ok(self.store.remove_secrets(&prefix(&app.id, user.map(|user| user.id.as_str()))).await? > 0)
     }
 
@@ -107,13 +191,19 @@ impl Workspace {
         origin: &str,
     ) -> Result<StoredCredential, Error> {
         let prefix = prefix(app_id, user_id);
-        let Some(text) = self.store.secret(&format!("{prefix}{origin}")).await? else {
+        let Some(Sealed { secret, mut origins, token_url, renew_at, .. }) =
+            self.unseal_credential(&format!("{prefix}{origin}")).await?
+        else {
             let has_other = !self.store.secret_names(&prefix).await?.is_empty();
             return Ok(if has_other { StoredCredential::Elsewhere } else { StoredCredential::Missing });
         };
-        let Sealed { secret, mut origins } = serde_json::from_str(text.expose_secret())
-            .map_err(|_| StoreError::Damaged("a credential".into()))?;
         origins.push(origin.to_owned());
-        Ok(StoredCredential::Found { credential: Arc::new(Credential::new(&secret)?), origins })
+        let version = token_url.map(|_| crate::access::hashed(&secret));
+        Ok(StoredCredential::Found(Arc::new(Found {
+            credential: Arc::new(Credential::new(&secret)?),
+            origins,
+            version,
+            renew_at,
+        })))
     }
 }

@@ -1,23 +1,34 @@
 //! What owners do with the store: a module for each subject.
 
 mod activity;
+mod api_oauth;
+mod approvals;
 mod apps;
+mod authorization;
 mod credentials;
 mod drift;
+mod oidc;
 mod people;
 mod releases;
+mod sessions;
+mod staging;
 mod symptoms;
 mod watching;
 
 use footbridge_store::{Location, Store};
 
-pub use activity::{Activity, LoggedCall, WrongInput};
+pub use activity::{Activity, Bar, LoggedCall, WrongInput};
 pub use apps::{AppListing, Imported, check_app_name};
-pub(crate) use credentials::StoredCredential;
+pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
+pub use credentials::Standing;
+pub(crate) use credentials::{Found, StoredCredential};
 pub use drift::{Checked, Findings, Updated};
+pub use oidc::Provider;
 pub use people::{NewToken, TokenListing};
 pub(crate) use releases::with_command;
 pub use releases::{Published, ReleaseListing};
+pub use sessions::Welcome;
+pub use staging::Staged;
 pub use symptoms::Symptom;
 
 use crate::Error;
@@ -32,6 +43,17 @@ pub struct Workspace {
 impl Workspace {
     pub async fn open(location: Location) -> Result<Self, Error> {
         Ok(Self { store: Store::open(location).await?, actor: "operator".into() })
+    }
+
+    pub fn acting_as(&self, name: &str) -> Self {
+        Self { store: self.store.clone(), actor: name.to_owned() }
+    }
+
+    /// Adds to the record of admins' changes. The change is made by now, so a failure only gets logged.
+    pub async fn record(&self, what: impl AsRef<str>) {
+        if let Err(error) = self.store.record_change(&self.actor, &format!("{:.2000}", what.as_ref())).await {
+            tracing::error!("a change was made and could not be recorded: {error}");
+        }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use footbridge_store::{Role, TokenRecord, User, hex, now};
+use footbridge_store::{AppRecord, Role, Summary, TokenRecord, User, now};
 use serde::Serialize;
 
 use super::{Workspace, time};
-use crate::access::hash_token;
+use crate::access::hashed;
 use crate::{Error, new_token};
 
 #[derive(Serialize)]
@@ -26,18 +26,31 @@ pub struct TokenListing {
     pub expired: bool,
 }
 
+/// Names are kept in lower case, so that no two differ only by it.
+pub(super) fn user_name(given: &str) -> Result<String, Error> {
+    let name = given.trim().to_lowercase();
+    let is_valid = (1..=100).contains(&name.len())
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|letter| letter.is_alphanumeric() || "._-@+".contains(letter));
+    if !is_valid || name == "operator" {
+        return Err(Error::Invalid(format!(
+            "{name:?} cannot be a user's name: use up to 100 letters, digits and . _ - @ +, and not the word operator"
+        )));
+    }
+    Ok(name)
+}
+
+fn usable(app: AppRecord, user: &User) -> Option<(AppRecord, Summary)> {
+    let (_, live) = app.live.clone().filter(|_| app.is_open_to(user))?;
+    Some((app, live))
+}
+
 impl Workspace {
-    /// Names are kept in lower case, so that no two differ only by it.
     pub async fn add_user(&self, name: &str, role: Role) -> Result<User, Error> {
-        let name = name.trim().to_lowercase();
-        let is_valid = (1..=100).contains(&name.len())
-            && name.chars().all(|letter| letter.is_alphanumeric() || "._-@+".contains(letter));
-        if !is_valid || name == "operator" {
-            return Err(Error::Invalid(format!(
-                "{name:?} cannot be a user's name: use up to 100 letters, digits and . _ - @ +, and not the word operator"
-            )));
-        }
-        Ok(self.store.add_user(&name, role).await?)
+        let name = user_name(name)?;
+        let user = self.store.add_user(&name, role).await?;
+        self.record(format!("added {name} as {}", role.as_str())).await;
+        Ok(user)
     }
 
     pub async fn user(&self, name: &str) -> Result<User, Error> {
@@ -48,7 +61,47 @@ impl Workspace {
     }
 
     pub async fn remove_user(&self, name: &str) -> Result<(), Error> {
-        Ok(self.store.remove_user(&self.user(name).await?.id).await?)
+        self.store.remove_user(&self.other_user(name).await?.id).await?;
+        self.record(format!("removed the user {name}")).await;
+        Ok(())
+    }
+
+    /// As no admin can remove or demote themselves, the console always keeps one.
+    async fn other_user(&self, name: &str) -> Result<User, Error> {
+        Some(self.user(name).await?)
+            .filter(|user| user.name != self.actor)
+            .ok_or_else(|| Error::Invalid("another admin must do that to your own account".into()))
+    }
+
+    pub async fn set_role(&self, name: &str, role: Role) -> Result<(), Error> {
+        self.store.set_role(&self.other_user(name).await?.id, role).await?;
+        self.record(format!("made {name} {}", role.as_str())).await;
+        Ok(())
+    }
+
+    /// `None` opens the app to every member. Admins may use every app.
+    pub async fn set_members(&self, app: &str, names: Option<&[String]>) -> Result<(), Error> {
+        let mut ids = Vec::new();
+        for name in names.unwrap_or_default() {
+            ids.push(self.user(name).await?.id);
+        }
+        self.store.set_members(&self.app(app).await?.id, names.map(|_| ids.as_slice())).await?;
+        self.record(format!(
+            "opened {app} to {}",
+            names.map_or("everyone".into(), |names| format!("admins and [{}]", names.join(", ")))
+        ))
+        .await;
+        Ok(())
+    }
+
+    /// The published apps that the user may use.
+    pub async fn usable_apps(&self, user: &User) -> Result<Vec<(AppRecord, Summary)>, Error> {
+        Ok(self.store.apps().await?.into_iter().filter_map(|app| usable(app, user)).collect())
+    }
+
+    pub async fn usable_app(&self, name: &str, user: &User) -> Result<(AppRecord, Summary), Error> {
+        let app = self.store.app(name).await?.and_then(|app| usable(app, user));
+        app.ok_or_else(|| Error::NotFound("there is no such app, or you may not use it".into()))
     }
 
     pub async fn create_token(
@@ -64,8 +117,8 @@ impl Workspace {
         let expires_at = lifetime
             .map(|lifetime| now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX)));
         let token = new_token()?;
-        let id =
-            self.store.add_token(&hex(&hash_token(&token)), &user.id, app_id.as_deref(), expires_at).await?;
+        let id = self.store.add_token(&hashed(&token), &user.id, app_id.as_deref(), expires_at, None).await?;
+        self.record(format!("made the token {id} for {}", user.name)).await;
         Ok(NewToken { id, token })
     }
 
@@ -84,9 +137,12 @@ impl Workspace {
 
     /// By its id, or by the token itself.
     pub async fn revoke_token(&self, given: &str) -> Result<(), Error> {
-        let by_value = self.store.token(&hex(&hash_token(given.trim()))).await?;
+        let by_value = self.store.token(&hashed(given.trim())).await?;
         match self.store.revoke_token(by_value.as_ref().map_or(given.trim(), |token| &token.id)).await? {
-            true => Ok(()),
+            true => {
+                self.record("revoked a token").await;
+                Ok(())
+            }
             false => {
                 Err(Error::NotFound("there is no such token. footbridge token list gives their ids".into()))
             }

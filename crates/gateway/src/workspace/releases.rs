@@ -52,7 +52,9 @@ impl Workspace {
             .map_err(|error| with_command(error, name))?;
         live.check_addresses().await.map_err(|error| with_command(error, name))?;
         let changes = live.release.changes_from(self.live_release(&record).await?.as_ref());
-        Ok(Published { release: self.store.publish(&record, &self.actor).await?, is_new: true, changes })
+        let release = self.store.publish(&record, &self.actor).await?;
+        self.record(format!("published release {release} of {name}")).await;
+        Ok(Published { release, is_new: true, changes })
     }
 
     /// Makes an earlier release live: the given one, or the one before the live one. The draft stays.
@@ -65,6 +67,7 @@ impl Workspace {
             None => Error::Invalid(format!("{name} has no earlier release to go back to. footbridge unpublish takes an app away from agents")),
         })?;
         self.store.make_live(&record.id, number).await?;
+        self.record(format!("rolled {name} back to release {number}")).await;
         Ok(number)
     }
 
@@ -74,7 +77,9 @@ impl Workspace {
             Some(name) => Some(self.app(name).await?.id),
             None => None,
         };
-        Ok(self.store.unpublish(id.as_deref()).await?)
+        let names = self.store.unpublish(id.as_deref()).await?;
+        self.record(format!("unpublished {}", names.join(", "))).await;
+        Ok(names)
     }
 
     pub async fn releases(&self, record: &AppRecord) -> Result<Vec<ReleaseListing>, Error> {

@@ -66,6 +66,12 @@ impl Workspace {
             .transpose()
             .map_err(|refused| Error::Invalid(format!("the webhook's address {refused}")))?;
         self.seal_address(app, "webhook", address).await?;
+        self.record(format!(
+            "set the webhook of {} to {}",
+            app.name,
+            address.map_or("none".into(), origin_of)
+        ))
+        .await;
         Ok(self.store.change_watch(&app.id, None, |watch| watch.webhook = address.map(origin_of)).await?)
     }
 
@@ -138,7 +144,7 @@ impl Workspace {
             let destination = Destination::new(&url, &Grants::from(app.grants.clone()))?;
             let sent = destination
                 .send(
-                    Outgoing::post_json(url, body.to_string()),
+                    Outgoing::post(url, "application/json", body.to_string()),
                     Limits { time: Duration::from_secs(15), bytes: 1 << 20 },
                 )
                 .await;

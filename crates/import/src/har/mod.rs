@@ -94,9 +94,9 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         template(&segments, &|before, segment| values.is_value(before, segment)),
     );
     let is_data = |key: &str| values.is_data(key);
-    entry.url.query_pairs().for_each(|(name, value)| drop(endpoint.observe_query(&name, &value)));
+    entry.url.query_pairs().for_each(|(name, value)| _ = endpoint.observe_query(&name, &value));
     pairs(entry.request, "headers")
-        .for_each(|(name, value)| drop(endpoint.observe_header(&name.to_ascii_lowercase(), value, false)));
+        .for_each(|(name, value)| _ = endpoint.observe_header(&name.to_ascii_lowercase(), value, false));
 
     let (media_type, body) = (text(entry.request, "postData.mimeType"), &*entry.body);
     let listed = entry
@@ -126,7 +126,7 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         } else {
             form_pairs(body)
         };
-        fields.iter().for_each(|(name, value)| drop(endpoint.observe_form(false, name, value)));
+        fields.iter().for_each(|(name, value)| _ = endpoint.observe_form(false, name, value));
     } else if regex_is_match!(r"^(image|audio|video)/|octet-stream|pdf|zip", media_type) {
         endpoint.body("application/octet-stream", BodyKind::File);
     } else if !body.is_empty() {

@@ -58,7 +58,13 @@ impl Endpoint {
             SchemeKind::Key { name, .. } | SchemeKind::Unsupported(name) => name,
         };
         if self.schemes.iter().all(|known| known.name != name) {
-            self.schemes.push(Scheme { name: name.to_owned(), description: description.to_owned(), kind });
+            self.schemes.push(Scheme {
+                name: name.to_owned(),
+                description: description.to_owned(),
+                kind,
+                authorization_url: None,
+                token_url: None,
+            });
         }
     }
 

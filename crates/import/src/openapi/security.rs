@@ -21,7 +21,21 @@ impl<'a> Reader<'a> {
             }
             let description = node.prose("description");
             self.charge(description.len());
-            schemes.push(Scheme { name: name.to_owned(), description, kind });
+            let flows = node.get("flows");
+            let flow =
+                flows.and_then(|flows| flows.get("authorizationCode").or(flows.get("clientCredentials")));
+            let flow =
+                flow.or(
+                    Some(node).filter(|node| matches!(node.text("flow"), Some("accessCode" | "application")))
+                );
+            let url = |key| flow?.text(key).filter(|url| url.len() < 2_000).map(str::to_owned);
+            schemes.push(Scheme {
+                name: name.to_owned(),
+                description,
+                kind,
+                authorization_url: url("authorizationUrl"),
+                token_url: url("tokenUrl"),
+            });
         }
         schemes
     }

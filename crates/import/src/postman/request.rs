@@ -75,7 +75,7 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
     if url.get("query").is_none() {
         let query =
             if written.query.is_empty() { Address::split(text(url, "raw")).query } else { written.query };
-        query.iter().for_each(|(name, value)| drop(endpoint.observe_query(name, value)));
+        query.iter().for_each(|(name, value)| _ = endpoint.observe_query(name, value));
     }
     // A disabled row is how a collection shows an input that is optional.
     for row in list(url, "query") {
@@ -150,7 +150,7 @@ fn read_auth(endpoint: &mut Endpoint, auth: &Json<'_>, scope: &Scope<'_>) {
             match setting("in") {
                 Some("query") => endpoint.sign_in(SchemeKind::Key { place: Place::Query, name }, ""),
                 _ if name.eq_ignore_ascii_case("authorization") => {
-                    drop(endpoint.observe_header(&name, setting("value").unwrap_or_default(), false))
+                    _ = endpoint.observe_header(&name, setting("value").unwrap_or_default(), false)
                 }
                 _ if http::HeaderName::from_bytes(name.as_bytes()).is_ok() => {
                     endpoint.sign_in(SchemeKind::Key { place: Place::Header, name }, "")
@@ -201,9 +201,9 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
         "file" => endpoint.body("application/octet-stream", BodyKind::File).shape.is_file = true,
         _ => match (text(body, "raw").trim(), relaxed(text(body, "raw"))) {
             ("", _) => {}
-            (raw, _) if media_type.contains("urlencoded") && !raw.starts_with('{') => form_pairs(raw)
-                .iter()
-                .for_each(|(name, value)| drop(endpoint.observe_form(false, name, value))),
+            (raw, _) if media_type.contains("urlencoded") && !raw.starts_with('{') => {
+                form_pairs(raw).iter().for_each(|(name, value)| _ = endpoint.observe_form(false, name, value))
+            }
             (_, Some(value)) if value.is_object() || value.is_array() || media_type.contains("json") => {
                 endpoint.observe_json(media_type, &value, None, &|_| false)
             }

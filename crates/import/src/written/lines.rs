@@ -74,8 +74,7 @@ fn naming(
 pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
     let mut found = Vec::new();
     // Some pages give the method and the path on lines of their own, in either order.
-    let (mut lone_method, mut lone_target): (Option<(usize, &str)>, Option<(usize, usize, &str)>) =
-        (None, None);
+    let (mut lone_method, mut lone_target) = (None, None);
     for (at, block) in blocks.iter().enumerate() {
         if block.kind == Kind::Code {
             found.extend(curl_commands(at, block));
@@ -111,7 +110,7 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
                 lone_target = Some((at, line, path));
             }
             if let (Some((method_at, method)), Some((path_at, line, path))) = (lone_method, lone_target)
-                && method_at.abs_diff(path_at) <= 2
+                && usize::abs_diff(method_at, path_at) <= 2
             {
                 found.push(naming(Standing::Declared, at, line, method, path, ""));
                 (lone_method, lone_target) = (None, None);

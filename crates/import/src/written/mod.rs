@@ -94,7 +94,7 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
         general
             .filter(|_| endpoint.schemes.is_empty())
             .into_iter()
-            .for_each(|(_, name, value)| drop(endpoint.observe_header(name, value, false)));
+            .for_each(|(_, name, value)| _ = endpoint.observe_header(name, value, false));
         endpoint.operation.server = naming
             .address
             .origin()

@@ -1,9 +1,15 @@
 //! Apps that last. CI runs these on SQLite and on PostgreSQL.
 
+mod api_oauth;
+mod approvals;
 mod as_code;
+mod client_oauth;
+mod console;
 mod drift;
 mod durability;
 mod editing;
 mod log;
+mod people;
 mod releases;
+mod routes;
 mod secrets;

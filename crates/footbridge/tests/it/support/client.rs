@@ -16,7 +16,12 @@ pub struct Reply(pub Value);
 
 impl Client {
     pub fn new(url: &str, token: &str) -> Self {
-        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let http = reqwest::Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .tls_certs_only([])
+            .build()
+            .unwrap();
         Self { url: url.to_owned(), token: token.to_owned(), can_ask: true, http }
     }
 

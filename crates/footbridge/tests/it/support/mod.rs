@@ -4,6 +4,7 @@ mod api;
 mod client;
 mod process;
 mod store;
+mod visitor;
 
 use serde_json::{Value, json};
 
@@ -11,6 +12,7 @@ pub use api::{Api, Received, json_text};
 pub use client::{Client, Reply};
 pub use process::{Folder, Output, Server, footbridge, footbridge_with_room, inspect};
 pub use store::Store;
+pub use visitor::{PASSWORD, Page, Visitor, link_in, query_of};
 
 /// An OpenAPI description with these paths.
 pub fn document(paths: Value) -> Value {

@@ -91,9 +91,13 @@ impl Command {
 
     /// For a command that listens.
     pub async fn start(self) -> Server {
+        self.start_at("127.0.0.1:0").await
+    }
+
+    pub async fn start_at(self, address: &str) -> Server {
         let folder = Folder::new();
         let log = PathBuf::from(folder.path("log"));
-        let command = self.args(&["--listen", "127.0.0.1:0", "--json"]);
+        let command = self.args(&["--listen", address, "--json"]);
         let mut child = command.spawn(std::fs::File::create(&log).unwrap()).await;
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap();
         let line =
@@ -101,7 +105,7 @@ impl Command {
         let printed: Value = serde_json::from_str(&line).unwrap();
         let client =
             Client::new(printed["url"].as_str().unwrap(), printed["token"].as_str().unwrap_or_default());
-        Server { client, child, folder }
+        Server { client, printed, child, folder }
     }
 }
 
@@ -128,6 +132,7 @@ impl Output {
 /// Ends when it is dropped.
 pub struct Server {
     pub client: Client,
+    pub printed: Value,
     child: Child,
     folder: Folder,
 }

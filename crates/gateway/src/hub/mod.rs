@@ -1,14 +1,15 @@
 //! A store as a running server sees it. What a call needs is looked up once and remembered, until a
 //! poll finds that the store has changed.
 
+mod credentials;
+
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, Weak};
 use std::time::{Duration, Instant};
 
-use footbridge_actions::Credential;
 use footbridge_egress::Grants;
-use footbridge_store::{Draft, hex, now};
+use footbridge_store::{AppRecord, Draft, User, hex, now};
 
 use crate::access::hash_token;
 use crate::journal::Journal;
@@ -29,6 +30,8 @@ pub struct Hub {
     served: tokio::sync::Mutex<HashMap<String, Arc<Served>>>,
     /// When the database last answered, and whether it has failed since.
     contact: Mutex<(Instant, bool)>,
+    console_url: OnceLock<String>,
+    renewals: credentials::Renewals,
 }
 
 /// Replaced as a whole, so that a look-up which began before a change cannot leave its result behind.
@@ -36,12 +39,13 @@ pub struct Hub {
 struct Memory {
     generation: i64,
     tokens: Remembered<[u8; 32], Arc<Bearer>>,
-    apps: Remembered<String, Arc<Served>>,
+    apps: Remembered<String, (Arc<Served>, Arc<AppRecord>)>,
     /// By app, holder and origin.
     credentials: Remembered<(String, Option<String>, String), StoredCredential>,
 }
 
 struct Bearer {
+    user: User,
     caller: Arc<Caller>,
     app: Option<String>,
     expires_at: Option<i64>,
@@ -76,6 +80,8 @@ impl Hub {
             workspace,
             memory: RwLock::new(Arc::new(memory)),
             served: Default::default(),
+            console_url: OnceLock::new(),
+            renewals: Default::default(),
             contact: Mutex::new((Instant::now(), false)),
         });
         repeat(&hub, POLL, "follow the database", async |hub| hub.refresh().await);
@@ -90,6 +96,7 @@ impl Hub {
         }
         repeat(self, Duration::from_secs(3_600), "prune the call log", async |hub| {
             let store = &hub.workspace.store;
+            store.prune_tickets().await?;
             let days = store.setting(KEEP_LOG_SETTING).await?.and_then(|days| days.parse().ok());
             Ok(store.prune_calls(now() - days.unwrap_or(DEFAULT_KEEP_LOG_DAYS) * 86_400_000_000).await?)
         });
@@ -151,6 +158,10 @@ impl Hub {
 
     /// An app that is not published is served with no release.
     pub async fn app(&self, name: &str) -> Result<Option<Arc<Served>>, Error> {
+        Ok(self.look_up(name).await?.map(|(served, _)| served))
+    }
+
+    async fn look_up(&self, name: &str) -> Result<Option<(Arc<Served>, Arc<AppRecord>)>, Error> {
         let (memory, key) = (self.memory(), name.to_owned());
         if let Some(served) = memory.apps.get(&key) {
             return Ok(Some(served));
@@ -162,7 +173,8 @@ impl Hub {
         }
         let Some(record) = record else { return Ok(None) };
         let served = all.entry(key.clone()).or_insert_with(|| Served::new(&record.id, name, None)).clone();
-        let (wanted, grants) = (record.live.map(|(number, _)| number), Grants::from(record.grants));
+        let (wanted, grants) =
+            (record.live.as_ref().map(|(number, _)| *number), Grants::from(record.grants.clone()));
         if served.live().map(|live| (live.number, live.grants.clone()))
             != wanted.map(|number| (Some(number), grants.clone()))
         {
@@ -176,7 +188,7 @@ impl Hub {
             };
             served.live.send_replace(live.map(|live| Arc::new(live.numbered(wanted))));
         }
-        Ok(Some(memory.apps.keep(key, served)))
+        Ok(Some(memory.apps.keep(key, (served, Arc::new(record)))))
     }
 
     /// The app's draft as if it were live, for its owner to try.
@@ -187,50 +199,13 @@ impl Hub {
         Ok(Served::new(&record.id, name, Some(live)))
     }
 
-    /// The credential for a call to `origin`, or why the call cannot be made.
-    pub(crate) async fn credential(
-        &self,
-        access: &Access,
-        live: &LiveApp,
-        origin: &str,
-    ) -> Result<Option<Arc<Credential>>, String> {
-        let settings = &live.release.app().settings;
-        if settings.auth == footbridge_actions::Auth::None {
-            return Ok(None);
-        }
-        let is_personal = settings.credentials == footbridge_actions::CredentialMode::Personal;
-        let (memory, key) = (
-            self.memory(),
-            (access.app.id.clone(), is_personal.then(|| access.caller.id.clone()), live.origin().to_owned()),
-        );
-        let stored = match memory.credentials.get(&key) {
-            Some(stored) => stored,
-            None => {
-                let stored =
-                    self.workspace.credential(&key.0, key.1.as_deref(), &key.2).await.map_err(|error| {
-                        tracing::error!("{error}");
-                        "the stored credential cannot be read; the server's log says why"
-                    })?;
-                memory.credentials.keep(key, stored)
-            }
-        };
-        let command = || {
-            let user = if is_personal { format!(" --user {}", access.caller.name) } else { String::new() };
-            format!("footbridge credential set {}{user}", access.app.name)
-        };
-        match stored {
-            StoredCredential::Found { credential, origins } if origins.iter().any(|own| own == origin) => {
-                Ok(Some(credential))
-            }
-            StoredCredential::Missing if !is_personal => Ok(None),
-            StoredCredential::Missing => {
-                Err(format!("this user has no credential for the API yet. It is entered with {}", command()))
-            }
-            _ => Err(format!(
-                "the credential was given for another address than {origin}, so it must be entered again with {}",
-                command()
-            )),
-        }
+    /// Links to approve a call or to connect an app lead here.
+    pub fn set_console_url(&self, url: String) {
+        self.console_url.get_or_init(|| url);
+    }
+
+    pub(crate) fn console_url(&self) -> Option<&str> {
+        self.console_url.get().map(String::as_str)
     }
 
     async fn bearer(&self, token: &str) -> Result<Option<Arc<Bearer>>, Error> {
@@ -244,6 +219,7 @@ impl Hub {
                 hash,
                 Arc::new(Bearer {
                     caller: Caller::of(&record.user),
+                    user: record.user,
                     app: record.app,
                     expires_at: record.expires_at,
                 }),
@@ -253,6 +229,8 @@ impl Hub {
 }
 
 impl Admission for Arc<Hub> {
+    const HAS_OAUTH: bool = true;
+
     async fn admit(&self, app: &str, token: Option<&str>) -> Result<Access, Denied> {
         let unavailable = |error: Error| {
             tracing::debug!("a request was turned away: {error}");
@@ -266,8 +244,17 @@ impl Admission for Arc<Hub> {
         } else if bearer.app.as_ref().is_some_and(|own| own != app) {
             return Err(Denied::OtherApp);
         }
-        let app = self.app(app).await.map_err(unavailable)?.filter(|served| served.live().is_some());
-        Ok(Access { caller: bearer.caller.clone(), app: app.ok_or(Denied::NoSuchApp)? })
+        let (app, record) = self
+            .look_up(app)
+            .await
+            .map_err(unavailable)?
+            .filter(|(served, _)| served.live().is_some())
+            .ok_or(Denied::NoSuchApp)?;
+        if record.is_open_to(&bearer.user) {
+            Ok(Access { caller: bearer.caller.clone(), app })
+        } else {
+            Err(Denied::NotAMember)
+        }
     }
 }
 

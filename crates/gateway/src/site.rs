@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use axum::http::{HeaderMap, Uri, header};
+use http::{HeaderMap, Uri, header};
 use url::{Host, Url};
 
 #[derive(Debug, Clone)]
@@ -24,7 +24,7 @@ impl Site {
         }
     }
 
-    pub(crate) fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), &'static str> {
+    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), &'static str> {
         let host = headers
             .get(header::HOST)
             .and_then(|host| host.to_str().ok())
@@ -56,7 +56,7 @@ impl Site {
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),

@@ -1,0 +1,153 @@
+//! What a read shows of the thing that a call is about to change.
+
+use footbridge_api::{Json, Place, Template};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::inputs::{self, Input};
+use crate::{Action, App, CheckedArguments, Compiled, Level, Preview, Release, fields};
+
+const MAX_ROWS: usize = 20;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PreviewRow {
+    pub field: String,
+    pub now: String,
+    /// What the call would make it.
+    pub new: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Previewed {
+    pub rows: Vec<PreviewRow>,
+    /// Of the values whose change means asking again.
+    pub print: [u8; 16],
+}
+
+/// The input of `change` that gives a read's input its value: at the same place in the same path, or of the same name.
+fn giver<'i>(change: &Action, given: &[&'i Input], read: &Action, wanted: &Input) -> Option<&'i Input> {
+    let (own, theirs) = (Template::parse(&change.operation.path), Template::parse(&read.operation.path));
+    let shared = own.segments.iter().zip(&theirs.segments).take_while(|(own, theirs)| {
+        own.iter().map(|part| part.text()).eq(theirs.iter().map(|part| part.text()))
+    });
+    let mut pairs = shared.flat_map(|(own, theirs)| own.iter().zip(theirs));
+    let in_path = pairs
+        .find(|(_, theirs)| wanted.place == Place::Path && theirs.input() == Some(&wanted.wire))
+        .and_then(|(own, _)| own.input());
+    let is_named = |input: &&&Input| {
+        in_path.map_or(input.wire == wanted.wire, |name| input.place == Place::Path && input.wire == name)
+    };
+    given.iter().find(is_named).copied().filter(|_| wanted.required)
+}
+
+impl App {
+    fn previewer(&self, preview: &Preview) -> Option<(usize, &Action)> {
+        self.actions.iter().enumerate().find(|(_, other)| other.operation.endpoint() == preview.endpoint)
+    }
+
+    pub(crate) fn preview_problem(&self, change: &Action, preview: &Preview) -> Option<String> {
+        let Some((_, read)) = self.previewer(preview).filter(|(_, read)| read.settings.level == Level::Read)
+        else {
+            return Some(format!("its preview, {}, is not a read action", preview.endpoint));
+        };
+        let given = inputs::of(&change.operation, &self.schemas);
+        let is_pinned =
+            |input: &Input| read.settings.inputs.get(&input.key()).is_some_and(|own| own.pinned.is_some());
+        let lacks = |input: &Input| {
+            input.place == Place::Path
+                && !is_pinned(input)
+                && giver(change, &Vec::from_iter(&given), read, input).is_none()
+        };
+        let missing = inputs::of(&read.operation, &self.schemas).into_iter().find(lacks)?;
+        Some(format!(
+            "its preview, {}, needs {}, which it has no input for",
+            read.settings.name, missing.wire
+        ))
+    }
+
+    pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
+        let is_wanted = change.settings.level != Level::Read
+            && change.settings.preview.is_none()
+            && change.operation.path.ends_with('}');
+        let fits = |other: &&Action| {
+            other.operation.path == change.operation.path
+                && other.operation.method == "GET"
+                && other.settings.level == Level::Read
+        };
+        Some(&self.actions.iter().filter(|_| is_wanted).find(fits)?.settings.name)
+    }
+}
+
+impl Release {
+    /// The read that previews this call, with its arguments.
+    pub fn preview_call(
+        &self,
+        change: &Compiled,
+        arguments: &CheckedArguments<'_>,
+    ) -> Option<(&Compiled, Json<'static>)> {
+        let read = self
+            .compiled(self.app().previewer(change.action().settings.preview.as_ref()?)?.0)
+            .filter(|read| read.level() == Level::Read)?;
+        let given: Vec<_> = change.slots.iter().map(|slot| &slot.input).collect();
+        let mut values = Json::Object(vec![(crate::compiled::RESPONSE_FIELDS.into(), Json::string("*"))]);
+        for (name, wanted) in read.slots.iter().filter_map(|slot| Some((slot.argument()?, &slot.input))) {
+            let Some(input) = giver(change.action(), &given, read.action(), wanted) else { continue };
+            let parameter = change
+                .slots
+                .iter()
+                .zip(&arguments.parameters)
+                .find(|(slot, _)| slot.input.key() == input.key())
+                .and_then(|(_, value)| value.as_ref());
+            let value = parameter.or_else(|| arguments.body.as_ref()?.get(&input.wire));
+            // As text, a value fits the read whether it takes a number or a string.
+            value.into_iter().for_each(|value| {
+                values.set(
+                    name.to_owned(),
+                    value.scalar_text().map_or(value.to_static(), |text| Json::string(text.to_owned())),
+                )
+            });
+        }
+        Some((read, values))
+    }
+}
+
+impl Compiled {
+    pub fn previewed(&self, arguments: &CheckedArguments<'_>, answer: &str) -> Previewed {
+        let answer = Json::parse(answer).unwrap_or_default();
+        let chosen =
+            self.action().settings.preview.as_ref().map(|preview| preview.fields.clone()).unwrap_or_default();
+        let body = arguments.body.clone().unwrap_or_default();
+        let changed: Vec<_> = body
+            .members()
+            .iter()
+            .map(|(name, _)| name.to_string())
+            .filter(|name| answer.get(name).is_some())
+            .collect();
+        let watched = if chosen.is_empty() { &changed } else { &chosen };
+        let others = answer
+            .members()
+            .iter()
+            .filter(|(_, value)| {
+                chosen.is_empty() && value.scalar_text().is_some_and(|text| !text.is_empty())
+            })
+            .map(|(name, _)| name.to_string());
+        let names: indexmap::IndexSet<_> =
+            watched.iter().chain(&changed).cloned().chain(others.take(6)).collect();
+        let text = |holder: &Json<'_>, field: &str| fields::at(holder, field).map(Json::to_text);
+        let short =
+            |text: String| if text.chars().nth(300).is_some() { format!("{text:.300}…") } else { text };
+        let row = |field: &String| PreviewRow {
+            now: text(&answer, field).map_or("(not given)".into(), short),
+            new: text(&body, field).map(short),
+            field: format!("{field:.80}"),
+        };
+        let print = Sha256::digest(format!(
+            "{:?}",
+            watched.iter().map(|field| text(&answer, field)).collect::<Vec<_>>()
+        ));
+        Previewed {
+            rows: names.iter().take(MAX_ROWS).map(row).collect(),
+            print: print.first_chunk().copied().unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+// What the pages cannot do by themselves. A form is sent from here, so that a refusal leaves what was typed in place.
+
+/** @typedef {{html?: string, to?: string, notice?: string, error?: string}} Message */
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} root
+ */
+const all = (selector, root = document) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+
+/**
+ * Calls `handle` for events inside any element that matches, also one that is added later.
+ * @param {string} type
+ * @param {string} selector
+ * @param {(element: HTMLElement, event: Event) => void} handle
+ */
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target instanceof Element && event.target.closest(selector);
+    if (element instanceof HTMLElement) handle(element, event);
+  });
+}
+
+/** @param {string} text */
+function notify(text) {
+  for (const notice of all("#notice")) {
+    notice.textContent = text;
+    setTimeout(() => notice.textContent === text && (notice.textContent = ""), 4000 + 40 * text.length);
+  }
+}
+
+function showTimes() {
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  for (const time of document.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
+}
+
+// Forms
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Message} message
+ */
+function receive(form, { html, to, notice, error }) {
+  if (error) {
+    const alert = Object.assign(document.createElement("p"), { className: "note bad", role: "alert", textContent: error });
+    form.append(alert);
+    alert.scrollIntoView({ block: "nearest" });
+  } else if (to) {
+    form.classList.remove("dirty");
+    sessionStorage.setItem("notice", notice ?? "");
+    if (new URL(to, location.href).href === location.href.split("#")[0]) location.replace(to);
+    else location.assign(to);
+  } else if (html !== undefined) {
+    const place = document.getElementById(form.dataset.into ?? "main");
+    if (!place) return;
+    place.innerHTML = html;
+    place.scrollIntoView({ block: "nearest" });
+    showTimes();
+  }
+}
+
+/**
+ * The answer is a line of JSON for each step, so that long work shows how far it is.
+ * @param {HTMLFormElement} form
+ * @param {FormData} data
+ */
+async function send(form, data) {
+  const pairs = () => new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
+  const body = form.getAttribute("enctype") ? data : pairs();
+  const headers = { "x-footbridge-script": "1" };
+  const response = await fetch(form.getAttribute("action") ?? "", { method: "POST", body, headers });
+  if (!response.ok || !response.body) throw new Error(`it answered ${response.status}`);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) receive(form, JSON.parse(line));
+  }
+}
+
+on("submit", "form[method=post]", async (form, event) => {
+  event.preventDefault();
+  if (!(form instanceof HTMLFormElement && event instanceof SubmitEvent) || form.ariaBusy === "true") return;
+  const unsaved = form.dataset.into ? [] : all("form.dirty").filter((other) => other !== form);
+  if (unsaved.length && !confirm("You have unsaved edits elsewhere on this page. Discard them?")) return;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  for (const other of unsaved) other.classList.remove("dirty");
+  for (const alert of all(":scope > [role=alert]", form)) alert.remove();
+  form.ariaBusy = "true";
+  event.submitter?.classList.add("working");
+  try {
+    await send(form, new FormData(form, event.submitter));
+  } catch (cause) {
+    receive(form, { error: `The server could not be reached (${cause}). What you typed is still here.` });
+  }
+  if (form.querySelector(":scope > [role=alert]")) for (const other of unsaved) other.classList.add("dirty");
+  form.ariaBusy = "false";
+  event.submitter?.classList.remove("working");
+});
+
+on("input", "form[data-guard] [name]", (control) => control.closest("form")?.classList.add("dirty"));
+addEventListener("beforeunload", (event) => document.querySelector("form.dirty") && event.preventDefault());
+
+on("click", "[data-copy]", async (button) => {
+  const text = button.previousElementSibling;
+  if (!text) return;
+  getSelection()?.selectAllChildren(text);
+  try {
+    await navigator.clipboard.writeText(text.textContent ?? "");
+    notify("Copied.");
+  } catch {
+    notify("It is selected. Copy it with your keyboard.");
+  }
+});
+
+on("dragover", ".drop", (zone, event) => (event.preventDefault(), zone.classList.add("over")));
+on("dragleave", ".drop", (zone) => zone.classList.remove("over"));
+on("drop", ".drop", (zone, event) => {
+  event.preventDefault();
+  zone.classList.remove("over");
+  const input = zone.querySelector("input");
+  if (input && event instanceof DragEvent && event.dataTransfer?.files.length) input.files = event.dataTransfer.files;
+});
+
+// The list of actions
+
+/** @param {HTMLElement} picker */
+function runPicker(picker) {
+  const [search, filter] = /** @type {HTMLInputElement[]} */ (all("[data-filter]", picker));
+  const form = picker.closest("form");
+  const rows = all(".actions > li", picker).map((row) => ({
+    row,
+    box: /** @type {HTMLInputElement} */ (row.firstElementChild),
+    text: row.textContent?.toLowerCase() ?? "",
+  }));
+  const count = () => {
+    const ticked = rows.filter(({ box }) => box.checked);
+    const shown = rows.filter(({ row }) => !row.hidden).length;
+    const method = /** @type {HTMLSelectElement | null | undefined} */ (form?.querySelector("[name=auth]"));
+    const isSignedOut = (method?.value ?? picker.dataset.auth) === "none";
+    picker.classList.toggle("signed-out", isSignedOut);
+    for (const note of all("[data-signed-out]", picker)) note.hidden = !(isSignedOut && ticked.some(({ row }) => "signIn" in row.dataset));
+    for (const label of all("[data-count]", picker)) label.textContent = `${ticked.length} on. Showing ${shown} of ${rows.length}.`;
+  };
+  on("input", "[data-filter]", () => {
+    const words = search.value.toLowerCase().split(/\s+/);
+    for (const { row, box, text } of rows) {
+      const fits = ["", box.checked ? "on" : "off", row.dataset.level].includes(filter.value);
+      row.hidden = !(fits && words.every((word) => text.includes(word)));
+    }
+    count();
+  });
+  on("click", "[data-select]", ({ dataset: { select } }) => {
+    for (const { row, box } of rows) {
+      if (select === "public") box.checked &&= !("signIn" in row.dataset);
+      else if (!row.hidden && !box.disabled) box.checked = select === "all" || (select === "reads" && row.dataset.level === "read");
+    }
+    form?.classList.add("dirty");
+    count();
+  });
+  search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  form?.addEventListener("change", count);
+  count();
+}
+
+all(".picker").forEach(runPicker);
+showTimes();
+notify(sessionStorage.getItem("notice") ?? "");
+sessionStorage.removeItem("notice");

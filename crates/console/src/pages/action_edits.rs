@@ -1,0 +1,123 @@
+//! Turns the editor's form into the edits that the commands make. What the visitor left alone makes none.
+
+use footbridge_gateway::actions::{ActionEdit, App, Compiled, Paging, Release};
+use footbridge_gateway::store::StoreError;
+use footbridge_gateway::{Error, Grants};
+
+use super::action::{beyond_tree, find, flattened, order_lines, typed};
+use crate::reply::{Failure, Outcome, Reply};
+use crate::visit::{Visit, fingerprint};
+
+pub async fn save(visit: Visit) -> Outcome {
+    let (app_name, name) = (visit.part("app"), visit.part("action"));
+    let release = Release::new(visit.workspace.draft(app_name).await?.app);
+    let (_, action) = find(&visit, &release)?;
+    let mut edits = vec![
+        ActionEdit::Switch(visit.given("on").is_some()),
+        ActionEdit::Rename(visit.field("name").into()),
+        ActionEdit::Describe(visit.field("description").into()),
+    ];
+    edits.extend(
+        [input_edits(&visit, action), field_edits(&visit, action), list_edits(&visit, action)?].concat(),
+    );
+    edits.extend(visit.given("preview").map(|_| {
+        ActionEdit::Preview(visit.filled("preview").map(|read| (read, visit.lines("preview_fields"))))
+    }));
+    // A new level brings its own paging, so it comes last.
+    edits.extend(visit.choice("level")?.map(ActionEdit::Level));
+    let edit = |app: &mut App| {
+        if app.actions.iter().all(|own| own.settings.name != name || fingerprint(own) != visit.field("seen"))
+        {
+            return Err(StoreError::Conflict.into());
+        }
+        app.edit_action(name, &edits).map_err(Error::Invalid)
+    };
+    visit.workspace.edit(app_name, None, &Grants::default(), edit).await?;
+    Reply::done(visit.in_app(&format!("/actions/{}", visit.field("name").trim())), "Saved in the draft.")
+}
+
+fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
+    let (mut edits, spans) = (Vec::new(), visit.all("span"));
+    for input in action.input_outline().into_iter().filter(|input| input.is_editable) {
+        let key = || input.key.clone();
+        let given = |what: &str| visit.given(&format!("{what}.{}", input.key)).map(str::to_owned);
+        edits.extend(given("name").map(|name| ActionEdit::RenameInput(key(), Some(name))));
+        edits.extend(given("about").map(|text| ActionEdit::DescribeInput(key(), Some(text))));
+        edits.push(ActionEdit::Span(key(), spans.contains(&input.key)));
+        let pinned = input.settings.pinned.as_ref().map(typed).unwrap_or_default();
+        edits.extend(
+            given("pin")
+                .filter(|text| *text != pinned)
+                .map(|text| ActionEdit::Pin(key(), Some(text).filter(|text| !text.is_empty()))),
+        );
+    }
+    edits
+}
+
+fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
+    let (settings, tree) = (&action.action().settings, action.field_outline());
+    let hide = |field, is_hidden| if is_hidden { ActionEdit::Hide(field) } else { ActionEdit::Show(field) };
+    let (mut edits, hidden, untrusted) = (Vec::new(), visit.all("hide"), visit.all("untrusted"));
+    for node in flattened(&tree) {
+        edits.extend(
+            (hidden.contains(&node.path) != node.is_hidden).then(|| hide(node.path.clone(), !node.is_hidden)),
+        );
+        edits.extend(
+            (untrusted.contains(&node.path) != node.is_untrusted)
+                .then(|| ActionEdit::Untrusted(node.path.clone(), !node.is_untrusted)),
+        );
+    }
+    let mut compare = |name: &str, entries: &[String], edit: &dyn Fn(String, bool) -> ActionEdit| {
+        let (old, new) = (beyond_tree(entries, &tree), visit.lines(name));
+        edits.extend(old.iter().filter(|field| !new.contains(field)).map(|field| edit(field.clone(), false)));
+        edits.extend(new.iter().filter(|field| !old.contains(field)).map(|field| edit(field.clone(), true)));
+    };
+    compare("more_shown", &settings.shown, &|field, is_shown| hide(field, !is_shown));
+    compare("more_hidden", &settings.hidden, &hide);
+    compare("more_untrusted", &settings.untrusted, &ActionEdit::Untrusted);
+    edits
+}
+
+fn list_edits(visit: &Visit, action: &Compiled) -> Result<Vec<ActionEdit>, Failure> {
+    let (settings, mut edits) = (&action.action().settings, Vec::new());
+    if visit.given("paging").is_none() {
+        return Ok(edits);
+    }
+    let first = visit.number("page_first")?;
+    let paging = visit.choice("paging")?.map(|kind| Paging {
+        kind,
+        first,
+        input: visit.filled("page_input"),
+        size: visit.filled("page_size"),
+        items: visit.filled("page_items"),
+        next: visit.filled("page_next"),
+        unused: Vec::new(),
+    });
+    if paging != settings.paging.clone().map(|own| Paging { unused: Vec::new(), ..own }) {
+        edits.push(ActionEdit::Paging(paging));
+    }
+    if visit.lines("order") != order_lines(settings) {
+        let pair = |line: &String| {
+            line.split_once('=').map(|(input, value)| (input.trim().to_owned(), value.trim().to_owned()))
+        };
+        edits.push(ActionEdit::Order(
+            visit
+                .lines("order")
+                .iter()
+                .map(pair)
+                .collect::<Option<_>>()
+                .ok_or_else(|| Failure::invalid("each line of the order is INPUT=VALUE"))?,
+        ));
+    }
+    Ok(edits)
+}
+
+pub async fn remove(visit: Visit) -> Outcome {
+    visit
+        .workspace
+        .edit(visit.part("app"), None, &Grants::default(), |app| {
+            app.remove_action(visit.part("action")).map_err(Error::Invalid)
+        })
+        .await?;
+    Reply::done(visit.in_app(""), "The action is removed from the draft.")
+}

@@ -1,0 +1,115 @@
+//! What agents did with an app: charts, the log, and what they could not do.
+
+use footbridge_gateway::store::{CallFilter, Ending};
+use footbridge_gateway::workspace::{Bar, LoggedCall, time as stored_time};
+use maud::{Markup, html};
+
+use crate::layout::app_page;
+use crate::reply::Outcome;
+use crate::visit::{Visit, encoded};
+use crate::widgets::{badge, block, card, field, table, text, time};
+
+const LISTED: u32 = 50;
+const HOUR: i64 = 3_600_000_000;
+/// Each with its bars and their width.
+const PERIODS: [(&str, &str, i64, i64); 3] = [
+    ("day", "Last 24 hours", 24, HOUR),
+    ("week", "Last 7 days", 28, 6 * HOUR),
+    ("month", "Last 30 days", 30, 24 * HOUR),
+];
+
+fn chart(title: &str, figure: String, tone: &str, bars: &[Bar], value: fn(&Bar) -> i64) -> Markup {
+    let highest = bars.iter().map(value).max().unwrap_or(0);
+    html! {
+        section class={"card chart " (tone)} {
+            h2 { (title) }
+            p.figure { (figure) }
+            svg role="img" aria-label={(title) " over time; the highest is " (highest)} viewBox={"0 0 " (bars.len() * 10) " 61"} preserveAspectRatio="none" {
+                @for (at, bar) in bars.iter().enumerate() {
+                    @let height = 1 + value(bar) * 60 / highest.max(1);
+                    rect.zero[value(bar) == 0] x=(at * 10 + 1) y=(61 - height) width="8" height=(height) { title { (stored_time(bar.bucket.start)) ": " (value(bar)) } }
+                }
+            }
+            div.row.spread { small { @if let Some(first) = bars.first() { (time(&stored_time(first.bucket.start))) } } small { "Now" } }
+        }
+    }
+}
+
+fn row(call: &LoggedCall) -> [Markup; 5] {
+    let tone = match call.outcome {
+        Ending::Ok => "good",
+        Ending::Denied | Ending::Requested => "",
+        Ending::Refused | Ending::Unknown => "warn",
+        _ => "bad",
+    };
+    let release = call.release.map_or("The draft".into(), |number| format!("Release {number}"));
+    let approval = call.approval.as_deref().filter(|approval| *approval != "not_needed");
+    [
+        time(&call.time),
+        text(&call.who),
+        html! { details { summary { (call.action) } (block(&call.arguments.to_text())) small { (release) ", " (call.bytes) " bytes" } } },
+        html! { span.badges { (badge(tone, call.outcome.as_str().replace('_', " "))) @if let Some(status) = call.status { span { (status) } } @if let Some(approval) = approval { span.muted { (approval) } } } },
+        text(format!("{} ms", call.milliseconds)),
+    ]
+}
+
+pub async fn page(visit: Visit) -> Outcome {
+    let record = visit.workspace.app(visit.part("app")).await?;
+    visit.console.hub.flush().await?;
+    let [usual, ..] = PERIODS;
+    let (period, _, number, width) =
+        PERIODS.into_iter().find(|(name, ..)| *name == visit.field("period")).unwrap_or(usual);
+    let bars = visit.workspace.bars(&record, number, width).await?;
+    let filter = CallFilter {
+        outcome: visit.choice("outcome")?,
+        who: visit.filled("who"),
+        action: visit.filled("action"),
+        before: visit.number("before")?,
+        since: bars.first().map(|bar| bar.bucket.start),
+    };
+    let activity = visit.workspace.activity(&record, &filter, LISTED).await?;
+    let total = |value: fn(&Bar) -> i64| bars.iter().map(value).sum::<i64>().to_string();
+    let latest = bars
+        .iter()
+        .rfind(|bar| bar.bucket.calls > bar.bucket.errors)
+        .map_or("–".into(), |bar| format!("{} ms", bar.milliseconds));
+    let kept: String = ["period", "outcome", "who", "action"]
+        .map(|name| format!("&{name}={}", encoded(visit.field(name))))
+        .concat();
+    let asked = activity.capability_requests.iter().map(|call| {
+        [
+            time(&call.time),
+            text(&call.who),
+            text(super::action::typed(call.arguments.get("request").unwrap_or(&call.arguments))),
+        ]
+    });
+    let wrong = activity
+        .wrong_inputs
+        .iter()
+        .map(|one| [text(&one.action), html! { code { (one.input) } }, text(one.count)]);
+    app_page(
+        &record,
+        "Activity",
+        html! {
+            div.cards {
+                (chart("Calls", total(|bar| bar.bucket.calls), "", &bars, |bar| bar.bucket.calls))
+                (chart("Errors", total(|bar| bar.bucket.errors), "errors", &bars, |bar| bar.bucket.errors))
+                (chart("Median latency", latest, "", &bars, |bar| bar.milliseconds as i64))
+            }
+            (card("Log", html! {
+                form.filters method="get" {
+                    (field("Period", "period", period).choices(PERIODS.map(|(name, label, ..)| (name, label))))
+                    (field("Outcome", "outcome", visit.field("outcome")).choices([("", "Any".into())].into_iter().chain(Ending::ALL.map(|one| (one.as_str(), one.as_str().replace('_', " "))))))
+                    (field("Who", "who", visit.field("who"))) (field("Action", "action", visit.field("action")))
+                    button { "Filter" }
+                }
+                (table(["When", "Who", "Action", "Outcome", "Took"], activity.calls.iter().map(row), "There are no such calls in this period."))
+                @if let Some(last) = activity.calls.get(LISTED as usize - 1) { a href={"?before=" (last.at) (kept)} { "Older calls" } }
+            }))
+            div.split {
+                (card("Asked for, and no action does it", table(["When", "Who", "Request"], asked, "No agent has reported anything.")))
+                (card("Inputs that agents get wrong", table(["Action", "Input", "Times"], wrong, "None so far.")))
+            }
+        },
+    )
+}

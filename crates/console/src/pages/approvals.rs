@@ -1,0 +1,97 @@
+//! Calls that wait for the visitor, and the question that each asks.
+
+use footbridge_gateway::Waiting;
+use footbridge_gateway::actions::{Level, undisguised};
+use footbridge_gateway::workspace::time as stored_time;
+use maud::{Markup, html};
+
+use crate::reply::{Outcome, Reply};
+use crate::visit::Visit;
+use crate::widgets::{block, card, heading, hidden, level, table, text, time};
+
+pub fn question(waiting: &Waiting) -> Markup {
+    html! {
+        p.note.warn { (waiting.stakes) }
+        @if let Some(preview) = &waiting.preview {
+            (table(["Field", "Now", "After"], preview.rows.iter().map(|row| [html! { code { (undisguised(&row.field)) } }, text(undisguised(&row.now)), html! { strong { (undisguised(row.new.as_deref().unwrap_or_default())) } }]), "The preview has no fields."))
+        }
+        p { "This exact request will be sent:" }
+        (block(&waiting.request))
+    }
+}
+
+pub fn buttons(may_always: bool) -> Markup {
+    html! {
+        div.row {
+            button.primary name="answer" value="allow" { "Allow" }
+            button name="answer" value="deny" { "Deny" }
+            @if may_always { button.quiet name="answer" value="always" { "Always allow this action" } }
+        }
+    }
+}
+
+/// `form` is shown until there is an answer.
+pub fn whole(waiting: &Waiting, form: Markup) -> Markup {
+    html! {
+        section.card.medium {
+            h1 { "Allow " (waiting.action) " in " (waiting.app) "?" }
+            p.badges { (level(waiting.level)) span.muted { "Asked by the agent of " (waiting.caller) } }
+            (question(waiting))
+            @match waiting.is_approved {
+                None => (form),
+                Some(true) => p.note.good role="status" { strong { "Allowed. " } "Go back to your agent and tell it to go on. The call runs once, within 10 minutes." },
+                Some(false) => p.note role="status" { strong { "Denied. " } "Nothing was sent." },
+            }
+        }
+    }
+}
+
+pub async fn list(visit: Visit) -> Outcome {
+    let (waiting, habits) =
+        (visit.workspace.waiting(visit.user()?).await?, visit.workspace.habits(visit.user()?).await?);
+    let rows = waiting.iter().map(|one| {
+        [
+            html! { a href={"/approvals/" (one.key)} { (one.value.action) } },
+            text(&one.value.app),
+            level(one.value.level),
+            time(&stored_time(one.expires_at)),
+        ]
+    });
+    let always = habits.iter().map(|one| {
+        [
+            text(&one.value),
+            visit.form("/account/end").button("Ask me again", &[("habit", &one.key), ("then", "/approvals")]),
+        ]
+    });
+    Reply::page(
+        "Approvals",
+        html! {
+            (heading("Approvals", "When a client cannot ask you itself, its call waits here.", html! {}))
+            (card("Waiting for you", table(["Action", "App", "Level", "Expires"], rows, "Nothing is waiting.")))
+            (card("Always allowed", table(["Action", ""], always, "You are asked about every change.")))
+        },
+    )
+}
+
+pub async fn page(visit: Visit) -> Outcome {
+    let ticket = visit.workspace.approval(visit.user()?, visit.part("key")).await?;
+    let form = visit
+        .form(&visit.address)
+        .of(html! { (hidden("serial", &ticket.value.serial)) (buttons(ticket.value.level == Level::Write)) });
+    Reply::page("Approve a call", whole(&ticket.value, form))
+}
+
+pub async fn answer(visit: Visit) -> Outcome {
+    let answer = visit.field("answer");
+    visit
+        .workspace
+        .answer(
+            visit.user()?,
+            visit.part("key"),
+            visit.field("serial"),
+            matches!(answer, "allow" | "always"),
+            answer == "always",
+        )
+        .await?;
+    Ok(Reply::go(&visit.address))
+}

@@ -1,0 +1,93 @@
+//! The page on which a user lets an MCP client act as them in one app.
+
+use footbridge_gateway::workspace::{Authorization, Standing};
+use maud::html;
+use url::Url;
+
+use crate::reply::{Failure, Outcome, Reply};
+use crate::visit::{Visit, encoded};
+use crate::widgets::{field, hidden};
+
+const PASSED_ON: [&str; 6] =
+    ["response_type", "client_id", "redirect_uri", "code_challenge", "code_challenge_method", "state"];
+
+/// Nothing goes to the redirect address until the client is known to have registered it.
+async fn request(visit: &Visit) -> Result<Authorization, Failure> {
+    let client = visit.workspace.client(visit.field("client_id"), visit.field("redirect_uri")).await?;
+    if visit.field("response_type") != "code"
+        || visit.field("code_challenge_method") != "S256"
+        || visit.field("code_challenge").len() != 43
+    {
+        return Err(Failure::invalid("the client must ask for a code, with PKCE by S256"));
+    }
+    let resource = visit.field("resource").trim_end_matches('/').to_owned();
+    Ok(Authorization {
+        client,
+        redirect_uri: visit.field("redirect_uri").into(),
+        challenge: visit.field("code_challenge").into(),
+        resource,
+    })
+}
+
+fn prefix(visit: &Visit) -> String {
+    visit.console.site.url() + "/mcp/"
+}
+
+fn path<'r>(visit: &Visit, resource: &'r str) -> Result<&'r str, Failure> {
+    resource.strip_prefix(&prefix(visit)).ok_or_else(|| {
+        Failure::invalid(format!("the client asks for an address that does not start with {}", prefix(visit)))
+    })
+}
+
+pub async fn page(visit: Visit) -> Outcome {
+    let (Authorization { client, redirect_uri, resource, .. }, user) =
+        (request(&visit).await?, visit.user()?);
+    let apps = match resource.is_empty() {
+        true => visit.workspace.usable_apps(user).await?,
+        false => vec![visit.workspace.usable_app(path(&visit, &resource)?, user).await?],
+    };
+    let name =
+        Some(&*client.client_name).filter(|name| !name.trim().is_empty()).unwrap_or("A client with no name");
+    Reply::page(
+        "Allow a client",
+        html! {
+            section.card.narrow {
+                h1 { "Allow " (name) "?" }
+                p { "It will act as " strong { (user.name) } ". Calls that ask will still wait for you." }
+                p.note { "You will be sent to " strong.address { (redirect_uri) } br; "The client chose its own name. Go on only if you have just added it, and expect that address." }
+                @if client.client_id.starts_with("https://") { p.muted { "It is described at " (client.client_id) } }
+                (visit.form("/oauth/authorize").of(html! {
+                    @for name in PASSED_ON { @if let Some(value) = visit.given(name) { (hidden(name, value)) } }
+                    // An older client does not say which app it wants.
+                    @if resource.is_empty() {
+                        (field("App", "resource", "").choices(apps.iter().map(|(record, live)| (prefix(&visit) + &record.name, &live.title))))
+                    } @else {
+                        (hidden("resource", &resource))
+                        @for (record, live) in &apps {
+                            p.badges { "It may use " strong { (live.title) } }
+                            @if visit.workspace.standing(record, live, Some(user)).await? == Standing::MustConnect {
+                                p.note.warn { "You are not connected to it yet. " a href={"/connect/" (record.name) "?then=" (encoded(&visit.address))} { "Connect your account" } }
+                            }
+                        }
+                    }
+                    (super::approvals::buttons(false))
+                }))
+            }
+        },
+    )
+}
+
+pub async fn answer(visit: Visit) -> Outcome {
+    let (request, user) = (request(&visit).await?, visit.user()?);
+    let answer = if visit.field("answer") == "allow" {
+        ("code", visit.workspace.authorize(&request, user, path(&visit, &request.resource)?).await?)
+    } else {
+        ("error", "access_denied".into())
+    };
+    let mut url = Url::parse(&request.redirect_uri).map_err(|error| Failure::invalid(error.to_string()))?;
+    url.query_pairs_mut()
+        .append_pair(answer.0, &answer.1)
+        .append_pair("iss", &visit.console.site.url())
+        .extend_pairs(visit.given("state").map(|state| ("state", state)));
+    Ok(Reply::go(url))
+}

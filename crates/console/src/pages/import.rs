@@ -1,0 +1,129 @@
+//! Adding an app, or replacing its source: the first step, which reads the source.
+
+use footbridge_gateway::actions::draft;
+use footbridge_gateway::workspace::Staged;
+use footbridge_gateway::{
+    Grants, Hints, Loaded, Options, Reading, Source, app_file, parse_address, yaml_as_json,
+};
+use maud::{Markup, html};
+
+use crate::reply::{Failure, Outcome, Reply};
+use crate::visit::{Visit, encoded};
+use crate::widgets::{check, field, folded, heading, hidden};
+
+pub fn file_field(label: &str) -> Markup {
+    html! { div.drop { (field(label, "file", "").kind("file").hint("Drop it here, or choose it.")) } }
+}
+
+pub async fn page(visit: Visit) -> Outcome {
+    let (replaced, sample) = (visit.filled("replace"), &visit.console.sample);
+    let text = match visit.field("sample") {
+        "yaml" => sample.clone(),
+        "json" => yaml_as_json(sample)?,
+        _ => String::new(),
+    };
+    let title = replaced.as_ref().map_or("Add an app".into(), |name| format!("Replace the source of {name}"));
+    let sample_link =
+        |syntax: &str| format!("/import?sample={syntax}&replace={}", encoded(visit.field("replace")));
+    Reply::page(
+        &title,
+        html! {
+            (heading(&title, "OpenAPI, Swagger, Postman, a HAR recording or written docs. Nothing is saved until you have reviewed it, and the API is not called.", html! {}))
+            section.card {
+                (visit.form("/import").with_files().guarded().of(html! {
+                    (hidden("replace", visit.field("replace")))
+                    (field("A link", "link", "").kind("url").hint("To the description, to its docs page, or to a site that links to its docs."))
+                    (file_field("Or a file"))
+                    (field("Or paste it", "text", &text).rows(if text.is_empty() { 4 } else { 14 }))
+                    details { summary { "For Postman and HAR" } div.columns {
+                        (field("Postman environment", "environment", "").kind("file"))
+                        (field("The recording's API host", "host", "").hint("By default, the one with the most calls."))
+                    } }
+                    div.row { button.primary { "Read it" } span.muted { "Or start from the sample in " a href=(sample_link("yaml")) { "YAML" } " or " a href=(sample_link("json")) { "JSON" } "." } }
+                }))
+            }
+            @if replaced.is_none() {
+                (folded("The API has no description", visit.form("/import/blank").of(html! {
+                    div.columns { (super::review::short_name("")) (super::settings::address_field("")) }
+                    button { "Make an empty app" }
+                })))
+                (folded("Restore an exported app", visit.form("/import/exported").with_files().of(html! {
+                    (file_field("The exported file"))
+                    (check("Replace the draft, if the app exists", "replace", "yes", false))
+                    button { "Restore" }
+                })))
+            }
+        },
+    )
+}
+
+/// From the form's link, file or text. `grants` are the app's own, if there is one yet.
+pub async fn load(visit: &Visit, mut grants: Grants) -> Result<Loaded, Failure> {
+    let link = visit.filled("link").map(|link| {
+        link.parse()
+            .ok()
+            .filter(|source| matches!(source, Source::Link(_)))
+            .ok_or_else(|| Failure::invalid("a link starts with https://"))
+    });
+    let file = visit.file("file").map(|(name, bytes)| Source::Given(name, bytes));
+    let text = visit
+        .filled("text")
+        .map(|_| Source::Given("the pasted text".into(), visit.field("text").to_owned().into()));
+    let given: Vec<_> = [link.transpose()?, file, text].into_iter().flatten().collect();
+    let [source] = given.as_slice() else {
+        return Err(Failure::invalid("give one source: a link, a file, or pasted text"));
+    };
+    if let Source::Link(link) = source {
+        grants.extend(&visit.grants_for([link]));
+    }
+    let hints = Hints {
+        host: visit.filled("host"),
+        environment: visit.file("environment").map(|(_, bytes)| bytes.into()),
+    };
+    Ok(source.load(&Reading { grants, root: None, hints }).await?)
+}
+
+pub async fn read(visit: Visit) -> Outcome {
+    let replaces = visit.filled("replace");
+    let grants = match &replaces {
+        Some(name) => visit.workspace.app(name).await?.grants,
+        None => Vec::new(),
+    };
+    let Loaded { api, link } = load(&visit, grants.into()).await?;
+    let app = tokio::task::spawn_blocking(|| draft(api))
+        .await
+        .map_err(|error| Failure::invalid(error.to_string()))?;
+    let key = visit
+        .workspace
+        .stage(
+            visit.user()?,
+            Staged { app, link: link.map(String::from), host: visit.filled("host"), replaces },
+        )
+        .await?;
+    Ok(Reply::go(format!("/review/{key}")))
+}
+
+pub async fn blank(visit: Visit) -> Outcome {
+    let (name, url) =
+        (visit.field("app").trim(), parse_address(visit.field("base_url")).map_err(Failure::invalid)?);
+    let grants = visit.grants_for([&url]);
+    visit
+        .workspace
+        .create_blank(name, &Options { base_url: Some(url), ..Options::default() }, &grants)
+        .await?;
+    Reply::done(format!("/apps/{name}"), "The app is made. Add its actions by hand.")
+}
+
+pub async fn exported(visit: Visit) -> Outcome {
+    let (file_name, bytes) = visit.file("file").ok_or_else(|| Failure::invalid("give an exported file"))?;
+    let file = app_file::read(&file_name, &bytes)?;
+    let (name, url) =
+        (file.name.clone(), file.app.settings.base_url.as_deref().and_then(|url| url.parse().ok()));
+    if visit.given("replace").is_none() && visit.workspace.store.app(&name).await?.is_some() {
+        return Err(Failure::invalid(format!(
+            "the app {name} exists already. Tick the box to replace its draft"
+        )));
+    }
+    visit.workspace.apply(file, &visit.grants_for(&url)).await?;
+    Reply::done(format!("/apps/{name}"), "The draft is restored.")
+}

@@ -1,0 +1,70 @@
+//! The review of a draft's differences, and the app's releases.
+
+use footbridge_gateway::workspace::{AppListing, Standing};
+use maud::html;
+
+use crate::layout::app_page;
+use crate::reply::{Outcome, Reply};
+use crate::visit::Visit;
+use crate::widgets::{badge, card, empty, hidden, table, text, time};
+
+pub async fn page(visit: Visit) -> Outcome {
+    let (record, changes) = visit.workspace.diff(visit.part("app")).await?;
+    let AppListing { live, unpublished_changes, .. } = (&record).into();
+    let standing = visit.workspace.standing(&record, &record.draft, None).await?;
+    let releases = visit.workspace.releases(&record).await?.into_iter().map(|one| {
+        let number = one.release.to_string();
+        let state = if one.live {
+            badge("good", "Live")
+        } else {
+            visit
+                .form(visit.in_app("/rollback"))
+                .asking(format!("Make release {number} live? The draft stays as it is."))
+                .button(
+                    if live > Some(one.release) { "Roll back to this" } else { "Make live" },
+                    &[("to", &number)],
+                )
+        };
+        [text(&number), time(&one.published_at), text(one.published_by), text(one.actions_on), state]
+    });
+    app_page(
+        &record,
+        "Publish",
+        html! {
+            (card("What publishing changes", html! {
+                @if unpublished_changes {
+                    @if standing == Standing::SharedMissing { p.note.warn { "There is no credential for the API's address yet. " a href=(visit.in_app("/access")) { "Give it one" } } }
+                    @for (title, is_risk) in [("Check these first", true), ("Other changes", false)] {
+                        @if changes.iter().any(|change| change.risk == is_risk) {
+                            div.note.warn[is_risk] { strong { (title) } ul { @for change in changes.iter().filter(|change| change.risk == is_risk) { li { (change.message) } } } }
+                        }
+                    }
+                    @if changes.is_empty() { p { "The draft differs in nothing that agents are shown." } }
+                    (visit.form(visit.in_app("/publish")).of(html! { (hidden("revision", record.revision)) button.primary { "Publish" } }))
+                } @else { (empty("The draft is the same as the live release.")) }
+            }))
+            (card("Releases", html! {
+                (table(["Release", "Published", "By", "Actions", ""], releases, "Nothing has been published yet."))
+                @if live.is_some() { (visit.form(visit.in_app("/unpublish")).asking("Take the app away from every agent?").button("Unpublish", &[])) }
+            }))
+        },
+    )
+}
+
+pub async fn publish(visit: Visit) -> Outcome {
+    let published =
+        visit.workspace.publish(visit.part("app"), Some(visit.number("revision")?.unwrap_or(0))).await?;
+    let next =
+        if published.release == 1 { format!("/use/{}", visit.part("app")) } else { visit.in_app("/publish") };
+    Reply::done(next, format!("Release {} is live.", published.release))
+}
+
+pub async fn rollback(visit: Visit) -> Outcome {
+    let release = visit.workspace.rollback(visit.part("app"), visit.number("to")?).await?;
+    Reply::done(visit.in_app("/publish"), format!("Release {release} is live."))
+}
+
+pub async fn unpublish(visit: Visit) -> Outcome {
+    visit.workspace.unpublish(Some(visit.part("app"))).await?;
+    Reply::done(visit.in_app("/publish"), "Agents no longer see the app.")
+}

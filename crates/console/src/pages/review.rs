@@ -1,0 +1,65 @@
+//! The second step of an import: the owner reviews the draft before it is saved.
+
+use footbridge_gateway::workspace::Staged;
+use maud::html;
+
+use super::{actions, settings};
+use crate::reply::{Outcome, Reply};
+use crate::visit::Visit;
+use crate::widgets::{Field, card, count, field, folded, heading, save_bar, table, text};
+
+const LISTED_WARNINGS: usize = 200;
+
+pub fn short_name(value: &str) -> Field {
+    field("Short name", "app", value)
+        .required(true)
+        .hint("Part of the app's address: lower-case letters, digits, - and _.")
+}
+
+pub async fn page(visit: Visit) -> Outcome {
+    let (Staged { app, replaces, .. }, discarded) =
+        visit.workspace.staged(visit.user()?, visit.part("key")).await?;
+    let suggested = visit.workspace.free_name(&app.settings.name).await?;
+    let lead = format!(
+        "Read as {}. {} of {} are picked for everyday use.",
+        app.source.format,
+        app.actions_on().count(),
+        count(app.actions.len(), "operation")
+    );
+    Reply::page(
+        "Review",
+        html! {
+            (heading("Review the draft", &lead, html! {}))
+            @if !discarded.is_empty() { div.note.warn { strong { "Replacing the source discards these edits" } ul { @for edit in &discarded { li { (edit.message) } } } } }
+            @if !app.warnings.is_empty() {
+                (folded(format!("Skipped or mended in the source: {}", app.warnings.len()), table(["Where", "What"], app.warnings.iter().take(LISTED_WARNINGS).map(|warning| [html! { code { (warning.at) } }, text(&warning.message)]), "")))
+            }
+            (visit.form(&visit.address).guarded().of(html! {
+                (card("The app", html! { @if replaces.is_none() { (short_name(&suggested)) } (settings::basics(&app)) }))
+                (card("Actions", actions::picker(&app, |action| html! { strong { (action.settings.name) } })))
+                (save_bar(if replaces.is_some() { "Replace the draft" } else { "Save the draft" }))
+            }))
+        },
+    )
+}
+
+pub async fn save(visit: Visit) -> Outcome {
+    let (user, key) = (visit.user()?, visit.part("key"));
+    let (mut staged, _) = visit.workspace.staged(user, key).await?;
+    let options = settings::basic_options(&visit)?;
+    let link = staged.link.as_deref().and_then(|link| link.parse().ok());
+    let grants = visit.grants_for(options.base_url.iter().chain(&link));
+    actions::apply_switches(&visit, &mut staged.app)?;
+    let name =
+        visit.workspace.import_staged(key, visit.field("app").trim(), staged, &options, &grants).await?;
+    let record = visit.workspace.app(&name).await?;
+    if record.draft.needs_sign_in
+        && !visit.workspace.has_credential(&record, &record.draft, Some(user)).await?
+    {
+        return Reply::done(
+            format!("/apps/{name}/access"),
+            "The draft is saved. Next, give it a credential for the API.",
+        );
+    }
+    Reply::done(format!("/apps/{name}"), "The draft is saved.")
+}

@@ -1,0 +1,123 @@
+//! What a handler gives, and how it goes out: as a page or, to the console's script, as lines of JSON.
+
+use axum::http::{StatusCode, header};
+use axum::response::{AppendHeaders, Html, IntoResponse, Response};
+use footbridge_gateway::Error;
+use footbridge_gateway::store::StoreError;
+use maud::{Markup, html};
+use serde_json::{Value, json};
+
+use crate::layout::Frame;
+
+pub type Outcome = Result<Reply, Failure>;
+
+pub enum Reply {
+    /// With its title. For a form, the script shows it in place.
+    Page(String, Markup),
+    Go {
+        to: String,
+        notice: String,
+        cookie: Option<String>,
+    },
+    Raw(Response),
+}
+
+impl Reply {
+    pub fn page(title: impl Into<String>, body: Markup) -> Outcome {
+        Ok(Self::Page(title.into(), body))
+    }
+
+    pub fn go(to: impl Into<String>) -> Self {
+        Self::Go { to: to.into(), notice: String::new(), cookie: None }
+    }
+
+    pub fn done(to: impl Into<String>, notice: impl Into<String>) -> Outcome {
+        Ok(Self::Go { to: to.into(), notice: notice.into(), cookie: None })
+    }
+
+    pub fn go_with_cookie(to: impl Into<String>, cookie: String) -> Outcome {
+        Ok(Self::Go { to: to.into(), notice: String::new(), cookie: Some(cookie) })
+    }
+}
+
+pub struct Failure {
+    status: StatusCode,
+    message: String,
+}
+
+/// The use cases word their messages to follow "error:".
+pub fn sentence(message: &str) -> String {
+    let mut sentence = message.trim_end_matches('.').to_owned() + ".";
+    let is_plain_word = |word: &str| {
+        "a an another cannot each give it no only someone that the there this you"
+            .split(' ')
+            .any(|plain| plain == word)
+    };
+    if message.split(' ').next().is_some_and(is_plain_word) {
+        sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    }
+    sentence
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
+        Self { status, message: sentence(message.as_ref()) }
+    }
+
+    pub fn invalid(message: impl AsRef<str>) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotFound(message) => Self::new(StatusCode::NOT_FOUND, message),
+            Error::Store(StoreError::Conflict) => Self::new(StatusCode::CONFLICT, error.to_string()),
+            Error::Store(StoreError::Database(_) | StoreError::File { .. } | StoreError::Damaged(_)) => {
+                tracing::error!("{error}");
+                Self::new(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    "the database failed. Try again in a moment; the server's log has the cause",
+                )
+            }
+            _ => Self::invalid(error.to_string()),
+        }
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Error::from(error).into()
+    }
+}
+
+fn line(outcome: &Outcome) -> String {
+    let message = match outcome {
+        Ok(Reply::Page(_, body)) => json!({"html": body.0}),
+        Ok(Reply::Go { to, notice, .. }) => json!({"to": to, "notice": notice}),
+        Ok(_) => Value::Null,
+        Err(failure) => json!({"error": failure.message}),
+    };
+    format!("{message}\n")
+}
+
+impl Frame {
+    pub async fn respond(self, outcome: Outcome) -> Response {
+        let cookie = if let Ok(Reply::Go { cookie, .. }) = &outcome { cookie.clone() } else { None };
+        let cookie = AppendHeaders(cookie.map(|cookie| (header::SET_COOKIE, cookie)));
+        match outcome {
+            Ok(Reply::Raw(response)) => response,
+            outcome if self.is_for_script => (cookie, line(&outcome)).into_response(),
+            Ok(Reply::Page(title, body)) => Html(self.around(&title, body).0).into_response(),
+            Ok(Reply::Go { to, .. }) => {
+                (StatusCode::SEE_OTHER, cookie, [(header::LOCATION, to)]).into_response()
+            }
+            Err(Failure { status, message }) => {
+                let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "That did not work" };
+                let body = html! { section.card.narrow { h1 { (title) } p role="alert" { (message) } a.button href="/" { "Go to the start" } } };
+                (status, Html(self.around(title, body).0)).into_response()
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Every address of the console, with who may use it.
+
+use futures_util::future::BoxFuture;
+
+use crate::pages::*;
+use crate::reply::Outcome;
+use crate::visit::Visit;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nobody,
+    Member,
+    Admin,
+}
+
+#[derive(Clone, Copy)]
+pub struct Route {
+    pub method: &'static str,
+    pub path: &'static str,
+    pub need: Need,
+    pub(crate) handler: fn(Visit) -> BoxFuture<'static, Outcome>,
+}
+
+macro_rules! table {
+    ($($need:ident $method:ident $path:literal $handler:path;)*) => {
+        vec![$(Route { method: stringify!($method), path: $path, need: Need::$need, handler: |visit| Box::pin($handler(visit)) }),*]
+    };
+}
+
+/// No GET changes anything, but for the links that finish a sign-in.
+pub fn routes() -> Vec<Route> {
+    table! {
+        Nobody GET  "/assets/{file}" assets::file;
+        Nobody GET  "/sign-in" sign_in::page;
+        Nobody POST "/sign-in" sign_in::with_password;
+        Nobody GET  "/sign-in/provider" sign_in::to_provider;
+        Nobody GET  "/sign-in/callback" sign_in::from_provider;
+        Nobody GET  "/welcome/{secret}" sign_in::welcome;
+        Nobody POST "/welcome/{secret}" sign_in::accept_welcome;
+        Nobody GET  "/enter/{secret}" sign_in::enter;
+
+        Member POST "/sign-out" sign_in::sign_out;
+        Member GET  "/" apps::home;
+        Member GET  "/use" connect::your_apps;
+        Member GET  "/use/{app}" setup::page;
+        Member POST "/use/{app}/token" setup::with_token;
+        Member GET  "/connect/{app}" connect::page;
+        Member POST "/connect/{app}" connect::change;
+        Member POST "/connect/{app}/test" connect::test;
+        Member GET  "/oauth/callback" connect::callback;
+        Member GET  "/oauth/authorize" consent::page;
+        Member POST "/oauth/authorize" consent::answer;
+        Member GET  "/approvals" approvals::list;
+        Member GET  "/approvals/{key}" approvals::page;
+        Member POST "/approvals/{key}" approvals::answer;
+        Member GET  "/account" account::page;
+        Member POST "/account/password" account::change_password;
+        Member POST "/account/end" account::end;
+
+        Admin GET  "/import" import::page;
+        Admin POST "/import" import::read;
+        Admin POST "/import/blank" import::blank;
+        Admin POST "/import/exported" import::exported;
+        Admin GET  "/review/{key}" review::page;
+        Admin POST "/review/{key}" review::save;
+        Admin GET  "/apps/{app}" actions::list;
+        Admin POST "/apps/{app}" actions::switch;
+        Admin POST "/apps/{app}/add" actions::add;
+        Admin GET  "/apps/{app}/tools" actions::as_agents_see;
+        Admin GET  "/apps/{app}/actions/{action}" action::page;
+        Admin POST "/apps/{app}/actions/{action}" action_edits::save;
+        Admin POST "/apps/{app}/actions/{action}/remove" action_edits::remove;
+        Admin POST "/apps/{app}/actions/{action}/try" trying::run;
+        Admin GET  "/apps/{app}/settings" settings::page;
+        Admin POST "/apps/{app}/settings" settings::save;
+        Admin GET  "/apps/{app}/export" settings::export;
+        Admin POST "/apps/{app}/delete" settings::delete;
+        Admin GET  "/apps/{app}/access" access::page;
+        Admin POST "/apps/{app}/credential" access::credential;
+        Admin POST "/apps/{app}/credential/test" access::test;
+        Admin POST "/apps/{app}/oauth" access::oauth;
+        Admin POST "/apps/{app}/members" access::members;
+        Admin GET  "/apps/{app}/publish" publish::page;
+        Admin POST "/apps/{app}/publish" publish::publish;
+        Admin POST "/apps/{app}/rollback" publish::rollback;
+        Admin POST "/apps/{app}/unpublish" publish::unpublish;
+        Admin GET  "/apps/{app}/changes" changes::page;
+        Admin POST "/apps/{app}/changes/watch" changes::watch;
+        Admin POST "/apps/{app}/changes/check" changes::check_now;
+        Admin POST "/apps/{app}/changes/file" changes::check_file;
+        Admin POST "/apps/{app}/changes/dismiss" changes::dismiss;
+        Admin POST "/apps/{app}/changes/update" changes::update;
+        Admin GET  "/apps/{app}/activity" activity::page;
+        Admin GET  "/people" people::page;
+        Admin POST "/people" people::invite;
+        Admin POST "/people/{user}" people::change;
+        Admin POST "/provider" people::provider;
+        Admin GET  "/audit" people::audit;
+    }
+}

@@ -1,0 +1,170 @@
+//! The commands for people, their tokens and credentials, and the store itself.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+use footbridge_gateway::parse_address;
+use footbridge_gateway::store::Role;
+use url::Url;
+
+use super::options::{Private, choice};
+
+#[derive(Subcommand)]
+pub enum AdminCommand {
+    /// Add, list and remove users
+    #[command(subcommand)]
+    User(UserCommand),
+    /// Make, list and revoke the tokens that MCP clients send
+    #[command(subcommand)]
+    Token(TokenCommand),
+    /// Give an app the secret for its API
+    #[command(subcommand)]
+    Credential(CredentialCommand),
+    /// Show or choose the members who may use an app. Admins may use every app
+    Members {
+        app: String,
+        /// Only these
+        #[arg(long, value_name = "NAME", num_args = 0..)]
+        only: Option<Vec<String>>,
+        /// Every member
+        #[arg(long, conflicts_with = "only")]
+        everyone: bool,
+    },
+    /// Sign in to the console through an OpenID Connect provider
+    #[command(subcommand)]
+    Oidc(ProviderCommand),
+    /// Show the calls that wait for a user, and what they always allow. They answer in the console
+    Approvals { user: String },
+    /// Show the latest changes that admins and the operator made
+    Audit {
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        limit: u32,
+    },
+    /// Manage the key that seals credentials
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// Copy an SQLite store, also while it is in use. The key is not copied
+    Backup { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub enum UserCommand {
+    Add {
+        name: String,
+        #[arg(long, default_value = "member", value_parser = choice::<Role>(["admin", "member"]))]
+        role: Role,
+    },
+    List,
+    /// Print a link with which a user chooses a password. Any old one, and their sessions, end
+    Invite {
+        name: String,
+    },
+    /// Make a user an admin or a member
+    Role {
+        name: String,
+        #[arg(value_parser = choice::<Role>(["admin", "member"]))]
+        role: Role,
+    },
+    /// Remove a user with their sessions, tokens and credentials
+    Remove {
+        name: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum TokenCommand {
+    /// Print a new token, this once
+    Create {
+        user: String,
+        /// The one app that it is good for
+        #[arg(long)]
+        app: Option<String>,
+        /// Such as 90d, 12h or 30m
+        #[arg(long, value_name = "TIME", value_parser = lifetime)]
+        expires_in: Option<Duration>,
+    },
+    List {
+        user: Option<String>,
+    },
+    Revoke {
+        /// From token list, or - to read the token itself from standard input
+        id: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum CredentialCommand {
+    /// Read the secret from standard input, for the draft's address
+    Set(Holder),
+    Remove(Holder),
+    /// Get credentials from the API's OAuth 2 server. Reads the client secret from standard input
+    Oauth(Box<OAuthArguments>),
+}
+
+#[derive(Args)]
+pub struct OAuthArguments {
+    pub app: String,
+    #[arg(long, value_name = "ID", required_unless_present = "off")]
+    pub client_id: Option<String>,
+    /// [default: the one that the source declares]
+    #[arg(long, value_name = "URL")]
+    pub authorization_url: Option<Url>,
+    /// [default: the one that the source declares, if that is on the API's own origin]
+    #[arg(long, value_name = "URL")]
+    pub token_url: Option<Url>,
+    /// No person signs in. Such a credential is always shared
+    #[arg(long, conflicts_with = "authorization_url")]
+    pub client_credentials: bool,
+    /// Besides those that the source names for the actions that are on
+    #[arg(long)]
+    pub scope: Vec<String>,
+    /// Go back to keys that people enter
+    #[arg(long, conflicts_with = "client_id")]
+    pub off: bool,
+    #[command(flatten)]
+    pub private: Private,
+}
+
+#[derive(Subcommand)]
+pub enum ProviderCommand {
+    /// Reads the client secret from standard input. The redirect address ends in /sign-in/callback
+    Set {
+        #[arg(value_parser = parse_address)]
+        issuer: Url,
+        #[arg(long, value_name = "ID")]
+        client_id: String,
+        /// Anyone with an account there becomes a member [default: only users named by their verified email address]
+        #[arg(long)]
+        admit_anyone: bool,
+    },
+    Remove,
+}
+
+#[derive(Args)]
+pub struct Holder {
+    pub app: String,
+    /// Whose it is, where each user has their own
+    #[arg(long, value_name = "NAME")]
+    pub user: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum KeyCommand {
+    /// Seal every secret with a new key
+    Rotate,
+    /// Forget the secrets whose key is lost
+    Reset {
+        /// Do not ask
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+fn lifetime(text: &str) -> Result<Duration, &'static str> {
+    let duration = text
+        .parse::<jiff::Span>()
+        .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
+    let duration = duration.ok().and_then(|duration| Duration::try_from(duration).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a length of time, such as 90d, 12h or 30m")
+}

@@ -1,0 +1,73 @@
+//! The console's rules. What needs a browser is in `e2e/`.
+
+use serde_json::json;
+
+use crate::support::{Api, Store, Visitor, assert_has, json_text, notes};
+
+#[tokio::test]
+async fn a_form_grants_no_private_address_but_those_given_to_serve() {
+    let (allowed, other) =
+        (Api::start(|_| json_text(notes().to_string())).await, Api::answering(json!([])).await);
+    let store = Store::new().await;
+    let server = store.command(&["serve", "--allow-private", &allowed.url]).start().await;
+    let admin = Visitor::admin(&store, &server).await;
+    assert_has(&admin.post("/import", &[("link", &other.url)]).await.text, "is refused");
+    assert_has(&admin.post("/import", &[("link", "/etc/hostname")]).await.text, "starts with https");
+    let review = admin.post("/import", &[("link", &allowed.url)]).await;
+    admin.post(review.location(), &[("app", "notes"), ("base_url", &other.url)]).await.location();
+    assert_has(&admin.post("/apps/notes/actions/list_notes/try", &[]).await.text, "is refused");
+    assert_has(&admin.post("/apps/notes/publish", &[("revision", "1")]).await.text, "is refused");
+    assert_eq!(admin.post("/apps/notes/changes/watch", &[("webhook", &other.url)]).await.status, 422);
+    assert_eq!(
+        admin.post("/apps/notes/oauth", &[("client_id", "us"), ("token_url", &other.url)]).await.status,
+        422
+    );
+    assert_eq!(admin.post("/provider", &[("issuer", &other.url)]).await.status, 422);
+    assert!(other.received().is_empty());
+}
+
+#[tokio::test]
+async fn a_stale_form_undoes_no_one_elses_change() {
+    let store = Store::with(&notes(), &Api::answering(json!([])).await).await;
+    let server = store.command(&["serve"]).start().await;
+    let admin = Visitor::admin(&store, &server).await;
+    let address = "/apps/notes/actions/get_note";
+    let (editor, review) = (admin.get(address).await, admin.get("/apps/notes/publish").await);
+    let save = async |seen| {
+        admin
+            .post(address, &[("seen", seen), ("on", "yes"), ("name", "get_note"), ("description", "Mine")])
+            .await
+            .status
+    };
+    store.ok("action notes create_note --off").await;
+    assert_eq!(save(editor.value("seen")).await, 303, "another action's change is no conflict");
+    assert_eq!(save(editor.value("seen")).await, 409);
+    assert_eq!(
+        admin.post("/apps/notes/publish", &[("revision", review.value("revision"))]).await.status,
+        409
+    );
+
+    admin
+        .post("/apps/notes", &[("was_on", "create_note"), ("on", "create_note"), ("was_on", "list_notes")])
+        .await
+        .location();
+    for name in ["create_note", "list_notes"] {
+        assert_eq!(store.json(&format!("action notes {name}")).await["on"], false);
+    }
+}
+
+#[tokio::test]
+async fn connect_prints_what_the_setup_page_shows() {
+    let store = Store::with(&notes(), &Api::answering(json!([])).await).await;
+    let (server, _) = store.serve().await;
+    let page = Visitor::invited(&store, &server, "ann").await.get("/use/notes").await;
+    assert_has(
+        page.headers["content-security-policy"].to_str().unwrap(),
+        "default-src 'none'; script-src 'self';",
+    );
+    for client in footbridge_gateway::clients::CLIENTS {
+        let printed = store.ok(&format!("connect notes --client {client}")).await;
+        assert_has(&printed, &format!("{}/mcp/notes", server.url));
+        assert_has(&page.text, &printed.trim().replace('"', "&quot;"));
+    }
+}

@@ -1,0 +1,110 @@
+//! Approvals that are given in the console. They are stored, so they outlast a restart and work on any node.
+
+use std::time::Duration;
+
+use footbridge_actions::Level;
+use footbridge_store::{Ticket, User};
+
+use super::Workspace;
+use crate::approval::LIFETIME;
+use crate::desk::MAX_WAITING;
+use crate::{Access, Error, Waiting};
+
+const APPROVAL: &str = "approval";
+const HABIT: &str = "always";
+
+impl Workspace {
+    /// An answer is given out once, however many ask at the same time.
+    pub(crate) async fn collect_approval(&self, key: &str) -> Result<Option<Waiting>, Error> {
+        let Some(ticket) = self.store.ticket::<Waiting>(APPROVAL, key).await? else { return Ok(None) };
+        let is_ours =
+            ticket.value.is_approved.is_none() || self.store.swap_ticket(APPROVAL, &ticket, None).await?;
+        Ok(is_ours.then_some(ticket.value))
+    }
+
+    /// Gives whether there was room.
+    pub(crate) async fn post_approval(
+        &self,
+        key: &str,
+        access: &Access,
+        waiting: Waiting,
+    ) -> Result<bool, Error> {
+        let has_room =
+            self.store.tickets::<Waiting>(APPROVAL, Some(&access.caller.id)).await?.len() < MAX_WAITING;
+        if has_room {
+            self.store
+                .add_ticket(
+                    APPROVAL,
+                    &Ticket::new(key, LIFETIME, waiting).of_user(&access.caller.id).of_app(&access.app.id),
+                )
+                .await?;
+        }
+        Ok(has_room)
+    }
+
+    pub async fn waiting(&self, user: &User) -> Result<Vec<Ticket<Waiting>>, Error> {
+        let mut all = self.store.tickets::<Waiting>(APPROVAL, Some(&user.id)).await?;
+        all.retain(|ticket| ticket.value.is_approved.is_none());
+        Ok(all)
+    }
+
+    /// Only the user whose agent made the call finds it.
+    pub async fn approval(&self, user: &User, key: &str) -> Result<Ticket<Waiting>, Error> {
+        let ticket = self
+            .store
+            .ticket(APPROVAL, key)
+            .await?
+            .filter(|ticket| ticket.user_id.as_ref() == Some(&user.id));
+        ticket
+            .ok_or_else(|| Error::NotFound("no such call waits for you. It may have run, or expired".into()))
+    }
+
+    /// `serial` is of the question that the user saw.
+    pub async fn answer(
+        &self,
+        user: &User,
+        key: &str,
+        serial: &str,
+        is_approved: bool,
+        is_always: bool,
+    ) -> Result<(), Error> {
+        let old = self.approval(user, key).await?;
+        let new = Ticket::new(key, LIFETIME, Waiting { is_approved: Some(is_approved), ..old.value.clone() });
+        if is_always && old.value.level != Level::Write {
+            return Err(Error::Invalid("only an ordinary change can be always allowed".into()));
+        } else if old.value.serial != serial
+            || old.value.is_approved.is_some()
+            || !self.store.swap_ticket(APPROVAL, &old, Some(&new)).await?
+        {
+            return Err(Error::Invalid(
+                "this call was answered or has changed meanwhile. Reload the page".into(),
+            ));
+        } else if is_always && is_approved {
+            let habit = Ticket::new(
+                &old.value.habit,
+                Duration::MAX,
+                format!("{} in {}", old.value.action, old.value.app),
+            );
+            self.store
+                .add_ticket(HABIT, &Ticket { user_id: old.user_id, app_id: old.app_id, ..habit })
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn is_habit(&self, habit: &str) -> Result<bool, Error> {
+        Ok(self.store.ticket::<String>(HABIT, habit).await?.is_some())
+    }
+
+    /// The actions that the user always allows.
+    pub async fn habits(&self, user: &User) -> Result<Vec<Ticket<String>>, Error> {
+        Ok(self.store.tickets(HABIT, Some(&user.id)).await?)
+    }
+
+    pub async fn end_habit(&self, user: &User, key: &str) -> Result<(), Error> {
+        for habit in self.habits(user).await?.iter().filter(|habit| habit.key == key) {
+            self.store.swap_ticket(HABIT, habit, None).await?;
+        }
+        Ok(())
+    }
+}

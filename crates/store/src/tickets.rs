@@ -1,0 +1,138 @@
+//! Small things that expire, and that every node must see. A key that is a secret is given as its hash.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::any::AnyRow;
+use sqlx::{Row, query};
+
+use crate::{Result, Store, now};
+
+#[derive(Debug, Clone)]
+pub struct Ticket<T> {
+    pub key: String,
+    /// It goes when its user or app does.
+    pub user_id: Option<String>,
+    pub app_id: Option<String>,
+    pub expires_at: i64,
+    pub value: T,
+}
+
+impl<T> Ticket<T> {
+    pub fn new(key: impl Into<String>, lifetime: Duration, value: T) -> Self {
+        let expires_at = now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX));
+        Self { key: key.into(), user_id: None, app_id: None, expires_at, value }
+    }
+
+    pub fn of_user(self, id: &str) -> Self {
+        Self { user_id: Some(id.to_owned()), ..self }
+    }
+
+    pub fn of_app(self, id: &str) -> Self {
+        Self { app_id: Some(id.to_owned()), ..self }
+    }
+}
+
+fn ticket<T: DeserializeOwned>(row: AnyRow) -> Result<Ticket<T>> {
+    Ok(Ticket {
+        key: row.try_get("key")?,
+        user_id: row.try_get("user_id")?,
+        app_id: row.try_get("app_id")?,
+        expires_at: row.try_get("expires_at")?,
+        value: serde_json::from_str(row.try_get("value")?)?,
+    })
+}
+
+impl Store {
+    /// Gives whether it was added: of several processes, only one gets a key that is free.
+    pub async fn add_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>) -> Result<bool> {
+        let insert = query(
+            "INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (kind, key)
+             DO UPDATE SET user_id = $3, app_id = $4, expires_at = $5, value = $6 WHERE tickets.expires_at <= $7",
+        );
+        let insert = insert
+            .bind(kind)
+            .bind(&ticket.key)
+            .bind(&ticket.user_id)
+            .bind(&ticket.app_id)
+            .bind(ticket.expires_at);
+        Ok(insert
+            .bind(serde_json::to_string(&ticket.value)?)
+            .bind(now())
+            .execute(&self.pool)
+            .await?
+            .rows_affected()
+            == 1)
+    }
+
+    pub async fn ticket<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<Ticket<T>>> {
+        let select = query("SELECT * FROM tickets WHERE kind = $1 AND key = $2 AND expires_at > $3")
+            .bind(kind)
+            .bind(key.replace('\0', ""))
+            .bind(now());
+        select.fetch_optional(&self.pool).await?.map(ticket).transpose()
+    }
+
+    /// Of several processes, only one gets it.
+    pub async fn take_ticket<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<Ticket<T>>> {
+        let delete =
+            query("DELETE FROM tickets WHERE kind = $1 AND key = $2 AND expires_at > $3 RETURNING *")
+                .bind(kind)
+                .bind(key)
+                .bind(now());
+        delete.fetch_all(&self.pool).await?.pop().map(ticket).transpose()
+    }
+
+    /// Replaces its value and expiry, or with `None` removes it, if it still has the value of `old`.
+    pub async fn swap_ticket<T: Serialize>(
+        &self,
+        kind: &str,
+        old: &Ticket<T>,
+        new: Option<&Ticket<T>>,
+    ) -> Result<bool> {
+        let change = query(match new {
+            Some(_) => {
+                "UPDATE tickets SET value = $4, expires_at = $5 WHERE kind = $1 AND key = $2 AND value = $3"
+            }
+            None => "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND value = $3",
+        });
+        let mut change = change.bind(kind).bind(&old.key).bind(serde_json::to_string(&old.value)?);
+        if let Some(new) = new {
+            change = change.bind(serde_json::to_string(&new.value)?).bind(new.expires_at);
+        }
+        Ok(change.execute(&self.pool).await?.rows_affected() == 1)
+    }
+
+    /// One user's, or with `None` those of no user. The next to expire come first.
+    pub async fn tickets<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        user_id: Option<&str>,
+    ) -> Result<Vec<Ticket<T>>> {
+        let select = match user_id {
+            Some(id) => query("SELECT * FROM tickets WHERE user_id = $1 AND kind = $2 AND expires_at > $3 ORDER BY expires_at").bind(id),
+            None => query("SELECT * FROM tickets WHERE user_id IS NULL AND kind = $1 AND expires_at > $2 ORDER BY expires_at"),
+        };
+        select.bind(kind).bind(now()).fetch_all(&self.pool).await?.into_iter().map(ticket).collect()
+    }
+
+    pub async fn remove_tickets(&self, kind: &str, user_id: &str) -> Result<()> {
+        query("DELETE FROM tickets WHERE user_id = $1 AND kind = $2")
+            .bind(user_id)
+            .bind(kind)
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+
+    /// Also the access tokens of OAuth clients that have expired.
+    pub async fn prune_tickets(&self) -> Result<()> {
+        query("DELETE FROM tickets WHERE expires_at <= $1").bind(now()).execute(&self.pool).await?;
+        query("DELETE FROM tokens WHERE family IS NOT NULL AND expires_at <= $1")
+            .bind(now())
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+}
