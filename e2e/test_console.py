@@ -129,7 +129,7 @@ def test_the_demo_signs_in_and_keeps_what_was_typed(people):
         owner.page.wait_for_load_state()
         assert set(page.locator(".actions > li:has(:checked)").evaluate_all("rows => rows.map(row => row.dataset.level)")) == {"read"}
 
-        page.goto(f"{server.url}/apps/sample-shop/actions/update_product")
+        page.goto(server.url.replace("/mcp/", "/apps/") + "/actions/update_product")
         owner.fill("Name", "Not a name")
         owner.press("Save")
         owner.sees("lower-case letters")

@@ -136,6 +136,19 @@ pub struct Action {
     pub settings: Settings,
 }
 
+/// Names an action from outside its app, in a way that outlasts a new name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ActionRef {
+    pub name: String,
+    endpoint: String,
+}
+
+impl Action {
+    pub fn reference(&self) -> ActionRef {
+        ActionRef { name: self.settings.name.clone(), endpoint: self.operation.identity() }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
@@ -280,6 +293,19 @@ impl App {
             }
         }
         found
+    }
+
+    /// Where several actions share the endpoint, the name decides.
+    pub fn referred_to(&self, reference: &ActionRef) -> Option<usize> {
+        let same: Vec<_> = self
+            .actions
+            .iter()
+            .enumerate()
+            .filter(|(_, action)| action.operation.identity() == reference.endpoint)
+            .collect();
+        same.iter()
+            .find(|(_, action)| same.len() == 1 || action.settings.name == reference.name)
+            .map(|(at, _)| *at)
     }
 
     pub fn actions_on(&self) -> impl Iterator<Item = &Action> {

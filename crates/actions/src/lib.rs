@@ -27,6 +27,8 @@ mod search;
 mod secrets;
 mod shape;
 mod sign_in;
+mod suggestion;
+mod test;
 mod text;
 mod tool;
 
@@ -34,12 +36,12 @@ use footbridge_api::words;
 
 pub use advice::Advice;
 pub use app::{
-    Action, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview, Reason, Settings,
-    SourceInfo, ToolMode,
+    Action, ActionRef, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview, Reason,
+    Settings, SourceInfo, ToolMode,
 };
 pub use arguments::{CheckedArguments, Refusal};
 pub use compiled::{Compiled, PAGE_TOKEN};
-pub use draft::{draft, is_valid_action_name};
+pub use draft::{MAX_PICKED, draft, is_valid_action_name};
 pub use edit::{ActionEdit, HandInput, Mistake, Switch};
 pub use fields::FieldSet;
 pub use level::{Decision, Guarded, Level, Policy};
@@ -54,5 +56,7 @@ pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use secrets::without_secrets;
 pub use shape::{Answer, Content, Exchange, MAX_RESULT_CHARS, Shaped, ToolResult};
 pub use sign_in::{Auth, Credential, CredentialError};
+pub use suggestion::Suggestion;
+pub use test::Test;
 pub use tool::{Annotations, Tool};
 pub use words::nearest;

@@ -53,6 +53,12 @@ impl Release {
         }
     }
 
+    /// With one tool for each action, however many there are.
+    pub fn listed(mut app: App) -> Self {
+        app.settings.tools = ToolMode::List;
+        Self::new(app)
+    }
+
     pub fn app(&self) -> &App {
         &self.app
     }

@@ -43,6 +43,7 @@ function showTimes() {
 function receive(form, { html, to, notice, error }) {
   if (error) {
     const alert = Object.assign(document.createElement("p"), { className: "note bad", role: "alert", textContent: error });
+    for (const progress of all("#progress")) progress.replaceChildren();
     form.append(alert);
     alert.scrollIntoView({ block: "nearest" });
   } else if (to) {
@@ -75,14 +76,15 @@ async function send(form, data) {
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines) receive(form, JSON.parse(line));
+    for (const line of lines.filter(Boolean)) receive(form, JSON.parse(line));
   }
 }
 
 on("submit", "form[method=post]", async (form, event) => {
   event.preventDefault();
   if (!(form instanceof HTMLFormElement && event instanceof SubmitEvent) || form.ariaBusy === "true") return;
-  const unsaved = form.dataset.into ? [] : all("form.dirty").filter((other) => other !== form);
+  const staysHere = form.dataset.into && form.dataset.into !== "progress";
+  const unsaved = staysHere ? [] : all("form.dirty").filter((other) => other !== form);
   if (unsaved.length && !confirm("You have unsaved edits elsewhere on this page. Discard them?")) return;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   for (const other of unsaved) other.classList.remove("dirty");

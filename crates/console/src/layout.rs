@@ -14,6 +14,7 @@ const SECTIONS: &[(&str, &[&str], bool)] = &[
     ("Apps", &["/", "/apps", "/import", "/review"], true),
     ("Your apps", &["/use", "/connect"], false),
     ("Approvals", &["/approvals"], false),
+    ("Models", &["/models"], true),
     ("People", &["/people", "/audit"], true),
 ];
 
@@ -21,6 +22,7 @@ const TABS: &[(&str, &str)] = &[
     ("Actions", ""),
     ("Settings", "/settings"),
     ("Access", "/access"),
+    ("Test with AI", "/tests"),
     ("API changes", "/changes"),
     ("Activity", "/activity"),
     ("Publish", "/publish"),

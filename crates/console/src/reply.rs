@@ -1,5 +1,7 @@
 //! What a handler gives, and how it goes out: as a page or, to the console's script, as lines of JSON.
 
+use std::time::Duration;
+
 use axum::http::{StatusCode, header};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use footbridge_gateway::Error;
@@ -7,7 +9,12 @@ use footbridge_gateway::store::StoreError;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
+use tokio::sync::watch;
+
 use crate::layout::Frame;
+
+/// The least time between two steps that are sent.
+const STEP_TIME: Duration = Duration::from_millis(60);
 
 pub type Outcome = Result<Reply, Failure>;
 
@@ -20,9 +27,37 @@ pub enum Reply {
         cookie: Option<String>,
     },
     Raw(Response),
+    /// Work that goes on by itself: each outcome takes the place of the one before.
+    Steps(watch::Receiver<Step>),
+}
+
+/// An outcome as the script reads it.
+#[derive(Clone, Default)]
+pub struct Step(String);
+
+/// Shows how far some work is.
+#[derive(Clone)]
+pub struct Reporter(watch::Sender<Step>);
+
+impl Reporter {
+    pub fn show(&self, body: Markup) {
+        self.0.send_replace(Step(line(&Reply::page("", body))));
+    }
+
+    pub fn progress(&self) -> impl Fn(String) + Sync {
+        |step| self.show(html! { p.note role="status" { (step) "…" } })
+    }
 }
 
 impl Reply {
+    /// The work is finished even if the visitor leaves.
+    pub fn steps<F: Future<Output = Outcome> + Send + 'static>(work: impl FnOnce(Reporter) -> F) -> Outcome {
+        let (sender, receiver) = watch::channel(Step::default());
+        let working = work(Reporter(sender.clone()));
+        tokio::spawn(async move { sender.send_replace(Step(line(&working.await))) });
+        Ok(Self::Steps(receiver))
+    }
+
     pub fn page(title: impl Into<String>, body: Markup) -> Outcome {
         Ok(Self::Page(title.into(), body))
     }
@@ -108,6 +143,22 @@ impl Frame {
         let cookie = AppendHeaders(cookie.map(|cookie| (header::SET_COOKIE, cookie)));
         match outcome {
             Ok(Reply::Raw(response)) => response,
+            Ok(Reply::Steps(steps)) => {
+                let next = async |mut steps: watch::Receiver<Step>| {
+                    tokio::time::sleep(STEP_TIME).await;
+                    // A blank line keeps a proxy from ending a quiet answer.
+                    let text = match tokio::time::timeout(Duration::from_secs(15), steps.changed()).await {
+                        Ok(changed) => changed.ok().map(|()| steps.borrow_and_update().0.clone())?,
+                        Err(_) => "\n".into(),
+                    };
+                    Some((Ok::<_, std::convert::Infallible>(text), steps))
+                };
+                (
+                    [("x-accel-buffering", "no"), ("content-type", "application/x-ndjson")],
+                    axum::body::Body::from_stream(futures_util::stream::unfold(steps, next)),
+                )
+                    .into_response()
+            }
             outcome if self.is_for_script => (cookie, line(&outcome)).into_response(),
             Ok(Reply::Page(title, body)) => Html(self.around(&title, body).0).into_response(),
             Ok(Reply::Go { to, .. }) => {

@@ -91,6 +91,13 @@ pub fn routes() -> Vec<Route> {
         Admin POST "/apps/{app}/changes/dismiss" changes::dismiss;
         Admin POST "/apps/{app}/changes/update" changes::update;
         Admin GET  "/apps/{app}/activity" activity::page;
+        Admin GET  "/apps/{app}/tests" tests::page;
+        Admin POST "/apps/{app}/tests" tests::change;
+        Admin POST "/apps/{app}/tests/run" tests::run;
+        Admin POST "/apps/{app}/reword" tests::reword;
+        Admin POST "/apps/{app}/redraft" tests::redraft;
+        Admin GET  "/models" models::page;
+        Admin POST "/models" models::change;
         Admin GET  "/people" people::page;
         Admin POST "/people" people::invite;
         Admin POST "/people/{user}" people::change;

@@ -251,3 +251,19 @@ pub fn result(result: &ToolResult) -> Markup {
         @if let Some(note) = &result.note { p.muted { (note) } }
     }
 }
+
+/// Where a form that is `shown_in("progress")` says how far it is.
+pub fn progress() -> Markup {
+    html! { div #progress aria-live="polite" {} }
+}
+
+pub fn model_field(
+    label: &str,
+    value: &str,
+    none: &str,
+    settings: &footbridge_gateway::workspace::ModelSettings,
+) -> Field {
+    field(label, "model", value).choices(
+        [("", none)].into_iter().chain(settings.models.iter().map(|model| (&*model.name, &*model.name))),
+    )
+}

@@ -106,7 +106,8 @@ impl Destination {
         Refused { origin: self.name.clone(), reason: "its name leads to an address that is not public" }
     }
 
-    pub(crate) fn client(&self) -> Result<&reqwest::Client, &String> {
+    /// For a library that makes its own requests. They must all be to this origin.
+    pub fn client(&self) -> Result<&reqwest::Client, &String> {
         let build = || {
             let mut builder = reqwest::Client::builder()
                 .redirect(reqwest::redirect::Policy::none())

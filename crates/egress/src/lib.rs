@@ -9,4 +9,4 @@ mod ranges;
 mod send;
 
 pub use guard::{Destination, Grants, Refused, origin_of};
-pub use send::{Limits, Outgoing, Reply, SendError};
+pub use send::{Limits, Outgoing, Reply, SendError, asked_pause, root_cause};

@@ -141,11 +141,12 @@ fn causes<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn
     std::iter::successors(Some(error), |error| (*error).source())
 }
 
-pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     causes(error).last().map(ToString::to_string).unwrap_or_default()
 }
 
-fn asked_pause(headers: &HeaderMap) -> Option<Duration> {
+/// What `Retry-After` asks for.
+pub fn asked_pause(headers: &HeaderMap) -> Option<Duration> {
     let asked = headers.get(http::header::RETRY_AFTER)?.to_str().ok()?.trim();
     let until =
         || Some(httpdate::parse_http_date(asked).ok()?.duration_since(SystemTime::now()).unwrap_or_default());

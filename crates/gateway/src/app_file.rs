@@ -1,6 +1,6 @@
 //! An app as one YAML file that is good to keep in git. It holds no secret and no grant.
 
-use footbridge_actions::{Action, App, LeftOut, Settings};
+use footbridge_actions::{Action, App, LeftOut, Settings, Test};
 use footbridge_api::{Json, Operation};
 use footbridge_import::json_schema;
 use footbridge_import::yaml_file::{self, YamlFile};
@@ -16,6 +16,8 @@ const HEADER: &str = "# A Footbridge app. footbridge apply reads it into a draft
 pub struct AppFile {
     pub name: String,
     pub app: App,
+    /// `None` for a file that does not speak of them, which leaves the saved ones as they are.
+    pub tests: Option<Vec<Test>>,
 }
 
 fn tree(value: &impl Serialize) -> Result<Json<'static>, Error> {
@@ -23,7 +25,7 @@ fn tree(value: &impl Serialize) -> Result<Json<'static>, Error> {
     Ok(Json::parse(&text).map_err(|error| Error::Invalid(error.to_string()))?.to_static())
 }
 
-pub fn write(name: &str, app: &App) -> Result<String, Error> {
+pub fn write(name: &str, app: &App, tests: &[Test]) -> Result<String, Error> {
     let roots = app.actions.iter().flat_map(|action| action.operation.schemas()).copied().collect();
     let mut schemas = json_schema::Writer::new(&app.schemas, roots);
     let mut actions = Vec::new();
@@ -37,6 +39,9 @@ pub fn write(name: &str, app: &App) -> Result<String, Error> {
     let mut file =
         Json::Object(vec![("footbridge".into(), Json::count(FORMAT)), ("app".into(), Json::string(name))]);
     tree(&app.settings)?.members().iter().for_each(|(key, value)| file.set(key.clone(), value.clone()));
+    if !tests.is_empty() {
+        file.set("tests", tree(&tests)?);
+    }
     file.set("source", tree(&app.source)?);
     file.set("schemes", tree(&app.schemes)?);
     file.set("actions", Json::Array(actions));
@@ -78,12 +83,16 @@ fn take<T: DeserializeOwned + Default>(from: &mut Json<'_>, key: &str) -> Result
 }
 
 pub fn read(source_name: &str, bytes: &[u8]) -> Result<AppFile, Error> {
+    read_with(source_name, bytes, read_tree)
+}
+
+fn read_with<T>(source_name: &str, bytes: &[u8], read: fn(Json<'_>) -> Result<T, Fault>) -> Result<T, Error> {
     let unreadable = |cause: footbridge_import::ImportError| Error::Unreadable {
         source_name: source_name.to_owned(),
         cause: cause.to_string().replacen("the source", "it", 1),
     };
     let file = YamlFile::decode(bytes).map_err(unreadable)?;
-    read_tree(file.tree().map_err(unreadable)?).map_err(|(at, problem)| Error::InFile {
+    read(file.tree().map_err(unreadable)?).map_err(|(at, problem)| Error::InFile {
         source_name: source_name.to_owned(),
         line: file.line_of(&at),
         problem,
@@ -99,6 +108,7 @@ fn read_tree(mut file: Json<'_>) -> Result<AppFile, Fault> {
     let name: String = take(&mut file, "app")?;
     crate::workspace::check_app_name(&name).map_err(|error| (path(&["app"]), error.to_string()))?;
     let (source, schemes) = (take(&mut file, "source")?, take(&mut file, "schemes")?);
+    let tests = take(&mut file, "tests")?;
     let named = file.remove("schemas").unwrap_or_default();
     let Some(Json::Array(written)) = file.remove("actions") else {
         return Err((path(&["actions"]), "the file needs a list of actions, which may be []".into()));
@@ -141,7 +151,7 @@ fn read_tree(mut file: Json<'_>) -> Result<AppFile, Fault> {
         schemas,
         warnings: Vec::new(),
     };
-    app.mistake().map_or(Ok(AppFile { name, app }), |mistake| Err((mistake.at, mistake.message)))
+    app.mistake().map_or(Ok(AppFile { name, app, tests }), |mistake| Err((mistake.at, mistake.message)))
 }
 
 fn read_action(mut action: Json<'_>, index: &str) -> Result<(Settings, Operation<Json<'static>>), Fault> {
@@ -157,4 +167,11 @@ fn read_action(mut action: Json<'_>, index: &str) -> Result<(Settings, Operation
         None => {}
     }
     Ok((settings, typed(&operation, &["actions", index, "operation"])?))
+}
+
+/// A file of tests alone, as JSON or YAML.
+pub fn read_tests(source_name: &str, bytes: &[u8]) -> Result<Vec<Test>, Error> {
+    read_with(source_name, bytes, |tree| {
+        typed(&tree, &[]).map_err(|(at, problem)| (at, problem.replacen("the app:", "the list of tests:", 1)))
+    })
 }

@@ -23,6 +23,7 @@ pub use desk::{LocalDesk, Waiting};
 pub use error::Error;
 pub use footbridge_actions as actions;
 pub use footbridge_api as api;
+pub use footbridge_assist as assist;
 pub use footbridge_egress::Grants;
 pub use footbridge_import::Hints;
 pub use footbridge_store as store;

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/1_apps.sql"),
     include_str!("../migrations/2_watches.sql"),
     include_str!("../migrations/3_teams.sql"),
+    include_str!("../migrations/4_allowance.sql"),
 ];
 
 const SQLITE_SETTINGS: &str =

@@ -3,6 +3,7 @@
 //! The same SQL runs on SQLite and PostgreSQL. Each change is one transaction that starts by
 //! raising a counter: that puts changes in one order, and tells running servers to look again.
 
+mod allowance;
 mod apps;
 mod audit;
 mod calls;

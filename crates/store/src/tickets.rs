@@ -1,4 +1,4 @@
-//! Small things that expire, and that every node must see. A key that is a secret is given as its hash.
+//! Small records that every node must see. Most expire. A key that is a secret is given as its hash.
 
 use std::time::Duration;
 
@@ -47,6 +47,11 @@ fn ticket<T: DeserializeOwned>(row: AnyRow) -> Result<Ticket<T>> {
 impl Store {
     /// Gives whether it was added: of several processes, only one gets a key that is free.
     pub async fn add_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>) -> Result<bool> {
+        self.insert_ticket(kind, ticket, now()).await
+    }
+
+    /// It replaces one that expires by `over`.
+    async fn insert_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>, over: i64) -> Result<bool> {
         let insert = query(
             "INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (kind, key)
              DO UPDATE SET user_id = $3, app_id = $4, expires_at = $5, value = $6 WHERE tickets.expires_at <= $7",
@@ -59,7 +64,7 @@ impl Store {
             .bind(ticket.expires_at);
         Ok(insert
             .bind(serde_json::to_string(&ticket.value)?)
-            .bind(now())
+            .bind(over)
             .execute(&self.pool)
             .await?
             .rows_affected()
@@ -115,6 +120,60 @@ impl Store {
             None => query("SELECT * FROM tickets WHERE user_id IS NULL AND kind = $1 AND expires_at > $2 ORDER BY expires_at"),
         };
         select.bind(kind).bind(now()).fetch_all(&self.pool).await?.into_iter().map(ticket).collect()
+    }
+
+    /// Adds it, or replaces the one with its key.
+    pub async fn put_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>) -> Result<()> {
+        self.insert_ticket(kind, ticket, i64::MAX).await.map(drop)
+    }
+
+    /// Changes a record that does not expire, on top of anyone else's change. `blank` stands in where there is none.
+    pub async fn change_ticket<T: Serialize + DeserializeOwned + Clone, E: From<crate::StoreError>>(
+        &self,
+        kind: &str,
+        blank: &Ticket<T>,
+        change: impl Fn(&mut T) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        self.add_ticket(kind, blank).await?;
+        loop {
+            let select =
+                sqlx::query_scalar::<_, String>("SELECT value FROM tickets WHERE kind = $1 AND key = $2")
+                    .bind(kind)
+                    .bind(&blank.key);
+            let old = select.fetch_one(&self.pool).await.map_err(crate::StoreError::from)?;
+            let mut value = serde_json::from_str(&old).map_err(crate::StoreError::from)?;
+            change(&mut value)?;
+            let update = query("UPDATE tickets SET value = $4 WHERE kind = $1 AND key = $2 AND value = $3")
+                .bind(kind)
+                .bind(&blank.key)
+                .bind(old);
+            if update
+                .bind(serde_json::to_string(&value).map_err(crate::StoreError::from)?)
+                .execute(&self.pool)
+                .await
+                .map_err(crate::StoreError::from)?
+                .rows_affected()
+                == 1
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    /// For a rate limit across nodes: takes one of `name`'s slots for `window`, if one is free, and gives its key.
+    pub async fn take_slot(
+        &self,
+        kind: &str,
+        name: &str,
+        slots: usize,
+        window: Duration,
+    ) -> Result<Option<String>> {
+        for key in (0..slots).map(|slot| format!("{name}/{slot}")) {
+            if self.add_ticket(kind, &Ticket::new(&key, window, ())).await? {
+                return Ok(Some(key));
+            }
+        }
+        Ok(None)
     }
 
     pub async fn remove_tickets(&self, kind: &str, user_id: &str) -> Result<()> {

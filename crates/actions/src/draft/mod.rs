@@ -16,6 +16,7 @@ use footbridge_api::{Api, Operation, Schemas};
 pub(crate) use left_out::uncallable;
 pub use names::is_valid_action_name;
 pub(crate) use pick::Candidate;
+pub use pick::MAX_PICKED;
 pub(crate) use weights::Weights;
 
 use crate::inputs::{self, Input};

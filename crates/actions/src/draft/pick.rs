@@ -14,7 +14,7 @@ use crate::route::{Route, Suppliers};
 use crate::sign_in::CredentialInputs;
 use crate::{Action, App, LeftOut, Level, Reason};
 
-const MAX_PICKED: usize = 20;
+pub const MAX_PICKED: usize = 20;
 
 /// An action that no rule has left out.
 #[derive(Clone, Copy)]

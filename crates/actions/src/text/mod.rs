@@ -4,4 +4,4 @@ mod plain;
 mod shorten;
 
 pub use plain::plain;
-pub(crate) use shorten::{sentences, shorten, split_at_sentence, with_stop};
+pub(crate) use shorten::{is_rule, sentences, shorten, split_at_sentence, with_stop};

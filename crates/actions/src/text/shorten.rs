@@ -33,7 +33,7 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether leaving the sentence out could make an agent send something wrong. In any language, a
 /// digit is the best sign of a limit or an example.
-pub(super) fn is_rule(sentence: &str) -> bool {
+pub(crate) fn is_rule(sentence: &str) -> bool {
     let has_number = sentence.contains(|letter: char| letter.is_numeric());
     has_number
         || regex_is_match!(

@@ -9,7 +9,10 @@ use maud::{Markup, html};
 use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::Visit;
-use crate::widgets::{badge, block, card, count, empty, field, folded, hidden, level, level_name, save_bar};
+use crate::widgets::{
+    badge, block, card, check, count, empty, field, folded, hidden, level, level_name, model_field, progress,
+    save_bar,
+};
 
 /// The script filters the rows in place, so that no tick is lost. `title` starts each row.
 pub fn picker(app: &App, title: impl Fn(&Action) -> Markup) -> Markup {
@@ -69,10 +72,12 @@ pub async fn list(visit: Visit) -> Outcome {
         (*number, *may_fail) = (*number + 1, *may_fail || finding.may_fail);
     }
     let (record, release) = (draft.record, Release::new(draft.app));
+    let (results, models) = (visit.workspace.results(&record).await?, visit.workspace.models().await?);
     let title = |action: &Action| {
         html! {
             @let name = &action.settings.name;
             a href=(visit.in_app(&format!("/actions/{name}"))) { strong { (name) } }
+            @if let Some(run) = &results.latest { (super::test_results::on_row(run, name)) }
             @if let Some((number, may_fail)) = findings.get(name) { (badge(if *may_fail { "bad" } else { "warn" }, format!("API changed: {}", count(*number, "finding")))) }
         }
     };
@@ -87,7 +92,16 @@ pub async fn list(visit: Visit) -> Outcome {
                     @for one in &advice { p { (one.message) } p.muted { (one.about.iter().take(12).cloned().collect::<Vec<_>>().join(", ")) @if one.about.len() > 12 { " and " (one.about.len() - 12) " more" } } }
                 }))
             }
-            (folded("Add an action by hand", visit.form(visit.in_app("/add")).guarded().of(html! {
+            @if results.is_stale(&record) { p.muted { "The test results on the rows are for an earlier draft." } }
+        @if !models.models.is_empty() { (folded("Have a model word the actions", html! {
+            (visit.form(visit.in_app("/redraft")).shown_in("progress").of(html! {
+                (model_field("Model", "", "The usual one", &models).hint("It rewrites the names and descriptions of the actions that are on, also your own. Only the draft changes."))
+                (check("Let it choose which actions are on, too", "pick", "yes", false))
+                button { "Redraft" }
+            }))
+            (progress())
+        })) }
+        (folded("Add an action by hand", visit.form(visit.in_app("/add")).guarded().of(html! {
                 div.columns { (field("Action name", "name", "").required(true)) (field("Endpoint", "endpoint", "").required(true).hint("Such as GET /notes/{id}")) }
                 (field("What it does", "description", "").required(true))
                 (field("Inputs", "inputs", "").rows(3).hint("One on each line, such as limit:integer or title!=What to call it. A ! makes it required; query., header. or body. before its name says where it goes."))

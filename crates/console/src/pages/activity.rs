@@ -83,10 +83,14 @@ pub async fn page(visit: Visit) -> Outcome {
             text(super::action::typed(call.arguments.get("request").unwrap_or(&call.arguments))),
         ]
     });
-    let wrong = activity
-        .wrong_inputs
-        .iter()
-        .map(|one| [text(&one.action), html! { code { (one.input) } }, text(one.count)]);
+    let wrong = activity.wrong_inputs.iter().map(|one| {
+        [
+            text(&one.action),
+            html! { code { (one.input) } },
+            text(one.count),
+            super::tests::reword_button(&visit, &one.action),
+        ]
+    });
     app_page(
         &record,
         "Activity",
@@ -108,7 +112,7 @@ pub async fn page(visit: Visit) -> Outcome {
             }))
             div.split {
                 (card("Asked for, and no action does it", table(["When", "Who", "Request"], asked, "No agent has reported anything.")))
-                (card("Inputs that agents get wrong", table(["Action", "Input", "Times"], wrong, "None so far.")))
+                (card("Inputs that agents get wrong", html! { (table(["Action", "Input", "Times", ""], wrong, "None so far.")) (crate::widgets::progress()) }))
             }
         },
     )

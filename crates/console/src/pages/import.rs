@@ -9,7 +9,7 @@ use maud::{Markup, html};
 
 use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::{Visit, encoded};
-use crate::widgets::{check, field, folded, heading, hidden};
+use crate::widgets::{check, field, folded, heading, hidden, model_field, progress};
 
 pub fn file_field(label: &str) -> Markup {
     html! { div.drop { (field(label, "file", "").kind("file").hint("Drop it here, or choose it.")) } }
@@ -17,6 +17,7 @@ pub fn file_field(label: &str) -> Markup {
 
 pub async fn page(visit: Visit) -> Outcome {
     let (replaced, sample) = (visit.filled("replace"), &visit.console.sample);
+    let models = visit.workspace.models().await?;
     let text = match visit.field("sample") {
         "yaml" => sample.clone(),
         "json" => yaml_as_json(sample)?,
@@ -30,17 +31,19 @@ pub async fn page(visit: Visit) -> Outcome {
         html! {
             (heading(&title, "OpenAPI, Swagger, Postman, a HAR recording or written docs. Nothing is saved until you have reviewed it, and the API is not called.", html! {}))
             section.card {
-                (visit.form("/import").with_files().guarded().of(html! {
+                (visit.form("/import").with_files().shown_in("progress").guarded().of(html! {
                     (hidden("replace", visit.field("replace")))
                     (field("A link", "link", "").kind("url").hint("To the description, to its docs page, or to a site that links to its docs."))
                     (file_field("Or a file"))
                     (field("Or paste it", "text", &text).rows(if text.is_empty() { 4 } else { 14 }))
-                    details { summary { "For Postman and HAR" } div.columns {
+                    @if !models.models.is_empty() { (model_field("Draft with", models.usual.as_deref().unwrap_or_default(), "Rules alone", &models).hint("A model picks and words the actions. It is sent the API's docs.")) }
+                details { summary { "For Postman and HAR" } div.columns {
                         (field("Postman environment", "environment", "").kind("file"))
                         (field("The recording's API host", "host", "").hint("By default, the one with the most calls."))
                     } }
                     div.row { button.primary { "Read it" } span.muted { "Or start from the sample in " a href=(sample_link("yaml")) { "YAML" } " or " a href=(sample_link("json")) { "JSON" } "." } }
                 }))
+            (progress())
             }
             @if replaced.is_none() {
                 (folded("The API has no description", visit.form("/import/blank").of(html! {
@@ -93,14 +96,17 @@ pub async fn read(visit: Visit) -> Outcome {
     let app = tokio::task::spawn_blocking(|| draft(api))
         .await
         .map_err(|error| Failure::invalid(error.to_string()))?;
-    let key = visit
-        .workspace
-        .stage(
-            visit.user()?,
-            Staged { app, link: link.map(String::from), host: visit.filled("host"), replaces },
-        )
-        .await?;
-    Ok(Reply::go(format!("/review/{key}")))
+    let mut staged =
+        Staged { app, link: link.map(String::from), host: visit.filled("host"), replaces, drafted: None };
+    let Some(model) = visit.filled("model") else { return stage(&visit, staged).await };
+    Reply::steps(async move |reporter| {
+        let report = visit.workspace.improve(&mut staged.app, Some(&model), true, &reporter.progress()).await;
+        stage(&visit, Staged { drafted: Some((model, report)), ..staged }).await
+    })
+}
+
+async fn stage(visit: &Visit, staged: Staged) -> Outcome {
+    Ok(Reply::go(format!("/review/{}", visit.workspace.stage(visit.user()?, staged).await?)))
 }
 
 pub async fn blank(visit: Visit) -> Outcome {

@@ -11,6 +11,8 @@ use crate::widgets::{badge, card, empty, hidden, table, text, time};
 pub async fn page(visit: Visit) -> Outcome {
     let (record, changes) = visit.workspace.diff(visit.part("app")).await?;
     let AppListing { live, unpublished_changes, .. } = (&record).into();
+    let results = visit.workspace.results(&record).await?;
+    let worse = results.worse(&record);
     let standing = visit.workspace.standing(&record, &record.draft, None).await?;
     let releases = visit.workspace.releases(&record).await?.into_iter().map(|one| {
         let number = one.release.to_string();
@@ -34,7 +36,9 @@ pub async fn page(visit: Visit) -> Outcome {
             (card("What publishing changes", html! {
                 @if unpublished_changes {
                     @if standing == Standing::SharedMissing { p.note.warn { "There is no credential for the API's address yet. " a href=(visit.in_app("/access")) { "Give it one" } } }
-                    @for (title, is_risk) in [("Check these first", true), ("Other changes", false)] {
+                    @if !worse.is_empty() { div.note.bad { strong { "Tests that got worse" } ul { @for line in &worse { li { (line) } } } } }
+                @if results.is_stale(&record) { p.note { "The draft has changed since it was last tested. " a href=(visit.in_app("/tests")) { "Test it" } } }
+                @for (title, is_risk) in [("Check these first", true), ("Other changes", false)] {
                         @if changes.iter().any(|change| change.risk == is_risk) {
                             div.note.warn[is_risk] { strong { (title) } ul { @for change in changes.iter().filter(|change| change.risk == is_risk) { li { (change.message) } } } }
                         }

@@ -17,7 +17,7 @@ pub fn short_name(value: &str) -> Field {
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (Staged { app, replaces, .. }, discarded) =
+    let (Staged { app, replaces, drafted, .. }, discarded) =
         visit.workspace.staged(visit.user()?, visit.part("key")).await?;
     let suggested = visit.workspace.free_name(&app.settings.name).await?;
     let lead = format!(
@@ -30,7 +30,8 @@ pub async fn page(visit: Visit) -> Outcome {
         "Review",
         html! {
             (heading("Review the draft", &lead, html! {}))
-            @if !discarded.is_empty() { div.note.warn { strong { "Replacing the source discards these edits" } ul { @for edit in &discarded { li { (edit.message) } } } } }
+            @if let Some((_, report)) = &drafted { p.note.warn[!report.is_used] { (report.message) } }
+        @if !discarded.is_empty() { div.note.warn { strong { "Replacing the source discards these edits" } ul { @for edit in &discarded { li { (edit.message) } } } } }
             @if !app.warnings.is_empty() {
                 (folded(format!("Skipped or mended in the source: {}", app.warnings.len()), table(["Where", "What"], app.warnings.iter().take(LISTED_WARNINGS).map(|warning| [html! { code { (warning.at) } }, text(&warning.message)]), "")))
             }
@@ -50,9 +51,23 @@ pub async fn save(visit: Visit) -> Outcome {
     let link = staged.link.as_deref().and_then(|link| link.parse().ok());
     let grants = visit.grants_for(options.base_url.iter().chain(&link));
     actions::apply_switches(&visit, &mut staged.app)?;
+    let writer = staged
+        .drafted
+        .clone()
+        .filter(|(_, report)| report.is_used && staged.replaces.is_none())
+        .map(|(model, _)| model);
     let name =
         visit.workspace.import_staged(key, visit.field("app").trim(), staged, &options, &grants).await?;
     let record = visit.workspace.app(&name).await?;
+    if writer.is_some() {
+        let (workspace, name) = (visit.workspace.clone(), name.clone());
+        tokio::spawn(async move {
+            workspace
+                .first_tests(&name, writer.as_deref(), &drop)
+                .await
+                .inspect_err(|error| tracing::warn!("{name} was not tested: {error}"))
+        });
+    }
     if record.draft.needs_sign_in
         && !visit.workspace.has_credential(&record, &record.draft, Some(user)).await?
     {

@@ -4,7 +4,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use footbridge_gateway::actions::{App, Auth};
 use footbridge_gateway::store::{Draft, StoreError};
-use footbridge_gateway::{Options, app_file, parse_address};
+use footbridge_gateway::{Options, parse_address};
 use maud::{Markup, html};
 
 use crate::layout::app_page;
@@ -140,12 +140,12 @@ pub async fn save(visit: Visit) -> Outcome {
 }
 
 pub async fn export(visit: Visit) -> Outcome {
-    let Draft { record, app } = visit.workspace.draft(visit.part("app")).await?;
+    let record = visit.workspace.app(visit.part("app")).await?;
     let headers = [
         (header::CONTENT_TYPE, "application/yaml".into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename={}.yaml", record.name)),
     ];
-    Ok(Reply::Raw((headers, app_file::write(&record.name, &app)?).into_response()))
+    Ok(Reply::Raw((headers, visit.workspace.export(&record.name).await?).into_response()))
 }
 
 pub async fn delete(visit: Visit) -> Outcome {

@@ -1,6 +1,7 @@
 //! The commands and their flags.
 
 mod admin;
+mod assist;
 mod drift;
 mod editing;
 mod options;
@@ -15,6 +16,7 @@ use footbridge_gateway::store::Ending;
 pub use admin::{
     AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand, UserCommand,
 };
+pub use assist::{AssistCommand, Cap, ModelCommand, Tests};
 pub use drift::{DriftCommand, Update, Watch};
 pub use editing::{ActionArguments, Set};
 use options::choice;
@@ -60,6 +62,8 @@ pub enum Command {
     Drift(DriftCommand),
     #[command(flatten)]
     Calls(CallCommand),
+    #[command(flatten)]
+    Assist(AssistCommand),
     #[command(flatten)]
     Admin(AdminCommand),
 }
@@ -114,6 +118,9 @@ pub struct Import {
     /// Only compare the source with the app, and exit 1 if something may fail. APP may be an exported file
     #[arg(long, conflicts_with = "replace")]
     pub check: bool,
+    /// Have this model pick and word the actions
+    #[arg(long, value_name = "NAME", conflicts_with = "check")]
+    pub model: Option<String>,
     #[command(flatten)]
     pub drafting: Drafting,
 }

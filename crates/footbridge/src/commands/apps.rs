@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use footbridge_gateway::actions::{self, ActionEdit, App, Change, Release};
 
-use footbridge_gateway::workspace::{AppListing, Imported};
+use footbridge_gateway::workspace::{AiDraft, AppListing, Imported, Run};
 use footbridge_gateway::{Error, Grants, Loaded, Workspace, app_file};
 use serde_json::json;
 
+use super::assist::progress;
 use crate::cli::{ActionArguments, AppCommand, Import};
 use crate::print::{self, Out};
 use crate::prompt;
@@ -17,15 +18,33 @@ pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow
         AppCommand::Import(Import { app, check: true, drafting, .. }) => {
             return super::drift::check(Some(workspace), &app, &drafting, out).await;
         }
-        AppCommand::Import(Import { app: name, replace, drafting, .. }) => {
+        AppCommand::Import(Import { app: name, replace, drafting, model, .. }) => {
             footbridge_gateway::workspace::check_app_name(&name)?;
             let Loaded { api, link } = super::loaded(&drafting).await?;
-            let app = actions::draft(api);
-            let imported = workspace
-                .import(&name, app, &drafting.options.options(), &drafting.grants(), replace)
-                .await?;
+            let (mut app, options) = (actions::draft(api), drafting.options.options());
+            let is_new = workspace.store.app(&name).await?.is_none();
+            let mut drafted = None;
+            // An import that will be refused is not worth a model's work.
+            if model.is_some() && (is_new || replace) {
+                options.apply(&mut app.clone())?;
+                options.switch.into_iter().for_each(|switch| app.switch(switch));
+                let report =
+                    workspace.improve(&mut app, model.as_deref(), options.switch.is_none(), &progress).await;
+                progress(report.message.clone());
+                drafted = Some(report);
+            }
+            let imported = workspace.import(&name, app, &options, &drafting.grants(), replace).await?;
             workspace.start_from(&name, link.as_ref(), drafting.source_options.host.clone()).await?;
-            show_imported(&name, imported, out)
+            let tested = match &drafted {
+                Some(report) if report.is_used && is_new => {
+                    workspace.first_tests(&name, model.as_deref(), &progress).await.unwrap_or_else(|error| {
+                        tracing::warn!("the draft was not tested: {error}");
+                        None
+                    })
+                }
+                _ => None,
+            };
+            show_imported(&name, imported, drafted, tested, out)
         }
         AppCommand::New { app: name, options } => {
             workspace.create_blank(&name, &options.options(), &options.grants()).await?;
@@ -45,7 +64,7 @@ pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow
             show_edited(&set.app, &changes, out)
         }
         AppCommand::Action(arguments) => action(workspace, &arguments, out).await,
-        AppCommand::Export { app } => print::raw(&app_file::write(&app, &workspace.draft(&app).await?.app)?),
+        AppCommand::Export { app } => print::raw(&workspace.export(&app).await?),
         AppCommand::Apply { file, private } => {
             let file = app_file::read(&file.to_string(), &file.bytes(&private.grants()).await?)?;
             let name = file.name.clone();
@@ -70,21 +89,34 @@ fn next_step(name: &str) -> String {
     format!("Agents see it after: footbridge publish {name}")
 }
 
-fn show_imported(name: &str, Imported { app, discarded }: Imported, out: Out) -> anyhow::Result<()> {
+fn show_imported(
+    name: &str,
+    Imported { app, discarded }: Imported,
+    drafted: Option<AiDraft>,
+    tested: Option<Run>,
+    out: Out,
+) -> anyhow::Result<()> {
     let release = Release::new(app);
     let report = release.report();
-    out.show(&print::joined(&report, json!({"app": name, "discarded": discarded}))?, || {
-        let discarded = print::section(
-            "These edits of yours are discarded",
-            discarded.iter().map(|edit| edit.message.clone()).collect(),
-        );
-        format!(
-            "{}\n{}\n\nThis is the draft of {name}. {}",
-            print::report(&report, &format!("footbridge set {name} --all")),
-            discarded.join("\n"),
-            next_step(name)
-        )
-    })
+    out.show(
+        &print::joined(
+            &report,
+            json!({"app": name, "discarded": discarded, "model": drafted, "tested": tested}),
+        )?,
+        || {
+            let discarded = print::section(
+                "These edits of yours are discarded",
+                discarded.iter().map(|edit| edit.message.clone()).collect(),
+            );
+            format!(
+                "{}\n{}\n\nThis is the draft of {name}. {}",
+                print::report(&report, &format!("footbridge set {name} --all")),
+                discarded.join("\n")
+                    + &tested.as_ref().map(|run| format!("\n{}", print::run(run))).unwrap_or_default(),
+                next_step(name)
+            )
+        },
+    )
 }
 
 fn show_edited(name: &str, changes: &[Change], out: Out) -> anyhow::Result<()> {

@@ -2,6 +2,7 @@
 
 mod admin;
 mod apps;
+mod assist;
 mod calls;
 mod drift;
 mod releases;
@@ -43,6 +44,9 @@ pub async fn run(Cli { command, json, data }: Cli) -> anyhow::Result<ExitCode> {
         }
         Command::Calls(command) => {
             return with_store(data, async |workspace| calls::run(workspace, command, out).await).await;
+        }
+        Command::Assist(command) => {
+            return with_store(data, async |workspace| assist::run(workspace, command, out).await).await;
         }
         Command::Admin(command) => {
             with_store(data, async |workspace| admin::run(workspace, command, out).await).await?

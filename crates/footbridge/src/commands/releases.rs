@@ -13,7 +13,8 @@ pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> an
         ReleaseCommand::Diff { app } => {
             let (record, changes) = workspace.diff(&app).await?;
             let AppListing { live, unpublished_changes, .. } = (&record).into();
-            out.show(&json!({"app": app, "live": live, "changes": changes}), || match live {
+            let worse = workspace.results(&record).await?.worse(&record);
+            out.show(&json!({"app": app, "live": live, "changes": changes, "worse_tests": worse}), || match live {
                 Some(live) if !unpublished_changes => {
                     format!("The draft is the same as release {live}, which is live.")
                 }
@@ -22,11 +23,16 @@ pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> an
                 }
                 Some(live) => format!("From release {live} to the draft\n{}", print::review(&changes)),
                 None => {
-                    format!("{app} is not published. Publishing it would bring:\n{}", print::review(&changes))
-                }
-            })
+                    format!("{app} is not published. Publishing it would bring:\n{}", print::review(&changes)) } } + "\n" + &print::section("Tests that got worse", worse.clone()).join("\n"))
         }
         ReleaseCommand::Publish { app } => {
+            let before = workspace.app(&app).await?;
+            workspace
+                .results(&before)
+                .await?
+                .worse(&before)
+                .iter()
+                .for_each(|line| tracing::warn!("a test got worse: {}", print::harmless(line)));
             let published = workspace.publish(&app, None).await?;
             let record = workspace.app(&app).await?;
             let draft = &record.draft;

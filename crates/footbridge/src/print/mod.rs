@@ -3,6 +3,7 @@
 mod drift;
 mod report;
 mod stored;
+mod tests;
 
 use std::io::{ErrorKind, Write};
 
@@ -11,6 +12,7 @@ pub use report::{action, report};
 use serde::Serialize;
 use serde_json::json;
 pub use stored::{activity, apps, edits, review, state};
+pub use tests::run;
 
 /// A source's or an agent's text could otherwise send commands to the terminal.
 pub fn harmless(text: &str) -> String {

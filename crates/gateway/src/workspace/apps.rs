@@ -173,7 +173,35 @@ impl Workspace {
     /// Gives how the draft's settings changed, or `None` for a new app.
     pub async fn apply(
         &self,
-        AppFile { name, app }: AppFile,
+        AppFile { name, app, tests }: AppFile,
+        grants: &Grants,
+    ) -> Result<Option<Vec<Change>>, Error> {
+        if let Some(tests) = &tests {
+            // An export must come back whole, also with a test that its draft had outgrown, so that is only a warning.
+            let (release, most) = (footbridge_actions::Release::new(app.clone()), self.most_tests().await?);
+            if tests.len() > most {
+                return Err(Error::Invalid(format!(
+                    "the file has {} tests, and an app may have {most}",
+                    tests.len()
+                )));
+            }
+            for problem in
+                tests.iter().filter_map(|test| super::tests::fitted(&release, vec![test.clone()]).err())
+            {
+                tracing::warn!("{problem}");
+            }
+        }
+        let changes = self.apply_draft(name.clone(), app, grants).await?;
+        if let Some(tests) = tests {
+            self.restore_tests(&name, tests).await?;
+        }
+        Ok(changes)
+    }
+
+    async fn apply_draft(
+        &self,
+        name: String,
+        app: App,
         grants: &Grants,
     ) -> Result<Option<Vec<Change>>, Error> {
         let Some(mut draft) = self.store.draft(&name).await? else {
@@ -184,7 +212,7 @@ impl Workspace {
         let changes = app.edits_since(&draft.app);
         add_grants(&mut draft.record, grants);
         // The same app from a file has its schemas in another order, which is no change to publish.
-        if crate::app_file::write(&name, &app)? != crate::app_file::write(&name, &draft.app)? {
+        if crate::app_file::write(&name, &app, &[])? != crate::app_file::write(&name, &draft.app, &[])? {
             draft.app = app;
         }
         self.store.save_draft(&draft).await?;

@@ -1,35 +1,44 @@
 //! What owners do with the store: a module for each subject.
 
 mod activity;
+mod ai_drafts;
 mod api_oauth;
 mod approvals;
 mod apps;
 mod authorization;
 mod credentials;
 mod drift;
+mod models;
 mod oidc;
 mod people;
 mod releases;
+mod rewording;
 mod sessions;
 mod staging;
 mod symptoms;
+mod test_runs;
+mod tests;
 mod watching;
 
 use footbridge_store::{Location, Store};
 
 pub use activity::{Activity, Bar, LoggedCall, WrongInput};
+pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, Imported, check_app_name};
 pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
 pub use credentials::Standing;
 pub(crate) use credentials::{Found, StoredCredential};
 pub use drift::{Checked, Findings, Updated};
+pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
 pub use people::{NewToken, TokenListing};
 pub(crate) use releases::with_command;
 pub use releases::{Published, ReleaseListing};
+pub use rewording::Proposal;
 pub use sessions::Welcome;
 pub use staging::Staged;
 pub use symptoms::Symptom;
+pub use test_runs::{Results, Run, Score};
 
 use crate::Error;
 

@@ -67,14 +67,7 @@ impl Workspace {
     /// An unknown name takes as long, and gets the same answer, as a wrong password.
     pub async fn check_password(&self, name: &str, password: &str) -> Result<User, Error> {
         let name = name.trim().to_lowercase().replace('\0', "");
-        let mut attempt = None;
-        for slot in 0..MAX_ATTEMPTS {
-            let key = format!("{}/{slot}", hashed(&name));
-            if self.store.add_ticket(ATTEMPT, &Ticket::new(&key, ATTEMPT_WINDOW, ())).await? {
-                attempt = Some(key);
-                break;
-            }
-        }
+        let attempt = self.store.take_slot(ATTEMPT, &hashed(&name), MAX_ATTEMPTS, ATTEMPT_WINDOW).await?;
         let attempt = attempt.ok_or_else(|| {
             Error::Invalid("there were too many attempts for this name. Try again in 5 minutes".into())
         })?;

@@ -22,6 +22,8 @@ pub struct Staged {
     pub host: Option<String>,
     /// The app whose source it is to replace.
     pub replaces: Option<String>,
+    /// The model that was asked to draft it, and what came of that.
+    pub drafted: Option<(String, super::AiDraft)>,
 }
 
 impl Workspace {
@@ -63,7 +65,7 @@ impl Workspace {
         &self,
         key: &str,
         name: &str,
-        Staged { app, link, host, replaces }: Staged,
+        Staged { app, link, host, replaces, .. }: Staged,
         options: &Options,
         grants: &Grants,
     ) -> Result<String, Error> {

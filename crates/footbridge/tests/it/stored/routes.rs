@@ -20,7 +20,9 @@ const FOR_ADMINS: &str = "GET /import, POST /import, POST /import/blank, POST /i
     POST /apps/{app}/members, GET /apps/{app}/publish, POST /apps/{app}/publish, POST /apps/{app}/rollback, \
     POST /apps/{app}/unpublish, GET /apps/{app}/changes, POST /apps/{app}/changes/watch, POST /apps/{app}/changes/check, \
     POST /apps/{app}/changes/file, POST /apps/{app}/changes/dismiss, POST /apps/{app}/changes/update, \
-    GET /apps/{app}/activity, GET /people, POST /people, POST /people/{user}, POST /provider, GET /audit";
+    GET /apps/{app}/activity, GET /apps/{app}/tests, POST /apps/{app}/tests, POST /apps/{app}/tests/run, \
+    POST /apps/{app}/reword, POST /apps/{app}/redraft, GET /models, POST /models, \
+    GET /people, POST /people, POST /people/{user}, POST /provider, GET /audit";
 
 fn listed(table: &str) -> impl Iterator<Item = (&str, &str)> {
     table.split(", ").map(|route| route.split_once(' ').unwrap())

@@ -1,0 +1,137 @@
+//! What a model suggests for a draft, and how much of it is taken. It can change words and choices, and never a request.
+
+use serde::{Deserialize, Serialize};
+
+use crate::release::BUILT_IN_TOOLS;
+use crate::{Action, App, LeftOut, Level, MAX_PICKED, Reason, Settings, draft, text, tool};
+
+const DESCRIPTION_LENGTH: usize = 500;
+const INPUT_LENGTH: usize = 300;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suggestion {
+    pub name: Option<String>,
+    pub description: String,
+    pub level: Option<String>,
+    pub example: Option<String>,
+    pub inputs: Vec<InputWording>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct InputWording {
+    name: String,
+    description: String,
+}
+
+/// `None` for text that is empty, or has a web address that `docs` lack, to which it could send an agent.
+fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
+    let said = said
+        .split(|letter: char| letter.is_whitespace() || letter.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
+    let is_foreign = |word: &str| {
+        (word.contains("://") || word.contains("www."))
+            && !docs.contains(word.trim_matches(|letter: char| !letter.is_alphanumeric()))
+    };
+    let short = crate::undisguised(text::split_at_sentence(&said, length).0);
+    Some(short).filter(|short| short.contains(char::is_alphabetic) && !short.split(' ').any(is_foreign))
+}
+
+/// A rule in other words may be another rule, so each one of the docs' stays as it was written.
+fn with_rules(mut said: String, docs: &str) -> String {
+    let is_example = |sentence: &str| sentence.contains(['`', '"']) || sentence.contains(" '");
+    for sentence in text::sentences(docs).filter(|sentence| text::is_rule(sentence) || is_example(sentence)) {
+        let bare = sentence.trim_end_matches('.');
+        if !text::sentences(&said).any(|own| own.trim_end_matches('.').eq_ignore_ascii_case(bare)) {
+            said = format!("{} {sentence}", text::with_stop(said));
+        }
+    }
+    said
+}
+
+impl Suggestion {
+    pub fn example(&self) -> Option<String> {
+        cleaned(self.example.as_deref()?, "", 120)
+    }
+}
+
+impl Settings {
+    /// Neither a rule nor the owner has excluded it.
+    pub fn may_be_picked(&self) -> bool {
+        self.left_out
+            .as_ref()
+            .is_none_or(|why| why.reason == Reason::NotPicked && *why != LeftOut::by_owner())
+    }
+}
+
+impl App {
+    pub fn take_picks(&mut self, names: &[String]) {
+        for Action { settings, .. } in
+            self.actions.iter_mut().filter(|action| action.settings.may_be_picked())
+        {
+            settings.left_out =
+                (!names.iter().take(MAX_PICKED).any(|name| *name == settings.name)).then(LeftOut::not_picked);
+        }
+    }
+
+    /// Gives whether any wording could be used.
+    pub fn take_suggestion(&mut self, name: &str, suggestion: &Suggestion) -> bool {
+        let Some((at, mut action)) =
+            self.position(name).ok().and_then(|at| Some((at, self.actions.get(at)?.clone())))
+        else {
+            return false;
+        };
+        let (inputs, graph) = (tool::named_inputs(&action, &self.schemas), &self.schemas);
+        let Action { operation, settings } = &mut action;
+        let docs = Some(settings.description.clone())
+            .filter(|own| *own != draft::undescribed(operation, name))
+            .unwrap_or_default();
+        let description =
+            cleaned(&suggestion.description, &docs, DESCRIPTION_LENGTH).map(|said| with_rules(said, &docs));
+        let mut is_used = description.is_some();
+        description.into_iter().for_each(|description| settings.description = description);
+        for InputWording { name, description } in &suggestion.inputs {
+            let Some((_, input)) = inputs.iter().find(|(own, _)| own == name) else { continue };
+            let edited = settings.inputs.get(&input.key()).and_then(|own| own.description.clone());
+            let docs = edited.unwrap_or_else(|| text::plain(input.description(operation, graph)));
+            // Past the limit on an edit, the docs' own text stays.
+            if let Some(said) = cleaned(description, &docs, INPUT_LENGTH)
+                .map(|said| with_rules(said, &docs))
+                .filter(|said| said.len() <= 2_000)
+            {
+                settings.inputs.entry(input.key()).or_default().description = Some(said);
+                is_used = true;
+            }
+        }
+        let is_free = |new: &&String| {
+            draft::is_valid_action_name(new)
+                && !BUILT_IN_TOOLS.contains(&new.as_str())
+                && self.position(new).is_err()
+        };
+        suggestion.name.iter().filter(is_free).for_each(|new| settings.name.clone_from(new));
+        // A policy can be looser for a higher level, and a read that is another action's preview must stay one.
+        let is_preview = self.actions.iter().any(|other| {
+            other.settings.preview.as_ref().is_some_and(|preview| preview.endpoint == operation.endpoint())
+        });
+        let is_raise = |level: &Level| {
+            *level > settings.level
+                && self.settings.policy.decide(*level) >= self.settings.policy.decide(settings.level)
+                && !is_preview
+        };
+        if let Some(level) = Level::ALL
+            .into_iter()
+            .find(|level| suggestion.level.as_deref() == Some(level.as_str()))
+            .filter(is_raise)
+        {
+            settings.set_level(level, operation, graph);
+        }
+        is_used &= self.check_action(&action).is_ok();
+        if is_used {
+            self.actions.splice(at..=at, [action]);
+        }
+        is_used
+    }
+}

@@ -1,0 +1,171 @@
+//! Puts tests to models, and judges what they pick. No call is made.
+
+use footbridge_actions::{Level, REQUEST_CAPABILITY, Release, Test};
+use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{AT_ONCE, Message, ModelError, Progress, Speaker, prompts};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    WrongAction,
+    NothingPicked,
+    /// An action, for a request that the app cannot do.
+    ActionForImpossible,
+    WrongInputs,
+    /// The draft has changed so that no agent could pass.
+    Unfit,
+    NotChecked,
+}
+
+impl Outcome {
+    pub fn is_mix_up(self) -> bool {
+        matches!(self, Self::WrongAction | Self::NothingPicked | Self::ActionForImpossible)
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Passed | Self::NotChecked)
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Passed => "Passed",
+            Self::WrongAction => "Wrong action",
+            Self::NothingPicked => "Nothing picked",
+            Self::ActionForImpossible => "An action for the impossible",
+            Self::WrongInputs => "Wrong inputs",
+            Self::Unfit => "No longer fits the draft",
+            Self::NotChecked => "Not checked",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Verdict {
+    pub model: String,
+    pub outcome: Outcome,
+    pub picked: Option<String>,
+    pub arguments: Option<Value>,
+    /// The read that it called first, and got a made-up answer from.
+    pub looked_up: Option<String>,
+    pub wrong_inputs: Vec<String>,
+    pub detail: Option<String>,
+}
+
+impl Verdict {
+    /// What went on, besides the outcome.
+    pub fn remarks(&self) -> String {
+        let picked = self
+            .picked
+            .as_ref()
+            .filter(|_| self.outcome.is_mix_up())
+            .map(|name| format!("It picked {name}."));
+        let looked_up = self.looked_up.as_ref().map(|name| format!("It first looked up {name}."));
+        [looked_up, picked, self.detail.clone()].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// One test on every model.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Trial {
+    pub request: String,
+    pub action: Option<String>,
+    pub model_written: bool,
+    pub results: Vec<Verdict>,
+}
+
+async fn put(
+    speaker: &Speaker,
+    release: &Release,
+    test: &Test,
+    verdict: &mut Verdict,
+) -> Result<Outcome, ModelError> {
+    let test = match release.fitted(test.clone()) {
+        Ok(test) => test,
+        Err(why) => {
+            verdict.detail = Some(why);
+            return Ok(Outcome::Unfit);
+        }
+    };
+    let (system, wanted) = (
+        format!("{}\n\n{}", prompts::AGENT, release.instructions()),
+        test.action.as_deref().and_then(|name| release.action(name)),
+    );
+    let mut messages = vec![Message::User(test.request.clone())];
+    let mut answer = speaker.ask(&system, &messages, release.tools()).await?;
+    answer.calls.truncate(1);
+    if let Some(call) =
+        answer.calls.first().cloned().filter(|_| wanted.is_none_or(|wanted| wanted.level() != Level::Read))
+        && let Some(read) = release.action(&call.name).filter(|action| action.level() == Level::Read)
+    {
+        verdict.looked_up = Some(call.name.clone());
+        messages.extend([
+            Message::Model(answer),
+            Message::Results(vec![(call, read.made_up_answer(&test).to_text())]),
+        ]);
+        answer = speaker.ask(&system, &messages, release.tools()).await?;
+    }
+    let call = answer.calls.into_iter().next();
+    (verdict.picked, verdict.arguments) =
+        call.clone().map(|call| (format!("{:.80}", call.name), call.arguments)).unzip();
+    Ok(match (wanted, call.filter(|call| call.name != REQUEST_CAPABILITY)) {
+        (None, None) => Outcome::Passed,
+        (None, Some(_)) => Outcome::ActionForImpossible,
+        (Some(_), None) => Outcome::NothingPicked,
+        (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
+        (Some(wanted), Some(call)) => match wanted.passes(&test, &call.arguments.to_string()) {
+            Ok(()) => Outcome::Passed,
+            Err(refusal) => {
+                (verdict.detail, verdict.wrong_inputs) = (Some(refusal.message), refusal.arguments);
+                Outcome::WrongInputs
+            }
+        },
+    })
+}
+
+async fn verdict(speaker: &Speaker, release: &Release, test: &Test) -> Verdict {
+    let mut verdict = Verdict {
+        model: speaker.name.clone(),
+        outcome: Outcome::NotChecked,
+        picked: None,
+        arguments: None,
+        looked_up: None,
+        wrong_inputs: Vec::new(),
+        detail: None,
+    };
+    match put(speaker, release, test, &mut verdict).await {
+        Ok(outcome) => verdict.outcome = outcome,
+        Err(error) => verdict.detail = Some(error.to_string()),
+    }
+    verdict
+}
+
+async fn trial(speakers: &[Speaker], release: &Release, test: &Test) -> Trial {
+    let results = join_all(speakers.iter().map(|speaker| verdict(speaker, release, test))).await;
+    Trial {
+        request: test.request.clone(),
+        action: test.action.clone(),
+        model_written: test.model_written,
+        results,
+    }
+}
+
+/// `release` must list every action, as [`Release::listed`] does.
+pub async fn judge(
+    speakers: &[Speaker],
+    release: &Release,
+    tests: &[Test],
+    progress: Progress<'_>,
+) -> Vec<Trial> {
+    let questions: Vec<_> = tests.iter().map(|test| trial(speakers, release, test)).collect();
+    let (mut answers, mut trials) = (stream::iter(questions).buffered(AT_ONCE), Vec::new());
+    while let Some(trial) = answers.next().await {
+        trials.push(trial);
+        progress(format!("Ran {} of {} tests", trials.len(), tests.len()));
+    }
+    trials
+}
