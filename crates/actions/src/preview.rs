@@ -1,6 +1,6 @@
 //! What a read shows of the thing that a call is about to change.
 
-use footbridge_api::{Json, Place, Template};
+use footbridge_api::{Json, Place, Template, words};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -8,6 +8,8 @@ use crate::inputs::{self, Input};
 use crate::{Action, App, CheckedArguments, Compiled, Level, Preview, Release, fields};
 
 const MAX_ROWS: usize = 20;
+/// Words in the names of fields that can differ in every answer.
+const RESTLESS: &str = "time timestamp now request trace nonce seen took elapsed";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PreviewRow {
@@ -20,6 +22,9 @@ pub struct PreviewRow {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Previewed {
     pub rows: Vec<PreviewRow>,
+    /// The chosen fields that the answer lacks.
+    #[serde(default)]
+    pub missing: Vec<String>,
     /// Of the values whose change means asking again.
     pub print: [u8; 16],
 }
@@ -65,6 +70,26 @@ impl App {
         ))
     }
 
+    /// Where the docs list a read's fields, a preview cannot choose another.
+    pub(crate) fn unknown_preview_field(&self, read: &Action, field: &str) -> Option<String> {
+        let mut schema = self.schemas.combined(read.operation.response.as_ref()?.schema?);
+        for step in field.split('.') {
+            if !schema.has_properties() || schema.branches().next().is_some() {
+                return None;
+            }
+            let Some(property) = schema.property(step) else {
+                let names = schema.properties().into_iter().map(|(name, _)| name);
+                return Some(format!(
+                    "the answer of {} has no field {field:.80}. It has: {:.600}",
+                    read.settings.name,
+                    crate::check::listed(names)
+                ));
+            };
+            schema = property;
+        }
+        None
+    }
+
     pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
         let is_wanted = change.settings.level != Level::Read
             && change.settings.preview.is_none()
@@ -89,7 +114,7 @@ impl Release {
             .compiled(self.app().previewer(change.action().settings.preview.as_ref()?)?.0)
             .filter(|read| read.level() == Level::Read)?;
         let given: Vec<_> = change.slots.iter().map(|slot| &slot.input).collect();
-        let mut values = Json::Object(vec![(crate::compiled::RESPONSE_FIELDS.into(), Json::string("*"))]);
+        let mut values = Json::Object(Vec::new());
         for (name, wanted) in read.slots.iter().filter_map(|slot| Some((slot.argument()?, &slot.input))) {
             let Some(input) = giver(change.action(), &given, read.action(), wanted) else { continue };
             let parameter = change
@@ -123,16 +148,20 @@ impl Compiled {
             .map(|(name, _)| name.to_string())
             .filter(|name| answer.get(name).is_some())
             .collect();
-        let watched = if chosen.is_empty() { &changed } else { &chosen };
-        let others = answer
+        let is_telling = |(name, value): &&(std::borrow::Cow<'_, str>, Json<'_>)| {
+            value.scalar_text().is_some_and(|text| !text.is_empty())
+                && !words::any_in(RESTLESS, &words::split(name))
+        };
+        let others: Vec<_> = answer
             .members()
             .iter()
-            .filter(|(_, value)| {
-                chosen.is_empty() && value.scalar_text().is_some_and(|text| !text.is_empty())
-            })
-            .map(|(name, _)| name.to_string());
-        let names: indexmap::IndexSet<_> =
-            watched.iter().chain(&changed).cloned().chain(others.take(6)).collect();
+            .filter(|_| chosen.is_empty())
+            .filter(is_telling)
+            .map(|(name, _)| name.to_string())
+            .take(6)
+            .collect();
+        let watched = [&chosen, &changed].into_iter().find(|fields| !fields.is_empty()).unwrap_or(&others);
+        let names: indexmap::IndexSet<_> = watched.iter().chain(&changed).chain(&others).collect();
         let text = |holder: &Json<'_>, field: &str| fields::at(holder, field).map(Json::to_text);
         let short =
             |text: String| if text.chars().nth(300).is_some() { format!("{text:.300}…") } else { text };
@@ -146,7 +175,12 @@ impl Compiled {
             watched.iter().map(|field| text(&answer, field)).collect::<Vec<_>>()
         ));
         Previewed {
-            rows: names.iter().take(MAX_ROWS).map(row).collect(),
+            rows: names.into_iter().take(MAX_ROWS).map(row).collect(),
+            missing: chosen
+                .iter()
+                .filter(|field| text(&answer, field).is_none())
+                .map(|field| format!("{field:.80}"))
+                .collect(),
             print: print.first_chunk().copied().unwrap_or_default(),
         }
     }

@@ -34,6 +34,10 @@ function showTimes() {
   for (const time of document.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
 }
 
+// A sign-in in another tab gives this user's open forms a new CSRF token.
+const csrfKey = `csrf ${all(".who a")[0]?.textContent}`;
+for (const input of all(".who [name=csrf]")) localStorage.setItem(csrfKey, input.getAttribute("value") ?? "");
+
 // Forms
 
 /**
@@ -66,6 +70,7 @@ function receive(form, { html, to, notice, error }) {
  * @param {FormData} data
  */
 async function send(form, data) {
+  data.set("csrf", localStorage.getItem(csrfKey) ?? data.get("csrf") ?? "");
   const pairs = () => new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
   const body = form.getAttribute("enctype") ? data : pairs();
   const headers = { "x-footbridge-script": "1" };

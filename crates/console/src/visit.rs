@@ -22,6 +22,8 @@ pub struct Visit {
     pub console: Arc<Console>,
     /// Acting as the user.
     pub workspace: Workspace,
+    /// The site's address, as the visitor wrote it.
+    pub origin: String,
     /// The path and the query.
     pub address: String,
     user: Option<User>,
@@ -77,6 +79,7 @@ impl Visit {
             .flat_map(|line| line.split(';'));
         let mut visit = Self {
             workspace: console.hub.workspace.clone(),
+            origin: console.site.url_for(headers),
             address: uri.path_and_query().map(ToString::to_string).unwrap_or_default(),
             cookies: cookies.map(|cookie| cookie.trim().to_owned()).collect(),
             fields: pairs(uri.query().unwrap_or_default().as_bytes()),
@@ -168,6 +171,16 @@ impl Visit {
 
     pub fn has_csrf_token(&self) -> bool {
         self.field("csrf").as_bytes().ct_eq(self.csrf_token().as_bytes()).into()
+    }
+
+    /// Refuses a form whose [`fingerprint`], in the field `seen`, is not that of `now`.
+    pub fn has_seen(&self, now: &impl serde::Serialize) -> Result<(), Failure> {
+        match self.given("seen") {
+            Some(seen) if seen != fingerprint(now) => {
+                Err(footbridge_gateway::store::StoreError::Conflict.into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The part of the path that the route has this name for.

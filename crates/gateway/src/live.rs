@@ -16,6 +16,9 @@ pub struct LiveApp {
     /// For an app that is in no store.
     pub(crate) credential: Option<Arc<Credential>>,
     pub(crate) grants: Grants,
+    /// Where its stored credentials are, and the OAuth scopes that they need.
+    pub(crate) slot: String,
+    pub(crate) scopes: Vec<String>,
     base: Arc<Destination>,
     /// For each server that an action uses: the way there, or why there is none.
     destinations: HashMap<String, Result<Arc<Destination>, String>>,
@@ -52,6 +55,8 @@ impl LiveApp {
             destinations.entry(server).or_insert_with_key(|server| destination(server));
         }
         Ok(Self {
+            slot: crate::workspace::slot(base.name(), app.settings.oauth.as_ref()),
+            scopes: app.settings.oauth.as_ref().map(|_| app.scopes()).unwrap_or_default(),
             release: Release::new(app),
             number: None,
             credential: credential.map(Arc::new),
@@ -63,10 +68,6 @@ impl LiveApp {
 
     pub(crate) fn numbered(self, number: Option<i64>) -> Self {
         Self { number, ..self }
-    }
-
-    pub(crate) fn origin(&self) -> &str {
-        self.base.name()
     }
 
     /// Fails where the API's own name leads to a private address, and logs the other refusals.

@@ -15,6 +15,9 @@ use crate::Error;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(15), bytes: 1 << 18 };
 
+/// Pieces of the error codes with which servers say that a grant has ended.
+const REVOKED: &str = "invalid_grant unauthorized_client refresh_token invalid_token revoked expired";
+
 pub(crate) struct OAuthClient<'c> {
     pub id: &'c str,
     pub secret: Option<&'c str>,
@@ -130,7 +133,7 @@ impl OAuthClient<'_> {
                 .unwrap_or("no reason");
             let why = format!("it answered {}, with {code}", reply.status);
             match code {
-                "invalid_grant" | "bad_refresh_token" | "unauthorized_client" => {
+                _ if REVOKED.split(' ').any(|word| code.to_lowercase().contains(word)) => {
                     return Err(NotGranted::Revoked(why));
                 }
                 _ if !as_basic

@@ -24,6 +24,15 @@ impl Site {
         }
     }
 
+    /// The same, but `localhost` for a request that came by that name, since OAuth clients compare addresses.
+    pub fn url_for(&self, headers: &HeaderMap) -> String {
+        let local = format!("localhost:{}", self.listening.port());
+        match headers.get(header::HOST) {
+            Some(host) if self.public_url.is_none() && *host == *local => format!("http://{local}"),
+            _ => self.url(),
+        }
+    }
+
     pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), &'static str> {
         let host = headers
             .get(header::HOST)

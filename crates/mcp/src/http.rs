@@ -65,8 +65,12 @@ async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request)
         Err(denied) => {
             return refusal(
                 denied,
-                A::HAS_OAUTH
-                    .then(|| format!("{}/.well-known/oauth-protected-resource/mcp/{app}", door.site.url())),
+                A::HAS_OAUTH.then(|| {
+                    format!(
+                        "{}/.well-known/oauth-protected-resource/mcp/{app}",
+                        door.site.url_for(&parts.headers)
+                    )
+                }),
             );
         }
     };

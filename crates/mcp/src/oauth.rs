@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 pub struct Server {
     workspace: Workspace,
-    url: String,
+    site: Site,
 }
 
 type Shared = State<Arc<Server>>;
@@ -35,20 +35,24 @@ pub fn oauth_router(workspace: Workspace, site: &Site) -> Router {
     let router = OAUTH_ROUTES
         .into_iter()
         .fold(Router::new(), |router, (_, path, handler)| router.route(path, handler()));
-    router.layer(DefaultBodyLimit::max(16 << 10)).with_state(Arc::new(Server { workspace, url: site.url() }))
+    router
+        .layer(DefaultBodyLimit::max(16 << 10))
+        .with_state(Arc::new(Server { workspace, site: site.clone() }))
 }
 
 /// The same for any name, so that it does not tell which apps exist.
-async fn resource(State(server): Shared, Path(app): Path<String>) -> Json<Value> {
+async fn resource(State(server): Shared, Path(app): Path<String>, headers: HeaderMap) -> Json<Value> {
+    let url = server.site.url_for(&headers);
     Json(
-        json!({"resource": format!("{}/mcp/{app}", server.url), "authorization_servers": [server.url], "bearer_methods_supported": ["header"]}),
+        json!({"resource": format!("{url}/mcp/{app}"), "authorization_servers": [url], "bearer_methods_supported": ["header"]}),
     )
 }
 
-async fn metadata(State(server): Shared) -> Json<Value> {
-    let endpoint = |name| format!("{}/oauth/{name}", server.url);
+async fn metadata(State(server): Shared, headers: HeaderMap) -> Json<Value> {
+    let url = server.site.url_for(&headers);
+    let endpoint = |name| format!("{url}/oauth/{name}");
     Json(json!({
-        "issuer": server.url,
+        "issuer": url,
         "authorization_endpoint": endpoint("authorize"),
         "token_endpoint": endpoint("token"),
         "registration_endpoint": endpoint("register"),

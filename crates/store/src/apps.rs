@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_actions::{App, Auth, CredentialMode, Level};
+use footbridge_actions::{App, Auth, CredentialMode, Level, OAuth};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use sqlx::any::AnyRow;
@@ -20,8 +20,8 @@ pub struct Summary {
     pub hosts: Vec<String>,
     pub credentials: CredentialMode,
     pub needs_sign_in: bool,
-    /// The OAuth flow, if the credential comes by one: whether a person takes part.
-    pub oauth_with_person: Option<bool>,
+    /// Where the credential comes by OAuth. Its scopes are all those that the actions need.
+    pub oauth: Option<OAuth>,
     pub operations: usize,
     /// How many actions are on at each level.
     pub on: BTreeMap<Level, usize>,
@@ -40,6 +40,13 @@ pub struct AppRecord {
     pub members: Option<Vec<String>>,
     pub draft: Summary,
     pub live: Option<(i64, Summary)>,
+}
+
+impl Summary {
+    /// Where the credential comes by OAuth: whether a person takes part.
+    pub fn oauth_with_person(&self) -> Option<bool> {
+        self.oauth.as_ref().map(|oauth| oauth.authorization_url.is_some())
+    }
 }
 
 impl AppRecord {
@@ -104,7 +111,7 @@ fn written(app: &App) -> Result<(String, String)> {
                 || !app.schemes.is_empty()
                 || settings.credentials == CredentialMode::Personal),
         operations: app.actions.len(),
-        oauth_with_person: settings.oauth.as_ref().map(|oauth| oauth.authorization_url.is_some()),
+        oauth: settings.oauth.clone().map(|oauth| OAuth { scopes: app.scopes(), ..oauth }),
         on,
         hash: hex(&Sha256::digest(&content)),
     };

@@ -23,6 +23,8 @@ pub enum Ending {
     /// It was not sent, for another reason.
     #[default]
     Refused,
+    /// It waits for the user on a page.
+    Waiting,
     /// The user said no.
     Denied,
     /// A change was about to be sent, and nothing later is known.
@@ -32,12 +34,13 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Ok,
         Self::ApiError,
         Self::Failed,
         Self::Invalid,
         Self::Refused,
+        Self::Waiting,
         Self::Denied,
         Self::Unknown,
         Self::Requested,
@@ -50,6 +53,7 @@ impl Ending {
             Self::Failed => "failed",
             Self::Invalid => "invalid",
             Self::Refused => "refused",
+            Self::Waiting => "waiting",
             Self::Denied => "denied",
             Self::Unknown => "unknown",
             Self::Requested => "requested",
@@ -111,7 +115,7 @@ impl Store {
     /// Only those that have calls.
     pub async fn buckets(&self, app_id: &str, since: i64, width: i64) -> Result<Vec<Bucket>> {
         let select = query_as(
-        "SELECT (at - $2) / $3, COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'denied') THEN 1 END)
+        "SELECT (at - $2) / $3, COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'waiting', 'denied') THEN 1 END)
          FROM calls WHERE app_id = $1 AND at >= $2 GROUP BY 1",
     );
         let rows: Vec<(i64, i64, i64)> =

@@ -162,6 +162,13 @@ impl App {
             ActionEdit::Preview(None) => settings.preview = None,
             ActionEdit::Preview(Some((name, fields))) => {
                 let read = self.actions.get(self.position(name)?);
+                let is_new =
+                    |field: &&String| settings.preview.as_ref().is_none_or(|old| !old.fields.contains(field));
+                fields
+                    .iter()
+                    .filter(is_new)
+                    .find_map(|field| self.unknown_preview_field(read?, field))
+                    .map_or(Ok(()), Err)?;
                 settings.preview = read.map(|read| crate::Preview {
                     endpoint: read.operation.endpoint(),
                     fields: fields.clone(),

@@ -52,6 +52,8 @@ pub struct Exchange<'a> {
     /// The required inputs of the app's actions, without case or separators.
     pub needed: &'a [String],
     pub seal: &'a dyn Fn(&Bookmark) -> String,
+    /// For a preview, which no agent reads: nothing but secrets is left out.
+    pub is_whole: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -141,6 +143,7 @@ impl Compiled {
 impl Shaper<'_> {
     fn json(&mut self, mut value: Json<'_>, written: &str) -> Result<String, Bookmark> {
         if self.is_read()
+            && !self.exchange.is_whole
             && let Some(text) = self.list(&mut value, written)?
         {
             return Ok(text);
@@ -150,7 +153,7 @@ impl Shaper<'_> {
             self.select(&mut value, selection, "");
         }
         self.mark_untrusted(&value);
-        Ok(self.fit(value))
+        Ok(if self.exchange.is_whole { value.to_text() } else { self.fit(value) })
     }
 
     fn is_read(&self) -> bool {

@@ -12,8 +12,15 @@ fn shaped(release: &Release, media_type: &str, body: &str) -> String {
     let arguments = &action.check(Json::parse(r#"{"response_fields": ["*"]}"#).unwrap()).unwrap();
     let request = &action.bind(arguments, bookmark).unwrap();
     let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())].into_iter().collect();
-    let exchange =
-        Exchange { arguments, bookmark, request, credential: None, needed: &[], seal: &|_| String::new() };
+    let exchange = Exchange {
+        arguments,
+        bookmark,
+        request,
+        credential: None,
+        needed: &[],
+        seal: &|_| String::new(),
+        is_whole: false,
+    };
     match action.shape(&Answer { status: 200, headers, body: body.as_bytes() }, &exchange) {
         Shaped::Done(footbridge_actions::ToolResult { content: Content::Text(text), .. }) => text,
         _ => panic!("no text"),

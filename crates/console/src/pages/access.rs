@@ -7,9 +7,9 @@ use maud::html;
 
 use super::connect;
 use crate::layout::app_page;
-use crate::reply::{Outcome, Reply};
-use crate::visit::Visit;
-use crate::widgets::{card, check, copyable, field};
+use crate::reply::{Failure, Outcome, Reply};
+use crate::visit::{Visit, fingerprint};
+use crate::widgets::{card, check, copyable, field, hidden};
 
 pub async fn page(visit: Visit) -> Outcome {
     let Draft { record, app } = visit.workspace.draft(visit.part("app")).await?;
@@ -29,6 +29,7 @@ pub async fn page(visit: Visit) -> Outcome {
                 (copyable(&connect::callback_url(&visit)))
                 (visit.form(visit.in_app("/oauth")).guarded().of(html! {
                     div.columns {
+                        (hidden("seen", fingerprint(&app.settings.oauth)))
                         (field("Client id", "client_id", &oauth.client_id).hint("With none, OAuth is off."))
                         (field("Client secret", "secret", "").kind("password").hint("Leave it empty to keep the saved one."))
                     }
@@ -41,6 +42,7 @@ pub async fn page(visit: Visit) -> Outcome {
                 }))
             }
             (card("Who may use it", visit.form(visit.in_app("/members")).guarded().of(html! {
+                (hidden("seen", fingerprint(&record.members)))
                 (field("Members", "who", if record.members.is_some() { "ticked" } else { "all" }).choices([("all", "Every member"), ("ticked", "Only those ticked below")]).hint("Admins may use every app. This takes effect at once, with no publishing."))
                 div.row { @for user in members { (check(&user.name, "member", &user.name, record.members.as_ref().is_some_and(|ids| ids.contains(&user.id)))) } }
                 button { "Save members" }
@@ -59,6 +61,7 @@ pub async fn test(visit: Visit) -> Outcome {
 }
 
 pub async fn oauth(visit: Visit) -> Outcome {
+    visit.has_seen(&visit.workspace.draft(visit.part("app")).await?.app.settings.oauth)?;
     let scopes = visit.field("scopes").split_whitespace().map(str::to_owned).collect();
     let oauth = visit.filled("client_id").map(|client_id| OAuth {
         client_id,
@@ -75,7 +78,14 @@ pub async fn oauth(visit: Visit) -> Outcome {
 }
 
 pub async fn members(visit: Visit) -> Outcome {
+    let before = visit.workspace.app(visit.part("app")).await?.members;
+    visit.has_seen(&before)?;
     let names = (visit.field("who") != "all").then(|| visit.all("member"));
+    if names.is_none() && before.is_none() && visit.given("member").is_some() {
+        return Err(Failure::invalid(
+            "you ticked members, but the app would stay open to every member. Choose \"Only those ticked below\"",
+        ));
+    }
     visit.workspace.set_members(visit.part("app"), names.as_deref()).await?;
     Reply::done(visit.in_app("/access"), "Saved.")
 }

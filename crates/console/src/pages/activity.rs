@@ -38,7 +38,7 @@ fn chart(title: &str, figure: String, tone: &str, bars: &[Bar], value: fn(&Bar) 
 fn row(call: &LoggedCall) -> [Markup; 5] {
     let tone = match call.outcome {
         Ending::Ok => "good",
-        Ending::Denied | Ending::Requested => "",
+        Ending::Waiting | Ending::Denied | Ending::Requested => "",
         Ending::Refused | Ending::Unknown => "warn",
         _ => "bad",
     };

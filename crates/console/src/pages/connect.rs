@@ -40,7 +40,7 @@ pub async fn your_apps(visit: Visit) -> Outcome {
                     article.card {
                         h2 { a href={"/use/" (record.name)} { (live.title) } }
                         p.muted.clamp { (live.description) }
-                        p.badges { (standing_badge(standing)) }
+                        p.badges { code { (record.name) } (standing_badge(standing)) }
                         p.foot { a href={"/use/" (record.name)} { "Set up a client" } a href={"/connect/" (record.name)} { @if standing == Standing::MustConnect { "Connect" } @else { "Connection" } } }
                     }
                 }
@@ -67,7 +67,7 @@ pub async fn panel(
         p.badges { (standing_badge(standing)) span.muted { @if is_personal { "Your own, for " } @else { "Shared by everyone, for " } (version.base_url.as_deref().unwrap_or("no address yet")) } }
         @if may_change { (visit.form(address).of(html! {
             (hidden("then", &then))
-            @match version.oauth_with_person {
+            @match version.oauth_with_person() {
                 Some(true) => button.primary[!is_saved] name="do" value="sign_in" { "Sign in to " (version.title) },
                 Some(false) => p.muted { "Footbridge gets its own token by OAuth." },
                 None => {

@@ -30,7 +30,7 @@ async fn request(visit: &Visit) -> Result<Authorization, Failure> {
 }
 
 fn prefix(visit: &Visit) -> String {
-    visit.console.site.url() + "/mcp/"
+    format!("{}/mcp/", visit.origin)
 }
 
 fn path<'r>(visit: &Visit, resource: &'r str) -> Result<&'r str, Failure> {
@@ -87,7 +87,7 @@ pub async fn answer(visit: Visit) -> Outcome {
     let mut url = Url::parse(&request.redirect_uri).map_err(|error| Failure::invalid(error.to_string()))?;
     url.query_pairs_mut()
         .append_pair(answer.0, &answer.1)
-        .append_pair("iss", &visit.console.site.url())
+        .append_pair("iss", &visit.origin)
         .extend_pairs(visit.given("state").map(|state| ("state", state)));
     Ok(Reply::go(url))
 }

@@ -4,9 +4,9 @@ use footbridge_gateway::workspace::Staged;
 use maud::html;
 
 use super::{actions, settings};
-use crate::reply::{Outcome, Reply};
-use crate::visit::Visit;
-use crate::widgets::{Field, card, count, field, folded, heading, save_bar, table, text};
+use crate::reply::{Failure, Outcome, Reply};
+use crate::visit::{Visit, fingerprint};
+use crate::widgets::{Field, card, count, field, folded, heading, hidden, save_bar, table, text};
 
 const LISTED_WARNINGS: usize = 200;
 
@@ -14,6 +14,13 @@ pub fn short_name(value: &str) -> Field {
     field("Short name", "app", value)
         .required(true)
         .hint("Part of the app's address: lower-case letters, digits, - and _.")
+}
+
+async fn revision(visit: &Visit, replaces: Option<&str>) -> Result<Option<i64>, Failure> {
+    Ok(match replaces {
+        Some(name) => Some(visit.workspace.app(name).await?.revision),
+        None => None,
+    })
 }
 
 pub async fn page(visit: Visit) -> Outcome {
@@ -31,11 +38,12 @@ pub async fn page(visit: Visit) -> Outcome {
         html! {
             (heading("Review the draft", &lead, html! {}))
             @if let Some((_, report)) = &drafted { p.note.warn[!report.is_used] { (report.message) } }
-        @if !discarded.is_empty() { div.note.warn { strong { "Replacing the source discards these edits" } ul { @for edit in &discarded { li { (edit.message) } } } } }
+            @if !discarded.is_empty() { div.note.warn { strong { "Replacing the source discards these edits" } ul { @for edit in &discarded { li { (edit.message) } } } } }
             @if !app.warnings.is_empty() {
                 (folded(format!("Skipped or mended in the source: {}", app.warnings.len()), table(["Where", "What"], app.warnings.iter().take(LISTED_WARNINGS).map(|warning| [html! { code { (warning.at) } }, text(&warning.message)]), "")))
             }
             (visit.form(&visit.address).guarded().of(html! {
+                (hidden("seen", fingerprint(&revision(&visit, replaces.as_deref()).await?)))
                 (card("The app", html! { @if replaces.is_none() { (short_name(&suggested)) } (settings::basics(&app)) }))
                 (card("Actions", actions::picker(&app, |action| html! { strong { (action.settings.name) } })))
                 (save_bar(if replaces.is_some() { "Replace the draft" } else { "Save the draft" }))
@@ -47,6 +55,7 @@ pub async fn page(visit: Visit) -> Outcome {
 pub async fn save(visit: Visit) -> Outcome {
     let (user, key) = (visit.user()?, visit.part("key"));
     let (mut staged, _) = visit.workspace.staged(user, key).await?;
+    visit.has_seen(&revision(&visit, staged.replaces.as_deref()).await?)?;
     let options = settings::basic_options(&visit)?;
     let link = staged.link.as_deref().and_then(|link| link.parse().ok());
     let grants = visit.grants_for(options.base_url.iter().chain(&link));

@@ -67,9 +67,12 @@ pub async fn to_provider(visit: Visit) -> Outcome {
 
 /// The code that an OAuth server sent the visitor back with.
 pub fn code(visit: &Visit) -> Result<&str, Failure> {
-    visit
-        .given("code")
-        .ok_or_else(|| Failure::invalid("the sign-in was cancelled or refused, so nothing has changed"))
+    visit.given("code").ok_or_else(|| {
+        Failure::invalid(format!(
+            "the sign-in was cancelled or refused ({:.40}), so nothing has changed",
+            visit.given("error").unwrap_or("no reason given")
+        ))
+    })
 }
 
 pub async fn from_provider(visit: Visit) -> Outcome {

@@ -56,6 +56,12 @@ impl Pending<'_> {
             }),
             (preview.is_none() && action.action().settings.preview.is_some())
                 .then(|| "Its preview could not be read.".into()),
+            preview.as_ref().filter(|preview| !preview.missing.is_empty()).map(|preview| {
+                format!(
+                    "Its preview lacks {}, so a change there would go unnoticed.",
+                    preview.missing.join(", ")
+                )
+            }),
         ];
         Waiting {
             serial: hex(&random::<8>().unwrap_or_default()),
@@ -106,7 +112,7 @@ impl Gateway {
                 Some(Waiting { is_approved: Some(is_approved), preview, .. }) => {
                     Some((is_approved, preview.map(|preview| preview.print)))
                 }
-                Some(_) => return Err(self.still_waiting(call, &key)),
+                Some(_) => return Err(self.still_waiting(call, &key, trace)),
                 None => None,
             },
             _ => None,
@@ -130,8 +136,7 @@ impl Gateway {
         }
         let waiting = call.waiting(preview, answer.is_some());
         if is_on_page {
-            trace.details.approval = Some("waiting".into());
-            return Err(self.post(call, &key, waiting).await);
+            return Err(self.post(call, &key, waiting, trace).await);
         }
         let ticket = self
             .approvals
@@ -143,6 +148,7 @@ impl Gateway {
     async fn preview(&self, call: &Pending<'_>) -> Option<Previewed> {
         let (read, given) = call.live.release.preview_call(call.action, call.arguments)?;
         let (text, mut trace) = (given.to_text(), Trace::new(call.access, call.live, read.name()));
+        trace.is_preview = true;
         let own = Call { tool: read.name(), arguments: &text, consent: Consent::CannotAsk };
         let result = Box::pin(self.run(call.access, call.live, read, given, &own, &mut trace)).await;
         self.log(call.access, &own, trace).await;
@@ -163,10 +169,10 @@ impl Gateway {
         }
     }
 
-    async fn post(&self, call: &Pending<'_>, key: &str, waiting: Waiting) -> Stop {
+    async fn post(&self, call: &Pending<'_>, key: &str, waiting: Waiting, trace: &mut Trace) -> Stop {
         if let Some((hub, _)) = self.console() {
             return match hub.workspace.post_approval(key, call.access, waiting).await {
-                Ok(true) => self.still_waiting(call, key),
+                Ok(true) => self.still_waiting(call, key, trace),
                 Ok(false) => {
                     call.refusal("too many calls wait for the user already. Ask them to answer those first.")
                 }
@@ -174,7 +180,7 @@ impl Gateway {
             };
         }
         if self.desk.as_ref().is_some_and(|desk| desk.post(key, waiting)) {
-            return self.still_waiting(call, key);
+            return self.still_waiting(call, key, trace);
         }
         let remedy = match call.action.level() {
             Level::Write => "or the app's owner can let ordinary changes run unasked with --write allow",
@@ -183,7 +189,8 @@ impl Gateway {
         call.refusal(format!("it needs the user's approval, this client cannot ask for it, and no browser could be opened. Tell the user to use a client that supports MCP elicitation, {remedy}."))
     }
 
-    fn still_waiting(&self, call: &Pending<'_>, key: &str) -> Stop {
+    fn still_waiting(&self, call: &Pending<'_>, key: &str, trace: &mut Trace) -> Stop {
+        trace.outcome = Ending::Waiting;
         let place = match self.console() {
             Some((_, url)) => {
                 format!("Give the user this link, where they allow or deny it: {url}/approvals/{key}")

@@ -21,6 +21,7 @@ pub(super) struct Sending<'s> {
     pub arguments: &'s CheckedArguments<'s>,
     pub credential: Option<&'s Credential>,
     pub seal: &'s (dyn Fn(&Bookmark) -> String + Sync),
+    pub is_whole: bool,
 }
 
 impl Sending<'_> {
@@ -61,6 +62,7 @@ impl Sending<'_> {
                 credential,
                 needed: live.release.needed(),
                 seal,
+                is_whole: self.is_whole,
             };
             bookmark = match action.shape(&answer, &exchange) {
                 Shaped::Done(result) if result.is_error => return (result, Ending::ApiError),

@@ -233,7 +233,7 @@ impl Gateway {
                 .map_err(|why| refuse(format!("{} was not run: {why}", action.name()))),
             None => Ok(None),
         };
-        let found = stored(None).await?;
+        let mut found = stored(None).await?;
         trace.credential =
             found.as_ref().map(|found| found.credential.clone()).or_else(|| live.credential.clone());
         if action.needs_credential() && trace.credential.is_none() {
@@ -255,7 +255,7 @@ impl Gateway {
             with_page_context(access, action, &arguments, |context| self.page_tokens.seal(bookmark, context))
                 .unwrap_or_default()
         };
-        let mut renewable = found.and_then(|found| found.version.clone());
+        let mut renewable = found.as_ref().and_then(|found| found.renewable(live));
         loop {
             let sending = exchange::Sending {
                 live,
@@ -264,16 +264,22 @@ impl Gateway {
                 arguments: &arguments,
                 credential: trace.credential.as_deref(),
                 seal: &seal,
+                is_whole: trace.is_preview,
             };
-            let (result, outcome) = sending.run(&request, &bookmark, &mut trace.details).await;
+            let (mut result, outcome) = sending.run(&request, &bookmark, &mut trace.details).await;
             trace.outcome = outcome;
             // A request that was refused for its token was not carried out, so it may go once more with a new one.
-            match renewable.take().filter(|_| trace.details.status == Some(401)) {
-                Some(version) => {
-                    trace.credential = stored(Some(version)).await?.map(|found| found.credential.clone())
-                }
-                None => return Ok(result),
+            if let Some(version) = renewable.take().filter(|_| trace.details.status == Some(401)) {
+                found = stored(Some(version)).await?;
+                trace.credential = found.as_ref().map(|found| found.credential.clone());
+                continue;
             }
+            if let (Some(hub), Some(found), Some(status)) = (&self.hub, &found, trace.details.status)
+                && let Some(advice) = hub.after_answer(access, live, found, status).await
+            {
+                result.note = Some(advice);
+            }
+            return Ok(result);
         }
     }
 

@@ -20,6 +20,7 @@ pub(super) struct Trace {
     pub credential: Option<Arc<Credential>>,
     /// The arguments of the action itself, where `run_action` held them.
     pub inner_arguments: Option<String>,
+    pub is_preview: bool,
 }
 
 impl Trace {

@@ -14,12 +14,68 @@ use crate::{Access, LiveApp};
 /// After a renewal fails, the calls that waited for it get its error, and do not each try again.
 const FAILURE_STANDS: Duration = Duration::from_secs(3);
 
-/// App, holder and origin.
+/// App, holder and slot.
 type Key = (String, Option<String>, String);
 type LastFailure = tokio::sync::Mutex<Option<(Instant, String)>>;
 pub(super) type Renewals = Mutex<HashMap<Key, Arc<LastFailure>>>;
 
+fn key(access: &Access, live: &LiveApp) -> Key {
+    let is_personal = live.release.app().settings.credentials == CredentialMode::Personal;
+    (access.app.id.clone(), is_personal.then(|| access.caller.id.clone()), live.slot.clone())
+}
+
+impl Found {
+    fn lacks_scopes(&self, live: &LiveApp) -> bool {
+        live.scopes.iter().any(|scope| !self.scopes.contains(scope))
+    }
+
+    /// Its version, where a new token can be had without a person.
+    pub fn renewable(&self, live: &LiveApp) -> Option<String> {
+        let oauth = live.release.app().settings.oauth.as_ref()?;
+        self.version.clone().filter(|_| self.has_refresh_token || oauth.authorization_url.is_none())
+    }
+}
+
 impl Hub {
+    fn remedy(&self, access: &Access, is_personal: bool) -> String {
+        let (app, user) = (&access.app.name, &access.caller.name);
+        match (is_personal, self.console_url()) {
+            (true, Some(url)) => format!(
+                "The user connects their account at this link, and then the call can be repeated: {url}/connect/{app}"
+            ),
+            (true, None) => format!("It is entered with footbridge credential set {app} --user {user}"),
+            (false, _) => {
+                format!("An admin enters it in the console, or with footbridge credential set {app}")
+            }
+        }
+    }
+
+    /// Takes note of how the API answered a person's OAuth token, and says if they should connect again.
+    pub(crate) async fn after_answer(
+        &self,
+        access: &Access,
+        live: &LiveApp,
+        found: &Found,
+        status: u16,
+    ) -> Option<String> {
+        let version = found.version.as_deref()?;
+        let (key, is_refused) = (key(access, live), status == 401 && found.renewable(live).is_none());
+        if is_refused != found.is_refused
+            && let Err(error) =
+                self.workspace.mark_refused(&key.0, key.1.as_deref(), &key.2, version, is_refused).await
+        {
+            tracing::error!("{error}");
+        }
+        let why = match status {
+            401 | 403 if found.lacks_scopes(live) => {
+                "The app needs more permissions than its connection was given."
+            }
+            _ if is_refused => "The connection may have been revoked.",
+            _ => return None,
+        };
+        Some(format!("{why} {}", self.remedy(access, key.1.is_some())))
+    }
+
     async fn stored(&self, key: &Key) -> Result<StoredCredential, String> {
         let memory = self.memory();
         if let Some(stored) = memory.credentials.get(key) {
@@ -44,13 +100,16 @@ impl Hub {
         if settings.auth == Auth::None {
             return Ok(None);
         }
-        let is_personal = settings.credentials == CredentialMode::Personal;
-        let key =
-            (access.app.id.clone(), is_personal.then(|| access.caller.id.clone()), live.origin().to_owned());
+        let key = key(access, live);
+        let is_personal = key.1.is_some();
         let mut stored = self.stored(&key).await?;
         let stale = match (&stored, &settings.oauth) {
-            (StoredCredential::Found(found), Some(_))
-                if rejected.is_some() || found.renew_at.is_some_and(|at| at <= now()) =>
+            (StoredCredential::Found(found), Some(oauth))
+                if rejected.is_some()
+                    || (oauth.authorization_url.is_none()
+                        && found.version.is_some()
+                        && found.lacks_scopes(live))
+                    || found.renew_at.is_some_and(|at| at <= now()) =>
             {
                 Some(rejected.or(found.version.clone()))
             }
@@ -61,16 +120,7 @@ impl Hub {
             self.renew(&key, live, stale).await?;
             stored = self.stored(&key).await?;
         }
-        let (app, user) = (&access.app.name, &access.caller.name);
-        let remedy = || match (is_personal, self.console_url()) {
-            (true, Some(url)) => format!(
-                "Give the user this link to connect their account, then repeat the call: {url}/connect/{app}"
-            ),
-            (true, None) => format!("It is entered with footbridge credential set {app} --user {user}"),
-            (false, _) => {
-                format!("An admin enters it in the console, or with footbridge credential set {app}")
-            }
-        };
+        let remedy = || self.remedy(access, is_personal);
         match stored {
             StoredCredential::Found(found) if found.origins.iter().any(|own| own == origin) => {
                 Ok(Some(found))

@@ -40,7 +40,7 @@ struct Memory {
     generation: i64,
     tokens: Remembered<[u8; 32], Arc<Bearer>>,
     apps: Remembered<String, (Arc<Served>, Arc<AppRecord>)>,
-    /// By app, holder and origin.
+    /// By app, holder and slot.
     credentials: Remembered<(String, Option<String>, String), StoredCredential>,
 }
 

@@ -78,8 +78,11 @@ impl Workspace {
                 .map_err(|refused| Error::Invalid(format!("the token endpoint {refused}")))?;
         }
         let set = |app: &mut App| {
-            app.settings.oauth = oauth.cloned();
-            oauth.into_iter().for_each(|_| app.settings.auth = Auth::Bearer);
+            match (std::mem::replace(&mut app.settings.oauth, oauth.cloned()), oauth) {
+                (_, Some(_)) => app.settings.auth = Auth::Bearer,
+                (Some(_), None) if !app.schemes.is_empty() => app.settings.auth = Auth::Declared,
+                _ => {}
+            }
             Ok(())
         };
         self.edit(name, None, grants, set).await?;
@@ -131,7 +134,7 @@ impl Workspace {
                 self.store.release(&record.id, record.live.as_ref().map_or(0, |(number, _)| *number)).await?;
             (record, live, app)
         };
-        if version.oauth_with_person != Some(true)
+        if version.oauth_with_person() != Some(true)
             || (version.credentials == CredentialMode::Shared && !is_admin)
         {
             return Err(Error::Invalid("this app is not connected to by signing in".into()));
@@ -220,7 +223,7 @@ impl Workspace {
         live: &LiveApp,
         stale: Option<&str>,
     ) -> Result<(), Error> {
-        let name = prefix(app_id, holder) + live.origin();
+        let name = prefix(app_id, holder) + &live.slot;
         let is_stale = |stored: &Option<Sealed>| {
             stored.as_ref().map(|sealed| hashed(&sealed.secret)).as_deref() == stale
         };
@@ -251,14 +254,16 @@ impl Workspace {
         stored: Option<Sealed>,
     ) -> Result<(), Error> {
         let app = live.release.app();
-        let (oauth, scopes) = (app.settings.oauth.clone().unwrap_or_default(), app.scopes().join(" "));
-        let had_one = stored.is_some();
+        let (oauth, scopes) = (app.settings.oauth.clone().unwrap_or_default(), live.scopes.join(" "));
+        let old = stored.as_ref().map(|sealed| sealed.secret.clone());
+        // The person may connect again, or disconnect, while the token is on its way.
+        let is_unchanged =
+            async || Ok::<_, Error>(self.unseal_credential(name).await?.map(|sealed| sealed.secret) == old);
         let earlier = stored.unwrap_or(Sealed {
             origins: [&app.settings.hosts, live.grants.origins()].concat(),
             ..Sealed::default()
         });
-        let refresh_token =
-            earlier.refresh_token.clone().filter(|_| earlier.token_url.as_ref() == Some(&oauth.token_url));
+        let refresh_token = earlier.refresh_token.clone().filter(|_| oauth.authorization_url.is_some());
         let form = match (&oauth.authorization_url, &refresh_token) {
             (None, _) => [("grant_type", "client_credentials"), ("scope", &scopes)],
             (_, Some(token)) => [("grant_type", "refresh_token"), ("refresh_token", token)],
@@ -266,15 +271,22 @@ impl Workspace {
         };
         let renewed = match self.token(owner.app_id.unwrap_or_default(), &oauth, &live.grants, &form).await? {
             Err(NotGranted::Revoked(_)) if refresh_token.is_some() => {
-                return Ok(self.store.remove_secret(name).await?);
+                if is_unchanged().await? {
+                    self.store.remove_secret(name).await?;
+                }
+                return Ok(());
             }
-            granted => sealed(granted?, &oauth, earlier),
+            granted if refresh_token.is_some() => sealed(granted?, &oauth, earlier),
+            granted => Sealed { scopes: live.scopes.clone(), ..sealed(granted?, &oauth, earlier) },
         };
         // The old refresh token may be spent, so the new one is held until the database takes it.
         for attempts_left in (0..3_600).rev() {
             let storing = async {
-                let is_wanted = !had_one || self.unseal_credential(name).await?.is_some();
-                if is_wanted { self.seal_credential(name, owner, &renewed, &[]).await } else { Ok(()) }
+                if is_unchanged().await? {
+                    self.seal_credential(name, owner, &renewed, &[]).await
+                } else {
+                    Ok(())
+                }
             };
             match storing.await {
                 Err(_) if attempts_left > 0 => {

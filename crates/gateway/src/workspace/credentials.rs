@@ -1,8 +1,8 @@
-//! Credentials for APIs, each bound to the origins that the app had when it was entered.
+//! Credentials for APIs, each bound to the origins, and any OAuth client, that the app had when it was entered.
 
 use std::sync::Arc;
 
-use footbridge_actions::{Credential, CredentialMode};
+use footbridge_actions::{Credential, CredentialMode, OAuth};
 use footbridge_egress::origin_of;
 use footbridge_store::{AppRecord, Owner, StoreError, Summary, User};
 use secrecy::ExposeSecret;
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use crate::Error;
+use crate::access::hashed;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,6 +22,10 @@ pub(super) struct Sealed {
     pub token_url: Option<String>,
     pub refresh_token: Option<String>,
     pub renew_at: Option<i64>,
+    /// Those that were asked for.
+    pub scopes: Vec<String>,
+    /// The API refused it last time, and it cannot be renewed.
+    pub is_refused: bool,
 }
 
 #[derive(Clone)]
@@ -37,6 +42,9 @@ pub(crate) struct Found {
     /// For one that came by OAuth: its hash, to tell whether it has been renewed since.
     pub version: Option<String>,
     pub renew_at: Option<i64>,
+    pub has_refresh_token: bool,
+    pub scopes: Vec<String>,
+    pub is_refused: bool,
 }
 
 /// Where a user stands with an app's API.
@@ -51,13 +59,27 @@ pub enum Standing {
     NoneNeeded,
 }
 
-/// The start of the names of one holder's credentials for an app. The origin follows.
+/// The start of the names of one holder's credentials for an app. The slot follows.
 pub(super) fn prefix(app_id: &str, user_id: Option<&str>) -> String {
     format!("credential/{app_id}/{}/", user_id.unwrap_or("shared"))
 }
 
-fn origin(summary: &Summary) -> Option<String> {
-    Some(origin_of(&summary.base_url.as_deref()?.parse().ok()?))
+/// A token is good only for the OAuth client that got it, so each client has a slot of its own.
+pub(crate) fn slot(origin: &str, oauth: Option<&OAuth>) -> String {
+    let client = |oauth: &OAuth| {
+        hashed(&format!("{:?}", (&oauth.client_id, &oauth.token_url, oauth.authorization_url.is_some())))
+    };
+    oauth.map_or(origin.to_owned(), |oauth| format!("{origin} {}", client(oauth)))
+}
+
+fn slot_of(summary: &Summary) -> Option<String> {
+    Some(slot(&origin_of(&summary.base_url.as_deref()?.parse().ok()?), summary.oauth.as_ref()))
+}
+
+fn name_of(app: &AppRecord, version: &Summary, user: Option<&User>) -> String {
+    let holder =
+        user.filter(|_| version.credentials == CredentialMode::Personal).map(|user| user.id.as_str());
+    prefix(&app.id, holder) + &slot_of(version).unwrap_or_default()
 }
 
 impl Workspace {
@@ -95,7 +117,7 @@ impl Workspace {
             }
             _ => {}
         }
-        let own = origin(version).ok_or_else(|| Error::Invalid(format!("{name} has no address yet, and a credential is bound to one. Give it with footbridge set {name} --base-url URL")))?;
+        let own = slot_of(version).ok_or_else(|| Error::Invalid(format!("{name} has no address yet, and a credential is bound to one. Give it with footbridge set {name} --base-url URL")))?;
         let owner = Owner { app_id: Some(&app.id), user_id: user.map(|user| user.id.as_str()) };
         let prefix = prefix(&app.id, owner.user_id);
         // The live release keeps its own while the draft moves to a new address.
@@ -104,12 +126,16 @@ impl Workspace {
             .iter()
             .map(|(_, live)| live)
             .chain([&app.draft])
-            .filter_map(origin)
-            .map(|origin| prefix.clone() + &origin)
+            .filter_map(slot_of)
+            .map(|slot| prefix.clone() + &slot)
             .collect();
         let mut replaced = self.store.secret_names(&prefix).await?;
         replaced.retain(|name| !in_use.contains(name));
-        let sealed = Sealed { origins: [&version.hosts[..], &app.grants].concat(), ..sealed };
+        let sealed = Sealed {
+            origins: [&version.hosts[..], &app.grants].concat(),
+            scopes: version.oauth.clone().unwrap_or_default().scopes,
+            ..sealed
+        };
         self.seal_credential(&(prefix + &own), owner, &sealed, &replaced).await?;
         self.record(format!(
             "set the credential of {} for {name}",
@@ -150,12 +176,20 @@ impl Workspace {
         version: &Summary,
         user: Option<&User>,
     ) -> Result<Standing, Error> {
-        Ok(match (version.credentials, self.has_credential(app, version, user).await?) {
+        let is_good = match &version.oauth {
+            Some(oauth) => {
+                self.unseal_credential(&name_of(app, version, user)).await?.is_some_and(|sealed| {
+                    !sealed.is_refused && oauth.scopes.iter().all(|scope| sealed.scopes.contains(scope))
+                })
+            }
+            None => self.has_credential(app, version, user).await?,
+        };
+        Ok(match (version.credentials, is_good) {
             (CredentialMode::Personal, true) => Standing::Connected,
             (CredentialMode::Shared, true) => Standing::Shared,
             _ if !version.needs_sign_in => Standing::NoneNeeded,
             (CredentialMode::Personal, false) => Standing::MustConnect,
-            _ if version.oauth_with_person == Some(false) => Standing::Shared,
+            _ if version.oauth_with_person() == Some(false) => Standing::Shared,
             _ => Standing::SharedMissing,
         })
     }
@@ -178,32 +212,60 @@ impl Workspace {
         version: &Summary,
         user: Option<&User>,
     ) -> Result<bool, Error> {
-        let holder =
-            user.filter(|_| version.credentials == CredentialMode::Personal).map(|user| user.id.as_str());
-        let prefix = prefix(&app.id, holder);
-        Ok(self.store.secret_names(&prefix).await?.contains(&(prefix + &origin(version).unwrap_or_default())))
+        let name = name_of(app, version, user);
+        Ok(self.store.secret_names(&name).await?.contains(&name))
     }
 
     pub(crate) async fn credential(
         &self,
         app_id: &str,
         user_id: Option<&str>,
-        origin: &str,
+        slot: &str,
     ) -> Result<StoredCredential, Error> {
+        let origin = slot.split(' ').next().unwrap_or_default();
         let prefix = prefix(app_id, user_id);
-        let Some(Sealed { secret, mut origins, token_url, renew_at, .. }) =
-            self.unseal_credential(&format!("{prefix}{origin}")).await?
+        let Some(Sealed { secret, mut origins, token_url, renew_at, refresh_token, scopes, is_refused }) =
+            self.unseal_credential(&format!("{prefix}{slot}")).await?
         else {
-            let has_other = !self.store.secret_names(&prefix).await?.is_empty();
+            let has_other = self.store.secret_names(&prefix).await?.iter().any(|name| {
+                name.split(' ').next().and_then(|name| name.strip_prefix(&prefix)) != Some(origin)
+            });
             return Ok(if has_other { StoredCredential::Elsewhere } else { StoredCredential::Missing });
         };
         origins.push(origin.to_owned());
-        let version = token_url.map(|_| crate::access::hashed(&secret));
+        let version = token_url.map(|_| hashed(&secret));
         Ok(StoredCredential::Found(Arc::new(Found {
             credential: Arc::new(Credential::new(&secret)?),
             origins,
             version,
             renew_at,
+            has_refresh_token: refresh_token.is_some(),
+            scopes,
+            is_refused,
         })))
+    }
+
+    /// Unless it is no longer the one with this `version`.
+    pub(crate) async fn mark_refused(
+        &self,
+        app_id: &str,
+        user_id: Option<&str>,
+        slot: &str,
+        version: &str,
+        is_refused: bool,
+    ) -> Result<(), Error> {
+        let name = prefix(app_id, user_id) + slot;
+        match self.unseal_credential(&name).await?.filter(|sealed| hashed(&sealed.secret) == version) {
+            Some(sealed) => {
+                self.seal_credential(
+                    &name,
+                    Owner { app_id: Some(app_id), user_id },
+                    &Sealed { is_refused, ..sealed },
+                    &[],
+                )
+                .await
+            }
+            None => Ok(()),
+        }
     }
 }

@@ -27,7 +27,7 @@ pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, Imported, check_app_name};
 pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
 pub use credentials::Standing;
-pub(crate) use credentials::{Found, StoredCredential};
+pub(crate) use credentials::{Found, StoredCredential, slot};
 pub use drift::{Checked, Findings, Updated};
 pub use models::{ModelSettings, Work};
 pub use oidc::Provider;

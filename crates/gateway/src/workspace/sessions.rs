@@ -98,13 +98,16 @@ impl Workspace {
         Ok(Some(secret))
     }
 
-    /// The secret of a link with which the user chooses a password. Their old password, links and sessions end.
+    /// The secret of a link with which the user chooses a password. Their old password, links, sessions and OAuth clients end.
     pub async fn invite(&self, user: &User) -> Result<String, Error> {
         let secret = new_token()?;
         // Without a password, the only admin would leave the store open to a first admin's link.
         self.store.set_password_hash(&user.id, Some("reset").filter(|_| user.role == Role::Admin)).await?;
         for kind in [SESSION, WELCOME] {
             self.store.remove_tickets(kind, &user.id).await?;
+        }
+        for connection in self.connections(user).await? {
+            self.disconnect(&connection.key).await?;
         }
         self.store.add_ticket(WELCOME, &Ticket::new(hashed(&secret), WEEK, ()).of_user(&user.id)).await?;
         self.record(format!("made a link for {} to choose a password", user.name)).await;

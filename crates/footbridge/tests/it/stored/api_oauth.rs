@@ -18,10 +18,15 @@ struct Grant {
     issued: usize,
     is_expired: bool,
     is_revoked: bool,
+    has_no_refresh_token: bool,
 }
 
 fn form(request: &Received) -> std::collections::HashMap<String, String> {
     query_of(&format!("http://form/?{}", request.body))
+}
+
+fn with_person() -> Value {
+    json!({"authorizationCode": {"authorizationUrl": "/authorize", "tokenUrl": "/token", "scopes": {}}})
 }
 
 async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
@@ -36,8 +41,8 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
         if grant.is_revoked || form(request).get("refresh_token").is_some_and(|token| *token != format!("refresh-{}", grant.issued)) {
             return (StatusCode::BAD_REQUEST, json_text(r#"{"error": "invalid_grant"}"#)).into_response();
         }
-        *grant = Grant { issued: grant.issued + 1, ..Grant::default() };
-        json_text(json!({"access_token": format!("access-{}", grant.issued), "refresh_token": format!("refresh-{}", grant.issued), "expires_in": 3600}).to_string())
+        *grant = Grant { issued: grant.issued + 1, has_no_refresh_token: grant.has_no_refresh_token, ..Grant::default() };
+        json_text(json!({"access_token": format!("access-{}", grant.issued), "refresh_token": (!grant.has_no_refresh_token).then(|| format!("refresh-{}", grant.issued)), "expires_in": 3600}).to_string())
     }).await;
     let mut source = notes();
     source["components"] = json!({"securitySchemes": {"oauth": {"type": "oauth2", "flows": flow}}});
@@ -58,9 +63,7 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
 
 #[tokio::test]
 async fn fifty_calls_on_two_nodes_refresh_an_expired_token_once() {
-    let flow =
-        json!({"authorizationCode": {"authorizationUrl": "/authorize", "tokenUrl": "/token", "scopes": {}}});
-    let (api, store, grant) = start(flow, &["--credentials", "personal"]).await;
+    let (api, store, grant) = start(with_person(), &["--credentials", "personal"]).await;
     let (server, client) = store.serve().await;
     let (ann, admin) =
         (Visitor::invited(&store, &server, "ann").await, Visitor::admin(&store, &server).await);
@@ -117,6 +120,22 @@ async fn client_credentials_are_fetched_once_and_always_shared() {
         ["client_credentials", "the-client-secret"]
     );
     assert!(!store.ok("export notes").await.contains("the-client-secret"));
+
+    let last_asked = async |field: &str| {
+        client.call("list_notes", "{}").await;
+        form(api.received().iter().rfind(|one| one.path == "/token").unwrap())[field].clone()
+    };
+    store.ok("action notes create_note --on").await;
+    store.ok("publish notes").await;
+    eventually(async || last_asked("scope").await == "notes:read notes:write").await;
+    store
+        .command(&["credential", "oauth", "notes", "--client-id", "another"])
+        .input("its-secret")
+        .run()
+        .await
+        .done();
+    store.ok("publish notes").await;
+    eventually(async || last_asked("client_id").await == "another").await;
 }
 
 #[tokio::test]
@@ -129,4 +148,27 @@ async fn a_token_endpoint_elsewhere_needs_the_owners_word() {
         store.run("credential oauth notes --client-id us").await.refusal(),
         "confirm it with --token-url",
     );
+}
+
+#[tokio::test]
+async fn a_token_that_cannot_be_renewed_outlasts_a_refusal_and_wider_scopes_ask_to_connect_again() {
+    let (_api, store, grant) = start(with_person(), &["--credentials", "personal"]).await;
+    grant.lock().unwrap().has_no_refresh_token = true;
+    let (server, client) = store.serve().await;
+    let ann = Visitor::invited(&store, &server, "ann").await;
+    let asked = query_of(ann.post("/connect/notes", &[("do", "sign_in")]).await.location());
+    ann.get(&format!("/oauth/callback?code=c&state={}", asked["state"])).await.location();
+    let is_connected = async || !ann.get("/use").await.text.contains("Not connected");
+
+    grant.lock().unwrap().is_expired = true;
+    let refused = client.call("list_notes", "{}").await;
+    assert_has(refused.error(), "401");
+    assert_has(refused.note(), "/connect/notes");
+    assert!(!is_connected().await);
+    grant.lock().unwrap().is_expired = false;
+    eventually(async || client.call("list_notes", "{}").await.text() == "[]" && is_connected().await).await;
+
+    store.ok("action notes create_note --on").await;
+    store.ok("publish notes").await;
+    assert!(!is_connected().await);
 }

@@ -141,3 +141,34 @@ async fn with_no_console_the_page_goes_to_the_browser_and_not_to_the_agent() {
     server.call("create_note", &note).await.error();
     assert_eq!(api.received().len(), 1);
 }
+
+#[tokio::test]
+async fn a_preview_watches_the_whole_answer_and_only_fields_that_exist() {
+    let price = Arc::new(AtomicUsize::new(30));
+    let api = Api::start({
+        let price = price.clone();
+        move |_| json_text(json!({"reviews": vec!["Boils water."; 9_000], "request_id": fastrand::u32(..), "price": price.load(Ordering::SeqCst)}).to_string())
+    }).await;
+    let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
+    let item = json!({"200": {"content": {"application/json": {"schema": {"properties": {"price": {}, "tax": {}}}}}}});
+    let source = document(
+        json!({"/items/{id}": {"parameters": id, "get": {"operationId": "getItem", "responses": item}},
+        "/items/{id}/buy": {"parameters": id, "post": {"operationId": "buyItem"}}}),
+    );
+    let (store, _server, client, _) =
+        start(&source, &api, &["action notes buy_item --preview get_item"]).await;
+    let (client, item) = (Client { can_ask: true, ..client }, json!({"id": 7}));
+    let asked = client.call("buy_item", &item).await;
+    price.store(31, Ordering::SeqCst);
+    let again = client.approve("buy_item", &item, asked.ticket()).await;
+    assert_has(again.question(), "price: 31");
+    client.approve("buy_item", &item, again.ticket()).await.text();
+
+    assert_has(
+        store.run("action notes buy_item --preview get_item --preview-field prise").await.refusal(),
+        "no field prise",
+    );
+    store.ok("action notes buy_item --preview get_item --preview-field tax").await;
+    store.ok("publish notes").await;
+    eventually(async || client.call("buy_item", &item).await.question().contains("lacks tax")).await;
+}

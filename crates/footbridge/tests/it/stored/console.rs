@@ -51,6 +51,14 @@ async fn a_stale_form_undoes_no_one_elses_change() {
         .post("/apps/notes", &[("was_on", "create_note"), ("on", "create_note"), ("was_on", "list_notes")])
         .await
         .location();
+    let source = notes().to_string();
+    let replacing =
+        admin.post("/import", &[("text", &source), ("replace", "notes")]).await.location().to_owned();
+    let seen = admin.get(&replacing).await.value("seen").to_owned();
+    store.ok("action notes get_note --describe Theirs").await;
+    assert_eq!(admin.post(&replacing, &[("seen", &seen)]).await.status, 409);
+    assert_eq!(admin.post("/apps/notes/members", &[("who", "all"), ("member", "root")]).await.status, 422);
+    assert_eq!(admin.post("/apps/notes/members", &[("who", "all"), ("seen", "earlier")]).await.status, 409);
     for name in ["create_note", "list_notes"] {
         assert_eq!(store.json(&format!("action notes {name}")).await["on"], false);
     }

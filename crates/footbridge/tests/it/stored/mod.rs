@@ -1,5 +1,7 @@
 //! Apps that last. CI runs these on SQLite and on PostgreSQL.
 
+mod ai_drafts;
+mod ai_tests;
 mod api_oauth;
 mod approvals;
 mod as_code;
