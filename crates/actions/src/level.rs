@@ -75,6 +75,9 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// The loosest there is, which tightens nothing.
+    pub const OPEN: Self = Self { write: Decision::Allow, confirm: Guarded::Ask, delete: Guarded::Ask };
+
     pub fn decide(self, level: Level) -> Decision {
         let guarded = |choice| if choice == Guarded::Ask { Decision::Ask } else { Decision::Block };
         match level {

@@ -3,23 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
 
+use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::search::Index;
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, Compiled, Decision, Level, Tool, ToolMode, inputs, words};
-
-pub const REQUEST_CAPABILITY: &str = "request_capability";
-pub const SEARCH_ACTIONS: &str = "search_actions";
-pub const RUN_READ_ACTION: &str = "run_read_action";
-pub const RUN_ACTION: &str = "run_action";
-pub(crate) const BUILT_IN_TOOLS: [&str; 4] =
-    [REQUEST_CAPABILITY, SEARCH_ACTIONS, RUN_READ_ACTION, RUN_ACTION];
-
-/// With more actions on, search replaces the list.
-const MAX_LISTED: usize = 40;
-/// What twenty actions may take of a list of 40,000 characters, also as a client prints it with spaces.
-pub(crate) const LIST_ROOM: usize = 36_000;
+use crate::{Action, App, Compiled, Decision, Level, Tool, ToolMode, ToolResult, inputs, words};
 
 pub struct Release {
     app: Arc<App>,
@@ -111,8 +99,16 @@ impl Release {
 
     pub fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
-            let mut tools = if self.uses_search() { self.search_tools() } else { self.listed_actions() };
-            tools.push(request_capability());
+            let mut tools = match self.uses_search() {
+                true => listing::search_tools(
+                    &self.app.settings.name,
+                    self.callable().map(|(_, action)| action.settings.level),
+                ),
+                false => listing::list(
+                    &self.callable().filter_map(|(at, _)| self.compiled(at)).collect::<Vec<_>>(),
+                ),
+            };
+            tools.push(listing::request_capability());
             tools
         })
     }
@@ -172,78 +168,34 @@ impl Release {
     /// What an agent is told when it connects.
     pub fn instructions(&self) -> String {
         let settings = &self.app.settings;
-        let how = self.uses_search().then(|| {
-            format!(
-                "Find an action with {SEARCH_ACTIONS}, then run it with {RUN_READ_ACTION} or {RUN_ACTION}."
-            )
-        });
+        let how = self.uses_search().then(listing::how_to_search);
         let parts = [
             format!("Actions for {}. {}", settings.name, settings.description).trim().to_owned(),
             settings.notes.clone(),
         ];
         parts.into_iter().chain(how).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
-
-    /// Where the list is over its room, the largest tools give up detail first.
-    fn listed_actions(&self) -> Vec<Tool> {
-        let actions: Vec<_> = self.callable().filter_map(|(at, _)| self.compiled(at)).collect();
-        let room = LIST_ROOM * actions.len().max(20) / 20;
-        let mut tools: Vec<_> = actions.iter().map(|action| action.tool()).collect();
-        for aim in [3_500, 2_500, 1_800, 1_200, 0] {
-            if tools.iter().map(Tool::size).sum::<usize>() <= room {
-                break;
-            }
-            for (tool, action) in tools.iter_mut().zip(&actions).filter(|(tool, _)| tool.size() > aim) {
-                *tool = action.tool_within(aim);
-            }
-        }
-        tools
-    }
-
-    fn search_tools(&self) -> Vec<Tool> {
-        let (name, count) = (&self.app.settings.name, self.callable.len());
-        let search = json!({"type": "object", "required": ["query"], "properties": {
-            "query": {"type": "string", "description": "What you want to do, in a few plain words."},
-            "limit": {"type": "integer", "minimum": 1, "maximum": crate::search::MAX_RESULTS, "description": "How many actions to give, from 1 to 20. Default 5"},
-        }});
-        let run = json!({"type": "object", "required": ["name"], "properties": {
-            "name": {"type": "string", "description": format!("An action's name, from {SEARCH_ACTIONS}.")},
-            "arguments": {"type": "object", "description": "The action's arguments, as its input_schema describes them."},
-        }});
-        let highest = self.callable().map(|(_, action)| action.settings.level).max().unwrap_or(Level::Read);
-        let mut run_action = Tool::new(
-            RUN_ACTION,
-            &format!("Runs an action of {name} that changes something. The user may be asked to approve it."),
-            run.clone(),
-            highest.max(Level::Write),
-        );
-        run_action.annotations.destructive_hint = true;
-        vec![
-            Tool::new(
-                SEARCH_ACTIONS,
-                &format!(
-                    "Finds which of the {count} actions of {name} can do a task, and gives their arguments. Start here."
-                ),
-                search,
-                Level::Read,
-            ),
-            Tool::new(
-                RUN_READ_ACTION,
-                &format!("Runs an action of {name} whose level is read. It changes nothing."),
-                run,
-                Level::Read,
-            ),
-            run_action,
-        ]
-    }
 }
 
-fn request_capability() -> Tool {
-    let schema = json!({"type": "object", "required": ["request"], "properties": {
-        "request": {"type": "string", "description": "What the user wanted to do, in a sentence, with no private details."},
-    }});
-    let description = "Tells this app's owner that the user wanted something that no action does. It does not do that thing.";
-    let mut tool = Tool::new(REQUEST_CAPABILITY, description, schema, Level::Write);
-    tool.annotations.open_world_hint = false;
-    tool
+impl Catalog for Release {
+    fn uses_search(&self) -> bool {
+        self.uses_search()
+    }
+
+    fn search(&self, request: &str, limit: usize) -> ToolResult {
+        let found = self.find(request, limit.min(crate::MAX_RESULTS));
+        listing::search_result(
+            &found.iter().filter_map(|at| self.compiled(*at)).collect::<Vec<_>>(),
+            limit,
+            |_, tool| tool,
+        )
+    }
+
+    fn look_up(&self, name: &str) -> Option<(usize, &Compiled)> {
+        Some((0, self.action(name)?))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.callable().map(|(_, action)| action.settings.name.as_str())
+    }
 }

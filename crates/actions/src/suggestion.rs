@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::release::BUILT_IN_TOOLS;
+use crate::listing::BUILT_IN_TOOLS;
 use crate::{Action, App, LeftOut, Level, MAX_PICKED, Reason, Settings, draft, text, tool};
 
 const DESCRIPTION_LENGTH: usize = 500;

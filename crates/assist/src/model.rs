@@ -116,6 +116,12 @@ pub struct Tokens {
     pub output: u64,
 }
 
+impl Tokens {
+    pub fn total(self) -> u64 {
+        self.input + self.output
+    }
+}
+
 /// A model that is ready to be asked. It counts the tokens that it uses.
 pub struct Speaker {
     pub name: String,

@@ -58,6 +58,7 @@ function receive(form, { html, to, notice, error }) {
   } else if (html !== undefined) {
     const place = document.getElementById(form.dataset.into ?? "main");
     if (!place) return;
+    if ("patched" in place.dataset) return patch(place, html, form);
     place.innerHTML = html;
     place.scrollIntoView({ block: "nearest" });
     showTimes();
@@ -96,12 +97,18 @@ on("submit", "form[method=post]", async (form, event) => {
   for (const alert of all(":scope > [role=alert]", form)) alert.remove();
   form.ariaBusy = "true";
   event.submitter?.classList.add("working");
+  const data = new FormData(form, event.submitter);
+  const isMessage = form.id === "composer" && !event.submitter?.getAttribute("name");
+  const turns = all("#transcript > *").length;
+  if (isMessage) form.reset();
   try {
-    await send(form, new FormData(form, event.submitter));
+    await send(form, data);
   } catch (cause) {
     receive(form, { error: `The server could not be reached (${cause}). What you typed is still here.` });
   }
   if (form.querySelector(":scope > [role=alert]")) for (const other of unsaved) other.classList.add("dirty");
+  const message = form.querySelector("textarea");
+  if (isMessage && message && all("#transcript > *").length === turns) message.value ||= String(data.get("message"));
   form.ariaBusy = "false";
   event.submitter?.classList.remove("working");
 });
@@ -129,6 +136,53 @@ on("drop", ".drop", (zone, event) => {
   const input = zone.querySelector("input");
   if (input && event instanceof DragEvent && event.dataTransfer?.files.length) input.files = event.dataTransfer.files;
 });
+
+// Chat
+
+/**
+ * Puts each element in the place of the one with its id, or at the end. Rows that were open stay open.
+ * @param {HTMLElement} place
+ * @param {string} html
+ * @param {HTMLElement} below
+ */
+function patch(place, html, below) {
+  const wasAtEnd = below.getBoundingClientRect().top < innerHeight;
+  const opened = all("details[open]", place).map(({ id }) => id);
+  for (const part of [...Object.assign(document.createElement("template"), { innerHTML: html }).content.children]) {
+    const old = document.getElementById(part.id);
+    if (old) old.replaceWith(part);
+    else place.append(part);
+  }
+  for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  if (wasAtEnd) below.scrollIntoView({ block: "nearest" });
+}
+
+on("keydown", "#composer textarea", (message, event) => {
+  if (!(event instanceof KeyboardEvent) || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  message.closest("form")?.requestSubmit();
+});
+
+// The palette of apps
+
+/**
+ * @param {HTMLElement | null} tile
+ * @param {boolean} isChosen
+ */
+function shelve(tile, isChosen) {
+  const box = tile?.querySelector("input");
+  if (!tile || !box) return;
+  box.checked = isChosen;
+  tile.closest("form")?.classList.add("dirty");
+  document.getElementById(isChosen ? "chosen" : "palette")?.append(tile);
+  box.focus();
+}
+
+on("change", ".tile [name=app]", (box) => shelve(box.closest("li"), box.matches(":checked")));
+on("dragstart", ".tile", (tile) => tile.classList.add("dragged"));
+on("dragend", ".tile", (tile) => tile.classList.remove("dragged"));
+on("dragover", ".shelf", (_, event) => event.preventDefault());
+on("drop", ".shelf", (shelf, event) => (event.preventDefault(), shelve(all(".dragged")[0], shelf.id === "chosen")));
 
 // The list of actions
 

@@ -13,6 +13,7 @@ use crate::widgets::badge;
 const SECTIONS: &[(&str, &[&str], bool)] = &[
     ("Apps", &["/", "/apps", "/import", "/review"], true),
     ("Your apps", &["/use", "/connect"], false),
+    ("Agents", &["/agents", "/build", "/chat"], false),
     ("Approvals", &["/approvals"], false),
     ("Models", &["/models"], true),
     ("People", &["/people", "/audit"], true),

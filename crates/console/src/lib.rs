@@ -5,6 +5,7 @@
 mod door;
 mod layout;
 mod local;
+mod markdown;
 mod pages;
 mod reply;
 mod routes;

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use crate::layout::Frame;
 
 /// The least time between two steps that are sent.
-const STEP_TIME: Duration = Duration::from_millis(60);
+pub const STEP_TIME: Duration = Duration::from_millis(60);
 
 pub type Outcome = Result<Reply, Failure>;
 

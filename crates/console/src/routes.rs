@@ -53,6 +53,14 @@ pub fn routes() -> Vec<Route> {
         Member GET  "/approvals" approvals::list;
         Member GET  "/approvals/{key}" approvals::page;
         Member POST "/approvals/{key}" approvals::answer;
+        Member GET  "/agents" agents::list;
+        Member GET  "/agents/{agent}" agents::page;
+        Member POST "/agents/{agent}/token" agents::with_token;
+        Member POST "/chat" chat::start;
+        Member GET  "/chat/{id}" chat::page;
+        Member POST "/chat/{id}" chat::say;
+        Member POST "/chat/{id}/stop" chat::stop;
+        Member POST "/chat/{id}/delete" chat::delete;
         Member GET  "/account" account::page;
         Member POST "/account/password" account::change_password;
         Member POST "/account/end" account::end;
@@ -96,6 +104,11 @@ pub fn routes() -> Vec<Route> {
         Admin POST "/apps/{app}/tests/run" tests::run;
         Admin POST "/apps/{app}/reword" tests::reword;
         Admin POST "/apps/{app}/redraft" tests::redraft;
+        Admin GET  "/build" agent_builder::page;
+        Admin POST "/build" agent_builder::save;
+        Admin GET  "/build/{agent}" agent_builder::page;
+        Admin POST "/build/{agent}" agent_builder::save;
+        Admin POST "/build/{agent}/end" agent_builder::end;
         Admin GET  "/models" models::page;
         Admin POST "/models" models::change;
         Admin GET  "/people" people::page;

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use base64::Engine;
-use footbridge_store::User;
+use footbridge_actions::Policy;
+use footbridge_store::{Role, User};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::{Semaphore, watch};
 
-use crate::{Error, LiveApp};
+use crate::{Admitted, Error, LiveApp};
 
 pub(crate) const MAX_CALLS_AT_ONCE: usize = 256;
 
@@ -18,16 +19,22 @@ pub struct Caller {
     pub id: String,
     /// For the log.
     pub name: String,
+    /// It acts for no person, so its calls that ask wait for an admin.
+    pub is_service: bool,
 }
 
 impl Caller {
     /// Whoever started the process, or was given its token.
     pub fn operator() -> Arc<Self> {
-        Arc::new(Self { id: "operator".into(), name: "operator".into() })
+        Arc::new(Self { id: "operator".into(), name: "operator".into(), is_service: false })
     }
 
     pub fn of(user: &User) -> Arc<Self> {
-        Arc::new(Self { id: user.id.clone(), name: user.name.clone() })
+        Arc::new(Self {
+            id: user.id.clone(),
+            name: user.name.clone(),
+            is_service: user.role == Role::Service,
+        })
     }
 }
 
@@ -71,11 +78,13 @@ impl Served {
 pub struct Access {
     pub caller: Arc<Caller>,
     pub app: Arc<Served>,
+    /// An agent's own, which holds where it is stricter than the app's.
+    pub(crate) policy: Policy,
 }
 
 impl Access {
     pub fn new(caller: Arc<Caller>, app: Arc<Served>) -> Self {
-        Self { caller, app }
+        Self { caller, app, policy: Policy::OPEN }
     }
 }
 
@@ -85,11 +94,15 @@ pub enum Denied {
     NoToken,
     #[error("The token is not valid. It may have expired or been revoked.")]
     BadToken,
-    #[error("The token is for another app.")]
+    #[error("The token is for another app or agent.")]
     OtherApp,
     #[error("You may not use this app. An admin can give you access.")]
     NotAMember,
-    #[error("There is no published app at this address.")]
+    #[error(
+        "This agent has no published app that you may use. A service agent may use only apps with a shared credential or no sign-in."
+    )]
+    NoUsableApp,
+    #[error("There is no published app or agent at this address.")]
     NoSuchApp,
     #[error("The server cannot reach its database. Try again in a moment.")]
     Unavailable,
@@ -101,7 +114,7 @@ pub trait Admission: Send + Sync + 'static {
     const HAS_OAUTH: bool = false;
 
     /// `app` is what follows `/mcp/` in the address.
-    fn admit(&self, app: &str, token: Option<&str>) -> impl Future<Output = Result<Access, Denied>> + Send;
+    fn admit(&self, app: &str, token: Option<&str>) -> impl Future<Output = Result<Admitted, Denied>> + Send;
 }
 
 /// One app behind one token, or behind none.
@@ -117,13 +130,13 @@ impl OneApp {
 }
 
 impl Admission for OneApp {
-    async fn admit(&self, app: &str, token: Option<&str>) -> Result<Access, Denied> {
+    async fn admit(&self, app: &str, token: Option<&str>) -> Result<Admitted, Denied> {
         if let Some(expected) = &self.token_hash
             && !bool::from(hash_token(token.ok_or(Denied::NoToken)?).ct_eq(expected))
         {
             return Err(Denied::BadToken);
         }
-        if app.is_empty() { Ok(self.access.clone()) } else { Err(Denied::NoSuchApp) }
+        if app.is_empty() { Ok(Admitted::App(self.access.clone())) } else { Err(Denied::NoSuchApp) }
     }
 }
 

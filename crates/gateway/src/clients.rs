@@ -13,8 +13,9 @@ pub struct Setup {
     pub settings: String,
 }
 
-/// Without a token, the client signs in by OAuth.
-pub fn setups(app: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
+/// `path` follows `/mcp/` in `url`. Without a token, the client signs in by OAuth.
+pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
+    let app = path.trim_start_matches("agents/");
     let entry = |mut entry: serde_json::Value| {
         entry.as_object_mut().zip(token).map(|(entry, token)| {
             entry.insert("headers".into(), json!({"Authorization": format!("Bearer {token}")}))

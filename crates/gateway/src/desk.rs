@@ -26,8 +26,8 @@ pub struct Waiting {
     pub stakes: String,
     pub request: String,
     pub preview: Option<Previewed>,
-    /// What "always allow" is remembered under.
-    pub habit: String,
+    /// What "always allow" is remembered under, where that may be chosen.
+    pub habit: Option<String>,
     pub is_approved: Option<bool>,
 }
 

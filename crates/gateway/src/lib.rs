@@ -1,9 +1,11 @@
 //! The use cases. Every door (MCP, the console, the command line) goes through here, so each rule exists once.
 
 mod access;
+mod admitted;
 pub mod app_file;
 mod approval;
 mod call;
+pub mod chat;
 pub mod clients;
 mod desk;
 mod error;
@@ -18,6 +20,7 @@ mod source;
 pub mod workspace;
 
 pub use access::{Access, Admission, Caller, Denied, OneApp, Served, new_token};
+pub use admitted::{Admitted, Changes, ServedAgent};
 pub use call::{Call, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question};
 pub use desk::{LocalDesk, Waiting};
 pub use error::Error;

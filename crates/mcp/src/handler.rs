@@ -1,11 +1,11 @@
-//! Maps MCP's requests to the gateway's calls, for one caller of one app.
+//! Maps MCP's requests to the gateway's calls, for one caller of one app or agent.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use footbridge_gateway::actions::{self, Content, ToolResult};
-use footbridge_gateway::{Access, Call, Consent, Gateway, Outcome, Question};
+use footbridge_gateway::{Admitted, Call, Consent, Gateway, Outcome, Question};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequest,
     ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema, Implementation, InputRequest,
@@ -30,19 +30,14 @@ const APPROVE: &str = "approve";
 #[derive(Clone)]
 pub(crate) struct Handler {
     pub gateway: Arc<Gateway>,
-    pub access: Access,
+    pub admitted: Admitted,
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let info = ServerConfig::new(
-            ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build(),
-        )
-        .with_server_info(Implementation::new("footbridge", env!("CARGO_PKG_VERSION")));
-        match self.access.app.live() {
-            Some(live) => info.with_instructions(live.release.instructions()),
-            None => info,
-        }
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
+            .with_server_info(Implementation::new("footbridge", env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.admitted.instructions())
     }
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
@@ -50,7 +45,7 @@ impl ServerHandler for Handler {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        let mut releases = self.access.app.watch();
+        let mut releases = self.admitted.watch();
         tokio::spawn(async move {
             while !context.peer.is_transport_closed() {
                 match tokio::time::timeout(Duration::from_secs(60), releases.changed()).await {
@@ -67,7 +62,7 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut releases = self.access.app.watch();
+        let mut releases = self.admitted.watch();
         loop {
             tokio::select! {
                 () = context.cancelled() => return Ok(()),
@@ -81,8 +76,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.access.app.live().map(|live| live.release.tools().iter().map(sdk_tool).collect());
-        let mut list = ListToolsResult::with_all_items(tools.unwrap_or_default());
+        let mut list = ListToolsResult::with_all_items(self.admitted.tools(sdk_tool));
         (list.ttl_ms, list.cache_scope) = (Some(1_000), Some(CacheScope::Private));
         Ok(list)
     }
@@ -95,7 +89,7 @@ impl ServerHandler for Handler {
         let arguments = exact::unwrap(request.arguments.as_ref())
             .ok_or_else(|| ErrorData::invalid_params("The call repeats a key.", None))?;
         let call =
-            |consent| self.gateway.call(&self.access, Call { tool: &request.name, arguments, consent });
+            |consent| self.gateway.call_at(&self.admitted, Call { tool: &request.name, arguments, consent });
         let is_stateless = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
@@ -121,7 +115,8 @@ impl ServerHandler for Handler {
             let answer = context.ct.run_until_cancelled(asking).await;
             let is_approved = answer.is_some_and(|answer| answer.is_ok_and(|answer| is_approval(&answer)));
             let consent = Consent::Answered { ticket: &question.ticket, is_approved };
-            outcome = self.gateway.call(&self.access, Call { tool: &request.name, arguments, consent }).await;
+            outcome =
+                self.gateway.call_at(&self.admitted, Call { tool: &request.name, arguments, consent }).await;
         }
         match outcome {
             Outcome::Done(result) => Ok(sdk_result(result).into()),

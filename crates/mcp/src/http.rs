@@ -9,7 +9,7 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use footbridge_gateway::{Access, Admission, Denied, Gateway, Site};
+use footbridge_gateway::{Admission, Admitted, Denied, Gateway, Site};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio_util::sync::CancellationToken;
@@ -60,8 +60,8 @@ async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request)
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
     let app = parts.uri.path().strip_prefix("/mcp").unwrap_or_default().trim_matches('/');
-    let access = match door.admission.admit(app, bearer_token(&parts.headers)).await {
-        Ok(access) => access,
+    let admitted = match door.admission.admit(app, bearer_token(&parts.headers)).await {
+        Ok(admitted) => admitted,
         Err(denied) => {
             return refusal(
                 denied,
@@ -81,7 +81,7 @@ async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request)
         )
             .into_response();
     };
-    let lane = door.lane(access);
+    let lane = door.lane(admitted);
     if parts.method == Method::POST && !parts.headers.contains_key("mcp-session-id") {
         lane.make_room().await;
     }
@@ -107,7 +107,7 @@ fn refusal(denied: Denied, metadata: Option<String>) -> Response {
     let challenge = match denied {
         Denied::NoToken => "Bearer realm=\"Footbridge\"",
         Denied::BadToken => "Bearer realm=\"Footbridge\", error=\"invalid_token\"",
-        Denied::OtherApp | Denied::NotAMember => {
+        Denied::OtherApp | Denied::NotAMember | Denied::NoUsableApp => {
             return (StatusCode::FORBIDDEN, denied.to_string()).into_response();
         }
         Denied::Unavailable => return (StatusCode::SERVICE_UNAVAILABLE, denied.to_string()).into_response(),
@@ -119,10 +119,9 @@ fn refusal(denied: Denied, metadata: Option<String>) -> Response {
 }
 
 impl<A> Door<A> {
-    fn lane(&self, access: Access) -> Lane {
-        let key = (access.caller.id.clone(), access.app.id.clone());
+    fn lane(&self, admitted: Admitted) -> Lane {
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
-        let lane = lanes.entry(key).or_insert_with(|| {
+        let lane = lanes.entry(admitted.key()).or_insert_with(|| {
             let mut sessions = LocalSessionManager::default();
             sessions.session_config.keep_alive = Some(SESSION_IDLE_TIME);
             let sessions = Arc::new(sessions);
@@ -133,7 +132,7 @@ impl<A> Door<A> {
                 .with_json_response(true)
                 .with_max_request_body_bytes(3 * MAX_MESSAGE_BYTES)
                 .with_cancellation_token(self.stopping.child_token());
-            let handler = Handler { gateway: self.gateway.clone(), access };
+            let handler = Handler { gateway: self.gateway.clone(), admitted };
             Lane {
                 service: StreamableHttpService::new(move || Ok(handler.clone()), sessions.clone(), config),
                 sessions,

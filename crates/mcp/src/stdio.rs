@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use footbridge_gateway::{Access, Gateway};
+use footbridge_gateway::{Access, Admitted, Gateway};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -25,7 +25,7 @@ pub async fn serve_stdio(gateway: Arc<Gateway>, access: Access) -> io::Result<()
     });
     let transport = AsyncRwTransport::new_server(StreamReader::new(Box::pin(lines)), output)
         .with_max_line_length(2 * MAX_MESSAGE_BYTES);
-    match (Handler { gateway, access }).serve(transport).await {
+    match (Handler { gateway, admitted: Admitted::App(access) }).serve(transport).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),

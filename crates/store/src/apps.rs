@@ -43,6 +43,10 @@ pub struct AppRecord {
 }
 
 impl Summary {
+    pub fn needs_no_person(&self) -> bool {
+        self.credentials == CredentialMode::Shared || !self.needs_sign_in
+    }
+
     /// Where the credential comes by OAuth: whether a person takes part.
     pub fn oauth_with_person(&self) -> Option<bool> {
         self.oauth.as_ref().map(|oauth| oauth.authorization_url.is_some())
@@ -50,7 +54,11 @@ impl Summary {
 }
 
 impl AppRecord {
+    /// A service agent reaches only the apps that an admin gave it, so it needs no place among the members.
     pub fn is_open_to(&self, user: &crate::User) -> bool {
+        if user.role == crate::Role::Service {
+            return self.live.as_ref().is_some_and(|(_, live)| live.needs_no_person());
+        }
         user.role == crate::Role::Admin
             || self.members.as_ref().is_none_or(|members| members.contains(&user.id))
     }
@@ -261,6 +269,18 @@ impl Store {
     /// With its releases, tokens, credentials and log.
     pub async fn remove_app(&self, app_id: &str) -> Result<()> {
         let mut change = self.change().await?;
+        let users: Vec<String> = query_scalar(
+            "SELECT name FROM agents JOIN agent_apps ON agent_id = id WHERE app_id = $1 ORDER BY name",
+        )
+        .bind(app_id)
+        .fetch_all(&mut *change)
+        .await?;
+        if !users.is_empty() {
+            return Err(StoreError::Invalid(format!(
+                "the app cannot be deleted while agents use it. First take it out of: {}",
+                users.join(", ")
+            )));
+        }
         query("DELETE FROM apps WHERE id = $1").bind(app_id).execute(&mut *change).await?;
         query("DELETE FROM calls WHERE app_id = $1").bind(app_id).execute(&mut *change).await?;
         Ok(change.commit().await?)

@@ -18,6 +18,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/2_watches.sql"),
     include_str!("../migrations/3_teams.sql"),
     include_str!("../migrations/4_allowance.sql"),
+    include_str!("../migrations/5_agents.sql"),
 ];
 
 const SQLITE_SETTINGS: &str =

@@ -11,7 +11,7 @@ pub enum StoreError {
     #[error("the database holds something that cannot be read: {0}")]
     Damaged(String),
     #[error(
-        "someone else changed the draft meanwhile, so nothing was saved. Look at their change, then repeat yours"
+        "someone else changed it meanwhile, so nothing was saved. Look at their change, then repeat yours"
     )]
     Conflict,
     #[error("{0} exists already")]

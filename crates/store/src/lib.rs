@@ -3,10 +3,12 @@
 //! The same SQL runs on SQLite and PostgreSQL. Each change is one transaction that starts by
 //! raising a counter: that puts changes in one order, and tells running servers to look again.
 
+mod agents;
 mod allowance;
 mod apps;
 mod audit;
 mod calls;
+mod conversations;
 mod database;
 mod error;
 mod keys;
@@ -17,12 +19,14 @@ mod watches;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+pub use agents::{Agent, AgentRecord};
 pub use apps::{AppRecord, Draft, ReleaseRecord, Summary};
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord, Ending};
+pub use conversations::ConversationHead;
 pub use database::{Location, Store};
 pub use error::StoreError;
-pub use people::{Role, TokenRecord, User};
+pub use people::{Role, Scope, TokenRecord, User};
 pub use secrets::Owner;
 pub use tickets::Ticket;
 pub use watches::{Tally, Watch};

@@ -11,11 +11,18 @@ use crate::{Result, Store, StoreError, new_id, now};
 pub enum Role {
     Admin,
     Member,
+    /// A service agent's. No look-up of users gives one.
+    #[serde(skip_deserializing)]
+    Service,
 }
 
 impl Role {
     pub fn as_str(self) -> &'static str {
-        if self == Self::Admin { "admin" } else { "member" }
+        match self {
+            Self::Admin => "admin",
+            Self::Member => "member",
+            Self::Service => "service",
+        }
     }
 }
 
@@ -30,17 +37,25 @@ pub struct User {
 pub struct TokenRecord {
     pub id: String,
     pub user: User,
-    /// The name of the one app that it is good for.
+    /// What follows `/mcp/` in the one address that it is good for.
     pub app: Option<String>,
     pub created_at: i64,
     pub expires_at: Option<i64>,
 }
 
+/// The one app or agent that a token is good for. With neither, it is good wherever its user is.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    pub app_id: Option<String>,
+    pub agent_id: Option<String>,
+}
+
 macro_rules! select_tokens {
     ($rest:literal) => {
         query(concat!(
-            "SELECT users.id, users.name, role, tokens.id, apps.name, tokens.created_at, expires_at
-             FROM tokens JOIN users ON users.id = user_id LEFT JOIN apps ON apps.id = app_id ",
+            "SELECT users.id, users.name, role, tokens.id, COALESCE(apps.name, 'agents/' || agents.name), tokens.created_at, expires_at
+             FROM tokens JOIN users ON users.id = user_id LEFT JOIN apps ON apps.id = app_id
+             LEFT JOIN agents ON agents.id = agent_id ",
             $rest
         ))
     };
@@ -48,7 +63,11 @@ macro_rules! select_tokens {
 
 /// From a row that starts with a user's id, name and role.
 pub(crate) fn user(row: &AnyRow) -> Result<User> {
-    let role = if row.try_get::<&str, _>(2)? == Role::Admin.as_str() { Role::Admin } else { Role::Member };
+    let written: &str = row.try_get(2)?;
+    let role = [Role::Admin, Role::Service]
+        .into_iter()
+        .find(|role| role.as_str() == written)
+        .unwrap_or(Role::Member);
     Ok(User { id: row.try_get(0)?, name: row.try_get(1)?, role })
 }
 
@@ -69,13 +88,16 @@ impl Store {
             .bind(&id)
             .bind(name)
             .bind(role.as_str());
-        insert.execute(&mut *change).await.map_err(StoreError::if_taken(format!("the user {name}")))?;
+        insert
+            .execute(&mut *change)
+            .await
+            .map_err(StoreError::if_taken(format!("a user or service agent named {name}")))?;
         change.commit().await?;
         Ok(User { id, name: name.to_owned(), role })
     }
 
     pub async fn users(&self) -> Result<Vec<User>> {
-        query("SELECT id, name, role FROM users ORDER BY name")
+        query("SELECT id, name, role FROM users WHERE role <> 'service' ORDER BY name")
             .fetch_all(&self.pool)
             .await?
             .iter()
@@ -84,7 +106,7 @@ impl Store {
     }
 
     pub async fn user(&self, name: &str) -> Result<Option<User>> {
-        query("SELECT id, name, role FROM users WHERE name = $1")
+        query("SELECT id, name, role FROM users WHERE name = $1 AND role <> 'service'")
             .bind(name)
             .fetch_optional(&self.pool)
             .await?
@@ -173,22 +195,23 @@ impl Store {
         &self,
         hash: &str,
         user_id: &str,
-        app_id: Option<&str>,
+        scope: &Scope,
         expires_at: Option<i64>,
         family: Option<&str>,
     ) -> Result<String> {
         let id = new_id()?;
         let insert = query(
-            "INSERT INTO tokens (id, hash, user_id, app_id, created_at, expires_at, family) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            "INSERT INTO tokens (id, hash, user_id, app_id, created_at, expires_at, family, agent_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
         );
         insert
             .bind(&id)
             .bind(hash)
             .bind(user_id)
-            .bind(app_id)
+            .bind(&scope.app_id)
             .bind(now())
             .bind(expires_at)
             .bind(family)
+            .bind(&scope.agent_id)
             .execute(&self.pool)
             .await?;
         Ok(id)

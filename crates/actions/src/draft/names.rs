@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::Subject;
-use crate::release::BUILT_IN_TOOLS;
+use crate::listing::BUILT_IN_TOOLS;
 use crate::route::{Kind, Route, Step, is_version, thing, verbs};
 use crate::words::{self, is_in};
 

@@ -9,7 +9,7 @@ use super::ranking;
 use super::weights::Weights;
 use crate::compiled::Compiled;
 use crate::inputs::Input;
-use crate::release::LIST_ROOM;
+use crate::listing::LIST_ROOM;
 use crate::route::{Route, Suppliers};
 use crate::sign_in::CredentialInputs;
 use crate::{Action, App, LeftOut, Level, Reason};

@@ -7,7 +7,7 @@ use url::Url;
 use crate::check::{Checker, Patterns};
 use crate::compiled::built_in_arguments;
 use crate::inputs::Input;
-use crate::release::BUILT_IN_TOOLS;
+use crate::listing::BUILT_IN_TOOLS;
 use crate::{Action, App, AppSettings, InputSettings, Level, PagingKind, draft, secrets, tool};
 
 const MAX_TEXT: usize = 20_000;

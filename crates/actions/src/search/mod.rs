@@ -3,17 +3,14 @@
 mod terms;
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
 
 use crate::draft::{Candidate, Weights};
 use crate::route::{Kind, Route, Suppliers};
-use crate::{Level, Release, ToolResult, inputs, text, words};
+use crate::{Level, Release, inputs, text, words};
 use terms::Terms;
 
 pub const DEFAULT_RESULTS: usize = 5;
 pub const MAX_RESULTS: usize = 20;
-/// What the schemas of one result may take together, where they can be made that small.
-const RESULT_ROOM: usize = 10_000;
 
 /// For the name, the path, the summary, the rest of the description, and the inputs and tags.
 const FIELD_WEIGHTS: [f64; 5] = [2.0, 1.5, 2.5, 1.0, 0.4];
@@ -92,8 +89,8 @@ impl Index {
         Self { postings: postings(&documents), entries, terms }
     }
 
-    /// Entries, best first.
-    fn ranked(&self, request: &str) -> Vec<usize> {
+    /// Entries with their scores, best first.
+    fn ranked(&self, request: &str) -> Vec<(usize, f64)> {
         let request = &terms::rephrased(request);
         let mut asked = self.terms.of(request);
         asked.sort();
@@ -127,12 +124,15 @@ impl Index {
         }
         let mut ranked: Vec<_> = scores.into_iter().enumerate().filter(|(_, score)| *score > 0.0).collect();
         ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
-        ranked.into_iter().map(|(entry, _)| entry).collect()
+        ranked
     }
 
     /// Positions in the app. Look-ups that supply the best matches' ids take up to a third of the places.
-    fn find(&self, request: &str, limit: usize) -> Vec<usize> {
-        let ranked = self.ranked(request);
+    /// Each place has a score that compares across apps.
+    fn find(&self, request: &str, limit: usize, is_offered: &dyn Fn(usize) -> bool) -> Vec<(usize, f64)> {
+        let is_offered = |entry: &usize| self.entries.get(*entry).is_some_and(|entry| is_offered(entry.at));
+        let (ranked, scores): (Vec<_>, Vec<_>) =
+            self.ranked(request).into_iter().filter(|(entry, _)| is_offered(entry)).unzip();
         let mut found: Vec<usize> = Vec::new();
         let mut spare = limit / 3;
         for entry in &ranked {
@@ -140,7 +140,7 @@ impl Index {
                 found.push(*entry);
             }
             for supplier in self.entries.get(*entry).into_iter().flat_map(|entry| &entry.suppliers) {
-                if spare > 0 && !found.contains(supplier) {
+                if spare > 0 && is_offered(supplier) && !found.contains(supplier) {
                     spare -= usize::from(!ranked.iter().take(limit - limit / 3).any(|own| own == supplier));
                     found.push(*supplier);
                 }
@@ -149,7 +149,17 @@ impl Index {
                 break;
             }
         }
-        found.into_iter().take(limit).filter_map(|entry| Some(self.entries.get(entry)?.at)).collect()
+        // A word is rarer among more actions, which alone would raise a large app's scores.
+        let scores = scores
+            .into_iter()
+            .map(|score| score / (2.0 + self.entries.len() as f64).ln())
+            .chain(std::iter::repeat(0.0));
+        found
+            .into_iter()
+            .take(limit)
+            .filter_map(|entry| Some(self.entries.get(entry)?.at))
+            .zip(scores)
+            .collect()
     }
 }
 
@@ -181,37 +191,25 @@ fn postings(documents: &[[Vec<String>; 5]]) -> FxHashMap<String, Vec<(usize, f64
 impl Release {
     /// The positions of the callable actions that best fit a request. An action's exact name comes first.
     pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
+        self.find_among(request, limit, &|_| true).into_iter().map(|(at, _)| at).collect()
+    }
+
+    pub(crate) fn find_among(
+        &self,
+        request: &str,
+        limit: usize,
+        is_offered: &dyn Fn(usize) -> bool,
+    ) -> Vec<(usize, f64)> {
         let request = request.get(..request.floor_char_boundary(2_000)).unwrap_or_default();
         let as_name = words::split(request).join("_");
-        let mut found = self.index().find(request, limit);
-        if let Some((named, _)) = self.callable().find(|(_, action)| action.settings.name == as_name) {
-            found.retain(|at| *at != named);
-            found.insert(0, named);
+        let mut found = self.index().find(request, limit, is_offered);
+        if let Some((named, _)) =
+            self.callable().find(|(at, action)| action.settings.name == as_name && is_offered(*at))
+        {
+            found.retain(|(at, _)| *at != named);
+            found.insert(0, (named, f64::MAX));
             found.truncate(limit);
         }
         found
-    }
-
-    /// The result of `search_actions`.
-    pub fn search(&self, request: &str, limit: usize) -> ToolResult {
-        let found = self.find(request, limit.min(MAX_RESULTS));
-        let mut room = crate::MAX_RESULT_CHARS - 1_000;
-        let described = found.iter().enumerate().filter_map(|(place, at)| Some((place, self.compiled(*at)?))).map_while(|(place, action)| {
-            let tool = if place == 0 { action.tool() } else { action.tool_within(RESULT_ROOM / found.len()) };
-            room = room.checked_sub(tool.size())?;
-            Some(json!({"name": tool.name, "description": tool.description, "level": action.level(), "input_schema": tool.input_schema}))
-        });
-        let actions: Vec<_> = described.collect();
-        let note = match actions.len() {
-            0 => Some(format!(
-                "No action matches. Try other words, or report the need with {}.",
-                crate::REQUEST_CAPABILITY
-            )),
-            shown if shown < found.len() || (shown == MAX_RESULTS && limit > shown) => Some(format!(
-                "Only the best {shown} fit in one result. Search with more exact words for others."
-            )),
-            _ => None,
-        };
-        ToolResult { note, ..ToolResult::text(json!({"actions": actions}).to_string()) }
     }
 }

@@ -60,6 +60,14 @@ impl Tool {
         }
     }
 
+    /// As one of several apps' tools.
+    pub(crate) fn of_app(mut self, name: &str, title: &str) -> Self {
+        name.clone_into(&mut self.name);
+        self.annotations.title = format!("{title:.40}: {}", self.annotations.title);
+        self.description = text::shorten(&format!("{title:.40}: {}", self.description), DESCRIPTION_LIMIT);
+        self
+    }
+
     /// The bytes that the tool adds to a list.
     pub fn size(&self) -> usize {
         size(self) + 1

@@ -1,7 +1,7 @@
 //! Calls that wait for the visitor, and the question that each asks.
 
 use footbridge_gateway::Waiting;
-use footbridge_gateway::actions::{Level, undisguised};
+use footbridge_gateway::actions::undisguised;
 use footbridge_gateway::workspace::time as stored_time;
 use maud::{Markup, html};
 
@@ -35,7 +35,7 @@ pub fn whole(waiting: &Waiting, form: Markup) -> Markup {
     html! {
         section.card.medium {
             h1 { "Allow " (waiting.action) " in " (waiting.app) "?" }
-            p.badges { (level(waiting.level)) span.muted { "Asked by the agent of " (waiting.caller) } }
+            p.badges { (level(waiting.level)) span.muted { "Asked by an agent that acts as " (waiting.caller) } }
             (question(waiting))
             @match waiting.is_approved {
                 None => (form),
@@ -53,6 +53,7 @@ pub async fn list(visit: Visit) -> Outcome {
         [
             html! { a href={"/approvals/" (one.key)} { (one.value.action) } },
             text(&one.value.app),
+            text(&one.value.caller),
             level(one.value.level),
             time(&stored_time(one.expires_at)),
         ]
@@ -67,7 +68,7 @@ pub async fn list(visit: Visit) -> Outcome {
         "Approvals",
         html! {
             (heading("Approvals", "When a client cannot ask you itself, its call waits here.", html! {}))
-            (card("Waiting for you", table(["Action", "App", "Level", "Expires"], rows, "Nothing is waiting.")))
+            (card("Waiting for you", table(["Action", "App", "For", "Level", "Expires"], rows, "Nothing is waiting.")))
             (card("Always allowed", table(["Action", ""], always, "You are asked about every change.")))
         },
     )
@@ -77,7 +78,7 @@ pub async fn page(visit: Visit) -> Outcome {
     let ticket = visit.workspace.approval(visit.user()?, visit.part("key")).await?;
     let form = visit
         .form(&visit.address)
-        .of(html! { (hidden("serial", &ticket.value.serial)) (buttons(ticket.value.level == Level::Write)) });
+        .of(html! { (hidden("serial", &ticket.value.serial)) (buttons(ticket.value.habit.is_some())) });
     Reply::page("Approve a call", whole(&ticket.value, form))
 }
 

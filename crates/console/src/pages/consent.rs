@@ -1,4 +1,4 @@
-//! The page on which a user lets an MCP client act as them in one app.
+//! The page on which a user lets an MCP client act as them in one app or agent.
 
 use footbridge_gateway::workspace::{Authorization, Standing};
 use maud::html;
@@ -44,7 +44,7 @@ pub async fn page(visit: Visit) -> Outcome {
         (request(&visit).await?, visit.user()?);
     let apps = match resource.is_empty() {
         true => visit.workspace.usable_apps(user).await?,
-        false => vec![visit.workspace.usable_app(path(&visit, &resource)?, user).await?],
+        false => visit.workspace.reached(path(&visit, &resource)?, user).await?,
     };
     let name =
         Some(&*client.client_name).filter(|name| !name.trim().is_empty()).unwrap_or("A client with no name");

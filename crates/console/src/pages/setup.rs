@@ -17,7 +17,7 @@ pub fn settings(visit: &Visit, path: &str, token: Option<&str>) -> Markup {
     let url = format!("{}/mcp/{path}", visit.console.site.url());
     html! {
         @if let Some(token) = token { p.note { "This token is shown only now. It is filled in below." } (copyable(token)) }
-        @for setup in setups(path.rsplit('/').next().unwrap_or(path), &url, token) {
+        @for setup in setups(path, &url, token) {
             details.input name="client" open[setup.client == "claude"] { summary { strong { (setup.title) } } p.muted { (setup.steps) } (copyable(&setup.settings)) }
         }
     }

@@ -58,6 +58,10 @@ pub async fn page(visit: Visit) -> Outcome {
                 (progress())
                 @if results.is_stale(&record) { p.note.warn { "The draft has changed since these results." } }
             }))
+            @if !models.models.is_empty() { (card("Try it in a chat", html! {
+                p.muted { "Talk to the draft before you publish it, and save any wrong pick as a test. Unlike testing, chat calls the real API and sends its answers to the model." }
+                (visit.form("/chat").button("Chat with the draft", &[("subject", &record.name)]))
+            })) }
             @for proposal in visit.workspace.proposals(&record).await? { (test_results::proposal(&visit, &proposal)) }
             @if let Some(run) = &results.latest { (test_results::summary(&visit, run)) }
             (card("Every test", table(["Request", "Needs", "Results", ""], tests.iter().map(row), "There are no tests yet.")))

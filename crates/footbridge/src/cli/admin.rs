@@ -76,10 +76,14 @@ pub enum UserCommand {
 pub enum TokenCommand {
     /// Print a new token, this once
     Create {
+        /// A user, or a service agent
         user: String,
         /// The one app that it is good for
         #[arg(long)]
         app: Option<String>,
+        /// The one agent that it is good for
+        #[arg(long, conflicts_with = "app")]
+        agent: Option<String>,
         /// Such as 90d, 12h or 30m
         #[arg(long, value_name = "TIME", value_parser = lifetime)]
         expires_in: Option<Duration>,

@@ -1,6 +1,7 @@
 //! The commands and their flags.
 
 mod admin;
+mod agents;
 mod assist;
 mod drift;
 mod editing;
@@ -16,6 +17,7 @@ use footbridge_gateway::store::Ending;
 pub use admin::{
     AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand, UserCommand,
 };
+pub use agents::{AgentCommand, NewAgent};
 pub use assist::{AssistCommand, Cap, ModelCommand, Tests};
 pub use drift::{DriftCommand, Update, Watch};
 pub use editing::{ActionArguments, Set};
@@ -64,6 +66,9 @@ pub enum Command {
     Calls(CallCommand),
     #[command(flatten)]
     Assist(AssistCommand),
+    /// Combine apps under one address
+    #[command(subcommand)]
+    Agent(AgentCommand),
     #[command(flatten)]
     Admin(AdminCommand),
 }
@@ -164,6 +169,7 @@ pub enum CallCommand {
     /// Print the settings that connect an MCP client to an app
     #[command(after_help = "The client signs in by OAuth, unless FOOTBRIDGE_TOKEN holds a token to fill in.")]
     Connect {
+        /// An app, or agents/NAME
         app: String,
         #[arg(long, value_name = "NAME", value_parser = footbridge_gateway::clients::CLIENTS)]
         client: Option<String>,

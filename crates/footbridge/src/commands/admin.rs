@@ -145,13 +145,19 @@ async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::
 
 async fn token(workspace: &Workspace, command: TokenCommand, out: Out) -> anyhow::Result<()> {
     match command {
-        TokenCommand::Create { user, app, expires_in } => {
-            let new =
-                workspace.create_token(&workspace.user(&user).await?, app.as_deref(), expires_in).await?;
+        TokenCommand::Create { user, app, agent, expires_in } => {
+            let path = app.or(agent.map(|name| format!("agents/{name}")));
+            let new = workspace
+                .create_token(&workspace.token_holder(&user).await?, path.as_deref(), expires_in)
+                .await?;
             out.show(&new, || new.token.clone())
         }
         TokenCommand::List { user } => {
-            let tokens = workspace.tokens(super::user(workspace, user.as_deref()).await?.as_ref()).await?;
+            let holder = match user {
+                Some(name) => Some(workspace.token_holder(&name).await?),
+                None => None,
+            };
+            let tokens = workspace.tokens(holder.as_ref()).await?;
             let rows = tokens.iter().map(|one| {
                 let expires = if one.expired {
                     "expired".into()

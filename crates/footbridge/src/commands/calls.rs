@@ -36,7 +36,10 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
             hub.flush().await?;
         }
         CallCommand::Connect { app, client, url } => {
-            workspace.app(&app).await?;
+            match app.strip_prefix("agents/") {
+                Some(agent) => drop(workspace.agent(agent).await?),
+                None => drop(workspace.app(&app).await?),
+            }
             let url = url.map_or(super::server_url(workspace).await?, String::from);
             let url = format!("{}/mcp/{app}", url.trim_end_matches('/'));
             let mut setups = clients::setups(&app, &url, super::variable("FOOTBRIDGE_TOKEN")?.as_deref());
@@ -69,7 +72,9 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
     server.hub.watch_docs();
     let url = server.site.url();
     let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
-    let addresses: Vec<_> = published.map(|app| format!("{url}/mcp/{}", app.name)).collect();
+    let agents = workspace.store.agents().await?;
+    let paths = published.map(|app| app.name).chain(agents.iter().map(|agent| agent.path()));
+    let addresses: Vec<_> = paths.map(|path| format!("{url}/mcp/{path}")).collect();
     let welcome = workspace.first_admin_link().await?.map(|secret| format!("{url}/welcome/{secret}"));
     out.line(&json!({"url": url, "apps": addresses, "first_admin": welcome}), || {
         let welcome = print::section(
@@ -94,12 +99,10 @@ async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> any
     } else {
         Some(hub.draft(name).await?)
     };
-    Ok(Access {
+    Ok(Access::new(
         caller,
-        app: app.with_context(|| {
-            format!("{name} is not published. Publish it with: footbridge publish {name}")
-        })?,
-    })
+        app.with_context(|| format!("{name} is not published. Publish it with: footbridge publish {name}"))?,
+    ))
 }
 
 async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyhow::Result<ExitCode> {

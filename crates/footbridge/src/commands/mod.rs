@@ -1,6 +1,7 @@
 //! Each command, as a thin layer over the gateway.
 
 mod admin;
+mod agents;
 mod apps;
 mod assist;
 mod calls;
@@ -47,6 +48,9 @@ pub async fn run(Cli { command, json, data }: Cli) -> anyhow::Result<ExitCode> {
         }
         Command::Assist(command) => {
             return with_store(data, async |workspace| assist::run(workspace, command, out).await).await;
+        }
+        Command::Agent(command) => {
+            with_store(data, async |workspace| agents::run(workspace, command, out).await).await?
         }
         Command::Admin(command) => {
             with_store(data, async |workspace| admin::run(workspace, command, out).await).await?

@@ -53,7 +53,7 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
         settings.name,
         settings.base_url.as_deref().unwrap_or_default()
     );
-    let access = Access { caller: Caller::operator(), app: Served::unstored(live) };
+    let access = Access::new(Caller::operator(), Served::unstored(live));
     let gateway = Arc::new(Gateway::new(serving.rate_limit)?.with_desk(crate::desk::start().await?));
     let Some(address) = listen else {
         tracing::info!("{serving_what} over stdio");

@@ -1,7 +1,7 @@
 //! The tools that are Footbridge's own, and which action a call is for.
 
 use footbridge_actions::{
-    Compiled, DEFAULT_RESULTS, Level, MAX_RESULTS, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, Release,
+    Catalog, Compiled, DEFAULT_RESULTS, Level, MAX_RESULTS, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION,
     SEARCH_ACTIONS, ToolResult, nearest,
 };
 use footbridge_api::Json;
@@ -9,31 +9,31 @@ use footbridge_api::Json;
 use super::{Outcome, Stop, refuse};
 
 pub(super) enum Target<'r, 'a> {
-    Action(&'r Compiled, Json<'a>),
+    /// With the position of its app.
+    Action(usize, &'r Compiled, Json<'a>),
     Answer(ToolResult),
 }
 
 pub(super) fn resolve<'r, 'a>(
-    release: &'r Release,
+    catalog: &'r impl Catalog,
     tool: &str,
     given: Json<'a>,
 ) -> Result<Target<'r, 'a>, Stop> {
     match tool {
         REQUEST_CAPABILITY => request_capability(&given).map(Target::Answer),
-        SEARCH_ACTIONS if release.uses_search() => search(release, &given).map(Target::Answer),
-        RUN_ACTION | RUN_READ_ACTION if release.uses_search() => run(release, tool, given),
-        _ => match release.action(tool) {
-            Some(action) => Ok(Target::Action(action, given)),
+        SEARCH_ACTIONS if catalog.uses_search() => search(catalog, &given).map(Target::Answer),
+        RUN_ACTION | RUN_READ_ACTION if catalog.uses_search() => run(catalog, tool, given),
+        _ => match catalog.look_up(tool) {
+            Some((app, action)) => Ok(Target::Action(app, action, given)),
             None => {
-                Err(Outcome::UnknownTool(format!("Unknown tool {tool:.80}.{}", suggestion(release, tool))))
+                Err(Outcome::UnknownTool(format!("Unknown tool {tool:.80}.{}", suggestion(catalog, tool))))
             }
         },
     }
 }
 
-fn suggestion(release: &Release, name: &str) -> String {
-    let names = release.callable().map(|(_, action)| action.settings.name.as_str());
-    nearest(name, names).map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default()
+fn suggestion(catalog: &impl Catalog, name: &str) -> String {
+    nearest(name, catalog.names()).map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default()
 }
 
 /// The text of the first of `names`, which is required. Any argument besides `names` is refused.
@@ -56,7 +56,7 @@ fn request_capability(given: &Json<'_>) -> Result<ToolResult, Stop> {
     Ok(ToolResult::text("Noted for the app's owner. Tell the user that this app cannot do it yet."))
 }
 
-fn search(release: &Release, given: &Json<'_>) -> Result<ToolResult, Stop> {
+fn search(catalog: &impl Catalog, given: &Json<'_>) -> Result<ToolResult, Stop> {
     let query = main_text(SEARCH_ACTIONS, given, &["query", "limit"])?;
     let limit = match given.get("limit").filter(|limit| !limit.is_null()) {
         Some(limit) => limit.scalar_text().and_then(|digits| digits.parse().ok()).filter(|limit| *limit > 0),
@@ -65,15 +65,15 @@ fn search(release: &Release, given: &Json<'_>) -> Result<ToolResult, Stop> {
     let limit: usize = limit.ok_or_else(|| {
         refuse(format!("{SEARCH_ACTIONS} was not run: limit must be from 1 to {MAX_RESULTS}."))
     })?;
-    Ok(release.search(query, limit))
+    Ok(catalog.search(query, limit))
 }
 
-fn run<'r, 'a>(release: &'r Release, tool: &str, mut given: Json<'a>) -> Result<Target<'r, 'a>, Stop> {
+fn run<'r, 'a>(catalog: &'r impl Catalog, tool: &str, mut given: Json<'a>) -> Result<Target<'r, 'a>, Stop> {
     let name = main_text(tool, &given, &["name", "arguments"])?;
-    let action = release.action(name).ok_or_else(|| {
+    let (app, action) = catalog.look_up(name).ok_or_else(|| {
         refuse(format!(
             "There is no action {name:.80} that you may run.{} Find actions with {SEARCH_ACTIONS}.",
-            suggestion(release, name)
+            suggestion(catalog, name)
         ))
     })?;
     if tool == RUN_READ_ACTION && action.level() != Level::Read {
@@ -83,5 +83,5 @@ fn run<'r, 'a>(release: &'r Release, tool: &str, mut given: Json<'a>) -> Result<
     }
     let arguments = given.remove("arguments").unwrap_or_default();
     let sent_as_text = arguments.as_str().and_then(|text| Some(Json::parse(text).ok()?.to_static()));
-    Ok(Target::Action(action, sent_as_text.unwrap_or(arguments)))
+    Ok(Target::Action(app, action, sent_as_text.unwrap_or(arguments)))
 }

@@ -26,12 +26,13 @@ impl Pending<'_> {
         self.refusal("its approval could not be checked. Try again later.")
     }
 
-    fn habit(&self) -> String {
-        let operation = &self.action.action().operation;
-        hashed(&format!(
-            "{:?}",
-            (&self.access.caller.id, &self.access.app.id, operation.identity(), &operation.id)
-        ))
+    /// Where the person may choose to always allow the action: what that is remembered under.
+    fn habit(&self) -> Option<String> {
+        let (Access { caller, app, policy }, operation) = (self.access, &self.action.action().operation);
+        let may_be_one =
+            self.action.level() == Level::Write && policy.write == Decision::Allow && !caller.is_service;
+        may_be_one
+            .then(|| hashed(&format!("{:?}", (&caller.id, &app.id, operation.identity(), &operation.id))))
     }
 
     fn waiting(&self, preview: Option<Previewed>, has_changed: bool) -> Waiting {
@@ -86,7 +87,10 @@ impl Gateway {
         trace: &mut Trace,
     ) -> Result<(), Stop> {
         let settings = &call.live.release.app().settings;
-        if settings.policy.decide(call.action.level()) == Decision::Allow {
+        if [settings.policy, call.access.policy]
+            .iter()
+            .all(|policy| policy.decide(call.action.level()) == Decision::Allow)
+        {
             trace.details.approval = Some("not_needed".into());
             return Ok(());
         }
@@ -97,8 +101,8 @@ impl Gateway {
                 (&call.access.caller.id, &call.access.app.id, call.request.fingerprint())
             ))
         );
-        let is_on_page =
-            consent == Consent::CannotAsk || (consent == Consent::CanAsk && settings.approve_on_page);
+        let is_on_page = consent == Consent::CannotAsk
+            || (consent == Consent::CanAsk && (settings.approve_on_page || call.access.caller.is_service));
         let answer = match consent {
             Consent::Answered { ticket, is_approved } => {
                 let redeemed = self.approvals.redeem(ticket, call.access, call.request).await;
@@ -121,9 +125,8 @@ impl Gateway {
             (trace.outcome, trace.details.approval) = (Ending::Denied, Some("denied".into()));
             return Err(call.refusal("the user did not approve it. Do not try again unless they ask you to."));
         }
-        if let Some(hub) =
-            self.hub.as_ref().filter(|_| answer.is_none() && call.action.level() == Level::Write)
-            && hub.workspace.is_habit(&call.habit()).await.map_err(|error| call.unchecked(error))?
+        if let Some((hub, habit)) = self.hub.as_ref().zip(call.habit()).filter(|_| answer.is_none())
+            && hub.workspace.is_habit(&habit).await.map_err(|error| call.unchecked(error))?
         {
             trace.details.approval = Some("always".into());
             return Ok(());
@@ -191,6 +194,9 @@ impl Gateway {
 
     fn still_waiting(&self, call: &Pending<'_>, key: &str, trace: &mut Trace) -> Stop {
         trace.outcome = Ending::Waiting;
+        if let Some((_, url)) = self.console().filter(|_| call.access.caller.is_service) {
+            return call.refusal(format!("it needs an admin's approval, and waits for them at {url}/approvals/{key}\nOnce they have given it, repeat this call with exactly the same arguments."));
+        }
         let place = match self.console() {
             Some((_, url)) => {
                 format!("Give the user this link, where they allow or deny it: {url}/approvals/{key}")

@@ -1,5 +1,6 @@
 //! The one call path: validate, policy, bind, credential, approval, send, shape, record.
 
+mod agent;
 mod built_in;
 mod consent;
 mod exchange;
@@ -113,15 +114,19 @@ impl Gateway {
         let Some(live) = access.app.live() else {
             return Outcome::UnknownTool("This app is not published.".into());
         };
+        self.call_in(access, &live, call).await
+    }
+
+    async fn call_in(&self, access: &Access, live: &Arc<LiveApp>, call: Call<'_>) -> Outcome {
         // An answer belongs to a call that was counted when it asked. A flood is not worth a record each.
         if !matches!(call.consent, Consent::Answered { .. })
-            && let Err(stop) = self.count_call(access)
+            && let Err(stop) = self.count_call(&access.caller)
         {
             return stop;
         }
-        let mut trace = Trace::new(access, &live, call.tool);
+        let mut trace = Trace::new(access, live, call.tool);
         let outcome =
-            self.try_call(access, &live, &call, &mut trace).await.map_or_else(|stop| stop, Outcome::Done);
+            self.try_call(access, live, &call, &mut trace).await.map_or_else(|stop| stop, Outcome::Done);
         if !matches!(outcome, Outcome::Ask(_)) {
             self.log(access, &call, trace).await;
         }
@@ -156,7 +161,7 @@ impl Gateway {
         let live = access.app.live().ok_or("This app is not published.")?;
         let planned =
             parse(arguments).and_then(|given| match built_in::resolve(&live.release, tool, given)? {
-                Target::Action(action, given) => {
+                Target::Action(_, action, given) => {
                     Ok(self.plan(access, action, given, &mut Trace::default())?.request)
                 }
                 Target::Answer(_) => Err(refuse(format!("{tool} makes no request."))),
@@ -201,7 +206,7 @@ impl Gateway {
             return Err(refuse(format!("The call was not run. {}", Denied::Unavailable)));
         }
         let (action, given) = match built_in::resolve(&live.release, call.tool, parse(call.arguments)?)? {
-            Target::Action(action, given) => (action, given),
+            Target::Action(_, action, given) => (action, given),
             Target::Answer(result) => {
                 trace.outcome = if call.tool == REQUEST_CAPABILITY { Ending::Requested } else { Ending::Ok };
                 return Ok(result);
@@ -283,9 +288,9 @@ impl Gateway {
         }
     }
 
-    fn count_call(&self, access: &Access) -> Result<(), Stop> {
+    fn count_call(&self, caller: &crate::Caller) -> Result<(), Stop> {
         let Some(limiter) = &self.limiter else { return Ok(()) };
-        limiter.check_key(&access.caller.id).map_err(|until| {
+        limiter.check_key(&caller.id).map_err(|until| {
             let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
             refuse(format!("The call was not run: there were too many calls, and the rate limit is reached. Wait {seconds} s, then slow down."))
         })

@@ -1,6 +1,7 @@
 //! A store as a running server sees it. What a call needs is looked up once and remembered, until a
 //! poll finds that the store has changed.
 
+mod agents;
 mod credentials;
 
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ use footbridge_store::{AppRecord, Draft, User, hex, now};
 use crate::access::hash_token;
 use crate::journal::Journal;
 use crate::workspace::{StoredCredential, with_command};
-use crate::{Access, Admission, Caller, Denied, Error, LiveApp, Served, Workspace};
+use crate::{Access, Admission, Admitted, Caller, Denied, Error, LiveApp, Served, ServedAgent, Workspace};
 
 const POLL: Duration = Duration::from_millis(250);
 /// For this long without the database, reads go on. After that a token may have been revoked unseen.
@@ -32,6 +33,7 @@ pub struct Hub {
     contact: Mutex<(Instant, bool)>,
     console_url: OnceLock<String>,
     renewals: credentials::Renewals,
+    agents: agents::Agents,
 }
 
 /// Replaced as a whole, so that a look-up which began before a change cannot leave its result behind.
@@ -40,6 +42,8 @@ struct Memory {
     generation: i64,
     tokens: Remembered<[u8; 32], Arc<Bearer>>,
     apps: Remembered<String, (Arc<Served>, Arc<AppRecord>)>,
+    /// By the agent's name and the user's id.
+    agents: Remembered<(String, String), Result<Arc<ServedAgent>, Denied>>,
     /// By app, holder and slot.
     credentials: Remembered<(String, Option<String>, String), StoredCredential>,
 }
@@ -82,6 +86,7 @@ impl Hub {
             served: Default::default(),
             console_url: OnceLock::new(),
             renewals: Default::default(),
+            agents: Default::default(),
             contact: Mutex::new((Instant::now(), false)),
         });
         repeat(&hub, POLL, "follow the database", async |hub| hub.refresh().await);
@@ -143,7 +148,7 @@ impl Hub {
         for name in names {
             outcome = outcome.and(self.app(&name).await.map(drop));
         }
-        outcome.inspect_err(|_| forget(-1))
+        outcome.and(self.refresh_agents().await).inspect_err(|_| forget(-1))
     }
 
     /// Whether the database answered the last poll.
@@ -231,7 +236,7 @@ impl Hub {
 impl Admission for Arc<Hub> {
     const HAS_OAUTH: bool = true;
 
-    async fn admit(&self, app: &str, token: Option<&str>) -> Result<Access, Denied> {
+    async fn admit(&self, app: &str, token: Option<&str>) -> Result<Admitted, Denied> {
         let unavailable = |error: Error| {
             tracing::debug!("a request was turned away: {error}");
             Denied::Unavailable
@@ -243,6 +248,8 @@ impl Admission for Arc<Hub> {
             return Err(Denied::Unavailable);
         } else if bearer.app.as_ref().is_some_and(|own| own != app) {
             return Err(Denied::OtherApp);
+        } else if let Some(name) = app.strip_prefix("agents/") {
+            return self.agent(name, &bearer.user).await.map_err(unavailable)?.map(Admitted::Agent);
         }
         let (app, record) = self
             .look_up(app)
@@ -251,7 +258,7 @@ impl Admission for Arc<Hub> {
             .filter(|(served, _)| served.live().is_some())
             .ok_or(Denied::NoSuchApp)?;
         if record.is_open_to(&bearer.user) {
-            Ok(Access { caller: bearer.caller.clone(), app })
+            Ok(Admitted::App(Access::new(bearer.caller.clone(), app)))
         } else {
             Err(Denied::NotAMember)
         }

@@ -41,7 +41,7 @@ impl Workspace {
             "The model {} {}worded {worded} of the {on} actions that are on, with {} tokens.{rest}",
             speaker.name,
             if may_pick { "picked, and " } else { "" },
-            tokens.input + tokens.output
+            tokens.total()
         );
         Ok((app, AiDraft { is_used: true, message, tokens }))
     }

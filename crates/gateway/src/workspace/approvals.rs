@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::Level;
-use footbridge_store::{Ticket, User};
+use footbridge_store::{Role, Ticket, User};
 
 use super::Workspace;
 use crate::approval::LIFETIME;
@@ -42,19 +41,29 @@ impl Workspace {
         Ok(has_room)
     }
 
+    /// The ids of those whose calls the user answers: their own, and for an admin the service agents'.
+    async fn answers_for(&self, user: &User) -> Result<Vec<String>, Error> {
+        let agents = if user.role == Role::Admin { self.store.agents().await? } else { Vec::new() };
+        Ok(agents.iter().filter_map(|agent| Some(agent.account()?.id)).chain([user.id.clone()]).collect())
+    }
+
     pub async fn waiting(&self, user: &User) -> Result<Vec<Ticket<Waiting>>, Error> {
-        let mut all = self.store.tickets::<Waiting>(APPROVAL, Some(&user.id)).await?;
+        let mut all = Vec::new();
+        for id in self.answers_for(user).await? {
+            all.extend(self.store.tickets::<Waiting>(APPROVAL, Some(&id)).await?);
+        }
         all.retain(|ticket| ticket.value.is_approved.is_none());
         Ok(all)
     }
 
-    /// Only the user whose agent made the call finds it.
+    /// Only a user who may answer it finds it.
     pub async fn approval(&self, user: &User, key: &str) -> Result<Ticket<Waiting>, Error> {
+        let ids = self.answers_for(user).await?;
         let ticket = self
             .store
             .ticket(APPROVAL, key)
             .await?
-            .filter(|ticket| ticket.user_id.as_ref() == Some(&user.id));
+            .filter(|ticket| ticket.user_id.as_ref().is_some_and(|id| ids.contains(id)));
         ticket
             .ok_or_else(|| Error::NotFound("no such call waits for you. It may have run, or expired".into()))
     }
@@ -70,8 +79,8 @@ impl Workspace {
     ) -> Result<(), Error> {
         let old = self.approval(user, key).await?;
         let new = Ticket::new(key, LIFETIME, Waiting { is_approved: Some(is_approved), ..old.value.clone() });
-        if is_always && old.value.level != Level::Write {
-            return Err(Error::Invalid("only an ordinary change can be always allowed".into()));
+        if is_always && old.value.habit.is_none() {
+            return Err(Error::Invalid("this action cannot be always allowed".into()));
         } else if old.value.serial != serial
             || old.value.is_approved.is_some()
             || !self.store.swap_ticket(APPROVAL, &old, Some(&new)).await?
@@ -79,12 +88,16 @@ impl Workspace {
             return Err(Error::Invalid(
                 "this call was answered or has changed meanwhile. Reload the page".into(),
             ));
-        } else if is_always && is_approved {
-            let habit = Ticket::new(
-                &old.value.habit,
-                Duration::MAX,
-                format!("{} in {}", old.value.action, old.value.app),
-            );
+        } else if old.user_id.as_ref() != Some(&user.id) {
+            let Waiting { caller, action, app, .. } = &old.value;
+            self.record(format!(
+                "{} {action} in {app} for {caller}",
+                if is_approved { "allowed" } else { "denied" }
+            ))
+            .await;
+        } else if let Some(habit) = old.value.habit.as_ref().filter(|_| is_always && is_approved) {
+            let habit =
+                Ticket::new(habit, Duration::MAX, format!("{} in {}", old.value.action, old.value.app));
             self.store
                 .add_ticket(HABIT, &Ticket { user_id: old.user_id, app_id: old.app_id, ..habit })
                 .await?;

@@ -29,7 +29,7 @@ pub struct Imported {
     pub discarded: Vec<Change>,
 }
 
-/// An app's name is part of its address.
+/// An app's or agent's name is part of its address.
 pub fn check_app_name(name: &str) -> Result<(), Error> {
     let is_valid = (1..=40).contains(&name.len())
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
@@ -40,7 +40,7 @@ pub fn check_app_name(name: &str) -> Result<(), Error> {
         "agents" => Err(Error::Invalid("the name agents is reserved".into())),
         _ if is_valid => Ok(()),
         _ => Err(Error::Invalid(format!(
-            "{name:?} cannot be an app's name: use 1 to 40 lower-case letters, digits, - and _, and start with a letter or digit"
+            "{name:?} cannot be an app's or agent's name: use 1 to 40 lower-case letters, digits, - and _, and start with a letter or digit"
         ))),
     }
 }

@@ -1,9 +1,9 @@
-//! Footbridge as the OAuth 2.1 server of MCP clients. A token is good for one user and one app.
+//! Footbridge as the OAuth 2.1 server of MCP clients. A token is good for one user, and one app or agent.
 
 use std::time::Duration;
 
 use footbridge_egress::Grants;
-use footbridge_store::{Ticket, User, now};
+use footbridge_store::{Scope, Ticket, User, now};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -37,7 +37,7 @@ pub struct Authorization {
     pub client: Client,
     pub redirect_uri: String,
     pub challenge: String,
-    /// The app's address.
+    /// The app's or agent's address.
     pub resource: String,
 }
 
@@ -47,6 +47,8 @@ pub struct Connection {
     pub client_id: String,
     pub client_name: String,
     pub resource: String,
+    #[serde(default)]
+    agent_id: Option<String>,
     /// Of the one refresh token that is good.
     refresh_hash: String,
 }
@@ -169,15 +171,18 @@ impl Workspace {
         user: &User,
         path: &str,
     ) -> Result<String, Error> {
-        let app_id = &self.usable_app(path, user).await?.0.id;
+        self.reached(path, user).await?;
+        let Scope { app_id, agent_id } = self.scope(path).await?;
         let (code, client) = (new_token()?, &authorization.client);
         self.store.add_ticket(CLIENT, &Ticket::new(&client.client_id, DAY * 3_650, client)).await?;
         self.store
             .add_ticket(
                 CODE,
-                &Ticket::new(hashed(&code), Duration::from_secs(120), authorization)
-                    .of_user(&user.id)
-                    .of_app(app_id),
+                &Ticket {
+                    app_id,
+                    ..Ticket::new(hashed(&code), Duration::from_secs(120), (authorization, agent_id))
+                        .of_user(&user.id)
+                },
             )
             .await?;
         Ok(code)
@@ -197,11 +202,14 @@ impl Workspace {
             "authorization_code" => {
                 // The family is named after the code, so that a second use of it ends what the first one got.
                 let family = hashed(field("code"));
-                let Some(code) = self.store.take_ticket::<Authorization>(CODE, &family).await? else {
+                let Some(code) =
+                    self.store.take_ticket::<(Authorization, Option<String>)>(CODE, &family).await?
+                else {
                     self.disconnect(&family).await?;
                     return Err(invalid());
                 };
-                let Authorization { client, redirect_uri, challenge: expected, resource } = code.value;
+                let (Authorization { client, redirect_uri, challenge: expected, resource }, agent_id) =
+                    code.value;
                 if client.client_id != field("client_id")
                     || !["", &redirect_uri].contains(&field("redirect_uri"))
                     || challenge(field("code_verifier")) != expected
@@ -212,6 +220,7 @@ impl Workspace {
                 let connection = Connection {
                     client_id: client.client_id,
                     client_name: client.client_name,
+                    agent_id,
                     resource,
                     refresh_hash: hashed(&secret),
                 };
@@ -253,12 +262,19 @@ impl Workspace {
                 ));
             }
         };
+        let scope = Scope { app_id: grant.app_id, agent_id: grant.value.agent_id };
+        if let Some(id) = &scope.agent_id
+            && self.store.agents().await?.iter().all(|agent| agent.id != *id)
+        {
+            self.disconnect(&grant.key).await?;
+            return Err(invalid());
+        }
         let (access_token, expires_at) = (new_token()?, now() + ACCESS_SECONDS * 1_000_000);
         self.store
             .add_token(
                 &hashed(&access_token),
                 grant.user_id.as_deref().unwrap_or_default(),
-                grant.app_id.as_deref(),
+                &scope,
                 Some(expires_at),
                 Some(&grant.key),
             )

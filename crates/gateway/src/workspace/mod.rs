@@ -1,6 +1,7 @@
 //! What owners do with the store: a module for each subject.
 
 mod activity;
+mod agents;
 mod ai_drafts;
 mod api_oauth;
 mod approvals;
@@ -23,12 +24,14 @@ mod watching;
 use footbridge_store::{Location, Store};
 
 pub use activity::{Activity, Bar, LoggedCall, WrongInput};
+pub use agents::{AgentPlan, AppChoice};
 pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, Imported, check_app_name};
 pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
 pub use credentials::Standing;
 pub(crate) use credentials::{Found, StoredCredential, slot};
 pub use drift::{Checked, Findings, Updated};
+pub(crate) use models::failed;
 pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
 pub use people::{NewToken, TokenListing};

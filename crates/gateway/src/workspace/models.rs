@@ -69,7 +69,7 @@ impl ModelSettings {
     }
 }
 
-pub(super) fn failed(speaker: &Speaker, error: ModelError) -> Error {
+pub(crate) fn failed(speaker: &Speaker, error: ModelError) -> Error {
     Error::Invalid(format!("the model {} failed: {error}", speaker.name))
 }
 

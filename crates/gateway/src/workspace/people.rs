@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_store::{AppRecord, Role, Summary, TokenRecord, User, now};
+use footbridge_store::{AppRecord, Role, Scope, Summary, TokenRecord, User, now};
 use serde::Serialize;
 
 use super::{Workspace, time};
@@ -104,20 +104,45 @@ impl Workspace {
         app.ok_or_else(|| Error::NotFound("there is no such app, or you may not use it".into()))
     }
 
+    /// `path` follows `/mcp/` in an address.
+    pub(super) async fn scope(&self, path: &str) -> Result<Scope, Error> {
+        Ok(match path.strip_prefix("agents/") {
+            Some(name) => Scope { agent_id: Some(self.agent(name).await?.id), app_id: None },
+            None => Scope { app_id: Some(self.app(path).await?.id), agent_id: None },
+        })
+    }
+
+    /// A user, or a service agent.
+    pub async fn token_holder(&self, name: &str) -> Result<User, Error> {
+        match self.store.agent(name.trim_start_matches("agents/")).await?.and_then(|agent| agent.account()) {
+            Some(account) => Ok(account),
+            None => self.user(name).await,
+        }
+    }
+
+    /// With `path`, it is good only for the address that has this after `/mcp/`. A service agent's is good only for its own.
     pub async fn create_token(
         &self,
         user: &User,
-        app: Option<&str>,
+        path: Option<&str>,
         lifetime: Option<Duration>,
     ) -> Result<NewToken, Error> {
-        let app_id = match app {
-            Some(name) => Some(self.app(name).await?.id),
-            None => None,
+        let mut scope = match path {
+            Some(path) => self.scope(path).await?,
+            None => Scope::default(),
         };
+        if user.role == Role::Service {
+            if path.is_some() && scope.agent_id.as_ref() != Some(&user.id) {
+                return Err(Error::Invalid(
+                    "a service agent's token is good for its own address alone".into(),
+                ));
+            }
+            scope.agent_id = Some(user.id.clone());
+        }
         let expires_at = lifetime
             .map(|lifetime| now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX)));
         let token = new_token()?;
-        let id = self.store.add_token(&hashed(&token), &user.id, app_id.as_deref(), expires_at, None).await?;
+        let id = self.store.add_token(&hashed(&token), &user.id, &scope, expires_at, None).await?;
         self.record(format!("made the token {id} for {}", user.name)).await;
         Ok(NewToken { id, token })
     }

@@ -1,10 +1,12 @@
 //! Apps that last. CI runs these on SQLite and on PostgreSQL.
 
+mod agents;
 mod ai_drafts;
 mod ai_tests;
 mod api_oauth;
 mod approvals;
 mod as_code;
+mod chat;
 mod client_oauth;
 mod console;
 mod drift;

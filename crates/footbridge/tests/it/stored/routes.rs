@@ -11,7 +11,9 @@ const FOR_ANYONE: &str = "GET /assets/{file}, GET /sign-in, POST /sign-in, GET /
     GET /.well-known/oauth-authorization-server, POST /oauth/register, POST /oauth/token, POST /oauth/revoke";
 const FOR_MEMBERS: &str = "GET /, GET /use, GET /use/{app}, POST /use/{app}/token, GET /connect/{app}, POST /connect/{app}, \
     POST /connect/{app}/test, GET /oauth/callback, GET /oauth/authorize, POST /oauth/authorize, GET /approvals, \
-    GET /approvals/{key}, POST /approvals/{key}, GET /account, POST /account/password, POST /account/end, POST /sign-out";
+    GET /approvals/{key}, POST /approvals/{key}, GET /account, POST /account/password, POST /account/end, \
+    GET /agents, GET /agents/{agent}, POST /agents/{agent}/token, POST /chat, GET /chat/{id}, POST /chat/{id}, \
+    POST /chat/{id}/stop, POST /chat/{id}/delete, POST /sign-out";
 const FOR_ADMINS: &str = "GET /import, POST /import, POST /import/blank, POST /import/exported, GET /review/{key}, POST /review/{key}, \
     GET /apps/{app}, POST /apps/{app}, POST /apps/{app}/add, GET /apps/{app}/tools, GET /apps/{app}/actions/{action}, \
     POST /apps/{app}/actions/{action}, POST /apps/{app}/actions/{action}/remove, POST /apps/{app}/actions/{action}/try, \
@@ -22,6 +24,7 @@ const FOR_ADMINS: &str = "GET /import, POST /import, POST /import/blank, POST /i
     POST /apps/{app}/changes/file, POST /apps/{app}/changes/dismiss, POST /apps/{app}/changes/update, \
     GET /apps/{app}/activity, GET /apps/{app}/tests, POST /apps/{app}/tests, POST /apps/{app}/tests/run, \
     POST /apps/{app}/reword, POST /apps/{app}/redraft, GET /models, POST /models, \
+    GET /build, POST /build, GET /build/{agent}, POST /build/{agent}, POST /build/{agent}/end, \
     GET /people, POST /people, POST /people/{user}, POST /provider, GET /audit";
 
 fn listed(table: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -1,0 +1,111 @@
+//! Agents: named sets of apps.
+
+use footbridge_actions::Share;
+use serde::{Deserialize, Serialize};
+use sqlx::{query, query_as};
+
+use crate::{Result, Role, Store, StoreError, User, new_id};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Agent {
+    pub instructions: String,
+    pub model: Option<String>,
+    pub is_service: bool,
+    pub apps: Vec<Share>,
+}
+
+#[derive(Debug, Clone)]
+pub struct AgentRecord {
+    pub id: String,
+    pub name: String,
+    pub revision: i64,
+    pub agent: Agent,
+}
+
+impl AgentRecord {
+    /// What follows `/mcp/` in its address.
+    pub fn path(&self) -> String {
+        format!("agents/{}", self.name)
+    }
+
+    /// Whom a service agent acts as.
+    pub fn account(&self) -> Option<User> {
+        self.agent.is_service.then(|| User {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            role: Role::Service,
+        })
+    }
+}
+
+fn record((id, name, revision, content): (String, String, i64, String)) -> Result<AgentRecord> {
+    Ok(AgentRecord { id, name, revision, agent: serde_json::from_str(&content)? })
+}
+
+impl Store {
+    pub async fn agents(&self) -> Result<Vec<AgentRecord>> {
+        query_as("SELECT id, name, revision, content FROM agents ORDER BY name")
+            .fetch_all(&self.pool)
+            .await?
+            .into_iter()
+            .map(record)
+            .collect()
+    }
+
+    pub async fn agent(&self, name: &str) -> Result<Option<AgentRecord>> {
+        query_as("SELECT id, name, revision, content FROM agents WHERE name = $1")
+            .bind(name)
+            .fetch_optional(&self.pool)
+            .await?
+            .map(record)
+            .transpose()
+    }
+
+    /// A new one, or in place of `old` if that is still as it was.
+    pub async fn save_agent(&self, name: &str, agent: &Agent, old: Option<&AgentRecord>) -> Result<()> {
+        let (content, mut change) = (serde_json::to_string(agent)?, self.change().await?);
+        let id = old.map_or_else(new_id, |old| Ok(old.id.clone()))?;
+        if let Some(old) = old {
+            let update = query(
+                "UPDATE agents SET content = $2, revision = revision + 1 WHERE id = $1 AND revision = $3",
+            );
+            if update.bind(&id).bind(content).bind(old.revision).execute(&mut *change).await?.rows_affected()
+                == 0
+            {
+                return Err(StoreError::Conflict);
+            }
+            query("DELETE FROM agent_apps WHERE agent_id = $1").bind(&id).execute(&mut *change).await?;
+        } else {
+            let insert =
+                query("INSERT INTO agents VALUES ($1, $2, 1, $3)").bind(&id).bind(name).bind(content);
+            insert.execute(&mut *change).await.map_err(StoreError::if_taken(format!("the agent {name}")))?;
+            if agent.is_service {
+                let insert = query("INSERT INTO users (id, name, role) VALUES ($1, $2, 'service')")
+                    .bind(&id)
+                    .bind(name);
+                insert
+                    .execute(&mut *change)
+                    .await
+                    .map_err(StoreError::if_taken(format!("a user named {name}")))?;
+            }
+        }
+        for share in &agent.apps {
+            let insert = query("INSERT INTO agent_apps SELECT $1, id FROM apps WHERE name = $2")
+                .bind(&id)
+                .bind(&share.app);
+            if insert.execute(&mut *change).await?.rows_affected() == 0 {
+                return Err(StoreError::Conflict);
+            }
+        }
+        Ok(change.commit().await?)
+    }
+
+    /// With its tokens.
+    pub async fn remove_agent(&self, id: &str) -> Result<()> {
+        let mut change = self.change().await?;
+        query("DELETE FROM agents WHERE id = $1").bind(id).execute(&mut *change).await?;
+        query("DELETE FROM users WHERE id = $1").bind(id).execute(&mut *change).await?;
+        Ok(change.commit().await?)
+    }
+}
