@@ -24,6 +24,8 @@ class Server:
     pid: int
     link: str
     """Into the console, for its first admin."""
+    data: str
+    """The folder of the demo's store."""
 
 
 @dataclass
@@ -50,7 +52,7 @@ def served(arguments: Sequence[str], env: Mapping[str, str] | None = None) -> It
         assert process.stdout
         printed = json.loads(process.stdout.readline())
         link = printed.get("first_admin") or printed.get("console") or ""
-        yield Server(printed["url"], printed.get("token") or "", process.pid, link)
+        yield Server(printed["url"], printed.get("token") or "", process.pid, link, printed.get("data") or "")
 
 
 @asynccontextmanager

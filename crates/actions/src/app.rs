@@ -47,7 +47,7 @@ pub struct AppSettings {
     pub hosts: Vec<String>,
     pub auth: Auth,
     pub policy: Policy,
-    pub timeout_seconds: u8,
+    pub timeout_seconds: u32,
     pub tools: ToolMode,
     pub credentials: CredentialMode,
     /// The actions were read from written docs, and the owner has not said that they are right.
@@ -118,7 +118,7 @@ pub enum CredentialMode {
 }
 
 impl AppSettings {
-    pub const TIMEOUT_SECONDS: std::ops::RangeInclusive<u8> = 1..=120;
+    pub const TIMEOUT_SECONDS: std::ops::RangeInclusive<u32> = 1..=120;
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ pub struct Report<'r> {
     pub notes: &'r str,
     pub hosts: &'r [String],
     pub credentials: CredentialMode,
-    pub timeout_seconds: u8,
+    pub timeout_seconds: u32,
     pub needs_review: bool,
     pub policy: Policy,
     pub tool_list: ToolList,

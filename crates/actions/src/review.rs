@@ -156,6 +156,7 @@ impl Review {
             let [before, after] = [old, new].map(|settings| settings.inputs.get(key).unwrap_or(&unedited));
             let pin = |own: &InputSettings| own.pinned.as_ref().map(Json::to_text);
             match (pin(before), pin(after)) {
+(Some(value), Some(_)) if after.dormant && !before.dormant => self.add(InputFreed, format!("{key}, which was pinned to {value}, is gone from the docs. Pin any input that takes its place")),
                 (None, Some(value)) => self.add(Tightened, format!("{key} is pinned to {value}")),
                 (Some(value), None) => self.add(InputFreed, format!("{key} is no longer pinned to {value}")),
                 _ => self.compare(
@@ -184,6 +185,14 @@ impl Review {
     /// What a new description of the endpoint changed.
     fn operation(&mut self, old: &Compiled, new: &Compiled) {
         let (before, after) = (old.action(), new.action());
+        if before.operation.identity() != after.operation.identity() {
+            self.compare(
+                ChangeKind::NewAction,
+                "its endpoint",
+                &before.operation.endpoint(),
+                &after.operation.endpoint(),
+            );
+        }
         if before.operation.server != after.operation.server {
             self.compare(ChangeKind::NewHost, "its server", &old.server(), &new.server());
         }
@@ -228,7 +237,7 @@ impl Release {
         let (mut review, app) = (Review::default(), self.app());
         let earlier = old.map(Release::app);
         let counterparts =
-            app.counterparts(earlier.iter().flat_map(|app| &app.actions).map(|action| &action.operation));
+            earlier.map_or_else(|| vec![None; app.actions.len()], |earlier| app.predecessors(earlier));
         let mut kept = BTreeSet::new();
         for (at, (action, counterpart)) in app
             .actions
@@ -322,10 +331,35 @@ impl Review {
 }
 
 impl App {
+    /// For each action, its position in `old`: at the same endpoint, or under the same name and id at one that has moved.
+    fn predecessors(&self, old: &App) -> Vec<Option<usize>> {
+        let same = self.counterparts(old.actions.iter().map(|action| &action.operation));
+        let claimed: BTreeSet<_> = same.iter().flatten().collect();
+        let key = |action: &Action| {
+            Some((
+                action.settings.name.clone(),
+                action.operation.id.clone()?,
+                action.operation.method.clone(),
+            ))
+        };
+        let moved: std::collections::HashMap<_, _> = old
+            .actions
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !claimed.contains(at))
+            .filter_map(|(at, action)| Some((key(action)?, at)))
+            .collect();
+        self.actions
+            .iter()
+            .zip(&same)
+            .map(|(action, same)| same.or_else(|| moved.get(&key(action)?).copied()))
+            .collect()
+    }
+
     /// Every difference in the owner's settings from `old` to this, in actions that are off too.
     pub fn edits_since(&self, old: &App) -> Vec<Change> {
         let mut review = Review::default();
-        let counterparts = self.counterparts(old.actions.iter().map(|action| &action.operation));
+        let counterparts = self.predecessors(old);
         for (action, before) in self.actions.iter().zip(&counterparts) {
             review.action = Some(action.settings.name.clone());
             let Some(before) = before.and_then(|at| old.actions.get(at)) else {

@@ -15,6 +15,7 @@ pub struct Suggestion {
     pub description: String,
     pub level: Option<String>,
     pub example: Option<String>,
+    #[serde(deserialize_with = "crate::test::or_none")]
     pub inputs: Vec<InputWording>,
 }
 
@@ -33,7 +34,10 @@ fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
         .collect::<Vec<_>>()
         .join(" ");
     let is_foreign = |word: &str| {
-        (word.contains("://") || word.contains("www."))
+        lazy_regex::regex_is_match!(
+            r"(?i)://|www\.|\w\.[a-z]{2,}/|[\w-]\.(com|net|org|io|dev|app|ai|co|xyz)\b",
+            word
+        ) && !word.contains("@example.com")
             && !docs.contains(word.trim_matches(|letter: char| !letter.is_alphanumeric()))
     };
     let short = crate::undisguised(text::split_at_sentence(&said, length).0);
@@ -74,6 +78,31 @@ impl App {
         {
             settings.left_out =
                 (!names.iter().take(MAX_PICKED).any(|name| *name == settings.name)).then(LeftOut::not_picked);
+        }
+    }
+
+    /// Descriptions that mention an action of `before`, which has the same actions in the same order, get its new name.
+    pub fn follow_renames(&mut self, before: &App) {
+        let renames: std::collections::HashMap<_, _> = before
+            .actions
+            .iter()
+            .zip(&self.actions)
+            .filter(|(old, new)| old.settings.name != new.settings.name && old.settings.name.contains('_'))
+            .map(|(old, new)| (old.settings.name.as_str(), new.settings.name.clone()))
+            .collect();
+        for Action { settings, .. } in &mut self.actions {
+            for text in settings
+                .inputs
+                .values_mut()
+                .filter_map(|own| own.description.as_mut())
+                .chain([&mut settings.description])
+            {
+                *text = lazy_regex::regex_replace_all!(r"\w+", text, |word: &str| renames
+                    .get(word)
+                    .cloned()
+                    .unwrap_or(word.to_owned()))
+                .into_owned();
+            }
         }
     }
 

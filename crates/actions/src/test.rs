@@ -24,7 +24,9 @@ pub struct Test {
     pub model_written: bool,
 }
 
-fn or_none<'de, D: Deserializer<'de>>(inputs: D) -> Result<IndexMap<String, Json<'static>>, D::Error> {
+pub(crate) fn or_none<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    inputs: D,
+) -> Result<T, D::Error> {
     Option::deserialize(inputs).map(Option::unwrap_or_default)
 }
 
@@ -64,6 +66,18 @@ impl Test {
 }
 
 impl Release {
+    /// Whether the action needs a number in its path, and the request holds none.
+    pub fn lacks_a_number(&self, test: &Test) -> bool {
+        let is_number = |input: &crate::inputs::Input| {
+            input.place == footbridge_api::Place::Path
+                && Types::NUMBER.has(input.schema(&self.app().schemas).likely_types())
+        };
+        let action = test.action.as_deref().and_then(|name| self.action(name));
+        action.is_some_and(|action| {
+            action.slots.iter().any(|slot| slot.argument().is_some() && is_number(&slot.input))
+        }) && !test.request.contains(char::is_numeric)
+    }
+
     /// With its values as the action reads them, or why no agent could pass it.
     pub fn fitted(&self, mut test: Test) -> Result<Test, String> {
         if !(1..=1_000).contains(&test.request.trim().chars().count()) {

@@ -7,6 +7,8 @@ use serde_json::Value;
 use crate::{AT_ONCE, ModelError, Progress, Speaker, picking, prompts};
 
 const SHOWN_INPUTS: usize = 25;
+/// With the question, the answer must fit a small context.
+const WORDED_INPUTS: usize = 10;
 const EXAMPLES: usize = 6;
 /// For an app whose owner has switched on more.
 const MOST_WORDED: usize = 60;
@@ -70,7 +72,7 @@ fn brief(release: &Release, action: &Compiled) -> (String, Value) {
         ("name", prompts::one_of(inputs.iter().map(|input| input.name.as_str()))),
         ("description", prompts::text()),
     ]);
-    (brief, prompts::list(wording, inputs.len().max(1)))
+    (brief, prompts::list(wording, inputs.len().clamp(1, WORDED_INPUTS)))
 }
 
 async fn word(
@@ -121,6 +123,7 @@ pub async fn draft(
     if worded == 0 && !may_pick {
         return Err(failure.unwrap_or(ModelError::Failed("it gave no wording that could be used".into())));
     }
+    app.follow_renames(release.app());
     if app.settings.examples.is_empty() {
         app.settings.examples =
             examples.iter().step_by((examples.len() / EXAMPLES).max(1)).take(EXAMPLES).cloned().collect();

@@ -6,7 +6,7 @@ use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AT_ONCE, Message, ModelError, Progress, Speaker, prompts};
+use crate::{AT_ONCE, Answer, Message, ModelError, Progress, Speaker, ToolCall, prompts};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -97,9 +97,18 @@ async fn put(
     );
     let mut messages = vec![Message::User(test.request.clone())];
     let mut answer = speaker.ask(&system, &messages, release.tools()).await?;
-    answer.calls.truncate(1);
-    if let Some(call) =
-        answer.calls.first().cloned().filter(|_| wanted.is_none_or(|wanted| wanted.level() != Level::Read))
+    // A client makes every call of an answer. Where no read is wanted, a change among them is the pick.
+    let expects_read = wanted.is_some_and(|wanted| wanted.level() == Level::Read);
+    let is_harmless = |call: &ToolCall| {
+        call.name == REQUEST_CAPABILITY
+            || release.action(&call.name).is_some_and(|action| action.level() == Level::Read)
+    };
+    let keep_pick = |answer: &mut Answer| {
+        answer.calls.sort_by_key(|call| !expects_read && is_harmless(call));
+        answer.calls.truncate(1);
+    };
+    keep_pick(&mut answer);
+    if let Some(call) = answer.calls.first().cloned().filter(|_| !expects_read)
         && let Some(read) = release.action(&call.name).filter(|action| action.level() == Level::Read)
     {
         verdict.looked_up = Some(call.name.clone());
@@ -108,6 +117,7 @@ async fn put(
             Message::Results(vec![(call, read.made_up_answer(&test).to_text())]),
         ]);
         answer = speaker.ask(&system, &messages, release.tools()).await?;
+        keep_pick(&mut answer);
     }
     let call = answer.calls.into_iter().next();
     (verdict.picked, verdict.arguments) =

@@ -9,6 +9,7 @@ use futures_util::StreamExt;
 use genai::adapter::AdapterKind;
 use genai::chat::{
     self, ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, JsonSpec, MessageContent,
+    StopReason,
 };
 use genai::resolver::{AuthData, Endpoint};
 use genai::{ModelIden, ServiceTarget};
@@ -280,11 +281,10 @@ impl Speaker {
                 Ok(response) => {
                     self.count(&response.usage);
                     // With no content and no reason for stopping, the model has not answered at all.
-                    let has_answered = !response.content.is_empty()
-                        || response.stop_reason.as_ref().is_some_and(|reason| !reason.is_max_tokens());
-                    has_answered
-                        .then(|| response.content.into())
-                        .ok_or_else(|| ModelError::Failed("its answer was empty".into()))
+                    if response.content.is_empty() && response.stop_reason.is_none() {
+                        return Err(ModelError::Failed("its answer was empty".into()));
+                    }
+                    finished(response.content.into(), response.stop_reason)
                 }
                 Err(error) => garbled_call(&error).ok_or_else(|| self.failure(&error)),
             }
@@ -353,10 +353,10 @@ impl Speaker {
                     }
                     ChatStreamEvent::End(end) => {
                         end.captured_usage.iter().for_each(|usage| self.count(usage));
-                        return Ok(Answer {
-                            text,
-                            ..end.captured_content.map(Answer::from).unwrap_or_default()
-                        });
+                        return finished(
+                            Answer { text, ..end.captured_content.map(Answer::from).unwrap_or_default() },
+                            end.captured_stop_reason,
+                        );
                     }
                     _ => {}
                 }
@@ -364,6 +364,18 @@ impl Speaker {
             Err(ModelError::Failed("its answer broke off".into()))
         })
         .await
+    }
+}
+
+fn finished(answer: Answer, reason: Option<StopReason>) -> Result<Answer, ModelError> {
+    match reason {
+        Some(StopReason::MaxTokens(_)) if answer.calls.is_empty() => {
+            Err(ModelError::Failed("its answer was cut off".into()))
+        }
+        Some(reason) if matches!(reason, StopReason::ContentFilter(_)) || reason.raw() == "refusal" => {
+            Err(ModelError::Failed("its provider withheld the answer".into()))
+        }
+        _ => Ok(answer),
     }
 }
 

@@ -37,8 +37,9 @@ pub fn object(properties: &[(&str, Value)]) -> Value {
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
+/// Without a bound, a small model can run on.
 pub fn text() -> Value {
-    json!({"type": "string"})
+    json!({"type": "string", "maxLength": 250})
 }
 
 pub fn one_of<'c>(choices: impl IntoIterator<Item = &'c str>) -> Value {

@@ -65,13 +65,18 @@ async fn ask(
     let inputs = prompts::list(prompts::object(&[("name", prompts::text()), ("value", prompts::text())]), 8);
     let test = prompts::object(&[
         ("request", prompts::text()),
-        ("action", prompts::one_of(names)),
+        ("action", prompts::one_of(names.iter().copied())),
         ("inputs", inputs),
     ]);
     let Written { tests } = speaker
         .ask_for(prompts::WRITE_TESTS, question, prompts::object(&[("tests", prompts::list(test, count))]))
         .await?;
-    Ok(tests.iter().filter_map(read).take(count).collect())
+    Ok(tests
+        .iter()
+        .filter_map(read)
+        .filter(|test| names.contains(&test.action.as_deref().unwrap_or(NOTHING)))
+        .take(count)
+        .collect())
 }
 
 /// About 24, none of which repeats a `known` request. Actions with the fewest tests come first.
@@ -117,7 +122,11 @@ pub async fn write_tests(
         for test in answer.map_err(|error| failure = Some(error)).unwrap_or_default() {
             let is_new =
                 !known.iter().chain(&tests).any(|other| other.request.eq_ignore_ascii_case(&test.request));
-            tests.extend(release.fitted(test).ok().filter(|test| is_new && test.states_only_what_it_asks()));
+            tests.extend(
+                release.fitted(test).ok().filter(|test| {
+                    is_new && test.states_only_what_it_asks() && !release.lacks_a_number(test)
+                }),
+            );
         }
         progress(format!("Wrote {} tests", tests.len()));
     }

@@ -21,13 +21,19 @@ pub(crate) struct Journal {
     writing: tokio::sync::Mutex<()>,
 }
 
-/// A call's arguments as the log may hold them.
-pub(crate) fn loggable(arguments: &str, credential: Option<&Credential>) -> String {
+/// A call's arguments as the log may hold them. Those in `masked` keep only their names.
+pub(crate) fn loggable(arguments: &str, credential: Option<&Credential>, masked: &[String]) -> String {
     let is_small = arguments.len() <= crate::MAX_ARGUMENT_BYTES;
     let Some(mut value) = is_small.then(|| Json::parse(arguments).ok()).flatten() else {
         return "(not readable)".into();
     };
     without_secrets(&mut value, credential);
+    if let Json::Object(members) = &mut value {
+        members
+            .iter_mut()
+            .filter(|(name, _)| masked.iter().any(|own| own == name))
+            .for_each(|(_, member)| *member = Json::string("…"));
+    }
     let mut text = value.to_text();
     if text.len() > MAX_ARGUMENT_BYTES {
         text = format!("{}…", text.get(..text.floor_char_boundary(MAX_ARGUMENT_BYTES)).unwrap_or_default());

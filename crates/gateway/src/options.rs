@@ -26,7 +26,7 @@ pub struct Options {
     pub write: Option<Decision>,
     pub confirm: Option<Guarded>,
     pub delete: Option<Guarded>,
-    pub timeout_seconds: Option<u8>,
+    pub timeout_seconds: Option<u32>,
     pub auth: Option<Auth>,
     pub tools: Option<ToolMode>,
 }

@@ -62,7 +62,11 @@ pub fn import(
     }
     let whole = document::decode(bytes)?;
     let text = fenced(&whole).unwrap_or(&whole);
-    if is_prose(text) {
+    if regex_is_match!(r"(?m)^footbridge: [0-9]+\r?\napp: ", text) {
+        return Err(ImportError::NotADescription(
+            "it is an exported app. Read it with footbridge apply".into(),
+        ));
+    } else if is_prose(text) {
         return written::read(text)?.ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()));
     }
     let tree = document::parse(text)?;

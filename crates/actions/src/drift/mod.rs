@@ -140,6 +140,9 @@ impl<'a> Drift<'a> {
                     format!("The endpoint has moved to {}.", new.endpoint()),
                 )),
                 None if action.operation.by_hand => {}
+None if self.docs.format == "har" => finder
+ .add(Kind::OperationGone, Err("A recording shows only what was used. Switch the action off if you know that it is gone."), "The endpoint is not in the recording.".into())
+ .into_iter().for_each(|finding| finding.may_fail = false),
                 None => drop(finder.add(
                     Kind::OperationGone,
                     Ok(Part::Endpoint),

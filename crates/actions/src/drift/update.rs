@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use footbridge_api::{Operation, Schema, Schemas, Types};
+use footbridge_api::{Operation, Place, Schema, Schemas, Template, Types, words};
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::findings::{fingerprint, key};
 use super::{Drift, Finding, Kind, Part, is_same};
+use crate::inputs::Input;
 use crate::{Action, App, LeftOut, Reason, Settings, draft, inputs, tool};
 
 /// A change that an update can make.
@@ -288,11 +289,38 @@ fn part_of_body(part: &Part) -> Option<&str> {
     if let Part::Input(key) = part { key.strip_prefix("body.") } else { None }
 }
 
+/// The same name in another place or spelling, or the same position in a path that has moved.
+fn is_successor((old, before): (&Input, &Operation), (new, after): (&Input, &Operation)) -> bool {
+    let position = |input: &Input, operation: &Operation| {
+        let template = Template::parse(&operation.path);
+        let at = template
+            .path_inputs()
+            .position(|name| name == input.wire)
+            .filter(|_| input.place == Place::Path)?;
+        Some((at, template.path_inputs().count()))
+    };
+    let bare = |input: &Input| words::squash(input.wire.to_lowercase().trim_start_matches("x-"));
+    bare(old) == bare(new) || position(old, before).is_some_and(|own| Some(own) == position(new, after))
+}
+
 /// Keeps the settings true to their meaning under the new inputs.
 fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
     let now = inputs::of(&action.operation, graph);
     let exists = |key: &String| now.iter().any(|input| input.key() == *key);
     let settings = &mut action.settings;
+    let before = inputs::of(&old.operation, graph);
+    for gone in before.iter().filter(|input| !exists(&input.key())) {
+        let is_new = |new: &&Input| before.iter().all(|old| old.key() != new.key());
+        let pinned = settings.inputs.get(&gone.key()).and_then(|own| own.pinned.clone());
+        if let Some((pinned, new)) = pinned.zip(
+            now.iter()
+                .filter(is_new)
+                .find(|new| is_successor((gone, &old.operation), (new, &action.operation))),
+        ) {
+            settings.inputs.entry(new.key()).or_default().pinned.get_or_insert(pinned);
+            settings.inputs.remove(&gone.key());
+        }
+    }
     settings.inputs.iter_mut().for_each(|(key, own)| own.dormant = !exists(key));
     settings.order.retain(|key, _| exists(key));
     if let Some(paging) = &mut settings.paging {

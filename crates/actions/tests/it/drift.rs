@@ -187,7 +187,7 @@ fn after_any_edit_and_change_an_update_keeps_the_settings() {
         app.settings.notes = text("Be brief");
         let docs = edited(changes().into_iter().map(|(edit, _)| edit).filter(|_| rng.usize(..3) == 0));
         let after = updated(&app, &docs);
-        assert_eq!(after.edits_since(&app), []);
+        assert!(after.edits_since(&app).iter().all(|change| change.message.contains("which was pinned to")));
         let (left, before) = (Drift::new(&after, read(&docs)), kinds(&app, &docs));
         let is_owners = |kind: &Kind| {
             matches!(kind, Kind::OperationDeprecated | Kind::ResponseRootGone | Kind::AddressChanged)

@@ -11,6 +11,9 @@ use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::Visit;
 use crate::widgets::{Field, badge, card, check, field, folded, progress, table, text, time};
 
+/// No action can have this name.
+const NOTHING: &str = "-";
+
 pub fn reword_button(visit: &Visit, action: &str) -> Markup {
     visit.form(visit.in_app("/reword")).shown_in("progress").button("Propose wording", &[("action", action)])
 }
@@ -18,7 +21,8 @@ pub fn reword_button(visit: &Visit, action: &str) -> Markup {
 pub fn right_action(release: &Release) -> Field {
     let actions = release.callable().map(|(_, action)| (&*action.settings.name, &*action.settings.name));
     field("The right action", "action", "")
-        .choices([("", "Nothing: the app cannot do it")].into_iter().chain(actions))
+        .required(true)
+        .choices([("", "Choose…"), (NOTHING, "Nothing: the app cannot do it")].into_iter().chain(actions))
 }
 
 pub async fn page(visit: Visit) -> Outcome {
@@ -74,6 +78,16 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
+async fn is_saved(visit: &Visit) -> Result<bool, Failure> {
+    let draft = visit.workspace.draft(visit.part("app")).await?;
+    Ok(visit
+        .workspace
+        .tests(&draft.record, &Release::new(draft.app))
+        .await?
+        .iter()
+        .any(|test| test.request == visit.field("request").trim()))
+}
+
 pub async fn change(visit: Visit) -> Outcome {
     if let Some(request) = visit.given("remove") {
         visit.workspace.remove_test(visit.part("app"), request).await?;
@@ -88,13 +102,18 @@ pub async fn change(visit: Visit) -> Outcome {
             .map(pair)
             .collect::<Option<_>>()
             .ok_or_else(|| Failure::invalid("each line of the inputs is NAME=VALUE"))?;
+        if visit.given("inputs").is_none() && is_saved(&visit).await? {
+            return Err(Failure::invalid(
+                "a saved test has this request already. Change it under Test with AI",
+            ));
+        }
         visit
             .workspace
             .add_tests(
                 visit.part("app"),
                 vec![Test {
                     request: visit.field("request").trim().into(),
-                    action: visit.filled("action"),
+                    action: Some(visit.field("action").to_owned()).filter(|action| action != NOTHING),
                     inputs,
                     model_written: false,
                 }],

@@ -30,7 +30,7 @@ pub struct NewAgent {
     /// For chat [default: the usual one]
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
-    /// Replace an agent that exists, and keep its tokens
+    /// Replace an agent that exists, and keep its tokens and its policy
     #[arg(long)]
     pub replace: bool,
     #[arg(long, value_name = "POLICY", value_parser = choice::<Decision>(["allow", "ask", "block"]), help_heading = TIGHTER)]

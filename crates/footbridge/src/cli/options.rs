@@ -74,8 +74,8 @@ pub struct AppOptions {
     #[arg(long, value_name = "POLICY", value_parser = choice::<Guarded>(["ask", "block"]))]
     delete: Option<Guarded>,
     /// For one call in all, from 1 to 120 [default: 15]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u8).range(1..=120))]
-    timeout: Option<u8>,
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=120))]
+    timeout: Option<u32>,
     /// none, bearer, basic, header:NAME, query:NAME, cookie:NAME, or a scheme that the source declares
     #[arg(long, value_name = "METHOD")]
     auth: Option<Auth>,

@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use footbridge_gateway::Workspace;
-use footbridge_gateway::actions::{Policy, Share};
+use footbridge_gateway::actions::{Level, Policy, Share};
 use footbridge_gateway::store::AgentRecord;
 use footbridge_gateway::workspace::{AgentPlan, AppChoice};
 use serde_json::{Value, json};
@@ -12,6 +12,12 @@ use crate::print::{self, Out};
 
 fn action_names(share: &Share) -> Option<Vec<&str>> {
     Some(share.actions.as_ref()?.iter().map(|action| action.name.as_str()).collect())
+}
+
+fn tightened(share: &Share) -> String {
+    let levels =
+        Level::ALL.into_iter().filter(|level| share.policy.decide(*level) != Policy::OPEN.decide(*level));
+    levels.map(|level| format!(" ({level}: {})", share.policy.decide(level))).collect()
 }
 
 fn as_json(record: &AgentRecord, url: &str) -> Value {
@@ -40,6 +46,7 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
             let app = |share: &Share| {
                 share.app.clone()
                     + &action_names(share).map(|names| format!(":{}", names.join(","))).unwrap_or_default()
+                    + &tightened(share)
             };
             let row = |AgentRecord { name, agent, .. }: &AgentRecord| {
                 [
@@ -75,10 +82,18 @@ async fn add(workspace: &Workspace, new: NewAgent) -> anyhow::Result<AgentRecord
             "an agent cannot become a service agent, or stop being one. Remove {name} first"
         );
     }
-    let policy = Policy {
-        write: new.write.unwrap_or(Policy::OPEN.write),
-        confirm: new.confirm.unwrap_or(Policy::OPEN.confirm),
-        delete: new.delete.unwrap_or(Policy::OPEN.delete),
+    // What was tightened stays so, until a flag says otherwise.
+    let policy = |app: &str| {
+        let before = old
+            .iter()
+            .flat_map(|old| &old.agent.apps)
+            .find(|share| share.app == app)
+            .map_or(Policy::OPEN, |share| share.policy);
+        Policy {
+            write: new.write.unwrap_or(before.write),
+            confirm: new.confirm.unwrap_or(before.confirm),
+            delete: new.delete.unwrap_or(before.delete),
+        }
     };
     let choice = |text: &String| {
         let (app, actions) =
@@ -86,7 +101,7 @@ async fn add(workspace: &Workspace, new: NewAgent) -> anyhow::Result<AgentRecord
         let actions = actions.map(|names| {
             names.split(',').map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
         });
-        AppChoice { app: app.to_owned(), actions, policy }
+        AppChoice { app: app.to_owned(), actions, policy: policy(app) }
     };
     let plan = AgentPlan {
         apps: new.app.iter().map(choice).collect(),

@@ -77,6 +77,11 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
             "Footbridge is serving Sample Shop, a small API that lives in this process. Ask your agent:\n\n{examples}\nStop with Ctrl-C, which removes the demo's store.\n\n"
         ))?;
     }
-    out.connection(APP, &format!("{}/mcp/{APP}", server.site.url()), Some(&token), Some(&console))?;
+    out.connection(
+        APP,
+        &format!("{}/mcp/{APP}", server.site.url()),
+        Some(&token),
+        Some((&console, folder.path())),
+    )?;
     server.run(grants, sample).await
 }

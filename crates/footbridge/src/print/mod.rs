@@ -53,14 +53,17 @@ impl Out {
         name: &str,
         url: &str,
         token: Option<&str>,
-        console: Option<&str>,
+        demo: Option<(&str, &std::path::Path)>,
     ) -> anyhow::Result<()> {
         let mut server = json!({"type": "http", "url": url});
         if let (Some(token), Some(server)) = (token, server.as_object_mut()) {
             server.insert("headers".into(), json!({"Authorization": format!("Bearer {token}")}));
         }
-        self.line(&json!({"url": url, "token": token, "console": console}), || {
-            let console = console.map(|link| format!("Console:  {link}\n")).unwrap_or_default();
+        let (console, data) = demo.unzip();
+        self.line(&json!({"url": url, "token": token, "console": console, "data": data}), || {
+            let console = demo
+                .map(|(link, data)| format!("Console:  {link}\nStore:    {}\n", data.display()))
+                .unwrap_or_default();
             let token = token.map(|token| format!("Token:    {token}\n")).unwrap_or_default();
             format!(
                 "{console}Address:  {url}\n{token}\nPaste this into your MCP client's settings:\n\n{:#}",

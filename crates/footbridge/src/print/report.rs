@@ -42,7 +42,9 @@ pub fn report(report: &Report<'_>, all: &str) -> String {
         .flat_map(|advice| [advice.message.to_owned(), format!("  {}", some(&advice.about))]);
     lines.extend(section("To make this API easier for agents", advice.collect()));
     let warnings =
-        report.warnings.iter().take(WARNINGS).map(|warning| format!("{}: {}", warning.at, warning.message));
+        report.warnings.iter().take(WARNINGS).map(|warning| {
+            format!("{}: {}", warning.at, warning.message).trim_start_matches(": ").to_owned()
+        });
     let more = report
         .warnings
         .len()

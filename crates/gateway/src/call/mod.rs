@@ -177,6 +177,11 @@ impl Gateway {
         trace: &mut Trace,
     ) -> Result<Plan<'a>, Stop> {
         let mut invalid = |Refusal { message, arguments }| {
+            trace.unknown = arguments
+                .iter()
+                .filter(|name| action.argument_keys().all(|(own, _)| own != *name))
+                .cloned()
+                .collect();
             (trace.outcome, trace.details.wrong_inputs) = (Ending::Invalid, arguments);
             refuse(message)
         };

@@ -21,6 +21,8 @@ pub(super) struct Trace {
     /// The arguments of the action itself, where `run_action` held them.
     pub inner_arguments: Option<String>,
     pub is_preview: bool,
+    /// Arguments that the action lacks. One may be a secret under a misspelt name.
+    pub unknown: Vec<String>,
 }
 
 impl Trace {
@@ -35,8 +37,11 @@ impl Trace {
     }
 
     pub fn record(&mut self, hub: &Hub, access: &Access, call: &Call<'_>) -> CallRecord {
-        let arguments =
-            loggable(self.inner_arguments.as_deref().unwrap_or(call.arguments), self.credential.as_deref());
+        let arguments = loggable(
+            self.inner_arguments.as_deref().unwrap_or(call.arguments),
+            self.credential.as_deref(),
+            &self.unknown,
+        );
         let key = self.key.take().unwrap_or_else(|| hub.journal.key(&access.app.id));
         CallRecord {
             key,

@@ -207,10 +207,20 @@ impl Running<'_> {
                 (serde_json::to_vec(&(&self.conversation.turns, &tools)).map_or(0, |bytes| bytes.len()) / 4)
                     as u64
             });
+        let state = |at| match at < MAX_CALLS_A_STEP {
+            true => CallState::Queued,
+            false => CallState::Done {
+                text: format!("This call was not run: one step may make {MAX_CALLS_A_STEP} calls."),
+                note: None,
+                is_error: true,
+                is_denied: false,
+                connect: None,
+            },
+        };
         let calls = calls
             .into_iter()
-            .take(MAX_CALLS_A_STEP)
-            .map(|call| ChatCall { call, request: None, state: CallState::Queued })
+            .enumerate()
+            .map(|(at, call)| ChatCall { call, request: None, state: state(at) })
             .collect();
         if let Some(turn) = self.conversation.turns.last_mut() {
             turn.tokens += used;

@@ -1,6 +1,6 @@
 //! Making agents, and who may use them.
 
-use footbridge_actions::{App, Policy, Share, free_prefix};
+use footbridge_actions::{ActionRef, Policy, Release, Share, free_prefix};
 use footbridge_store::{Agent, AgentRecord, AppRecord, Role, Summary, User};
 
 use super::{Workspace, check_app_name};
@@ -24,21 +24,32 @@ pub struct AppChoice {
     pub policy: Policy,
 }
 
-fn chosen(name: &str, app: &App, actions: &[String]) -> Result<Vec<footbridge_actions::ActionRef>, Error> {
+/// An earlier choice that cannot be called just now stays, since a rollback may bring it back.
+fn chosen(
+    name: &str,
+    release: &Release,
+    actions: &[String],
+    before: Option<&Share>,
+) -> Result<Vec<ActionRef>, Error> {
     let reference = |action: &String| {
-        let found = app.actions.get(
-            app.position(action)
-                .map_err(|why| Error::Invalid(format!("in the live release of {name}, {why}")))?,
-        );
-        found
-            .filter(|found| found.settings.is_on())
-            .map(|found| found.reference())
-            .ok_or_else(|| Error::Invalid(format!("{action} is switched off in the live release of {name}")))
+        let why_not = || {
+            release
+                .why_not_callable(action)
+                .or_else(|| release.app().position(action).err())
+                .unwrap_or_default()
+        };
+        release
+            .action(action)
+            .map(|found| found.action().reference())
+            .ok_or_else(|| Error::Invalid(format!("in the live release of {name}, {}", why_not())))
     };
-    match actions {
-        [] => Err(Error::Invalid(format!("no action of {name} is chosen"))),
-        _ => actions.iter().map(reference).collect(),
-    }
+    let is_resting = |old: &&ActionRef| {
+        release.app().referred_to(old).is_none_or(|at| release.callable().all(|(own, _)| own != at))
+    };
+    let resting =
+        before.iter().flat_map(|share| &share.actions).flatten().filter(is_resting).cloned().map(Ok);
+    let all: Vec<_> = actions.iter().map(reference).chain(resting).collect::<Result<_, _>>()?;
+    if all.is_empty() { Err(Error::Invalid(format!("no action of {name} is chosen"))) } else { Ok(all) }
 }
 
 impl Workspace {
@@ -98,10 +109,8 @@ impl Workspace {
                 "a service agent cannot use {name}, which has personal credentials. It can use only apps with a shared credential or no sign-in"
             )));
         }
-        let actions = match actions {
-            Some(actions) => Some(chosen(&name, &self.store.release(&record.id, *number).await?, &actions)?),
-            None => None,
-        };
+        let release = Release::new(self.store.release(&record.id, *number).await?);
+        let actions = actions.map(|actions| chosen(&name, &release, &actions, before)).transpose()?;
         let taken: Vec<_> = earlier.iter().chain(&agent.apps).map(|share| share.prefix.as_str()).collect();
         let prefix = before.map_or_else(|| free_prefix(&name, &taken), |before| before.prefix.clone());
         Ok(Share { app: name, prefix, actions, policy })

@@ -131,7 +131,7 @@ impl Workspace {
         added: &[String],
     ) -> Result<Updated, Error> {
         let drift = Drift::new(&draft.app, docs.clone());
-        let applied: Vec<_> =
+        let mut applied: Vec<_> =
             drift.offers().into_iter().filter(|offer| accepted.contains(&offer.id)).collect();
         if applied.len() < accepted.iter().collect::<BTreeSet<_>>().len() {
             return Err(Error::Invalid(
@@ -150,6 +150,8 @@ impl Workspace {
         } else {
             Vec::new()
         };
+        let is_held = |name: &String| held.iter().any(|why| why.split(' ').next() == Some(name));
+        applied.retain(|offer| !offer.action.as_ref().is_some_and(is_held));
         Ok(Updated { applied, changes, held })
     }
 }

@@ -133,6 +133,20 @@ impl Workspace {
 
     pub async fn remove_model(&self, name: &str) -> Result<(), Error> {
         self.models().await?.model(Some(name))?;
+        let users: Vec<_> = self
+            .store
+            .agents()
+            .await?
+            .into_iter()
+            .filter(|one| one.agent.model.as_deref() == Some(name))
+            .map(|one| one.name)
+            .collect();
+        if !users.is_empty() {
+            return Err(Error::Invalid(format!(
+                "the model cannot be removed while agents use it. First choose another for: {}",
+                users.join(", ")
+            )));
+        }
         self.store.remove_secret(&key_name(name)).await?;
         let remove = |settings: &mut ModelSettings| {
             settings.models.retain(|model| model.name != name);

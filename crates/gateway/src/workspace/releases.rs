@@ -1,11 +1,16 @@
 //! Reviewing, publishing, and taking back.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use footbridge_actions::{Change, Release};
-use footbridge_store::{AppRecord, Draft, StoreError};
+use footbridge_store::{AppRecord, Draft, StoreError, Ticket};
 use serde::Serialize;
 
 use super::{Workspace, time};
 use crate::{Error, LiveApp};
+
+const ROLLED_BACK: &str = "rolled back";
 
 #[derive(Debug, Serialize)]
 pub struct Published {
@@ -57,16 +62,24 @@ impl Workspace {
         Ok(Published { release, is_new: true, changes })
     }
 
-    /// Makes an earlier release live: the given one, or the one before the live one. The draft stays.
+    /// Makes an earlier release live: the given one, or the last one before the live one that was never rolled back. The draft stays.
     pub async fn rollback(&self, name: &str, to: Option<i64>) -> Result<i64, Error> {
         let record = self.app(name).await?;
         let live = record.live.as_ref().map_or(i64::MAX, |(number, _)| *number);
         let mut numbers = self.store.releases(&record.id).await?.into_iter().map(|release| release.number);
-        let number = numbers.find(|number| to.map_or(*number < live, |to| to == *number)).ok_or_else(|| match to {
+        let blank = Ticket::new(&record.id, Duration::MAX, BTreeSet::new()).of_app(&record.id);
+        let rejected = self.store.ticket(ROLLED_BACK, &record.id).await?.unwrap_or(blank.clone()).value;
+        let number = numbers.find(|number| to.map_or(*number < live && !rejected.contains(number), |to| to == *number)).ok_or_else(|| match to {
             Some(to) => Error::NotFound(format!("{name} has no release {to}")),
             None => Error::Invalid(format!("{name} has no earlier release to go back to. footbridge unpublish takes an app away from agents")),
         })?;
         self.store.make_live(&record.id, number).await?;
+        let reject = |rejected: &mut BTreeSet<i64>| {
+            rejected.extend(record.live.as_ref().map(|(live, _)| *live).filter(|live| *live > number));
+            rejected.remove(&number);
+            Ok::<_, Error>(())
+        };
+        self.store.change_ticket(ROLLED_BACK, &blank, reject).await?;
         self.record(format!("rolled {name} back to release {number}")).await;
         Ok(number)
     }

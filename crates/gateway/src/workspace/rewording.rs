@@ -119,37 +119,44 @@ impl Workspace {
                 Ok((suggestion, app, changes))
             }
         };
-        let (suggestion, reworded, changes) = self.metered(Work::Drafts, rewording, |_| true).await?;
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        if !tests.is_empty() {
-            // Scores compare only over the same draft, tests and models.
-            let current = latest.filter(|run| {
-                run.draft == record.draft.hash
-                    && run.tests.iter().map(|trial| &trial.request).eq(tests.iter().map(|test| &test.request))
-            });
-            before = if let Some(run) = current {
-                run.models
-            } else {
-                self.run_tests(name, None, &[], progress).await?.models
-            };
-            after = self
-                .trial_run(
-                    reworded,
-                    &tests,
-                    &before.iter().map(|score| score.name.clone()).collect::<Vec<_>>(),
-                    progress,
-                )
-                .await?
-                .models;
-        }
-        let proposal = Proposal {
-            action: action.to_owned(),
-            changes,
-            before,
-            after,
-            settings: compiled.action().settings.clone(),
-            suggestion,
+        let proposing = async {
+            let (suggestion, reworded, changes) = rewording.await?;
+            let (mut before, mut after) = (Vec::new(), Vec::new());
+            if !tests.is_empty() {
+                // Scores compare only over the same draft, tests and models.
+                let current = latest.filter(|run| {
+                    run.draft == record.draft.hash
+                        && run
+                            .tests
+                            .iter()
+                            .map(|trial| &trial.request)
+                            .eq(tests.iter().map(|test| &test.request))
+                });
+                before = if let Some(run) = current {
+                    run.models
+                } else {
+                    self.run_tests(name, None, &[], progress).await?.models
+                };
+                after = self
+                    .trial_run(
+                        reworded,
+                        &tests,
+                        &before.iter().map(|score| score.name.clone()).collect::<Vec<_>>(),
+                        progress,
+                    )
+                    .await?
+                    .models;
+            }
+            Ok(Proposal {
+                action: action.to_owned(),
+                changes,
+                before,
+                after,
+                settings: compiled.action().settings.clone(),
+                suggestion,
+            })
         };
+        let proposal = self.metered(Work::Drafts, proposing, |_| true).await?;
         self.store
             .put_ticket(
                 PROPOSAL,

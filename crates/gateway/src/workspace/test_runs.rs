@@ -46,11 +46,57 @@ pub struct Run {
     pub ran_at: String,
     /// The hash of the draft that was tested.
     pub draft: String,
+    /// It ran other tests than the saved ones.
+    #[serde(skip)]
+    is_of_cases: bool,
 }
 
 impl Run {
     pub fn verdicts(&self) -> impl Iterator<Item = (&Trial, &Verdict)> + Clone {
         self.tests.iter().flat_map(|trial| trial.results.iter().map(move |verdict| (trial, verdict)))
+    }
+
+    /// What an `earlier` run on the same draft checked, and this one did not, still stands.
+    fn after(mut self, earlier: Option<&Run>) -> Self {
+        let Some(earlier) = earlier.filter(|earlier| earlier.draft == self.draft) else { return self };
+        for old in &earlier.tests {
+            match self.tests.iter_mut().find(|own| own.request == old.request) {
+                Some(own) if own.action != old.action => {}
+                Some(own) => {
+                    own.results.retain(|new| {
+                        new.outcome != Outcome::NotChecked
+                            || old.results.iter().all(|was| was.model != new.model)
+                    });
+                    let kept: Vec<_> = old
+                        .results
+                        .iter()
+                        .filter(|was| own.results.iter().all(|new| new.model != was.model))
+                        .cloned()
+                        .collect();
+                    own.results.extend(kept);
+                }
+                None if self.is_of_cases => self.tests.push(old.clone()),
+                None => {}
+            }
+        }
+        self.tests.truncate(MOST_CASES);
+        let others = earlier.models.iter().filter(|old| self.models.iter().all(|own| own.name != old.name));
+        self.models =
+            self.models.iter().chain(others).map(|score| self.score(&score.name, score.tokens)).collect();
+        self
+    }
+
+    fn score(&self, model: &str, tokens: Tokens) -> Score {
+        let count = |holds: fn(Outcome) -> bool| {
+            self.verdicts().filter(|(_, verdict)| verdict.model == model && holds(verdict.outcome)).count()
+        };
+        Score {
+            name: model.to_owned(),
+            passed: count(|one| one == Outcome::Passed),
+            failed: count(Outcome::is_failure),
+            not_checked: count(|one| one == Outcome::NotChecked),
+            tokens,
+        }
     }
 
     pub fn has_checked(&self) -> bool {
@@ -121,26 +167,14 @@ impl Workspace {
         progress("Running the tests".into());
         let running = async {
             let tests = footbridge_assist::judge(&speakers, &Release::listed(app), tests, progress).await;
-            let mut run = Run { models: Vec::new(), tests, ran_at: time(now()), draft: String::new() };
-            for speaker in &speakers {
-                let count = |holds: fn(Outcome) -> bool| {
-                    run.verdicts()
-                        .filter(|(_, verdict)| verdict.model == speaker.name && holds(verdict.outcome))
-                        .count()
-                };
-                let (passed, failed, not_checked) = (
-                    count(|one| one == Outcome::Passed),
-                    count(Outcome::is_failure),
-                    count(|one| one == Outcome::NotChecked),
-                );
-                run.models.push(Score {
-                    name: speaker.name.clone(),
-                    passed,
-                    failed,
-                    not_checked,
-                    tokens: speaker.tokens(),
-                });
-            }
+            let mut run = Run {
+                models: Vec::new(),
+                tests,
+                ran_at: time(now()),
+                draft: String::new(),
+                is_of_cases: false,
+            };
+            run.models = speakers.iter().map(|speaker| run.score(&speaker.name, speaker.tokens())).collect();
             Ok(run)
         };
         self.metered(Work::TestRuns, running, |run| {
@@ -160,6 +194,7 @@ impl Workspace {
     ) -> Result<Run, Error> {
         let draft = self.draft(name).await?;
         let (record, release) = (draft.record, Release::new(draft.app));
+        let is_of_cases = cases.is_some();
         let tests = match cases {
             Some(cases) if (1..=MOST_CASES).contains(&cases.len()) => super::tests::fitted(&release, cases)?,
             Some(_) => return Err(Error::Invalid(format!("give 1 to {MOST_CASES} tests"))),
@@ -177,10 +212,12 @@ impl Workspace {
         };
         let run = Run {
             draft: record.draft.hash.clone(),
+            is_of_cases,
             ..self.trial_run(release.app().clone(), &tests, models, progress).await?
         };
         let is_live = |run: &Run| record.live.as_ref().is_some_and(|(_, live)| live.hash == run.draft);
         let keep = |results: &mut Results| {
+            let run = run.clone().after(results.latest.as_ref());
             let earlier = results
                 .latest
                 .replace(run.clone())

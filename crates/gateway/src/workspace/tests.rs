@@ -102,6 +102,10 @@ impl Workspace {
         let release = Release::new(draft.app);
         let new: Vec<_> =
             fitted(&release, tests)?.into_iter().map(|test| Saved::new(test, &release)).collect();
+        let mut requests = std::collections::BTreeSet::new();
+        if let Some(twice) = new.iter().find(|new| !requests.insert(&new.test.request)) {
+            return Err(Error::Invalid(format!("two tests have the request {:.80?}", twice.test.request)));
+        }
         let add = |saved: &mut Vec<Saved>| {
             for new in &new {
                 let has_room = saved.len() < most;
@@ -172,6 +176,7 @@ impl Workspace {
                 .await
                 .map_err(|error| failed(&speaker, error))?;
             tests.truncate(room);
+            progress(format!("Writing them took {} tokens", speaker.tokens().total()));
             self.add_tests(name, tests.clone()).await.map(|()| tests.len())
         };
         self.metered(Work::WrittenSets, writing, |_| true).await

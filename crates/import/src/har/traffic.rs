@@ -42,8 +42,10 @@ impl<'j> Entry<'j> {
         let (request, response) = (entry.get("request")?, entry.get("response").unwrap_or(&Json::Null));
         let url =
             Url::parse(text(request, "url")).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-        let (method, status) =
-            (text(request, "method").to_ascii_uppercase(), text(response, "status").parse().unwrap_or(0));
+        let (method, status) = (
+            text(request, "method").to_ascii_uppercase(),
+            text(response, "status").trim_end_matches(".0").parse().unwrap_or(0),
+        );
         let (body, answer) = (content(request.get("postData")), content(response.get("content")));
         let media_type = text(response, "content.mimeType").to_ascii_lowercase();
         let kind = text(entry, "_resourceType");

@@ -71,6 +71,10 @@ impl Endpoint {
             }
             return None;
         }
+        if lower == "accept" && regex_is_match!(r"^application/(vnd\.[\w.+-]+|json; *v\w*=[\w.-]+)$", value) {
+            // It chooses the API's version.
+            self.response.media_types = vec![value.to_owned()];
+        }
         let is_plumbing = regex_is_match!(
             r"^(sec-|accept-|if-none|if-modified|x-forwarded|x-b3|x-datadog|postman-|x-amzn-trace)|[cx]srf|^(user-agent|origin|referer|cookie|cache-control|pragma|dnt|priority|keep-alive|upgrade-insecure-requests|x-requested-with|trace(parent|state)|baggage|sentry-trace|x-request-id|x-correlation-id|proxy-connection)$",
             &lower
@@ -157,6 +161,9 @@ impl Endpoint {
 
     /// The document is fixed, and its variables are the inputs.
     pub fn observe_graphql(&mut self, query: &str) {
+        let query =
+            &*regex_replace_all!(r#"((?s:""".*?""")|"(?:[^"\\]|\\.)*")|#.*"#, query, |_, text: &str| text
+                .to_owned());
         let name =
             regex_captures!(r"(?:query|mutation)\s+(\w+)", query).or(regex_captures!(r"\{\s*(\w+)", query));
         self.name_variant(name.map_or("query", |(_, name)| name));
@@ -248,7 +255,9 @@ impl Endpoint {
         );
         if let Some(value) = Json::parse(text).ok().filter(|value| value.is_object() || value.is_array()) {
             self.answer.observe(&value, None, is_data);
-            self.response.media_types = vec!["application/json".into()];
+            self.response
+                .media_types
+                .extend(self.response.media_types.is_empty().then(|| "application/json".into()));
         }
     }
 }

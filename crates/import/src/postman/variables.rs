@@ -88,7 +88,7 @@ pub(super) fn gather_secrets(value: &Json<'_>, found: &mut Vec<String>) {
     found.extend(
         texts
             .filter_map(|text| text.rsplit(' ').next())
-            .filter(|word| word.len() >= 8 && !word.contains("{{") && !word.chars().all(char::is_alphabetic))
+            .filter(|word| word.len() >= 6 && !word.contains("{{") && !word.chars().all(char::is_alphabetic))
             .map(str::to_owned),
     );
     value

@@ -1,6 +1,6 @@
 //! Finds the lines of a page that name an endpoint.
 
-use lazy_regex::{regex, regex_captures, regex_is_match};
+use lazy_regex::{Lazy, Regex, lazy_regex, regex, regex_captures, regex_is_match};
 
 use super::blocks::{Block, CELL, Kind};
 use crate::observed::Address;
@@ -31,6 +31,8 @@ pub(super) struct Naming {
     /// Each piece of a body, with whether it is a multipart field.
     pub data: Vec<(String, bool)>,
 }
+
+pub(super) static CURL: Lazy<Regex> = lazy_regex!(r"(?m)^[ \t$>%]*curl(\.exe)?\s");
 
 const METHODS: &str = "GET POST PUT PATCH DELETE HEAD";
 
@@ -122,7 +124,7 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
 
 fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
     let pattern = regex!(
-        r#"\b((?:GET|POST|PUT|PATCH|DELETE|HEAD)(?: ?[|,] ?(?:GET|POST|PUT|PATCH|DELETE|HEAD))*|^(?:get|post|put|patch|delete))[\]`:]*\s*`?((?:https?://[^/\s]+|\{\{?\w+\}?\}|\$\{?\w+\}?|<\w+>)?/[^\s`\x1f"',)]*)"#
+        r#"\b((?:GET|POST|PUT|PATCH|DELETE|HEAD)(?: ?[|,/] ?(?:GET|POST|PUT|PATCH|DELETE|HEAD))*|^(?:get|post|put|patch|delete))[\]`:]*\s*`?((?:https?://[^/\s]+|\{\{?\w+\}?\}|\$\{?\w+\}?|<\w+>)?/[^\s`\x1f"',)]*)"#
     );
     let mut found = Vec::new();
     for hit in pattern.captures_iter(text) {
@@ -145,6 +147,13 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
             _ if is_first && (after.len() < 4 || regex_is_match!(r"^`?\s*[-–—:(]", after)) => {
                 Standing::Declared
             }
+            _ if regex_is_match!(
+                r"(?i-u)\b(do not|don't|never|no longer|not exist|was removed|there is no)\b",
+                text
+            ) =>
+            {
+                continue;
+            }
             _ if before.ends_with('`') || is_first => Standing::Mentioned,
             _ => continue,
         };
@@ -153,24 +162,32 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
         } else {
             format!("{} {}", if is_first { "" } else { before }, after).replace(CELL, " ")
         };
-        found.extend(
-            methods.split(['|', ',']).map(|method| naming(standing, at, line, method, path, &summary)),
-        );
+        let host = block
+            .text
+            .lines()
+            .take(30)
+            .filter(|_| standing == Standing::Example)
+            .find_map(|line| regex_captures!(r"(?i-u)^host: *([\w.:-]+)", line));
+        let headers = Vec::from_iter(host.map(|(_, host)| ("Host".to_owned(), host.to_owned())));
+        found.extend(methods.split(['|', ',', '/']).map(|method| Naming {
+            headers: headers.clone(),
+            ..naming(standing, at, line, method, path, &summary)
+        }));
     }
     found
 }
 
 fn curl_commands(at: usize, block: &Block) -> Vec<Naming> {
-    let starts: Vec<_> =
-        regex!(r"(?m)^[ \t$>%]*curl\s").find_iter(&block.text).map(|start| start.range()).collect();
+    let starts: Vec<_> = CURL.find_iter(&block.text).map(|start| start.range()).collect();
     let mut line = (0, block.line);
     let command = |(index, start): (usize, &std::ops::Range<usize>)| {
         line = (start.start, line.1 + block.text.get(line.0..start.start)?.matches('\n').count());
         let text =
             block.text.get(start.end..starts.get(index + 1).map_or(block.text.len(), |next| next.start))?;
         // It ends at the first line break that is neither escaped nor quoted.
-        let whole = regex!(r#"^(?:'[^']*'|"(?:[^"\\]|\\(?s:.))*"|\\ *\r?\n|[^\n|;])*"#).find(text)?.as_str();
-        read_curl(at, line.1, &shlex::split(&regex!(r"\\ *\r?\n").replace_all(whole, " "))?)
+        let whole =
+            regex!(r#"^(?:'[^']*'|"(?:[^"\\]|\\(?s:.))*"|[\\^`] *\r?\n|[^\n|;])*"#).find(text)?.as_str();
+        read_curl(at, line.1, &shlex::split(&regex!(r"[\\^`] *\r?\n").replace_all(whole, " "))?)
     };
     starts.iter().enumerate().filter_map(command).collect()
 }

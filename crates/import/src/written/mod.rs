@@ -26,6 +26,7 @@ pub(crate) fn is_html(page: &str) -> bool {
 
 /// `None` where the page names no endpoint.
 pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
+    let page = &*lazy_regex::regex_replace_all!(r"\r\n?", page, "\n");
     let blocks = if is_html(page) { blocks::of_html(page) } else { blocks::of_markdown(page) };
     let (declared, examples): (Vec<_>, Vec<_>) =
         lines::find(&blocks).into_iter().partition(|one| one.standing <= Standing::Listed);
@@ -75,10 +76,14 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
         // An example for another host is no part of this API.
         let (origin, base) =
             (example.address.origin(), Address::split(base_url.as_deref().unwrap_or_default()));
-        if origin.is_none()
-            || (origin == base.origin() && example.address.segments.starts_with(&base.segments))
+        let has_base = example.address.segments.starts_with(&base.segments);
+        let is_elsewhere = |(name, host): &(String, String)| {
+            name == "Host" && base.origin().is_some_and(|own| !own.contains(host.as_str()))
+        };
+        if (origin.is_none() && !example.headers.iter().any(is_elsewhere))
+            || (origin == base.origin() && has_base)
         {
-            example.address.segments.drain(..if origin.is_some() { base.segments.len() } else { 0 });
+            example.address.segments.drain(..if has_base { base.segments.len() } else { 0 });
             found.push(new_endpoint(&example));
             namings.push(example);
         }

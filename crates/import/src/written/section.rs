@@ -120,16 +120,28 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
                 let place = match about {
                     Topic::Inputs(place) => place,
                     Topic::Unsaid | Topic::Other if block.kind == Kind::Row(false) && is_titled => None,
+                    Topic::Unsaid
+                        if block.kind == Kind::Item(1)
+                            && regex_is_match!(r"(?i)^[^ ]+ *\([^()]*(required|optional)", text) =>
+                    {
+                        None
+                    }
                     _ => continue,
                 };
                 let input = if block.kind == Kind::Item(1) { item(text) } else { row(text, &head) };
                 inputs.extend(input.map(|input| (Input { place: input.place.or(place), ..input }, line)));
             }
             Kind::Item(_) => {}
-            Kind::Code if regex_is_match!(r"(?m)^[ \t$>%]*curl\s", text) => about = Topic::Answer,
+            Kind::Code if super::lines::CURL.is_match(text) => about = Topic::Answer,
             Kind::Code => match (sample(text), about) {
                 (Some(_), _) if regex_is_match!(r"^HTTP/[0-9.]+ [345]", text) => {}
-                (Some(value), _) if about == Topic::Answer || text.starts_with("HTTP/") => {
+                (Some(value), _)
+                    if about == Topic::Answer
+                        || text.starts_with("HTTP/")
+                        || (about == Topic::Unsaid
+                            && endpoint.operation.method == "GET"
+                            && text.trim_start().starts_with(['{', '['])) =>
+                {
                     endpoint.answer.observe(&value, None, &|_| false)
                 }
                 (Some(value), _)
@@ -185,6 +197,10 @@ fn item(text: &str) -> Option<Input<'_>> {
     })
 }
 
+fn is_conditional(text: &str) -> bool {
+    regex_is_match!(r"(?i-u)required,? (only|if|when|unless|for|with)", text)
+}
+
 fn row<'b>(text: &'b str, head: &[String]) -> Option<Input<'b>> {
     let cell = |titles: &str| {
         let is_titled = |title: &String| {
@@ -202,7 +218,7 @@ fn row<'b>(text: &'b str, head: &[String]) -> Option<Input<'b>> {
     let description = cell("description details notes meaning purpose comment").unwrap_or_default();
     let is_required = cell("required mandatory").is_some_and(is_yes)
         || rest.contains('*')
-        || regex_is_match!(r"^\(?Required\b", description);
+        || (regex_is_match!(r"^\(?Required\b", description) && !is_conditional(description));
     let notes = format!(
         "{}, {rest}, {}",
         cell("type datatype").unwrap_or_default(),

@@ -124,3 +124,36 @@ async fn real_pages_give_their_endpoints_and_no_others() {
         assert_eq!(found, listed.lines().skip(1).map(bare).collect(), "{name}");
     }
 }
+
+#[tokio::test]
+async fn loosely_written_docs_give_what_they_say_and_no_more() {
+    let page = "# Shop\n\nBase URL: https://api.example.com/v1\n\nDo not use `DELETE /orders/{id}`.\n\n\
+        ## Notes\n\nGET/POST /notes\n\n- `title` (string, required): The title\n\n\
+        ## Orders\n\nPOST /orders\n\n| Name | Required | Description |\n|---|---|---|\n| code | No | Required if promo is set |\n\n\
+        ## Things\n\n```\ncurl.exe -X PUT $BASE_URL/v1/things ^\n -d \"size=1\"\n```\n\n\
+        ## Hooks\n\n```\nPOST /your-hook HTTP/1.1\nHost: your-server.com\n```\n";
+    for page in [page.to_owned(), page.replace('\n', "\r")] {
+        let report = crate::support::inspect(page).await;
+        let outline = |action: &serde_json::Value| {
+            let schema = &action["input_schema"];
+            format!(
+                "{} {} {} {}",
+                action["method"],
+                action["path"],
+                schema["required"][0],
+                schema["properties"]["size"].is_object()
+            )
+            .replace('"', "")
+        };
+        let outlines: Vec<_> = report["actions"].as_array().unwrap().iter().map(outline).collect();
+        assert_eq!(
+            outlines,
+            [
+                "GET /notes title false",
+                "POST /notes title false",
+                "POST /orders null false",
+                "PUT /things null true"
+            ]
+        );
+    }
+}

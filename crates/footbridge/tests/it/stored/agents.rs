@@ -29,9 +29,7 @@ async fn status(client: &Client) -> u16 {
 #[tokio::test]
 async fn each_call_has_its_own_apps_policy_credential_and_members() {
     let (store, apis, server, ann) = start().await;
-    store
-        .ok("agent add both --app notes:get_note,create_note,delete_note my_notes --delete ask --write allow")
-        .await;
+    store.ok("agent add both --app notes:get_note,create_note my_notes --delete ask --write allow").await;
     let (agent, note) = (server.app("agents/both", &ann.token), json!({"title": "Milk"}));
     assert_eq!(
         agent.tool_names().await.join(" "),
@@ -82,6 +80,10 @@ async fn a_tighter_policy_asks_even_where_the_user_always_allows() {
     }
     assert!(!agent.tool_names().await.join(" ").contains("delete"));
     assert!(apis.iter().all(|api| api.received().is_empty()));
+
+    store.ok("agent add loose --app notes --delete ask").await;
+    assert!(!server.app("agents/loose", &ann.token).tool_names().await.join(" ").contains("delete"));
+    assert_has(store.run("agent add none --app notes:delete_note").await.refusal(), "blocked");
 
     let token = async |flags: &str| store.ok(&format!("token create ann {flags}")).await.trim().to_owned();
     let (for_agent, for_app) = (token("--agent careful").await, token("--app notes").await);

@@ -211,5 +211,11 @@ async fn new_wording_is_tried_first_and_changes_only_the_draft() {
     store.ok("publish notes").await;
     store.ok("action notes get_note --describe Notes").await;
     store.run("test notes").await;
+    store
+        .command(&["test", "notes", "--cases", "-"])
+        .input(r#"[{"request": "All", "action": "list_notes"}]"#)
+        .run()
+        .await
+        .done();
     assert_has(&store.json("diff notes").await["worse_tests"].to_string(), "Show note 7");
 }

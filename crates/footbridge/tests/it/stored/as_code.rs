@@ -65,7 +65,7 @@ async fn a_mistake_is_named_with_its_line() {
         ("level: write", "level: wrte", "unknown variant `wrte`"),
         ("level: write", "levle: write", "unknown field `levle`"),
         ("name: get_note", "name: list_notes", "another action has that name"),
-        ("timeout_seconds: 15", "timeout_seconds: 500", "u8"),
+        ("timeout_seconds: 15", "timeout_seconds: 500", "from 1 to 120"),
         ("timeout_seconds: 15", "timeout_seconds: 0", "from 1 to 120"),
         ("timeout_seconds: 15", "name: Again", "repeats a key"),
         ("confirm: ask", "confirm: allow", "expected `ask` or `block`"),

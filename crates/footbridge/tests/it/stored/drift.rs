@@ -179,3 +179,27 @@ async fn no_real_file_differs_from_itself() {
         assert_eq!(check(&name, &name).await, [Value::Null; 0], "{name}");
     }
 }
+
+#[tokio::test]
+async fn a_pin_follows_its_input_and_one_that_cannot_is_a_risk() {
+    let source = |path: &str, inputs: [(&str, &str); 3]| {
+        let inputs = inputs.map(|(place, name)| json!({"in": place, "name": name, "required": true, "schema": {"type": "string"}}));
+        crate::support::document(json!({path: {"get": {"operationId": "listNotes", "parameters": inputs}}}))
+    };
+    let api = Api::answering(json!([])).await;
+    let store = Store::with(
+        &source("/orgs/{org}/notes", [("path", "org"), ("query", "tenant"), ("query", "zone")]),
+        &api,
+    )
+    .await;
+    store.ok("action notes list_notes --pin org=acme --pin tenant=t1 --pin zone=eu").await;
+    store.ok("publish notes").await;
+    let moved =
+        source("/teams/{team}/notes", [("path", "team"), ("header", "X-Tenant"), ("query", "region")]);
+    store.command(&["update", "notes", "-", "--yes"]).input(moved.to_string()).run().await.done();
+    store.ok(r#"call notes list_notes --args {"region":"us"}"#).await;
+    assert_eq!((&*api.last().path, api.last().header("x-tenant")), ("/teams/acme/notes", Some("t1")));
+    let changes = store.json("diff notes").await["changes"].as_array().unwrap().clone();
+    assert!(changes.iter().any(|one| one["risk"] == true
+        && one["message"].as_str().unwrap().contains("query.zone, which was pinned")));
+}

@@ -145,3 +145,20 @@ async fn an_approval_and_a_page_token_are_one_callers_own() {
     assert_has(bob.call("list_notes", &next).await.error(), "does not belong");
     ann.call("list_notes", &next).await.text();
 }
+
+#[tokio::test]
+async fn rollback_skips_a_release_that_was_rolled_back() {
+    let store = Store::with(&notes(), &Api::answering(json!([])).await).await;
+    for line in [
+        "publish notes",
+        "set notes --timeout 2",
+        "publish notes",
+        "rollback notes",
+        "set notes --timeout 3",
+        "publish notes",
+        "rollback notes",
+    ] {
+        store.ok(line).await;
+    }
+    assert_eq!(store.json("show notes").await["live"], 1);
+}
