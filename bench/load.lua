@@ -1,4 +1,4 @@
--- For wrk. Arguments: text that every answer must hold, then a body to post, if any.
+-- For wrk. Arguments: text that every answer must hold, then a body to post, which may be empty.
 local threads = {}
 
 function setup(thread)
@@ -7,7 +7,7 @@ end
 
 function init(args)
   expected, wrong = args[1], 0
-  if args[2] then
+  if args[2] ~= "" then
     wrk.method, wrk.body = "POST", args[2]
   end
 end
@@ -18,8 +18,8 @@ function response(status, _, body)
   end
 end
 
-function done(summary, latency)
+function done(summary)
   local errors = summary.errors
   local failed = threads[1]:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout
-  print(string.format('{"calls": %d, "failed": %d, "median": %d}', summary.requests, failed, latency:percentile(50)))
+  print(string.format('{"calls": %d, "failed": %d}', summary.requests, failed))
 end

@@ -1,104 +1,123 @@
-"""CPU for one call beside nginx as a plain proxy, and start to first tool list for GitHub's description."""
+"""Footbridge beside nginx as a plain proxy and three peers. Arguments choose among the parts."""
 
 import json
-import os
-import re
+import sqlite3
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
-from e2e.parts.footbridge import BINARY, served
+from bench.load import META, Target, cpu_a_call, description, latency, megabytes, message, records
+from bench.servers import PEERS, footbridge, peer
+from e2e.parts.footbridge import BINARY, report
 from e2e.parts.nginx import nginx, proxy
-from e2e.parts.processes import PARTS, PROGRAMS, ended
-
-META = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
-LAST = "the-last-record"
+from e2e.parts.processes import PARTS, ended
 
 
-def message(method: str, **params: object) -> str:
-    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params | {"_meta": META}})
+@contextmanager
+def api_with(size: int, folder: Path) -> Iterator[str]:
+    (folder / "records").write_text(records(size))
+    with nginx(f"root {folder};") as (url, _):
+        yield url
 
 
-def records(size: int) -> str:
-    """A list of about this many bytes."""
-    record = {"state": "open", "body": "Lorem ipsum dolor sit amet. " * 8, "score": 0.25, "locked": False}
-    user = {"id": 7, "login": "ann", "url": "https://example.com/users/ann"}
-    titles = [f"Record {number}" for number in range(size // 400 - 1)] + [LAST]
-    items = [{"id": at, "title": title, "user": user} | record for at, title in enumerate(titles)]
-    return json.dumps(items, separators=(",", ":"))
+def source(folder: Path, operations: int) -> Path:
+    path = folder / f"{operations}.json"
+    path.write_text(description(operations))
+    return path
 
 
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+def show(measure: str, figures: dict[str, float]) -> None:
+    ours, best = figures["Footbridge"], min(figures[name] for name in PEERS)
+    nginx_times = f"; {ours / figures['nginx']:.1f} times nginx" if "nginx" in figures else ""
+    listed = ", ".join(f"{name} {figure:.0f}" for name, figure in figures.items())
+    print(f"{measure}: {listed}; {ours / best:.2f} of the best peer{nginx_times}", flush=True)
 
 
-def cpu_a_call(pid: int, url: str, headers: Sequence[str] = (), body: Sequence[str] = ()) -> float:
-    """In microseconds, as the median of three rounds."""
-    wrk = [str(PROGRAMS / "wrk"), "-t1", "-c32", "-d3s", "-s", str(Path(__file__).parent / "load.lua")]
-    rounds = []
-    for _ in range(3):
-        before = cpu_seconds(pid)
-        output = subprocess.check_output([*wrk, *(f"-H{one}" for one in headers), url, "--", LAST, *body])
-        result = json.loads(output.splitlines()[-1])
-        if result["failed"]:
-            raise RuntimeError(f"{result['failed']} of {result['calls']} answers from {url} were wrong")
-        rounds.append((cpu_seconds(pid) - before) / result["calls"] * 1e6)
-    return float(median(rounds))
+def calls(folder: Path) -> None:
+    for size in (2_000, 200_000):
+        with api_with(size, folder) as api, proxy(api) as (front, pid), ExitStack() as stack:
+            targets = {"nginx": Target(pid, f"{front}/records"), "Footbridge": stack.enter_context(footbridge(source(folder, 2), api))}
+            targets |= {name: stack.enter_context(peer(name, source(folder, 2), api))[0] for name in PEERS}
+            show(f"µs of CPU a call, {size // 1000} KB", dict(zip(targets, cpu_a_call(*targets.values()), strict=True)))
+            if size == 2_000:
+                show("µs of latency", dict(zip(targets, latency(*targets.values()), strict=True)))
 
 
-def compare_calls(size: int) -> None:
+def first_list(path: Path, *flags: str) -> tuple[float, float]:
+    command, pipe, start = [BINARY, "run", str(path), "--base-url", "http://127.0.0.1:9", *flags], subprocess.PIPE, time.perf_counter()
+    with ended(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)) as process:
+        assert process.stdin and process.stdout
+        process.stdin.write(message("tools/list", _meta=META).encode() + b"\n")
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["result"]["tools"]
+        return time.perf_counter() - start, megabytes(process.pid, "VmHWM")
+
+
+def start_up(folder: Path) -> None:
+    whole, path = PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json", folder / "github.json"
+    path.write_text(json.dumps(json.loads(whole.read_text()), separators=(",", ":")))
+
+    def of_peer(name: str) -> tuple[float, float]:
+        start = time.perf_counter()
+        with peer(name, path, "http://127.0.0.1:9") as (target, tools):
+            assert len(tools) > 1_000
+            return time.perf_counter() - start, megabytes(target.pid, "VmHWM")
+
+    runs = {"Footbridge": [first_list(path) for _ in range(7)]}
+    runs["with every action listed"] = [first_list(path, "--all", "--tools", "list", "--delete", "ask") for _ in range(7)]
+    runs |= {name: [of_peer(name) for _ in range(3)] for name in PEERS}
+    show("GitHub, ms to the first list", {name: median(run[0] for run in own) * 1000 for name, own in runs.items()})
+    show("GitHub, peak MB", {name: median(run[1] for run in own) for name, own in runs.items()})
+
+
+def import_cost(path: Path) -> tuple[float, float]:
+    """Seconds, and peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "records").write_text(records(size))
-        source = Path(folder, "api.json")
-        source.write_text(json.dumps({"openapi": "3.1.0", "paths": {"/records": {"get": {}}}}))
-        with nginx(f"root {folder};") as (api, _), proxy(api) as (front, pid):
-            plain = cpu_a_call(pid, f"{front}/records")
-            with served(["run", str(source), "--base-url", api, "--rate-limit", "0"]) as server:
-                headers = [
-                    f"Authorization: Bearer {server.token}",
-                    "Content-Type: application/json",
-                    "Accept: application/json, text/event-stream",
-                    "MCP-Protocol-Version: 2026-07-28",
-                    "Mcp-Method: tools/call",
-                    "Mcp-Name: list_records",
-                ]
-                call = message("tools/call", name="list_records", arguments={})
-                ours = cpu_a_call(server.pid, server.url, headers, [call])
-    print(f"CPU a call, {size // 1000} KB: {ours:.0f} µs; nginx {plain:.0f} µs; {ours / plain:.1f} times")
+        start = time.perf_counter()
+        command = [BINARY, "import", "app", str(path), "--all", "--data", folder]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            peak = 0.0
+            while process.poll() is None:
+                with suppress(IndexError):  # It has just ended.
+                    peak = megabytes(process.pid, "VmHWM")
+                time.sleep(0.002)
+        assert process.returncode == 0
+        return time.perf_counter() - start, peak
 
 
-def start_up(*flags: str) -> None:
-    with tempfile.NamedTemporaryFile("w") as source:
-        description = PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json"
-        json.dump(json.loads(description.read_text()), source, separators=(",", ":"))
-        source.flush()
-        command = [BINARY, "run", source.name, "--base-url", "http://127.0.0.1:9", *flags]
-        times, pipe = [], subprocess.PIPE
-        for _ in range(7):
-            start = time.perf_counter()
-            with ended(
-                subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-            ) as process:
-                assert process.stdin and process.stdout
-                process.stdin.write(message("tools/list").encode() + b"\n")
-                process.stdin.flush()
-                line = process.stdout.readline()
-                times.append(time.perf_counter() - start)
-                peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0])
-    tools = len(json.loads(line)["result"]["tools"])
-    print(f"GitHub {' '.join(flags)}: {tools} tools in {median(times) * 1000:.0f} ms and {peak // 1024} MB")
+def filled(store: dict[str, str], path: Path, api: str, apps: int, rows: int) -> None:
+    for name in (f"other{number}" for number in range(1, apps)):
+        report("import", name, str(path), "--base-url", api, env=store)
+        report("publish", name, env=store)
+    report("call", "app", "list_records", "--args", '{"state": "open"}', env=store)
+    with closing(sqlite3.connect(Path(store["FOOTBRIDGE_DATA"], "footbridge.db"))) as database, database:
+        copy = "INSERT INTO calls SELECT ?, ?, ?, ?, ?"
+        app, at, *rest = database.execute("SELECT * FROM calls").fetchone()
+        database.executemany(copy, ((app, at - earlier, *rest) for earlier in range(1, rows)))
+
+
+def scaling(folder: Path) -> None:
+    small = source(folder, 2)
+    with api_with(2_000, folder) as api, footbridge(small, api) as two, footbridge(source(folder, 1_234), api) as many:
+        base, more = cpu_a_call(two, many)
+        print(f"CPU a call with 1,234 actions on, against 2: {more / base:.2f} times")
+        with (
+            footbridge(small, api, lambda store: filled(store, small, api, 20, 200_000)) as some,
+            footbridge(small, api, lambda store: filled(store, small, api, 200, 2_000_000)) as tenfold,
+        ):
+            base, more = cpu_a_call(some, tenfold)
+        print(f"CPU a call with 200 apps and 2,000,000 log rows, against a tenth: {more / base:.2f} times")
+    (time_before, memory_before), (time_after, memory_after) = (min(import_cost(source(folder, count)) for _ in range(3)) for count in (2_000, 20_000))
+    print(f"Importing 20,000 operations, against 2,000: {time_after / time_before:.1f} times the time, {memory_after / memory_before:.1f} times the memory")
 
 
 if __name__ == "__main__":
-    compare_calls(2_000)
-    compare_calls(200_000)
-    start_up()
-    start_up("--all")
-    start_up("--all", "--tools", "list", "--delete", "ask")
+    for part in (calls, start_up, scaling):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as scratch:
+                part(Path(scratch))

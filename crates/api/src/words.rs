@@ -39,6 +39,13 @@ const UNCOUNTED: &str = "series species news data media metadata info settings a
 
 /// `listHTTPRoutes`, `list-http-routes` and `List HTTP routes` all give `list`, `http`, `routes`.
 pub fn split(identifier: &str) -> Vec<String> {
+    if !identifier.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
+        return identifier
+            .split(|letter: char| !letter.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect();
+    }
     let respell = |text: String, (torn, whole): &(&str, &str)| {
         if text.contains(torn) { text.replace(torn, whole) } else { text }
     };
@@ -49,11 +56,12 @@ pub fn split(identifier: &str) -> Vec<String> {
 /// Whether `word` is in `table`, a list of words with spaces between.
 pub fn is_in(table: &str, word: &str) -> bool {
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b' ');
-    !word.is_empty()
-        && memchr::memmem::find_iter(table.as_bytes(), word.as_bytes()).any(|at| {
-            is_edge(table.as_bytes().get(at.wrapping_sub(1)))
-                && is_edge(table.as_bytes().get(at + word.len()))
-        })
+    let Some(first) = word.bytes().next() else { return false };
+    memchr::memchr_iter(first, table.as_bytes()).any(|at| {
+        is_edge(table.as_bytes().get(at.wrapping_sub(1)))
+            && is_edge(table.as_bytes().get(at + word.len()))
+            && table.get(at..at + word.len()) == Some(word)
+    })
 }
 
 /// Whether any of `words`, or its singular, is in `table`.

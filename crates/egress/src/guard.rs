@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Url};
 
+use crate::Network;
 use crate::ranges::is_public;
 
 /// Such as `https://api.example.com:8443`.
@@ -87,7 +88,7 @@ impl Destination {
     /// cannot be looked up passes: the network may be back by then.
     pub async fn check_name(&self) -> Result<(), Refused> {
         let url::Origin::Tuple(_, Host::Domain(name), _) = &self.origin else { return Ok(()) };
-        if self.is_granted {
+        if self.is_granted || Network::get().has_proxy() {
             return Ok(());
         }
         let lookup = tokio::time::timeout(
@@ -109,16 +110,19 @@ impl Destination {
     /// For a library that makes its own requests. They must all be to this origin.
     pub fn client(&self) -> Result<&reqwest::Client, &String> {
         let build = || {
-            let mut builder = reqwest::Client::builder()
+            let network = Network::get();
+            let mut builder = network
+                .apply(reqwest::Client::builder())
                 .redirect(reqwest::redirect::Policy::none())
                 .retry(reqwest::retry::never())
-                .no_proxy()
                 .tcp_nodelay(true)
                 .user_agent(concat!("Footbridge/", env!("CARGO_PKG_VERSION")));
-            if !self.is_granted {
+            if !self.is_granted && !network.has_proxy() {
                 builder = builder.dns_resolver(Arc::new(PublicOnly));
             }
-            if matches!(&self.origin, url::Origin::Tuple(scheme, ..) if scheme == "http") {
+            if matches!(&self.origin, url::Origin::Tuple(scheme, ..) if scheme == "http")
+                && !network.has_proxy()
+            {
                 builder = builder.tls_certs_only([]);
             }
             builder.build().map_err(|error| crate::send::root_cause(&error))

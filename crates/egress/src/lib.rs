@@ -5,8 +5,10 @@
 //! gains nothing.
 
 mod guard;
+mod network;
 mod ranges;
 mod send;
 
 pub use guard::{Destination, Grants, Refused, origin_of};
+pub use network::Network;
 pub use send::{Limits, Outgoing, Reply, SendError, asked_pause, root_cause};

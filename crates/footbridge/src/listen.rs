@@ -9,6 +9,9 @@ use tokio_util::sync::CancellationToken;
 
 pub const DEFAULT: &str = "127.0.0.1:8765";
 
+/// Longer than any call may take.
+const DRAIN_TIME: std::time::Duration = std::time::Duration::from_secs(125);
+
 /// A port alone means loopback.
 pub fn parse(text: &str) -> Result<SocketAddr, String> {
     let port = text.trim_start_matches(':').parse::<u16>();
@@ -27,7 +30,7 @@ pub async fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
         .with_context(|| format!("cannot listen on {address}; choose another address with --listen"))
 }
 
-/// Calls in flight get to finish.
+/// Calls in flight get to finish, unless a second signal comes.
 pub async fn serve(
     listener: TcpListener,
     router: axum::Router,
@@ -35,11 +38,17 @@ pub async fn serve(
 ) -> anyhow::Result<()> {
     // Without this, a reply sent in two pieces waits 40 ms for a delayed acknowledgement.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let serving = axum::serve(listener, router).with_graceful_shutdown(async move {
+    let serving = axum::serve(listener, router).with_graceful_shutdown(stopping.clone().cancelled_owned());
+    let last_moment = async {
         stop_signal().await;
         stopping.cancel();
-    });
-    Ok(serving.await?)
+        drop(tokio::time::timeout(DRAIN_TIME, stop_signal()).await);
+    };
+    tokio::select! {
+        served = serving => served?,
+        () = last_moment => tracing::warn!("stopped with requests still open"),
+    }
+    Ok(())
 }
 
 pub async fn stop_signal() {

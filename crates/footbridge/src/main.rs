@@ -8,13 +8,11 @@ mod listen;
 mod print;
 mod prompt;
 mod server;
+mod telemetry;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -22,24 +20,27 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Checking a value 128 levels deep against a recursive schema takes more than the usual stack.
 const STACK_BYTES: usize = 8 << 20;
 
+fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
+    let _telemetry = telemetry::start(cli.log_format)?;
+    cli.network.install()?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(cores.min(4)).stack_size(STACK_BYTES).build_global()?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    let outcome = runtime.block_on(Box::pin(commands::run(cli)));
+    // A read of standard input cannot be interrupted, so it is not waited for.
+    runtime.shutdown_background();
+    outcome
+}
+
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
-    // The libraries' own logs hold URLs and arguments, so they stay off.
-    let ours = Targets::new().with_target("footbridge", Level::INFO);
-    tracing_subscriber::registry()
-        .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false))
-        .with(ours)
-        .init();
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
-    let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
-        let outcome = runtime.block_on(Box::pin(commands::run(cli)));
-        // A read of standard input cannot be interrupted, so it is not waited for.
-        runtime.shutdown_background();
-        outcome
-    });
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {}", print::harmless(&format!("{error:#}")));
+    let format = cli.log_format;
+    run(cli).unwrap_or_else(|error| {
+        match format {
+            cli::LogFormat::Text => eprintln!("error: {}", print::harmless(&format!("{error:#}"))),
+            cli::LogFormat::Json => tracing::error!("{error:#}"),
+        }
         ExitCode::from(2)
     })
 }

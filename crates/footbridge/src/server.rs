@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::http::StatusCode;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::routing::get;
 use footbridge_console::Console;
 use footbridge_gateway::{Gateway, Grants, Hub, Site, Workspace};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::Serving;
-use crate::listen;
+use crate::{listen, telemetry};
 
 /// The address that the store was last served at, for the commands that print links.
 pub const URL_SETTING: &str = "url";
@@ -19,6 +21,14 @@ pub struct Server {
     pub site: Site,
     gateway: Arc<Gateway>,
     listener: TcpListener,
+}
+
+async fn readiness(State(hub): State<Arc<Hub>>) -> (StatusCode, &'static str) {
+    if hub.is_in_contact() {
+        (StatusCode::OK, "ready\n")
+    } else {
+        (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n")
+    }
 }
 
 impl Server {
@@ -39,11 +49,31 @@ impl Server {
         Ok(Self { hub, gateway, site, listener })
     }
 
+    /// Gives their address.
+    pub async fn serve_metrics(&self, address: std::net::SocketAddr) -> anyhow::Result<String> {
+        let (listener, hub) = (listen::bind(address).await?, self.hub.clone());
+        let url = format!("http://{}/metrics", listener.local_addr()?);
+        hub.metrics();
+        let page = async move || {
+            (
+                [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+                hub.metrics(),
+            )
+        };
+        tokio::spawn(axum::serve(listener, axum::Router::new().route("/metrics", get(page))).into_future());
+        Ok(url)
+    }
+
     /// Until the process is told to stop. `grants` and `sample` are the console's.
     pub async fn run(self, grants: Grants, sample: String) -> anyhow::Result<()> {
         let (Self { hub, site, gateway, listener }, stopping) = (self, CancellationToken::new());
-        let router = footbridge_mcp::router(gateway.clone(), hub.clone(), site.clone(), stopping.clone())
-            .route("/healthz", axum::routing::get((StatusCode::OK, "ok\n")))
+        let mut mcp = footbridge_mcp::router(gateway.clone(), hub.clone(), site.clone(), stopping.clone());
+        if telemetry::is_tracing() {
+            mcp = mcp.route_layer(axum::middleware::from_fn(telemetry::traced));
+        }
+        let router = mcp
+            .route("/healthz", get((StatusCode::OK, "ok\n")))
+            .route("/readyz", get(readiness).with_state(hub.clone()))
             .merge(footbridge_mcp::oauth_router(hub.workspace.clone(), &site))
             .merge(footbridge_console::router(Console { hub: hub.clone(), gateway, site, grants, sample }));
         listen::serve(listener, router, stopping).await?;

@@ -7,11 +7,10 @@ use footbridge_actions::Policy;
 use footbridge_store::{Role, User};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
+use crate::permits::Permits;
 use crate::{Admitted, Error, LiveApp};
-
-pub(crate) const MAX_CALLS_AT_ONCE: usize = 256;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Caller {
@@ -44,18 +43,13 @@ pub struct Served {
     pub id: String,
     pub name: String,
     pub(crate) live: watch::Sender<Option<Arc<LiveApp>>>,
-    pub(crate) permits: Semaphore,
+    pub(crate) permits: Permits,
 }
 
 impl Served {
     pub(crate) fn new(id: &str, name: &str, live: Option<LiveApp>) -> Arc<Self> {
         let live = watch::Sender::new(live.map(Arc::new));
-        Arc::new(Self {
-            id: id.to_owned(),
-            name: name.to_owned(),
-            live,
-            permits: Semaphore::new(MAX_CALLS_AT_ONCE),
-        })
+        Arc::new(Self { id: id.to_owned(), name: name.to_owned(), live, permits: Permits::default() })
     }
 
     /// For an app that is in no store.

@@ -68,6 +68,10 @@ impl Journal {
         }
     }
 
+    pub fn backlog(&self) -> usize {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
     /// What cannot be written waits for the next flush.
     pub async fn flush(&self) -> Result<(), StoreError> {
         let _writing = self.writing.lock().await;

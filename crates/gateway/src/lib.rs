@@ -12,8 +12,10 @@ mod error;
 mod hub;
 mod journal;
 mod live;
+mod metrics;
 mod oauth_client;
 mod options;
+mod permits;
 mod seal;
 mod site;
 mod source;
@@ -27,7 +29,7 @@ pub use error::Error;
 pub use footbridge_actions as actions;
 pub use footbridge_api as api;
 pub use footbridge_assist as assist;
-pub use footbridge_egress::Grants;
+pub use footbridge_egress::{Grants, Network};
 pub use footbridge_import::Hints;
 pub use footbridge_store as store;
 pub use hub::Hub;
@@ -36,3 +38,6 @@ pub use options::{Options, parse_address};
 pub use site::Site;
 pub use source::{Loaded, Reading, Source, yaml_as_json};
 pub use workspace::Workspace;
+
+/// The target of the spans that are for OpenTelemetry, and not for the log.
+pub const TRACES: &str = "traces";

@@ -62,7 +62,7 @@ pub fn import(
     }
     let whole = document::decode(bytes)?;
     let text = fenced(&whole).unwrap_or(&whole);
-    if regex_is_match!(r"(?m)^footbridge: [0-9]+\r?\napp: ", text) {
+    if is_prose(text) && regex_is_match!(r"(?m)^footbridge: [0-9]+\r?\napp: ", text) {
         return Err(ImportError::NotADescription(
             "it is an exported app. Read it with footbridge apply".into(),
         ));
@@ -102,11 +102,14 @@ fn fenced(text: &str) -> Option<&str> {
 fn is_prose(text: &str) -> bool {
     let is_json =
         regex_is_match!(r#"^(\s|//[^\n]*|/\*[^*]*\*+/)*(\{\s*[^\s%{]|\{\s*$|\[\s*[\[{"\]0-9])"#, text);
-    let before_fence = text.split("\n```").next().unwrap_or(text);
+    let before_fence = || text.split("\n```").next().unwrap_or(text);
     !text.trim().is_empty()
         && !is_json
         && (text.trim_start().starts_with('<')
-            || !regex_is_match!(r#"(?m)^ {0,4}["']?(openapi|swagger|asyncapi|paths)["']?\s*:"#, before_fence))
+            || !regex_is_match!(
+                r#"(?m)^ {0,4}["']?(openapi|swagger|asyncapi|paths)["']?\s*:"#,
+                before_fence()
+            ))
 }
 
 fn what_prose_is(text: &str) -> &'static str {

@@ -8,9 +8,9 @@ use footbridge_gateway::actions::{self, Content, ToolResult};
 use footbridge_gateway::{Admitted, Call, Consent, Gateway, Outcome, Question};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequest,
-    ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema, Implementation, InputRequest,
-    InputRequiredResult, ListToolsResult, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
-    ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+    ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability, ElicitationSchema,
+    Implementation, InputRequest, InputRequiredResult, ListToolsResult, PaginatedRequestParams,
+    ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -93,19 +93,14 @@ impl ServerHandler for Handler {
         let is_stateless = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
-        // A client that names no mode means forms.
-        let has_forms = context
-            .client_capabilities()
-            .and_then(|all| all.elicitation.clone())
-            .is_some_and(|modes| modes.form.is_some() || modes.url.is_none());
+        let capabilities = context.client_capabilities();
         let answer = request.input_responses.as_ref().and_then(|answers| answers.get(APPROVE));
         let consent = match (&request.request_state, answer) {
             (Some(ticket), Some(answer)) => Consent::Answered {
                 ticket,
                 is_approved: serde_json::from_value(answer.clone()).is_ok_and(|answer| is_approval(&answer)),
             },
-            _ if has_forms => Consent::CanAsk,
-            _ => Consent::CannotAsk,
+            _ => first_consent(capabilities.as_ref().and_then(|all| all.elicitation.as_ref())),
         };
         let mut outcome = call(consent).await;
         // It asks again where the preview has changed while the user was reading.
@@ -118,14 +113,27 @@ impl ServerHandler for Handler {
             outcome =
                 self.gateway.call_at(&self.admitted, Call { tool: &request.name, arguments, consent }).await;
         }
-        match outcome {
-            Outcome::Done(result) => Ok(sdk_result(result).into()),
-            Outcome::UnknownTool(message) => Err(ErrorData::invalid_params(message, None)),
-            Outcome::Ask(question) => {
-                let requests =
-                    [(APPROVE.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(&question)?)))];
-                Ok(InputRequiredResult::new(Some(requests.into()), Some(question.ticket)).into())
-            }
+        response(outcome)
+    }
+}
+
+/// A client that names no mode means forms.
+pub(crate) fn first_consent(modes: Option<&ElicitationCapability>) -> Consent<'static> {
+    if modes.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()) {
+        Consent::CanAsk
+    } else {
+        Consent::CannotAsk
+    }
+}
+
+pub(crate) fn response(outcome: Outcome) -> Result<CallToolResponse, ErrorData> {
+    match outcome {
+        Outcome::Done(result) => Ok(sdk_result(result).into()),
+        Outcome::UnknownTool(message) => Err(ErrorData::invalid_params(message, None)),
+        Outcome::Ask(question) => {
+            let requests =
+                [(APPROVE.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(&question)?)))];
+            Ok(InputRequiredResult::new(Some(requests.into()), Some(question.ticket)).into())
         }
     }
 }

@@ -14,11 +14,13 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio_util::sync::CancellationToken;
 
+use crate::direct::DirectCall;
 use crate::handler::Handler;
 use crate::{MAX_MESSAGE_BYTES, exact};
 
 /// Older clients hold a session, and not all of them recover when it ends while they are idle.
 const SESSION_IDLE_TIME: Duration = Duration::from_secs(12 * 60 * 60);
+const SENDING_TIME: Duration = Duration::from_secs(30);
 /// For one caller of one app. Past it, an earlier session makes way.
 const MAX_SESSIONS: usize = 1_000;
 
@@ -55,7 +57,7 @@ pub fn router(
 }
 
 async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request) -> Response {
-    let (mut parts, body) = request.into_parts();
+    let (parts, body) = request.into_parts();
     if let Err(reason) = door.site.check(&parts.uri, &parts.headers) {
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
@@ -74,14 +76,29 @@ async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request)
             );
         }
     };
-    let Ok(message) = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await else {
+    let Ok(message) = tokio::time::timeout(SENDING_TIME, axum::body::to_bytes(body, MAX_MESSAGE_BYTES)).await
+    else {
+        return (StatusCode::REQUEST_TIMEOUT, "The message did not arrive within 30 seconds.")
+            .into_response();
+    };
+    let Ok(message) = message else {
         return (
             StatusCode::PAYLOAD_TOO_LARGE,
             "The message is too large: a call's arguments are limited to 1 MB.",
         )
             .into_response();
     };
-    let lane = door.lane(admitted);
+    match DirectCall::read(&parts, &message) {
+        Some(call) => call.answer(door.gateway.clone(), admitted).await,
+        None => Box::pin(through_the_sdk(door.lane(admitted), parts, message)).await,
+    }
+}
+
+async fn through_the_sdk(
+    lane: Lane,
+    mut parts: axum::http::request::Parts,
+    message: bytes::Bytes,
+) -> Response {
     if parts.method == Method::POST && !parts.headers.contains_key("mcp-session-id") {
         lane.make_room().await;
     }

@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, query, query_as};
 use crate::{Result, Store};
 
 /// Rows in one statement. There are few sizes, so that each is prepared once.
-const BATCH_SIZES: [usize; 3] = [128, 16, 1];
+const BATCH_SIZES: [usize; 3] = [32, 6, 1];
 /// Rows in one deletion, so that it never holds up a change for long.
 const PRUNED_AT_ONCE: i64 = 5_000;
 

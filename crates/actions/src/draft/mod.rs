@@ -12,6 +12,7 @@ mod weights;
 use std::collections::BTreeMap;
 
 use footbridge_api::{Api, Operation, Schemas};
+use rayon::prelude::*;
 
 pub(crate) use left_out::uncallable;
 pub use names::is_valid_action_name;
@@ -43,16 +44,22 @@ impl SourceInfo {
 
 pub fn draft(api: Api) -> App {
     let graph = &api.schemas;
-    let routes: Vec<_> = api.operations.iter().map(|operation| Route::read(operation, graph)).collect();
-    let inputs: Vec<_> = api.operations.iter().map(|operation| inputs::of(operation, graph)).collect();
+    let (routes, inputs): (Vec<_>, Vec<_>) = api
+        .operations
+        .par_iter()
+        .map(|operation| (Route::read(operation, graph), inputs::of(operation, graph)))
+        .unzip();
     let subjects = api.operations.iter().zip(&routes).zip(&inputs);
     let subjects: Vec<_> =
         subjects.map(|((operation, route), inputs)| Subject { operation, route, inputs, graph }).collect();
-    let mut marks = marks::Marks::new(&subjects);
+    let (mut marks, names) =
+        rayon::join(|| marks::Marks::new(&subjects), || names::of(&subjects, Default::default()));
+    let unmarked: Vec<_> =
+        subjects.par_iter().zip(names).map(|(subject, name)| settings(subject, name)).collect();
     let settings: Vec<_> = subjects
         .iter()
-        .zip(names::of(&subjects, Default::default()))
-        .map(|(subject, name)| settings(subject, name, &mut marks))
+        .zip(unmarked)
+        .map(|(subject, settings)| marked(settings, subject, &mut marks))
         .collect();
     let source = SourceInfo {
         name: format!("{:.100}", text::plain(&api.name)).trim().to_owned(),
@@ -99,28 +106,33 @@ pub(crate) fn settings_within(app: &App, operation: &Operation) -> Settings {
     let subject = Subject { operation, route, inputs, graph };
     let taken = app.actions.iter().map(|action| action.settings.name.clone()).collect();
     let name = names::of(std::slice::from_ref(&subject), taken).pop().unwrap_or_default();
-    let mut settings = settings(&subject, name, &mut marks::Marks::new(std::slice::from_ref(&subject)));
+    let mut settings =
+        marked(settings(&subject, name), &subject, &mut marks::Marks::new(std::slice::from_ref(&subject)));
     // An owner id that the app shows elsewhere is one that some action needs.
     settings.hidden.retain(|field| app.actions.iter().any(|action| action.settings.hidden.contains(field)));
     settings
 }
 
-fn settings(subject: &Subject<'_>, name: String, marks: &mut marks::Marks) -> Settings {
+fn marked(settings: Settings, subject: &Subject<'_>, marks: &mut marks::Marks) -> Settings {
+    let (hidden, untrusted) = marks.of(subject);
+    Settings { hidden, untrusted, shown: marks.shown(subject), ..settings }
+}
+
+fn settings(subject: &Subject<'_>, name: String) -> Settings {
     let level = levels::of(subject);
     let paging = (level == Level::Read)
         .then(|| paging::detect(subject.operation, subject.inputs, subject.graph))
         .flatten();
-    let (hidden, untrusted) = marks.of(subject);
     Settings {
         description: description(subject.operation, &name),
         name,
         level,
         left_out: left_out::of(subject, level),
         inputs: BTreeMap::new(),
-        hidden,
-        shown: marks.shown(subject),
+        hidden: Vec::new(),
+        shown: Vec::new(),
         preview: None,
-        untrusted,
+        untrusted: Vec::new(),
         order: if level == Level::Read {
             order::newest_first(subject, paging.as_ref())
         } else {

@@ -24,12 +24,16 @@ static TELLTALE: Lazy<Regex> = lazy_regex!(
 
 /// A quick test of a whole answer, which spares most answers a look at each string.
 pub(super) fn may_hold_secret(text: &str) -> bool {
+    // Apart, each can skip ahead with vector instructions.
     regex_is_match!(
-        r#"(?x-u) PRIVATE\ KEY | eyJ | gh[pousr]_ | github_pat_ | glpat- | xox[abprs]- | whsec_ | npm_ | shpat_
-        | k_live_ | k_test_ | sk- | otpauth: | Bearer\  | Basic\  | :[!\#-.0-9;-?A-~]+@
-        | (?i:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?)(?:\\"|')?\ ?[=:>]"#,
+        r"(?x-u) PRIVATE\ KEY | eyJ | gh[pousr]_ | github_pat_ | glpat- | xox[abprs]- | whsec_ | npm_ | shpat_
+        | k_live_ | k_test_ | sk- | otpauth: | Bearer\  | Basic\ ",
         text
-    )
+    ) || regex_is_match!(r"(?-u):[!#-.0-9;-?A-~]+@", text)
+        || regex_is_match!(
+            r#"(?i-u)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?)(?:\\"|')? ?[=:>]"#,
+            text
+        )
 }
 
 /// `is_hidden` says whether the value after a name is to go.

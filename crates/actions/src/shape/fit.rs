@@ -22,9 +22,11 @@ pub(super) fn window<'j>(
     items: impl Iterator<Item = Json<'j>>,
     mut room: usize,
 ) -> (Vec<Json<'j>>, IndexSet<String>) {
-    let mut shown = Vec::new();
+    let (mut shown, mut text) = (Vec::new(), String::new());
     for mut item in items {
-        match room.checked_sub(size(&item) + 1) {
+        text.clear();
+        item.write(&mut text);
+        match room.checked_sub(length(&text) + 1) {
             Some(left) => room = left,
             None if shown.is_empty() => {
                 let cut = trim(&mut item, room);

@@ -23,7 +23,10 @@ pub fn plain(written: &str) -> String {
     let is_visible = |letter: &char| {
         !letter.is_control() && !matches!(letter, '\u{200b}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
     };
-    let words = text.split_whitespace().map(|word| word.chars().filter(is_visible).collect::<String>());
+    let words = text.split_whitespace().map(|word| match word.chars().all(|letter| is_visible(&letter)) {
+        true => std::borrow::Cow::Borrowed(word),
+        false => word.chars().filter(is_visible).collect(),
+    });
     let text = words.collect::<Vec<_>>().join(" ");
     text.replace(" .", "\0")
         .replace("\0 ", ". ")

@@ -34,8 +34,12 @@ const FEW_KEYS: usize = 24;
 impl<'a> Json<'a> {
     /// An object in which the last of any repeated key wins.
     pub fn object(members: Vec<Member<'a>>) -> Self {
-        let repeats_key =
-            |(at, (key, _)): (usize, &Member<'_>)| members.iter().take(at).any(|(earlier, _)| earlier == key);
+        let is_same = |one: &str, other: &str| {
+            one.len() == other.len() && one.bytes().last() == other.bytes().last() && one == other
+        };
+        let repeats_key = |(at, (key, _)): (usize, &Member<'_>)| {
+            members.iter().take(at).any(|(earlier, _)| is_same(earlier, key))
+        };
         if members.len() <= FEW_KEYS && !members.iter().enumerate().any(repeats_key) {
             return Self::Object(members);
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::Json;
+use super::{Json, Member};
 
 pub const MAX_DEPTH: usize = 128;
 
@@ -47,12 +47,19 @@ impl<'a> Json<'a> {
 fn read_all(text: &str) -> Result<Json<'_>, Stop> {
     let mut tokens = Jiter::new(text.as_bytes()).with_allow_inf_nan();
     let first = tokens.peek()?;
-    let tree = read(text, &mut tokens, first, 0)?;
+    let tree = read(text, &mut tokens, first, 0, &mut Vec::new())?;
     tokens.finish()?;
     Ok(tree)
 }
 
-fn read<'a>(text: &'a str, tokens: &mut Jiter<'a>, peek: Peek, depth: usize) -> Result<Json<'a>, Stop> {
+/// `open` gathers the members of the unfinished objects, so that each gets a list of just its size.
+fn read<'a>(
+    text: &'a str,
+    tokens: &mut Jiter<'a>,
+    peek: Peek,
+    depth: usize,
+    open: &mut Vec<Member<'a>>,
+) -> Result<Json<'a>, Stop> {
     Ok(match peek {
         Peek::Null => tokens.known_null().map(|()| Json::Null)?,
         Peek::True | Peek::False => Json::Bool(tokens.known_bool(peek)?),
@@ -62,20 +69,21 @@ fn read<'a>(text: &'a str, tokens: &mut Jiter<'a>, peek: Peek, depth: usize) -> 
             let mut items = Vec::new();
             let mut next = tokens.known_array()?;
             while let Some(peek) = next {
-                items.push(read(text, tokens, peek, depth + 1)?);
+                items.push(read(text, tokens, peek, depth + 1, open)?);
                 next = tokens.array_step()?;
             }
             Json::Array(items)
         }
         Peek::Object => {
-            let mut members = Vec::new();
+            let start = open.len();
             let mut next = tokens.known_object()?.map(|key| borrow(text, key));
             while let Some(key) = next {
                 let peek = tokens.peek()?;
-                members.push((key, read(text, tokens, peek, depth + 1)?));
+                let value = read(text, tokens, peek, depth + 1, open)?;
+                open.push((key, value));
                 next = tokens.next_key()?.map(|key| borrow(text, key));
             }
-            Json::object(members)
+            Json::object(open.drain(start..).collect())
         }
         _ => {
             let start = tokens.current_index();

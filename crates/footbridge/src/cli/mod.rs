@@ -5,6 +5,7 @@ mod agents;
 mod assist;
 mod drift;
 mod editing;
+mod network;
 mod options;
 
 use std::net::SocketAddr;
@@ -21,6 +22,7 @@ pub use agents::{AgentCommand, NewAgent};
 pub use assist::{AssistCommand, Cap, ModelCommand, Tests};
 pub use drift::{DriftCommand, Update, Watch};
 pub use editing::{ActionArguments, Set};
+use network::NetworkOptions;
 use options::choice;
 pub use options::{AppOptions, Drafting, Private, Serving, SourceOptions};
 
@@ -38,6 +40,24 @@ pub struct Cli {
     /// Where the store and its key are [default: footbridge in your data folder]
     #[arg(long, global = true, value_name = "DIR", env = "FOOTBRIDGE_DATA", help_heading = "Everywhere")]
     pub data: Option<PathBuf>,
+    /// Of the log on standard error
+    #[arg(
+        long,
+        global = true,
+        value_name = "FORMAT",
+        env = "FOOTBRIDGE_LOG_FORMAT",
+        default_value = "text",
+        help_heading = "Everywhere"
+    )]
+    pub log_format: LogFormat,
+    #[command(flatten)]
+    pub network: NetworkOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Subcommand)]
@@ -71,6 +91,8 @@ pub enum Command {
     Agent(AgentCommand),
     #[command(flatten)]
     Admin(AdminCommand),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Subcommand)]
@@ -204,6 +226,9 @@ pub struct Serve {
     /// Keep calls in the log for this long. The store remembers it [default: 30]
     #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u16).range(1..))]
     pub keep_log: Option<u16>,
+    /// Serve Prometheus metrics at /metrics on this other address, with no token
+    #[arg(long, value_name = "ADDR", value_parser = listen::parse)]
+    pub metrics_listen: Option<SocketAddr>,
     #[command(flatten)]
     pub serving: Serving,
     #[command(flatten)]

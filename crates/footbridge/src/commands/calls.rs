@@ -70,13 +70,17 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
     let server = Server::new(workspace, listen::bind(arguments.listen).await?, &arguments.serving).await?;
     server.hub.keep_log(arguments.keep_log).await?;
     server.hub.watch_docs();
+    let metrics = match arguments.metrics_listen {
+        Some(address) => Some(server.serve_metrics(address).await?),
+        None => None,
+    };
     let url = server.site.url();
     let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
     let agents = workspace.store.agents().await?;
     let paths = published.map(|app| app.name).chain(agents.iter().map(|agent| agent.path()));
     let addresses: Vec<_> = paths.map(|path| format!("{url}/mcp/{path}")).collect();
     let welcome = workspace.first_admin_link().await?.map(|secret| format!("{url}/welcome/{secret}"));
-    out.line(&json!({"url": url, "apps": addresses, "first_admin": welcome}), || {
+    out.line(&json!({"url": url, "apps": addresses, "first_admin": welcome, "metrics": metrics}), || {
         let welcome = print::section(
             "Make the first admin with this link, which works once",
             welcome.iter().cloned().collect(),

@@ -21,7 +21,7 @@ use crate::cli::{AppCommand, Cli, Command, Drafting};
 use crate::demo;
 use crate::print::{self, Out};
 
-pub async fn run(Cli { command, json, data }: Cli) -> anyhow::Result<ExitCode> {
+pub async fn run(Cli { command, json, data, .. }: Cli) -> anyhow::Result<ExitCode> {
     let out = Out { as_json: json };
     match command {
         Command::Demo { listen } => demo::run(listen, out).await?,
@@ -29,6 +29,16 @@ pub async fn run(Cli { command, json, data }: Cli) -> anyhow::Result<ExitCode> {
             let release = Release::new(configured(&drafting).await?);
             let report = release.report();
             out.show(&report, || print::report(&report, "--all"))?;
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut <Cli as clap::CommandFactory>::command(),
+                "footbridge",
+                &mut script,
+            );
+            print::raw(&String::from_utf8(script)?)?
         }
         Command::Run(arguments) => run::run(arguments, out).await?,
         Command::Apps(AppCommand::Import(import)) if import.check && drift::is_file(&import.app) => {

@@ -17,6 +17,12 @@ pub(super) struct Pending<'p> {
 }
 
 impl Pending<'_> {
+    pub fn must_ask(&self) -> bool {
+        [self.live.release.app().settings.policy, self.access.policy]
+            .iter()
+            .any(|policy| policy.decide(self.action.level()) != Decision::Allow)
+    }
+
     fn refusal(&self, why: impl std::fmt::Display) -> Stop {
         refuse(format!("{} was not run: {why}", self.action.name()))
     }
@@ -87,13 +93,7 @@ impl Gateway {
         trace: &mut Trace,
     ) -> Result<(), Stop> {
         let settings = &call.live.release.app().settings;
-        if [settings.policy, call.access.policy]
-            .iter()
-            .all(|policy| policy.decide(call.action.level()) == Decision::Allow)
-        {
-            trace.details.approval = Some("not_needed".into());
-            return Ok(());
-        }
+
         let key = format!(
             "{:.32}",
             hashed(&format!(

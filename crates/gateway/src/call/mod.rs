@@ -18,9 +18,10 @@ use footbridge_api::Json;
 use footbridge_store::Ending;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tracing::field::Empty;
 
-use crate::access::MAX_CALLS_AT_ONCE;
 use crate::approval::{self, Approvals};
+use crate::permits::MAX_CALLS_AT_ONCE;
 use crate::seal::{Context, Sealer};
 use crate::{Access, Denied, Error, Hub, LiveApp, LocalDesk, Waiting};
 use built_in::Target;
@@ -125,8 +126,13 @@ impl Gateway {
             return stop;
         }
         let mut trace = Trace::new(access, live, call.tool);
+        let span = tracing::info_span!(target: crate::TRACES, "tools/call", app = access.app.name, action = Empty, outcome = Empty, status = Empty);
         let outcome =
             self.try_call(access, live, &call, &mut trace).await.map_or_else(|stop| stop, Outcome::Done);
+        let ending = if matches!(outcome, Outcome::Ask(_)) { Ending::Waiting } else { trace.outcome };
+        span.record("action", &trace.details.action)
+            .record("outcome", ending.as_str())
+            .record("status", trace.details.status);
         if !matches!(outcome, Outcome::Ask(_)) {
             self.log(access, &call, trace).await;
         }
@@ -135,9 +141,12 @@ impl Gateway {
 
     async fn log(&self, access: &Access, call: &Call<'_>, mut trace: Trace) {
         let Some(hub) = &self.hub else { return };
+        if let Some((metrics, started)) = hub.metrics.get().zip(trace.started) {
+            metrics.count(&access.app.name, trace.outcome, started.elapsed());
+        }
         let is_change = trace.key.is_some();
         let record = trace.record(hub, access, call);
-        if !is_change || hub.journal.write_now(&record).await.is_err() {
+        if !is_change || Box::pin(hub.journal.write_now(&record)).await.is_err() {
             hub.journal.write_later(record);
         }
     }
@@ -233,6 +242,13 @@ impl Gateway {
         trace: &mut Trace,
     ) -> Result<ToolResult, Stop> {
         let Plan { arguments, bookmark, request } = self.plan(access, action, given, trace)?;
+        if action.level() != Level::Read && self.hub.as_ref().is_some_and(|hub| !hub.is_in_contact()) {
+            return Err(refuse(format!(
+                "{} was not run: a change must be recorded first. {}",
+                action.name(),
+                Denied::Unavailable
+            )));
+        }
         let cannot_run =
             |why: &str| refuse(format!("{} cannot run until the app's owner acts: {why}.", action.name()));
         let destination = live.destination(action.server().unwrap_or_default()).map_err(cannot_run)?;
@@ -249,17 +265,17 @@ impl Gateway {
         if action.needs_credential() && trace.credential.is_none() {
             return Err(cannot_run("no credential is set for this API"));
         }
-        let _permit = access.app.permits.try_acquire().map_err(|_| {
-            refuse(format!("The call was not run: this app is busy with {MAX_CALLS_AT_ONCE} calls at once. Try again in a moment."))
+        let _permit = access.app.permits.take(&access.caller.id, self.hub.is_some()).ok_or_else(|| {
+            refuse(format!("The call was not run: this app is busy, with too many calls at once (the limit is {MAX_CALLS_AT_ONCE}). Try again in a moment."))
         })?;
-        self.obtain_approval(
-            &Pending { access, live, action, arguments: &arguments, request: &request },
-            call.consent,
-            trace,
-        )
-        .await?;
+        let pending = Pending { access, live, action, arguments: &arguments, request: &request };
+        if pending.must_ask() {
+            Box::pin(self.obtain_approval(&pending, call.consent, trace)).await?;
+        } else {
+            trace.details.approval = Some("not_needed".into());
+        }
         if let Some(hub) = self.hub.as_ref().filter(|_| action.level() != Level::Read) {
-            trace.record_before_sending(hub, access, call).await?;
+            Box::pin(trace.record_before_sending(hub, access, call)).await?;
         }
         let seal = |bookmark: &Bookmark| {
             with_page_context(access, action, &arguments, |context| self.page_tokens.seal(bookmark, context))

@@ -12,7 +12,7 @@ use crate::{Access, Hub, LiveApp};
 
 #[derive(Default)]
 pub(super) struct Trace {
-    started: Option<Instant>,
+    pub started: Option<Instant>,
     /// Set once a change has been recorded.
     pub key: Option<CallKey>,
     pub outcome: Ending,

@@ -23,6 +23,7 @@ impl Hub {
         if let Some(served) = memory.agents.get(&key) {
             return Ok(served);
         }
+        self.check_contact()?;
         let mut all = self.agents.lock().await;
         let Some(record) = self.workspace.store.agent(name).await? else { return Ok(Err(Denied::NoSuchApp)) };
         if (record.agent.is_service || user.role == Role::Service) && record.id != user.id {

@@ -62,7 +62,8 @@ impl Hub {
         let (key, is_refused) = (key(access, live), status == 401 && found.renewable(live).is_none());
         if is_refused != found.is_refused
             && let Err(error) =
-                self.workspace.mark_refused(&key.0, key.1.as_deref(), &key.2, version, is_refused).await
+                Box::pin(self.workspace.mark_refused(&key.0, key.1.as_deref(), &key.2, version, is_refused))
+                    .await
         {
             tracing::error!("{error}");
         }
@@ -81,10 +82,11 @@ impl Hub {
         if let Some(stored) = memory.credentials.get(key) {
             return Ok(stored);
         }
-        let stored = self.workspace.credential(&key.0, key.1.as_deref(), &key.2).await.map_err(|error| {
-            tracing::error!("{error}");
-            "the stored credential cannot be read. The server's log says why."
-        })?;
+        let stored =
+            Box::pin(self.workspace.credential(&key.0, key.1.as_deref(), &key.2)).await.map_err(|error| {
+                tracing::error!("{error}");
+                "the stored credential cannot be read. The server's log says why."
+            })?;
         Ok(memory.credentials.keep(key.clone(), stored))
     }
 
@@ -117,7 +119,7 @@ impl Hub {
             _ => None,
         };
         if let Some(stale) = stale {
-            self.renew(&key, live, stale).await?;
+            Box::pin(self.renew(&key, live, stale)).await?;
             stored = self.stored(&key).await?;
         }
         let remedy = || self.remedy(access, is_personal);

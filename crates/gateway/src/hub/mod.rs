@@ -26,6 +26,7 @@ const DEFAULT_KEEP_LOG_DAYS: i64 = 30;
 pub struct Hub {
     pub workspace: Workspace,
     pub(crate) journal: Journal,
+    pub(crate) metrics: OnceLock<crate::metrics::Metrics>,
     memory: RwLock<Arc<Memory>>,
     /// Every app that was asked for, by name. Locked while one is loaded.
     served: tokio::sync::Mutex<HashMap<String, Arc<Served>>>,
@@ -64,7 +65,10 @@ impl<K, V> Default for Remembered<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Remembered<K, V> {
-    fn get(&self, key: &K) -> Option<V> {
+    fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: std::borrow::Borrow<Q>,
+    {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
     }
 
@@ -85,6 +89,7 @@ impl Hub {
             memory: RwLock::new(Arc::new(memory)),
             served: Default::default(),
             console_url: OnceLock::new(),
+            metrics: OnceLock::new(),
             renewals: Default::default(),
             agents: Default::default(),
             contact: Mutex::new((Instant::now(), false)),
@@ -126,7 +131,7 @@ impl Hub {
     /// Takes in whatever has changed in the store.
     pub async fn refresh(&self) -> Result<(), Error> {
         let generation =
-            tokio::time::timeout(Duration::from_secs(5), self.workspace.store.generation()).await;
+            tokio::time::timeout(Duration::from_secs(4), self.workspace.store.generation()).await;
         let generation = generation
             .unwrap_or_else(|_| Err(footbridge_store::StoreError::Database("it does not answer".into())));
         {
@@ -156,6 +161,13 @@ impl Hub {
         !self.contact.lock().unwrap_or_else(PoisonError::into_inner).1
     }
 
+    /// Spares a request the wait for a database that is known to be away.
+    fn check_contact(&self) -> Result<(), Error> {
+        self.is_in_contact()
+            .then_some(())
+            .ok_or_else(|| footbridge_store::StoreError::Database("it does not answer".into()).into())
+    }
+
     pub(crate) fn is_trusted(&self) -> bool {
         let (last, has_failed) = *self.contact.lock().unwrap_or_else(PoisonError::into_inner);
         !has_failed || last.elapsed() < TRUSTED_ALONE
@@ -167,11 +179,20 @@ impl Hub {
     }
 
     async fn look_up(&self, name: &str) -> Result<Option<(Arc<Served>, Arc<AppRecord>)>, Error> {
-        let (memory, key) = (self.memory(), name.to_owned());
-        if let Some(served) = memory.apps.get(&key) {
+        let memory = self.memory();
+        if let Some(served) = memory.apps.get(name) {
             return Ok(Some(served));
         }
-        let mut all = self.served.lock().await;
+        self.check_contact()?;
+        Box::pin(self.load(name, &memory)).await
+    }
+
+    async fn load(
+        &self,
+        name: &str,
+        memory: &Memory,
+    ) -> Result<Option<(Arc<Served>, Arc<AppRecord>)>, Error> {
+        let (mut all, key) = (self.served.lock().await, name.to_owned());
         let record = self.workspace.store.app(name).await?;
         if all.get(name).is_some_and(|served| record.as_ref().is_none_or(|record| record.id != served.id)) {
             all.remove(name).into_iter().for_each(|gone| drop(gone.live.send_replace(None)));
@@ -218,7 +239,8 @@ impl Hub {
         if let Some(bearer) = memory.tokens.get(&hash) {
             return Ok(Some(bearer));
         }
-        let record = self.workspace.store.token(&hex(&hash)).await?;
+        self.check_contact()?;
+        let record = Box::pin(self.workspace.store.token(&hex(&hash))).await?;
         Ok(record.map(|record| {
             memory.tokens.keep(
                 hash,
@@ -249,7 +271,7 @@ impl Admission for Arc<Hub> {
         } else if bearer.app.as_ref().is_some_and(|own| own != app) {
             return Err(Denied::OtherApp);
         } else if let Some(name) = app.strip_prefix("agents/") {
-            return self.agent(name, &bearer.user).await.map_err(unavailable)?.map(Admitted::Agent);
+            return Box::pin(self.agent(name, &bearer.user)).await.map_err(unavailable)?.map(Admitted::Agent);
         }
         let (app, record) = self
             .look_up(app)

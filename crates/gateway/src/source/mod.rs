@@ -92,10 +92,10 @@ impl Source {
         match self {
             Self::Given(_, bytes) => Ok(bytes.to_vec()),
             Self::StandardInput => {
-                read_to_limit(std::io::stdin().lock()).map_err(|error| self.unreadable(error))
+                read_to_limit(std::io::stdin().lock(), 0).map_err(|error| self.unreadable(error))
             }
             Self::File(path) => {
-                std::fs::File::open(path).and_then(read_to_limit).map_err(|error| self.unreadable(error))
+                std::fs::File::open(path).and_then(read_file).map_err(|error| self.unreadable(error))
             }
             Self::Link(url) => {
                 web.fetch(url).map(|page| page.reply.body.into()).map_err(|cause| self.unreadable(cause))
@@ -139,10 +139,14 @@ impl Source {
 }
 
 /// One byte more than the limit is enough for the importer to refuse it.
-fn read_to_limit(from: impl Read) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn read_to_limit(from: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(MAX_SOURCE_BYTES as u64) as usize + 1);
     from.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+fn read_file(file: std::fs::File) -> std::io::Result<Vec<u8>> {
+    read_to_limit(&file, file.metadata()?.len())
 }
 
 struct FileTree(PathBuf);
@@ -162,7 +166,7 @@ impl Loader for FileTree {
                 Err("it is a hidden file".into())
             }
             Ok(_) if !real.is_file() => Err("it is not a regular file".into()),
-            Ok(_) => std::fs::File::open(real).and_then(read_to_limit).map_err(|error| error.to_string()),
+            Ok(_) => std::fs::File::open(real).and_then(read_file).map_err(|error| error.to_string()),
         }
     }
 }

@@ -13,6 +13,7 @@ mod drift;
 mod durability;
 mod editing;
 mod log;
+mod operating;
 mod people;
 mod releases;
 mod routes;

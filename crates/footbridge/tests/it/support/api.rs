@@ -54,8 +54,7 @@ impl Api {
                 path: parts.uri.path().to_owned(),
                 query: query.into_owned().collect(),
                 headers: parts.headers.clone(),
-                body: String::from_utf8(axum::body::to_bytes(body, usize::MAX).await.unwrap().into())
-                    .unwrap(),
+                body: String::from_utf8_lossy(&axum::body::to_bytes(body, usize::MAX).await.unwrap()).into(),
             };
             all.lock().unwrap().push(received.clone());
             answer(&received).into_response()

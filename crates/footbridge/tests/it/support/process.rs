@@ -152,6 +152,16 @@ impl Server {
         Client::new(&format!("{}/mcp/{name}", self.url), token)
     }
 
+    #[cfg(unix)]
+    pub async fn terminate(mut self) -> std::process::ExitStatus {
+        tokio::process::Command::new("kill")
+            .arg(self.child.id().unwrap().to_string())
+            .status()
+            .await
+            .unwrap();
+        self.child.wait().await.unwrap()
+    }
+
     pub async fn kill(mut self) {
         self.child.kill().await.unwrap();
     }

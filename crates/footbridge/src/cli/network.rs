@@ -1,0 +1,35 @@
+//! How this process reaches other servers.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
+use clap::Args;
+use footbridge_gateway::Network;
+
+#[derive(Args)]
+pub struct NetworkOptions {
+    /// Also trust the certificates in this PEM file
+    #[arg(long, global = true, value_name = "FILE", env = "FOOTBRIDGE_CA_FILE", help_heading = "Everywhere")]
+    ca_file: Option<PathBuf>,
+    /// Send every request through this HTTP proxy. Give one with a password in the variable
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "FOOTBRIDGE_PROXY",
+        hide_env_values = true,
+        help_heading = "Everywhere"
+    )]
+    proxy: Option<String>,
+}
+
+impl NetworkOptions {
+    pub fn install(&self) -> anyhow::Result<()> {
+        let roots = self
+            .ca_file
+            .as_ref()
+            .map(|file| std::fs::read(file).with_context(|| format!("cannot read {}", file.display())));
+        let proxy = self.proxy.as_deref().filter(|url| !url.is_empty());
+        Network::install(roots.transpose()?.as_deref(), proxy).map_err(|why| anyhow!(why))
+    }
+}
