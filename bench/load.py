@@ -15,7 +15,10 @@ from urllib.parse import urlsplit
 from e2e.parts.processes import PROGRAMS
 
 LAST = "the-last-record"
-META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
+META = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
 JSON = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
 
 
@@ -38,7 +41,12 @@ def message(method: str, **params: object) -> str:
 
 def stateless(pid: int, url: str, tool: str, headers: Mapping[str, str]) -> Target:
     own = {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/call", "Mcp-Name": tool}
-    return Target(pid, url, {**JSON, **own, **headers}, message("tools/call", name=tool, arguments={"state": "open"}, _meta=META))
+    return Target(
+        pid,
+        url,
+        {**JSON, **own, **headers},
+        message("tools/call", name=tool, arguments={"state": "open"}, _meta=META),
+    )
 
 
 def records(size: int) -> str:
@@ -46,12 +54,20 @@ def records(size: int) -> str:
     record = {"state": "open", "body": "Lorem ipsum dolor sit amet. " * 8, "score": 0.25, "locked": False}
     user = {"id": 7, "login": "ann", "email": "ann@example.com", "url": "https://example.com/users/ann"}
     titles = [f"Record {number}" for number in range(size // 400 - 1)] + [LAST]
-    return json.dumps([{"id": at, "title": title, "user": user} | record for at, title in enumerate(titles)], separators=(",", ":"))
+    return json.dumps(
+        [{"id": at, "title": title, "user": user} | record for at, title in enumerate(titles)],
+        separators=(",", ":"),
+    )
 
 
 def description(operations: int) -> str:
     """The first operation lists the records."""
-    state = {"name": "state", "in": "query", "required": True, "schema": {"type": "string", "enum": ["open", "closed"]}}
+    state = {
+        "name": "state",
+        "in": "query",
+        "required": True,
+        "schema": {"type": "string", "enum": ["open", "closed"]},
+    }
     names = ["records", *(f"kind{number}" for number in range(1, operations))]
     get = {"parameters": [state], "responses": {"200": {"description": "The list"}}}
     paths = {f"/{name}": {"get": get | {"operationId": f"list_{name}"}} for name in names}
@@ -67,7 +83,7 @@ def megabytes(pid: int, measure: str) -> float:
 
 
 class Lane:
-    """One client on a bare socket, which acknowledges at once, since one peer otherwise waits 40 ms for that."""
+    """One client on a bare socket, which acknowledges at once: one peer would wait 40 ms for that."""
 
     def __init__(self, target: Target) -> None:
         self.target, self.headers, self.sent = target, target.headers, 0
@@ -75,7 +91,7 @@ class Lane:
         if target.own_session:
             self.headers, self.stream = target.own_session(), self.connect()
             self.stream.sendall(self.request(""))
-            time.sleep(0.01)  # The server says nothing until it has an answer to give.
+            time.sleep(0.01)  # It sends nothing until it has an answer.
 
     def connect(self) -> socket.socket:
         address = urlsplit(self.target.url)
@@ -105,7 +121,9 @@ class Lane:
         self.connection.sendall(request)
         answer = self.receive(self.connection, is_whole_response)
         if self.stream is not self.connection:
-            answer = self.receive(self.stream, lambda event: event.endswith(b"\n\r\n") and b'"result"' in event)
+            answer = self.receive(
+                self.stream, lambda event: event.endswith(b"\n\r\n") and b'"result"' in event
+            )
         took = time.perf_counter() - start
         if LAST.encode() not in answer:
             raise RuntimeError(f"{self.target.url} answered {answer[:300]!r}")
@@ -131,16 +149,27 @@ def load(target: Target, seconds: int) -> int:
 
         with ThreadPoolExecutor(32) as pool:
             return sum(pool.map(keep_calling, lanes))
-    wrk = [str(PROGRAMS / "wrk"), "-t1", "-c32", f"-d{seconds}s", "--timeout", "30s", "-s", str(Path(__file__).parent / "load.lua")]
+    wrk = [
+        str(PROGRAMS / "wrk"),
+        "-t1",
+        "-c32",
+        f"-d{seconds}s",
+        "--timeout",
+        "30s",
+        "-s",
+        str(Path(__file__).parent / "load.lua"),
+    ]
     headers = [f"-H{name}: {value}" for name, value in target.headers.items()]
-    result = json.loads(subprocess.check_output([*wrk, *headers, target.url, "--", LAST, target.body]).splitlines()[-1])
+    result = json.loads(
+        subprocess.check_output([*wrk, *headers, target.url, "--", LAST, target.body]).splitlines()[-1]
+    )
     if result["failed"] or not result["calls"]:
         raise RuntimeError(f"{result['failed']} of {result['calls']} answers from {target.url} were wrong")
     return int(result["calls"])
 
 
 def cpu_a_call(*targets: Target) -> list[float]:
-    """In microseconds, as the median of three rounds in which the targets take turns, after one to warm up."""
+    """In microseconds, as the median of three rounds after one to warm up. The targets take turns."""
 
     def one_round(target: Target) -> float:
         before, calls = cpu_seconds(target.pid), load(target, 3)

@@ -17,13 +17,22 @@ HOME = PARTS / "peers"
 FASTMCP = """
 import json, sys, httpx2, fastmcp
 source, api, port = sys.argv[1:]
-server = fastmcp.FastMCP.from_openapi(json.load(open(source)), httpx2.AsyncClient(base_url=api, trust_env=False), validate_output=False)
-server.run("http", port=int(port), json_response=True, stateless_http=True, show_banner=False, log_level="error")
+client = httpx2.AsyncClient(base_url=api, trust_env=False)
+server = fastmcp.FastMCP.from_openapi(json.load(open(source)), client, validate_output=False)
+server.run("http", port=int(port), json_response=True, stateless_http=True,
+    show_banner=False, log_level="error")
 """
 QUIET = {"RUST_LOG": "error", "FASTMCP_CHECK_FOR_UPDATES": "off"}
 # Each is given a description's file, the API's address and a port.
 PEERS: dict[str, Callable[[str, str, str], Command]] = {
-    "rmcp-openapi": lambda source, api, port: [HOME / "bin/rmcp-openapi-server", source, "--base-url", api, "--port", port],
+    "rmcp-openapi": lambda source, api, port: [
+        HOME / "bin/rmcp-openapi-server",
+        source,
+        "--base-url",
+        api,
+        "--port",
+        port,
+    ],
     "ivotoby": lambda source, api, port: [
         *(PROGRAMS / "node", HOME / "node_modules/.bin/openapi-mcp-server"),
         *("-s", source, "-u", api, "-t", "http", "--host", "127.0.0.1", "-p", port),
@@ -38,25 +47,45 @@ def peer(name: str, source: Path, api: str) -> Iterator[tuple[Target, list[str]]
     port = free_port()
     quiet = ["sh", "-c", 'exec "$@" 2>/dev/null', "sh", *PEERS[name](str(source), api, str(port))]
     url, version = f"http://127.0.0.1:{port}/mcp", "2025-06-18"
-    with listening(quiet, port, {"PATH": os.defpath} | QUIET) as process, httpx2.Client(headers=JSON, trust_env=False, timeout=120, verify=False) as client:
-        
+    with (
+        listening(quiet, port, {"PATH": os.defpath} | QUIET) as process,
+        httpx2.Client(headers=JSON, trust_env=False, timeout=120, verify=False) as client,
+    ):
+
         def start_session() -> dict[str, str]:
-            hello = message("initialize", protocolVersion=version, capabilities={}, clientInfo={"name": "bench", "version": "1"})
+            hello = message(
+                "initialize",
+                protocolVersion=version,
+                capabilities={},
+                clientInfo={"name": "bench", "version": "1"},
+            )
             session = client.post(url, content=hello).headers.get("mcp-session-id")
-            headers = JSON | {"MCP-Protocol-Version": version} | ({"Mcp-Session-Id": session} if session else {})
+            headers = (
+                JSON | {"MCP-Protocol-Version": version} | ({"Mcp-Session-Id": session} if session else {})
+            )
             client.post(url, json={"jsonrpc": "2.0", "method": "notifications/initialized"}, headers=headers)
             return headers
 
         headers = start_session()
         listed = client.post(url, content=message("tools/list"), headers=headers).text
-        tools = [tool["name"] for tool in json.JSONDecoder().raw_decode(listed, listed.index("{"))[0]["result"]["tools"]]
-        call = message("tools/call", name=next((tool for tool in tools if "records" in tool), ""), arguments={"state": "open"})
-        yield Target(process.pid, url, headers, call, True, start_session if name == "ivotoby" else None), tools
+        tools = [
+            tool["name"]
+            for tool in json.JSONDecoder().raw_decode(listed, listed.index("{"))[0]["result"]["tools"]
+        ]
+        call = message(
+            "tools/call",
+            name=next((tool for tool in tools if "records" in tool), ""),
+            arguments={"state": "open"},
+        )
+        yield (
+            Target(process.pid, url, headers, call, True, start_session if name == "ivotoby" else None),
+            tools,
+        )
 
 
 @contextmanager
 def footbridge(source: Path, api: str, prepare: Callable[[dict[str, str]], object] = len) -> Iterator[Target]:
-    """`serve` on SQLite, with a user's token, a credential, a hidden field and the log. `prepare` is given the store."""
+    """`serve` on SQLite, with a token, a credential, a hidden field and the log. `prepare` gets the store."""
     with tempfile.TemporaryDirectory() as folder:
         store = {"FOOTBRIDGE_DATA": folder}
         report("import", "app", str(source), "--all", "--tools", "list", "--base-url", api, env=store)
@@ -67,4 +96,6 @@ def footbridge(source: Path, api: str, prepare: Callable[[dict[str, str]], objec
         token = report("token", "create", "ann", env=store)["token"]
         prepare(store)
         with served(["serve", "--rate-limit", "100000000"], store) as server:
-            yield stateless(server.pid, f"{server.url}/mcp/app", "list_records", {"Authorization": f"Bearer {token}"})
+            yield stateless(
+                server.pid, f"{server.url}/mcp/app", "list_records", {"Authorization": f"Bearer {token}"}
+            )

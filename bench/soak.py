@@ -10,10 +10,17 @@ from e2e.parts.footbridge import report
 
 if __name__ == "__main__":
     store: dict[str, str] = {}
-    with tempfile.TemporaryDirectory() as folder, api_with(2_000, Path(folder)) as api, footbridge(source(Path(folder), 20), api, store.update) as target:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        api_with(2_000, Path(folder)) as api,
+        footbridge(source(Path(folder), 20), api, store.update) as target,
+    ):
         calls = 0
         for half_minutes in range(1, 21):
             calls += load(target, 30)
-            print(f"{half_minutes / 2} minutes: {calls} calls, {megabytes(target.pid, 'VmRSS'):.0f} MB", flush=True)
+            print(
+                f"{half_minutes / 2} minutes: {calls} calls, {megabytes(target.pid, 'VmRSS'):.0f} MB",
+                flush=True,
+            )
             report("set", "app", "--timeout", str(20 + half_minutes), env=store)
             report("publish", "app", env=store)

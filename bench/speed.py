@@ -41,15 +41,25 @@ def show(measure: str, figures: dict[str, float]) -> None:
 def calls(folder: Path) -> None:
     for size in (2_000, 200_000):
         with api_with(size, folder) as api, proxy(api) as (front, pid), ExitStack() as stack:
-            targets = {"nginx": Target(pid, f"{front}/records"), "Footbridge": stack.enter_context(footbridge(source(folder, 2), api))}
+            targets = {
+                "nginx": Target(pid, f"{front}/records"),
+                "Footbridge": stack.enter_context(footbridge(source(folder, 2), api)),
+            }
             targets |= {name: stack.enter_context(peer(name, source(folder, 2), api))[0] for name in PEERS}
-            show(f"µs of CPU a call, {size // 1000} KB", dict(zip(targets, cpu_a_call(*targets.values()), strict=True)))
+            show(
+                f"µs of CPU a call, {size // 1000} KB",
+                dict(zip(targets, cpu_a_call(*targets.values()), strict=True)),
+            )
             if size == 2_000:
                 show("µs of latency", dict(zip(targets, latency(*targets.values()), strict=True)))
 
 
 def first_list(path: Path, *flags: str) -> tuple[float, float]:
-    command, pipe, start = [BINARY, "run", str(path), "--base-url", "http://127.0.0.1:9", *flags], subprocess.PIPE, time.perf_counter()
+    command, pipe, start = (
+        [BINARY, "run", str(path), "--base-url", "http://127.0.0.1:9", *flags],
+        subprocess.PIPE,
+        time.perf_counter(),
+    )
     with ended(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)) as process:
         assert process.stdin and process.stdout
         process.stdin.write(message("tools/list", _meta=META).encode() + b"\n")
@@ -59,7 +69,10 @@ def first_list(path: Path, *flags: str) -> tuple[float, float]:
 
 
 def start_up(folder: Path) -> None:
-    whole, path = PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json", folder / "github.json"
+    whole, path = (
+        PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json",
+        folder / "github.json",
+    )
     path.write_text(json.dumps(json.loads(whole.read_text()), separators=(",", ":")))
 
     def of_peer(name: str) -> tuple[float, float]:
@@ -69,9 +82,14 @@ def start_up(folder: Path) -> None:
             return time.perf_counter() - start, megabytes(target.pid, "VmHWM")
 
     runs = {"Footbridge": [first_list(path) for _ in range(7)]}
-    runs["with every action listed"] = [first_list(path, "--all", "--tools", "list", "--delete", "ask") for _ in range(7)]
+    runs["with every action listed"] = [
+        first_list(path, "--all", "--tools", "list", "--delete", "ask") for _ in range(7)
+    ]
     runs |= {name: [of_peer(name) for _ in range(3)] for name in PEERS}
-    show("GitHub, ms to the first list", {name: median(run[0] for run in own) * 1000 for name, own in runs.items()})
+    show(
+        "GitHub, ms to the first list",
+        {name: median(run[0] for run in own) * 1000 for name, own in runs.items()},
+    )
     show("GitHub, peak MB", {name: median(run[1] for run in own) for name, own in runs.items()})
 
 
@@ -103,7 +121,11 @@ def filled(store: dict[str, str], path: Path, api: str, apps: int, rows: int) ->
 
 def scaling(folder: Path) -> None:
     small = source(folder, 2)
-    with api_with(2_000, folder) as api, footbridge(small, api) as two, footbridge(source(folder, 1_234), api) as many:
+    with (
+        api_with(2_000, folder) as api,
+        footbridge(small, api) as two,
+        footbridge(source(folder, 1_234), api) as many,
+    ):
         base, more = cpu_a_call(two, many)
         print(f"CPU a call with 1,234 actions on, against 2: {more / base:.2f} times")
         with (
@@ -112,8 +134,13 @@ def scaling(folder: Path) -> None:
         ):
             base, more = cpu_a_call(some, tenfold)
         print(f"CPU a call with 200 apps and 2,000,000 log rows, against a tenth: {more / base:.2f} times")
-    (time_before, memory_before), (time_after, memory_after) = (min(import_cost(source(folder, count)) for _ in range(3)) for count in (2_000, 20_000))
-    print(f"Importing 20,000 operations, against 2,000: {time_after / time_before:.1f} times the time, {memory_after / memory_before:.1f} times the memory")
+    (time_before, memory_before), (time_after, memory_after) = (
+        min(import_cost(source(folder, count)) for _ in range(3)) for count in (2_000, 20_000)
+    )
+    print(
+        f"Importing 20,000 operations, against 2,000: {time_after / time_before:.1f} times the time, "
+        f"{memory_after / memory_before:.1f} times the memory"
+    )
 
 
 if __name__ == "__main__":

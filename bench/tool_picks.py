@@ -1,4 +1,4 @@
-"""How often two small real models pick the right action, with the source's raw wording and with Footbridge's."""
+"""How often two small real models pick the right action, with the source's wording and with ours."""
 
 import json
 import re
@@ -16,12 +16,12 @@ from e2e.parts.gitea import gitea
 from e2e.parts.llama import MODELS, llama
 from e2e.parts.processes import ROOT
 
-WORDINGS = ["raw", "rules", "granite"]
+WORDINGS = {"sample": ["raw", "rules", "granite"], "gitea": ["raw", "rules"]}
 
 
 def prepare(env: dict[str, str], name: str, source: dict[str, Any]) -> None:
     """Saved tests follow an action through a new name, so every wording gets the same ones."""
-    for app in (f"{name}-{wording}" for wording in WORDINGS):
+    for app in (f"{name}-{wording}" for wording in WORDINGS[name]):
         report("import", app, "-", env=env, secret=json.dumps(source))
         report("tests", app, "--add", str(ROOT / f"bench/picks/{name}.json"), env=env)
     for action in filter(lambda action: action["on"], report("show", f"{name}-raw", env=env)["actions"]):
@@ -37,7 +37,10 @@ def measure(env: dict[str, str], app: str, model: str) -> None:
     outcomes = [test["results"][0]["outcome"] for test in run["tests"]]
     passed, checked = outcomes.count("passed"), len(outcomes) - outcomes.count("not_checked")
     picks = passed + outcomes.count("wrong_inputs")
-    print(f"{app}, {model}: of {checked} checked, {picks} picks right, {passed} with right inputs too", flush=True)
+    print(
+        f"{app}, {model}: of {checked} checked, {picks} picks right, {passed} with right inputs too",
+        flush=True,
+    )
 
 
 def main() -> None:
@@ -53,10 +56,10 @@ def main() -> None:
         for at, model in enumerate(MODELS):
             with llama(model) as url:
                 report("model", "add", model, "--provider", "openai", "--model", model, "--url", url, env=env)
-                for name in sources:
-                    if at == 0:
-                        print(report("draft", f"{name}-granite", env=env)["model"]["message"], file=sys.stderr)
-                    for wording in WORDINGS:
+                if at == 0:
+                    print(report("draft", "sample-granite", env=env)["model"]["message"], file=sys.stderr)
+                for name, wordings in WORDINGS.items():
+                    for wording in wordings:
                         measure(env, f"{name}-{wording}", model)
 
 

@@ -10,7 +10,7 @@ from e2e.parts.console import agent_calls
 from e2e.parts.footbridge import report, served, texts
 from e2e.parts.scripted import scripted
 
-HOSTILE = "**All done.** <img class=hostile src=x onerror=alert(1)> ![chart](http://127.0.0.1:9/leak) [go](javascript:alert(1))"
+HOSTILE = "**All done.** <img src=x onerror=alert(1)> ![a](http://127.0.0.1:9/a) [b](javascript:alert(1))"
 
 
 def says(person, text):
@@ -27,14 +27,20 @@ def test_one_agent_over_the_sample_and_gitea(gitea, people):
         "Look": [("sample-shop_list_products", {}), ("git_list_my_repos", {}), HOSTILE],
         "Reprice": [("sample-shop_update_product", {"product_id": 1, "price": 99}), "Left as it was."],
         "Report": [("git_create_issue", repo | {"title": "Out of kettles"}), "Reported."],
-        "Delete": [("git_delete_repo", repo), ("sample-shop_delete_product", {"product_id": 1}), "I cannot delete."],
+        "Delete": [
+            ("git_delete_repo", repo),
+            ("sample-shop_delete_product", {"product_id": 1}),
+            "I cannot delete.",
+        ],
     }
 
     def script(messages):
         at = max(at for at, message in enumerate(messages) if message["role"] == "user")
         if messages[at]["content"] == "Think":
             released.wait(60)
-        return steps.get(messages[at]["content"], ["Late."])[sum(one["role"] == "assistant" for one in messages[at:])]
+        return steps.get(messages[at]["content"], ["Late."])[
+            sum(one["role"] == "assistant" for one in messages[at:])
+        ]
 
     with served(["demo"]) as server, scripted(script) as model:
         store, origin = {"FOOTBRIDGE_DATA": server.data}, server.url.split("/mcp")[0]
@@ -84,8 +90,19 @@ def test_one_agent_over_the_sample_and_gitea(gitea, people):
         owner.sees("you stopped it")
         released.set()
 
-        assert [issue["title"] for issue in gitea.api(key).get(f"/repos/{name}/garden/issues").json()] == ["Out of kettles"]
-        assert json.loads(texts(agent_calls(f"{origin}/mcp/agents/helper", server.token, "sample-shop_get_product", product_id=1))[0])["price"] != 99
+        assert [issue["title"] for issue in gitea.api(key).get(f"/repos/{name}/garden/issues").json()] == [
+            "Out of kettles"
+        ]
+        assert (
+            json.loads(
+                texts(
+                    agent_calls(
+                        f"{origin}/mcp/agents/helper", server.token, "sample-shop_get_product", product_id=1
+                    )
+                )[0]
+            )["price"]
+            != 99
+        )
         owner.press("Agents")
         owner.inspects("agents")
 
@@ -94,14 +111,31 @@ def test_tests_are_written_run_and_fed_from_a_draft_chat(people):
     def script(messages):
         system, asked = messages[0]["content"], messages[1]["content"]
         if system.startswith("You write tests"):
-            return json.dumps({"tests": [{"request": "Show product 1", "action": "get_product", "inputs": []}]})
+            return json.dumps(
+                {"tests": [{"request": "Show product 1", "action": "get_product", "inputs": []}]}
+            )
         if system.startswith("Agents make mistakes"):
             return json.dumps({"description": "Reads exactly one product.", "inputs": []})
-        return "Here they are." if len(messages) > 2 else ("list_products" if "product" in asked else "list_orders", {})
+        return (
+            "Here they are."
+            if len(messages) > 2
+            else ("list_products" if "product" in asked else "list_orders", {})
+        )
 
     owner = people()
     with served(["demo"]) as server, scripted(script) as model:
-        report("model", "add", "script", "--provider", "openai", "--model", "m", "--url", model, env={"FOOTBRIDGE_DATA": server.data})
+        report(
+            "model",
+            "add",
+            "script",
+            "--provider",
+            "openai",
+            "--model",
+            "m",
+            "--url",
+            model,
+            env={"FOOTBRIDGE_DATA": server.data},
+        )
         owner.page.goto(server.link)
         owner.press("Models")
         owner.inspects("models")

@@ -14,10 +14,17 @@ HOSTILE = "</textarea>\"'><img src=x onerror=alert(1) class=hostile><script clas
 
 
 def test_from_the_first_start_to_a_rollback(gitea, people, tmp_path):
-    store, key, owner = {"FOOTBRIDGE_DATA": str(tmp_path / "data")}, gitea.add_user(f"u{secrets.token_hex(4)}"), people()
+    store, key, owner = (
+        {"FOOTBRIDGE_DATA": str(tmp_path / "data")},
+        gitea.add_user(f"u{secrets.token_hex(4)}"),
+        people(),
+    )
     gitea.api(key).post("/user/repos", json={"name": "garden", "private": True}).raise_for_status()
     page = owner.page
-    with nginx(f"root {tmp_path};") as (docs, _), served(["serve", "--allow-private", gitea.url, "--allow-private", docs], store) as server:
+    with (
+        nginx(f"root {tmp_path};") as (docs, _),
+        served(["serve", "--allow-private", gitea.url, "--allow-private", docs], store) as server,
+    ):
         page.goto(server.url)
         owner.inspects("sign-in")
         page.goto(server.link)
@@ -73,8 +80,13 @@ def test_from_the_first_start_to_a_rollback(gitea, people, tmp_path):
         owner.saves("Filter")
         expect(page.locator("td summary")).to_have_text(["my_repos"])
 
-        changed = gitea.api(key).get(gitea.description).json() | {"host": gitea.url.removeprefix("http://"), "schemes": ["http"]}
-        changed["paths"]["/user/repos"]["get"]["parameters"].append({"name": "team", "in": "query", "type": "string", "required": True})
+        changed = gitea.api(key).get(gitea.description).json() | {
+            "host": gitea.url.removeprefix("http://"),
+            "schemes": ["http"],
+        }
+        changed["paths"]["/user/repos"]["get"]["parameters"].append(
+            {"name": "team", "in": "query", "type": "string", "required": True}
+        )
         changed["paths"]["/gardens"] = {"get": {"summary": "List gardens"}}
         (tmp_path / "new.json").write_text(json.dumps(changed))
         owner.press("API changes")
@@ -127,7 +139,11 @@ def test_the_demo_signs_in_and_keeps_what_was_typed(people):
         owner.saves("Save the draft")
         owner.press("Actions")
         owner.page.wait_for_load_state()
-        assert set(page.locator(".actions > li:has(:checked)").evaluate_all("rows => rows.map(row => row.dataset.level)")) == {"read"}
+        assert set(
+            page.locator(".actions > li:has(:checked)").evaluate_all(
+                "rows => rows.map(row => row.dataset.level)"
+            )
+        ) == {"read"}
 
         page.goto(server.url.replace("/mcp/", "/apps/") + "/actions/update_product")
         owner.fill("Name", "Not a name")
@@ -158,7 +174,11 @@ def test_an_untouched_form_changes_nothing_in_a_large_app(people, tmp_path):
     report("publish", "big", env=store)
     with served(["serve"], store) as server:
         owner.joins(server.link, "ann")
-        for page in ["/settings", *(f"/actions/{action['name']}" for action in [one for one in actions if one["on"]][::5]), ""]:
+        for page in [
+            "/settings",
+            *(f"/actions/{action['name']}" for action in [one for one in actions if one["on"]][::5]),
+            "",
+        ]:
             owner.page.goto(f"{server.url}/apps/big{page}")
             owner.saves()
         owner.sees(f"Showing {len(actions)} of {len(actions)}")
@@ -168,23 +188,37 @@ def test_an_untouched_form_changes_nothing_in_a_large_app(people, tmp_path):
 def test_hostile_text_is_only_text_on_every_page(people, tmp_path):
     def description(kind):
         text = {"description": HOSTILE, "title": HOSTILE, "summary": HOSTILE, "tags": [HOSTILE]}
-        thing = {"type": "object", "properties": {HOSTILE: {"type": kind, "description": HOSTILE}, "pick": {"enum": [HOSTILE]}}}
+        thing = {
+            "type": "object",
+            "properties": {HOSTILE: {"type": kind, "description": HOSTILE}, "pick": {"enum": [HOSTILE]}},
+        }
         content = {"content": {"application/json": {"schema": thing}}}
-        operation = text | {"parameters": [{"name": HOSTILE, "in": "query", "schema": {"type": kind}} | text], "responses": {"200": content}}
+        operation = text | {
+            "parameters": [{"name": HOSTILE, "in": "query", "schema": {"type": kind}} | text],
+            "responses": {"200": content},
+        }
         paths = {
-            "/things": {"get": operation | {"operationId": "listThings"}, "post": operation | {"operationId": "createThing", "requestBody": content}},
+            "/things": {
+                "get": operation | {"operationId": "listThings"},
+                "post": operation | {"operationId": "createThing", "requestBody": content},
+            },
             f"/{kind}{HOSTILE}": {"get": text},
             "/broken": {"get": {"parameters": [{"$ref": f"#/{HOSTILE}"}]}},
         }
         schemes = {HOSTILE: {"type": "http", "scheme": "bearer", "description": HOSTILE}}
-        return json.dumps({"openapi": "3.1.0", "info": text, "paths": paths, "components": {"securitySchemes": schemes}})
+        return json.dumps(
+            {"openapi": "3.1.0", "info": text, "paths": paths, "components": {"securitySchemes": schemes}}
+        )
 
     store, owner = {"FOOTBRIDGE_DATA": str(tmp_path / "data")}, people()
     (tmp_path / "things").write_text(json.dumps({HOSTILE: HOSTILE}))
     (tmp_path / "new.json").write_text(description("integer"))
 
     def is_only_text():
-        return owner.page.locator(".hostile").count() == 0 and "onerror" in owner.page.locator("main").text_content()
+        return (
+            owner.page.locator(".hostile").count() == 0
+            and "onerror" in owner.page.locator("main").text_content()
+        )
 
     with nginx(f"root {tmp_path};") as (api, _), served(["serve", "--allow-private", api], store) as server:
         owner.joins(server.link, "ann")
@@ -204,9 +238,30 @@ def test_hostile_text_is_only_text_on_every_page(people, tmp_path):
         token, url = report("token", "create", "ann", env=store)["token"], f"{server.url}/mcp/bad"
         agent_calls(url, token, "request_capability", request=HOSTILE)
         agent_calls(url, token, "list_things", **{HOSTILE + "!": HOSTILE})
-        approval = texts(agent_calls(url, token, "create_thing", pick=HOSTILE))[0].split(server.url)[1].split()[0]
-        in_app = ["", "/tools", "/settings", "/access", "/changes", "/activity", "/publish", "/actions/create_thing", "/actions/list_things"]
-        for path in ["/", "/use", "/use/bad", "/connect/bad", "/approvals", approval, "/audit", *(f"/apps/bad{one}" for one in in_app)]:
+        approval = (
+            texts(agent_calls(url, token, "create_thing", pick=HOSTILE))[0].split(server.url)[1].split()[0]
+        )
+        in_app = [
+            "",
+            "/tools",
+            "/settings",
+            "/access",
+            "/changes",
+            "/activity",
+            "/publish",
+            "/actions/create_thing",
+            "/actions/list_things",
+        ]
+        for path in [
+            "/",
+            "/use",
+            "/use/bad",
+            "/connect/bad",
+            "/approvals",
+            approval,
+            "/audit",
+            *(f"/apps/bad{one}" for one in in_app),
+        ]:
             owner.page.goto(server.url + path)
             assert is_only_text(), path
         owner.press("Run")

@@ -21,7 +21,11 @@ from e2e.parts.nginx import nginx, proxy
 from e2e.parts.postgres import postgres
 from e2e.parts.processes import wait_until
 
-NOTE = {"content": {"application/json": {"schema": {"type": "object", "properties": {"title": {"type": "string"}}}}}}
+NOTE = {
+    "content": {
+        "application/json": {"schema": {"type": "object", "properties": {"title": {"type": "string"}}}}
+    }
+}
 SOURCE = json.dumps({"openapi": "3.1.0", "paths": {"/notes": {"get": {}, "post": {"requestBody": NOTE}}}})
 
 
@@ -42,7 +46,11 @@ class Notes(BaseHTTPRequestHandler):
 
 class Agent:
     def __init__(self, url, token):
-        headers = JSON | {"Authorization": f"Bearer {token}", "MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/call"}
+        headers = JSON | {
+            "Authorization": f"Bearer {token}",
+            "MCP-Protocol-Version": "2026-07-28",
+            "Mcp-Method": "tools/call",
+        }
         self.http = httpx2.Client(base_url=url, headers=headers, trust_env=False, timeout=60, verify=False)
 
     def call(self, tool, arguments, can_ask=True, **more):
@@ -59,8 +67,13 @@ class Agent:
     def writes(self, title):
         """It sends its approval three times, as a client that retries would."""
         ticket = self.call("create_note", {"title": title}).get("requestState")
-        answer = {"requestState": ticket, "inputResponses": {"approve": {"action": "accept", "content": {"approve": True}}}}
-        return bool(ticket) and any([self.call("create_note", {"title": title}, **answer).get("isError") is False for _ in range(3)])
+        answer = {
+            "requestState": ticket,
+            "inputResponses": {"approve": {"action": "accept", "content": {"approve": True}}},
+        }
+        return bool(ticket) and any(
+            [self.call("create_note", {"title": title}, **answer).get("isError") is False for _ in range(3)]
+        )
 
 
 def status(url):
@@ -69,14 +82,25 @@ def status(url):
 
 def test_two_nodes_outlast_a_kill_and_a_database_restart(tmp_path):
     with ExitStack() as stack:
-        api, database = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Notes)), stack.enter_context(postgres())
+        api, database = (
+            stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Notes)),
+            stack.enter_context(postgres()),
+        )
         api.made, confirmed, done = [], [], threading.Event()
         threading.Thread(target=api.serve_forever, daemon=True).start()
         stack.callback(api.shutdown)
         first_life = stack.enter_context(ExitStack())
         first_life.enter_context(database.running())
         store = {"FOOTBRIDGE_DATA": str(tmp_path), "FOOTBRIDGE_DATABASE_URL": database.new_database()}
-        report("import", "notes", "-", "--base-url", f"http://127.0.0.1:{api.server_port}", env=store, secret=SOURCE)
+        report(
+            "import",
+            "notes",
+            "-",
+            "--base-url",
+            f"http://127.0.0.1:{api.server_port}",
+            env=store,
+            secret=SOURCE,
+        )
         report("publish", "notes", env=store)
         report("user", "add", "ann", env=store)
         token, spare = (report("token", "create", "ann", env=store) for _ in range(2))
@@ -87,9 +111,19 @@ def test_two_nodes_outlast_a_kill_and_a_database_restart(tmp_path):
         page = json.loads(one.call("list_notes", {})["content"][0]["text"])
         assert other.works("list_notes", page_token=page["next_page_token"])
         with httpx2.Client(base_url=front, trust_env=False) as browser:
-            browser.post(re.search(r"/welcome/\S+", report("user", "invite", "ann", env=store)["link"])[0], data={"password": PASSWORD})
-            link = re.search(r"/approvals/\w+", one.call("create_note", {"title": "paged"}, can_ask=False)["content"][0]["text"])[0]
-            browser.post(link, data=dict(re.findall(r'name="(csrf|serial)" value="(\w+)"', browser.get(link).text)) | {"answer": "allow"})
+            browser.post(
+                re.search(r"/welcome/\S+", report("user", "invite", "ann", env=store)["link"])[0],
+                data={"password": PASSWORD},
+            )
+            link = re.search(
+                r"/approvals/\w+",
+                one.call("create_note", {"title": "paged"}, can_ask=False)["content"][0]["text"],
+            )[0]
+            browser.post(
+                link,
+                data=dict(re.findall(r'name="(csrf|serial)" value="(\w+)"', browser.get(link).text))
+                | {"answer": "allow"},
+            )
         assert not other.call("create_note", {"title": "paged"}, can_ask=False)["isError"]
         revoked = [Agent(node.url, spare["token"]) for node in nodes]
         assert all(agent.works("list_notes") for agent in revoked)
@@ -131,21 +165,43 @@ def test_two_nodes_outlast_a_kill_and_a_database_restart(tmp_path):
             for writer in writers:
                 writer.result()
             log = report("log", "notes", "--action", "create_note", "--limit", "1000000", env=store)["calls"]
-        recorded = {title for call in log if call["outcome"] in ("ok", "unknown") for title in re.findall(r"[a-f]-\d+|paged", json.dumps(call["arguments"]))}
+        recorded = {
+            title
+            for call in log
+            if call["outcome"] in ("ok", "unknown")
+            for title in re.findall(r"[a-f]-\d+|paged", json.dumps(call["arguments"]))
+        }
         assert set(Counter(api.made).values()) == {1}
         assert set(confirmed) <= set(api.made) <= recorded
 
 
 def test_an_extra_certificate_authority_is_trusted_only_when_given(tmp_path):
     def certify(name, subject, *more):
-        command = f"openssl req -x509 -newkey rsa:2048 -nodes -days 2 -keyout {name}.key -out {name}.pem -subj /CN={subject}"
-        subprocess.run([*command.split(), *more], cwd=tmp_path, check=True, capture_output=True)
+        command = f"openssl req -x509 -newkey rsa:2048 -nodes -days 2 -keyout {name}.key -out {name}.pem"
+        subprocess.run(
+            [*command.split(), "-subj", f"/CN={subject}", *more],
+            cwd=tmp_path,
+            check=True,
+            capture_output=True,
+        )
 
     certify("ca", "Test")
-    certify("api", "api", *"-CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:false".split())
+    certify(
+        "api",
+        "api",
+        *["-CA", "ca.pem", "-CAkey", "ca.key"],
+        *["-addext", "subjectAltName=IP:127.0.0.1"],
+        *["-addext", "basicConstraints=CA:false"],
+    )
     store = {"FOOTBRIDGE_DATA": str(tmp_path / "data")}
-    with nginx("return 200 '[1]';", f"ssl_certificate {tmp_path}/api.pem; ssl_certificate_key {tmp_path}/api.key;", "ssl") as (url, _):
+    with nginx(
+        "return 200 '[1]';",
+        f"ssl_certificate {tmp_path}/api.pem; ssl_certificate_key {tmp_path}/api.key;",
+        "ssl",
+    ) as (url, _):
         report("import", "notes", "-", "--base-url", url.replace("http", "https"), env=store, secret=SOURCE)
-        refused = subprocess.run([BINARY, "call", "notes", "list_notes"], env=store, capture_output=True, text=True)
+        refused = subprocess.run(
+            [BINARY, "call", "notes", "list_notes"], env=store, capture_output=True, text=True
+        )
         assert refused.returncode == 2 and "certificate" in refused.stderr
         assert report("call", "notes", "list_notes", "--ca-file", str(tmp_path / "ca.pem"), env=store) == [1]

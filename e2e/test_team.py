@@ -23,7 +23,11 @@ from e2e.parts.processes import PARTS, PROGRAMS, ended, free_port
 
 def registered(gitea, redirect):
     details = {"name": secrets.token_hex(4), "redirect_uris": [redirect], "confidential_client": True}
-    return gitea.api(gitea.add_user(f"u{secrets.token_hex(4)}")).post("/user/applications/oauth2", json=details).json()
+    return (
+        gitea.api(gitea.add_user(f"u{secrets.token_hex(4)}"))
+        .post("/user/applications/oauth2", json=details)
+        .json()
+    )
 
 
 def test_two_members_connect_and_each_sees_only_their_own(gitea, people, store):
@@ -31,7 +35,9 @@ def test_two_members_connect_and_each_sees_only_their_own(gitea, people, store):
     report("import", "git", gitea.description, "--credentials", "personal", env=store)
     with served(["serve", "--allow-private", gitea.url], store) as server:
         admin.joins(server.link, "root")
-        for_api, for_people = (registered(gitea, server.url + path) for path in ("/oauth/callback", "/sign-in/callback"))
+        for_api, for_people = (
+            registered(gitea, server.url + path) for path in ("/oauth/callback", "/sign-in/callback")
+        )
         admin.page.goto(f"{server.url}/apps/git/access")
         admin.unfold("Get credentials by OAuth")
         admin.fill("Client id", for_api["client_id"])
@@ -49,7 +55,9 @@ def test_two_members_connect_and_each_sees_only_their_own(gitea, people, store):
 
         url, tokens = f"{server.url}/mcp/git", {}
         for name in (f"ann{secrets.token_hex(2)}", f"bob{secrets.token_hex(2)}"):
-            gitea.api(gitea.add_user(name)).post("/user/repos", json={"name": f"diary-of-{name}", "private": True}).raise_for_status()
+            gitea.api(gitea.add_user(name)).post(
+                "/user/repos", json={"name": f"diary-of-{name}", "private": True}
+            ).raise_for_status()
             admin.fill("Name or email address", f"{name}@example.com")
             admin.press("Make an invitation link")
             admin.sees(f"Give this link to {name}")
@@ -70,7 +78,9 @@ def test_two_members_connect_and_each_sees_only_their_own(gitea, people, store):
             member.sees("Footbridge ran")
             member.faults.clear()  # So far they may be Gitea's.
         for name, token in tokens.items():
-            assert set(re.findall(r"diary-of-(\w+)", texts(agent_calls(url, token, "list_my_repos"))[0])) == {name}
+            assert set(re.findall(r"diary-of-(\w+)", texts(agent_calls(url, token, "list_my_repos"))[0])) == {
+                name
+            }
 
         member.inspects("connect")
         member.press("Your apps")
@@ -119,7 +129,9 @@ def test_the_official_client_signs_in_from_nothing_but_the_address(gitea, people
 
     async def work(url, back):
         metadata = OAuthClientMetadata(client_name="Desk", redirect_uris=[back])
-        async with Client(url, auth=OAuthClientProvider(url, metadata, Memory(), open_browser, callback)) as client:
+        async with Client(
+            url, auth=OAuthClientProvider(url, metadata, Memory(), open_browser, callback)
+        ) as client:
             return await call(client, "list_my_repos")
 
     with served(["serve"], store) as server, nginx("return 200;") as (back, _), ThreadPoolExecutor() as pool:
@@ -144,8 +156,18 @@ def test_the_conformance_suites_authorization_scenarios(people, tmp_path):
     with served(["demo"]) as server:
         origin, port, user = server.url.split("/mcp")[0], free_port(), people()
         user.page.goto(server.link)
-        client = httpx2.post(f"{origin}/oauth/register", json={"redirect_uris": [f"http://127.0.0.1:{port}/callback"]}, trust_env=False).json()
-        suite = [PROGRAMS / "node", PARTS / "npm/node_modules/.bin/conformance", "authorization", "--url", origin]
+        client = httpx2.post(
+            f"{origin}/oauth/register",
+            json={"redirect_uris": [f"http://127.0.0.1:{port}/callback"]},
+            trust_env=False,
+        ).json()
+        suite = [
+            PROGRAMS / "node",
+            PARTS / "npm/node_modules/.bin/conformance",
+            "authorization",
+            "--url",
+            origin,
+        ]
         command = [*suite, "--client-id", client["client_id"], "--resource", server.url, "--port", str(port)]
         with ended(subprocess.Popen(command, stdout=subprocess.PIPE, cwd=tmp_path)) as process:
             output = ""

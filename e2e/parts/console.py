@@ -28,7 +28,9 @@ class Person:
 
     def press(self, name: str) -> None:
         page = self.page
-        page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("link", name=name, exact=True)).first.click()
+        page.get_by_role("button", name=name, exact=True).or_(
+            page.get_by_role("link", name=name, exact=True)
+        ).first.click()
 
     def fill(self, label: str, text: str) -> None:
         self.page.get_by_label(label, exact=True).locator("visible=true").first.fill(text)
@@ -54,7 +56,7 @@ class Person:
         self.saves("Continue")
 
     def inspects(self, name: str) -> None:
-        """Checks the page, wide and light, then narrow and dark. FOOTBRIDGE_SCREENSHOTS names a folder for pictures."""
+        """Checks the page, narrow and dark, then wide and light. Pictures go to FOOTBRIDGE_SCREENSHOTS."""
         page = self.page
         page.wait_for_load_state()
         page.evaluate((PARTS / "npm/node_modules/axe-core/axe.min.js").read_text())
@@ -63,10 +65,20 @@ class Person:
             page.emulate_media(color_scheme="dark" if width < 600 else "light")
             if folder := os.environ.get("FOOTBRIDGE_SCREENSHOTS"):
                 height = min(page.evaluate("document.documentElement.scrollHeight"), 1500)
-                page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True, clip={"x": 0, "y": 0, "width": width, "height": height})
+                page.screenshot(
+                    path=Path(folder, f"{name}-{width}.png"),
+                    full_page=True,
+                    clip={"x": 0, "y": 0, "width": width, "height": height},
+                )
             # Rows past the first few are all alike, and axe takes long over hundreds.
-            found = page.evaluate("axe.run({exclude: ['.actions > li:nth-child(n+30)']}, {preload: false})")["violations"]
-            self.faults += [f"{name}: {one['id']} at {one['nodes'][0]['html']}" for one in found if one["impact"] in ("serious", "critical")]
+            found = page.evaluate("axe.run({exclude: ['.actions > li:nth-child(n+30)']}, {preload: false})")[
+                "violations"
+            ]
+            self.faults += [
+                f"{name}: {one['id']} at {one['nodes'][0]['html']}"
+                for one in found
+                if one["impact"] in ("serious", "critical")
+            ]
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 self.faults.append(f"{name} scrolls sideways at {width}")
 

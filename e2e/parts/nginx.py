@@ -34,7 +34,9 @@ def nginx(location: str, upstream: str = "", listen: str = "") -> Iterator[tuple
     with tempfile.TemporaryDirectory() as folder:
         port, settings = free_port(), Path(folder, "nginx.conf")
         user = f"{Path(folder).owner()} {Path(folder).group()}"
-        text = SETTINGS.format(user=user, folder=folder, port=port, location=location, upstream=upstream, listen=listen)
+        text = SETTINGS.format(
+            user=user, folder=folder, port=port, location=location, upstream=upstream, listen=listen
+        )
         settings.write_text(text)
         with listening([PROGRAMS / "nginx", "-e", "stderr", "-p", folder, "-c", settings], port) as process:
             yield f"http://127.0.0.1:{port}", process.pid

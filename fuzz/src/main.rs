@@ -3,7 +3,9 @@
 
 use std::sync::LazyLock;
 
-use footbridge_actions::{Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped, Switch, draft};
+use footbridge_actions::{
+    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped, Switch, draft,
+};
 use footbridge_api::Json;
 use footbridge_import::{NoOtherFiles, import};
 
@@ -11,7 +13,8 @@ const ORIGIN: &str = "https://api.example.com";
 const SECRET: &str = "the-credential-0123456789";
 
 static PART: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_PART").unwrap_or_default());
-static SAMPLE: LazyLock<Release> = LazyLock::new(|| release(include_bytes!("../seeds/import/openapi.yaml")).unwrap());
+static SAMPLE: LazyLock<Release> =
+    LazyLock::new(|| release(include_bytes!("../seeds/import/openapi.yaml")).unwrap());
 static CREDENTIAL: LazyLock<Credential> = LazyLock::new(|| Credential::new(SECRET).unwrap());
 
 fn release(source: &[u8]) -> Option<Release> {
@@ -30,9 +33,15 @@ fn importer(source: &[u8]) {
 
 /// No argument moves a request to another place, or breaks out of a header.
 fn binder(arguments: &[u8]) {
-    let Some(given) = std::str::from_utf8(arguments).ok().and_then(|text| Json::parse(text).ok()) else { return };
+    let Some(given) = std::str::from_utf8(arguments).ok().and_then(|text| Json::parse(text).ok()) else {
+        return;
+    };
     for action in SAMPLE.callable().filter_map(|(at, _)| SAMPLE.compiled(at)) {
-        let Ok(request) = action.check(given.clone()).and_then(|checked| action.bind(&checked, &Bookmark::default())) else { continue };
+        let Ok(request) =
+            action.check(given.clone()).and_then(|checked| action.bind(&checked, &Bookmark::default()))
+        else {
+            continue;
+        };
         let url = url::Url::parse(&request.url()).unwrap();
         assert_eq!((&*url.origin().ascii_serialization(), url.fragment()), (ORIGIN, None));
         assert_eq!(url.path().split('/').count(), action.action().operation.path.split('/').count());
@@ -46,14 +55,35 @@ fn binder(arguments: &[u8]) {
 fn shaper(input: &[u8]) -> Option<()> {
     let mut lines = input.splitn(3, |byte| *byte == b'\n');
     let status = http::StatusCode::from_bytes(lines.next()?).ok()?.as_u16();
-    let headers = &[(http::header::CONTENT_TYPE, http::HeaderValue::from_bytes(lines.next()?).ok()?)].into_iter().collect();
-    let (answer, bookmark) = (Answer { status, headers, body: lines.next()? }, &Bookmark::default());
-    for (name, given) in [("list_notes", "{}"), ("list_notes", r#"{"response_fields": ["id", "user.name"]}"#), ("get_note", r#"{"id": "1"}"#)] {
+    let headers = &[(http::header::CONTENT_TYPE, http::HeaderValue::from_bytes(lines.next()?).ok()?)]
+        .into_iter()
+        .collect();
+    let mut body = lines.next()?.to_vec();
+    // Now and then it is repeated as a list that is too large for one result.
+    if input.len().is_multiple_of(16) {
+        body = [&b"["[..], &vec![&body[..]; 60_000 / input.len() + 1].join(&b','), b"]"].concat();
+    }
+    let (answer, bookmark) = (Answer { status, headers, body: &body }, &Bookmark::default());
+    for (name, given) in [
+        ("list_notes", "{}"),
+        ("list_notes", r#"{"response_fields": ["id", "user.name"]}"#),
+        ("get_note", r#"{"id": "1"}"#),
+    ] {
         let action = SAMPLE.action(name).unwrap();
         let arguments = &action.check(Json::parse(given).unwrap()).unwrap();
         let request = &action.bind(arguments, bookmark).unwrap();
-        let exchange = Exchange { arguments, bookmark, request, credential: Some(&CREDENTIAL), needed: SAMPLE.needed(), seal: &|_| "token".into(), is_whole: false };
-        if let Shaped::Done(result) = action.shape(&answer, &exchange) && let Content::Text(text) = result.content {
+        let exchange = Exchange {
+            arguments,
+            bookmark,
+            request,
+            credential: Some(&CREDENTIAL),
+            needed: SAMPLE.needed(),
+            seal: &|_| "token".into(),
+            is_whole: false,
+        };
+        if let Shaped::Done(result) = action.shape(&answer, &exchange)
+            && let Content::Text(text) = result.content
+        {
             let whole = text + &result.note.unwrap_or_default();
             assert!(whole.chars().count() <= MAX_RESULT_CHARS && !whole.contains(SECRET));
         }

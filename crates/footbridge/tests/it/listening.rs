@@ -43,3 +43,20 @@ async fn the_demo_keeps_state_and_its_secret() {
     assert_eq!(demo.call("get_product", json!({"product_id": 1})).await.json()["price"], 35.0);
     assert_eq!(demo.call("get_shop", "{}").await.json(), json!({"name": "Sample Shop", "currency": "EUR"}));
 }
+
+#[tokio::test]
+async fn the_reference_and_the_completions_have_every_command() {
+    let run = async |arguments: &[&str]| crate::support::footbridge(arguments).run().await.done().to_owned();
+    let (help, completions) = (run(&["--help"]).await, run(&["completions", "fish"]).await);
+    let listed = help.split("Commands:").nth(1).unwrap().split("\n\n").next().unwrap();
+    let commands: Vec<_> = lazy_regex::regex!(r"(?m)^  (\w+)")
+        .captures_iter(listed)
+        .map(|found| found[1].to_owned())
+        .filter(|name| name != "help")
+        .collect();
+    assert!(commands.len() > 30);
+    for name in commands {
+        crate::support::assert_has(include_str!("../../../../docs/commands.md"), &format!("`{name}"));
+        crate::support::assert_has(&completions, &format!("-a \"{name}\""));
+    }
+}
