@@ -27,7 +27,9 @@ if __name__ == "__main__":
         report("credential", "set", "git", env=store, secret=key)
         report("publish", "git", env=store)
         report("model", "add", "granite", "--provider", "openai", "--model", MODEL, "--url", url, env=store)
-        report("agent", "add", "helper", "--instructions", "Answer in one sentence.", "--app", *APPS, env=store)
+        report(
+            "agent", "add", "helper", "--instructions", "Answer in one sentence.", "--app", *APPS, env=store
+        )
         person.page.set_viewport_size({"width": 960, "height": 800})
         person.page.goto(server.link)
         person.press("Agents")
@@ -36,6 +38,8 @@ if __name__ == "__main__":
             person.fill("Message", message)
             for name in filter(None, ["Send", button]):
                 person.press(name)
-                expect(person.page.locator("#composer")).to_have_attribute("aria-busy", "false", timeout=300_000)
+                expect(person.page.locator("#composer")).to_have_attribute(
+                    "aria-busy", "false", timeout=300_000
+                )
         print(person.page.locator("#transcript").inner_text())
         person.page.screenshot(path=ROOT / "docs/chat.png", full_page=True)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,17 @@ from e2e.parts.gitea import gitea
 from e2e.parts.llama import MODELS, llama
 from e2e.parts.processes import ROOT
 
-WORDINGS = {"sample": ["raw", "rules", "granite"], "gitea": ["raw", "rules"]}
+WORDINGS = ["raw", "rules"]
+
+
+def chosen(names: Collection[str]) -> Collection[str]:
+    """Those among the arguments, or else all."""
+    return [name for name in names if name in sys.argv] or names
 
 
 def prepare(env: dict[str, str], name: str, source: dict[str, Any]) -> None:
     """Saved tests follow an action through a new name, so every wording gets the same ones."""
-    for app in (f"{name}-{wording}" for wording in WORDINGS[name]):
+    for app in (f"{name}-{wording}" for wording in WORDINGS):
         report("import", app, "-", env=env, secret=json.dumps(source))
         report("tests", app, "--add", str(ROOT / f"bench/picks/{name}.json"), env=env)
     for action in filter(lambda action: action["on"], report("show", f"{name}-raw", env=env)["actions"]):
@@ -53,13 +59,11 @@ def main() -> None:
         env = {"FOOTBRIDGE_DATA": str(Path(folder, "data"))}
         for name, source in sources.items():
             prepare(env, name, source)
-        for at, model in enumerate(MODELS):
+        for model in chosen(MODELS):
             with llama(model) as url:
                 report("model", "add", model, "--provider", "openai", "--model", model, "--url", url, env=env)
-                if at == 0:
-                    print(report("draft", "sample-granite", env=env)["model"]["message"], file=sys.stderr)
-                for name, wordings in WORDINGS.items():
-                    for wording in wordings:
+                for name in chosen(sources):
+                    for wording in WORDINGS:
                         measure(env, f"{name}-{wording}", model)
 
 

@@ -25,7 +25,7 @@ def llama(model: str) -> Iterator[str]:
     port = free_port()
     flags = f"--host 127.0.0.1 --port {port} -c 12288 -np 1 -n 400 --temp 0 --jinja --offline --log-disable"
     flags += f" --threads {len(os.sched_getaffinity(0))}"
-    command = [HOME / "env/bin/llama-server", "-m", HOME / f"{model}.gguf", *flags.split(), *MODELS[model]]
+    command = [HOME / "build/bin/llama-server", "-m", HOME / f"{model}.gguf", *flags.split(), *MODELS[model]]
     with listening([str(part) for part in command], port):
         url = f"http://127.0.0.1:{port}"
         wait_until(lambda: httpx2.get(f"{url}/health", trust_env=False).is_success)

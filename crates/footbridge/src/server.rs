@@ -76,7 +76,7 @@ impl Server {
             .route("/readyz", get(readiness).with_state(hub.clone()))
             .merge(footbridge_mcp::oauth_router(hub.workspace.clone(), &site))
             .merge(footbridge_console::router(Console { hub: hub.clone(), gateway, site, grants, sample }));
-        listen::serve(listener, router, stopping).await?;
+        listen::serve(listener, router, stopping).await;
         Ok(hub.flush().await?)
     }
 }

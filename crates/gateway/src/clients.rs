@@ -29,7 +29,7 @@ pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
     let all = [
         (
             "Claude",
-            "In Settings, open Connectors, choose Add custom connector, and paste this address. Claude signs in by OAuth, and needs a public HTTPS address.",
+            "Under Customize, open Connectors, choose Add custom connector, and paste this address. Claude signs in by OAuth, and needs a public HTTPS address.",
             url.to_owned(),
         ),
         (

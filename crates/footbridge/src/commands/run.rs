@@ -71,5 +71,6 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
     let stopping = CancellationToken::new();
     let router =
         footbridge_mcp::router(gateway, OneApp::new(access, token.as_deref()), site, stopping.clone());
-    listen::serve(listener, router, stopping).await
+    listen::serve(listener, router, stopping).await;
+    Ok(())
 }
