@@ -154,8 +154,8 @@ impl Server {
 
     #[cfg(unix)]
     pub async fn terminate(mut self) -> std::process::ExitStatus {
-        tokio::process::Command::new("kill")
-            .arg(self.child.id().unwrap().to_string())
+        tokio::process::Command::new("sh")
+            .args(["-c", &format!("kill {}", self.child.id().unwrap())])
             .status()
             .await
             .unwrap();
