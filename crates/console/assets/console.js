@@ -1,6 +1,6 @@
 // What the pages cannot do by themselves. A form is sent from here, so that a refusal leaves what was typed in place.
 
-/** @typedef {{html?: string, to?: string, notice?: string, error?: string}} Message */
+/** @typedef {{html?: string, to?: string, notice?: string, error?: string, goes_on?: boolean}} Message */
 
 /**
  * @param {string} selector
@@ -66,7 +66,8 @@ function receive(form, { html, to, notice, error }) {
 }
 
 /**
- * The answer is a line of JSON for each step, so that long work shows how far it is.
+ * The answer is a line of JSON for each step, so that long work shows how far it is. This ends with the last line, and not
+ * with the stream, so that the form is free again before anyone can press a button which that line shows.
  * @param {HTMLFormElement} form
  * @param {FormData} data
  */
@@ -82,8 +83,12 @@ async function send(form, data) {
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines.filter(Boolean)) receive(form, JSON.parse(line));
+    for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
+      receive(form, message);
+      if (!message.goes_on) return;
+    }
   }
+  throw new Error("its answer broke off");
 }
 
 on("submit", "form[method=post]", async (form, event) => {

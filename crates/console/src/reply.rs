@@ -41,7 +41,7 @@ pub struct Reporter(watch::Sender<Step>);
 
 impl Reporter {
     pub fn show(&self, body: Markup) {
-        self.0.send_replace(Step(line(&Reply::page("", body))));
+        self.0.send_replace(Step(format!("{}\n", json!({"html": body.0, "goes_on": true}))));
     }
 
     pub fn progress(&self) -> impl Fn(String) + Sync {
