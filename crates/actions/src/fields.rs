@@ -9,6 +9,17 @@ pub(crate) struct Trail<'t> {
     pub parent: Option<&'t Trail<'t>>,
 }
 
+impl Trail<'_> {
+    /// Gives `work` the trail of a dotted path below `parent`.
+    pub fn along<T>(path: &str, parent: Option<&Trail<'_>>, work: impl FnOnce(Option<&Trail<'_>>) -> T) -> T {
+        if path.is_empty() {
+            return work(parent);
+        }
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        Trail::along(rest, Some(&Trail { name, parent }), work)
+    }
+}
+
 /// Fields by the end of their path, in any case: `email` is every field of that name, and
 /// `author.email` only those directly in an `author`.
 #[derive(Debug, Default)]
@@ -25,6 +36,11 @@ impl FieldSet {
 
     pub(crate) fn has(&self, trail: &Trail<'_>) -> bool {
         self.0.iter().any(|path| ends(path, trail))
+    }
+
+    /// Whether a field of this name is in the set under some parent.
+    pub(crate) fn may_have(&self, name: &str) -> bool {
+        self.0.iter().any(|path| before(path, name).is_some())
     }
 
     pub(crate) fn has_path(&self, path: &str) -> bool {
@@ -48,16 +64,17 @@ impl FieldSet {
     }
 }
 
-/// Compares from the end, so that a name with a dot in it matches too.
+/// What stands before `name` where the path ends with it. A name with a dot in it matches too.
+fn before<'p>(path: &'p str, name: &str) -> Option<&'p str> {
+    let (rest, last) = path.split_at_checked(path.len().checked_sub(name.len())?)?;
+    last.eq_ignore_ascii_case(name).then_some(rest)
+}
+
 fn ends(path: &str, trail: &Trail<'_>) -> bool {
-    let Some((rest, last)) =
-        path.len().checked_sub(trail.name.len()).and_then(|at| path.split_at_checked(at))
-    else {
-        return false;
-    };
-    last.eq_ignore_ascii_case(trail.name)
-        && (rest.is_empty()
-            || rest.strip_suffix('.').zip(trail.parent).is_some_and(|(rest, parent)| ends(rest, parent)))
+    before(path, trail.name).is_some_and(|rest| {
+        rest.is_empty()
+            || rest.strip_suffix('.').zip(trail.parent).is_some_and(|(rest, parent)| ends(rest, parent))
+    })
 }
 
 /// People write `items[].id`, `items[*].id` and `$.items.id` for the same field.
@@ -117,16 +134,59 @@ pub(crate) fn exists(value: &Json<'_>, path: &str) -> bool {
 
 /// Removes every field that no path leads to or through.
 pub(crate) fn keep(value: &mut Json<'_>, paths: &[&str]) {
-    match value {
-        Json::Array(items) => items.iter_mut().for_each(|item| keep(item, paths)),
-        Json::Object(members) => members.retain_mut(|(name, member)| {
-            let rests: Vec<_> = paths.iter().filter_map(|path| below(path, name)).collect();
-            if !rests.is_empty() && !rests.contains(&"") {
-                keep(member, &rests);
+    Sieve::new(paths.to_vec()).sift(value);
+}
+
+/// The items of a list have the same fields in the same order, so each place remembers what became of its field.
+struct Sieve<'p> {
+    paths: Vec<&'p str>,
+    places: Vec<(String, Fate<'p>)>,
+}
+
+enum Fate<'p> {
+    Gone,
+    Whole,
+    Sifted(Sieve<'p>),
+}
+
+impl<'p> Sieve<'p> {
+    fn new(paths: Vec<&'p str>) -> Self {
+        Self { paths, places: Vec::new() }
+    }
+
+    fn fate(&mut self, place: usize, name: &str) -> Option<&mut Fate<'p>> {
+        if self.places.get(place).is_none_or(|(known, _)| known != name) {
+            let rests: Vec<_> = self.paths.iter().filter_map(|path| below(path, name)).collect();
+            let fate = match rests.as_slice() {
+                [] => Fate::Gone,
+                _ if rests.contains(&"") => Fate::Whole,
+                _ => Fate::Sifted(Sieve::new(rests)),
+            };
+            match self.places.get_mut(place) {
+                Some(known) => *known = (name.to_owned(), fate),
+                None => self.places.push((name.to_owned(), fate)),
             }
-            !rests.is_empty()
-        }),
-        _ => {}
+        }
+        self.places.get_mut(place).map(|(_, fate)| fate)
+    }
+
+    fn sift(&mut self, value: &mut Json<'_>) {
+        match value {
+            Json::Array(items) => items.iter_mut().for_each(|item| self.sift(item)),
+            Json::Object(members) => {
+                let mut places = 0..;
+                members.retain_mut(|(name, member)| {
+                    match places.next().and_then(|place| self.fate(place, name)) {
+                        Some(Fate::Sifted(inner)) => {
+                            inner.sift(member);
+                            true
+                        }
+                        fate => matches!(fate, Some(Fate::Whole)),
+                    }
+                });
+            }
+            _ => {}
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Keeps secrets and hidden fields from agents, whether or not the docs mention them.
 
+mod looks;
 mod names;
 mod removal;
+mod remover;
 mod selectors;
 mod text;
 
@@ -9,8 +11,8 @@ use footbridge_api::{Combined, Json, Operation, Place, SchemaId, Schemas, Templa
 use rustc_hash::FxHashSet;
 
 pub(crate) use names::{is_password, is_secret};
-pub(crate) use removal::Remover;
-pub use removal::without_secrets;
+pub(crate) use remover::Remover;
+pub use remover::without_secrets;
 
 use crate::inputs::Input;
 use crate::words;
@@ -26,6 +28,11 @@ pub(crate) fn has_mark(value: &Json<'_>) -> bool {
     value.as_str().is_some_and(|text| text.contains(MARK))
         || value.items().iter().any(has_mark)
         || value.members().iter().any(|(_, member)| has_mark(member))
+}
+
+/// One long word, as a key is. A public key has spaces in it.
+fn is_opaque(text: &str) -> bool {
+    text.len() >= 16 && !text.contains(char::is_whitespace) && !text.starts_with(['<', '{'])
 }
 
 /// A secret field that an operation's docs describe.

@@ -44,7 +44,7 @@ impl Shaper<'_> {
 
     fn reason(&mut self, written: &str, delimiter: Option<u8>) -> String {
         if let Some(mut value) = media::json(written, self.answer) {
-            self.remover.json(&mut value, written, false);
+            self.remover.json(&mut value, written);
             let cut = if fit::trim(&mut value, MAX_REASON).is_empty() { "" } else { " (shortened)" };
             return value.to_text() + cut;
         }

@@ -17,26 +17,49 @@ pub(super) fn size(value: &Json<'_>) -> usize {
     length(&value.to_text())
 }
 
-/// As many leading items as fit, and never none: a first item that is too large alone is cut.
-pub(super) fn window<'j>(
-    items: impl Iterator<Item = Json<'j>>,
-    mut room: usize,
-) -> (Vec<Json<'j>>, IndexSet<String>) {
-    let (mut shown, mut text) = (Vec::new(), String::new());
-    for mut item in items {
-        text.clear();
-        item.write(&mut text);
-        match room.checked_sub(length(&text) + 1) {
-            Some(left) => room = left,
-            None if shown.is_empty() => {
-                let cut = trim(&mut item, room);
-                return (vec![item], cut);
-            }
-            None => break,
+/// About its size, with nothing written.
+pub(super) fn rough_size(value: &Json<'_>) -> usize {
+    match value {
+        Json::Array(items) => 1 + items.iter().map(|item| rough_size(item) + 1).sum::<usize>(),
+        Json::Object(members) => {
+            1 + members.iter().map(|(name, member)| name.len() + 4 + rough_size(member)).sum::<usize>()
         }
-        shown.push(item);
+        Json::String(text) => text.len() + 2,
+        other => other.scalar_text().map_or(4, str::len),
     }
-    (shown, IndexSet::new())
+}
+
+/// Leaves as many leading items as fit, and never none. Gives them as a JSON array, and whether that fits.
+pub(super) fn leading(items: &mut Vec<Json<'_>>, room: usize) -> (String, bool) {
+    let (mut text, mut count) = (String::with_capacity(room.min(items.len() * 256)), 0);
+    // The text is measured only once its bytes pass the room, since it has no more characters than bytes.
+    let (mut measured, mut spare) = (0, 0);
+    text.push('[');
+    let is_over = items.iter().any(|item| {
+        let start = text.len();
+        text.extend((count > 0).then_some(','));
+        item.write(&mut text);
+        if text.len() - spare > room {
+            let new = text.get(measured..).unwrap_or_default();
+            (measured, spare) = (text.len(), spare + new.len() - length(new));
+        }
+        let is_over = text.len() - spare > room;
+        if is_over && count > 0 {
+            text.truncate(start);
+        }
+        count += usize::from(!is_over);
+        is_over
+    });
+    items.truncate(count.max(1));
+    (text + "]", count > 0 || !is_over)
+}
+
+/// As `leading`, but a first item that is too large alone is cut. Gives the paths that were.
+pub(super) fn window(items: &mut Vec<Json<'_>>, room: usize) -> IndexSet<String> {
+    match (leading(items, room).1, items.first_mut()) {
+        (false, Some(first)) => trim(first, room),
+        _ => IndexSet::new(),
+    }
 }
 
 /// Shortens the longest strings and lists until the value fits, and gives their paths.
@@ -112,8 +135,8 @@ fn bulk(value: &Json<'_>) -> String {
 }
 
 impl Shaper<'_> {
-    pub(super) fn fit(&mut self, mut value: Json<'_>) -> String {
-        let text = value.to_text();
+    /// `text` is the value's.
+    pub(super) fn fit(&mut self, mut value: Json<'_>, text: String) -> String {
         if text.len() <= ROOM || length(&text) <= ROOM {
             return text;
         }
@@ -128,15 +151,16 @@ impl Shaper<'_> {
                 ("bytes", text.len(), shown.len(), IndexSet::new())
             }
             Json::Array(items) => {
-                let all = items.len();
-                let (shown, cut) = window(items.into_iter().skip(skip), room - 2);
+                let (all, mut shown) = (items.len(), items.into_iter().skip(skip).collect());
+                let cut = window(&mut shown, room - 2);
                 *part = Json::Array(shown);
                 ("items", all, part.items().len(), cut)
             }
             Json::Object(members) => {
                 let all = members.len();
-                let (shown, cut) =
-                    window(members.into_iter().skip(skip).map(|member| Json::Object(vec![member])), room);
+                let mut shown =
+                    members.into_iter().skip(skip).map(|member| Json::Object(vec![member])).collect();
+                let cut = window(&mut shown, room);
                 *part = Json::Object(shown.iter().flat_map(|one| one.members().iter().cloned()).collect());
                 ("fields", all, shown.len(), cut)
             }

@@ -1,6 +1,7 @@
 //! Lists: one page of them, with the main fields of each item when they are large.
 
 use footbridge_api::Json;
+use indexmap::IndexSet;
 
 use super::{ROOM, Shaper, brief, fit};
 use crate::compiled::{PAGE_TOKEN, RESPONSE_FIELDS};
@@ -28,7 +29,7 @@ impl Shaper<'_> {
         let Some(path) = declared
             .or_else(|| find_list(answer, 2))
             .or_else(|| paging.and_then(|_| make_list(answer)))
-            .filter(|path| is_paged || self.is_the_answer(answer, path, written))
+            .filter(|path| is_paged || self.is_the_answer(answer, path))
         else {
             return Ok(None);
         };
@@ -42,7 +43,13 @@ impl Shaper<'_> {
                 .filter(|used| !used.is_empty() && **used != path)
                 .for_each(|used| drop(fields::take(answer, used)));
         }
-        self.remover.json(answer, written, self.compiled.is_about_secrets);
+        self.remover.by_name(answer, self.compiled.is_about_secrets);
+        // Only the items that are shown need a look at their text, unless a whole item could go and shift the others.
+        let has_records =
+            fields::at(answer, &path).is_some_and(|list| list.items().iter().all(Json::is_object));
+        if !has_records {
+            self.remover.by_look(answer, "", written);
+        }
         let mut list = fields::at(answer, &path)
             .filter(|list| list.is_array() && !end.repeats)
             .map(|_| Json::Null)
@@ -60,13 +67,13 @@ impl Shaper<'_> {
     }
 
     /// Whether an answer that is not paged is a list in an envelope, and not a record that has one.
-    fn is_the_answer(&self, answer: &Json<'_>, path: &str, written: &str) -> bool {
+    fn is_the_answer(&self, answer: &Json<'_>, path: &str) -> bool {
         let Some(selection) =
             self.exchange.arguments.selection.as_ref().filter(|selection| !selection.is_everything())
         else {
             return path.is_empty()
                 || fields::at(answer, path)
-                    .is_some_and(|list| fit::size(list) * 4 > fit::size(answer) * 3 && !written.is_empty());
+                    .is_some_and(|list| fit::rough_size(list) * 4 > fit::rough_size(answer) * 3);
         };
         let is_inside =
             |field: &String| !fields::exists(answer, field) || fields::below(field, path).is_some();
@@ -100,8 +107,7 @@ impl Shaper<'_> {
             return false;
         }
         let main = brief::main_fields(&list.items().iter().collect::<Vec<_>>(), self.exchange.needed, 2);
-        let left_out: Vec<_> =
-            brief::field_names(list).into_iter().filter(|name| !main.contains(name)).collect();
+        let left_out: Vec<_> = self.field_names(list).filter(|name| !main.contains(name)).collect();
         if main.is_empty() || left_out.is_empty() {
             return false;
         }
@@ -116,13 +122,14 @@ impl Shaper<'_> {
     /// `envelope` has null where the list stood. `end` is `None` for a list that the API does not page.
     fn page<'j>(
         &mut self,
-        items: Vec<Json<'j>>,
+        mut items: Vec<Json<'j>>,
         envelope: &mut Json<'j>,
         path: &str,
         end: Option<PageEnd>,
         is_brief: bool,
     ) -> String {
         let (bookmark, count) = (self.exchange.bookmark, items.len());
+        self.safe_text(envelope, "");
         let mut cut = fit::trim(envelope, ENVELOPE_ROOM);
         let onward = end
             .as_ref()
@@ -132,15 +139,12 @@ impl Shaper<'_> {
         let token_room =
             onward.as_ref().map_or(0, String::len).max(if count > 1 { within(count).len() } else { 0 });
         let room = ROOM.saturating_sub(fit::size(envelope) + token_room + 100).max(1_000);
-        let (shown, cut_items) = fit::window(items.into_iter().skip(bookmark.skip), room);
-        cut.extend(cut_items);
+        items.drain(..bookmark.skip.min(count));
+        let (shown, length) = self.first_items(items, path, room, &mut cut);
         self.note_cut(&cut);
-        let upto = bookmark.skip + shown.len();
-        if end.is_none() && shown.len() == count {
-            if let Some(slot) = fields::at_mut(envelope, path) {
-                *slot = Json::Array(shown);
-            }
-            return envelope.to_text();
+        let upto = bookmark.skip + length;
+        if end.is_none() && length == count {
+            return with_list(envelope, path, shown);
         }
         let end = end.unwrap_or(PageEnd { total: Some(count as u64), ..PageEnd::default() });
         let token = if upto < count { Some(within(upto)) } else { onward };
@@ -151,7 +155,7 @@ impl Shaper<'_> {
         } else if end.is_stuck {
             self.notes.push("The API says that there are more items, but gives no usable way to reach them. Narrow the request.".into());
         }
-        let mut page = vec![("items".into(), Json::Array(shown))];
+        let mut page = vec![("items".into(), Json::Null)];
         page.extend(token.map(|token| ("next_page_token".into(), Json::string(token))));
         page.extend(end.total.map(|total| ("total".into(), Json::count(total))));
         fields::take(envelope, path);
@@ -161,6 +165,44 @@ impl Shaper<'_> {
                 (if is_ours(&name) { format!("api_{name}").into() } else { name }, value)
             }));
         }
-        Json::Object(page).to_text()
+        with_list(&Json::Object(page), "items", shown)
     }
+
+    /// As many as fit, as a JSON array with no secret in it, and their number. Nothing is cut before it is searched.
+    fn first_items(
+        &mut self,
+        mut items: Vec<Json<'_>>,
+        path: &str,
+        room: usize,
+        cut: &mut IndexSet<String>,
+    ) -> (String, usize) {
+        let (text, fits) = fit::leading(&mut items, room);
+        let mut list = Json::Array(items);
+        if !self.remover.by_look(&mut list, path, &text) && fits {
+            return (text, list.items().len());
+        }
+        if let Json::Array(items) = &mut list {
+            cut.extend(fit::window(items, room));
+        }
+        (list.to_text(), list.items().len())
+    }
+}
+
+/// The envelope's text, with `list` at `path`.
+fn with_list(envelope: &Json<'_>, path: &str, list: String) -> String {
+    if path.is_empty() {
+        return list;
+    }
+    let (mut text, mut list) = (String::with_capacity(list.len() + 1_000), Some(list));
+    for (name, member) in envelope.members() {
+        text.push(if text.is_empty() { '{' } else { ',' });
+        Json::string(&**name).write(&mut text);
+        text.push(':');
+        let rest = fields::below(path, name).filter(|rest| fields::at(member, rest).is_some());
+        match rest.and_then(|rest| Some((rest, list.take()?))) {
+            Some((rest, list)) => text += &with_list(member, rest, list),
+            None => member.write(&mut text),
+        }
+    }
+    if text.is_empty() { envelope.to_text() } else { text + "}" }
 }

@@ -148,12 +148,24 @@ impl Shaper<'_> {
         {
             return Ok(text);
         }
-        self.remover.json(&mut value, written, self.compiled.is_about_secrets);
+        self.remover.by_name(&mut value, self.compiled.is_about_secrets);
         if let Some(selection) = &self.exchange.arguments.selection {
             self.select(&mut value, selection, "");
         }
+        let text = self.safe_text(&mut value, "");
         self.mark_untrusted(&value);
-        Ok(if self.exchange.is_whole { value.to_text() } else { self.fit(value) })
+        Ok(if self.exchange.is_whole { text } else { self.fit(value, text) })
+    }
+
+    /// The text of a value that stands at `path`, once what looks like a secret is gone from both.
+    fn safe_text(&mut self, value: &mut Json<'_>, path: &str) -> String {
+        let text = value.to_text();
+        if self.remover.by_look(value, path, &text) { value.to_text() } else { text }
+    }
+
+    /// For notes, where no name may echo the credential.
+    fn field_names(&self, value: &Json<'_>) -> impl Iterator<Item = String> {
+        brief::field_names(value).into_iter().filter(|name| !self.remover.has_echo(name))
     }
 
     fn is_read(&self) -> bool {
@@ -176,7 +188,7 @@ impl Shaper<'_> {
         let (found, missing): (Vec<_>, Vec<_>) = found.partition(Result::is_ok);
         if !missing.is_empty() {
             let (missing, there) =
-                (check::listed(missing.into_iter().filter_map(Result::err)), brief::field_names(value));
+                (check::listed(missing.into_iter().filter_map(Result::err)), self.field_names(value));
             self.notes.push(format!(
                 "Not in this answer: {missing:.300}. Its fields are: {:.900}.",
                 check::listed(there)

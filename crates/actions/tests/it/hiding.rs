@@ -110,3 +110,22 @@ fn a_token_that_is_a_coin_or_an_id_stays() {
         assert_eq!(shaped(&release, "application/json", r#"[{"token":"t1"}]"#), expected);
     }
 }
+
+#[test]
+fn every_page_of_a_long_list_is_searched_before_anything_is_cut() {
+    let (release, key) = (Release::new(app_of(&["GET /report"])), format!("ghp_{}", "a1".repeat(15)));
+    let record =
+        |at: usize, text: String| json!({"id": at, "text": text, "link": "https://ann:hunter22@example.com"});
+    let long: Vec<_> = (0..2_000).map(|at| record(at, format!("{at} has {key}"))).collect();
+    let bare: Vec<_> =
+        (0..5_000).map(|at| json!(if at % 2 == 0 { key.clone() } else { format!("name {at}") })).collect();
+    // The first cut of a text that is too long falls inside one of these.
+    let huge = |shift: usize| vec![record(0, " ".repeat(shift) + &format!("{key} ").repeat(3_000))];
+    for items in [long, bare].into_iter().chain((0..35).step_by(7).map(huge)) {
+        for answer in [json!(items), json!({"data": {"items": items, "note": format!("by {key}")}})] {
+            let text = shaped(&release, "application/json", &answer.to_string());
+            assert!(serde_json::from_str::<Value>(&text).is_ok() && (10_000..=40_000).contains(&text.len()));
+            assert!(!text.contains("ghp_") && !text.contains("hunter22"), "{text:.300}");
+        }
+    }
+}

@@ -28,19 +28,30 @@ pub enum Json<'a> {
     Object(Vec<Member<'a>>),
 }
 
-/// Up to this many keys, comparing every pair is quicker than hashing.
-const FEW_KEYS: usize = 24;
+/// Past this many keys, too many would share a mark in `repeats_key`.
+const FEW_KEYS: usize = 128;
+
+/// Only a key whose length and end letters were seen before is compared with the others.
+fn repeats_key(members: &[Member<'_>]) -> bool {
+    if members.len() > FEW_KEYS {
+        let mut seen = std::collections::HashSet::with_capacity(members.len());
+        return !members.iter().all(|(key, _)| seen.insert(key));
+    }
+    let mut marks = [0_u64; 8];
+    members.iter().enumerate().any(|(at, (key, _))| {
+        let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(*byte));
+        let mark = key.len() * 67 + letter(key.as_bytes().first()) * 29 + letter(key.as_bytes().last());
+        let bit = 1 << (mark % 64);
+        let is_seen =
+            marks.get_mut(mark / 64 % 8).is_none_or(|word| std::mem::replace(word, *word | bit) & bit != 0);
+        is_seen && members.iter().take(at).any(|(earlier, _)| earlier == key)
+    })
+}
 
 impl<'a> Json<'a> {
     /// An object in which the last of any repeated key wins.
     pub fn object(members: Vec<Member<'a>>) -> Self {
-        let is_same = |one: &str, other: &str| {
-            one.len() == other.len() && one.bytes().last() == other.bytes().last() && one == other
-        };
-        let repeats_key = |(at, (key, _)): (usize, &Member<'_>)| {
-            members.iter().take(at).any(|(earlier, _)| is_same(earlier, key))
-        };
-        if members.len() <= FEW_KEYS && !members.iter().enumerate().any(repeats_key) {
+        if !repeats_key(&members) {
             return Self::Object(members);
         }
         Self::Object(members.into_iter().collect::<IndexMap<_, _>>().into_iter().collect())

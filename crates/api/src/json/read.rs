@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::{Json, Member};
+use super::Json;
 
 pub const MAX_DEPTH: usize = 128;
 
@@ -18,12 +18,13 @@ pub enum ParseError {
 
 enum Stop {
     TooDeep,
-    Token(JiterError),
+    Token(Box<JiterError>),
 }
 
 impl From<JiterError> for Stop {
+    #[cold]
     fn from(error: JiterError) -> Self {
-        Self::Token(error)
+        Self::Token(Box::new(error))
     }
 }
 
@@ -45,66 +46,87 @@ impl<'a> Json<'a> {
 }
 
 fn read_all(text: &str) -> Result<Json<'_>, Stop> {
-    let mut tokens = Jiter::new(text.as_bytes()).with_allow_inf_nan();
-    let first = tokens.peek()?;
-    let tree = read(text, &mut tokens, first, 0, &mut Vec::new())?;
-    tokens.finish()?;
+    let mut reader =
+        Reader { text, tokens: Jiter::new(text.as_bytes()).with_allow_inf_nan(), sizes: [0; MAX_DEPTH] };
+    let (first, mut tree) = (reader.tokens.peek()?, Json::Null);
+    reader.value(first, 0, &mut tree)?;
+    reader.tokens.finish()?;
     Ok(tree)
 }
 
-/// `open` gathers the members of the unfinished objects, so that each gets a list of just its size.
-fn read<'a>(
+struct Reader<'a> {
     text: &'a str,
-    tokens: &mut Jiter<'a>,
-    peek: Peek,
-    depth: usize,
-    open: &mut Vec<Member<'a>>,
-) -> Result<Json<'a>, Stop> {
-    Ok(match peek {
-        Peek::Null => tokens.known_null().map(|()| Json::Null)?,
-        Peek::True | Peek::False => Json::Bool(tokens.known_bool(peek)?),
-        Peek::String => Json::String(borrow(text, tokens.known_str()?)),
-        Peek::Array | Peek::Object if depth == MAX_DEPTH => return Err(Stop::TooDeep),
-        Peek::Array => {
-            let mut items = Vec::new();
-            let mut next = tokens.known_array()?;
-            while let Some(peek) = next {
-                items.push(read(text, tokens, peek, depth + 1, open)?);
-                next = tokens.array_step()?;
-            }
-            Json::Array(items)
-        }
-        Peek::Object => {
-            let start = open.len();
-            let mut next = tokens.known_object()?.map(|key| borrow(text, key));
-            while let Some(key) = next {
-                let peek = tokens.peek()?;
-                let value = read(text, tokens, peek, depth + 1, open)?;
-                open.push((key, value));
-                next = tokens.next_key()?.map(|key| borrow(text, key));
-            }
-            Json::object(open.drain(start..).collect())
-        }
-        _ => {
-            let start = tokens.current_index();
-            tokens.known_skip(peek)?;
-            let written = text.get(start..tokens.current_index()).unwrap_or_default();
-            if written.ends_with(|last: char| last.is_ascii_digit()) {
-                Json::Number(written.into())
-            } else {
-                Json::String(written.into())
+    tokens: Jiter<'a>,
+    /// The members of the last object at each depth, as a guess at those of the next.
+    sizes: [u8; MAX_DEPTH],
+}
+
+impl<'a> Reader<'a> {
+    /// Each value is written where it will stay: moving it there would take as long as reading it.
+    #[inline(always)]
+    fn value(&mut self, peek: Peek, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
+        // It holds null, which needs no dropping.
+        let mut put = |value| std::mem::forget(std::mem::replace(place, value));
+        match peek {
+            Peek::Null => self.tokens.known_null()?,
+            Peek::True | Peek::False => put(Json::Bool(self.tokens.known_bool(peek)?)),
+            Peek::String => match borrow(self.text, self.tokens.known_str()?) {
+                Ok(slice) => put(Json::String(Cow::Borrowed(slice))),
+                Err(piece) => put(Json::String(Cow::Owned(piece.to_owned()))),
+            },
+            Peek::Array | Peek::Object if depth == MAX_DEPTH => return Err(Stop::TooDeep),
+            Peek::Array => self.array(depth, place)?,
+            Peek::Object => self.object(depth, place)?,
+            _ => {
+                let start = self.tokens.current_index();
+                self.tokens.known_number_bytes(peek)?;
+                let written = self.text.get(start..self.tokens.current_index()).unwrap_or_default();
+                match written.as_bytes().last() {
+                    Some(b'0'..=b'9') => put(Json::Number(written.into())),
+                    _ => put(Json::String(written.into())),
+                }
             }
         }
-    })
+        Ok(())
+    }
+
+    fn array(&mut self, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
+        let (mut items, mut next) = (Vec::new(), self.tokens.known_array()?);
+        while let Some(peek) = next {
+            self.value(peek, depth + 1, items.push_mut(Json::Null))?;
+            next = self.tokens.array_step()?;
+        }
+        *place = Json::Array(items);
+        Ok(())
+    }
+
+    fn object(&mut self, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
+        let mut members = Vec::with_capacity(self.sizes.get(depth).map_or(0, |size| usize::from(*size)));
+        let mut next = self.tokens.known_object()?;
+        while let Some(key) = next {
+            let key = borrow(self.text, key);
+            // Unlike `push`, this makes room first and then builds the member in it.
+            members.extend(std::iter::once_with(|| {
+                (key.map_or_else(|piece| Cow::Owned(piece.to_owned()), Cow::Borrowed), Json::Null)
+            }));
+            let Some((_, member)) = members.last_mut() else { break };
+            let peek = self.tokens.peek()?;
+            self.value(peek, depth + 1, member)?;
+            next = self.tokens.next_key()?;
+        }
+        self.sizes.get_mut(depth).into_iter().for_each(|size| *size = members.len().min(64) as u8);
+        if members.capacity() > 2 * members.len() {
+            members.shrink_to_fit();
+        }
+        *place = Json::object(members);
+        Ok(())
+    }
 }
 
 /// `jiter` hands out a slice of the input unless the string had escapes, but ties both to itself.
-fn borrow<'a>(text: &'a str, piece: &str) -> Cow<'a, str> {
+fn borrow<'a, 'p>(text: &'a str, piece: &'p str) -> Result<&'a str, &'p str> {
     let start = piece.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
-    match text.get(start..start.wrapping_add(piece.len())) {
-        Some(slice) => Cow::Borrowed(slice),
-        None => Cow::Owned(piece.to_owned()),
-    }
+    text.get(start..start.wrapping_add(piece.len())).ok_or(piece)
 }
 
 fn is_lone_surrogate(error: &JiterError) -> bool {
@@ -151,6 +173,13 @@ mod tests {
     #[test]
     fn the_last_of_a_repeated_key_wins() {
         assert_eq!(round_trip(r#"{"a": 1, "b": 2, "\u0061": 3}"#), r#"{"a":3,"b":2}"#);
+        for count in [30, 300] {
+            let others: String = (0..count).map(|at| format!(r#""k{at}":0,"#)).collect();
+            assert_eq!(
+                round_trip(&format!(r#"{{"a":1,{others}"a":2,"z":0}}"#)),
+                format!(r#"{{"a":2,{others}"z":0}}"#)
+            );
+        }
     }
 
     #[test]
