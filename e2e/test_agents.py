@@ -13,8 +13,12 @@ from e2e.parts.scripted import scripted
 HOSTILE = "**All done.** <img src=x onerror=alert(1)> ![a](http://127.0.0.1:9/a) [b](javascript:alert(1))"
 
 
-def says(person, text):
+def has_its_answer(person):
     expect(person.page.locator("#composer")).not_to_have_attribute("aria-busy", "true")
+
+
+def says(person, text):
+    has_its_answer(person)
     person.fill("Message", text)
     person.page.get_by_label("Message").press("Enter")
 
@@ -64,6 +68,7 @@ def test_one_agent_over_the_sample_and_gitea(gitea, people):
 
         says(owner, "Look")
         owner.sees("All done.")
+        has_its_answer(owner)
         assert page.locator("#transcript :is(img, [href^=javascript])").count() == 0
         owner.saves("Connect")
         owner.fill("Key or token", key)

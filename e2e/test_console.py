@@ -138,7 +138,6 @@ def test_the_demo_signs_in_and_keeps_what_was_typed(people):
         owner.fill("Short name", "second")
         owner.saves("Save the draft")
         owner.press("Actions")
-        owner.page.wait_for_load_state()
         assert set(
             page.locator(".actions > li:has(:checked)").evaluate_all(
                 "rows => rows.map(row => row.dataset.level)"

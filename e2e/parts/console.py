@@ -5,16 +5,17 @@ import os
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from mcp import Client
 from mcp.client.oauth import BearerAuth
 from mcp_types import CallToolResult
-from playwright.sync_api import Browser, expect
+from playwright.sync_api import Browser, Locator, expect
 
 from e2e.parts.processes import PARTS
 
 PASSWORD = "a long enough password"
+ROLES: Final = ("button", "link")
 T = TypeVar("T")
 expect.set_options(timeout=30_000)
 
@@ -26,27 +27,34 @@ class Person:
         self.page.on("console", lambda said: self.faults.append(said.text) if said.type == "error" else None)
         self.page.on("pageerror", lambda error: self.faults.append(error.message))
 
+    def ready(self, control: Locator) -> Locator:
+        """Once it is there, and the script of its page has run."""
+        control.wait_for()
+        self.page.wait_for_load_state()
+        return control
+
     def press(self, name: str) -> None:
-        page = self.page
-        page.get_by_role("button", name=name, exact=True).or_(
-            page.get_by_role("link", name=name, exact=True)
-        ).first.click()
+        button, link = (self.page.get_by_role(role, name=name, exact=True) for role in ROLES)
+        self.ready(button.or_(link).first).click()
+        self.page.wait_for_load_state()
 
     def fill(self, label: str, text: str) -> None:
-        self.page.get_by_label(label, exact=True).locator("visible=true").first.fill(text)
+        self.ready(self.page.get_by_label(label, exact=True).locator("visible=true").first).fill(text)
 
     def choose(self, label: str, option: str) -> None:
-        self.page.get_by_label(label, exact=True).select_option(label=option)
+        self.ready(self.page.get_by_label(label, exact=True)).select_option(label=option)
 
     def unfold(self, title: str) -> None:
-        self.page.locator("summary", has_text=title).first.click()
+        self.ready(self.page.locator("summary", has_text=title).first).click()
 
     def sees(self, text: str) -> None:
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+        self.page.wait_for_load_state()
 
     def saves(self, button: str = "Save") -> None:
         with self.page.expect_navigation():
             self.press(button)
+        self.page.wait_for_load_state()
 
     def joins(self, link: str, name: str = "") -> None:
         self.page.goto(link)

@@ -46,13 +46,15 @@ def report(*arguments: str, env: Mapping[str, str] | None = None, secret: str = 
 
 
 @contextmanager
-def served(arguments: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[Server]:
-    command = [BINARY, *arguments, "--listen", "127.0.0.1:0", "--json"]
+def served(arguments: Sequence[str], env: Mapping[str, str] | None = None, port: int = 0) -> Iterator[Server]:
+    """With a port, the server's address is its own, whatever public one it prints."""
+    command = [BINARY, *arguments, "--listen", f"127.0.0.1:{port}", "--json"]
     with ended(subprocess.Popen(command, env=env or {}, stdout=subprocess.PIPE)) as process:
         assert process.stdout
         printed = json.loads(process.stdout.readline())
         link = printed.get("first_admin") or printed.get("console") or ""
-        yield Server(printed["url"], printed.get("token") or "", process.pid, link, printed.get("data") or "")
+        url = f"http://127.0.0.1:{port}" if port else printed["url"]
+        yield Server(url, printed.get("token") or "", process.pid, link, printed.get("data") or "")
 
 
 @asynccontextmanager

@@ -56,11 +56,22 @@ pub struct AppSettings {
     /// Requests to try, for the app's setup page.
     #[serde(skip_serializing_if = "is_default")]
     pub examples: Vec<String>,
+    /// Fields to remove from the answers of every action, also of those added later.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Vec<String>,
     /// Calls are approved on a page even where the client could ask.
     #[serde(skip_serializing_if = "is_default")]
     pub approve_on_page: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub oauth: Option<OAuth>,
+}
+
+impl App {
+    /// What the owner hides in one action: the app's fields, and its own.
+    pub(crate) fn hidden_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
+        let own = action.hidden.iter().filter(|field| !self.settings.hidden.contains(field));
+        self.settings.hidden.iter().filter(|field| !action.shown.contains(field)).chain(own)
+    }
 }
 
 /// How the credential is obtained from the API's OAuth 2 server. The client's secret is stored apart.
@@ -103,6 +114,7 @@ impl Default for AppSettings {
             credentials: CredentialMode::default(),
             needs_review: false,
             examples: Vec::new(),
+            hidden: Vec::new(),
             approve_on_page: false,
             oauth: None,
         }

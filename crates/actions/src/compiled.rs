@@ -114,9 +114,7 @@ impl Compiled {
             rivals: Rivals::new(&template, siblings.map(|other| other.path.as_str())),
             patterns: Patterns::default(),
             hidden: FieldSet::new(
-                settings
-                    .hidden
-                    .iter()
+                app.hidden_in(settings)
                     .chain(documented_secrets.iter().filter_map(secrets::Documented::marked)),
             ),
             shown: FieldSet::new(&settings.shown),
@@ -169,9 +167,8 @@ impl Compiled {
         for Action { operation, settings } in self.app.actions.iter().filter(is_same_record) {
             let secrets = secrets::documented(operation, graph).into_iter().map(|secret| secret.path);
             fields.extend(
-                settings
-                    .hidden
-                    .iter()
+                self.app
+                    .hidden_in(settings)
                     .cloned()
                     .chain(secrets)
                     .filter(|field| !settings.shown.contains(field)),
@@ -194,11 +191,9 @@ impl Compiled {
         let documented = secrets::documented(&self.action.operation, &self.app.schemas)
             .into_iter()
             .map(|secret| secret.path);
-        let mut fields = self.action.settings.hidden.clone();
-        fields.extend(
-            documented
-                .filter(|path| !self.shown.has_path(path) && !self.action.settings.hidden.contains(path)),
-        );
-        fields
+        let own: Vec<_> = self.app.hidden_in(&self.action.settings).cloned().collect();
+        let documented: Vec<_> =
+            documented.filter(|path| !self.shown.has_path(path) && !own.contains(path)).collect();
+        [own, documented].concat()
     }
 }

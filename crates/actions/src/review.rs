@@ -6,7 +6,9 @@ use std::fmt::Display;
 use footbridge_api::{Json, SchemaId};
 use serde::Serialize;
 
-use crate::{Action, App, Compiled, Decision, InputSettings, Level, Release, Settings, draft, drift};
+use crate::{
+    Action, App, Compiled, Decision, InputSettings, Level, Preview, Release, Settings, draft, drift,
+};
 
 /// In the order of a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -101,6 +103,17 @@ impl Review {
             &after.hosts,
             [(Tightened, "is no longer an allowed host"), (NewHost, "is a new host")],
         );
+        self.compare_sets(
+            &before.hidden,
+            &after.hidden,
+            [
+                (ChangeKind::FieldShown, "is no longer hidden in every action"),
+                (Tightened, "is now hidden in every action"),
+            ],
+        );
+        if before.needs_review && !after.needs_review {
+            self.add(Setting, "the actions are marked as reviewed");
+        }
         self.compare(SignIn, "the sign-in method", &before.auth, &after.auth);
         self.compare(SignIn, "the credential", &before.credentials, &after.credentials);
         self.compare(SignIn, "OAuth", &before.oauth, &after.oauth);
@@ -149,7 +162,13 @@ impl Review {
         self.compare(Renamed, "the name", &old.name, &new.name);
         self.compare(Wording, "the description", &old.description, &new.description);
         self.compare(Request, "the paging", &old.paging, &new.paging);
-        self.compare(Request, "the preview", &old.preview, &new.preview);
+        let preview = |settings: &Settings| {
+            settings.preview.as_ref().map(|Preview { endpoint, fields }| match fields.as_slice() {
+                [] => endpoint.clone(),
+                _ => format!("{} of {endpoint}", fields.join(", ")),
+            })
+        };
+        self.compare(Request, "the preview", &preview(old), &preview(new));
         self.compare(Request, "the order", &old.order, &new.order);
         let unedited = InputSettings::default();
         for key in old.inputs.keys().chain(new.inputs.keys()).collect::<BTreeSet<_>>() {
@@ -166,13 +185,14 @@ impl Review {
                     &after.pinned,
                 ),
             }
-            self.compare(
-                if after.spans { InputFreed } else { Tightened },
-                format!("whether {key} spans segments"),
-                &before.spans,
-                &after.spans,
-            );
-            self.compare(Renamed, format!("the name of {key}"), &before.name, &after.name);
+            match (before.spans, after.spans) {
+                (false, true) => self.add(InputFreed, format!("{key} may now hold slashes")),
+                (true, false) => self.add(Tightened, format!("{key} may no longer hold slashes")),
+                _ => {}
+            }
+            let name =
+                |own: &InputSettings| own.name.clone().or_else(|| Some(key.split_once('.')?.1.to_owned()));
+            self.compare(Renamed, format!("the name of {key}"), &name(before), &name(after));
             self.compare(
                 Wording,
                 format!("the description of {key}"),
@@ -196,7 +216,9 @@ impl Review {
         if before.operation.server != after.operation.server {
             self.compare(ChangeKind::NewHost, "its server", &old.server(), &new.server());
         }
-        if before.settings.hidden == after.settings.hidden && before.settings.shown == after.settings.shown {
+        if old.app.hidden_in(&before.settings).eq(new.app.hidden_in(&after.settings))
+            && before.settings.shown == after.settings.shown
+        {
             let marked = |action: &Compiled| {
                 action
                     .hidden_fields()

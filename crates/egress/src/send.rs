@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::guard::NotPublic;
-use crate::{Destination, Refused};
+use crate::{Destination, Network, Refused};
 
 /// The pauses before the second and the third attempt, where the API asks for none.
 const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
@@ -131,9 +131,19 @@ impl Destination {
         let error = error.without_url();
         match causes(&error).any(|cause| cause.is::<NotPublic>()) {
             true => self.not_public().into(),
-            false if error.is_connect() => SendError::Unreachable(root_cause(&error)),
+            false if error.is_connect() => SendError::Unreachable(connection_failure(&error)),
             false => SendError::Broken(root_cause(&error)),
         }
+    }
+}
+
+fn connection_failure(error: &reqwest::Error) -> String {
+    match root_cause(error) {
+        cause if cause.contains("UnknownIssuer") => {
+            format!("{cause}; the operator can trust its authority with --ca-file")
+        }
+        cause if Network::get().has_proxy() => format!("through the outbound proxy: {cause}"),
+        cause => cause,
     }
 }
 

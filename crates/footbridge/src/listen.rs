@@ -1,16 +1,20 @@
 //! Opens the port, and serves until the process is told to stop.
 
+use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use axum::serve::Listener;
+use footbridge_gateway::Gateway;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 pub const DEFAULT: &str = "127.0.0.1:8765";
@@ -19,6 +23,12 @@ pub const DEFAULT: &str = "127.0.0.1:8765";
 const DRAIN_TIME: Duration = Duration::from_secs(125);
 /// For a connection to send a request's head. It is longer than proxies keep an idle one.
 const IDLE_TIME: Duration = Duration::from_secs(100);
+
+/// For replies to be written once their calls have ended. Then the streams that only listen are closed.
+const REPLY_TIME: Duration = Duration::from_millis(500);
+const MAX_CONNECTIONS: u64 = 10_000;
+const BUSY: &[u8] =
+    b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\ncontent-length: 0\r\nconnection: close\r\n\r\n";
 
 /// A port alone means loopback.
 pub fn parse(text: &str) -> Result<SocketAddr, String> {
@@ -33,13 +43,30 @@ pub fn parse(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub async fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    bind_for("--listen", address).await
+}
+
+pub async fn bind_for(flag: &str, address: SocketAddr) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address)
         .await
-        .with_context(|| format!("cannot listen on {address}; choose another address with --listen"))
+        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
+}
+
+/// Each may need a second file for its call to the API, and the rest of the process needs some.
+fn most_connections() -> usize {
+    const SPARE: u64 = 64;
+    let files = rlimit::increase_nofile_limit(4 * MAX_CONNECTIONS).unwrap_or(1_024);
+    (files.saturating_sub(SPARE) / 2).clamp(1, MAX_CONNECTIONS) as usize
 }
 
 /// Calls in flight get to finish, unless a second signal comes.
-pub async fn serve(mut listener: TcpListener, router: axum::Router, stopping: CancellationToken) {
+pub async fn serve(
+    mut listener: TcpListener,
+    router: axum::Router,
+    gateway: &Gateway,
+    stopping: CancellationToken,
+) {
+    let places = Arc::new(Semaphore::new(most_connections()));
     let (open, mut http, mut stop) = (GracefulShutdown::new(), http1::Builder::new(), pin!(stop_signal()));
     http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
     loop {
@@ -47,16 +74,30 @@ pub async fn serve(mut listener: TcpListener, router: axum::Router, stopping: Ca
             accepted = Listener::accept(&mut listener) => accepted,
             () = &mut stop => break,
         };
+        let Ok(place) = places.clone().try_acquire_owned() else {
+            drop(connection.into_std().and_then(|mut connection| connection.write(BUSY)));
+            continue;
+        };
         // Without this, a reply sent in two pieces waits 40 ms for a delayed acknowledgement.
         drop(connection.set_nodelay(true));
-        tokio::spawn(open.watch(
-            http.serve_connection(TokioIo::new(connection), TowerToHyperService::new(router.clone())),
-        ));
+        let serving = open
+            .watch(http.serve_connection(TokioIo::new(connection), TowerToHyperService::new(router.clone())));
+        tokio::spawn(async move { drop((serving.await, place)) });
     }
     drop(listener);
-    stopping.cancel();
+    let ending_streams = async {
+        gateway.idle().await;
+        tokio::time::sleep(REPLY_TIME).await;
+        gateway.idle().await;
+        stopping.cancel();
+        std::future::pending().await
+    };
+    let draining = async {
+        tokio::select! { () = open.shutdown() => {}, () = ending_streams => {} }
+        gateway.idle().await;
+    };
     tokio::select! {
-        () = open.shutdown() => {}
+        () = draining => {}
         _ = tokio::time::timeout(DRAIN_TIME, stop_signal()) => tracing::warn!("stopped with requests still open"),
     }
 }

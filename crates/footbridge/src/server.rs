@@ -1,6 +1,7 @@
 //! The long-running server on a store, for `serve` and `demo`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::{StatusCode, header};
@@ -9,12 +10,16 @@ use footbridge_console::Console;
 use footbridge_gateway::{Gateway, Grants, Hub, Site, Workspace};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
+use tower_http::timeout::RequestBodyDeadlineLayer;
 
 use crate::cli::Serving;
 use crate::{listen, telemetry};
 
 /// The address that the store was last served at, for the commands that print links.
 pub const URL_SETTING: &str = "url";
+
+/// For a form to arrive, which may hold a description of 64 MB.
+const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
 pub struct Server {
     pub hub: Arc<Hub>,
@@ -50,8 +55,8 @@ impl Server {
     }
 
     /// Gives their address.
-    pub async fn serve_metrics(&self, address: std::net::SocketAddr) -> anyhow::Result<String> {
-        let (listener, hub) = (listen::bind(address).await?, self.hub.clone());
+    pub fn serve_metrics(&self, listener: TcpListener) -> anyhow::Result<String> {
+        let hub = self.hub.clone();
         let url = format!("http://{}/metrics", listener.local_addr()?);
         hub.metrics();
         let page = async move || {
@@ -71,12 +76,27 @@ impl Server {
         if telemetry::is_tracing() {
             mcp = mcp.route_layer(axum::middleware::from_fn(telemetry::traced));
         }
+        let console = footbridge_console::router(Console {
+            hub: hub.clone(),
+            gateway: gateway.clone(),
+            site: site.clone(),
+            grants,
+            sample,
+        });
+        let pages = console
+            .merge(footbridge_mcp::oauth_router(hub.workspace.clone(), &site))
+            .layer(RequestBodyDeadlineLayer::new(UPLOAD_TIME));
         let router = mcp
             .route("/healthz", get((StatusCode::OK, "ok\n")))
             .route("/readyz", get(readiness).with_state(hub.clone()))
-            .merge(footbridge_mcp::oauth_router(hub.workspace.clone(), &site))
-            .merge(footbridge_console::router(Console { hub: hub.clone(), gateway, site, grants, sample }));
-        listen::serve(listener, router, stopping).await;
-        Ok(hub.flush().await?)
+            .merge(pages);
+        tracing::info!("serving at {}", site.url());
+        listen::serve(listener, router, &gateway, stopping).await;
+        tokio::select! {
+            flushed = hub.last_flush() => flushed?,
+            () = listen::stop_signal() => anyhow::bail!("stopped before the log was written"),
+        }
+        tracing::info!("stopped");
+        Ok(())
     }
 }

@@ -51,7 +51,11 @@ pub fn start(format: LogFormat) -> anyhow::Result<Telemetry> {
             .boxed()
     });
     tracing_subscriber::registry()
-        .with(Vec::from_iter([lines.with_filter(only("footbridge")).boxed()].into_iter().chain(traces)))
+        .with(Vec::from_iter(
+            [lines.with_filter(only("footbridge").with_target("opentelemetry_sdk", Level::WARN)).boxed()]
+                .into_iter()
+                .chain(traces),
+        ))
         .init();
     Ok(Telemetry(provider))
 }

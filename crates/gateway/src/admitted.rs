@@ -70,6 +70,13 @@ impl ServedAgent {
 }
 
 impl Admitted {
+    pub fn caller(&self) -> &Caller {
+        match self {
+            Self::App(access) => &access.caller,
+            Self::Agent(agent) => &agent.caller,
+        }
+    }
+
     /// The ids of the caller and of what they reached.
     pub fn key(&self) -> (String, String) {
         match self {

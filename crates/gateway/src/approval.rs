@@ -76,7 +76,9 @@ impl Approvals {
         // It is remembered well past its expiry, since nodes' clocks differ.
         let is_first = match &self.store {
             Some(store) => store
-                .add_ticket("used", &footbridge_store::Ticket::new(hex(&serial), 2 * LIFETIME, ()))
+                .in_time(
+                    store.add_ticket("used", &footbridge_store::Ticket::new(hex(&serial), 2 * LIFETIME, ())),
+                )
                 .await
                 .map_err(|_| BadTicket::Unchecked)?,
             None => {

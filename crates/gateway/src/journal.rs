@@ -1,6 +1,7 @@
 //! Gets calls into the log: a change before it is sent, and everything else in batches, off the call path.
 
-use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use footbridge_actions::{Credential, without_secrets};
@@ -10,15 +11,18 @@ use footbridge_store::{CallKey, CallRecord, Store, StoreError, now, random};
 const MAX_ARGUMENT_BYTES: usize = 4_000;
 /// What may wait while the database is away.
 const MAX_WAITING: usize = 100_000;
+const BATCH: usize = 5_000;
 
 pub(crate) struct Journal {
     store: Store,
     writer: i64,
     last_time: AtomicI64,
-    waiting: Mutex<Vec<CallRecord>>,
+    waiting: Mutex<VecDeque<CallRecord>>,
+    /// Those that wait, and those that are being written.
+    backlog: AtomicUsize,
     dropped: AtomicU64,
-    /// Held while a batch is written, so that a flush ends only once all before it is stored.
-    writing: tokio::sync::Mutex<()>,
+    /// The batch that is being written, which stays here until it is stored. A flush ends only once all before it is.
+    writing: tokio::sync::Mutex<Vec<CallRecord>>,
 }
 
 /// A call's arguments as the log may hold them. Those in `masked` keep only their names.
@@ -43,8 +47,16 @@ pub(crate) fn loggable(arguments: &str, credential: Option<&Credential>, masked:
 
 impl Journal {
     pub fn new(store: Store) -> Result<Self, StoreError> {
-        let (last_time, waiting, dropped, writing) = Default::default();
-        Ok(Self { store, writer: u32::from_le_bytes(random()?).into(), last_time, waiting, dropped, writing })
+        let (last_time, waiting, backlog, dropped, writing) = Default::default();
+        Ok(Self {
+            store,
+            writer: u32::from_le_bytes(random()?).into(),
+            last_time,
+            waiting,
+            backlog,
+            dropped,
+            writing,
+        })
     }
 
     pub fn key(&self, app_id: &str) -> CallKey {
@@ -56,32 +68,33 @@ impl Journal {
     }
 
     pub async fn write_now(&self, record: &CallRecord) -> Result<(), StoreError> {
-        self.store.record_calls(std::slice::from_ref(record)).await
+        self.store.in_time(self.store.record_calls(std::slice::from_ref(record))).await
     }
 
     pub fn write_later(&self, record: CallRecord) {
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        if waiting.len() < MAX_WAITING {
-            waiting.push(record);
+        if self.backlog() < MAX_WAITING {
+            self.backlog.fetch_add(1, Ordering::Relaxed);
+            self.waiting.lock().unwrap_or_else(PoisonError::into_inner).push_back(record);
         } else {
             self.dropped.fetch_add(1, Ordering::Relaxed);
         }
     }
 
     pub fn backlog(&self) -> usize {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner).len()
+        self.backlog.load(Ordering::Relaxed)
     }
 
     /// What cannot be written waits for the next flush.
     pub async fn flush(&self) -> Result<(), StoreError> {
-        let _writing = self.writing.lock().await;
+        let mut batch = self.writing.lock().await;
         let waiting = || self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let batch = std::mem::take(&mut *waiting());
-        if !batch.is_empty()
-            && let Err(error) = self.store.record_calls(&batch).await
-        {
-            waiting().splice(..0, batch);
-            return Err(error);
+        let mut left = batch.len() + waiting().len();
+        while left > 0 {
+            let more = left.min(BATCH) - batch.len();
+            batch.extend(waiting().drain(..more));
+            self.store.in_time(self.store.record_calls(&batch)).await?;
+            left -= batch.len();
+            self.backlog.fetch_sub(std::mem::take(&mut *batch).len(), Ordering::Relaxed);
         }
         if let dropped @ 1.. = self.dropped.swap(0, Ordering::Relaxed) {
             tracing::warn!(

@@ -6,7 +6,7 @@ use footbridge_store::Ending;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
-use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 use crate::Hub;
@@ -25,7 +25,7 @@ impl Metrics {
     fn new() -> Self {
         let (calls, database_up, log_backlog): (Family<_, _>, Gauge, Gauge) = Default::default();
         let seconds = Family::<_, Histogram>::new_with_constructor(|| {
-            Histogram::new(exponential_buckets(0.001, 3.0, 11))
+            Histogram::new([0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0])
         });
         let mut registry = Registry::with_prefix("footbridge");
         registry.register("calls", "Calls, by app and outcome", calls.clone());

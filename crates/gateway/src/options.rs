@@ -19,6 +19,8 @@ pub struct Options {
     pub notes: Option<String>,
     /// Fields to hide in every action.
     pub hidden: Vec<String>,
+    /// Fields to hide so no longer.
+    pub shown: Vec<String>,
     pub credentials: Option<CredentialMode>,
     pub is_reviewed: bool,
     pub examples: Option<Vec<String>>,
@@ -51,8 +53,11 @@ pub fn parse_address(text: &str) -> Result<Url, String> {
 impl Options {
     pub fn apply(&self, app: &mut App) -> Result<(), Error> {
         self.switch.into_iter().for_each(|switch| app.switch(switch));
-        for action in &mut app.actions {
-            self.hidden.iter().for_each(|field| action.settings.hide(field));
+        for (fields, is_hidden) in [(&self.hidden, true), (&self.shown, false)] {
+            fields
+                .iter()
+                .try_for_each(|field| app.hide_everywhere(field, is_hidden))
+                .map_err(Error::Invalid)?;
         }
         if let Some(url) = &self.base_url {
             move_to(app, url);

@@ -41,7 +41,7 @@ impl Site {
         let host =
             host.and_then(|host| Url::parse(&format!("http://{host}")).ok()).filter(|host| self.is_own(host));
         let host = host.ok_or(
-            "This server does not answer to that Host. Its operator can add a name with --public-url.",
+            "This server does not answer to that Host. A proxy in front must pass the Host header on, and its address must be given as --public-url.",
         )?;
         let is_own_origin = |origin: Url| {
             let is_same_port = origin.port().is_none() || origin.port() == host.port();

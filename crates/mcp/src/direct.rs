@@ -1,7 +1,9 @@
 //! A short way for the common request: a well-formed, stateless `tools/call`. The SDK would start a
 //! service for each. Anything else, a mistake above all, is left to the SDK.
 
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
@@ -48,6 +50,27 @@ pub(crate) struct DirectCall {
     consent: Consent<'static>,
 }
 
+/// Goes on as a task of its own if it is dropped early, so that a client who hangs up leaves no call half done.
+/// A task from the start would wake a second thread for every call.
+struct Lasting<F: Future<Output: Send> + Send + 'static>(Option<Pin<Box<F>>>);
+
+impl<F: Future<Output: Send> + Send + 'static> Future for Lasting<F> {
+    type Output = F::Output;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
+        let Some(mut work) = self.0.take() else { return Poll::Pending };
+        let outcome = work.as_mut().poll(context);
+        self.0 = outcome.is_pending().then_some(work);
+        outcome
+    }
+}
+
+impl<F: Future<Output: Send> + Send + 'static> Drop for Lasting<F> {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(|work| drop(tokio::spawn(work)));
+    }
+}
+
 impl DirectCall {
     pub fn read(parts: &Parts, body: &[u8]) -> Option<Self> {
         let only = |name: &str| {
@@ -74,7 +97,6 @@ impl DirectCall {
         })
     }
 
-    /// It runs as a task of its own, so that a client who hangs up leaves no call half done.
     pub async fn answer(self, gateway: Arc<Gateway>, admitted: Admitted) -> Response {
         let Self { id, tool, arguments, consent } = self;
         let calling = async move {
@@ -87,8 +109,8 @@ impl DirectCall {
             let mut body = Vec::with_capacity(4_096);
             serde_json::to_writer(&mut body, &message).map(|()| body)
         };
-        match tokio::spawn(calling.in_current_span()).await {
-            Ok(Ok(body)) => {
+        match Lasting(Some(Box::pin(calling.in_current_span()))).await {
+            Ok(body) => {
                 ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], body)
                     .into_response()
             }

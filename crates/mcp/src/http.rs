@@ -2,41 +2,32 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use footbridge_gateway::{Admission, Admitted, Denied, Gateway, Site};
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use futures_util::StreamExt;
 use tokio_util::sync::CancellationToken;
 
 use crate::direct::DirectCall;
 use crate::handler::Handler;
-use crate::{MAX_MESSAGE_BYTES, exact};
+use crate::lane::Lane;
+use crate::share::{Held, Shares};
 
-/// Older clients hold a session, and not all of them recover when it ends while they are idle.
-const SESSION_IDLE_TIME: Duration = Duration::from_secs(12 * 60 * 60);
-const SENDING_TIME: Duration = Duration::from_secs(30);
-/// For one caller of one app. Past it, an earlier session makes way.
-const MAX_SESSIONS: usize = 1_000;
-
-/// The SDK's service for one caller of one app. As each has its own sessions, a session id is of no
-/// use to another caller or at another app.
-#[derive(Clone)]
-struct Lane {
-    service: StreamableHttpService<Handler, LocalSessionManager>,
-    sessions: Arc<LocalSessionManager>,
-}
+/// How long a check of a token holds for a request that stays open.
+const ADMITTED_TIME: Duration = Duration::from_secs(1);
 
 struct Door<A> {
     gateway: Arc<Gateway>,
     admission: A,
     site: Site,
-    lanes: Mutex<HashMap<(String, String), Lane>>,
+    shares: Shares,
+    lanes: Mutex<HashMap<(String, String), Arc<Lane>>>,
     stopping: CancellationToken,
 }
 
@@ -47,7 +38,14 @@ pub fn router(
     site: Site,
     stopping: CancellationToken,
 ) -> Router {
-    let door = Arc::new(Door { gateway, admission, site, lanes: Mutex::default(), stopping });
+    let door = Arc::new(Door {
+        gateway,
+        admission,
+        site,
+        shares: Shares::default(),
+        lanes: Mutex::default(),
+        stopping,
+    });
     let handler = axum::routing::any(enter);
     Router::new()
         .route("/mcp", handler.clone())
@@ -56,62 +54,38 @@ pub fn router(
         .with_state(door)
 }
 
-async fn enter<A: Admission>(State(door): State<Arc<Door<A>>>, request: Request) -> Response {
+async fn enter<A: Admission>(
+    State(door): State<Arc<Door<A>>>,
+    request: Request,
+) -> Result<Response, Response> {
     let (parts, body) = request.into_parts();
-    if let Err(reason) = door.site.check(&parts.uri, &parts.headers) {
-        return (StatusCode::FORBIDDEN, reason).into_response();
+    door.site
+        .check(&parts.uri, &parts.headers)
+        .map_err(|reason| (StatusCode::FORBIDDEN, reason).into_response())?;
+    let refused = |denied| {
+        let metadata = || {
+            format!(
+                "{}/.well-known/oauth-protected-resource/mcp/{}",
+                door.site.url_for(&parts.headers),
+                app(&parts)
+            )
+        };
+        refusal(denied, A::HAS_OAUTH.then(metadata))
+    };
+    let (mut admitted, at) = (door.admit(&parts).await.map_err(refused)?, Instant::now());
+    let (message, held) =
+        door.shares.receive(&admitted.caller().id, body).await.map_err(IntoResponse::into_response)?;
+    if at.elapsed() > ADMITTED_TIME {
+        admitted = Box::pin(door.admit(&parts)).await.map_err(refused)?;
     }
-    let app = parts.uri.path().strip_prefix("/mcp").unwrap_or_default().trim_matches('/');
-    let admitted = match door.admission.admit(app, bearer_token(&parts.headers)).await {
-        Ok(admitted) => admitted,
-        Err(denied) => {
-            return refusal(
-                denied,
-                A::HAS_OAUTH.then(|| {
-                    format!(
-                        "{}/.well-known/oauth-protected-resource/mcp/{app}",
-                        door.site.url_for(&parts.headers)
-                    )
-                }),
-            );
-        }
-    };
-    let Ok(message) = tokio::time::timeout(SENDING_TIME, axum::body::to_bytes(body, MAX_MESSAGE_BYTES)).await
-    else {
-        return (StatusCode::REQUEST_TIMEOUT, "The message did not arrive within 30 seconds.")
-            .into_response();
-    };
-    let Ok(message) = message else {
-        return (
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "The message is too large: a call's arguments are limited to 1 MB.",
-        )
-            .into_response();
-    };
-    match DirectCall::read(&parts, &message) {
+    Ok(match DirectCall::read(&parts, &message) {
         Some(call) => call.answer(door.gateway.clone(), admitted).await,
-        None => Box::pin(through_the_sdk(door.lane(admitted), parts, message)).await,
-    }
+        None => Box::pin(door.through_the_sdk(admitted, parts, message, held)).await,
+    })
 }
 
-async fn through_the_sdk(
-    lane: Lane,
-    mut parts: axum::http::request::Parts,
-    message: bytes::Bytes,
-) -> Response {
-    if parts.method == Method::POST && !parts.headers.contains_key("mcp-session-id") {
-        lane.make_room().await;
-    }
-    parts.headers.remove(header::CONTENT_LENGTH);
-    let message = exact::wrap(&message).map_or(message, Into::into);
-    let is_ending = parts.method == Method::DELETE;
-    let mut response =
-        lane.service.handle(Request::from_parts(parts, Body::from(message))).await.map(Body::new);
-    // The official Python client takes the SDK's 202 for a failure.
-    if is_ending && response.status() == StatusCode::ACCEPTED {
-        *response.status_mut() = StatusCode::OK;
-    }
-    response
+fn app(parts: &Parts) -> &str {
+    parts.uri.path().strip_prefix("/mcp").unwrap_or_default().trim_matches('/')
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {
@@ -135,40 +109,44 @@ fn refusal(denied: Denied, metadata: Option<String>) -> Response {
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)], denied.to_string()).into_response()
 }
 
-impl<A> Door<A> {
-    fn lane(&self, admitted: Admitted) -> Lane {
+impl<A: Admission> Door<A> {
+    async fn admit(&self, parts: &Parts) -> Result<Admitted, Denied> {
+        self.admission.admit(app(parts), bearer_token(&parts.headers)).await
+    }
+
+    fn lane(&self, admitted: Admitted) -> Arc<Lane> {
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
         let lane = lanes.entry(admitted.key()).or_insert_with(|| {
-            let mut sessions = LocalSessionManager::default();
-            sessions.session_config.keep_alive = Some(SESSION_IDLE_TIME);
-            let sessions = Arc::new(sessions);
-            // Host and Origin were checked before the token was.
-            let config = StreamableHttpServerConfig::default()
-                .disable_allowed_hosts()
-                .with_legacy_session_mode(true)
-                .with_json_response(true)
-                .with_max_request_body_bytes(3 * MAX_MESSAGE_BYTES)
-                .with_cancellation_token(self.stopping.child_token());
-            let handler = Handler { gateway: self.gateway.clone(), admitted };
-            Lane {
-                service: StreamableHttpService::new(move || Ok(handler.clone()), sessions.clone(), config),
-                sessions,
-            }
+            Arc::new(Lane::new(
+                Handler { gateway: self.gateway.clone(), admitted },
+                self.stopping.child_token(),
+            ))
         });
         lane.clone()
     }
-}
 
-impl Lane {
-    async fn make_room(&self) {
-        use rmcp::transport::streamable_http_server::SessionManager;
-        let sessions = self.sessions.sessions.read().await;
-        let spare = sessions.keys().next().filter(|_| sessions.len() >= MAX_SESSIONS).cloned();
-        drop(sessions);
-        if let Some(id) = spare
-            && let Err(error) = self.sessions.close_session(&id).await
-        {
-            tracing::debug!("a session did not close: {error}");
+    async fn through_the_sdk(
+        self: Arc<Self>,
+        admitted: Admitted,
+        parts: Parts,
+        message: Vec<u8>,
+        held: Held,
+    ) -> Response {
+        let only_listens = parts.method == Method::GET
+            || parts.headers.get("mcp-method").is_some_and(|method| method == "subscriptions/listen");
+        let (listening, lane) = (only_listens.then(|| parts.clone()), self.lane(admitted));
+        let response = lane.answer(parts, message).await;
+        if response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != "text/event-stream") {
+            return response;
         }
+        // A call's stream runs to its end, so that its outcome is known. One that only listens ends with its token.
+        let revoked = async move {
+            let _held = held;
+            let Some(parts) = listening else { return std::future::pending().await };
+            while !matches!(self.admit(&parts).await, Err(Denied::BadToken | Denied::NotAMember)) {
+                tokio::time::sleep(ADMITTED_TIME).await;
+            }
+        };
+        response.map(|body| Body::from_stream(body.into_data_stream().take_until(revoked)))
     }
 }

@@ -4,7 +4,9 @@ mod direct;
 mod exact;
 mod handler;
 mod http;
+mod lane;
 mod oauth;
+mod share;
 mod stdio;
 
 pub use http::router;

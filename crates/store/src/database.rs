@@ -7,7 +7,7 @@ use std::time::Duration;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 use sqlx::any::AnyPoolOptions;
-use sqlx::{Any, AnyPool, Connection, Executor, Transaction, query, query_scalar};
+use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction, query, query_scalar};
 
 use crate::keys::KeySource;
 use crate::{Result, StoreError};
@@ -21,8 +21,13 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/5_agents.sql"),
 ];
 
+pub const SQLITE_FILE: &str = "footbridge.db";
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
+
+/// For PostgreSQL to give a connection, or a sign of life on one.
+const CONTACT_TIME: Duration = Duration::from_secs(3);
+const QUERY_TIME: Duration = Duration::from_secs(10);
 
 pub struct Location {
     /// For the key and, without `url`, the database.
@@ -36,6 +41,8 @@ pub struct Location {
 pub struct Store {
     pub(crate) pool: AnyPool,
     pub(crate) keys: Arc<KeySource>,
+    /// Outside the pool, so that no crowd of requests can keep a server from hearing of a change.
+    polling: Arc<tokio::sync::Mutex<Option<sqlx::AnyConnection>>>,
     is_sqlite: bool,
 }
 
@@ -49,7 +56,7 @@ pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
 /// SQLite would make the file readable by everyone.
 fn sqlite_url(folder: &Path) -> Result<String> {
     make_private_folder(folder)?;
-    let (path, mut options) = (folder.join("footbridge.db"), std::fs::File::options());
+    let (path, mut options) = (folder.join(SQLITE_FILE), std::fs::File::options());
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     if let Err(cause) = options.write(true).create_new(true).open(&path)
@@ -71,12 +78,25 @@ impl Store {
         // A pool would try a refused connection again and again, and then name no cause.
         let mut first = sqlx::AnyConnection::connect(&url).await?;
         migrate(&mut first, is_sqlite).await?;
-        let options = AnyPoolOptions::new()
-            .max_connections(8)
-            .acquire_timeout(Duration::from_secs(if is_sqlite { 30 } else { 3 }));
+        let options = AnyPoolOptions::new().max_connections(8).acquire_timeout(if is_sqlite {
+            Duration::from_secs(30)
+        } else {
+            CONTACT_TIME
+        });
         let options = options.after_connect(move |connection, _| {
             Box::pin(async move {
                 if is_sqlite { connection.execute(SQLITE_SETTINGS).await.map(drop) } else { Ok(()) }
+            })
+        });
+        // The pool would wait for ever on a connection that fell silent in the middle of a query.
+        let options = options.after_release(move |connection, _| {
+            Box::pin(async move {
+                if !is_sqlite {
+                    tokio::time::timeout(CONTACT_TIME, connection.ping())
+                        .await
+                        .map_err(std::io::Error::from)??;
+                }
+                Ok(true)
             })
         });
         let pool = options.connect(&url).await?;
@@ -84,13 +104,30 @@ impl Store {
         Ok(Self {
             pool,
             keys: Arc::new(keys.map_or(KeySource::File(folder.join("key")), KeySource::Given)),
+            polling: Arc::default(),
             is_sqlite,
         })
     }
 
     /// Lets SQLite fold its journal into the database file.
     pub async fn close(&self) {
-        self.pool.close().await;
+        let closing = async {
+            if let Some(connection) = self.polling.lock().await.take() {
+                drop(connection.close().await);
+            }
+            self.pool.close().await;
+            Ok::<_, StoreError>(())
+        };
+        drop(self.in_time(closing).await);
+    }
+
+    /// Gives up on a database that is reached over a network and stays silent.
+    pub async fn in_time<T, E: From<StoreError>>(
+        &self,
+        work: impl Future<Output = std::result::Result<T, E>>,
+    ) -> std::result::Result<T, E> {
+        let time = if self.is_sqlite { Duration::MAX } else { QUERY_TIME };
+        tokio::time::timeout(time, Box::pin(work)).await.map_err(|_| StoreError::silent())?
     }
 
     /// A transaction in the same order as all changes, for one that no running server needs to hear of.
@@ -108,7 +145,17 @@ impl Store {
 
     /// Rises with every change.
     pub async fn generation(&self) -> Result<i64> {
-        Ok(query_scalar("SELECT generation FROM state").fetch_one(&self.pool).await?)
+        let asking = async {
+            let mut kept = self.polling.lock().await;
+            let mut connection = match kept.take() {
+                Some(connection) => connection,
+                None => self.pool.connect_options().connect().await?,
+            };
+            let generation = query_scalar("SELECT generation FROM state").fetch_one(&mut connection).await?;
+            *kept = Some(connection);
+            Ok(generation)
+        };
+        tokio::time::timeout(CONTACT_TIME, asking).await.map_err(|_| StoreError::silent())?
     }
 
     pub async fn setting(&self, name: &str) -> Result<Option<String>> {

@@ -41,6 +41,10 @@ impl From<serde_json::Error> for StoreError {
 }
 
 impl StoreError {
+    pub fn silent() -> Self {
+        Self::Database("it does not answer".into())
+    }
+
     pub(crate) fn file(path: &std::path::Path, cause: impl ToString) -> Self {
         Self::File { path: path.display().to_string(), cause: cause.to_string() }
     }

@@ -24,7 +24,7 @@ pub use apps::{AppRecord, Draft, ReleaseRecord, Summary};
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord, Ending};
 pub use conversations::ConversationHead;
-pub use database::{Location, Store};
+pub use database::{Location, SQLITE_FILE, Store};
 pub use error::StoreError;
 pub use people::{Role, Scope, TokenRecord, User};
 pub use secrets::Owner;

@@ -222,7 +222,9 @@ impl<'g> Finder<'_, 'g> {
             let documented = secrets::documented(&self.action.operation, &self.app.schemas);
             (
                 FieldSet::new(
-                    settings.hidden.iter().chain(documented.iter().filter_map(secrets::Documented::marked)),
+                    self.app
+                        .hidden_in(settings)
+                        .chain(documented.iter().filter_map(secrets::Documented::marked)),
                 ),
                 FieldSet::new(&settings.untrusted),
                 FieldSet::new(&settings.shown),

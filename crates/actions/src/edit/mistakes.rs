@@ -102,6 +102,7 @@ impl App {
                 || "OAuth by client credentials is always shared".into(),
             )?;
         }
+        check_fields(&self.settings.hidden, "hidden")?;
         ensure_no(auth.problem(&self.schemes), &["auth"])
     }
 
@@ -128,13 +129,7 @@ impl App {
         for (key, fields) in
             [("hidden", &settings.hidden), ("shown", &settings.shown), ("untrusted", &settings.untrusted)]
         {
-            let is_field = |field: &String| {
-                field.split('.').all(|step| step.trim() != "*")
-                    && field.contains(|letter| !" .".contains(letter))
-            };
-            ensure(fields.iter().all(is_field), &[key], || {
-                "a field is a name, or names with dots between, such as author.email".into()
-            })?;
+            check_fields(fields, key)?;
         }
         ensure_no(
             settings.preview.as_ref().and_then(|preview| self.preview_problem(action, preview)),
@@ -234,4 +229,13 @@ impl App {
         };
         Some(format!("the value does not fit {}: {why}", input.key()))
     }
+}
+
+fn check_fields(fields: &[String], key: &'static str) -> Result<(), Mistake> {
+    let is_field = |field: &String| {
+        field.split('.').all(|step| step.trim() != "*") && field.contains(|letter| !" .".contains(letter))
+    };
+    ensure(fields.iter().all(is_field), &[key], || {
+        "a field is a name, or names with dots between, such as author.email".into()
+    })
 }

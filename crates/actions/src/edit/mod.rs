@@ -132,7 +132,13 @@ impl App {
             ActionEdit::Show(field) => {
                 let was_hidden = settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim()));
                 set_member(&mut settings.hidden, field, false);
-                set_member(&mut settings.shown, field, !was_hidden || crate::secrets::is_secret(field));
+                let is_hidden_everywhere =
+                    self.settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim()));
+                set_member(
+                    &mut settings.shown,
+                    field,
+                    !was_hidden || is_hidden_everywhere || crate::secrets::is_secret(field),
+                );
             }
             ActionEdit::Untrusted(field, is_marked) => set_member(&mut settings.untrusted, field, *is_marked),
             ActionEdit::RenameInput(name, new) => {
@@ -188,6 +194,18 @@ impl App {
     fn value_of(&self, input: &Input, text: &str) -> Json<'static> {
         let takes_text = input.schema(&self.schemas).likely_types().has(Types::STRING);
         Json::parse(text).ok().filter(|_| !takes_text).unwrap_or(Json::string(text)).to_static()
+    }
+
+    /// Hides a field in every action, or ends that.
+    pub fn hide_everywhere(&mut self, field: &str, is_hidden: bool) -> Result<(), String> {
+        if !is_hidden && !self.settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim())) {
+            return Err(format!(
+                "{field} is not hidden for the whole app. To show it in one action, use footbridge action with --show"
+            ));
+        }
+        set_member(&mut self.settings.hidden, field, is_hidden);
+        self.actions.iter_mut().for_each(|action| set_member(&mut action.settings.shown, field, false));
+        Ok(())
     }
 
     /// Adds an operation as an action that is on, and gives its name.

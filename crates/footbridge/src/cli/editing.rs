@@ -27,9 +27,12 @@ pub struct Set {
     /// Which actions are on
     #[arg(long, value_name = "WHICH", conflicts_with = "all", value_parser = choice::<Switch>(["all", "none", "reads"]))]
     actions: Option<Switch>,
-    /// Hide a field in every action's answers
+    /// Hide a field in every action's answers, also in those added later
     #[arg(long, value_name = "FIELD")]
     hide: Vec<String>,
+    /// Undo --hide
+    #[arg(long, value_name = "FIELD")]
+    show: Vec<String>,
     /// Say that the actions read from written docs are right
     #[arg(long)]
     reviewed: bool,
@@ -49,6 +52,7 @@ impl Set {
             notes: self.notes.clone(),
             switch: self.actions.or(shared.switch),
             hidden: self.hide.clone(),
+            shown: self.show.clone(),
             is_reviewed: self.reviewed,
             approve_on_page: self.approve_on_page,
             examples: self

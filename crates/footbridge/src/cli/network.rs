@@ -1,6 +1,6 @@
 //! How this process reaches other servers.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
@@ -10,7 +10,7 @@ use footbridge_gateway::Network;
 pub struct NetworkOptions {
     /// Also trust the certificates in this PEM file
     #[arg(long, global = true, value_name = "FILE", env = "FOOTBRIDGE_CA_FILE", help_heading = "Everywhere")]
-    ca_file: Option<PathBuf>,
+    ca_file: Option<OsString>,
     /// Send every request through this HTTP proxy. Give one with a password in the variable
     #[arg(
         long,
@@ -28,6 +28,7 @@ impl NetworkOptions {
         let roots = self
             .ca_file
             .as_ref()
+            .filter(|file| !file.is_empty())
             .map(|file| std::fs::read(file).with_context(|| format!("cannot read {}", file.display())));
         let proxy = self.proxy.as_deref().filter(|url| !url.is_empty());
         Network::install(roots.transpose()?.as_deref(), proxy).map_err(|why| anyhow!(why))

@@ -58,10 +58,14 @@ pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow
         }
         AppCommand::Show { app, live } => show(workspace, &app, live, out).await,
         AppCommand::Set(set) => {
-            let options = set.options();
-            let ((), changes) =
-                workspace.edit(&set.app, None, &set.options.grants(), |app| options.apply(app)).await?;
-            show_edited(&set.app, &changes, out)
+            let (options, grants) = (set.options(), set.options.grants());
+            let ((), changes) = workspace.edit(&set.app, None, &grants, |app| options.apply(app)).await?;
+            match grants.origins().join(", ") {
+                origins if changes.is_empty() && !origins.is_empty() && !out.as_json => {
+                    print::text(&format!("Saved. {} may reach {origins}.", set.app))
+                }
+                _ => show_edited(&set.app, &changes, out),
+            }
         }
         AppCommand::Action(arguments) => action(workspace, &arguments, out).await,
         AppCommand::Export { app } => print::raw(&workspace.export(&app).await?),
@@ -173,5 +177,19 @@ async fn action(workspace: &Workspace, arguments: &ActionArguments, out: Out) ->
     };
     let ((), changes) =
         workspace.edit(app_name, None, &Grants::default(), |app| edit(app).map_err(Error::Invalid)).await?;
+    for field in
+        edits.iter().filter_map(|edit| if let ActionEdit::Hide(field) = edit { Some(field) } else { None })
+    {
+        let release = Release::new(workspace.draft(app_name).await?.app);
+        if release
+            .app()
+            .position(name)
+            .ok()
+            .and_then(|at| release.compiled(at))
+            .is_some_and(|action| action.lacks_field(field))
+        {
+            tracing::warn!("the docs list no field {field} in the answer of {name}, so check its spelling");
+        }
+    }
     show_edited(app_name, &changes, out)
 }

@@ -67,13 +67,14 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
 }
 
 async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Result<()> {
+    let for_metrics = match arguments.metrics_listen {
+        Some(address) => Some(listen::bind_for("--metrics-listen", address).await?),
+        None => None,
+    };
     let server = Server::new(workspace, listen::bind(arguments.listen).await?, &arguments.serving).await?;
     server.hub.keep_log(arguments.keep_log).await?;
     server.hub.watch_docs();
-    let metrics = match arguments.metrics_listen {
-        Some(address) => Some(server.serve_metrics(address).await?),
-        None => None,
-    };
+    let metrics = for_metrics.map(|listener| server.serve_metrics(listener)).transpose()?;
     let url = server.site.url();
     let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
     let agents = workspace.store.agents().await?;

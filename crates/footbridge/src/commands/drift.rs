@@ -120,7 +120,10 @@ async fn update(workspace: &Workspace, arguments: Update, out: Out) -> anyhow::R
     let docs = docs(workspace, &draft, &arguments).await?;
     let mut offers = Drift::new(&draft.app, docs.clone()).offers();
     for id in &arguments.skip {
-        ensure!(offers.iter().any(|offer| offer.id == *id), "{id} is not among the offered changes");
+        ensure!(
+            offers.iter().any(|offer| offer.id == *id),
+            "{id} is not among the offered changes. --skip takes the ids that update lists, and not those of findings"
+        );
     }
     offers.retain(|offer| !arguments.skip.contains(&offer.id));
     let line = |offer: &Offer| {

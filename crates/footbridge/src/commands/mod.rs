@@ -12,12 +12,12 @@ mod run;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use footbridge_gateway::actions::{App, Release, draft};
-use footbridge_gateway::store::{Location, User};
+use footbridge_gateway::store::{Location, SQLITE_FILE, User};
 use footbridge_gateway::{Loaded, Workspace};
 
-use crate::cli::{AppCommand, Cli, Command, Drafting};
+use crate::cli::{AdminCommand, AppCommand, Cli, Command, Drafting};
 use crate::demo;
 use crate::print::{self, Out};
 
@@ -63,19 +63,33 @@ pub async fn run(Cli { command, json, data, .. }: Cli) -> anyhow::Result<ExitCod
             with_store(data, async |workspace| agents::run(workspace, command, out).await).await?
         }
         Command::Admin(command) => {
+            if matches!(command, AdminCommand::Backup { .. })
+                && variable("FOOTBRIDGE_DATABASE_URL")?.is_none()
+            {
+                let folder = data_folder(data.clone())?;
+                ensure!(
+                    folder.join(SQLITE_FILE).exists(),
+                    "there is no store in {}. Name its folder with --data DIR",
+                    folder.display()
+                );
+            }
             with_store(data, async |workspace| admin::run(workspace, command, out).await).await?
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
+fn data_folder(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    given
+        .or_else(|| Some(dirs::data_dir()?.join("footbridge")))
+        .context("you have no data folder; name one with --data DIR")
+}
+
 async fn with_store<T>(
     data: Option<PathBuf>,
     work: impl AsyncFnOnce(&Workspace) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    let folder = data
-        .or_else(|| Some(dirs::data_dir()?.join("footbridge")))
-        .context("you have no data folder; name one with --data DIR")?;
+    let folder = data_folder(data)?;
     let secret = |name| variable(name).map(|value| value.map(Into::into));
     let workspace = Workspace::open(Location {
         folder,

@@ -84,10 +84,7 @@ pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> an
             let names = workspace.unpublish(app.as_deref()).await?;
             out.show(&json!({"unpublished": names}), || match names.is_empty() {
                 true => "Nothing was published.".into(),
-                false => format!(
-                    "Unpublished {}. footbridge rollback brings an app's latest release back.",
-                    names.join(", ")
-                ),
+                false => format!("Unpublished {}. footbridge rollback brings an app back.", names.join(", ")),
             })
         }
     }

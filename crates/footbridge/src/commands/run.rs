@@ -69,8 +69,12 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
     let shown = token.as_deref().map(|token| if given.is_some() { "${FOOTBRIDGE_TOKEN}" } else { token });
     out.connection("footbridge", &url, shown, None)?;
     let stopping = CancellationToken::new();
-    let router =
-        footbridge_mcp::router(gateway, OneApp::new(access, token.as_deref()), site, stopping.clone());
-    listen::serve(listener, router, stopping).await;
+    let router = footbridge_mcp::router(
+        gateway.clone(),
+        OneApp::new(access, token.as_deref()),
+        site,
+        stopping.clone(),
+    );
+    listen::serve(listener, router, &gateway, stopping).await;
     Ok(())
 }

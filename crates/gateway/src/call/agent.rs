@@ -38,7 +38,7 @@ impl Gateway {
                 self.call_in(&part.access, &part.live, Call { tool: &tool, arguments: &arguments, ..call })
                     .await
             }
-            Err(stop) => self.count_call(&agent.caller).err().unwrap_or(stop),
+            Err(stop) => self.calls.count(&agent.caller).map_or_else(refuse, |()| stop),
         }
     }
 

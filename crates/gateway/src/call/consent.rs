@@ -126,7 +126,7 @@ impl Gateway {
             return Err(call.refusal("the user did not approve it. Do not try again unless they ask you to."));
         }
         if let Some((hub, habit)) = self.hub.as_ref().zip(call.habit()).filter(|_| answer.is_none())
-            && hub.workspace.is_habit(&habit).await.map_err(|error| call.unchecked(error))?
+            && hub.asking(hub.workspace.is_habit(&habit)).await.map_err(|error| call.unchecked(error))?
         {
             trace.details.approval = Some("always".into());
             return Ok(());
@@ -167,14 +167,14 @@ impl Gateway {
 
     async fn collect(&self, key: &str) -> Result<Option<Waiting>, Error> {
         match self.console() {
-            Some((hub, _)) => hub.workspace.collect_approval(key).await,
+            Some((hub, _)) => hub.asking(hub.workspace.collect_approval(key)).await,
             None => Ok(self.desk.as_ref().and_then(|desk| desk.collect(key))),
         }
     }
 
     async fn post(&self, call: &Pending<'_>, key: &str, waiting: Waiting, trace: &mut Trace) -> Stop {
         if let Some((hub, _)) = self.console() {
-            return match hub.workspace.post_approval(key, call.access, waiting).await {
+            return match hub.asking(hub.workspace.post_approval(key, call.access, waiting)).await {
                 Ok(true) => self.still_waiting(call, key, trace),
                 Ok(false) => {
                     call.refusal("too many calls wait for the user already. Ask them to answer those first.")

@@ -6,7 +6,6 @@ mod consent;
 mod exchange;
 mod trace;
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,12 +15,12 @@ use footbridge_actions::{
 };
 use footbridge_api::Json;
 use footbridge_store::Ending;
-use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tokio_util::task::TaskTracker;
 use tracing::field::Empty;
 
 use crate::approval::{self, Approvals};
 use crate::permits::MAX_CALLS_AT_ONCE;
+use crate::rate::Rate;
 use crate::seal::{Context, Sealer};
 use crate::{Access, Denied, Error, Hub, LiveApp, LocalDesk, Waiting};
 use built_in::Target;
@@ -29,13 +28,15 @@ use consent::Pending;
 use trace::Trace;
 
 pub const MAX_ARGUMENT_BYTES: usize = 1 << 20;
-pub const DEFAULT_CALLS_A_MINUTE: u32 = 600;
 
 /// What all apps in one process share.
 pub struct Gateway {
     page_tokens: Sealer,
     approvals: Approvals,
-    limiter: Option<DefaultKeyedRateLimiter<String>>,
+    calls: Rate,
+    /// An answer belongs to a call that was counted when it asked, so answers are counted apart.
+    answers: Rate,
+    running: TaskTracker,
     hub: Option<Arc<Hub>>,
     desk: Option<Arc<LocalDesk>>,
 }
@@ -87,12 +88,14 @@ fn refuse(message: impl Into<String>) -> Stop {
 impl Gateway {
     /// For an app that is in no store. No limit where `calls_a_minute` is 0.
     pub fn new(calls_a_minute: u32) -> Result<Self, Error> {
-        let limiter =
-            NonZeroU32::new(calls_a_minute).map(|calls| RateLimiter::keyed(Quota::per_minute(calls)));
+        let running = TaskTracker::new();
+        running.close();
         Ok(Self {
             page_tokens: Sealer::random()?,
             approvals: Approvals::new()?,
-            limiter,
+            calls: Rate::new(calls_a_minute),
+            answers: Rate::new(calls_a_minute),
+            running,
             hub: None,
             desk: None,
         })
@@ -110,6 +113,11 @@ impl Gateway {
         Self { desk, ..self }
     }
 
+    /// Waits until no call is on its way, also none whose caller has hung up.
+    pub async fn idle(&self) {
+        self.running.wait().await;
+    }
+
     pub async fn call(&self, access: &Access, call: Call<'_>) -> Outcome {
         // The call keeps this release to its end, whatever is published meanwhile.
         let Some(live) = access.app.live() else {
@@ -119,11 +127,11 @@ impl Gateway {
     }
 
     async fn call_in(&self, access: &Access, live: &Arc<LiveApp>, call: Call<'_>) -> Outcome {
-        // An answer belongs to a call that was counted when it asked. A flood is not worth a record each.
-        if !matches!(call.consent, Consent::Answered { .. })
-            && let Err(stop) = self.count_call(&access.caller)
-        {
-            return stop;
+        let _running = self.running.token();
+        let rate = if matches!(call.consent, Consent::Answered { .. }) { &self.answers } else { &self.calls };
+        // A flood is not worth a record each.
+        if let Err(why) = rate.count(&access.caller) {
+            return refuse(why);
         }
         let mut trace = Trace::new(access, live, call.tool);
         let span = tracing::info_span!(target: crate::TRACES, "tools/call", app = access.app.name, action = Empty, outcome = Empty, status = Empty);
@@ -272,6 +280,9 @@ impl Gateway {
         if pending.must_ask() {
             Box::pin(self.obtain_approval(&pending, call.consent, trace)).await?;
         } else {
+            if matches!(call.consent, Consent::Answered { .. }) {
+                self.calls.count(&access.caller).map_err(refuse)?;
+            }
             trace.details.approval = Some("not_needed".into());
         }
         if let Some(hub) = self.hub.as_ref().filter(|_| action.level() != Level::Read) {
@@ -307,14 +318,6 @@ impl Gateway {
             }
             return Ok(result);
         }
-    }
-
-    fn count_call(&self, caller: &crate::Caller) -> Result<(), Stop> {
-        let Some(limiter) = &self.limiter else { return Ok(()) };
-        limiter.check_key(&caller.id).map_err(|until| {
-            let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
-            refuse(format!("The call was not run: there were too many calls, and the rate limit is reached. Wait {seconds} s, then slow down."))
-        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use footbridge_store::{AgentRecord, Role, User};
 
-use super::Hub;
+use super::{Hub, Memory};
 use crate::admitted::Part;
 use crate::{Access, Caller, Denied, Error, ServedAgent};
 
@@ -23,8 +23,22 @@ impl Hub {
         if let Some(served) = memory.agents.get(&key) {
             return Ok(served);
         }
-        self.check_contact()?;
-        let mut all = self.agents.lock().await;
+        let loading = async {
+            let turn = self.strangers.acquire().await;
+            let exists = self.workspace.store.agent(name).await?.is_some();
+            drop(turn);
+            if exists { self.load_agent(name, user, &memory).await } else { Ok(Err(Denied::NoSuchApp)) }
+        };
+        self.asking(loading).await
+    }
+
+    pub(super) async fn load_agent(
+        &self,
+        name: &str,
+        user: &User,
+        memory: &Memory,
+    ) -> Result<Result<Arc<ServedAgent>, Denied>, Error> {
+        let (mut all, key) = (self.agents.lock().await, (name.to_owned(), user.id.clone()));
         let Some(record) = self.workspace.store.agent(name).await? else { return Ok(Err(Denied::NoSuchApp)) };
         if (record.agent.is_service || user.role == Role::Service) && record.id != user.id {
             return Ok(Err(Denied::OtherApp));

@@ -5,17 +5,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{Auth, CredentialMode};
-use footbridge_store::now;
+use footbridge_store::{StoreError, now};
 
-use super::Hub;
+use super::{Hub, Memory};
 use crate::workspace::{Found, StoredCredential};
-use crate::{Access, LiveApp};
+use crate::{Access, Denied, Error, LiveApp};
 
 /// After a renewal fails, the calls that waited for it get its error, and do not each try again.
 const FAILURE_STANDS: Duration = Duration::from_secs(3);
 
 /// App, holder and slot.
-type Key = (String, Option<String>, String);
+pub(super) type Key = (String, Option<String>, String);
 type LastFailure = tokio::sync::Mutex<Option<(Instant, String)>>;
 pub(super) type Renewals = Mutex<HashMap<Key, Arc<LastFailure>>>;
 
@@ -61,9 +61,14 @@ impl Hub {
         let version = found.version.as_deref()?;
         let (key, is_refused) = (key(access, live), status == 401 && found.renewable(live).is_none());
         if is_refused != found.is_refused
-            && let Err(error) =
-                Box::pin(self.workspace.mark_refused(&key.0, key.1.as_deref(), &key.2, version, is_refused))
-                    .await
+            && let Err(error) = Box::pin(self.asking(self.workspace.mark_refused(
+                &key.0,
+                key.1.as_deref(),
+                &key.2,
+                version,
+                is_refused,
+            )))
+            .await
         {
             tracing::error!("{error}");
         }
@@ -82,11 +87,23 @@ impl Hub {
         if let Some(stored) = memory.credentials.get(key) {
             return Ok(stored);
         }
-        let stored =
-            Box::pin(self.workspace.credential(&key.0, key.1.as_deref(), &key.2)).await.map_err(|error| {
+        Box::pin(self.asking(self.load_credential(key, &memory))).await.map_err(|error| match error {
+            Error::Store(StoreError::Database(_)) => {
+                format!("its credential cannot be read. {}", Denied::Unavailable)
+            }
+            error => {
                 tracing::error!("{error}");
-                "the stored credential cannot be read. The server's log says why."
-            })?;
+                "the stored credential cannot be read. The server's log says why.".into()
+            }
+        })
+    }
+
+    pub(super) async fn load_credential(
+        &self,
+        key: &Key,
+        memory: &Memory,
+    ) -> Result<StoredCredential, Error> {
+        let stored = self.workspace.credential(&key.0, key.1.as_deref(), &key.2).await?;
         Ok(memory.credentials.keep(key.clone(), stored))
     }
 

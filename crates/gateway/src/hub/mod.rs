@@ -3,23 +3,29 @@
 
 mod agents;
 mod credentials;
+mod memory;
 
 use std::collections::HashMap;
-use std::hash::Hash;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, Weak};
 use std::time::{Duration, Instant};
 
 use footbridge_egress::Grants;
-use footbridge_store::{AppRecord, Draft, User, hex, now};
+use footbridge_store::{AppRecord, Draft, StoreError, hex, now};
 
 use crate::access::hash_token;
 use crate::journal::Journal;
-use crate::workspace::{StoredCredential, with_command};
-use crate::{Access, Admission, Admitted, Caller, Denied, Error, LiveApp, Served, ServedAgent, Workspace};
+use crate::workspace::with_command;
+use crate::{Access, Admission, Admitted, Caller, Denied, Error, LiveApp, Served, Workspace};
+use memory::{Bearer, Memory};
 
 const POLL: Duration = Duration::from_millis(250);
 /// For this long without the database, reads go on. After that a token may have been revoked unseen.
 const TRUSTED_ALONE: Duration = Duration::from_secs(30);
+/// How many tokens and names that may not exist are looked up at once. The other connections stay free for calls.
+const STRANGERS: usize = 2;
+/// For which a server that is stopping goes on trying to write the log.
+const LAST_FLUSH_TIME: Duration = Duration::from_secs(10);
 const KEEP_LOG_SETTING: &str = "keep_log_days";
 const DEFAULT_KEEP_LOG_DAYS: i64 = 30;
 
@@ -32,50 +38,10 @@ pub struct Hub {
     served: tokio::sync::Mutex<HashMap<String, Arc<Served>>>,
     /// When the database last answered, and whether it has failed since.
     contact: Mutex<(Instant, bool)>,
+    strangers: tokio::sync::Semaphore,
     console_url: OnceLock<String>,
     renewals: credentials::Renewals,
     agents: agents::Agents,
-}
-
-/// Replaced as a whole, so that a look-up which began before a change cannot leave its result behind.
-#[derive(Default)]
-struct Memory {
-    generation: i64,
-    tokens: Remembered<[u8; 32], Arc<Bearer>>,
-    apps: Remembered<String, (Arc<Served>, Arc<AppRecord>)>,
-    /// By the agent's name and the user's id.
-    agents: Remembered<(String, String), Result<Arc<ServedAgent>, Denied>>,
-    /// By app, holder and slot.
-    credentials: Remembered<(String, Option<String>, String), StoredCredential>,
-}
-
-struct Bearer {
-    user: User,
-    caller: Arc<Caller>,
-    app: Option<String>,
-    expires_at: Option<i64>,
-}
-
-struct Remembered<K, V>(RwLock<HashMap<K, V>>);
-
-impl<K, V> Default for Remembered<K, V> {
-    fn default() -> Self {
-        Self(RwLock::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Remembered<K, V> {
-    fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<V>
-    where
-        K: std::borrow::Borrow<Q>,
-    {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
-    }
-
-    fn keep(&self, key: K, value: V) -> V {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, value.clone());
-        value
-    }
 }
 
 impl Hub {
@@ -88,6 +54,7 @@ impl Hub {
             workspace,
             memory: RwLock::new(Arc::new(memory)),
             served: Default::default(),
+            strangers: tokio::sync::Semaphore::new(STRANGERS),
             console_url: OnceLock::new(),
             metrics: OnceLock::new(),
             renewals: Default::default(),
@@ -95,6 +62,7 @@ impl Hub {
             contact: Mutex::new((Instant::now(), false)),
         });
         repeat(&hub, POLL, "follow the database", async |hub| hub.refresh().await);
+        repeat(&hub, POLL / 2, "take in a change", async |hub| hub.catch_up().await);
         repeat(&hub, POLL, "write the call log", async |hub| hub.flush().await);
         Ok(hub)
     }
@@ -124,53 +92,81 @@ impl Hub {
         Ok(self.journal.flush().await?)
     }
 
+    /// For a server that is stopping.
+    pub async fn last_flush(&self) -> Result<(), Error> {
+        let started = Instant::now();
+        while let Err(error) = self.flush().await {
+            if started.elapsed() > LAST_FLUSH_TIME {
+                return Err(Error::Invalid(format!(
+                    "{} calls are missing from the log, because {error}",
+                    self.journal.backlog()
+                )));
+            }
+            tokio::time::sleep(POLL).await;
+        }
+        Ok(())
+    }
+
     fn memory(&self) -> Arc<Memory> {
         self.memory.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Takes in whatever has changed in the store.
+    /// Forgets everything if the store has changed.
     pub async fn refresh(&self) -> Result<(), Error> {
-        let generation =
-            tokio::time::timeout(Duration::from_secs(4), self.workspace.store.generation()).await;
-        let generation = generation
-            .unwrap_or_else(|_| Err(footbridge_store::StoreError::Database("it does not answer".into())));
-        {
-            let mut contact = self.contact.lock().unwrap_or_else(PoisonError::into_inner);
-            *contact = if generation.is_ok() { (Instant::now(), false) } else { (contact.0, true) };
+        let generation = self.workspace.store.generation().await;
+        let mut contact = self.contact.lock().unwrap_or_else(PoisonError::into_inner);
+        *contact = if generation.is_ok() { (Instant::now(), false) } else { (contact.0, true) };
+        let (generation, mut memory) =
+            (generation?, self.memory.write().unwrap_or_else(PoisonError::into_inner));
+        if memory.generation != generation {
+            *memory = Arc::new(memory.successor(generation));
         }
-        let generation = generation?;
-        if self.memory().generation == generation {
+        Ok(())
+    }
+
+    /// Looks up again what was in use before a change. Clients that only listen hear of a new release through this.
+    async fn catch_up(&self) -> Result<(), Error> {
+        let memory = self.memory();
+        if memory.has_caught_up.load(Ordering::Relaxed) || !self.is_in_contact() {
             return Ok(());
         }
-        let forget = |generation| {
-            *self.memory.write().unwrap_or_else(PoisonError::into_inner) =
-                Arc::new(Memory { generation, ..Memory::default() })
-        };
-        forget(generation);
-        // Clients that only listen must hear of a new release too.
-        let names: Vec<_> = self.served.lock().await.keys().cloned().collect();
-        let mut outcome = Ok(());
+        let (names, mut outcome): (Vec<_>, _) = (self.served.lock().await.keys().cloned().collect(), Ok(()));
         for name in names {
-            outcome = outcome.and(self.app(&name).await.map(drop));
+            outcome = outcome.and(self.asking(self.load(&name, &memory)).await.map(drop));
         }
-        outcome.and(self.refresh_agents().await).inspect_err(|_| forget(-1))
+        self.asking(self.refresh_agents()).await?;
+        for hash in memory.tokens.blanks() {
+            self.asking(self.load_token(hash, &memory)).await?;
+        }
+        for (name, user_id) in memory.agents.blanks() {
+            if let Some(user) =
+                self.asking(async { Ok(self.workspace.store.user_by_id(&user_id).await?) }).await?
+            {
+                drop(self.asking(self.load_agent(&name, &user, &memory)).await?);
+            }
+        }
+        for key in memory.credentials.blanks() {
+            self.asking(self.load_credential(&key, &memory)).await?;
+        }
+        outcome.map(|()| memory.has_caught_up.store(true, Ordering::Relaxed))
     }
 
     /// Whether the database answered the last poll.
     pub fn is_in_contact(&self) -> bool {
-        !self.contact.lock().unwrap_or_else(PoisonError::into_inner).1
-    }
-
-    /// Spares a request the wait for a database that is known to be away.
-    fn check_contact(&self) -> Result<(), Error> {
-        self.is_in_contact()
-            .then_some(())
-            .ok_or_else(|| footbridge_store::StoreError::Database("it does not answer".into()).into())
+        !self.contact.lock().unwrap_or_else(PoisonError::into_inner).1 && self.is_trusted()
     }
 
     pub(crate) fn is_trusted(&self) -> bool {
-        let (last, has_failed) = *self.contact.lock().unwrap_or_else(PoisonError::into_inner);
-        !has_failed || last.elapsed() < TRUSTED_ALONE
+        self.contact.lock().unwrap_or_else(PoisonError::into_inner).0.elapsed() < TRUSTED_ALONE
+    }
+
+    /// For work that needs the database while a caller waits: it fails at once if that is known to be away, and never hangs.
+    pub(crate) async fn asking<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+        if self.is_in_contact() {
+            self.workspace.store.in_time(work).await
+        } else {
+            Err(StoreError::silent().into())
+        }
     }
 
     /// An app that is not published is served with no release.
@@ -183,8 +179,13 @@ impl Hub {
         if let Some(served) = memory.apps.get(name) {
             return Ok(Some(served));
         }
-        self.check_contact()?;
-        Box::pin(self.load(name, &memory)).await
+        let loading = async {
+            let turn = self.strangers.acquire().await;
+            let exists = memory.apps.get(name).is_some() || self.workspace.store.app(name).await?.is_some();
+            drop(turn);
+            if exists { self.load(name, &memory).await } else { Ok(None) }
+        };
+        Box::pin(self.asking(loading)).await
     }
 
     async fn load(
@@ -193,6 +194,9 @@ impl Hub {
         memory: &Memory,
     ) -> Result<Option<(Arc<Served>, Arc<AppRecord>)>, Error> {
         let (mut all, key) = (self.served.lock().await, name.to_owned());
+        if let Some(served) = memory.apps.get(name) {
+            return Ok(Some(served));
+        }
         let record = self.workspace.store.app(name).await?;
         if all.get(name).is_some_and(|served| record.as_ref().is_none_or(|record| record.id != served.id)) {
             all.remove(name).into_iter().for_each(|gone| drop(gone.live.send_replace(None)));
@@ -213,6 +217,10 @@ impl Hub {
                 None => None,
             };
             served.live.send_replace(live.map(|live| Arc::new(live.numbered(wanted))));
+        }
+        if let Some(live) = served.live() {
+            // One that cannot be read is reported to the call that needs it.
+            drop(self.load_credential(&(record.id.clone(), None, live.slot.clone()), memory).await);
         }
         Ok(Some(memory.apps.keep(key, (served, Arc::new(record)))))
     }
@@ -239,8 +247,18 @@ impl Hub {
         if let Some(bearer) = memory.tokens.get(&hash) {
             return Ok(Some(bearer));
         }
-        self.check_contact()?;
-        let record = Box::pin(self.workspace.store.token(&hex(&hash))).await?;
+        let loading = async {
+            let _turn = self.strangers.acquire().await;
+            match memory.tokens.get(&hash) {
+                None => self.load_token(hash, &memory).await,
+                known => Ok(known),
+            }
+        };
+        Box::pin(self.asking(loading)).await
+    }
+
+    async fn load_token(&self, hash: [u8; 32], memory: &Memory) -> Result<Option<Arc<Bearer>>, Error> {
+        let record = self.workspace.store.token(&hex(&hash)).await?;
         Ok(record.map(|record| {
             memory.tokens.keep(
                 hash,

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Map, Value, json};
 
-use crate::support::{Api, Store, assert_has, document, footbridge_with_room, notes};
+use crate::support::{Api, Store, assert_has, document, footbridge_under, notes};
 
 const ADDRESS: [&str; 2] = ["--base-url", "http://127.0.0.1:9"];
 
@@ -48,7 +48,12 @@ async fn a_full_disk_gives_an_error_and_loses_nothing() {
     let store = Store::sqlite();
     store.import("notes", &notes(), &ADDRESS).await.done();
     let before = store.ok("export notes").await;
-    let import = store.on(footbridge_with_room(400)).args(&["import", "notes", "-", "--replace"]);
+    let import = store.on(footbridge_under("trap '' XFSZ; ulimit -f 400")).args(&[
+        "import",
+        "notes",
+        "-",
+        "--replace",
+    ]);
     assert_has(import.input(large(1).to_string()).run().await.refusal(), "disk");
     assert_eq!(store.ok("export notes").await, before);
 }

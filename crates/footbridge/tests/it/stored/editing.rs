@@ -136,3 +136,19 @@ async fn replacing_a_record_warns_of_the_hidden_fields_that_it_loses() {
     let asked = store.run(r#"call notes replace_staff --args {"id":1,"name":"a"}"#).await;
     assert_has(asked.refusal(), "hidden fields may be lost: salary");
 }
+
+#[tokio::test]
+async fn a_field_hidden_for_the_app_stays_hidden_in_later_actions_and_after_a_new_import() {
+    let api = Api::answering(json!({"id": 1, "email": "ann@example.com"})).await;
+    let store = Store::with(&notes(), &api).await;
+    let shows = async |action: &str| store.ok(&format!("call notes {action}")).await.contains("ann@");
+    store.ok("set notes --hide email").await;
+    store.command(&["action", "notes", "me", "--add", "GET /me"]).run().await.done();
+    assert!(!shows("me").await);
+    store.ok("action notes me --show email").await;
+    assert!(shows("me").await && !shows("list_notes").await);
+    store.import("notes", &notes(), &["--replace"]).await.done();
+    assert!(!shows("list_notes").await);
+    assert_has(&store.ok("set notes --show email").await, "no longer hidden");
+    assert!(shows("list_notes").await);
+}

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::Semaphore;
 
-use crate::support::{Api, Page, Store, assert_has, eventually, json_text, notes};
+use crate::support::{
+    Api, Client, Folder, Page, Store, assert_has, eventually, footbridge, footbridge_under, json_text, notes,
+};
 
 /// An API that holds each request until the gate gets a permit. Gives how many have arrived, too.
 async fn holding_api(store: &Store) -> (Arc<Semaphore>, Arc<AtomicUsize>) {
@@ -51,23 +55,140 @@ async fn a_greedy_caller_of_a_slow_api_starves_no_one() {
     tokio::join!(futures_util::future::join_all((0..224).map(|_| ann.call("list_notes", "{}"))), meanwhile);
 }
 
+/// Sends SIGTERM while the API holds `calling`'s request, and lets that go once the server takes no more connections.
 #[cfg(unix)]
-#[tokio::test]
-async fn sigterm_lets_a_call_finish_and_flushes_the_log() {
+async fn outcome_across_sigterm(calling: impl AsyncFnOnce(&Client, &AtomicUsize)) -> Value {
     let store = Store::new().await;
     let (gate, arrived) = holding_api(&store).await;
     let (server, ann) = store.serve().await;
+    let _listening = listen(&ann).await;
     let address = server.url.replace("http://", "");
     let stopping = async {
         eventually(async || arrived.load(Ordering::SeqCst) == 1).await;
         let open = async {
             eventually(async || tokio::net::TcpStream::connect(&address).await.is_err()).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
             gate.add_permits(1);
         };
         assert!(tokio::join!(server.terminate(), open).0.success());
     };
-    tokio::join!(ann.call("list_notes", "{}"), stopping).0.text();
-    assert_eq!(store.json("log notes").await["calls"][0]["outcome"], "ok");
+    tokio::join!(calling(&ann, &arrived), stopping);
+    store.json("log notes").await["calls"][0]["outcome"].clone()
+}
+
+async fn listen(client: &Client) -> reqwest::Response {
+    let request = client.request("subscriptions/listen", r#""notifications":{"toolsListChanged":true},"#);
+    request.send().await.unwrap().error_for_status().unwrap()
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn sigterm_lets_calls_finish_and_flushes_the_log() {
+    let read =
+        outcome_across_sigterm(async |ann, _| assert_eq!(ann.call("list_notes", "{}").await.text(), "[]"));
+    let change = outcome_across_sigterm(async |ann, _| {
+        assert_eq!(ann.call_approving("create_note", r#"{"title": "Milk"}"#).await.text(), "[]");
+    });
+    let hung_up = outcome_across_sigterm(async |ann, arrived| {
+        tokio::select! {
+            _ = ann.call("list_notes", "{}") => panic!("the API holds it"),
+            () = eventually(async || arrived.load(Ordering::SeqCst) == 1) => {}
+        }
+    });
+    assert_eq!(tokio::join!(read, change, hung_up), (json!("ok"), json!("ok"), json!("ok")));
+}
+
+#[tokio::test]
+async fn a_made_up_answer_does_not_pass_the_rate_limit() {
+    let api = Api::answering(json!([])).await;
+    let store = Store::with(&notes(), &api).await;
+    store.ok("publish notes").await;
+    let server = store.command(&["serve", "--rate-limit", "2"]).start().await;
+    let ann = server.app("notes", &store.token("ann").await);
+    ann.call("list_notes", "{}").await.text();
+    ann.call_approving("create_note", r#"{"title": "Milk"}"#).await.text();
+    for _ in 0..2 {
+        assert_has(ann.approve("list_notes", "{}", "made up").await.error(), "rate limit");
+    }
+    assert_eq!(api.received().len(), 2);
+}
+
+#[tokio::test]
+async fn revoking_a_token_ends_its_stream_and_stops_a_request_that_is_still_arriving() {
+    let api = Api::answering(json!([])).await;
+    let store = Store::with(&notes(), &api).await;
+    let (server, ann) = store.serve().await;
+    let listening = listen(&ann).await;
+    let call = ann
+        .request("tools/call", r#""name":"list_notes","arguments":{},"#)
+        .header("mcp-name", "list_notes")
+        .build()
+        .unwrap();
+    let body = call.body().unwrap().as_bytes().unwrap();
+    let headers: String = call
+        .headers()
+        .iter()
+        .map(|(name, value)| format!("{name}: {}\r\n", value.to_str().unwrap()))
+        .collect();
+    let mut slow = tokio::net::TcpStream::connect(server.url.replace("http://", "")).await.unwrap();
+    let head = format!(
+        "POST /mcp/notes HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n",
+        body.len()
+    );
+    slow.write_all(head.as_bytes()).await.unwrap();
+    tokio::time::sleep(Duration::from_secs(1)).await;
+
+    store
+        .ok(&format!("token revoke {}", store.json("token list").await["tokens"][0]["id"].as_str().unwrap()))
+        .await;
+    tokio::time::timeout(Duration::from_secs(60), listening.text()).await.expect("the stream ends").unwrap();
+    slow.write_all(body).await.unwrap();
+    let mut answer = String::new();
+    slow.read_to_string(&mut answer).await.unwrap();
+    assert!(answer.starts_with("HTTP/1.1 401") && api.received().is_empty(), "{answer}");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_connection_past_the_limit_is_refused_and_the_server_goes_on() {
+    let store = Store::new().await;
+    let server = store.on(footbridge_under("ulimit -n 100")).args(&["serve"]).start().await;
+    let mut open = Vec::new();
+    for _ in 0..=18 {
+        open.push(tokio::net::TcpStream::connect(server.url.replace("http://", "")).await.unwrap());
+    }
+    let mut answer = String::new();
+    open.pop().unwrap().read_to_string(&mut answer).await.unwrap();
+    assert_has(&answer, "503");
+    drop(open);
+    eventually(async || {
+        server.http.get(format!("{}/healthz", server.url)).send().await.is_ok_and(|page| page.status() == 200)
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_backup_of_no_store_is_refused() {
+    let folder = Folder::new();
+    let output = footbridge(&["backup", &folder.path("copy.db"), "--data", &folder.path("typo")]).run().await;
+    assert_has(output.refusal(), "there is no store");
+    assert!(!std::path::Path::new(&folder.path("typo")).exists());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn traces_that_cannot_be_sent_are_reported() {
+    let collector = Api::start(|_| axum::http::StatusCode::FORBIDDEN).await;
+    let store = Store::with(&notes(), &Api::answering(json!([])).await).await;
+    store.ok("publish notes").await;
+    let server = store
+        .command(&["serve"])
+        .env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url)
+        .env("OTEL_BSP_SCHEDULE_DELAY", "50")
+        .start()
+        .await;
+    server.app("notes", &store.token("ann").await).call("list_notes", "{}").await.text();
+    eventually(async || server.log().contains("ExportError")).await;
 }
 
 #[cfg(unix)]

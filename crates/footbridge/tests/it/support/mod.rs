@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 pub use api::{Api, Received, json_text};
 pub use client::{Client, Reply};
 pub use model::{PROVIDERS, Said, scripted};
-pub use process::{Folder, Output, Server, footbridge, footbridge_with_room, inspect};
+pub use process::{Folder, Output, Server, footbridge, footbridge_under, inspect};
 pub use store::Store;
 pub use visitor::{PASSWORD, Page, Visitor, link_in, query_of};
 

@@ -44,9 +44,9 @@ pub fn footbridge(arguments: &[&str]) -> Command {
     launch(env!("CARGO_BIN_EXE_footbridge"), arguments)
 }
 
-/// As on a disk with room for no file above this many blocks of 512 bytes.
-pub fn footbridge_with_room(blocks: usize) -> Command {
-    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
+/// After a line of shell that sets a limit.
+pub fn footbridge_under(limit: &str) -> Command {
+    let script = format!("{limit}; exec \"$0\" \"$@\"");
     launch("/bin/sh", &["-c", &script, env!("CARGO_BIN_EXE_footbridge")])
 }
 

@@ -1,0 +1,78 @@
+//! How much of the server one caller's open requests may hold, so that no caller takes it all.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::http::StatusCode;
+use futures_util::StreamExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::MAX_MESSAGE_BYTES;
+
+/// A request takes one place, and one more for each of these in its body.
+const PLACE_BYTES: usize = 256 << 10;
+const PLACES: usize = 2_000;
+const SENDING_TIME: Duration = Duration::from_secs(30);
+
+pub(crate) type Refusal = (StatusCode, &'static str);
+const TOO_MANY: Refusal =
+    (StatusCode::TOO_MANY_REQUESTS, "You have too many requests open. Try again once some have ended.");
+const TOO_LARGE: Refusal =
+    (StatusCode::PAYLOAD_TOO_LARGE, "The message is too large: a call's arguments are limited to 1 MB.");
+
+/// By the caller's id.
+#[derive(Default)]
+pub(crate) struct Shares(Mutex<HashMap<String, Arc<Semaphore>>>);
+
+/// One request's places, which are free again once this is dropped.
+pub(crate) type Held = OwnedSemaphorePermit;
+
+impl Shares {
+    fn take(&self, caller: &str) -> Result<Held, Refusal> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = match all.get(caller) {
+            Some(own) => own,
+            None => all.entry(caller.to_owned()).or_insert(Arc::new(Semaphore::new(PLACES))),
+        };
+        own.clone().try_acquire_owned().map_err(|_| TOO_MANY)
+    }
+
+    pub async fn receive(&self, caller: &str, body: Body) -> Result<(Vec<u8>, Held), Refusal> {
+        let (mut held, mut message, mut chunks) = (self.take(caller)?, Vec::new(), body.into_data_stream());
+        let reading = async {
+            while let Some(chunk) = chunks.next().await {
+                let chunk = chunk.map_err(|_| (StatusCode::BAD_REQUEST, "The message broke off."))?;
+                if message.len() + chunk.len() > MAX_MESSAGE_BYTES {
+                    return Err(TOO_LARGE);
+                }
+                message.extend_from_slice(&chunk);
+                while held.num_permits() * PLACE_BYTES < message.len() {
+                    held.merge(self.take(caller)?);
+                }
+            }
+            Ok((message, held))
+        };
+        let late = (StatusCode::REQUEST_TIMEOUT, "The message did not arrive within 30 seconds.");
+        tokio::time::timeout(SENDING_TIME, reading).await.map_err(|_| late)?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn one_caller_cannot_take_the_places_of_another() {
+        let (shares, mut open) = (Shares::default(), Vec::new());
+        for _ in 0..PLACES - 3 {
+            open.push(shares.receive("ann", Body::from("{}")).await.unwrap());
+        }
+        let large = || Body::from(vec![b' '; 4 * PLACE_BYTES]);
+        assert_eq!(shares.receive("ann", large()).await.err(), Some(TOO_MANY));
+        assert!(shares.receive("bob", large()).await.is_ok());
+        open.pop();
+        assert!(shares.receive("ann", large()).await.is_ok());
+    }
+}
