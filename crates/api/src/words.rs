@@ -56,7 +56,8 @@ pub fn split(identifier: &str) -> Vec<String> {
 /// Whether `word` is in `table`, a list of words with spaces between.
 pub fn is_in(table: &str, word: &str) -> bool {
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b' ');
-    let Some(first) = word.bytes().next() else { return false };
+    // Most words are nowhere in the table, which a search for the whole word shows soonest.
+    let Some(first) = word.bytes().next().filter(|_| table.contains(word)) else { return false };
     memchr::memchr_iter(first, table.as_bytes()).any(|at| {
         is_edge(table.as_bytes().get(at.wrapping_sub(1)))
             && is_edge(table.as_bytes().get(at + word.len()))

@@ -17,17 +17,18 @@ const BLOCK_TAGS: &str = "aside blockquote br dd details div dl dt h1 h2 h3 h4 h
 
 pub fn plain(written: &str) -> String {
     let written = written.get(..written.floor_char_boundary(MAX_BYTES)).unwrap_or_default();
-    let has_marks = written.bytes().any(|byte| b"`*_[<>#&|\\\n~".contains(&byte));
+    let has_marks = written.contains(['`', '*', '_', '[', '<', '>', '#', '&', '|', '\\', '\n', '~']);
     let text = if has_marks { without_markdown(&without_html(written)) } else { written.to_owned() };
     let text = without_quotes(&without_links(&text));
     let is_visible = |letter: &char| {
         !letter.is_control() && !matches!(letter, '\u{200b}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
     };
-    let words = text.split_whitespace().map(|word| match word.chars().all(|letter| is_visible(&letter)) {
-        true => std::borrow::Cow::Borrowed(word),
-        false => word.chars().filter(is_visible).collect(),
-    });
-    let text = words.collect::<Vec<_>>().join(" ");
+    let words = || text.split_whitespace().map(|word| word.chars().filter(is_visible).collect::<String>());
+    let is_tidy = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ");
+    let text = if is_tidy { text.trim().to_owned() } else { words().collect::<Vec<_>>().join(" ") };
+    if !text.contains(" .") && !text.contains(" ,") {
+        return text;
+    }
     text.replace(" .", "\0")
         .replace("\0 ", ". ")
         .trim_end_matches('\0')
