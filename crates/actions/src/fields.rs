@@ -1,6 +1,7 @@
 //! Naming fields of an answer: the owner's sets of them, and an agent's selection.
 
 use footbridge_api::Json;
+use footbridge_api::json::{Fate, Sift};
 
 /// The way down to a field. Arrays add no step.
 #[derive(Clone, Copy)]
@@ -133,41 +134,52 @@ pub(crate) fn exists(value: &Json<'_>, path: &str) -> bool {
 }
 
 /// Removes every field that no path leads to or through.
-pub(crate) fn keep(value: &mut Json<'_>, paths: &[&str]) {
-    Sieve::new(paths.to_vec()).sift(value);
+pub(crate) fn keep(value: &mut Json<'_>, paths: &[impl AsRef<str>]) {
+    Sieve::new(paths, |_| false).sift(value);
 }
 
 /// The items of a list have the same fields in the same order, so each place remembers what became of its field.
-struct Sieve<'p> {
-    paths: Vec<&'p str>,
-    places: Vec<(String, Fate<'p>)>,
+pub(crate) struct Sieve {
+    paths: Vec<String>,
+    /// For fields that stay although no path leads to them.
+    spares: fn(&str) -> bool,
+    places: Vec<(String, Fate<Sieve>)>,
 }
 
-enum Fate<'p> {
-    Gone,
-    Whole,
-    Sifted(Sieve<'p>),
+impl Sift for Sieve {
+    #[inline]
+    fn fate(&mut self, place: usize, name: &str) -> Fate<&mut Self> {
+        if self.places.get(place).is_none_or(|(known, _)| known != name) {
+            self.decide(place, name);
+        }
+        match self.places.get_mut(place) {
+            Some((_, Fate::Sifted(inner))) => Fate::Sifted(inner),
+            Some((_, Fate::Whole)) => Fate::Whole,
+            _ => Fate::Gone,
+        }
+    }
 }
 
-impl<'p> Sieve<'p> {
-    fn new(paths: Vec<&'p str>) -> Self {
-        Self { paths, places: Vec::new() }
+impl Sieve {
+    pub fn new(paths: &[impl AsRef<str>], spares: fn(&str) -> bool) -> Self {
+        Self {
+            paths: paths.iter().map(|path| path.as_ref().to_owned()).collect(),
+            spares,
+            places: Vec::new(),
+        }
     }
 
-    fn fate(&mut self, place: usize, name: &str) -> Option<&mut Fate<'p>> {
-        if self.places.get(place).is_none_or(|(known, _)| known != name) {
-            let rests: Vec<_> = self.paths.iter().filter_map(|path| below(path, name)).collect();
-            let fate = match rests.as_slice() {
-                [] => Fate::Gone,
-                _ if rests.contains(&"") => Fate::Whole,
-                _ => Fate::Sifted(Sieve::new(rests)),
-            };
-            match self.places.get_mut(place) {
-                Some(known) => *known = (name.to_owned(), fate),
-                None => self.places.push((name.to_owned(), fate)),
-            }
+    fn decide(&mut self, place: usize, name: &str) {
+        let rests: Vec<_> = self.paths.iter().filter_map(|path| below(path, name)).collect();
+        let fate = match rests.as_slice() {
+            _ if rests.contains(&"") || (self.spares)(name) => Fate::Whole,
+            [] => Fate::Gone,
+            _ => Fate::Sifted(Sieve::new(&rests, self.spares)),
+        };
+        match self.places.get_mut(place) {
+            Some(known) => *known = (name.to_owned(), fate),
+            None => self.places.push((name.to_owned(), fate)),
         }
-        self.places.get_mut(place).map(|(_, fate)| fate)
     }
 
     fn sift(&mut self, value: &mut Json<'_>) {
@@ -176,12 +188,12 @@ impl<'p> Sieve<'p> {
             Json::Object(members) => {
                 let mut places = 0..;
                 members.retain_mut(|(name, member)| {
-                    match places.next().and_then(|place| self.fate(place, name)) {
-                        Some(Fate::Sifted(inner)) => {
+                    match self.fate(places.next().unwrap_or_default(), name) {
+                        Fate::Sifted(inner) => {
                             inner.sift(member);
                             true
                         }
-                        fate => matches!(fate, Some(Fate::Whole)),
+                        fate => matches!(fate, Fate::Whole),
                     }
                 });
             }

@@ -11,6 +11,7 @@ use footbridge_api::{Combined, Json, Operation, Place, SchemaId, Schemas, Templa
 use rustc_hash::FxHashSet;
 
 pub(crate) use names::{is_password, is_secret};
+pub(crate) use removal::{heeds_any_neighbour, sways_neighbours};
 pub(crate) use remover::Remover;
 pub use remover::without_secrets;
 

@@ -17,6 +17,18 @@ enum Context {
     InsideSecret,
 }
 
+const TABLE_HEADS: [&str; 4] = ["columns", "cols", "headers", "fields"];
+const COIN: &str = "symbol";
+
+/// Whether the field can decide that another beside it stays or goes, unless that one `heeds_any_neighbour`.
+pub(crate) fn sways_neighbours(name: &str) -> bool {
+    name == COIN || TABLE_HEADS.contains(&name)
+}
+
+pub(crate) fn heeds_any_neighbour(name: &str) -> bool {
+    ends_with(name, "value")
+}
+
 /// What a name alone says of its field.
 #[derive(Clone, Copy)]
 pub(super) struct Verdict {
@@ -72,7 +84,7 @@ impl Remover<'_> {
     fn object(&mut self, object: &mut Json<'_>, parent: Option<&Trail<'_>>, context: Context) {
         self.remove_columns(object);
         // A token with a symbol is a currency.
-        let is_coin = context != Context::Ordinary && object.get("symbol").is_some();
+        let is_coin = context != Context::Ordinary && object.get(COIN).is_some();
         let context = if is_coin { Context::Ordinary } else { context };
         let is_secret_pair = object.members().len() <= 12 && self.is_secret_pair(object);
         let Json::Object(members) = object else { return };
@@ -106,7 +118,7 @@ impl Remover<'_> {
 
     /// Settings, variables and headers come as `{"name": "DB_PASSWORD", "value": "..."}`.
     fn is_secret_pair(&mut self, object: &Json<'_>) -> bool {
-        object.members().iter().any(|(name, _)| ends_with(name, "value"))
+        object.members().iter().any(|(name, _)| heeds_any_neighbour(name))
             && object.members().iter().any(|(name, member)| match member {
                 Json::String(label) if ends_with(name, "name") || ends_with(name, "key") => {
                     self.is_secret_label(label)
@@ -125,7 +137,7 @@ impl Remover<'_> {
     fn remove_columns(&mut self, table: &mut Json<'_>) {
         let Json::Object(members) = table else { return };
         let is_head = |(name, member): &footbridge_api::json::Member<'_>| {
-            member.is_array() && matches!(&**name, "columns" | "cols" | "headers" | "fields")
+            member.is_array() && TABLE_HEADS.contains(&&**name)
         };
         let Some(head) = members.iter().position(is_head) else { return };
         let names: Vec<_> = members
@@ -171,7 +183,7 @@ const SUSPECT_ENDS: [&str; 3] = ["value", "key", "authorization"];
 
 fn is_secret_here(name: &str, member: &Json<'_>, context: Context, is_secret_pair: bool) -> bool {
     let is_opaque = || member.as_str().is_some_and(is_opaque);
-    (is_secret_pair && ends_with(name, "value"))
+    (is_secret_pair && heeds_any_neighbour(name))
         || (ends_with(name, "key")
             && member.as_str().is_some_and(|text| text.len() >= 44 && text.ends_with('=') && is_opaque())
             && regex_is_match!(r"^(?i-u)(primary|secondary)", name))

@@ -29,7 +29,7 @@ pub(super) fn may_hold_secret(text: &str) -> bool {
         r"(?x-u) PRIVATE\ KEY | eyJ | gh[pousr]_ | github_pat_ | glpat- | xox[abprs]- | whsec_ | npm_ | shpat_
         | k_live_ | k_test_ | sk- | otpauth: | Bearer\  | Basic\ ",
         text
-    ) || regex_is_match!(r"(?-u):[!#-.0-9;-?A-~]+@", text)
+    ) || (text.contains('@') && regex_is_match!(r"(?-u):[!#-.0-9;-?A-~]+@", text))
         || regex_is_match!(
             r#"(?i-u)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?)(?:\\"|')? ?[=:>]"#,
             text

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use crate::words::{self, is_in};
 
 /// How many items are read to learn the list's fields.
-const SAMPLE: usize = 25;
+pub(super) const SAMPLE: usize = 25;
 
 // Field names, without case or separators.
 const IDS: &str = "id uuid guid gid sid uid key number index slug code sha ts identifier sku ref";

@@ -3,6 +3,7 @@
 use footbridge_api::Json;
 use indexmap::IndexSet;
 
+use super::skim::Taken;
 use super::{ROOM, Shaper, brief, fit};
 use crate::compiled::{PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::paging::{Bookmark, Page, PageEnd, find_list, make_list};
@@ -60,10 +61,14 @@ impl Shaper<'_> {
         if let (Json::Array(items), true) = (&mut list, end.overlaps) {
             items.drain(..items.len().min(1));
         }
-        let is_brief = self.narrow(&mut list, &path, written.len());
+        let (main, count) = (self.narrow(&mut list, &path, written.len()), list.items().len());
         self.mark_untrusted(&list);
         let Json::Array(items) = list else { return Ok(None) };
-        Ok(Some(self.page(items, answer, &path, is_paged.then_some(end), is_brief)))
+        let (shift, repeats) = (usize::from(end.overlaps), end.repeats);
+        let (text, upto) = self.page(items, answer, &path, is_paged.then_some(end), main.is_some());
+        let items = exchange.bookmark.skip + shift..count.min(upto + 1) + shift;
+        self.taken = (has_records && !repeats).then_some(Taken { path, main, items });
+        Ok(Some(text))
     }
 
     /// Whether an answer that is not paged is a list in an envelope, and not a record that has one.
@@ -95,31 +100,38 @@ impl Shaper<'_> {
         page.end()
     }
 
-    /// Applies the agent's choice of fields, or else the main ones. Gives whether it did the latter.
-    fn narrow(&mut self, list: &mut Json<'_>, path: &str, size: usize) -> bool {
+    /// Applies the agent's choice of fields, or else the main ones, which it then gives.
+    fn narrow(&mut self, list: &mut Json<'_>, path: &str, size: usize) -> Option<Vec<String>> {
         if let Some(selection) = &self.exchange.arguments.selection {
             self.select(list, selection, path);
-            return false;
         }
+        let (main, left_out) = self.main_fields(list, size)?;
+        fields::keep(list, &main);
+        self.notes.push(format!(
+        "Each item has only its main fields. Left out, in whole or part: {:.900}. Name any in {RESPONSE_FIELDS}, or give [\"*\"] for all.",
+        check::listed(left_out)
+    ));
+        Some(main)
+    }
+
+    /// The fields to keep and the names of the others, where a list of `size` bytes is to be made brief.
+    pub(super) fn main_fields(&self, list: &Json<'_>, size: usize) -> Option<(Vec<String>, Vec<String>)> {
         let count = list.items().len();
         let is_large = size > LARGE && count > 1 && size / count > SMALL_ITEM;
-        if !is_large && !self.exchange.bookmark.is_brief {
-            return false;
+        if self.exchange.arguments.selection.is_some() || !(is_large || self.exchange.bookmark.is_brief) {
+            return None;
         }
-        let main = brief::main_fields(&list.items().iter().collect::<Vec<_>>(), self.exchange.needed, 2);
+        let main = brief::main_fields(
+            &list.items().iter().take(brief::SAMPLE).collect::<Vec<_>>(),
+            self.exchange.needed,
+            2,
+        );
         let left_out: Vec<_> = self.field_names(list).filter(|name| !main.contains(name)).collect();
-        if main.is_empty() || left_out.is_empty() {
-            return false;
-        }
-        fields::keep(list, &main.iter().map(String::as_str).collect::<Vec<_>>());
-        self.notes.push(format!(
-            "Each item has only its main fields. Left out, in whole or part: {:.900}. Name any in {RESPONSE_FIELDS}, or give [\"*\"] for all.",
-            check::listed(left_out)
-        ));
-        true
+        (!main.is_empty() && !left_out.is_empty()).then_some((main, left_out))
     }
 
     /// `envelope` has null where the list stood. `end` is `None` for a list that the API does not page.
+    /// Gives the position after the last item shown, too.
     fn page<'j>(
         &mut self,
         mut items: Vec<Json<'j>>,
@@ -127,7 +139,7 @@ impl Shaper<'_> {
         path: &str,
         end: Option<PageEnd>,
         is_brief: bool,
-    ) -> String {
+    ) -> (String, usize) {
         let (bookmark, count) = (self.exchange.bookmark, items.len());
         self.safe_text(envelope, "");
         let mut cut = fit::trim(envelope, ENVELOPE_ROOM);
@@ -144,7 +156,7 @@ impl Shaper<'_> {
         self.note_cut(&cut);
         let upto = bookmark.skip + length;
         if end.is_none() && length == count {
-            return with_list(envelope, path, shown);
+            return (with_list(envelope, path, shown), upto);
         }
         let end = end.unwrap_or(PageEnd { total: Some(count as u64), ..PageEnd::default() });
         let token = if upto < count { Some(within(upto)) } else { onward };
@@ -165,7 +177,7 @@ impl Shaper<'_> {
                 (if is_ours(&name) { format!("api_{name}").into() } else { name }, value)
             }));
         }
-        with_list(&Json::Object(page), "items", shown)
+        (with_list(&Json::Object(page), "items", shown), upto)
     }
 
     /// As many as fit, as a JSON array with no secret in it, and their number. Nothing is cut before it is searched.

@@ -65,9 +65,13 @@ impl<'b> Body<'b> {
 }
 
 /// Goes by the text and not its label, because secrets must be found in mislabelled JSON too.
+pub(super) fn may_be_json(text: &str, answer: &Answer<'_>) -> bool {
+    text.trim_start().starts_with(['{', '['])
+        || is_json_media_type(answer.header("content-type").unwrap_or_default())
+}
+
 pub(super) fn json<'t>(text: &'t str, answer: &Answer<'_>) -> Option<Json<'t>> {
-    let media_type = answer.header("content-type").unwrap_or_default();
-    if !text.trim_start().starts_with(['{', '[']) && !is_json_media_type(media_type) {
+    if !may_be_json(text, answer) {
         return None;
     }
     let lines = || text.lines().filter(|line| !line.trim().is_empty()).map(|line| Json::parse(line).ok());

@@ -5,6 +5,7 @@ mod failure;
 mod fit;
 mod list;
 mod media;
+mod skim;
 
 use footbridge_api::Json;
 
@@ -93,12 +94,17 @@ struct Shaper<'s> {
     answer: &'s Answer<'s>,
     remover: Remover<'s>,
     notes: Vec<String>,
+    /// Where the answer was given as a list.
+    taken: Option<skim::Taken>,
 }
 
 impl Compiled {
+    fn remover<'s>(&'s self, exchange: &Exchange<'s>) -> Remover<'s> {
+        Remover::new(&self.hidden, &self.shown, exchange.credential)
+    }
+
     pub fn shape<'s>(&'s self, answer: &'s Answer<'s>, exchange: &'s Exchange<'s>) -> Shaped {
-        let remover = Remover::new(&self.hidden, &self.shown, exchange.credential);
-        let mut shaper = Shaper { compiled: self, exchange, answer, remover, notes: Vec::new() };
+        let mut shaper = Shaper::new(self, answer, exchange);
         let body = Body::read(answer);
         if !(200..300).contains(&answer.status) && answer.status != 304 {
             return Shaped::Done(ToolResult::error(shaper.failure(&body)));
@@ -121,11 +127,9 @@ impl Compiled {
                 Content::Text(shaper.remover.text(description).unwrap_or_else(|| description.clone()))
             }
             Body::Text { text, delimiter } => {
-                match media::json(text, answer) {
-                    Some(value) => match shaper.json(value, text) {
-                        Ok(text) => Content::Text(text),
-                        Err(bookmark) => return Shaped::Again(bookmark),
-                    },
+                match shaper.as_json(text) {
+                    Some(Ok(text)) => Content::Text(text),
+                    Some(Err(bookmark)) => return Shaped::Again(bookmark),
                     None => {
                         let text = shaper.remover.document(text, *delimiter, self.is_about_secrets);
                         if !self.untrusted.is_empty() {
@@ -140,7 +144,30 @@ impl Compiled {
     }
 }
 
-impl Shaper<'_> {
+impl<'s> Shaper<'s> {
+    fn new(compiled: &'s Compiled, answer: &'s Answer<'s>, exchange: &'s Exchange<'s>) -> Self {
+        Self {
+            compiled,
+            exchange,
+            answer,
+            remover: compiled.remover(exchange),
+            notes: Vec::new(),
+            taken: None,
+        }
+    }
+
+    /// `None` for a text that is not JSON.
+    fn as_json(&mut self, text: &str) -> Option<Result<String, Bookmark>> {
+        if let Some((value, guess)) = media::may_be_json(text, self.answer).then(|| self.skim(text))? {
+            let outcome = self.json(value, text);
+            if guess.is_none_or(|guess| self.taken.as_ref().is_some_and(|taken| guess.covers(taken))) {
+                return Some(outcome);
+            }
+            *self = Self::new(self.compiled, self.answer, self.exchange);
+        }
+        media::json(text, self.answer).map(|value| self.json(value, text))
+    }
+
     fn json(&mut self, mut value: Json<'_>, written: &str) -> Result<String, Bookmark> {
         if self.is_read()
             && !self.exchange.is_whole

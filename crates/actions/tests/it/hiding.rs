@@ -1,30 +1,13 @@
 //! Whatever an answer's shape, its secrets go and the rest stays.
 
 use fastrand::Rng;
-use footbridge_actions::{Answer, Bookmark, Content, Exchange, Release, Shaped};
-use footbridge_api::Json;
+use footbridge_actions::{Bookmark, Release};
 use serde_json::{Value, json};
 
-use crate::sample::{app, app_of, hostile_text};
+use crate::sample::{app, app_of, hostile_text, result_text};
 
 fn shaped(release: &Release, media_type: &str, body: &str) -> String {
-    let (action, bookmark) = (release.compiled(0).unwrap(), &Bookmark::default());
-    let arguments = &action.check(Json::parse(r#"{"response_fields": ["*"]}"#).unwrap()).unwrap();
-    let request = &action.bind(arguments, bookmark).unwrap();
-    let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())].into_iter().collect();
-    let exchange = Exchange {
-        arguments,
-        bookmark,
-        request,
-        credential: None,
-        needed: &[],
-        seal: &|_| String::new(),
-        is_whole: false,
-    };
-    match action.shape(&Answer { status: 200, headers, body: body.as_bytes() }, &exchange) {
-        Shaped::Done(footbridge_actions::ToolResult { content: Content::Text(text), .. }) => text,
-        _ => panic!("no text"),
-    }
+    result_text(release, r#"{"response_fields": ["*"]}"#, &Bookmark::default(), media_type, body)
 }
 
 /// A value, and the same without its secrets.

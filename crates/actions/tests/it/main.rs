@@ -7,4 +7,5 @@ mod drafting;
 mod drift;
 mod hiding;
 mod sample;
+mod skimming;
 mod wording;

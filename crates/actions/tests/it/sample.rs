@@ -1,7 +1,9 @@
 //! Apps from small descriptions, and seeded values to call them with.
 
 use fastrand::Rng;
-use footbridge_actions::{App, Bookmark, Refusal, Release, Request, draft};
+use footbridge_actions::{
+    Answer, App, Bookmark, Content, Exchange, Refusal, Release, Request, Shaped, ToolResult, draft,
+};
 use footbridge_api::{Api, Json};
 use serde_json::{Value, json};
 
@@ -43,6 +45,27 @@ pub fn app_of(lines: &[&str]) -> App {
 pub fn request(release: &Release, arguments: &Value) -> Result<Request, Refusal> {
     let (action, text) = (release.compiled(0).unwrap(), arguments.to_string());
     action.bind(&action.check(Json::parse(&text).unwrap())?, &Bookmark::default())
+}
+
+/// What a call of the first action gives for this answer. A page token is its bookmark as JSON.
+pub fn result_text(
+    release: &Release,
+    arguments: &str,
+    bookmark: &Bookmark,
+    media_type: &str,
+    body: &str,
+) -> String {
+    let action = release.compiled(0).unwrap();
+    let arguments = &action.check(Json::parse(arguments).unwrap()).unwrap();
+    let request = &action.bind(arguments, bookmark).unwrap();
+    let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())].into_iter().collect();
+    let seal = &|bookmark: &Bookmark| serde_json::to_string(bookmark).unwrap();
+    let exchange =
+        Exchange { arguments, bookmark, request, credential: None, needed: &[], seal, is_whole: false };
+    match action.shape(&Answer { status: 200, headers, body: body.as_bytes() }, &exchange) {
+        Shaped::Done(ToolResult { content: Content::Text(text), .. }) => text,
+        _ => panic!("no text"),
+    }
 }
 
 /// Text made of what means something in a URL, a header or a form.

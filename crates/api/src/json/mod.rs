@@ -4,6 +4,7 @@
 //! feature breaks the MCP SDK's types. Sources, arguments and answers all use this tree.
 
 mod read;
+mod skim;
 mod stored;
 mod write;
 
@@ -12,6 +13,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 
 pub use read::{MAX_DEPTH, ParseError};
+pub use skim::{Fate, Head, Sift, Wanted};
 
 pub type Member<'a> = (Cow<'a, str>, Json<'a>);
 

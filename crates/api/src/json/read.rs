@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::Json;
+use super::{Json, Member};
 
 pub const MAX_DEPTH: usize = 128;
 
@@ -16,7 +16,7 @@ pub enum ParseError {
     Syntax(String),
 }
 
-enum Stop {
+pub(super) enum Stop {
     TooDeep,
     Token(Box<JiterError>),
 }
@@ -46,34 +46,51 @@ impl<'a> Json<'a> {
 }
 
 fn read_all(text: &str) -> Result<Json<'_>, Stop> {
-    let mut reader =
-        Reader { text, tokens: Jiter::new(text.as_bytes()).with_allow_inf_nan(), sizes: [0; MAX_DEPTH] };
-    let (first, mut tree) = (reader.tokens.peek()?, Json::Null);
-    reader.value(first, 0, &mut tree)?;
+    let mut reader = Reader::new(text);
+    let first = reader.tokens.peek()?;
+    let tree = reader.whole(first, 0)?;
     reader.tokens.finish()?;
     Ok(tree)
 }
 
-struct Reader<'a> {
-    text: &'a str,
-    tokens: Jiter<'a>,
+pub(super) struct Reader<'a> {
+    pub text: &'a str,
+    pub tokens: Jiter<'a>,
     /// The members of the last object at each depth, as a guess at those of the next.
     sizes: [u8; MAX_DEPTH],
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, tokens: Jiter::new(text.as_bytes()).with_allow_inf_nan(), sizes: [0; MAX_DEPTH] }
+    }
+
+    pub fn whole(&mut self, peek: Peek, depth: usize) -> Result<Json<'a>, Stop> {
+        let mut value = Json::Null;
+        self.value(peek, depth, &mut value).map(|()| value)
+    }
+
+    /// Gives the place for its value.
+    #[inline(always)]
+    pub fn add_member<'m>(
+        text: &'a str,
+        key: &str,
+        members: &'m mut Vec<Member<'a>>,
+    ) -> Option<&'m mut Json<'a>> {
+        // Unlike `push`, this makes room first and then builds the member in it.
+        members.extend(std::iter::once_with(|| (borrow(text, key), Json::Null)));
+        members.last_mut().map(|(_, value)| value)
+    }
+
     /// Each value is written where it will stay: moving it there would take as long as reading it.
     #[inline(always)]
-    fn value(&mut self, peek: Peek, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
+    pub fn value(&mut self, peek: Peek, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
         // It holds null, which needs no dropping.
         let mut put = |value| std::mem::forget(std::mem::replace(place, value));
         match peek {
             Peek::Null => self.tokens.known_null()?,
             Peek::True | Peek::False => put(Json::Bool(self.tokens.known_bool(peek)?)),
-            Peek::String => match borrow(self.text, self.tokens.known_str()?) {
-                Ok(slice) => put(Json::String(Cow::Borrowed(slice))),
-                Err(piece) => put(Json::String(Cow::Owned(piece.to_owned()))),
-            },
+            Peek::String => put(Json::String(borrow(self.text, self.tokens.known_str()?))),
             Peek::Array | Peek::Object if depth == MAX_DEPTH => return Err(Stop::TooDeep),
             Peek::Array => self.array(depth, place)?,
             Peek::Object => self.object(depth, place)?,
@@ -104,12 +121,7 @@ impl<'a> Reader<'a> {
         let mut members = Vec::with_capacity(self.sizes.get(depth).map_or(0, |size| usize::from(*size)));
         let mut next = self.tokens.known_object()?;
         while let Some(key) = next {
-            let key = borrow(self.text, key);
-            // Unlike `push`, this makes room first and then builds the member in it.
-            members.extend(std::iter::once_with(|| {
-                (key.map_or_else(|piece| Cow::Owned(piece.to_owned()), Cow::Borrowed), Json::Null)
-            }));
-            let Some((_, member)) = members.last_mut() else { break };
+            let Some(member) = Self::add_member(self.text, key, &mut members) else { break };
             let peek = self.tokens.peek()?;
             self.value(peek, depth + 1, member)?;
             next = self.tokens.next_key()?;
@@ -124,9 +136,11 @@ impl<'a> Reader<'a> {
 }
 
 /// `jiter` hands out a slice of the input unless the string had escapes, but ties both to itself.
-fn borrow<'a, 'p>(text: &'a str, piece: &'p str) -> Result<&'a str, &'p str> {
+#[inline(always)]
+pub(super) fn borrow<'a>(text: &'a str, piece: &str) -> Cow<'a, str> {
     let start = piece.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
-    text.get(start..start.wrapping_add(piece.len())).ok_or(piece)
+    text.get(start..start.wrapping_add(piece.len()))
+        .map_or_else(|| Cow::Owned(piece.to_owned()), Cow::Borrowed)
 }
 
 fn is_lone_surrogate(error: &JiterError) -> bool {
