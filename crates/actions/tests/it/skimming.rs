@@ -28,13 +28,13 @@ fn item(rng: &mut Rng, kind: usize, at: usize) -> Value {
     }
 }
 
-fn answer(rng: &mut Rng) -> Value {
-    let (usual, other, kinds) = (rng.usize(..8), rng.usize(..8), rng.usize(8..10));
-    let (count, turn) = (rng.usize(80..500), rng.usize(20..700));
+/// Items of one kind that turn into another after the head, with a stray one here and there.
+fn list(rng: &mut Rng, usual: usize, other: usize, strays: usize) -> Vec<Value> {
+    let (count, turn) = if usual == 0 { (5_000, 4_500) } else { (rng.usize(250..400), rng.usize(30..90)) };
     let mut items: Vec<_> = (0..count)
         .map(|at| {
-            let kind = if at > 30 && rng.usize(..40) == 0 {
-                rng.usize(..kinds)
+            let kind = if at > 30 && at % 40 < strays {
+                rng.usize(..9)
             } else if at < turn {
                 usual
             } else {
@@ -44,36 +44,53 @@ fn answer(rng: &mut Rng) -> Value {
         })
         .collect();
     items[0]["mark"] = json!("MARK");
-    match rng.usize(..7) {
-        0 => json!({"data": {"items": items}, "total": count}),
-        1 => json!({"included": items, "data": items}),
-        2 => json!({"id": 1, "parts": items}),
-        3 => json!({"api_keys": items}),
-        4 => json!({"data": {"items": items}, "data.items": items}),
-        _ => json!(items),
+    items
+}
+
+/// Gives how many pages there were.
+fn compare_pages(endpoint: &str, arguments: &str, answer: &Value) -> usize {
+    let mut app = app_of(&[endpoint]);
+    app.actions[0].settings.hidden.push("email".into());
+    let (release, texts) = (Release::new(app), MARKS.map(|mark| answer.to_string().replace("MARK", mark)));
+    let (mut next, mut pages) = (Some(Bookmark::default()), 0);
+    while let Some(bookmark) = next {
+        let [whole, skimmed] = texts
+            .each_ref()
+            .map(|text| result_text(&release, arguments, &bookmark, "application/json", text));
+        assert!(whole == skimmed, "at {bookmark:?} in {:.300}", texts[0]);
+        let token =
+            serde_json::from_str::<Value>(&whole).unwrap()["next_page_token"].as_str().map(str::to_owned);
+        let is_within = |token: &String| serde_json::from_str::<Value>(token).unwrap()["skip"] != 0;
+        (next, pages) =
+            (token.filter(is_within).map(|token| serde_json::from_str(&token).unwrap()), pages + 1);
     }
+    pages
 }
 
 #[test]
-fn every_page_is_the_same() {
-    let (mut rng, mut later_pages) = (Rng::with_seed(11), 0);
-    for round in 0..120 {
-        let mut app = app_of(&[if round % 3 == 0 { "GET /things - | page" } else { "GET /things" }]);
-        app.actions[0].settings.hidden.push("email".into());
-        let (release, text) = (Release::new(app), answer(&mut rng).to_string());
-        let arguments = if rng.usize(..3) == 0 { r#"{"response_fields": ["*"]}"# } else { "{}" };
-        let mut next = Some(Bookmark::default());
-        while let Some(bookmark) = next {
-            let [whole, skimmed] = MARKS.map(|mark| {
-                result_text(&release, arguments, &bookmark, "application/json", &text.replace("MARK", mark))
-            });
-            assert!(whole == skimmed, "round {round}, at {bookmark:?}");
-            let token =
-                serde_json::from_str::<Value>(&whole).unwrap()["next_page_token"].as_str().map(str::to_owned);
-            let is_within = |token: &String| serde_json::from_str::<Value>(token).unwrap()["skip"] != 0;
-            next = token.filter(is_within).map(|token| serde_json::from_str(&token).unwrap());
-            later_pages += usize::from(next.is_some());
+fn whatever_follows_the_head() {
+    let mut rng = Rng::with_seed(11);
+    let kinds = (1..8).flat_map(|usual| (0..8).map(move |other| (usual, other)));
+    let pages: usize = kinds
+        .map(|(usual, other)| compare_pages("GET /things", "{}", &json!(list(&mut rng, usual, other, 0))))
+        .sum();
+    assert!(pages > 7 * 8);
+}
+
+#[test]
+fn whatever_stands_around_the_list() {
+    let mut rng = Rng::with_seed(12);
+    for (usual, strays) in [(0, 0), (1, 0), (1, 2)] {
+        let items = list(&mut rng, usual, usual, strays);
+        for answer in [
+            json!({"data": {"items": items}, "total": items.len()}),
+            json!({"included": items, "data": items}),
+            json!({"id": 1, "parts": items}),
+            json!({"api_keys": items}),
+            json!({"data": {"items": items}, "data.items": items}),
+        ] {
+            compare_pages("GET /things - | page", "{}", &answer);
+            compare_pages("GET /things", r#"{"response_fields": ["*"]}"#, &answer);
         }
     }
-    assert!(later_pages > 30, "{later_pages}");
 }

@@ -37,11 +37,10 @@ pub async fn run(workspace: &Workspace, command: AssistCommand, out: Out) -> any
             };
             let run = workspace.run_tests(&app, cases, &model, &progress).await?;
             out.show(&run, || print::run(&run))?;
-            if !run.has_checked() {
-                bail!(
-                    "nothing could be checked: {}",
-                    run.verdicts().find_map(|(_, verdict)| verdict.detail.as_deref()).unwrap_or_default()
-                );
+            if let Some(silent) = run.models.iter().find(|score| score.share().is_none()) {
+                let own = run.verdicts().filter(|(_, verdict)| verdict.model == silent.name);
+                let why = own.filter_map(|(_, verdict)| verdict.detail.as_deref()).next().unwrap_or_default();
+                bail!("nothing could be checked with {}: {why}", silent.name);
             }
             return Ok(ExitCode::from(u8::from(
                 run.models

@@ -113,6 +113,17 @@ async fn a_busy_model_is_asked_again_and_then_costs_no_allowance() {
 }
 
 #[tokio::test]
+async fn one_models_pass_does_not_cover_for_another_that_checked_nothing() {
+    let (_api, store) = start(json!([{"request": "Fly", "action": null}])).await;
+    let _good = scripted(&store, "openai", |_| Said::text("No.")).await;
+    let _broken = scripted(&store, "anthropic", |_| Said::Garbage).await;
+    assert_has(
+        store.run("test notes --model openai --model anthropic").await.refusal(),
+        "checked with anthropic",
+    );
+}
+
+#[tokio::test]
 async fn only_tests_that_can_pass_are_saved_and_they_follow_the_app() {
     let (_api, store) =
         start(json!([{"request": "Note 7", "action": "get_note", "inputs": {"id": 7}}])).await;
