@@ -19,11 +19,11 @@ fn item(rng: &mut Rng, kind: usize, at: usize) -> Value {
         2 => json!({"key": "colour", "value": "red", "type": "text", "about": padding}),
         3 => json!({"id": at, "value": "hunter22", "sensitive": true, "about": padding}),
         4 => {
-            json!({"id": at, "columns": ["user", "password"], "title": [["ann", "hunter22"]], "user": [{"login": "bob"}]})
+            json!({"id": at, "columns": ["user", "password"], "title": [["ann", "hunter22"]], "user": [{"login": "bob"}], "body": padding})
         }
         5 => json!({"id": at, "title": format!("by ghp_{}", "a1".repeat(15)), "user": null, "state": "open"}),
         6 => json!({"id": at, "email": padding, "attributes": {"name": "A name", "about": padding}}),
-        7 => json!({"name": padding, "about": padding}),
+        7 => json!({"id": at, "name": padding, "about": padding}),
         _ => json!(format!("ghp_{}", "a1".repeat(15))),
     }
 }
