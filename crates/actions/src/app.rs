@@ -69,9 +69,21 @@ pub struct AppSettings {
 impl App {
     /// What the owner hides in one action: the app's fields, and its own.
     pub(crate) fn hidden_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
-        let own = action.hidden.iter().filter(|field| !self.settings.hidden.contains(field));
-        self.settings.hidden.iter().filter(|field| !action.shown.contains(field)).chain(own)
+        let own = action.hidden.iter().filter(|field| !has_field(&self.settings.hidden, field));
+        self.settings.hidden.iter().filter(|field| !has_field(&action.unhidden, field)).chain(own)
     }
+
+    /// The rules may keep a field that looks secret, but not against the owner's word for the whole app.
+    pub(crate) fn shown_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
+        action
+            .shown
+            .iter()
+            .filter(|field| !has_field(&self.settings.hidden, field) || has_field(&action.unhidden, field))
+    }
+}
+
+pub(crate) fn has_field(fields: &[String], field: &str) -> bool {
+    fields.iter().any(|own| own.eq_ignore_ascii_case(field.trim()))
 }
 
 /// How the credential is obtained from the API's OAuth 2 server. The client's secret is stored apart.
@@ -176,6 +188,9 @@ pub struct Settings {
     /// Fields to remove from answers, besides secrets. See [`crate::FieldSet`] for how they match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<String>,
+    /// Fields that the app hides, and this action does not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unhidden: Vec<String>,
     /// Fields to keep although they look like secrets.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shown: Vec<String>,

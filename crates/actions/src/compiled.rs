@@ -117,7 +117,7 @@ impl Compiled {
                 app.hidden_in(settings)
                     .chain(documented_secrets.iter().filter_map(secrets::Documented::marked)),
             ),
-            shown: FieldSet::new(&settings.shown),
+            shown: FieldSet::new(app.shown_in(settings)),
             untrusted: FieldSet::new(&settings.untrusted),
             is_about_secrets: secrets::is_endpoint_for_secrets(&template),
             template,
@@ -171,7 +171,7 @@ impl Compiled {
                     .hidden_in(settings)
                     .cloned()
                     .chain(secrets)
-                    .filter(|field| !settings.shown.contains(field)),
+                    .filter(|field| self.app.shown_in(settings).all(|own| own != field)),
             );
         }
         let is_read_only = |field: &str| {

@@ -10,6 +10,8 @@ use crate::{
     Action, App, Compiled, Decision, InputSettings, Level, Preview, Release, Settings, draft, drift,
 };
 
+const UNHIDDEN: &str = "is now shown, although the app hides it";
+
 /// In the order of a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -142,6 +144,11 @@ impl Review {
             &old.hidden,
             &new.hidden,
             [(FieldShown, "is now shown"), (Tightened, "is now hidden")],
+        );
+        self.compare_sets(
+            &old.unhidden,
+            &new.unhidden,
+            [(Tightened, "is hidden again, as in every action"), (FieldShown, UNHIDDEN)],
         );
         self.compare_sets(
             &old.shown,
@@ -328,6 +335,7 @@ impl Review {
             &settings.shown,
             [(ChangeKind::FieldShown, "is now shown, even if it holds a secret"); 2],
         );
+        self.compare_sets(&[], &settings.unhidden, [(ChangeKind::FieldShown, UNHIDDEN); 2]);
         let blocked =
             if app.settings.policy.decide(settings.level) == Decision::Block { ", blocked" } else { "" };
         self.add(

@@ -63,7 +63,7 @@ async fn enter(console: Arc<Console>, route: Route, request: Request) -> Respons
     }
     let mut frame = Frame::of(&request);
     let outcome = admit(&console, route, request, &mut frame).await;
-    if route.method == "POST" {
+    if route.method == "POST" && console.hub.is_in_contact() {
         // This node's agents see the change at once; the others do within a poll.
         drop(console.hub.refresh().await);
     }

@@ -86,9 +86,13 @@ pub async fn serve(
     }
     drop(listener);
     let ending_streams = async {
-        gateway.idle().await;
-        tokio::time::sleep(REPLY_TIME).await;
-        gateway.idle().await;
+        loop {
+            gateway.idle().await;
+            tokio::time::sleep(REPLY_TIME).await;
+            if gateway.is_idle() {
+                break;
+            }
+        }
         stopping.cancel();
         std::future::pending().await
     };

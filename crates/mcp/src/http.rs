@@ -143,8 +143,14 @@ impl<A: Admission> Door<A> {
         let revoked = async move {
             let _held = held;
             let Some(parts) = listening else { return std::future::pending().await };
-            while !matches!(self.admit(&parts).await, Err(Denied::BadToken | Denied::NotAMember)) {
-                tokio::time::sleep(ADMITTED_TIME).await;
+            loop {
+                tokio::time::sleep(match self.admit(&parts).await {
+                    Err(Denied::BadToken | Denied::NotAMember | Denied::OtherApp) => break,
+                    // It may be published again. If it is gone, each check is a query.
+                    Err(Denied::NoSuchApp) => 30 * ADMITTED_TIME,
+                    _ => ADMITTED_TIME,
+                })
+                .await;
             }
         };
         response.map(|body| Body::from_stream(body.into_data_stream().take_until(revoked)))

@@ -145,8 +145,8 @@ impl Store {
 
     /// Rises with every change.
     pub async fn generation(&self) -> Result<i64> {
+        let mut kept = self.polling.lock().await;
         let asking = async {
-            let mut kept = self.polling.lock().await;
             let mut connection = match kept.take() {
                 Some(connection) => connection,
                 None => self.pool.connect_options().connect().await?,

@@ -130,6 +130,7 @@ fn settings(subject: &Subject<'_>, name: String) -> Settings {
         left_out: left_out::of(subject, level),
         inputs: BTreeMap::new(),
         hidden: Vec::new(),
+        unhidden: Vec::new(),
         shown: Vec::new(),
         preview: None,
         untrusted: Vec::new(),

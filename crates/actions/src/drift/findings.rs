@@ -227,7 +227,7 @@ impl<'g> Finder<'_, 'g> {
                         .chain(documented.iter().filter_map(secrets::Documented::marked)),
                 ),
                 FieldSet::new(&settings.untrusted),
-                FieldSet::new(&settings.shown),
+                FieldSet::new(self.app.shown_in(settings)),
             )
         });
         let mut found = Vec::new();

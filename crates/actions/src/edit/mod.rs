@@ -9,6 +9,7 @@ use serde::Deserialize;
 pub use by_hand::HandInput;
 pub use mistakes::Mistake;
 
+use crate::app::has_field;
 use crate::inputs::{self, Input};
 use crate::{Action, App, InputSettings, LeftOut, Level, Paging, Settings, check, draft, tool, words};
 
@@ -61,6 +62,7 @@ impl Settings {
     pub fn hide(&mut self, field: &str) {
         set_member(&mut self.hidden, field, true);
         set_member(&mut self.shown, field, false);
+        set_member(&mut self.unhidden, field, false);
     }
 }
 
@@ -130,15 +132,12 @@ impl App {
             ActionEdit::Level(level) => settings.set_level(*level, operation, &self.schemas),
             ActionEdit::Hide(field) => settings.hide(field),
             ActionEdit::Show(field) => {
-                let was_hidden = settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim()));
+                let is_hidden_everywhere = has_field(&self.settings.hidden, field);
+                let was_hidden = has_field(&settings.hidden, field)
+                    || (is_hidden_everywhere && !has_field(&settings.unhidden, field));
                 set_member(&mut settings.hidden, field, false);
-                let is_hidden_everywhere =
-                    self.settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim()));
-                set_member(
-                    &mut settings.shown,
-                    field,
-                    !was_hidden || is_hidden_everywhere || crate::secrets::is_secret(field),
-                );
+                set_member(&mut settings.unhidden, field, is_hidden_everywhere);
+                set_member(&mut settings.shown, field, !was_hidden || crate::secrets::is_secret(field));
             }
             ActionEdit::Untrusted(field, is_marked) => set_member(&mut settings.untrusted, field, *is_marked),
             ActionEdit::RenameInput(name, new) => {
@@ -198,13 +197,13 @@ impl App {
 
     /// Hides a field in every action, or ends that.
     pub fn hide_everywhere(&mut self, field: &str, is_hidden: bool) -> Result<(), String> {
-        if !is_hidden && !self.settings.hidden.iter().any(|own| own.eq_ignore_ascii_case(field.trim())) {
+        if !is_hidden && !has_field(&self.settings.hidden, field) {
             return Err(format!(
                 "{field} is not hidden for the whole app. To show it in one action, use footbridge action with --show"
             ));
         }
         set_member(&mut self.settings.hidden, field, is_hidden);
-        self.actions.iter_mut().for_each(|action| set_member(&mut action.settings.shown, field, false));
+        self.actions.iter_mut().for_each(|action| set_member(&mut action.settings.unhidden, field, false));
         Ok(())
     }
 

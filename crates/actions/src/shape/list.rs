@@ -44,10 +44,10 @@ impl Shaper<'_> {
                 .filter(|used| !used.is_empty() && **used != path)
                 .for_each(|used| drop(fields::take(answer, used)));
         }
-        self.remover.by_name(answer, self.compiled.is_about_secrets);
         // Only the items that are shown need a look at their text, unless a whole item could go and shift the others.
         let has_records =
             fields::at(answer, &path).is_some_and(|list| list.items().iter().all(Json::is_object));
+        self.remover.by_name(answer, self.compiled.is_about_secrets);
         if !has_records {
             self.remover.by_look(answer, "", written);
         }

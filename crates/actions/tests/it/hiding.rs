@@ -92,6 +92,9 @@ fn a_token_that_is_a_coin_or_an_id_stays() {
         let release = Release::new(app_of(&[&format!("GET /{things}"), &format!("GET /{things}/{{token}}")]));
         assert_eq!(shaped(&release, "application/json", r#"[{"token":"t1"}]"#), expected);
     }
+    let mut hiding = app_of(&["GET /cards", "GET /cards/{token}"]);
+    hiding.settings.hidden.push("token".into());
+    assert_eq!(shaped(&Release::new(hiding), "application/json", r#"[{"token":"t1"}]"#), "[{}]");
 }
 
 #[test]

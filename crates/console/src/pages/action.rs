@@ -65,7 +65,7 @@ pub async fn page(visit: Visit) -> Outcome {
             }
             div.split {
                 (visit.form(&here).guarded().of(html! {
-                    (hidden("seen", fingerprint(compiled.action())))
+                    (hidden("seen", fingerprint(&(compiled.action(), &release.app().settings.hidden))))
                     section.card {
                         (check("Switched on", "on", "yes", settings.is_on()))
                         @if let Some(why) = &settings.left_out { p.muted { (why.detail) } }

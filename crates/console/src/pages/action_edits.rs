@@ -26,8 +26,9 @@ pub async fn save(visit: Visit) -> Outcome {
     // A new level brings its own paging, so it comes last.
     edits.extend(visit.choice("level")?.map(ActionEdit::Level));
     let edit = |app: &mut App| {
-        if app.actions.iter().all(|own| own.settings.name != name || fingerprint(own) != visit.field("seen"))
-        {
+        if app.actions.iter().all(|own| {
+            own.settings.name != name || fingerprint(&(own, &app.settings.hidden)) != visit.field("seen")
+        }) {
             return Err(StoreError::Conflict.into());
         }
         app.edit_action(name, &edits).map_err(Error::Invalid)

@@ -113,6 +113,10 @@ impl Gateway {
         Self { desk, ..self }
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
     /// Waits until no call is on its way, also none whose caller has hung up.
     pub async fn idle(&self) {
         self.running.wait().await;
@@ -154,7 +158,7 @@ impl Gateway {
         }
         let is_change = trace.key.is_some();
         let record = trace.record(hub, access, call);
-        if !is_change || Box::pin(hub.journal.write_now(&record)).await.is_err() {
+        if !is_change || !hub.is_in_contact() || Box::pin(hub.journal.write_now(&record)).await.is_err() {
             hub.journal.write_later(record);
         }
     }

@@ -13,7 +13,7 @@ use crate::{Access, Hub, LiveApp};
 #[derive(Default)]
 pub(super) struct Trace {
     pub started: Option<Instant>,
-    /// Set once a change has been recorded.
+    /// Set once a change may have been recorded.
     pub key: Option<CallKey>,
     pub outcome: Ending,
     pub details: CallDetails,
@@ -62,10 +62,11 @@ impl Trace {
         call: &Call<'_>,
     ) -> Result<(), Stop> {
         let record = CallRecord { outcome: Ending::Unknown, ..self.record(hub, access, call) };
+        // A write that seems to fail may have landed, and the refusal must then replace it.
+        self.key = Some(record.key.clone());
         if hub.is_in_contact()
             && hub.journal.write_now(&record).await.inspect_err(|error| tracing::error!("{error}")).is_ok()
         {
-            self.key = Some(record.key);
             return Ok(());
         }
         Err(refuse(format!(

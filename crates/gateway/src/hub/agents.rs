@@ -83,11 +83,15 @@ impl Hub {
     /// Those that no client listens to are brought up to date when they are next asked for.
     pub(super) async fn refresh_agents(&self) -> Result<(), Error> {
         let store = &self.workspace.store;
-        for ((id, user_id), (name, served)) in
-            self.agents.lock().await.iter().filter(|(_, (_, served))| served.is_watched())
-        {
-            let record = store.agent(name).await?.filter(|record| record.id == *id);
-            self.update_agent(served, record.as_ref(), store.user_by_id(user_id).await?.as_ref()).await?;
+        let mut watched = self.agents.lock().await.clone();
+        watched.retain(|_, (_, served)| served.is_watched());
+        for ((id, user_id), (name, served)) in &watched {
+            let updating = async {
+                let _alone = self.agents.lock().await;
+                let record = store.agent(name).await?.filter(|record| record.id == *id);
+                self.update_agent(served, record.as_ref(), store.user_by_id(user_id).await?.as_ref()).await
+            };
+            self.asking(updating).await?;
         }
         Ok(())
     }

@@ -134,7 +134,7 @@ impl Hub {
         for name in names {
             outcome = outcome.and(self.asking(self.load(&name, &memory)).await.map(drop));
         }
-        self.asking(self.refresh_agents()).await?;
+        self.refresh_agents().await?;
         for hash in memory.tokens.blanks() {
             self.asking(self.load_token(hash, &memory)).await?;
         }

@@ -139,7 +139,8 @@ async fn replacing_a_record_warns_of_the_hidden_fields_that_it_loses() {
 
 #[tokio::test]
 async fn a_field_hidden_for_the_app_stays_hidden_in_later_actions_and_after_a_new_import() {
-    let api = Api::answering(json!({"id": 1, "email": "ann@example.com"})).await;
+    let api =
+        Api::answering(json!({"id": 1, "email": "ann@example.com, https://ann:hunter22@example.com"})).await;
     let store = Store::with(&notes(), &api).await;
     let shows = async |action: &str| store.ok(&format!("call notes {action}")).await.contains("ann@");
     store.ok("set notes --hide email").await;
@@ -147,6 +148,7 @@ async fn a_field_hidden_for_the_app_stays_hidden_in_later_actions_and_after_a_ne
     assert!(!shows("me").await);
     store.ok("action notes me --show email").await;
     assert!(shows("me").await && !shows("list_notes").await);
+    assert!(!store.ok("call notes me").await.contains("hunter22"));
     store.import("notes", &notes(), &["--replace"]).await.done();
     assert!(!shows("list_notes").await);
     assert_has(&store.ok("set notes --show email").await, "no longer hidden");
