@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -81,11 +82,13 @@ def start_up(folder: Path) -> None:
             assert len(tools) > 1_000
             return time.perf_counter() - start, megabytes(target.pid, "VmHWM")
 
-    runs = {"Footbridge": [first_list(path) for _ in range(7)]}
-    runs["with every action listed"] = [
-        first_list(path, "--all", "--tools", "list", "--delete", "ask") for _ in range(7)
-    ]
-    runs |= {name: [of_peer(name) for _ in range(3)] for name in PEERS}
+    starts: dict[str, Callable[[], tuple[float, float]]] = {
+        "Footbridge": partial(first_list, path),
+        "with every action listed": partial(first_list, path, "--all", "--tools", "list", "--delete", "ask"),
+        **{name: partial(of_peer, name) for name in PEERS},
+    }
+    rounds = [[start() for start in starts.values()] for _ in range(7)]
+    runs = dict(zip(starts, zip(*rounds, strict=True), strict=True))
     show(
         "GitHub, ms to the first list",
         {name: median(run[0] for run in own) * 1000 for name, own in runs.items()},

@@ -1,5 +1,6 @@
 //! The tool list and search results, for one app's actions or several apps'.
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{Compiled, Level, Tool, ToolResult};
@@ -34,14 +35,13 @@ pub(crate) fn how_to_search() -> String {
 /// Where the list is over its room, the largest tools give up detail first.
 pub(crate) fn list(actions: &[&Compiled]) -> Vec<Tool> {
     let room = LIST_ROOM * actions.len().max(20) / 20;
-    let mut tools: Vec<_> = actions.iter().map(|action| action.tool()).collect();
+    let mut tools: Vec<_> = actions.par_iter().map(|action| action.tool()).collect();
     for aim in [3_500, 2_500, 1_800, 1_200, 0] {
         if tools.iter().map(Tool::size).sum::<usize>() <= room {
             break;
         }
-        for (tool, action) in tools.iter_mut().zip(actions).filter(|(tool, _)| tool.size() > aim) {
-            *tool = action.tool_within(aim);
-        }
+        let too_large = tools.par_iter_mut().zip(actions).filter(|(tool, _)| tool.size() > aim);
+        too_large.for_each(|(tool, action)| *tool = action.tool_within(aim));
     }
     tools
 }

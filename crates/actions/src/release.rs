@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::listing::{self, Catalog, MAX_LISTED};
@@ -104,9 +105,12 @@ impl Release {
                     &self.app.settings.name,
                     self.callable().map(|(_, action)| action.settings.level),
                 ),
-                false => listing::list(
-                    &self.callable().filter_map(|(at, _)| self.compiled(at)).collect::<Vec<_>>(),
-                ),
+                false => {
+                    let places: Vec<_> = self.callable().map(|(at, _)| at).collect();
+                    listing::list(
+                        &places.into_par_iter().filter_map(|at| self.compiled(at)).collect::<Vec<_>>(),
+                    )
+                }
             };
             tools.push(listing::request_capability());
             tools

@@ -5,6 +5,9 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::ranking;
 use super::weights::Weights;
 use crate::compiled::Compiled;
@@ -70,7 +73,10 @@ pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>]) {
     };
     let ranked =
         ranking::ranked(&candidates, &Weights::new(&candidates, &shared.schemas, &app.source.description));
-    let picked = take(&ranked, routes, least_size);
+    // Nearly all of the first are taken, so they are measured side by side.
+    let sizes: FxHashMap<_, _> =
+        ranked.par_iter().take(MAX_PICKED).map(|one| (one.at, least_size(one.at))).collect();
+    let picked = take(&ranked, routes, |at| sizes.get(&at).copied().unwrap_or_else(|| least_size(at)));
     app.schemas = Arc::into_inner(shared).map(|shared| shared.schemas).unwrap_or_default();
     for (at, action) in app.actions.iter_mut().enumerate() {
         let left_out = &mut action.settings.left_out;

@@ -1,6 +1,7 @@
 //! What no draft may hold, whether it comes from an edit or from a file.
 
 use footbridge_api::{Json, Place};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use url::Url;
 
@@ -47,17 +48,17 @@ fn is_server(text: &str) -> bool {
 impl App {
     pub fn mistake(&self) -> Option<Mistake> {
         let mut names = FxHashSet::default();
+        let repeated = self.actions.iter().position(|action| !names.insert(&action.settings.name));
         let in_action = |(at, action): (usize, &Action)| {
             let name = &action.settings.name;
-            let checked =
-                ensure(names.insert(name.clone()), &["name"], || "another action has that name".into());
+            let checked = ensure(repeated != Some(at), &["name"], || "another action has that name".into());
             let mistake = checked.and_then(|()| self.check_action(action)).err()?;
             Some(Mistake {
                 at: [vec!["actions".into(), at.to_string()], mistake.at].concat(),
                 message: format!("{name:.80}: {}", mistake.message),
             })
         };
-        self.check_settings().err().or_else(|| self.actions.iter().enumerate().find_map(in_action))
+        self.check_settings().err().or_else(|| self.actions.par_iter().enumerate().find_map_first(in_action))
     }
 
     fn check_settings(&self) -> Result<(), Mistake> {
