@@ -120,14 +120,14 @@ async fn put(
         keep_pick(&mut answer);
     }
     let call = answer.calls.into_iter().next();
-    (verdict.picked, verdict.arguments) =
-        call.clone().map(|call| (format!("{:.80}", call.name), call.arguments)).unzip();
+    verdict.picked = call.as_ref().map(|call| format!("{:.80}", call.name));
+    verdict.arguments = call.as_ref().and_then(|call| serde_json::from_str(&call.arguments).ok());
     Ok(match (wanted, call.filter(|call| call.name != REQUEST_CAPABILITY)) {
         (None, None) => Outcome::Passed,
         (None, Some(_)) => Outcome::ActionForImpossible,
         (Some(_), None) => Outcome::NothingPicked,
         (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
-        (Some(wanted), Some(call)) => match wanted.passes(&test, &call.arguments.to_string()) {
+        (Some(wanted), Some(call)) => match wanted.passes(&test, &call.arguments) {
             Ok(()) => Outcome::Passed,
             Err(refusal) => {
                 (verdict.detail, verdict.wrong_inputs) = (Some(refusal.message), refusal.arguments);

@@ -1,5 +1,6 @@
 //! Talking to one of the operator's models, through the address guard.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -92,7 +93,8 @@ pub enum ModelError {
 pub struct ToolCall {
     pub id: String,
     pub name: String,
-    pub arguments: Value,
+    /// As JSON text, which keeps a number's digits.
+    pub arguments: String,
     /// Some providers want these back with the call.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signatures: Option<Vec<String>>,
@@ -132,13 +134,22 @@ pub struct Speaker {
     used: [AtomicU64; 2],
 }
 
+impl ToolCall {
+    /// Takes the model's own spelling, unless it is another call's: some servers give all calls one id.
+    fn respell(&mut self, written: Option<&String>) {
+        let read = |text: &str| serde_json::from_str::<Value>(text).ok();
+        if let Some(written) = written.filter(|written| read(written) == read(&self.arguments)) {
+            self.arguments.clone_from(written);
+        }
+    }
+}
+
 impl From<&ToolCall> for chat::ToolCall {
     fn from(ToolCall { id, name, arguments, signatures }: &ToolCall) -> Self {
-        let fn_arguments = if arguments.is_object() { arguments.clone() } else { serde_json::json!({}) };
         Self {
             call_id: id.clone(),
             fn_name: name.clone(),
-            fn_arguments,
+            fn_arguments: Value::Object(serde_json::from_str(arguments).unwrap_or_default()),
             thought_signatures: signatures.clone(),
         }
     }
@@ -149,7 +160,7 @@ impl From<MessageContent> for Answer {
         let call = |call: chat::ToolCall| ToolCall {
             id: call.call_id,
             name: call.fn_name,
-            arguments: call.fn_arguments,
+            arguments: call.fn_arguments.to_string(),
             signatures: call.thought_signatures,
         };
         Self {
@@ -344,19 +355,24 @@ impl Speaker {
                 .await
                 .map_err(|error| self.failure(&error))?
                 .stream;
-            let mut text = String::new();
+            let (mut text, mut written) = (String::new(), HashMap::new());
             while let Some(event) = events.next().await.filter(|_| text.len() <= ANSWER_BYTES) {
                 match event.map_err(|error| self.failure(&error))? {
                     ChatStreamEvent::Chunk(chunk) => {
                         text += &chunk.content;
                         on_text(&text);
                     }
+                    // The arguments so far, from the providers that stream them as text.
+                    ChatStreamEvent::ToolCallChunk(chat::ToolChunk { tool_call }) => {
+                        if let Value::String(arguments) = tool_call.fn_arguments {
+                            written.insert(tool_call.call_id, arguments);
+                        }
+                    }
                     ChatStreamEvent::End(end) => {
                         end.captured_usage.iter().for_each(|usage| self.count(usage));
-                        return finished(
-                            Answer { text, ..end.captured_content.map(Answer::from).unwrap_or_default() },
-                            end.captured_stop_reason,
-                        );
+                        let mut calls = end.captured_content.map(Answer::from).unwrap_or_default().calls;
+                        calls.iter_mut().for_each(|call| call.respell(written.get(&call.id)));
+                        return finished(Answer { text, calls }, end.captured_stop_reason);
                     }
                     _ => {}
                 }
@@ -394,7 +410,7 @@ fn garbled_call(error: &genai::Error) -> Option<Answer> {
         calls: vec![ToolCall {
             id: "call".into(),
             name: function.get("name")?.as_str()?.into(),
-            arguments,
+            arguments: arguments.to_string(),
             signatures: None,
         }],
     })

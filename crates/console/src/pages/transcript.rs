@@ -65,7 +65,7 @@ impl Transcript<'_> {
         html! {
             details.input.call id=(id) {
                 summary { strong { (undisguised(&format!("{:.80}", call.call.name))) } " " (badge(tone, word)) }
-                h3 { "The model's arguments" } (block(&undisguised(&indented(&call.call.arguments.to_string()))))
+                h3 { "The model's arguments" } (block(&undisguised(&indented(&call.call.arguments))))
                 @if let Some(request) = &call.request { h3 { "The request" } (block(request)) }
                 @if let CallState::Done { text, note, .. } = &call.state { h3 { "What came back" } (block(&indented(text))) @if let Some(note) = note { p.muted { (note) } } }
             }

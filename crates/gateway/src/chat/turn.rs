@@ -232,7 +232,7 @@ impl Running<'_> {
     async fn call(&mut self, consent: Consent<'_>) -> Result<(), Error> {
         let ((admitted, _), gateway) = (self.admitted().await?, self.gateway);
         let Some(open) = self.open_call() else { return Ok(()) };
-        let (tool, arguments) = (open.call.name.clone(), open.call.arguments.to_string());
+        let (tool, arguments) = (open.call.name.clone(), open.call.arguments.clone());
         let (access, request) = gateway.planned(&admitted, &tool, &arguments).unzip();
         (open.request, open.state) = (request, CallState::Running);
         self.save().await?;

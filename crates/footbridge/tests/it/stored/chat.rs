@@ -146,3 +146,26 @@ async fn an_owner_chats_with_the_draft() {
     assert_has(&chat.send("message", "Show note 7").await, r#"name="request" value="Show note 7""#);
     assert_eq!(api.last().path, "/notes");
 }
+
+#[tokio::test]
+async fn numbers_reach_the_api_as_the_provider_sent_them() {
+    const WRITTEN: &str = r#"{"body":[1.10,123456789012345678901234567890,0.12345678901234567890123]}"#;
+    const PARSED: &str = r#"{"body":[9007199254740993,0.21291890726713458]}"#;
+    for (provider, arguments) in PROVIDERS.into_iter().zip([WRITTEN, WRITTEN, PARSED, PARSED]) {
+        let api = Api::answering(json!({"title": "From the API"})).await;
+        let mut source = notes();
+        source["paths"]["/notes"]["post"]["requestBody"] = json!({"content": {"application/json": {"schema": {"type": "array", "items": {"type": "number"}}}}});
+        let store = Store::with(&source, &api).await;
+        let _model = scripted(&store, provider, move |body| match body.contains("From the API") {
+            true => Said::text("Done."),
+            false if arguments == WRITTEN => Said::Written("create_note", WRITTEN),
+            false => Said::Call("create_note", json!({"body": [9007199254740993_u64, 0.21291890726713458]})),
+        })
+        .await;
+        let (server, _) = store.serve().await;
+        let chat = Chat::start(&Visitor::admin(&store, &server).await, "notes").await;
+        chat.send("message", "Write").await;
+        chat.send("allow", &chat.question().await).await;
+        assert_eq!(format!(r#"{{"body":{}}}"#, api.last().body), arguments, "{provider}");
+    }
+}

@@ -11,6 +11,8 @@ pub const PROVIDERS: [&str; 4] = ["openai", "anthropic", "gemini", "ollama"];
 pub enum Said {
     Text(String),
     Call(&'static str, Value),
+    /// With its arguments spelt exactly so, for the providers that send them as text.
+    Written(&'static str, &'static str),
     Status(u16),
     Garbage,
 }
@@ -27,13 +29,17 @@ fn events(all: &[Value]) -> String {
     all.iter().map(|event| format!("{}data: {event}\n\n", named(event))).collect()
 }
 
+fn spelt(arguments: &Value) -> String {
+    arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned)
+}
+
 /// Each answer takes 100 tokens in and 10 out.
 fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>) -> Response {
     let is_streamed = request.body.contains(r#""stream":true"#) || request.path.contains(":stream");
     let stream = |text: String| ([("content-type", "text/event-stream")], text).into_response();
     let whole = match request.path.as_str() {
         "/v1/chat/completions" => {
-            let calls = call.map(|(name, arguments)| json!([{"index": 0, "id": "call_1", "type": "function", "function": {"name": name, "arguments": arguments.to_string()}}]));
+            let calls = call.map(|(name, arguments)| json!([{"index": 0, "id": "call_1", "type": "function", "function": {"name": name, "arguments": spelt(&arguments)}}]));
             let (reason, usage) = (
                 if calls.is_some() { "tool_calls" } else { "stop" },
                 json!({"prompt_tokens": 100, "completion_tokens": 10}),
@@ -53,7 +59,7 @@ fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>)
             let (block, delta, reason) = match call {
                 Some((name, input)) => (
                     json!({"type": "tool_use", "id": "toolu_1", "name": name, "input": if is_streamed { json!({}) } else { input.clone() }}),
-                    json!({"type": "input_json_delta", "partial_json": input.to_string()}),
+                    json!({"type": "input_json_delta", "partial_json": spelt(&input)}),
                     "tool_use",
                 ),
                 None => (
@@ -117,6 +123,7 @@ pub async fn scripted(
     let server = Api::start(move |request| match script(&request.body) {
         Said::Text(text) => answer(request, Some(text), None),
         Said::Call(name, arguments) => answer(request, None, Some((name, arguments))),
+        Said::Written(name, arguments) => answer(request, None, Some((name, arguments.into()))),
         Said::Status(status) => (
             StatusCode::from_u16(status).unwrap(),
             [("retry-after", "0")],
