@@ -97,7 +97,7 @@ impl Remover<'_> {
                     || self.note_removed(name);
             }
             let is_shown = !self.shown.is_empty() && self.shown.has(&trail);
-            let is_named = !is_shown && verdict.is_secret;
+            let is_named = !is_shown && verdict.is_secret && !is_namesake(&trail, member);
             let is_secret = is_named || (!is_shown && is_secret_here(name, member, context, is_secret_pair));
             let inner = match context {
                 _ if is_secret => Context::InsideSecret,
@@ -197,6 +197,18 @@ fn is_secret_here(name: &str, member: &Json<'_>, context: Context, is_secret_pai
             }),
             Context::Ordinary => false,
         }
+}
+
+/// The `pin` of an address is India's postal code, and a person's `credentials` can be their degrees.
+fn is_namesake(Trail { name, parent }: &Trail<'_>, member: &Json<'_>) -> bool {
+    let text = member.scalar_text().unwrap_or_default();
+    if name.eq_ignore_ascii_case("pin") {
+        regex_is_match!(r"^[1-9][0-9]{2} ?[0-9]{3}$", text)
+            && parent.is_some_and(|parent| regex_is_match!(r"(?i-u)address(es)?$", parent.name))
+    } else {
+        regex_is_match!(r"^(?i-u)credentials?$", name)
+            && regex_is_match!(r"^(([A-Z][a-z]?\.?){2,4}(-[A-Z]{1,2})?(, ?| |$)){1,6}$", text)
+    }
 }
 
 /// A flag, an empty value or a count under a secret's name gives nothing away.

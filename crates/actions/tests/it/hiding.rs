@@ -115,3 +115,20 @@ fn every_page_of_a_long_list_is_searched_before_anything_is_cut() {
         }
     }
 }
+
+#[test]
+fn a_postal_pin_and_a_persons_degrees_stay() {
+    let release = Release::new(app_of(&["GET /report"]));
+    for body in [
+        r#"{"shipping_address":{"pin":"560001"},"addresses":[{"PIN":110001}]}"#,
+        r#"[{"credentials":"MD, PhD"},{"credential":"M.D."},{"credentials":"RN FNP-BC"}]"#,
+    ] {
+        assert_eq!(shaped(&release, "application/json", body), body);
+    }
+    for (body, kept) in [
+        (r#"{"city":"Pune","pin":"560001","address":{"pin":"1234"}}"#, r#"{"city":"Pune","address":{}}"#),
+        (r#"[{"credentials":"ADMIN"},{"credentials":"AB:CD"},{"credentials":"Hunter"}]"#, "[{},{},{}]"),
+    ] {
+        assert_eq!(shaped(&release, "application/json", body), kept);
+    }
+}
