@@ -1,5 +1,7 @@
 //! A schema that grows from samples.
 
+use std::mem::discriminant;
+
 use footbridge_api::{Json, Others, Schema, SchemaId, Schemas, Types, words};
 use indexmap::IndexMap;
 use lazy_regex::{regex_captures, regex_is_match};
@@ -137,7 +139,7 @@ impl Shape {
                 };
                 let is_map = self.values.is_some()
                     || self.properties.len() + members.len() > 2 * MAX_PROPERTIES
-                    || (members.iter().all(|(key, _)| is_data(key)) && !members.is_empty());
+                    || has_data_for_keys(value, is_data);
                 for (key, member) in members {
                     if is_map || !is_name(key) {
                         self.values.get_or_insert_default().observe_within(member, line, is_data, depth);
@@ -179,6 +181,19 @@ impl Shape {
             theirs.into_iter().for_each(|theirs| own.get_or_insert_default().merge(*theirs));
         }
     }
+}
+
+/// Where the values are alike, keys that are known to be data give the others away.
+fn has_data_for_keys(object: &Json<'_>, is_data: &dyn Fn(&str) -> bool) -> bool {
+    let members = object.members();
+    let Some((_, first)) = members.first() else { return false };
+    let known = members.iter().filter(|(key, _)| is_data(key)).count();
+    let are_alike = members.iter().all(|(_, value)| {
+        discriminant(value) == discriminant(first)
+            && value.members().iter().map(|(key, _)| key).eq(first.members().iter().map(|(key, _)| key))
+    });
+    let enough = if first.members().is_empty() { members.len().div_ceil(2).max(2) } else { 1 };
+    known == members.len() || (are_alike && known >= enough)
 }
 
 /// Generated samples say `<integer>` in place of one.

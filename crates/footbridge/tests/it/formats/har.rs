@@ -73,3 +73,17 @@ async fn every_real_recording_imports_or_holds_no_api_traffic() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_map_keeps_none_of_its_keys_when_some_are_known_as_names() {
+    let answer = json!({"people": [{"login": "privateann"}, {"login": "privatebob"}, {"login": "admin"}],
+        "stats": {"privateann": {"wins": 1}, "privatecy": {"wins": 2}, "privatedi": {"wins": 0}},
+        "votes": {"privateann": 1, "privatebob": 2, "privateed": 3},
+        "flags": {"admin": true, "active": false},
+        "places": {"billing": {"city": "x"}, "shipping": {"city": "y"}}});
+    let store = Store::new().await;
+    store.import("game", &recording(json!([call("GET /api/board", answer)])), &[]).await.done();
+    let exported = store.ok("export game").await;
+    assert!(!exported.contains("private"), "{exported}");
+    ["wins:", "active:", "billing:", "shipping:"].into_iter().for_each(|field| assert_has(&exported, field));
+}
