@@ -61,6 +61,7 @@ def test_two_members_connect_and_each_sees_only_their_own(gitea, people, store):
             admin.fill("Name or email address", f"{name}@example.com")
             admin.press("Make an invitation link")
             admin.sees(f"Give this link to {name}")
+            admin.page.get_by_role("cell", name=f"{name}@example.com").wait_for()
             tokens[name] = report("token", "create", f"{name}@example.com", env=store)["token"]
             link = re.search(r"http\S+", texts(agent_calls(url, tokens[name], "list_my_repos"))[0])[0]
 

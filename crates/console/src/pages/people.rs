@@ -2,16 +2,16 @@
 
 use footbridge_gateway::store::{Role, User};
 use footbridge_gateway::workspace::{Provider, time as stored_time};
-use maud::html;
+use maud::{Markup, html};
 
-use crate::reply::{Outcome, Reply};
+use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::{Visit, encoded};
 use crate::widgets::{badge, card, check, copyable, field, heading, table, text, time};
 
 const LISTED_CHANGES: u32 = 500;
 
-pub async fn page(visit: Visit) -> Outcome {
-    let (me, provider) = (visit.user()?, visit.workspace.provider().await?.unwrap_or_default());
+async fn everyone(visit: &Visit) -> Result<Markup, Failure> {
+    let me = visit.user()?;
     let row = |user: User| {
         let form = || visit.form(format!("/people/{}", encoded(&user.name)));
         let other_role = if user.role == Role::Admin { Role::Member } else { Role::Admin }.as_str();
@@ -22,6 +22,14 @@ pub async fn page(visit: Visit) -> Outcome {
         } } };
         [text(&user.name), badge("", user.role.as_str()), tools]
     };
+    Ok(card(
+        "Everyone",
+        table(["Name", "Role", ""], visit.workspace.store.users().await?.into_iter().map(row), ""),
+    ))
+}
+
+pub async fn page(visit: Visit) -> Outcome {
+    let provider = visit.workspace.provider().await?.unwrap_or_default();
     Reply::page(
         "People",
         html! {
@@ -31,9 +39,8 @@ pub async fn page(visit: Visit) -> Outcome {
                     div.columns { (field("Name or email address", "name", "").required(true)) (field("Role", "role", "member").choices([("member", "Member"), ("admin", "Admin")])) }
                     button.primary { "Make an invitation link" }
                 }))
-                div #link aria-live="polite" {}
             }))
-            (card("Everyone", table(["Name", "Role", ""], visit.workspace.store.users().await?.into_iter().map(row), "")))
+            div #link aria-live="polite" { (everyone(&visit).await?) }
             details.card open[!provider.issuer.is_empty()] {
                 summary { "Sign in through an OpenID Connect provider" }
                 p.muted { "Register Footbridge with the provider, under this redirect address:" }
@@ -57,8 +64,11 @@ async fn link(visit: &Visit, user: &User) -> Outcome {
     Reply::page(
         "Invitation",
         html! {
-            p.note { "Give this link to " strong { (user.name) } ". It works once, for 7 days, and is shown only now." }
-            (copyable(&format!("{}/welcome/{secret}", visit.console.site.url())))
+            section.card {
+                p.note { "Give this link to " strong { (user.name) } ". It works once, for 7 days, and is shown only now." }
+                (copyable(&format!("{}/welcome/{secret}", visit.console.site.url())))
+            }
+            (everyone(visit).await?)
         },
     )
 }

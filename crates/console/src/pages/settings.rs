@@ -4,7 +4,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use footbridge_gateway::actions::{App, Auth};
 use footbridge_gateway::store::{Draft, StoreError};
-use footbridge_gateway::{Options, parse_address};
+use footbridge_gateway::{Error, Options, parse_address};
 use maud::{Markup, html};
 
 use crate::layout::app_page;
@@ -88,7 +88,7 @@ pub async fn page(visit: Visit) -> Outcome {
                         (field("Delete", "delete", word(settings.policy.delete)).choices(guarded).hint("A blocked action is not even listed."))
                     }
                     (check("Always ask on a page of this console, even where the client could ask", "approve_on_page", "yes", settings.approve_on_page))
-                    (field("Hide fields in every action", "hide", "").rows(1).hint("One on each line. They are added to each action's own."))
+                    (field("Hide fields in every action", "hide", settings.hidden.join("\n")).rows(1).hint("One on each line. An action can hide more of its own."))
                 }))
                 (card("What agents and people are told", html! {
                     (field("Notes for agents", "notes", &settings.notes).rows(3).hint("Sent to every client as instructions."))
@@ -106,6 +106,14 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
+/// Touches only what differs, since hiding a field anew undoes the actions' exceptions to it.
+fn hide_only(app: &mut App, after: &[String]) -> Result<(), String> {
+    let before = app.settings.hidden.clone();
+    let gone = before.iter().filter(|field| !after.contains(field)).map(|field| (field, false));
+    let added = after.iter().filter(|field| !before.contains(field)).map(|field| (field, true));
+    gone.chain(added).try_for_each(|(field, is_hidden)| app.hide_everywhere(field, is_hidden))
+}
+
 pub async fn save(visit: Visit) -> Outcome {
     let options = Options {
         hosts: visit
@@ -116,7 +124,6 @@ pub async fn save(visit: Visit) -> Outcome {
             .map_err(Failure::invalid)?,
         notes: visit.given("notes").map(str::to_owned),
         examples: Some(visit.lines("examples")),
-        hidden: visit.lines("hide"),
         approve_on_page: Some(visit.given("approve_on_page").is_some()),
         credentials: visit.choice("credentials")?,
         write: visit.choice("write")?,
@@ -130,6 +137,9 @@ pub async fn save(visit: Visit) -> Outcome {
             return Err(StoreError::Conflict.into());
         }
         app.settings.hosts.clear();
+        if visit.given("hide").is_some() {
+            hide_only(app, &visit.lines("hide")).map_err(Error::Invalid)?;
+        }
         options.apply(app)
     };
     visit

@@ -79,3 +79,19 @@ async fn connect_prints_what_the_setup_page_shows() {
         assert_has(&page.text, &printed.trim().replace('"', "&quot;"));
     }
 }
+
+#[tokio::test]
+async fn the_settings_show_and_edit_the_fields_hidden_in_every_action() {
+    let api = Api::answering(json!({"salary": 1, "email": 2, "phone": 3, "title": 4})).await;
+    let store = Store::with(&notes(), &api).await;
+    store.ok("set notes --hide salary --hide email --hide title").await;
+    store.ok("action notes list_notes --show title").await;
+    let server = store.command(&["serve"]).start().await;
+    let admin = Visitor::admin(&store, &server).await;
+    let page = admin.get("/apps/notes/settings").await;
+    assert_has(&page.text, "salary\nemail\ntitle</textarea>");
+    let form = [("seen", page.value("seen")), ("base_url", &api.url), ("hide", "salary\ntitle\nphone")];
+    admin.post("/apps/notes/settings", &form).await.location();
+    store.ok("publish notes").await;
+    assert_has(&store.ok("call notes list_notes --args {}").await, r#"{"email":2,"title":4}"#);
+}
