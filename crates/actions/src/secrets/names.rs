@@ -32,6 +32,16 @@ const SECRET_CODES: &str = "recovery backup scratch security otp totp mfa 2fa re
 /// `pass` and `seed` are ordinary words unless they follow one of these.
 const SECRET_OWNERS: &str = "smtp db database user admin auth mail ftp proxy root wallet otp totp mfa";
 
+/// Listed, since a code in groups of capitals looks the same.
+const DEGREES: &str = "md do mbbs dds dmd dvm od dpm dc dpt pt ot rn lpn np aprn fnp crna cnm dnp bsn msn pa pharmd rph rd \
+    phd psyd edd lcsw lmft lpc msw mph ba bs bsc ma ms msc mba jd llm esq cpa cfa cfp pe pmp facs facp bc c";
+
+pub(super) fn are_degrees(text: &str) -> bool {
+    let text = text.replace('.', "").to_lowercase();
+    let mut degrees = text.split([',', ' ', '-']).filter(|word| !word.is_empty()).peekable();
+    degrees.peek().is_some() && degrees.all(|word| is_in(DEGREES, word))
+}
+
 /// Most names have none of these, and a search for them is far quicker than splitting a name.
 pub(super) fn has_hint(name: &str) -> bool {
     regex_is_match!(

@@ -206,8 +206,7 @@ fn is_namesake(Trail { name, parent }: &Trail<'_>, member: &Json<'_>) -> bool {
         regex_is_match!(r"^[1-9][0-9]{2} ?[0-9]{3}$", text)
             && parent.is_some_and(|parent| regex_is_match!(r"(?i-u)address(es)?$", parent.name))
     } else {
-        regex_is_match!(r"^(?i-u)credentials?$", name)
-            && regex_is_match!(r"^(([A-Z][a-z]?\.?){2,4}(-[A-Z]{1,2})?(, ?| |$)){1,6}$", text)
+        regex_is_match!(r"^(?i-u)credentials?$", name) && names::are_degrees(text)
     }
 }
 

@@ -128,6 +128,10 @@ fn a_postal_pin_and_a_persons_degrees_stay() {
     for (body, kept) in [
         (r#"{"city":"Pune","pin":"560001","address":{"pin":"1234"}}"#, r#"{"city":"Pune","address":{}}"#),
         (r#"[{"credentials":"ADMIN"},{"credentials":"AB:CD"},{"credentials":"Hunter"}]"#, "[{},{},{}]"),
+        (
+            r#"[{"credentials":"ABCD EFGH IJKL"},{"credential":"AbCdEfGh"},{"credentials":["x"]}]"#,
+            "[{},{},{}]",
+        ),
     ] {
         assert_eq!(shaped(&release, "application/json", body), kept);
     }
