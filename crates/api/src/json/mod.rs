@@ -3,6 +3,7 @@
 //! `serde_json::Value` rounds `0.10` and 20-digit ids unless a workspace-wide feature is on, and that
 //! feature breaks the MCP SDK's types. Sources, arguments and answers all use this tree.
 
+mod lenient;
 mod read;
 mod skim;
 mod stored;
