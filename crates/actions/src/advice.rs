@@ -79,6 +79,6 @@ fn undescribed_inputs(action: &Compiled) -> Option<String> {
             && slot.input.schema(graph).choices().is_none()
             && settings.inputs.get(&slot.input.key()).is_none_or(|own| own.description.is_none())
     });
-    let names: Vec<_> = bare.filter_map(|slot| slot.argument()).collect();
+    let names: Vec<_> = bare.filter(|slot| slot.is_listed()).map(|slot| slot.name()).collect();
     (!names.is_empty()).then(|| format!("{} ({})", action.name(), crate::check::listed(names)))
 }

@@ -4,9 +4,10 @@ use footbridge_api::{BodyKind, Json, Place};
 use sha2::{Digest, Sha256};
 
 use crate::check::{self, Checker, Problem, Step};
-use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS, Role};
+use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::fields::Selection;
 use crate::paging::Bookmark;
+use crate::slot::Role;
 use crate::{Level, Request, inputs, secrets, words};
 
 /// Past this many, a model does better to fix the first ones and try again.
@@ -68,7 +69,7 @@ impl Compiled {
             // A URL or header has no way to say null.
             value.take_if(|value| value.is_null());
             match (slot.argument(), value) {
-                (Some(name), None) if slot.input.required => {
+                (Some(name), None) if slot.is_required() => {
                     problems.push(Problem::about(name, "is required"))
                 }
                 (Some(name), Some(value)) => {
@@ -157,7 +158,6 @@ impl Compiled {
     fn not_an_argument(&self, name: &str) -> String {
         let same_on_wire = self.slots.iter().find(|slot| slot.input.wire == name);
         let meant = match same_on_wire.map(|slot| &slot.role) {
-            Some(Role::Paging) => Some(PAGE_TOKEN),
             Some(Role::Argument(renamed)) => Some(renamed.as_str()),
             _ => words::nearest(name, self.argument_names()),
         };
@@ -207,12 +207,15 @@ impl Compiled {
             return None;
         }
         let mut value = Json::Object(members);
+        let moved = self.slots.iter().find(|slot| slot.is_moved_by_token());
+        let names_page = moved.is_some_and(|slot| value.get(&slot.input.wire).is_some());
         let is_ours = |problem: &Problem| {
             let slot = self
                 .slots
                 .iter()
                 .find(|slot| slot.input.place == Place::Body && problem.argument() == Some(&slot.input.wire));
-            slot.is_some_and(|slot| slot.argument().is_none())
+            // Binding fills in the first page where the agent names none.
+            slot.is_some_and(|slot| slot.argument().is_none() || (slot.is_moved_by_token() && !names_page))
         };
         let found = checker.run(&mut value, &schema).into_iter().filter(|problem| !is_ours(problem));
         problems.extend(found.map(|problem| self.in_agents_words(problem)));
@@ -250,7 +253,8 @@ impl Compiled {
         let is_read = (self.level() == Level::Read).then_some(RESPONSE_FIELDS);
         self.slots
             .iter()
-            .filter_map(|slot| slot.argument())
+            .filter(|slot| slot.is_listed())
+            .map(|slot| slot.name())
             .chain(self.further.as_deref())
             .chain(is_paged)
             .chain(is_read)
@@ -267,7 +271,7 @@ impl Compiled {
         }
         if problems.iter().any(|problem| problem.is_guess && problem.path.len() == 1) {
             let is_required = |name: &str| {
-                self.slots.iter().any(|slot| slot.input.required && slot.argument() == Some(name))
+                self.slots.iter().any(|slot| slot.is_required() && slot.argument() == Some(name))
             };
             let names = self
                 .argument_names()

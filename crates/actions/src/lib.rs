@@ -29,6 +29,7 @@ mod search;
 mod secrets;
 mod shape;
 mod sign_in;
+mod slot;
 mod suggestion;
 mod test;
 mod text;

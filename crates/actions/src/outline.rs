@@ -2,7 +2,7 @@
 
 use footbridge_api::{Combined, Place, SchemaId, Types};
 
-use crate::compiled::Role;
+use crate::slot::Slot;
 use crate::{Compiled, InputSettings, secrets, text, tool};
 
 const MAX_FIELDS: usize = 400;
@@ -34,7 +34,7 @@ pub struct InputOutline {
 impl Compiled {
     pub fn input_outline(&self) -> Vec<InputOutline> {
         let (action, graph) = (self.action(), &self.app.schemas);
-        let outline = |((name, input), slot): ((String, crate::inputs::Input), &crate::compiled::Slot)| {
+        let outline = |((name, input), slot): ((String, crate::inputs::Input), &Slot)| {
             let settings = action.settings.inputs.get(&input.key()).cloned().unwrap_or_default();
             InputOutline {
                 key: input.key(),
@@ -42,7 +42,7 @@ impl Compiled {
                 description: text::shorten(&text::plain(input.description(&action.operation, graph)), 200),
                 required: input.required,
                 is_in_path: input.place == Place::Path,
-                is_editable: matches!(slot.role, Role::Argument(_)) || settings.pinned.is_some(),
+                is_editable: slot.is_listed() || settings.pinned.is_some(),
                 settings,
             }
         };
@@ -87,7 +87,8 @@ impl Compiled {
             let (path, property) = (format!("{parent}{name}"), record.graph().combine(&ids));
             let is_secret = secrets::is_secret(name) && property.likely_types().has(Types::STRING);
             FieldNode {
-                is_hidden: !self.shown.has_path(&path) && (is_secret || self.hidden.has_path(&path)),
+                is_hidden: !self.hiding.shown.has_path(&path)
+                    && (is_secret || self.hiding.hidden.has_path(&path)),
                 is_untrusted: self.untrusted.has_path(&path),
                 children: self.fields_of(&property, &format!("{path}."), open, room),
                 name: name.to_owned(),

@@ -115,7 +115,8 @@ impl Release {
             .filter(|read| read.level() == Level::Read)?;
         let given: Vec<_> = change.slots.iter().map(|slot| &slot.input).collect();
         let mut values = Json::Object(Vec::new());
-        for (name, wanted) in read.slots.iter().filter_map(|slot| Some((slot.argument()?, &slot.input))) {
+        let listed = read.slots.iter().filter(|slot| slot.is_listed());
+        for (name, wanted) in listed.map(|slot| (slot.name(), &slot.input)) {
             let Some(input) = giver(change.action(), &given, read.action(), wanted) else { continue };
             let parameter = change
                 .slots

@@ -126,11 +126,9 @@ impl Release {
         let is_about_user = |read: &Compiled| {
             words::any_in("me my current whoami self account profile", &words::split(read.name()))
         };
-        reads
-            .filter(|read| read.slots.iter().all(|slot| slot.argument().is_none() || !slot.input.required))
-            .min_by_key(|read| {
-                (!App::needs_sign_in(&read.action().operation), !is_about_user(read), read.slots.len())
-            })
+        reads.filter(|read| read.slots.iter().all(|slot| !slot.is_required())).min_by_key(|read| {
+            (!App::needs_sign_in(&read.action().operation), !is_about_user(read), read.slots.len())
+        })
     }
 
     /// As it is in the list, where it may have given up detail.

@@ -73,9 +73,9 @@ impl Release {
                 && Types::NUMBER.has(input.schema(&self.app().schemas).likely_types())
         };
         let action = test.action.as_deref().and_then(|name| self.action(name));
-        action.is_some_and(|action| {
-            action.slots.iter().any(|slot| slot.argument().is_some() && is_number(&slot.input))
-        }) && !test.request.contains(char::is_numeric)
+        action
+            .is_some_and(|action| action.slots.iter().any(|slot| slot.is_listed() && is_number(&slot.input)))
+            && !test.request.contains(char::is_numeric)
     }
 
     /// With its values as the action reads them, or why no agent could pass it.
@@ -120,7 +120,7 @@ impl Compiled {
             }
             None => Err(format!(
                 "is not one that an agent can give. Those are: {}",
-                check::listed(self.slots.iter().filter_map(|slot| slot.argument()))
+                check::listed(self.slots.iter().filter(|slot| slot.is_listed()).map(|slot| slot.name()))
             )),
         }
     }

@@ -11,9 +11,10 @@ pub(crate) use rivals::Rivals;
 
 use crate::arguments::CheckedArguments;
 use crate::check::{Problem, Step};
-use crate::compiled::{Compiled, Role, Slot};
+use crate::compiled::Compiled;
 use crate::paging::Position;
 use crate::request::{Pair, Payload, Request, encode};
+use crate::slot::{Role, Slot};
 
 /// What cannot stand in a source's own path or query text. Escapes that are already there stay.
 const IN_SOURCE_TEXT: &AsciiSet =
@@ -44,9 +45,15 @@ impl Compiled {
         position: &Position,
     ) -> Result<Request, Problem> {
         let operation = &self.action().operation;
-        let moved = self.paging_value(position);
+        let moved = self.paging_value(arguments, position);
+        let is_first_page = *position == Position::Start;
         let given = self.slots.iter().zip(&arguments.parameters).filter_map(|(slot, value)| {
-            let value = if slot.role == Role::Paging { moved.as_ref() } else { value.as_ref() };
+            let value = match slot.paging {
+                Some(paging) if paging.is_moved => moved.as_ref(),
+                // Another way to page only says where the list starts.
+                Some(_) if !is_first_page => None,
+                _ => value.as_ref(),
+            };
             Some(Given { slot, parameter: operation.parameters.get(slot.input.parameter?)?, value: value? })
         });
         let given: Vec<_> = given.collect();
@@ -72,10 +79,15 @@ impl Compiled {
         }
         if let Some(declared) = &operation.body {
             let mut value = arguments.body.clone();
-            let in_body =
-                self.slots.iter().find(|slot| slot.role == Role::Paging && slot.input.place == Place::Body);
-            if let Some((slot, moved)) = in_body.zip(moved.clone()) {
-                value.get_or_insert(Json::Object(Vec::new())).set(slot.input.wire.clone(), moved);
+            let in_body = self.slots.iter().filter(|slot| slot.input.place == Place::Body);
+            for slot in in_body.filter(|slot| slot.paging.is_some()) {
+                if let Some(body) = value.as_mut().filter(|_| !is_first_page) {
+                    body.remove(&slot.input.wire);
+                }
+                if let Some(moved) = moved.clone().filter(|_| slot.is_moved_by_token()) {
+                    let body = value.get_or_insert(Json::Object(Vec::new()));
+                    body.set(slot.input.wire.clone(), moved);
+                }
             }
             if let Some(value) = value {
                 request.payload =

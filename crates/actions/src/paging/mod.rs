@@ -3,13 +3,14 @@
 mod detect;
 mod next;
 
-use footbridge_api::{Json, Types};
+use footbridge_api::{Json, Schemas, Types};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use detect::{detect, list_in};
 pub(crate) use next::{Page, PageEnd, find_list, make_list};
 
-use crate::compiled::{Compiled, Role};
+use crate::slot::{PagingInput, Slot};
+use crate::{Action, CheckedArguments, Compiled};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,11 +77,42 @@ pub struct Bookmark {
     pub(crate) is_brief: bool,
 }
 
+/// Notes which of an action's inputs say which page is wanted.
+pub(crate) fn mark_inputs(slots: &mut [Slot], action: &Action, _graph: &Schemas) {
+    let Some(paging) = &action.settings.paging else { return };
+    for slot in slots.iter_mut().filter(|slot| slot.argument().is_some()) {
+        let key = slot.input.key();
+        let is_moved = paging.input.as_ref() == Some(&key);
+        if is_moved || paging.unused.contains(&key) {
+            slot.paging = Some(PagingInput { is_moved, is_replaced: true });
+        }
+    }
+}
+
 impl Compiled {
+    /// The value that a call gave to the input at `index` among the slots.
+    fn given<'a>(&self, arguments: &'a CheckedArguments<'a>, index: usize) -> Option<&'a Json<'a>> {
+        let input = &self.slots.get(index)?.input;
+        match input.parameter {
+            Some(_) => arguments.parameters.get(index)?.as_ref(),
+            None => arguments.body.as_ref()?.get(&input.wire),
+        }
+    }
+
     /// The value of the paging input at `position`.
-    pub(crate) fn paging_value(&self, position: &Position) -> Option<Json<'static>> {
+    pub(crate) fn paging_value(
+        &self,
+        arguments: &CheckedArguments<'_>,
+        position: &Position,
+    ) -> Option<Json<'static>> {
         let paging = self.action().settings.paging.as_ref()?;
-        let input = &self.slots.iter().find(|slot| slot.role == Role::Paging)?.input;
+        let index = self.slots.iter().position(Slot::is_moved_by_token)?;
+        if *position == Position::Start
+            && let Some(given) = self.given(arguments, index)
+        {
+            return Some(given.to_static());
+        }
+        let input = &self.slots.get(index)?.input;
         let schema = input.schema(&self.app.schemas);
         let number = match position {
             Position::Value(text) => return Some(Json::parse(text).ok()?.to_static()),

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::detect::{LIST_NAMES, SIDE_LISTS};
 use super::{Bookmark, Paging, PagingKind, Position};
-use crate::compiled::{Compiled, Role};
+use crate::compiled::Compiled;
 use crate::shape::Answer;
 use crate::words::{self, is_in};
 use crate::{CheckedArguments, Request, fields};
@@ -335,7 +335,7 @@ impl Page<'_> {
         let (current, first) = match self.bookmark.position {
             Position::Number(number) => (number, paging.first),
             _ => {
-                let is_sent = self.compiled.paging_value(&Position::Start).is_some();
+                let is_sent = self.compiled.paging_value(self.arguments, &Position::Start).is_some();
                 let first = paging.first.or(stated.filter(|stated| *stated <= 1)).or(is_sent.then_some(1));
                 (first.unwrap_or(0), first)
             }
@@ -396,7 +396,7 @@ impl Page<'_> {
         let mut query: Vec<_> =
             pairs.filter(|(key, _)| !self.compiled.is_reserved_key(Place::Query, key)).collect();
         let is_declared = |key: &str| {
-            self.compiled.slots.iter().any(|slot| slot.input.wire == key && slot.role != Role::Paging)
+            self.compiled.slots.iter().any(|slot| slot.input.wire == key && !slot.is_moved_by_token())
         };
         // A cursor may hold the filters itself, and some APIs refuse them beside it.
         let is_opaque = |(key, value): &(String, String)| !is_declared(key) && value.parse::<u64>().is_err();

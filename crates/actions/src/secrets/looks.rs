@@ -30,12 +30,17 @@ impl Remover<'_> {
         true
     }
 
-    /// For an answer that is not JSON. `delimiter` is set for a table.
-    pub fn document(&mut self, written: &str, delimiter: Option<u8>, is_about_secrets: bool) -> String {
+    /// For an answer that is not JSON. `media_type` is what the API calls it, with no parameters.
+    pub fn document(&mut self, written: &str, media_type: &str, is_about_secrets: bool) -> String {
         if is_about_secrets && is_opaque(written.trim()) {
             self.has_marked = true;
             return MARK.into();
         }
+        let delimiter = match media_type {
+            "text/csv" => Some(b','),
+            "text/tab-separated-values" => Some(b'\t'),
+            _ => None,
+        };
         let table = delimiter
             .and_then(|delimiter| text::scrub_table(written, delimiter, &|name| self.is_hidden_name(name)));
         if table.is_some() {

@@ -1,5 +1,6 @@
 //! Keeps secrets and hidden fields from agents, whether or not the docs mention them.
 
+mod hiding;
 mod looks;
 mod names;
 mod removal;
@@ -10,6 +11,7 @@ mod text;
 use footbridge_api::{Combined, Json, Operation, Place, SchemaId, Schemas, Template, Types};
 use rustc_hash::FxHashSet;
 
+pub(crate) use hiding::Hiding;
 pub(crate) use names::{is_password, is_secret};
 pub(crate) use removal::{heeds_any_neighbour, sways_neighbours};
 pub(crate) use remover::Remover;

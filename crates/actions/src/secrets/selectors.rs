@@ -52,10 +52,10 @@ impl Compiled {
         let text = if has_values { regex!(r"'[^']*'").replace_all(text, " ") } else { text.into() };
         let renames = text.contains(':') || text.to_ascii_lowercase().contains(" as ");
         let is_hidden = |name: &&str| {
-            !self.shown.has_name(name)
-                && (self.hidden.has_name(name)
+            !self.hiding.shown.has_name(name)
+                && (self.hiding.hidden.has_name(name)
                     || super::is_secret(name)
-                    || (renames && self.hidden.is_under(name)))
+                    || (renames && self.hiding.hidden.is_under(name)))
         };
         let is_edge = |letter: char| !letter.is_alphanumeric() && letter != '_';
         let with_hyphens =

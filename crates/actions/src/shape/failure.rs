@@ -11,7 +11,7 @@ impl Shaper<'_> {
     pub(super) fn failure(&mut self, body: &Body<'_>) -> String {
         let (status, header) = (self.answer.status, |name| self.answer.header(name));
         let reason = match body {
-            Body::Text { text, delimiter } => self.reason(text, *delimiter),
+            Body::Text { text, media_type } => self.reason(text, media_type),
             _ => String::new(),
         };
         let is_signed_in = self.exchange.credential.is_some();
@@ -42,16 +42,16 @@ impl Shaper<'_> {
         format!("The API answered {}{colon}{reason}\n{advice}", self.answer.status_line())
     }
 
-    fn reason(&mut self, written: &str, delimiter: Option<u8>) -> String {
+    fn reason(&mut self, written: &str, media_type: &str) -> String {
         if let Some(mut value) = media::json(written, self.answer) {
             self.remover.json(&mut value, written);
             let cut = if fit::trim(&mut value, MAX_REASON).is_empty() { "" } else { " (shortened)" };
             return value.to_text() + cut;
         }
-        let mut reason = self.remover.document(written, delimiter, false);
+        let mut reason = self.remover.document(written, media_type, false);
         if self.answer.header("content-type").is_some_and(|media_type| media_type.contains("html")) {
             // Entities and tags can split a secret, so the plain text is searched again.
-            reason = self.remover.document(&text::plain(&reason), None, false);
+            reason = self.remover.document(&text::plain(&reason), "text/plain", false);
         }
         match text::split_at_sentence(reason.trim(), MAX_REASON) {
             (whole, "") => whole.to_owned(),

@@ -47,7 +47,7 @@ impl Shaper<'_> {
         // Only the items that are shown need a look at their text, unless a whole item could go and shift the others.
         let has_records =
             fields::at(answer, &path).is_some_and(|list| list.items().iter().all(Json::is_object));
-        self.remover.by_name(answer, self.compiled.is_about_secrets);
+        self.remover.by_name(answer, self.compiled.hiding.is_about_secrets);
         if !has_records {
             self.remover.by_look(answer, "", written);
         }

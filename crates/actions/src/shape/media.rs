@@ -13,17 +13,9 @@ const IMAGES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"]
 
 pub(super) enum Body<'b> {
     Empty,
-    /// `delimiter` is set for a table.
-    Text {
-        text: Cow<'b, str>,
-        delimiter: Option<u8>,
-    },
-    Image {
-        media_type: String,
-    },
-    Binary {
-        description: String,
-    },
+    Text { text: Cow<'b, str>, media_type: String },
+    Image { media_type: String },
+    Binary { description: String },
 }
 
 impl<'b> Body<'b> {
@@ -50,10 +42,7 @@ impl<'b> Body<'b> {
                 || is_malformed
                 || text.contains(|letter: char| letter.is_control() && !letter.is_whitespace()))
         {
-            let delimiter = [("text/csv", b','), ("text/tab-separated-values", b'\t')]
-                .into_iter()
-                .find(|(kind, _)| *kind == essence);
-            return Self::Text { text, delimiter: delimiter.map(|(_, delimiter)| delimiter) };
+            return Self::Text { text, media_type: essence.to_owned() };
         }
         let size = answer.body.len();
         Self::Binary {

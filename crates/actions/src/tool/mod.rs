@@ -11,7 +11,8 @@ use serde_json::{Map, Value, json};
 pub(crate) use names::{is_valid_argument_name, name_arguments, named_inputs};
 pub(crate) use spelled::is_real_bound;
 
-use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS, Slot};
+use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::slot::Slot;
 use crate::{Level, text};
 use portable::{Detail, Writer};
 
@@ -90,7 +91,7 @@ impl Compiled {
         let (description, more) = text::split_at_sentence(&settings.description, DESCRIPTION_LIMIT);
         let more = text::split_at_sentence(more, 2 * DESCRIPTION_LIMIT).0;
         let mut writer = Writer::default();
-        let shown: Vec<_> = self.slots.iter().filter(|slot| slot.argument().is_some()).collect();
+        let shown: Vec<_> = self.slots.iter().filter(|slot| slot.is_listed()).collect();
         let fitting = Detail::LADDER.into_iter().find_map(|detail| {
             let schema = self.schema(&mut writer, detail, &shown, more)?;
             let room = if detail.is_last_resort() { SCHEMA_LIMIT } else { aim.min(SCHEMA_AIM) };
@@ -107,7 +108,7 @@ impl Compiled {
 
     /// For an action with hundreds of inputs. Those that are not listed can still be given.
     fn schema_of_the_first<'a>(&'a self, writer: &mut Writer<'a>, mut shown: Vec<&'a Slot>) -> Value {
-        shown.sort_by_key(|slot| !slot.input.required);
+        shown.sort_by_key(|slot| !slot.is_required());
         let all = shown.len();
         loop {
             shown.truncate(shown.len() * 3 / 4);
@@ -178,7 +179,7 @@ impl Compiled {
             );
         }
         let required: Vec<_> =
-            shown.iter().filter(|slot| slot.input.required).map(|slot| slot.name()).collect();
+            shown.iter().filter(|slot| slot.is_required()).map(|slot| slot.name()).collect();
         let across = operation.body.as_ref().filter(|_| shown.iter().all(|slot| !slot.input.is_whole_body()));
         let across =
             across.map(|body| spelled::across_properties(&graph.combined(body.schema))).unwrap_or_default();

@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use crate::Action;
-use crate::compiled::{Role, Slot, built_in_arguments};
+use crate::compiled::built_in_arguments;
 use crate::inputs::{self, Input};
+use crate::slot::{Role, Slot};
 
 const MAX_LENGTH: usize = 64;
 
@@ -44,8 +45,10 @@ pub(crate) fn name_arguments(slots: &mut [Slot], taken: &mut FxHashSet<String>) 
     let wire =
         |slot: &Slot| if slot.input.is_whole_body() { "body".to_owned() } else { slot.input.wire.clone() };
     let mut unnamed: Vec<_> = slots.iter_mut().filter(|slot| slot.argument() == Some("")).collect();
-    // Within one place, a name that needs no cleaning keeps itself.
-    unnamed.sort_by_cached_key(|slot| (slot.input.place, !is_valid_argument_name(&wire(slot))));
+    // Inputs that page choose last. Within one place, a name that needs no cleaning keeps itself.
+    unnamed.sort_by_cached_key(|slot| {
+        (slot.paging.is_some(), slot.input.place, !is_valid_argument_name(&wire(slot)))
+    });
     let mut places = rustc_hash::FxHashMap::default();
     // Every input gets its own name first, so that a prefixed one never takes another input's.
     unnamed.retain_mut(|slot| {
@@ -93,7 +96,7 @@ pub(crate) fn name_arguments(slots: &mut [Slot], taken: &mut FxHashSet<String>) 
 pub(crate) fn named_inputs(action: &Action, graph: &Schemas) -> Vec<(String, Input)> {
     let slot = |input: Input| {
         let name = action.settings.inputs.get(&input.key()).and_then(|own| own.name.clone());
-        Slot { role: Role::Argument(name.unwrap_or_default()), input, spans: false }
+        Slot::new(input, Role::Argument(name.unwrap_or_default()))
     };
     let mut slots: Vec<_> = inputs::of(&action.operation, graph).into_iter().map(slot).collect();
     name_arguments(&mut slots, &mut built_in_arguments(action.settings.level));

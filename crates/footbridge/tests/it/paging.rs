@@ -171,7 +171,6 @@ async fn a_token_is_short_and_bound_to_its_arguments() {
     {
         assert_has(server.call("list_notes", arguments).await.error(), "does not belong to this call");
     }
-    assert_has(server.call("list_notes", json!({"offset": 10})).await.error(), "did you mean page_token?");
 }
 
 #[tokio::test]

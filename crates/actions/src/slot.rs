@@ -1,0 +1,102 @@
+//! Who gives each input of an action its value.
+
+use footbridge_api::Json;
+use rustc_hash::FxHashSet;
+
+use crate::inputs::{self, Input};
+use crate::secrets::Hiding;
+use crate::sign_in::CredentialInputs;
+use crate::{Action, App, paging, tool};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Slot {
+    pub input: Input,
+    pub role: Role,
+    /// The value of a path input may have slashes.
+    pub spans: bool,
+    /// Set for an input that says which page is wanted.
+    pub paging: Option<PagingInput>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Role {
+    /// The agent, under this name.
+    Argument(String),
+    Pinned(Json<'static>),
+    Credential,
+    /// Nobody: it is a filter on a hidden field, with which the field could be guessed.
+    Withheld,
+}
+
+/// An input that pages stays an argument, so that a wrong guess about the paging loses no page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct PagingInput {
+    /// Page tokens move this input. The others are further ways to page.
+    pub is_moved: bool,
+    /// A page token is known to do its job, so the tool's schema leaves it out.
+    pub is_replaced: bool,
+}
+
+impl Slot {
+    pub fn new(input: Input, role: Role) -> Self {
+        Self { input, role, spans: false, paging: None }
+    }
+
+    /// The name under which an agent may give the value.
+    pub fn argument(&self) -> Option<&str> {
+        match &self.role {
+            Role::Argument(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.argument().unwrap_or(&self.input.wire)
+    }
+
+    /// Whether the tool's schema shows the input.
+    pub fn is_listed(&self) -> bool {
+        self.argument().is_some() && self.paging.is_none_or(|paging| !paging.is_replaced)
+    }
+
+    /// Whether a call without this argument is refused.
+    pub fn is_required(&self) -> bool {
+        self.argument().is_some() && self.input.required && !self.is_moved_by_token()
+    }
+
+    pub fn is_moved_by_token(&self) -> bool {
+        self.paging.is_some_and(|paging| paging.is_moved)
+    }
+}
+
+/// One slot for each input, parameters first. `taken` gains the names of the arguments.
+pub(crate) fn assign(
+    app: &App,
+    action: &Action,
+    credentials: &CredentialInputs,
+    hiding: &Hiding,
+    taken: &mut FxHashSet<String>,
+) -> Vec<Slot> {
+    let graph = &app.schemas;
+    let mut slots = Vec::new();
+    for input in inputs::of(&action.operation, graph) {
+        let settings = action.settings.inputs.get(&input.key());
+        let pinned = settings.and_then(|settings| settings.pinned.as_ref());
+        let role = if let Some(value) = pinned.or_else(|| input.schema(graph).fixed()) {
+            Role::Pinned(value.clone())
+        } else if credentials.has(&input, &action.operation, graph) {
+            Role::Credential
+        } else if hiding.withholds(&input) {
+            Role::Withheld
+        } else {
+            let own_name = settings.and_then(|settings| settings.name.clone());
+            Role::Argument(own_name.unwrap_or_default())
+        };
+        let mut slot = Slot::new(input, role);
+        slot.spans = settings.is_some_and(|settings| settings.spans);
+        slots.push(slot);
+    }
+    paging::mark_inputs(&mut slots, action, graph);
+    tool::name_arguments(&mut slots, taken);
+    slots
+}
