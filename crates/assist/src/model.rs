@@ -260,7 +260,9 @@ impl Speaker {
             .map(|said| format!(": {:.200}", said.replace(&self.key, "…")));
         let why = format!("status {}{}", status.as_u16(), said.unwrap_or_default());
         match status.as_u16() {
-            408 | 429 | 500.. => ModelError::Busy(why, error.headers().and_then(asked_pause)),
+            408 | 429 | 500.. => {
+                ModelError::Busy(why, error.headers().and_then(|headers| asked_pause(status, headers)))
+            }
             400 | 422 => ModelError::Rejected(why),
             _ => ModelError::Failed(format!("it answered with {why}")),
         }

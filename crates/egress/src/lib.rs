@@ -6,9 +6,11 @@
 
 mod guard;
 mod network;
+mod pause;
 mod ranges;
 mod send;
 
 pub use guard::{Destination, Grants, Refused, origin_of};
 pub use network::Network;
-pub use send::{Limits, Outgoing, Reply, SendError, asked_pause, root_cause};
+pub use pause::asked_pause;
+pub use send::{Limits, Outgoing, Reply, SendError, root_cause};

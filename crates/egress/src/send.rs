@@ -1,7 +1,7 @@
 //! One request, within one deadline and one size limit.
 
 use std::error::Error;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use bytes::Bytes;
 use http::{HeaderMap, Method, StatusCode};
@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::guard::NotPublic;
-use crate::{Destination, Network, Refused};
+use crate::{Destination, Network, Refused, asked_pause};
 
 /// The pauses before the second and the third attempt, where the API asks for none.
 const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
@@ -48,6 +48,8 @@ pub struct Reply {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: Bytes,
+    /// Why `body` is only the start of the answer: it is too large, or the time ran out.
+    pub cut: Option<SendError>,
 }
 
 /// No message holds the URL, which can carry a credential.
@@ -63,6 +65,8 @@ pub enum SendError {
     TooLarge { status: StatusCode, limit: usize },
     #[error("the connection broke before the answer was complete ({0})")]
     Broken(String),
+    #[error("its compressed answer could not be unpacked ({0})")]
+    NotUnpacked(String),
 }
 
 impl SendError {
@@ -73,7 +77,17 @@ impl SendError {
 }
 
 impl Destination {
+    /// Gives a whole answer, or fails.
     pub async fn send(&self, outgoing: Outgoing, limits: Limits) -> Result<Reply, SendError> {
+        let mut reply = self.send_keeping_part(outgoing, limits).await?;
+        match reply.cut.take() {
+            Some(why) => Err(why),
+            None => Ok(reply),
+        }
+    }
+
+    /// Of an answer that passes a limit, gives what arrived before.
+    pub async fn send_keeping_part(&self, outgoing: Outgoing, limits: Limits) -> Result<Reply, SendError> {
         if outgoing.url.origin() != self.origin {
             return Err(SendError::Unreachable(
                 "the request is for another origin than the one allowed".into(),
@@ -82,11 +96,10 @@ impl Destination {
         let deadline = Instant::now() + limits.time;
         let mut pauses = PAUSES.into_iter().filter(|_| outgoing.is_repeatable);
         loop {
-            let attempt = tokio::time::timeout_at(deadline, self.attempt(&outgoing, limits.bytes));
-            let outcome = attempt.await.unwrap_or(Err(SendError::TimedOut(limits.time)));
+            let outcome = self.attempt(&outgoing, limits, deadline).await;
             let pause = match &outcome {
                 Ok(reply) if matches!(reply.status.as_u16(), 429 | 502..=504) => {
-                    pauses.next().map(|usual| asked_pause(&reply.headers).unwrap_or(usual))
+                    pauses.next().map(|usual| asked_pause(reply.status, &reply.headers).unwrap_or(usual))
                 }
                 Err(SendError::Unreachable(_) | SendError::Broken(_)) => pauses.next(),
                 _ => None,
@@ -101,7 +114,12 @@ impl Destination {
         }
     }
 
-    async fn attempt(&self, outgoing: &Outgoing, limit: usize) -> Result<Reply, SendError> {
+    async fn attempt(
+        &self,
+        outgoing: &Outgoing,
+        limits: Limits,
+        deadline: Instant,
+    ) -> Result<Reply, SendError> {
         let client = self.client().map_err(|cause| SendError::Unreachable(cause.clone()))?;
         let mut request = reqwest::Request::new(outgoing.method.clone(), outgoing.url.clone());
         *request.headers_mut() = outgoing.headers.clone();
@@ -110,29 +128,53 @@ impl Destination {
             // Without it, some front ends answer 411.
             request.headers_mut().insert(http::header::CONTENT_LENGTH, 0.into());
         }
-        let mut response = client.execute(request).await.map_err(|error| self.failure(error))?;
-        let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
-        let declared =
-            response.content_length().map_or(0, |length| usize::try_from(length).unwrap_or(usize::MAX));
-        if declared > limit {
-            return Err(SendError::TooLarge { status, limit });
-        }
-        let mut body = Vec::with_capacity(declared);
+        let Ok(response) = tokio::time::timeout_at(deadline, client.execute(request)).await else {
+            return Err(SendError::TimedOut(limits.time));
+        };
+        let mut response = response.map_err(|error| self.failure(error))?;
+        let status = response.status();
+        let headers = std::mem::take(response.headers_mut());
+        let declared = response.content_length().and_then(|length| usize::try_from(length).ok());
+        let mut body = Vec::with_capacity(declared.unwrap_or(0).min(limits.bytes));
+        let reading = self.read_body(response, limits.bytes, &mut body);
+        let cut = match tokio::time::timeout_at(deadline, reading).await {
+            Ok(Ok(())) => None,
+            Ok(Err(too_large @ SendError::TooLarge { .. })) => Some(too_large),
+            Ok(Err(error)) => return Err(error),
+            Err(_) => Some(SendError::TimedOut(limits.time)),
+        };
+        Ok(Reply { status, headers, body: body.into(), cut })
+    }
+
+    /// Adds to `body` as the answer arrives, so that it keeps the start of one that is given up.
+    async fn read_body(
+        &self,
+        mut response: reqwest::Response,
+        limit: usize,
+        body: &mut Vec<u8>,
+    ) -> Result<(), SendError> {
         while let Some(chunk) = response.chunk().await.map_err(|error| self.failure(error))? {
-            if body.len() + chunk.len() > limit {
-                return Err(SendError::TooLarge { status, limit });
+            let room = limit - body.len();
+            body.extend_from_slice(chunk.get(..room).unwrap_or(&chunk));
+            if chunk.len() > room {
+                return Err(SendError::TooLarge { status: response.status(), limit });
             }
-            body.extend_from_slice(&chunk);
         }
-        Ok(Reply { status, headers, body: body.into() })
+        Ok(())
     }
 
     fn failure(&self, error: reqwest::Error) -> SendError {
         let error = error.without_url();
-        match causes(&error).any(|cause| cause.is::<NotPublic>()) {
-            true => self.not_public().into(),
-            false if error.is_connect() => SendError::Unreachable(connection_failure(&error)),
-            false => SendError::Broken(root_cause(&error)),
+        // A failure of the connection has one of the HTTP library's errors among its causes.
+        let is_of_connection = causes(&error).any(|cause| cause.is::<hyper::Error>());
+        if causes(&error).any(|cause| cause.is::<NotPublic>()) {
+            self.not_public().into()
+        } else if error.is_connect() {
+            SendError::Unreachable(connection_failure(&error))
+        } else if error.is_decode() && !is_of_connection {
+            SendError::NotUnpacked(root_cause(&error))
+        } else {
+            SendError::Broken(root_cause(&error))
         }
     }
 }
@@ -153,12 +195,4 @@ fn causes<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn
 
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     causes(error).last().map(ToString::to_string).unwrap_or_default()
-}
-
-/// What `Retry-After` asks for.
-pub fn asked_pause(headers: &HeaderMap) -> Option<Duration> {
-    let asked = headers.get(http::header::RETRY_AFTER)?.to_str().ok()?.trim();
-    let until =
-        || Some(httpdate::parse_http_date(asked).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
-    asked.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(until)
 }
