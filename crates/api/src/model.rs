@@ -179,6 +179,9 @@ pub struct Response<S = SchemaId> {
     /// In lower case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub headers: Vec<String>,
+    /// The statuses of the redirects that the docs give as answers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub redirects: Vec<u16>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -96,11 +96,12 @@ impl<S> Operation<S> {
                 schema: map(schema),
                 styles,
             }),
-            response: self.response.map(|Response { creates, media_types, schema, headers }| Response {
-                creates,
-                media_types,
-                schema: schema.map(map),
-                headers,
+            response: self.response.map(|response| Response {
+                creates: response.creates,
+                media_types: response.media_types,
+                schema: response.schema.map(map),
+                headers: response.headers,
+                redirects: response.redirects,
             }),
             id: self.id,
             method: self.method,

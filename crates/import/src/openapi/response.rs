@@ -8,6 +8,17 @@ use crate::document::Node;
 /// More are of no use in an `Accept` header or for spotting paging.
 const MAX_NAMES: usize = 32;
 
+const REDIRECTS: [u16; 5] = [301, 302, 303, 307, 308];
+
+fn redirects(responses: Node<'_>) -> Vec<u16> {
+    let statuses: Vec<_> =
+        responses.members().map(|(status, _)| status).filter(|status| status.starts_with('3')).collect();
+    let is_documented = |redirect: &u16| {
+        statuses.iter().any(|status| status.eq_ignore_ascii_case("3xx") || status.parse() == Ok(*redirect))
+    };
+    REDIRECTS.into_iter().filter(is_documented).collect()
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn response(&mut self, operation: Node<'a>) -> Option<Response> {
         let responses = self.resolved(operation.get("responses")?)?;
@@ -17,10 +28,13 @@ impl<'a> Reader<'a> {
         if successes.is_empty() {
             successes.extend(responses.get("default").map(|node| ("default", node)));
         }
+        let redirects = redirects(responses);
         let creates = successes.iter().any(|(status, _)| matches!(*status, "201" | "202"));
         let described: Vec<_> = successes.into_iter().filter_map(|(_, node)| self.resolved(node)).collect();
         let has_body = |node: &&Node<'a>| node.get("schema").or(node.get("content")).is_some();
-        let node = *described.iter().find(has_body).or(described.first())?;
+        let Some(&node) = described.iter().find(has_body).or(described.first()) else {
+            return (!redirects.is_empty()).then(|| Response { redirects, ..Response::default() });
+        };
 
         let mut offered: Vec<_> = match node.get("content") {
             Some(content) => content.members().collect(),
@@ -40,7 +54,13 @@ impl<'a> Reader<'a> {
             offered = vec![*best];
         }
         let media = offered.first().map_or(Some(node), |(_, media)| self.resolved(*media));
-        let headers = node.get("headers").into_iter().flat_map(Node::members);
+        let headers = described.iter().filter_map(|node| node.get("headers")).flat_map(Node::members);
+        let mut header_names = Vec::new();
+        for name in headers.take(MAX_NAMES).map(|(name, _)| name.to_ascii_lowercase()) {
+            if !header_names.contains(&name) {
+                header_names.push(name);
+            }
+        }
         let response = Response {
             creates,
             media_types: offered
@@ -49,7 +69,8 @@ impl<'a> Reader<'a> {
                 .map(|(media_type, _)| (*media_type).to_owned())
                 .collect(),
             schema: media.and_then(|media| media.get("schema")).map(|schema| self.schema(schema)),
-            headers: headers.take(MAX_NAMES).map(|(name, _)| name.to_ascii_lowercase()).collect(),
+            headers: header_names,
+            redirects,
         };
         self.charge(response.media_types.iter().chain(&response.headers).map(String::len).sum());
         Some(response)
