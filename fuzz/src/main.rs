@@ -63,7 +63,7 @@ fn shaper(input: &[u8]) -> Option<()> {
     if input.len().is_multiple_of(16) {
         body = [&b"["[..], &vec![&body[..]; 60_000 / input.len() + 1].join(&b','), b"]"].concat();
     }
-    let (answer, bookmark) = (Answer { status, headers, body: &body }, &Bookmark::default());
+    let (answer, bookmark) = (Answer::whole(status, headers, &body), &Bookmark::default());
     for (name, given) in [
         ("list_notes", "{}"),
         ("list_notes", r#"{"response_fields": ["id", "user.name"]}"#),

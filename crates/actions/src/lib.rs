@@ -59,7 +59,7 @@ pub use request::{Payload, Request, undisguised};
 pub use review::{Change, ChangeKind};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use secrets::without_secrets;
-pub use shape::{Answer, Content, Exchange, MAX_RESULT_CHARS, Shaped, ToolResult};
+pub use shape::{Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult};
 pub use sign_in::{Auth, Credential, CredentialError};
 pub use suggestion::Suggestion;
 pub use test::Test;

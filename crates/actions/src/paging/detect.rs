@@ -1,9 +1,12 @@
 //! Recognises an operation's way of paging from its inputs and its documented answer.
 
 use footbridge_api::{Combined, Json, Operation, Place, Rule, Schemas, Types};
-use lazy_regex::regex_is_match;
+use lazy_regex::{regex_captures, regex_is_match};
 
-use super::{Paging, PagingKind};
+use super::cursors::{CursorInput, Likeness};
+use super::inputs::{documented_fields, documented_likeness};
+use super::lists::{LIST_NAMES, SIDE_LISTS};
+use super::{Paging, PagingKind, envelope};
 use crate::inputs::Input;
 use crate::words::{self, is_in};
 
@@ -11,6 +14,7 @@ use crate::words::{self, is_in};
 const CURSORS: &str = "cursor pagecursor nextcursor startcursor aftercursor pagetoken nextpagetoken nexttoken \
     paginationtoken pagingtoken continuationtoken continuation continue marker nextmarker skiptoken scrollid \
     pageafter pageinfo startkey nextkey bookmark nextpage";
+const UNSURE_CURSORS: &str = "after next token";
 const LAST_IDS: &str = "startingafter startafter afterid lastid sinceid fromid";
 /// Lists that have one of these come newest first, and their `since_id` is only a filter.
 const OLDER_IDS: &str = "maxid untilid olderthanid";
@@ -21,15 +25,6 @@ const UNSURE_OFFSETS: &str = "start from first";
 const BACKWARDS: &str = "endingbefore endbefore pagebefore prevcursor previouscursor beforecursor beforeid";
 const SIZES: &str = "limit perpage pagesize size count maxresults top take pagelimit maxitems rows pagelen \
     itemsperpage resultsperpage hitsperpage maxpagesize maxrecords maxcount per first";
-
-/// Where APIs put the list, best first.
-pub(super) const LIST_NAMES: [&str; 12] = [
-    "items", "data", "results", "content", "value", "records", "entries", "hits", "edges", "result", "list",
-    "values",
-];
-/// Lists that come beside the list that was asked for.
-pub(super) const SIDE_LISTS: &str =
-    "errors warnings links included includes facets aggregations sort filters";
 
 /// The dotted path of the list that a schema describes, with the list's schema.
 pub(crate) fn list_in<'a>(schema: &Combined<'a>) -> Option<(String, Combined<'a>)> {
@@ -67,113 +62,182 @@ fn list_within<'a>(schema: &Combined<'a>, levels: usize) -> Option<(String, Comb
 }
 
 pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Option<Paging> {
-    let response = operation.response.as_ref();
-    let answer = response.and_then(|response| response.schema).map(|id| graph.combined(id));
+    let answer = operation.response.as_ref().and_then(|response| response.schema);
+    let answer = answer.map(|id| graph.combined(id));
     let list = answer.as_ref().and_then(list_in);
-    let is_list_or_unknown = list.is_some() || answer.as_ref().is_none_or(could_hold_list);
-    let candidates: Vec<_> =
-        inputs.iter().filter(|input| matches!(input.place, Place::Query | Place::Body)).collect();
-    let candidates: Vec<_> =
-        candidates.into_iter().map(|input| (words::squash(&input.wire), input)).collect();
-    let is_number = |input: &Input| {
-        let schema = input.schema(graph);
-        let types = schema.likely_types();
-        schema.choices().is_none()
-            && schema.format().is_none_or(|format| !format.contains("date") && !format.contains("time"))
-            && (types.has(Types::INTEGER) || types == Types::STRING)
-    };
-    let named = |table: &str| {
-        candidates
-            .iter()
-            .find(|(name, input)| is_in(table, name) && is_number(input))
-            .map(|(_, input)| *input)
-    };
-    let says = |input: &Input, test: fn(&str) -> bool| test(input.description(operation, graph));
-    let is_cursor_text: fn(&str) -> bool =
-        |text| regex_is_match!(r"(?i-u)cursor|paginat|next page|continuation", text);
-    let is_id_text: fn(&str) -> bool =
-        |text| regex_is_match!(r"(?i-u)\b(last|object|item|this) ([a-z]+ )?id\b|\bid of the last\b", text);
-    let is_other_offset: fn(&str) -> bool =
-        |text| regex_is_match!(r"(?i-u)\b(time|utc|zone|seconds|bytes?|pixels?|date|year)\b", text);
-    let size = named(SIZES);
-    let after = named("after next token").filter(|input| {
-        says(input, is_cursor_text)
-            || (size.is_some() && says(input, is_id_text))
-            || (size.is_some() && input.description(operation, graph).is_empty() && input.wire != "token")
-    });
-    let unsure_offset = named(UNSURE_OFFSETS).filter(|input| {
-        size.is_some_and(|size| size.wire != input.wire)
-            && input.schema(graph).likely_types() == Types::INTEGER
-    });
-    let ways = [
-        (PagingKind::Cursor, named(CURSORS)),
-        (
-            PagingKind::LastId,
-            named(OLDER_IDS)
-                .or(named(LAST_IDS))
-                .filter(|input| size.is_some() || says(input, is_cursor_text)),
-        ),
-        (
-            if after.is_some_and(|input| says(input, is_id_text)) {
-                PagingKind::LastId
-            } else {
-                PagingKind::Cursor
-            },
-            after,
-        ),
-        (
-            PagingKind::Cursor,
-            named("page offset").filter(|input| {
-                input.schema(graph).likely_types() == Types::STRING
-                    && says(input, |text| {
-                        regex_is_match!(
-                            r"(?i-u)cursor|token|opaque|previous (response|request|call)|returned",
-                            text
-                        )
-                    })
-                    || says(input, |text| regex_is_match!(r"(?i-u)cursor|token", text))
-            }),
-        ),
-        (PagingKind::Page, named(PAGES)),
-        (PagingKind::Offset, named(OFFSETS).or(unsure_offset).filter(|input| !says(input, is_other_offset))),
-    ];
-    // `since_id` beside a page number is a filter.
-    let has_numbers = ways
-        .iter()
-        .any(|(kind, input)| input.is_some() && matches!(kind, PagingKind::Page | PagingKind::Offset));
-    let mut ways = ways.into_iter().filter_map(|(kind, input)| Some((kind, input?))).filter(
-        |(kind, input)| match kind {
-            PagingKind::LastId => !has_numbers && !input.required,
-            PagingKind::Cursor => !input.required || input.schema(graph).default().is_some(),
-            _ => true,
-        },
-    );
-    let has_link = response.is_some_and(|response| response.headers.iter().any(|header| header == "link"))
-        || (list.is_some()
-            && answer.as_ref().is_some_and(|answer| {
-                answer.properties().keys().any(|name| super::next::is_link_name(name))
-            }));
+    if list.is_none() && !answer.as_ref().is_none_or(could_hold_list) {
+        return None;
+    }
+
+    let candidates = Candidates::new(operation, inputs, graph, list.is_some());
+    let mut ways = candidates.ways().into_iter();
     let (kind, input) = match ways.next() {
         Some((kind, input)) => (kind, Some(input)),
-        None if has_link => (PagingKind::Link, None),
+        None if candidates.documents_link() => (PagingKind::Link, None),
         None => return None,
     };
-    let backwards = named(BACKWARDS).or(named("before").filter(|input| says(input, is_cursor_text)));
-    let others = ways.map(|(_, other)| other).chain(backwards).filter(|other| !other.required);
-    let mut unused: Vec<_> =
-        others.map(Input::key).filter(|key| Some(key) != input.map(Input::key).as_ref()).collect();
+    let others = ways.map(|(_, other)| other).chain(candidates.backwards());
+    let mut unused: Vec<_> = others.filter(|other| !other.required).map(Input::key).collect();
+    unused.retain(|key| Some(key) != input.map(Input::key).as_ref());
     unused.dedup();
-    is_list_or_unknown.then(|| Paging {
+    Some(Paging {
         kind,
         input: input.map(Input::key),
-        size: size.map(Input::key),
-        first: input
-            .filter(|_| matches!(kind, PagingKind::Page | PagingKind::Offset))
-            .and_then(|input| first(input, operation, graph)),
+        size: candidates.size().map(Input::key),
+        first: input.filter(|_| kind.is_numbered()).and_then(|input| first(input, operation, graph)),
         items: list.map(|(path, _)| path).filter(|path| !path.is_empty()),
         next: None,
         unused,
     })
+}
+
+/// The inputs of one operation that could say which page is wanted.
+struct Candidates<'c> {
+    operation: &'c Operation,
+    graph: &'c Schemas,
+    /// Each with its name, without case or separators.
+    inputs: Vec<(String, &'c Input)>,
+    documents_list: bool,
+}
+
+impl<'c> Candidates<'c> {
+    fn new(operation: &'c Operation, inputs: &'c [Input], graph: &'c Schemas, documents_list: bool) -> Self {
+        let sent = inputs.iter().filter(|input| matches!(input.place, Place::Query | Place::Body));
+        let inputs = sent.map(|input| (words::squash(&input.wire), input)).collect();
+        Self { operation, graph, inputs, documents_list }
+    }
+
+    /// Each way to page that the inputs offer, best first.
+    fn ways(&self) -> Vec<(PagingKind, &'c Input)> {
+        let page = self.named(PAGES);
+        let offset = self.offset();
+        let after = self.after();
+        let after_kind = match after {
+            Some(input) if speaks_of_an_id(self.description(input)) => PagingKind::LastId,
+            _ => PagingKind::Cursor,
+        };
+        let offered = [
+            (PagingKind::Cursor, self.named(CURSORS)),
+            (PagingKind::LastId, self.last_id()),
+            (after_kind, after),
+            (PagingKind::Cursor, self.cursor_named_like_a_number()),
+            (PagingKind::Page, page),
+            (PagingKind::Offset, offset),
+        ];
+        let is_usable = |(kind, input): &(PagingKind, &Input)| match kind {
+            // `since_id` beside a page number is a filter.
+            PagingKind::LastId => page.is_none() && offset.is_none() && !input.required,
+            PagingKind::Cursor => !input.required || input.schema(self.graph).default().is_some(),
+            _ => true,
+        };
+        let ways = offered.into_iter().filter_map(|(kind, input)| Some((kind, input?)));
+        let mut ways: Vec<_> = ways.filter(is_usable).collect();
+        if ways.is_empty() {
+            ways.extend(self.fed_by_the_answer().map(|input| (PagingKind::Cursor, input)));
+        }
+        ways
+    }
+
+    fn named(&self, table: &str) -> Option<&'c Input> {
+        let mut named = self.inputs.iter().filter(|(name, _)| is_in(table, name)).map(|(_, input)| *input);
+        named.find(|input| self.is_number_or_text(input))
+    }
+
+    fn is_number_or_text(&self, input: &Input) -> bool {
+        let schema = input.schema(self.graph);
+        let types = schema.likely_types();
+        let is_time =
+            schema.format().is_some_and(|format| format.contains("date") || format.contains("time"));
+        schema.choices().is_none() && !is_time && (types.has(Types::INTEGER) || types == Types::STRING)
+    }
+
+    fn description(&self, input: &Input) -> &'c str {
+        input.description(self.operation, self.graph)
+    }
+
+    fn size(&self) -> Option<&'c Input> {
+        self.named(SIZES)
+    }
+
+    fn last_id(&self) -> Option<&'c Input> {
+        let input = self.named(OLDER_IDS).or(self.named(LAST_IDS))?;
+        (self.size().is_some() || speaks_of_a_cursor(self.description(input))).then_some(input)
+    }
+
+    /// An input whose name is as often a filter's or a credential's, so that more must speak for it.
+    fn after(&self) -> Option<&'c Input> {
+        let input = self.named(UNSURE_CURSORS)?;
+        let description = self.description(input);
+        let is_undescribed = description.is_empty() && input.wire != "token";
+        let is_sized = self.size().is_some() && (speaks_of_an_id(description) || is_undescribed);
+        (speaks_of_a_cursor(description) || is_sized).then_some(input)
+    }
+
+    /// An input of any name whose next value the docs show in the answer.
+    fn fed_by_the_answer(&self) -> Option<&'c Input> {
+        let response = self.operation.response.as_ref().filter(|_| self.documents_list)?;
+        let fields = documented_fields(self.operation, self.graph);
+        let mut optional = self.inputs.iter().filter(|(_, input)| !input.required);
+        let (_, input) = optional.find(|(name, input)| {
+            let next = format!("next{name}");
+            let is_named = fields.iter().any(|words| words.last().is_some_and(|last| next.ends_with(last)))
+                || response.headers.iter().any(|header| words::squash(header).ends_with(name));
+            if !is_named || !self.is_number_or_text(input) {
+                return false;
+            }
+            match documented_likeness(self.operation, self.graph, &CursorInput::new(&input.wire)) {
+                Some(Likeness::NextOfInput) => true,
+                Some(Likeness::SameName) => is_in(UNSURE_CURSORS, name) || name.ends_with("cursor"),
+                _ => false,
+            }
+        })?;
+        Some(input)
+    }
+
+    fn cursor_named_like_a_number(&self) -> Option<&'c Input> {
+        let input = self.named("page offset")?;
+        let description = self.description(input);
+        let is_text = input.schema(self.graph).likely_types() == Types::STRING;
+        let is_cursor = regex_is_match!(r"(?i-u)cursor|token", description)
+            || (is_text
+                && regex_is_match!(r"(?i-u)opaque|previous (response|request|call)|returned", description));
+        is_cursor.then_some(input)
+    }
+
+    fn offset(&self) -> Option<&'c Input> {
+        let unsure = self.named(UNSURE_OFFSETS).filter(|input| {
+            let has_size = self.size().is_some_and(|size| size.wire != input.wire);
+            has_size && input.schema(self.graph).likely_types() == Types::INTEGER
+        });
+        let input = self.named(OFFSETS).or(unsure)?;
+        let counts_other_things = regex_is_match!(
+            r"(?i-u)\b(time|utc|zone|seconds|bytes?|pixels?|date|year)\b",
+            self.description(input)
+        );
+        (!counts_other_things).then_some(input)
+    }
+
+    fn backwards(&self) -> Option<&'c Input> {
+        let before = self.named("before").filter(|input| speaks_of_a_cursor(self.description(input)));
+        self.named(BACKWARDS).or(before)
+    }
+
+    fn documents_link(&self) -> bool {
+        let mut headers = self.operation.response.iter().flat_map(|response| &response.headers);
+        let is_link = |name: &Vec<String>| {
+            envelope::names_next_page(name) && !name.iter().any(|word| is_in("cursor token", word))
+        };
+        headers.any(|header| header == "link")
+            || (self.documents_list && documented_fields(self.operation, self.graph).iter().any(is_link))
+    }
+}
+
+fn speaks_of_a_cursor(description: &str) -> bool {
+    regex_is_match!(r"(?i-u)cursor|paginat|(next|last|previous) page|continuation", description)
+}
+
+fn speaks_of_an_id(description: &str) -> bool {
+    regex_is_match!(r"(?i-u)\b(last|object|item|this) ([a-z]+ )?id\b|\bid of the last\b", description)
 }
 
 /// Docs often describe an envelope only in part, or one item in place of the list of them.
@@ -193,29 +257,18 @@ fn first(input: &Input, operation: &Operation, graph: &Schemas) -> Option<u64> {
     let schema = input.schema(graph);
     let small = |text: &str| text.trim_end_matches(".0").parse().ok().filter(|number| *number <= 1);
     let description = input.description(operation, graph);
-    let said = || match () {
-        () if regex_is_match!(
-            r"(?i-u)\b(0|zero)[ -](based|indexed)|(start(s|ing)?|begin(s|ning)?) (at|from|with) (0|zero)\b",
-            description
-        ) =>
-        {
-            Some(0)
-        }
-        () if regex_is_match!(
-            r"(?i-u)\b(1|one)[ -](based|indexed)|(start(s|ing)?|begin(s|ning)?) (at|from|with) (1|one)\b",
-            description
-        ) =>
-        {
-            Some(1)
-        }
-        () => None,
-    };
+    let said = regex_captures!(
+        r"(?ix-u) \b(0|zero|1|one)[\ -](?:based|indexed)
+        | (?:start(?:s|ing)?|begin(?:s|ning)?)\ (?:at|from|with)\ (0|zero|1|one)\b",
+        description
+    );
+    let said =
+        said.map(|(_, before, after)| u64::from(is_in("1 one", &format!("{before}{after}").to_lowercase())));
     let least = schema.rules().find_map(|rule| match rule {
         Rule::Minimum { bound, exclusive: false } => small(bound).filter(|least| *least == 1),
         _ => None,
     });
-    said()
-        .or(schema.default().and_then(Json::scalar_text).and_then(small))
+    said.or(schema.default().and_then(Json::scalar_text).and_then(small))
         .or(least)
         .or((words::squash(&input.wire) == "startposition").then_some(1))
 }

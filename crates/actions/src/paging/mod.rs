@@ -1,16 +1,26 @@
 //! Lists that come a page at a time. Whatever the API's own way, an agent sees one token.
 
+mod cursors;
 mod detect;
+mod envelope;
+mod facts;
+mod identity;
+mod inputs;
+mod links;
+mod lists;
 mod next;
+mod warning;
 
-use footbridge_api::{Json, Schemas, Types};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use detect::{detect, list_in};
-pub(crate) use next::{Page, PageEnd, find_list, make_list};
-
-use crate::slot::{PagingInput, Slot};
-use crate::{Action, CheckedArguments, Compiled};
+pub(crate) use identity::has_ids;
+pub(crate) use inputs::mark_inputs;
+pub(crate) use lists::{
+    find_any_list, find_list, has_next_link, list_for_bare_page, list_from_map, says_more,
+};
+pub(crate) use next::{Page, PageEnd};
+pub(crate) use warning::Warning;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +41,7 @@ pub struct Paging {
     /// The dotted path of the next cursor in an answer or, for `last_id`, of the id in an item.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
-    /// Keys of inputs that page in other ways, which agents are not shown.
+    /// Keys of inputs that page in other ways, which say only where a list starts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unused: Vec<String>,
 }
@@ -44,6 +54,13 @@ pub enum PagingKind {
     Offset,
     LastId,
     Link,
+}
+
+impl PagingKind {
+    /// Whether the next page is found by counting.
+    pub(crate) fn is_numbered(self) -> bool {
+        matches!(self, Self::Page | Self::Offset)
+    }
 }
 
 /// Which of the API's pages to ask for.
@@ -68,66 +85,27 @@ pub struct Bookmark {
     /// Items of this page, or bytes of a long text, that earlier results held.
     pub(crate) skip: usize,
     /// Items on the pages before this one.
-    pub(crate) before: u64,
-    /// The last page's length and a hash of it, to tell the end and a page that repeats.
-    pub(crate) last_page: Option<(usize, [u8; 4])>,
-    /// A hash of the last page's last item, with which some APIs start the next one.
-    pub(crate) last_item: Option<[u8; 4]>,
+    before: u64,
+    /// The last page, to tell a short page and one that repeats.
+    last_page: Option<identity::Fingerprint>,
+    /// The last page's last item, with which some APIs start the next one.
+    last_item: Option<identity::Hash>,
+    /// How many pages in a row have equalled the one before.
+    alike_pages: u8,
+    /// A link or cursor of the API's own led to this page.
+    is_led: bool,
     /// Earlier results had only the main fields, so this one does too.
     pub(crate) is_brief: bool,
 }
 
-/// Notes which of an action's inputs say which page is wanted.
-pub(crate) fn mark_inputs(slots: &mut [Slot], action: &Action, _graph: &Schemas) {
-    let Some(paging) = &action.settings.paging else { return };
-    for slot in slots.iter_mut().filter(|slot| slot.argument().is_some()) {
-        let key = slot.input.key();
-        let is_moved = paging.input.as_ref() == Some(&key);
-        if is_moved || paging.unused.contains(&key) {
-            slot.paging = Some(PagingInput { is_moved, is_replaced: true });
-        }
-    }
-}
-
-impl Compiled {
-    /// The value that a call gave to the input at `index` among the slots.
-    fn given<'a>(&self, arguments: &'a CheckedArguments<'a>, index: usize) -> Option<&'a Json<'a>> {
-        let input = &self.slots.get(index)?.input;
-        match input.parameter {
-            Some(_) => arguments.parameters.get(index)?.as_ref(),
-            None => arguments.body.as_ref()?.get(&input.wire),
-        }
+impl Bookmark {
+    /// Whether the list is past the API's first page.
+    pub(crate) fn is_past_first_page(&self) -> bool {
+        self.position != Position::Start
     }
 
-    /// The value of the paging input at `position`.
-    pub(crate) fn paging_value(
-        &self,
-        arguments: &CheckedArguments<'_>,
-        position: &Position,
-    ) -> Option<Json<'static>> {
-        let paging = self.action().settings.paging.as_ref()?;
-        let index = self.slots.iter().position(Slot::is_moved_by_token)?;
-        if *position == Position::Start
-            && let Some(given) = self.given(arguments, index)
-        {
-            return Some(given.to_static());
-        }
-        let input = &self.slots.get(index)?.input;
-        let schema = input.schema(&self.app.schemas);
-        let number = match position {
-            Position::Value(text) => return Some(Json::parse(text).ok()?.to_static()),
-            Position::Number(number) => *number,
-            Position::Start if input.required => match paging.kind {
-                PagingKind::Page => paging.first.unwrap_or(1),
-                PagingKind::Offset => paging.first.unwrap_or(0),
-                _ => return schema.default().cloned(),
-            },
-            Position::Start | Position::Link { .. } => return None,
-        };
-        Some(if schema.likely_types() == Types::STRING {
-            Json::string(number.to_string())
-        } else {
-            Json::count(number)
-        })
+    /// The same page, from `skip` on.
+    pub(crate) fn skipping(&self, skip: usize) -> Self {
+        Self { skip, ..self.clone() }
     }
 }

@@ -1,21 +1,40 @@
-//! What kind of thing an answer's bytes are.
+//! What kind of thing an answer's bytes are. The bytes decide, because servers mislabel them.
 
 use std::borrow::Cow;
 
-use base64::Engine;
+use encoding_rs::Encoding;
 use footbridge_api::{Json, is_json_media_type};
+use lazy_regex::{bytes_regex, regex_captures, regex_is_match};
 use mime::Mime;
 
 use super::Answer;
 
 /// The kinds that models can look at.
 const IMAGES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+/// XML and HTML name their encoding within this many bytes.
+const DECLARATION_BYTES: usize = 1024;
 
 pub(super) enum Body<'b> {
     Empty,
-    Text { text: Cow<'b, str>, media_type: String },
-    Image { media_type: String },
-    Binary { description: String },
+    Text(Text<'b>),
+    Image {
+        media_type: &'static str,
+    },
+    Binary {
+        media_type: String,
+    },
+    /// Compressed in a way that cannot be undone.
+    Packed {
+        encoding: &'b str,
+    },
+}
+
+pub(super) struct Text<'b> {
+    pub text: Cow<'b, str>,
+    /// What the API calls it, with no parameters.
+    pub media_type: String,
+    /// The encoding that it was read as, where some bytes did not fit that.
+    pub lossy_encoding: Option<&'static str>,
 }
 
 impl<'b> Body<'b> {
@@ -24,49 +43,129 @@ impl<'b> Body<'b> {
             return Self::Empty;
         }
         let declared = answer.header("content-type").and_then(|value| value.parse::<Mime>().ok());
-        let essence = declared.as_ref().map_or("application/octet-stream", Mime::essence_str);
-        if IMAGES.contains(&essence) {
-            return Self::Image { media_type: essence.to_owned() };
+        let media_type = declared.as_ref().map_or("application/octet-stream", Mime::essence_str);
+        let (mut text, encoding, mut is_lossy) = encoding_of(answer, declared.as_ref()).decode(answer.body);
+        if answer.cut.is_some() {
+            text = Cow::Owned(without_broken_end(&text).to_owned());
+            is_lossy &= text.contains(char::REPLACEMENT_CHARACTER);
         }
-        let charset = declared.as_ref().and_then(|declared| declared.get_param(mime::CHARSET));
-        let encoding =
-            charset.and_then(|charset| encoding_rs::Encoding::for_label(charset.as_str().as_bytes()));
-        let (text, _, is_malformed) = encoding.unwrap_or(encoding_rs::UTF_8).decode(answer.body);
-        let is_text = essence.starts_with("text/") || is_json_media_type(essence) || essence.ends_with("xml");
-        let is_media = ["image/", "audio/", "video/", "font/", "application/pdf", "application/zip"]
-            .iter()
-            .any(|kind| essence.starts_with(kind));
-        // Servers label any file `application/octet-stream`, source code included.
-        if is_text
-            || !(is_media
-                || is_malformed
-                || text.contains(|letter: char| letter.is_control() && !letter.is_whitespace()))
-        {
-            return Self::Text { text, media_type: essence.to_owned() };
+
+        // No JSON file has a signature, which spares the commonest answer a look at each letter.
+        let is_json = is_json_media_type(media_type) && !is_lossy && text.starts_with(['{', '[']);
+        let is_clean = is_json || (!is_lossy && !text.contains(is_binary_letter));
+        if !is_clean || text.starts_with("%PDF-") {
+            // The client takes this header away when it unpacks an answer.
+            if let Some(encoding) = answer.header("content-encoding").filter(|name| is_compression(name)) {
+                return Self::Packed { encoding };
+            }
+            let found =
+                infer::get(answer.body).filter(|kind| kind.matcher_type() != infer::MatcherType::Text);
+            match found.map(|kind| kind.mime_type()) {
+                Some(media_type) if IMAGES.contains(&media_type) && is_surely_binary(answer.body) => {
+                    return Self::Image { media_type };
+                }
+                Some(found) if !is_called_text(media_type) || is_surely_binary(answer.body) => {
+                    return Self::Binary { media_type: found.to_owned() };
+                }
+                _ if !is_called_text(media_type) => {
+                    return Self::Binary { media_type: media_type.to_owned() };
+                }
+                _ => {}
+            }
         }
-        let size = answer.body.len();
-        Self::Binary {
-            description: format!(
-                "The API answered with a file of type {essence:.100}, {size} bytes long, which cannot be shown as text."
-            ),
-        }
+        let lossy_encoding = is_lossy.then_some(encoding.name());
+        Self::Text(Text { text, media_type: media_type.to_owned(), lossy_encoding })
     }
 }
 
-/// Goes by the text and not its label, because secrets must be found in mislabelled JSON too.
-pub(super) fn may_be_json(text: &str, answer: &Answer<'_>) -> bool {
-    text.trim_start().starts_with(['{', '['])
-        || is_json_media_type(answer.header("content-type").unwrap_or_default())
+/// The encoding that the header names, or else the one that XML or HTML names for itself.
+fn encoding_of(answer: &Answer<'_>, declared: Option<&Mime>) -> &'static Encoding {
+    let in_header = declared.and_then(|declared| declared.get_param(mime::CHARSET));
+    let in_header = in_header.and_then(|label| Encoding::for_label(label.as_str().as_bytes()));
+    let in_body = || {
+        let start = answer.body.get(..DECLARATION_BYTES).unwrap_or(answer.body);
+        let declaration = bytes_regex!(
+            r#"(?is-u)^\s*(?:<\?xml[^>]*encoding|(?:<.*?)?<meta[^>]*charset)\s*=\s*["']?([a-z0-9_:.-]+)"#
+        );
+        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+        Encoding::for_label(declaration.captures(start)?.get(1)?.as_bytes()).map(Encoding::output_encoding)
+    };
+    in_header.or_else(in_body).unwrap_or(encoding_rs::UTF_8)
 }
 
-pub(super) fn json<'t>(text: &'t str, answer: &Answer<'_>) -> Option<Json<'t>> {
-    if !may_be_json(text, answer) {
-        return None;
+fn is_called_text(media_type: &str) -> bool {
+    media_type.starts_with("text/")
+        || is_json_media_type(media_type)
+        || ["xml", "csv", "yaml", "ndjson", "javascript"].iter().any(|end| media_type.ends_with(end))
+}
+
+/// Logs have escapes for their colours, and no other control characters but white space.
+fn is_binary_letter(letter: char) -> bool {
+    letter.is_control() && !letter.is_whitespace() && letter != '\u{1b}'
+}
+
+/// Some signatures are plain words, such as `GIF` and `BM`, with which a text can start too.
+fn is_surely_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0) || !bytes.first().is_some_and(u8::is_ascii_alphabetic)
+}
+
+/// Some servers put a character set or `identity` where the compression belongs.
+fn is_compression(name: &str) -> bool {
+    !regex_is_match!(r"(?i-u)^\s*(identity|none|binary)?\s*$", name)
+        && Encoding::for_label(name.as_bytes()).is_none()
+}
+
+/// Drops the last line of a text that was cut off, or of its only line the last word. Half of a
+/// secret would not be recognised.
+fn without_broken_end(text: &str) -> &str {
+    if Json::parse(text).is_ok_and(|value| value.is_object()) {
+        return text;
     }
-    let lines = || text.lines().filter(|line| !line.trim().is_empty()).map(|line| Json::parse(line).ok());
-    Json::parse(text).ok().or_else(|| lines().collect::<Option<_>>().map(Json::Array))
+    let end = text.rfind('\n').or_else(|| text.rfind(' '));
+    end.and_then(|end| text.get(..=end)).unwrap_or_default()
 }
 
-pub(super) fn base64(bytes: &[u8]) -> String {
-    base64::engine::general_purpose::STANDARD.encode(bytes)
+impl Text<'_> {
+    /// The part of the text that may be JSON: without a guard against scripts, or a callback around it.
+    pub fn json_part(&self) -> Option<&str> {
+        let text = self.text.trim();
+        if text.starts_with(['{', '[']) && !text.starts_with("{}&&") {
+            return Some(text);
+        }
+        let guard = regex_captures!(r"^(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);|\{\}&&)\s*", text);
+        if let Some(guard) = guard {
+            return text.strip_prefix(guard);
+        }
+        if let Some(call) = regex_captures!(r"^(?:/\*\*/\s*)?[A-Za-z_$][A-Za-z0-9_$.]{0,80}\(\s*", text) {
+            let argument = text.strip_prefix(call)?.trim_end_matches(';').strip_suffix(')')?;
+            return argument.starts_with(['{', '[']).then_some(argument);
+        }
+        is_json_media_type(&self.media_type).then_some(text)
+    }
+
+    /// JSON lines become an array. Source code that happens to be loose JSON stays text, with its
+    /// comments and layout.
+    pub fn json(&self) -> Option<Json<'_>> {
+        let written = self.json_part()?;
+        if let Ok(value) = Json::parse(written) {
+            return Some(value);
+        }
+        let lines = written.lines().filter(|line| !line.trim().is_empty());
+        if let Some(items) = lines.map(|line| Json::parse(line).ok()).collect() {
+            return Some(Json::Array(items));
+        }
+        let is_meant_as_json =
+            is_json_media_type(&self.media_type) || self.media_type.ends_with("javascript");
+        Json::parse_lenient(written).filter(|_| is_meant_as_json)
+    }
+
+    /// Whether it is a whole web page, and not a piece of one or a file that holds one.
+    pub fn is_web_page(&self) -> bool {
+        let may_be_page = self.media_type.contains("html") || is_json_media_type(&self.media_type);
+        may_be_page
+            && regex_is_match!(
+                r"(?is)^\s*(<!--.*?-->\s*|<\?xml[^>]*>\s*)*<(!doctype html|html|head|body)\b",
+                &self.text
+            )
+    }
 }

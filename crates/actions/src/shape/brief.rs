@@ -1,8 +1,11 @@
 //! The fields that identify each item of a large list, and that other actions need.
 
-use footbridge_api::Json;
-use indexmap::IndexSet;
+use std::collections::HashSet;
 
+use footbridge_api::Json;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::fields;
 use crate::words::{self, is_in};
 
 /// How many items are read to learn the list's fields.
@@ -19,70 +22,247 @@ const TIMES: &str = "created createdat createdon datecreated createddate created
 /// What an item with no name is about.
 const TEXTS: &str = "body text content message comment description snippet note value";
 const PEOPLE: &str = "user author owner creator sender artists authors";
+/// What an item lies in. The item's own name or number is unique only there.
+const CONTAINERS: &str = "repository repo project namespace workspace space channel bucket folder parent";
+/// The fields by which a record inside an item is known, best first.
+const KNOWN_BY: [&str; 13] = [
+    "login",
+    "username",
+    "full_name",
+    "path_with_namespace",
+    "nameWithOwner",
+    "name",
+    "display_name",
+    "displayName",
+    "email",
+    "key",
+    "slug",
+    "amount",
+    "value",
+];
 
-pub(super) fn field_names(value: &Json<'_>) -> IndexSet<String> {
-    let records = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
-    records.iter().take(SAMPLE).flat_map(Json::members).map(|(name, _)| name.to_string()).collect()
+/// How far down an item's own record may be, as in `node` or `attributes`.
+const MAX_DEPTH: usize = 2;
+/// Items with more fields between them are maps, in which every key is data.
+const MAX_FIELDS: usize = 400;
+/// A longer value is content, and does not identify.
+const MAX_SHORT_BYTES: usize = 120;
+/// A map of labels has no more entries than this.
+const MAX_LABELS: usize = 16;
+
+/// What the call and its app say about which fields matter.
+pub(super) struct Context<'c> {
+    /// The inputs that the app's actions require, without case or separators.
+    pub needed: &'c [String],
+    /// The path that was asked for. The agent knows what it names.
+    pub path: &'c str,
 }
 
-/// Dotted paths to keep, or none where the items have nothing to be known by. `needed` holds the
-/// inputs that the app's actions require.
-pub(super) fn main_fields(items: &[&Json<'_>], needed: &[String], levels: usize) -> Vec<String> {
-    let mut fields = indexmap::IndexMap::<&str, Vec<&Json<'_>>>::new();
-    for (name, value) in items.iter().take(SAMPLE).flat_map(|item| item.members()) {
-        let values = if value.items().iter().any(Json::is_object) {
-            value.items()
-        } else {
-            std::slice::from_ref(value)
-        };
-        fields.entry(name).or_default().extend(values.iter().filter(|value| !value.is_null()));
+pub(super) fn field_names<'v>(value: &'v Json<'_>) -> IndexSet<&'v str> {
+    let records = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
+    records.iter().take(SAMPLE).flat_map(Json::members).map(|(name, _)| &**name).collect()
+}
+
+/// The dotted paths to keep, or `None` where the items have nothing to be known by.
+pub(super) fn main_fields(items: &[&Json<'_>], context: &Context<'_>) -> Option<Vec<String>> {
+    Sample::new(items, context, MAX_DEPTH)?.main_fields()
+}
+
+/// One field, with the values that it has across the items. A list of records counts as its records.
+struct Column<'c> {
+    name: &'c str,
+    /// The name without case or separators.
+    key: String,
+    values: Vec<&'c Json<'c>>,
+}
+
+impl Column<'_> {
+    fn is_scalar(&self) -> bool {
+        self.values.iter().all(|value| value.scalar_text().is_some())
     }
-    let is_scalar = |values: &[&Json<'_>]| values.iter().all(|value| value.scalar_text().is_some());
-    let has = |table| {
-        fields.iter().any(|(name, values)| {
-            !values.is_empty() && is_scalar(values) && is_in(table, &words::squash(name))
-        })
-    };
-    let (has_name, has_id) = (has(NAMES), has(IDS));
-    let mut kept = Vec::new();
-    let mut is_known = has_name || has_id;
-    for (name, values) in &fields {
-        let short = words::squash(name);
-        let is_needed = needed.contains(&short) || needed.contains(&format!("{short}id"));
-        if is_scalar(values) {
-            let is_long = values.iter().filter_map(|value| value.as_str()).any(|text| text.len() > 120);
-            let last = words::split(name).pop().unwrap_or_default();
-            let stands_in = !values.is_empty()
-                && ((!has_id && is_in("id url uri", &last)) || (!has_name && is_in("name title", &last)));
-            is_known |= stands_in;
-            let is_main = [IDS, NAMES, STATES, TIMES].iter().any(|table| is_in(table, &short)) || stands_in;
-            // With no name to go by, any short value may be what tells the items apart.
-            let tells_apart =
-                !has_name && !values.is_empty() && !is_long && !has(TEXTS) && !is_in("url href link", &last);
-            if is_main
-                || tells_apart
-                || (is_in(TEXTS, &short) && !has_name)
-                || (is_needed && !is_long && !is_in(TEXTS, &short))
-            {
-                kept.push((*name).to_owned());
+
+    fn is_short(&self) -> bool {
+        self.values.iter().all(|value| is_short(value))
+    }
+
+    fn varies(&self) -> bool {
+        self.values.iter().any(|value| Some(value) != self.values.first())
+    }
+
+    /// Whether each value is a small map of short values, such as an alert's labels.
+    fn holds_labels(&self) -> bool {
+        let is_small = |map: &&Json<'_>| {
+            map.is_object()
+                && map.members().len() <= MAX_LABELS
+                && map.members().iter().all(|(_, value)| is_short(value))
+        };
+        self.values.iter().all(is_small)
+    }
+
+    fn has_inner(&self, name: &str) -> bool {
+        self.values.iter().take(3).any(|value| value.get(name).is_some())
+    }
+}
+
+fn is_short(value: &Json<'_>) -> bool {
+    value.is_null() || value.scalar_text().is_some_and(|text| text.len() <= MAX_SHORT_BYTES)
+}
+
+/// The first items of a list, field by field.
+struct Sample<'s> {
+    items: &'s [&'s Json<'s>],
+    columns: Vec<Column<'s>>,
+    context: &'s Context<'s>,
+    depth: usize,
+    has_id: bool,
+    has_name: bool,
+    has_text: bool,
+}
+
+impl<'s> Sample<'s> {
+    fn new(items: &'s [&'s Json<'s>], context: &'s Context<'s>, depth: usize) -> Option<Self> {
+        let items = items.get(..SAMPLE).unwrap_or(items);
+        let mut by_name = IndexMap::<&str, Vec<&Json<'_>>>::new();
+        for (name, value) in items.iter().flat_map(|item| item.members()) {
+            let holds_records = value.items().first().is_some_and(Json::is_object);
+            let values = if holds_records { value.items() } else { std::slice::from_ref(value) };
+            let values = values.iter().take(SAMPLE).filter(|value| !value.is_null());
+            by_name.entry(name).or_default().extend(values);
+            if by_name.len() > MAX_FIELDS {
+                return None;
             }
-        } else if levels > 0 && (is_needed || is_in(PEOPLE, &short) || is_in(STATES, &short)) {
-            let names =
-                field_names(&Json::Array(values.iter().take(3).map(|value| (*value).clone()).collect()));
-            let known_by =
-                ["login", "username", "name", "display_name", "displayName", "email", "amount", "value"];
-            let best = known_by.into_iter().find(|known| names.contains(*known));
-            let id = names
-                .contains("id")
-                .then_some("id")
-                .filter(|_| best.is_none() || needed.contains(&format!("{short}id")));
-            kept.extend(best.into_iter().chain(id).map(|inner| format!("{name}.{inner}")));
-        } else if levels > 0 && !has_name {
-            // The record itself is one level down, as in `attributes`, `metadata` or `node`.
-            let inner = main_fields(values, needed, levels - 1);
-            is_known |= !inner.is_empty();
-            kept.extend(inner.into_iter().map(|inner| format!("{name}.{inner}")));
+        }
+        let columns =
+            by_name.into_iter().map(|(name, values)| Column { name, key: words::squash(name), values });
+        let columns: Vec<_> = columns.collect();
+        let has = |table| {
+            columns
+                .iter()
+                .any(|column| !column.values.is_empty() && is_in(table, &column.key) && column.is_scalar())
+        };
+        Some(Self {
+            has_id: has(IDS),
+            has_name: has(NAMES),
+            has_text: has(TEXTS),
+            items,
+            columns,
+            context,
+            depth,
+        })
+    }
+
+    fn main_fields(&self) -> Option<Vec<String>> {
+        let mut kept = Vec::new();
+        let mut is_known = self.has_name || self.has_id;
+        for column in &self.columns {
+            if column.is_scalar() {
+                is_known |= self.stands_in(column);
+                if self.keeps_scalar(column) {
+                    kept.push(column.name.to_owned());
+                }
+            } else if self.depth == 0 {
+                continue;
+            } else if self.is_related_record(column) {
+                kept.extend(self.known_by(column));
+            } else if !self.has_name && column.holds_labels() && column.varies() {
+                is_known = true;
+                kept.push(column.name.to_owned());
+            } else if !self.has_name {
+                // The record itself is one level down, as in `attributes`, `metadata` or `node`.
+                let inner = Sample::new(&column.values, self.context, self.depth - 1);
+                for path in inner.and_then(|inner| inner.main_fields()).unwrap_or_default() {
+                    is_known = true;
+                    kept.push(format!("{}.{path}", column.name));
+                }
+            }
+        }
+        if is_known && !self.tells_apart(&kept) {
+            self.add_what_differs(&mut kept);
+        }
+        is_known.then_some(kept)
+    }
+
+    /// Whether a field such as `order_id` or `file_name` does the job of a missing `id` or `name`.
+    fn stands_in(&self, column: &Column<'_>) -> bool {
+        if column.values.is_empty() || (self.has_id && self.has_name) {
+            return false;
+        }
+        let last = words::split(column.name).pop().unwrap_or_default();
+        (!self.has_id && is_in("id url uri", &last)) || (!self.has_name && is_in("name title", &last))
+    }
+
+    fn keeps_scalar(&self, column: &Column<'_>) -> bool {
+        if [IDS, NAMES, STATES, TIMES].iter().any(|table| is_in(table, &column.key)) || self.stands_in(column)
+        {
+            return true;
+        }
+        if is_in(TEXTS, &column.key) {
+            return !self.has_name;
+        }
+        // With no name to go by, any short value may be what tells the items apart.
+        let is_link = ["url", "href", "link"].iter().any(|end| column.key.ends_with(end));
+        let may_identify = !self.has_name && !self.has_text && !column.values.is_empty() && !is_link;
+        (may_identify || self.is_needed(column) || self.is_unknown_container(column)) && column.is_short()
+    }
+
+    fn is_needed(&self, column: &Column<'_>) -> bool {
+        let is_wanted =
+            |input: &String| input.strip_prefix(&column.key).is_some_and(|rest| matches!(rest, "" | "id"));
+        self.context.needed.iter().any(is_wanted)
+    }
+
+    /// Whether the field says what the items lie in, and the call did not.
+    fn is_unknown_container(&self, column: &Column<'_>) -> bool {
+        let endings = ["id", "key", "name", "url"];
+        let stem = endings.iter().find_map(|end| column.key.strip_suffix(end)).unwrap_or(&column.key);
+        let Some(first) = column.values.first().filter(|_| is_in(CONTAINERS, stem)) else { return false };
+        let names = first.members().iter().map(|(_, value)| value).chain([*first]);
+        let mut names = names.filter_map(Json::as_str).filter_map(|name| name.rsplit('/').next());
+        let is_in_path =
+            names.any(|name| !name.is_empty() && self.context.path.split('/').any(|part| part == name));
+        column.varies() || !is_in_path
+    }
+
+    /// Whether the field holds another record that the agent should be able to name.
+    fn is_related_record(&self, column: &Column<'_>) -> bool {
+        is_in(PEOPLE, &column.key)
+            || is_in(STATES, &column.key)
+            || self.is_unknown_container(column)
+            || (self.is_needed(column) && !self.known_by(column).is_empty())
+    }
+
+    /// The paths of the one or two fields by which a related record is known.
+    fn known_by(&self, column: &Column<'_>) -> Vec<String> {
+        let best = KNOWN_BY.into_iter().find(|name| column.has_inner(name));
+        let is_id_needed = self.context.needed.contains(&format!("{}id", column.key));
+        let id = Some("id").filter(|id| column.has_inner(id) && (best.is_none() || is_id_needed));
+        best.into_iter().chain(id).map(|inner| format!("{}.{inner}", column.name)).collect()
+    }
+
+    /// Whether no two items have the same id and name. Times and states do not count, since they
+    /// tell items apart without saying which is which.
+    fn tells_apart(&self, kept: &[String]) -> bool {
+        let identifies =
+            |path: &&String| !is_in(TIMES, &words::squash(path)) && !is_in(STATES, &words::squash(path));
+        let paths: Vec<_> = kept.iter().filter(identifies).collect();
+        let mut seen = HashSet::new();
+        self.items
+            .iter()
+            .all(|item| seen.insert(paths.iter().map(|path| fields::at(item, path)).collect::<Vec<_>>()))
+    }
+
+    fn add_what_differs(&self, kept: &mut Vec<String>) {
+        for column in self.columns.iter().filter(|column| column.varies()) {
+            let paths = if column.is_short() || column.holds_labels() {
+                vec![column.name.to_owned()]
+            } else {
+                self.known_by(column)
+            };
+            for path in paths {
+                if !kept.contains(&path) {
+                    kept.push(path);
+                }
+            }
         }
     }
-    if is_known { kept } else { Vec::new() }
 }

@@ -1,61 +1,138 @@
 //! An API's refusal, with its status, its own reason, and what to do next.
 
-use super::media::{self, Body};
-use super::{Shaper, fit};
+use footbridge_api::{Json, is_json_media_type};
+use lazy_regex::{regex_captures, regex_is_match};
+
+use super::body::{Body, Text};
+use super::{MAY_HAVE_HAPPENED, Shaper, ToolResult, fit};
 use crate::text;
 
 /// An error's reason is at its start; the rest is a stack trace or a web page.
 const MAX_REASON: usize = 3_000;
+/// A web page says what it is in its title and first lines.
+const MAX_PAGE_TEXT: usize = 600;
+
+const WRONG_ADDRESS: &str =
+    "the app's address may be wrong, or lack a base path such as /api, which only its owner can mend";
 
 impl Shaper<'_> {
-    pub(super) fn failure(&mut self, body: &Body<'_>) -> String {
-        let (status, header) = (self.answer.status, |name| self.answer.header(name));
+    /// For an answer whose status says that the call failed.
+    pub(super) fn failure(&mut self, body: &Body<'_>) -> ToolResult {
         let reason = match body {
-            Body::Text { text, media_type } => self.reason(text, media_type),
+            Body::Text(text) => self.reason(text),
             _ => String::new(),
         };
-        let is_signed_in = self.exchange.credential.is_some();
-        let advice = match status {
-            300..=399 => {
-                // The rest of the address can hold a signature or a session.
-                let place = header("location").and_then(|location| location.split(['?', '#']).next());
-                let place = place.map(|place| format!(" to {:.200}", self.remover.text(place).as_deref().unwrap_or(place)));
-                let effect = if self.is_read() { "" } else { " The change may have taken effect; check before you repeat it." };
-                format!(
-                    "That is a redirect{}, and redirects are not followed.{effect} If the API has moved, its owner must change the app's address.",
-                    place.unwrap_or_default()
-                )
-            }
-            401 | 403 if !is_signed_in => "No credential is set for this API. Tell the user that it needs one.".into(),
-            401 => "The API did not accept the credential. Tell the user that it needs replacing; repeating the call will not help.".into(),
-            403 => "The signed-in account may not do this. Tell the user; repeating the call will not help.".into(),
-            404 | 410 => "Check the ids and names in the arguments, or look them up with a list action.".into(),
-            429 => match header("retry-after").and_then(|wait| wait.trim().parse::<u32>().ok()) {
-                Some(seconds) => format!("Wait {seconds} seconds before the next call."),
-                None => "Wait a while before the next call.".into(),
-            },
-            500.. if self.is_read() => "The fault is on the API's side. Try again later.".into(),
-            500.. => "The fault is on the API's side. The change may have taken effect; check before you repeat it.".into(),
-            _ => "Correct the arguments as the API says, then call again.".into(),
-        };
+        let advice = self.advice(&reason);
         let colon = if reason.is_empty() { "." } else { ": " };
-        format!("The API answered {}{colon}{reason}\n{advice}", self.answer.status_line())
+        ToolResult::error(format!("The API answered {}{colon}{reason}\n{advice}", self.answer.status_line()))
     }
 
-    fn reason(&mut self, written: &str, media_type: &str) -> String {
-        if let Some(mut value) = media::json(written, self.answer) {
-            self.remover.json(&mut value, written);
-            let cut = if fit::trim(&mut value, MAX_REASON).is_empty() { "" } else { " (shortened)" };
-            return value.to_text() + cut;
+    /// For an answer that says so only in its body.
+    pub(super) fn reported_failure(&mut self, text: &Text<'_>) -> ToolResult {
+        let reason = self.reason(text);
+        let advice = self.rate_limit_advice(&reason);
+        let advice = advice.as_deref().unwrap_or("Act on the API's reason before you call again.");
+        let status = self.answer.status_line();
+        ToolResult::error(format!(
+            "The API answered {status}, but says that the call failed: {reason}\n{advice}"
+        ))
+    }
+
+    /// Gives `None` where a web page may be what was asked for.
+    pub(super) fn unexpected_page(&mut self, page: &Text<'_>) -> Option<ToolResult> {
+        if !page.is_web_page() {
+            return None;
         }
-        let mut reason = self.remover.document(written, media_type, false);
-        if self.answer.header("content-type").is_some_and(|media_type| media_type.contains("html")) {
+        let response = self.compiled.action().operation.response.as_ref();
+        let promised = response.map(|response| response.media_types.as_slice()).unwrap_or_default();
+        let asks_for_password = regex_is_match!(r#"(?i)<input[^<>]*type *= *["']?password"#, &page.text);
+        let is_json_promised = promised.iter().any(|kind| is_json_media_type(kind) && !kind.contains('*'));
+        if !is_json_promised && !(promised.is_empty() && asks_for_password) {
+            return None;
+        }
+        let seen = self.reason(page);
+        let advice = if asks_for_password || regex_is_match!(r"(?i-u)\b(sign|log) ?(in|on)\b", &seen) {
+            format!("It is a sign-in page. {}", self.sign_in_advice())
+        } else {
+            format!("Tell the user that {WRONG_ADDRESS}, or that the API is down.")
+        };
+        let status = self.answer.status_line();
+        Some(ToolResult::error(format!(
+            "The API answered {status} with a web page in place of data: {seen}\n{advice}"
+        )))
+    }
+
+    pub(super) fn sign_in_advice(&self) -> &'static str {
+        if self.exchange.credential.is_none() {
+            return "No credential is set for this API. Tell the user that it needs one.";
+        }
+        "The API did not accept the credential. Tell the user that it needs replacing; \
+         repeating the call will not help."
+    }
+
+    fn advice(&mut self, reason: &str) -> String {
+        if self.answer.is_redirect() {
+            return self.redirect_advice();
+        }
+        let status = self.answer.status;
+        let names_a_record = self.compiled.template.path_inputs().next().is_some();
+        let wait = self.rate_limit_advice(reason);
+        let advice = match (status, wait.as_deref()) {
+            (500.., wait) => {
+                let effect = if self.is_read() { "" } else { MAY_HAVE_HAPPENED };
+                let next = wait.unwrap_or(if self.is_read() { "Try again later." } else { "" });
+                return format!("The fault is on the API's side. {}", format!("{effect} {next}").trim());
+            }
+            (404 | 410, _) if names_a_record => {
+                "Check the ids and names in the arguments, or look them up with a list action."
+            }
+            (404, _) => &format!("If the arguments name nothing that could be missing, {WRONG_ADDRESS}."),
+            (_, Some(wait)) => return wait.to_owned(),
+            (401, _) => self.sign_in_advice(),
+            (403, _) if self.exchange.credential.is_none() => self.sign_in_advice(),
+            (403, _) => {
+                "The signed-in account may not do this. Tell the user; repeating the call will not help."
+            }
+            (405, _) => &format!("The endpoint does not take this method: {WRONG_ADDRESS}."),
+            _ => "Correct the arguments as the API says, then call again.",
+        };
+        format!("{advice} {}", wait.unwrap_or_default()).trim_end().to_owned()
+    }
+
+    /// Gives `None` where nothing says that the caller must wait.
+    fn rate_limit_advice(&self, reason: &str) -> Option<String> {
+        let in_body =
+            regex_captures!(r#"(?i-u)"retry_?after(?:_?seconds)?":"?([0-9]{1,9}(?:\.[0-9]+)?)"#, reason);
+        let in_body = in_body.and_then(|(_, seconds)| seconds.parse::<f64>().ok());
+        if let Some(seconds) = self.answer.wait.map(|wait| wait.as_secs_f64()).or(in_body) {
+            return Some(format!("Wait {} seconds before the next call.", seconds.ceil().max(1.0)));
+        }
+        let is_limited = self.answer.status == 429
+            || regex_is_match!(r"(?i-u)rate[ _-]?limit|too[ _]many[ _](requests|calls)|throttl", reason);
+        is_limited.then(|| "That is a rate limit. Wait a while before the next call.".to_owned())
+    }
+
+    fn reason(&mut self, body: &Text<'_>) -> String {
+        if let Some(value) = body.json() {
+            return self.json_reason(value, &body.text);
+        }
+        let mut reason = self.remover.document(&body.text, &body.media_type, false);
+        let mut room = MAX_REASON;
+        if body.media_type.contains("html") || body.is_web_page() {
             // Entities and tags can split a secret, so the plain text is searched again.
-            reason = self.remover.document(&text::plain(&reason), "text/plain", false);
+            reason = self.remover.document(&text::visible_text(&reason), "text/plain", false);
+            reason = reason.replace('\n', " ");
+            room = if self.answer.status < 300 { MAX_PAGE_TEXT } else { room };
         }
-        match text::split_at_sentence(reason.trim(), MAX_REASON) {
+        match text::split_at_sentence(reason.trim(), room) {
             (whole, "") => whole.to_owned(),
             (start, _) => format!("{start} (shortened)"),
         }
+    }
+
+    fn json_reason(&mut self, mut value: Json<'_>, written: &str) -> String {
+        self.remover.json(&mut value, written);
+        let is_cut = !fit::trim(&mut value, MAX_REASON).is_empty();
+        value.to_text() + if is_cut { " (shortened)" } else { "" }
     }
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::{ROOM, Shaper};
 use crate::check;
 use crate::compiled::PAGE_TOKEN;
-use crate::paging::Bookmark;
+use crate::fields::{self, Trail};
 
 /// Characters as JavaScript counts them, which is never fewer than any other client does.
 fn length(text: &str) -> usize {
@@ -64,45 +64,67 @@ pub(super) fn window(items: &mut Vec<Json<'_>>, room: usize) -> IndexSet<String>
 
 /// Shortens the longest strings and lists until the value fits, and gives their paths.
 pub(super) fn trim(value: &mut Json<'_>, room: usize) -> IndexSet<String> {
-    fn cap(value: &mut Json<'_>, most: usize, path: &str, cut: &mut IndexSet<String>) {
-        let entries = (most / 64).max(1);
-        let is_cut = match value {
-            Json::String(text) | Json::Number(text) if text.len() > most => {
-                *value = Json::string(format!(
-                    "{}…",
-                    text.get(..text.floor_char_boundary(most)).unwrap_or_default()
-                ));
-                true
-            }
-            Json::Array(items) => {
-                let is_long = items.len() > entries;
-                items.truncate(entries);
-                items.iter_mut().for_each(|item| cap(item, most, path, cut));
-                is_long
-            }
-            Json::Object(members) => {
-                let before = members.len();
-                members.truncate(most / 4);
-                members.retain(|(name, _)| name.len() <= most);
-                let is_long = members.len() < before;
-                for (name, member) in members {
-                    cap(member, most, format!("{path}.{name}").trim_start_matches('.'), cut);
-                }
-                is_long
-            }
-            _ => false,
-        };
-        if is_cut && cut.len() < 20 {
-            cut.insert(if path.is_empty() { "the top level".into() } else { path.to_owned() });
-        }
-    }
     let mut cut = IndexSet::new();
     let mut most = room;
     while most > 0 && size(value) > room {
         most = most * 3 / 4;
-        cap(value, most, "", &mut cut);
+        cap(value, most, None, &mut cut);
     }
     cut
+}
+
+/// Cuts each string to `most` bytes, and each list and object to what would take about as many.
+fn cap(value: &mut Json<'_>, most: usize, trail: Option<&Trail<'_>>, cut: &mut IndexSet<String>) {
+    const BYTES_AN_ITEM: usize = 64;
+    const BYTES_A_FIELD: usize = 4;
+    const MAX_PATHS: usize = 20;
+
+    let is_cut = match value {
+        Json::String(text) | Json::Number(text) if text.len() > most => {
+            let start = text.get(..text.floor_char_boundary(most)).unwrap_or_default();
+            *value = Json::string(format!("{start}…"));
+            true
+        }
+        Json::Array(items) => {
+            let length = items.len();
+            items.truncate((most / BYTES_AN_ITEM).max(1));
+            for item in items.iter_mut() {
+                cap(item, most, trail, cut);
+            }
+            items.len() < length
+        }
+        Json::Object(members) => {
+            let length = members.len();
+            members.truncate(most / BYTES_A_FIELD);
+            members.retain(|(name, _)| name.len() <= most);
+            for (name, member) in members.iter_mut() {
+                cap(member, most, Some(&Trail { name, parent: trail }), cut);
+            }
+            members.len() < length
+        }
+        _ => false,
+    };
+    if is_cut && cut.len() < MAX_PATHS {
+        cut.insert(trail.map_or_else(|| "the top level".into(), short_path));
+    }
+}
+
+/// For a note, which has no room for long names.
+fn short_path(trail: &Trail<'_>) -> String {
+    let names = std::iter::successors(Some(trail), |trail| trail.parent);
+    let mut names: Vec<_> = names.map(|trail| format!("{:.40}", trail.name)).collect();
+    names.reverse();
+    names.join(".")
+}
+
+/// Joins notes within `room` characters. The longest give way first, and page tokens are short.
+pub(super) fn join_notes(mut notes: Vec<String>, room: usize) -> Option<String> {
+    while notes.iter().map(|note| length(note) + 1).sum::<usize>() > room {
+        let longest = notes.iter_mut().max_by_key(|note| note.len())?;
+        longest.truncate(longest.floor_char_boundary(longest.len() * 3 / 4));
+        longest.push('…');
+    }
+    (!notes.is_empty()).then(|| notes.join("\n"))
 }
 
 /// The start of `text` that fits, ending at a line where one is near.
@@ -142,7 +164,7 @@ impl Shaper<'_> {
         }
         let (skip, path) = (self.exchange.bookmark.skip, bulk(&value));
         let mut nothing = Json::Null;
-        let part = crate::fields::at_mut(&mut value, &path).unwrap_or(&mut nothing);
+        let part = fields::at_mut(&mut value, &path).unwrap_or(&mut nothing);
         let room = ROOM.saturating_sub(length(&text).saturating_sub(size(part))).max(ROOM / 4);
         let (unit, all, shown, mut cut) = match std::mem::take(part) {
             Json::String(text) => {
@@ -175,26 +197,29 @@ impl Shaper<'_> {
         value.to_text()
     }
 
-    pub(super) fn fit_text(&mut self, text: String) -> String {
+    /// Gives the part of the text that this result shows, and whether the text ends with it.
+    pub(super) fn fit_text(&mut self, text: String) -> (String, bool) {
         if text.len() <= ROOM || length(&text) <= ROOM {
-            return text;
+            return (text, true);
         }
-        let shown =
-            text_window(text.get(self.exchange.bookmark.skip..).unwrap_or_default(), ROOM, char::len_utf16);
+        let rest = text.get(self.exchange.bookmark.skip..).unwrap_or_default();
+        let shown = text_window(rest, ROOM, char::len_utf16);
         self.note_window("The text", "bytes", shown.len(), text.len());
-        shown.to_owned()
+        (shown.to_owned(), shown.len() == rest.len())
     }
 
     fn note_window(&mut self, what: &str, unit: &str, shown: usize, all: usize) {
         let bookmark = self.exchange.bookmark;
         let upto = bookmark.skip + shown;
-        let rest = match upto < all {
-            true if self.is_read() => {
-                let token = (self.exchange.seal)(&Bookmark { skip: upto, ..bookmark.clone() });
-                format!("For the next part, repeat this call with {PAGE_TOKEN} set to {token}")
-            }
-            true => self.how_to_narrow(),
-            false => "This is the last part.".into(),
+        let rest = if upto >= all && self.answer.cut.is_some() {
+            "This is the last part that can be had.".into()
+        } else if upto >= all {
+            "This is the last part.".into()
+        } else if self.is_read() {
+            let token = (self.exchange.seal)(&bookmark.skipping(upto));
+            format!("For the next part, repeat this call with {PAGE_TOKEN} set to {token}")
+        } else {
+            self.how_to_narrow()
         };
         self.notes.push(format!(
             "{what:.200} is too large for one result, so it is cut to {unit} {} to {upto} of {all}. {rest}",

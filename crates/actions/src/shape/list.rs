@@ -1,12 +1,13 @@
 //! Lists: one page of them, with the main fields of each item when they are large.
 
 use footbridge_api::Json;
+use footbridge_api::json::Member;
 use indexmap::IndexSet;
 
 use super::skim::Taken;
-use super::{ROOM, Shaper, brief, fit};
-use crate::compiled::{PAGE_TOKEN, RESPONSE_FIELDS};
-use crate::paging::{Bookmark, Page, PageEnd, find_list, make_list};
+use super::{ROOM, Shaped, Shaper, Success, brief, fit};
+use crate::compiled::RESPONSE_FIELDS;
+use crate::paging::{self, Bookmark, PageEnd};
 use crate::{check, fields};
 
 /// Below this many bytes a list is given whole: asking again would cost more than it saves.
@@ -14,90 +15,104 @@ const LARGE: usize = 4_000;
 /// Items smaller than this on average are brief already.
 const SMALL_ITEM: usize = 200;
 const ENVELOPE_ROOM: usize = 6_000;
+/// For the names of a page's own fields, and its total.
+const PAGE_FIELDS_ROOM: usize = 100;
+/// However long a token is, a page shows something.
+const MIN_ITEM_ROOM: usize = 1_000;
+
+/// A list that was taken out of its answer.
+struct List<'j> {
+    items: Vec<Json<'j>>,
+    /// Where it stood. The answer has null there.
+    path: String,
+    /// The items have only their main fields.
+    is_brief: bool,
+}
 
 impl Shaper<'_> {
-    /// `None`, with `answer` untouched, where the answer is no list or needs no treatment as one.
-    pub(super) fn list(&mut self, answer: &mut Json<'_>, written: &str) -> Result<Option<String>, Bookmark> {
-        let (exchange, paging) = (self.exchange, self.compiled.action().settings.paging.as_ref());
-        let has_link = self.answer.links().any(|links| links.contains("next"));
-        let is_paged = paging.is_some() || has_link || exchange.bookmark.last_page.is_some();
-        if !is_paged && written.len() <= LARGE && exchange.arguments.selection.is_none() {
-            return Ok(None);
+    /// Gives `None`, with `answer` untouched, where it is no list or needs no treatment as one.
+    pub(super) fn list(&mut self, answer: &mut Json<'_>, written: &str) -> Success<Option<String>> {
+        let Some((path, is_paged)) = self.locate_list(answer, written.len()) else { return Ok(None) };
+        let items = fields::at(answer, &path).map(Json::items).unwrap_or_default();
+        let has_records = items.iter().all(Json::is_object);
+        // Without ids, a page is told from the last one only by all of its items.
+        let needs_every_item = is_paged && !paging::has_ids(items);
+        let end = is_paged.then(|| self.page(answer, items).end());
+        let repeats = end.as_ref().is_some_and(|end| end.repeats);
+        let overlap = usize::from(end.as_ref().is_some_and(|end| end.overlaps));
+        if let Some(end) = &end {
+            if let Some(next) = end.next.clone().filter(|_| repeats) {
+                return Err(Shaped::Again(next));
+            }
+            for spent in end.spent_fields.iter().filter(|spent| !spent.is_empty() && **spent != path) {
+                fields::take(answer, spent);
+            }
         }
-        let declared = paging.and_then(|paging| paging.items.clone());
-        let declared = declared
-            .filter(|path| fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null()));
-        let Some(path) = declared
-            .or_else(|| find_list(answer, 2))
-            .or_else(|| paging.and_then(|_| make_list(answer)))
-            .filter(|path| is_paged || self.is_the_answer(answer, path))
-        else {
-            return Ok(None);
-        };
-        let end = if is_paged { self.page_end(answer, &path) } else { PageEnd::default() };
-        if let Some(next) = end.next.clone().filter(|_| end.repeats) {
-            return Err(next);
-        }
-        if is_paged {
-            end.used
-                .iter()
-                .filter(|used| !used.is_empty() && **used != path)
-                .for_each(|used| drop(fields::take(answer, used)));
-        }
-        // Only the items that are shown need a look at their text, unless a whole item could go and shift the others.
-        let has_records =
-            fields::at(answer, &path).is_some_and(|list| list.items().iter().all(Json::is_object));
+
         self.remover.by_name(answer, self.compiled.hiding.is_about_secrets);
+        // Only the items that are shown need a look at their text, unless a whole item could go and
+        // shift the others.
         if !has_records {
             self.remover.by_look(answer, "", written);
         }
-        let mut list = fields::at(answer, &path)
-            .filter(|list| list.is_array() && !end.repeats)
-            .map(|_| Json::Null)
-            .unwrap_or(Json::Array(Vec::new()));
-        if let Some(slot) = fields::at_mut(answer, &path).filter(|_| list.is_null()) {
-            std::mem::swap(slot, &mut list);
-        }
-        if let (Json::Array(items), true) = (&mut list, end.overlaps) {
-            items.drain(..items.len().min(1));
-        }
-        let (main, count) = (self.narrow(&mut list, &path, written.len()), list.items().len());
+        let mut items = take_items(answer, &path);
+        items.drain(..if repeats { items.len() } else { overlap.min(items.len()) });
+        let count = items.len();
+
+        let mut list = Json::Array(items);
+        let main = self.narrow(&mut list, &path, written.len());
         self.mark_untrusted(&list);
-        let Json::Array(items) = list else { return Ok(None) };
-        let (shift, repeats) = (usize::from(end.overlaps), end.repeats);
-        let (text, upto) = self.page(items, answer, &path, is_paged.then_some(end), main.is_some());
-        let items = exchange.bookmark.skip + shift..count.min(upto + 1) + shift;
-        self.taken = (has_records && !repeats).then_some(Taken { path, main, items });
+        let list = List { items: take_items(&mut list, ""), path: path.clone(), is_brief: main.is_some() };
+        let (text, upto) = self.write_page(list, answer, end);
+        if has_records && !repeats && !needs_every_item {
+            let items = self.exchange.bookmark.skip + overlap..count.min(upto + 1) + overlap;
+            self.taken = Some(Taken { path, main, items });
+        }
         Ok(Some(text))
+    }
+
+    /// Whether the docs, the headers or an earlier page show that the answer is one page of several.
+    pub(super) fn is_known_to_page(&self) -> bool {
+        self.compiled.action().settings.paging.is_some()
+            || self.exchange.bookmark.is_past_first_page()
+            || self.answer.links().any(|links| links.contains("next"))
+    }
+
+    /// The path of the list to treat, and whether the API pages it.
+    fn locate_list(&mut self, answer: &mut Json<'_>, size: usize) -> Option<(String, bool)> {
+        let settings = self.compiled.action().settings.paging.as_ref();
+        let declared = settings.and_then(|paging| paging.items.clone());
+        let declared = declared
+            .filter(|path| fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null()));
+        let Some(path) = declared.or_else(|| paging::find_list(answer)) else {
+            settings?;
+            let made = paging::list_from_map(answer).or_else(|| paging::list_for_bare_page(answer))?;
+            if fields::at(answer, &made).is_some_and(|list| !list.items().is_empty()) {
+                self.notes.push(format!("The API gave {made} as a map. Each item is one of its entries."));
+            }
+            return Some((made, true));
+        };
+        if self.is_known_to_page() || paging::has_next_link(answer) {
+            return Some((path, true));
+        }
+        let needs_treatment = size > LARGE || self.exchange.arguments.selection.is_some();
+        (needs_treatment && self.is_the_answer(answer, &path)).then_some((path, false))
     }
 
     /// Whether an answer that is not paged is a list in an envelope, and not a record that has one.
     fn is_the_answer(&self, answer: &Json<'_>, path: &str) -> bool {
-        let Some(selection) =
-            self.exchange.arguments.selection.as_ref().filter(|selection| !selection.is_everything())
-        else {
-            return path.is_empty()
-                || fields::at(answer, path)
-                    .is_some_and(|list| fit::rough_size(list) * 4 > fit::rough_size(answer) * 3);
-        };
-        let is_inside =
-            |field: &String| !fields::exists(answer, field) || fields::below(field, path).is_some();
-        path.is_empty() || selection.0.iter().all(is_inside)
-    }
-
-    fn page_end(&self, answer: &Json<'_>, path: &str) -> PageEnd {
-        let exchange = self.exchange;
-        let items = fields::at(answer, path).map(Json::items).unwrap_or_default();
-        let page = Page {
-            compiled: self.compiled,
-            arguments: exchange.arguments,
-            request: exchange.request,
-            answer: self.answer,
-            bookmark: exchange.bookmark,
-            items,
-            envelope: answer,
-        };
-        page.end()
+        if path.is_empty() {
+            return true;
+        }
+        let selection = self.exchange.arguments.selection.as_ref();
+        if let Some(selection) = selection.filter(|selection| !selection.is_everything()) {
+            let is_inside =
+                |field: &String| !fields::exists(answer, field) || fields::below(field, path).is_some();
+            return selection.0.iter().all(is_inside);
+        }
+        let list_size = fields::at(answer, path).map_or(0, fit::rough_size);
+        // It is where the list makes up three quarters of the whole.
+        list_size * 4 > fit::rough_size(answer) * 3
     }
 
     /// Applies the agent's choice of fields, or else the main ones, which it then gives.
@@ -108,9 +123,10 @@ impl Shaper<'_> {
         let (main, left_out) = self.main_fields(list, size)?;
         fields::keep(list, &main);
         self.notes.push(format!(
-        "Each item has only its main fields. Left out, in whole or part: {:.900}. Name any in {RESPONSE_FIELDS}, or give [\"*\"] for all.",
-        check::listed(left_out)
-    ));
+            "Each item has only its main fields. Left out, in whole or part: {:.900}. \
+             Name any in {RESPONSE_FIELDS}, or give [\"*\"] for all.",
+            check::listed(left_out)
+        ));
         Some(main)
     }
 
@@ -121,63 +137,79 @@ impl Shaper<'_> {
         if self.exchange.arguments.selection.is_some() || !(is_large || self.exchange.bookmark.is_brief) {
             return None;
         }
-        let main = brief::main_fields(
-            &list.items().iter().take(brief::SAMPLE).collect::<Vec<_>>(),
-            self.exchange.needed,
-            2,
-        );
-        let left_out: Vec<_> = self.field_names(list).filter(|name| !main.contains(name)).collect();
-        (!main.is_empty() && !left_out.is_empty()).then_some((main, left_out))
+        let sample: Vec<_> = list.items().iter().take(brief::SAMPLE).collect();
+        let context = brief::Context { needed: self.exchange.needed, path: &self.exchange.request.path };
+        let main = brief::main_fields(&sample, &context)?;
+        let mut left_out = self.field_names(list);
+        left_out.retain(|name| !main.contains(name));
+        (!left_out.is_empty()).then_some((main, left_out))
     }
 
-    /// `envelope` has null where the list stood. `end` is `None` for a list that the API does not page.
-    /// Gives the position after the last item shown, too.
-    fn page<'j>(
+    /// `end` is `None` for a list that the API does not page. Gives the position after the last item
+    /// shown, too.
+    fn write_page<'j>(
         &mut self,
-        mut items: Vec<Json<'j>>,
+        list: List<'j>,
         envelope: &mut Json<'j>,
-        path: &str,
         end: Option<PageEnd>,
-        is_brief: bool,
     ) -> (String, usize) {
-        let (bookmark, count) = (self.exchange.bookmark, items.len());
+        let List { mut items, path, is_brief } = list;
+        let bookmark = self.exchange.bookmark;
+        let count = items.len();
+        let seal = |mut bookmark: Bookmark| {
+            bookmark.is_brief = is_brief;
+            (self.exchange.seal)(&bookmark)
+        };
+        let onward = end.as_ref().and_then(|end| end.next.clone()).map(seal);
+        let within_room = if count > 1 { seal(bookmark.skipping(count)).len() } else { 0 };
+        let token_room = onward.as_ref().map_or(0, String::len).max(within_room);
+
         self.safe_text(envelope, "");
         let mut cut = fit::trim(envelope, ENVELOPE_ROOM);
-        let onward = end
-            .as_ref()
-            .and_then(|end| end.next.clone())
-            .map(|next| (self.exchange.seal)(&Bookmark { is_brief, ..next }));
-        let within = |skip| (self.exchange.seal)(&Bookmark { skip, is_brief, ..bookmark.clone() });
-        let token_room =
-            onward.as_ref().map_or(0, String::len).max(if count > 1 { within(count).len() } else { 0 });
-        let room = ROOM.saturating_sub(fit::size(envelope) + token_room + 100).max(1_000);
+        let room =
+            ROOM.saturating_sub(fit::size(envelope) + token_room + PAGE_FIELDS_ROOM).max(MIN_ITEM_ROOM);
         items.drain(..bookmark.skip.min(count));
-        let (shown, length) = self.first_items(items, path, room, &mut cut);
+        let (shown, length) = self.first_items(items, &path, room, &mut cut);
         self.note_cut(&cut);
         let upto = bookmark.skip + length;
         if end.is_none() && length == count {
-            return (with_list(envelope, path, shown), upto);
+            return (with_list(envelope, &path, shown), upto);
         }
+
         let end = end.unwrap_or(PageEnd { total: Some(count as u64), ..PageEnd::default() });
-        let token = if upto < count { Some(within(upto)) } else { onward };
+        let token = if upto < count { Some(seal(bookmark.skipping(upto))) } else { onward };
         if token.is_some() {
-            self.notes.push(format!(
-                "There may be more: repeat this call with {PAGE_TOKEN} set to next_page_token."
-            ));
-        } else if end.is_stuck {
-            self.notes.push("The API says that there are more items, but gives no usable way to reach them. Narrow the request.".into());
+            self.note_next_page_token();
         }
+        if let Some(warning) = end.warning.filter(|_| upto >= count) {
+            self.warn(warning);
+        }
+        // No change is made on the condition that a whole page is as it was.
+        self.spent_headers.push("etag".into());
+        self.spent_headers.extend(end.spent_headers);
+
         let mut page = vec![("items".into(), Json::Null)];
         page.extend(token.map(|token| ("next_page_token".into(), Json::string(token))));
         page.extend(end.total.map(|total| ("total".into(), Json::count(total))));
-        fields::take(envelope, path);
-        if let Json::Object(others) = std::mem::take(envelope) {
-            let is_ours = |name: &str| matches!(name, "items" | "next_page_token" | "total");
-            page.extend(others.into_iter().map(|(name, value)| {
-                (if is_ours(&name) { format!("api_{name}").into() } else { name }, value)
-            }));
-        }
+        page.extend(self.rest_of_envelope(envelope, &path));
         (with_list(&Json::Object(page), "items", shown), upto)
+    }
+
+    /// The envelope's other fields, under names that leave a page's own free.
+    fn rest_of_envelope<'j>(&mut self, envelope: &mut Json<'j>, path: &str) -> Vec<Member<'j>> {
+        fields::take(envelope, path);
+        let Json::Object(mut others) = std::mem::take(envelope) else { return Vec::new() };
+        // With data beside the list, the answer may be one record, whose list has a meaning by its name.
+        let has_data = others.iter().any(|(_, value)| !matches!(value, Json::Bool(_) | Json::Null));
+        if has_data && path != "items" && !self.remover.has_echo(path) {
+            self.notes.push(format!("The API calls these items {path:.100}."));
+        }
+        for (name, _) in &mut others {
+            if matches!(&**name, "items" | "next_page_token" | "total") {
+                *name = format!("api_{name}").into();
+            }
+        }
+        others
     }
 
     /// As many as fit, as a JSON array with no secret in it, and their number. Nothing is cut before it is searched.
@@ -197,6 +229,14 @@ impl Shaper<'_> {
             cut.extend(fit::window(items, room));
         }
         (list.to_text(), list.items().len())
+    }
+}
+
+/// Takes the items of the list at `path`, and leaves null in its place.
+fn take_items<'j>(answer: &mut Json<'j>, path: &str) -> Vec<Json<'j>> {
+    match fields::at_mut(answer, path).filter(|list| list.is_array()).map(std::mem::take) {
+        Some(Json::Array(items)) => items,
+        _ => Vec::new(),
     }
 }
 

@@ -1,7 +1,9 @@
 //! The docs' prose, made fit for an agent: plain, and short without losing a rule.
 
+mod html;
 mod plain;
 mod shorten;
 
+pub(crate) use html::visible_text;
 pub use plain::plain;
 pub(crate) use shorten::{is_rule, sentences, shorten, split_at_sentence, with_stop};

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
-    Answer, Bookmark, CheckedArguments, Compiled, Credential, Exchange, Level, Request, Shaped, ToolResult,
+    Answer, Bookmark, CheckedArguments, Compiled, Credential, Cut, Exchange, Level, MAY_HAVE_HAPPENED,
+    Request, Shaped, ToolResult,
 };
-use footbridge_egress::{Destination, Limits, Outgoing, SendError};
+use footbridge_egress::{Destination, Limits, Outgoing, Reply, SendError, asked_pause};
 use footbridge_store::{CallDetails, Ending};
 use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
@@ -46,15 +47,13 @@ impl Sending<'_> {
                 }
             };
             let limits = Limits { time: timeout.saturating_sub(started.elapsed()), bytes: MAX_ANSWER_BYTES };
-            let reply = match self.destination.send(outgoing, limits).await {
+            let reply = match self.destination.send_keeping_part(outgoing, limits).await {
                 Ok(reply) => reply,
-                Err(SendError::TimedOut(_)) => {
-                    return (self.failure(&SendError::TimedOut(timeout)), Ending::Failed);
-                }
-                Err(error) => return (self.failure(&error), Ending::Failed),
+                Err(error) => return (self.failure(&error, timeout), Ending::Failed),
             };
-            (details.status, details.bytes) = (Some(reply.status.as_u16()), reply.body.len());
-            let answer = Answer { status: reply.status.as_u16(), headers: &reply.headers, body: &reply.body };
+            details.status = Some(reply.status.as_u16());
+            details.bytes = reply.body.len();
+            let answer = answer_in(&reply);
             let exchange = Exchange {
                 arguments,
                 bookmark: &bookmark,
@@ -68,6 +67,10 @@ impl Sending<'_> {
                 Shaped::Done(result) if result.is_error => return (result, Ending::ApiError),
                 Shaped::Done(result) => return (result, Ending::Ok),
                 Shaped::Again(bookmark) => Cow::Owned(bookmark),
+                Shaped::Incomplete => {
+                    let why = reply.cut.unwrap_or(SendError::TimedOut(timeout));
+                    return (self.failure(&why, timeout), Ending::Failed);
+                }
             };
             request = match action.bind(arguments, &bookmark) {
                 Ok(request) => Cow::Owned(request),
@@ -102,12 +105,13 @@ impl Sending<'_> {
         })
     }
 
-    fn failure(&self, error: &SendError) -> ToolResult {
+    fn failure(&self, error: &SendError, timeout: Duration) -> ToolResult {
+        // The request had only what was left of the call's time.
+        let whole_timeout = SendError::TimedOut(timeout);
+        let error = if matches!(error, SendError::TimedOut(_)) { &whole_timeout } else { error };
         let advice = match error {
             SendError::Refused(_) => "Only the app's owner can change that.",
-            _ if self.action.level() != Level::Read && error.may_have_arrived() => {
-                "The change may have taken effect; check before you repeat it."
-            }
+            _ if self.action.level() != Level::Read && error.may_have_arrived() => MAY_HAVE_HAPPENED,
             SendError::TooLarge { .. } => "Ask for less: use a filter or a smaller page size.",
             SendError::Unreachable(_) => {
                 "Nothing was sent. Try again later, or tell the user that the API cannot be reached."
@@ -119,4 +123,13 @@ impl Sending<'_> {
             self.credential.map_or(message.as_str().into(), |credential| credential.scrub(&message)),
         )
     }
+}
+
+fn answer_in(reply: &Reply) -> Answer<'_> {
+    let cut = reply.cut.as_ref().map(|why| match why {
+        SendError::TooLarge { .. } => Cut::TooLarge,
+        _ => Cut::OutOfTime,
+    });
+    let wait = asked_pause(reply.status, &reply.headers);
+    Answer { status: reply.status.as_u16(), headers: &reply.headers, body: &reply.body, wait, cut }
 }

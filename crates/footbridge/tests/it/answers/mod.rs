@@ -91,10 +91,10 @@ async fn an_error_keeps_its_status_and_reason() {
 #[tokio::test]
 async fn an_image_is_an_image_and_other_bytes_are_described() {
     let bytes = |media_type| Api::start(move |_| ([("content-type", media_type)], vec![0x89_u8, 0, 0xff]));
-    let image = get(bytes("image/png").await, json!({})).await;
+    let png = Api::start(|_| ([("content-type", "image/png")], b"\x89PNG\r\n\x1a\n\0")).await;
     assert_eq!(
-        image.0["result"]["content"][0],
-        json!({"type": "image", "mimeType": "image/png", "data": "iQD/"})
+        get(png, json!({})).await.0["result"]["content"][0],
+        json!({"type": "image", "mimeType": "image/png", "data": "iVBORw0KGgoA"})
     );
     assert_has(get(bytes("application/pdf").await, json!({})).await.text(), "application/pdf, 3 bytes");
 }

@@ -1,0 +1,155 @@
+//! What an answer says about its list in the fields around it.
+
+use footbridge_api::Json;
+
+use super::links;
+use crate::words::{self, is_in};
+
+/// Paging facts stand near the top of an answer, among few fields with short names. Anything
+/// beyond these bounds is data.
+pub(super) const MAX_DEPTH: usize = 3;
+pub(super) const MAX_FIELDS: usize = 40;
+const MAX_NAME_BYTES: usize = 64;
+
+// Names of fields, without case or separators.
+const LAST_FLAGS: &str = "last islast islastpage lastpage nomore";
+const TOTALS: &str = "total totalcount totalitems totalresults totalelements totalrecords \
+    totalentries totalsize totalhits totalrows odatacount numfound recordstotal totalvalue";
+const PAGE_COUNTS: &str = "totalpages pagecount pages lastpage numpages";
+const PAGE_NUMBERS: &str = "page currentpage pagenumber number pageindex";
+const PAGE_SIZES: &str = "limit perpage pagesize";
+/// Fields that lend their name to those inside them, as in `next: {href}` and `total: {value}`.
+const NAMING_PARENTS: &str = "next nextpage prev previous prevpage previouspage total";
+
+/// The words that stand beside `next` or `prev` in the name of a pointer to another page.
+const POINTER_WORDS: &str = "page url uri link href path odata records results cursor token";
+
+pub(super) struct Field<'e> {
+    /// Dotted, from the top of the answer.
+    pub path: String,
+    pub words: Vec<String>,
+    /// The words run together.
+    name: String,
+    pub value: &'e Json<'e>,
+}
+
+pub(super) struct Envelope<'e> {
+    pub fields: Vec<Field<'e>>,
+}
+
+/// The words by which the field `key` is known, inside the field `parent`.
+pub(super) fn field_words(parent: &str, key: &str) -> Vec<String> {
+    let mut name = Vec::new();
+    if is_in(NAMING_PARENTS, &words::squash(parent)) {
+        name = words::split(parent);
+    }
+    name.extend(words::split(key));
+    name
+}
+
+/// Whether a field with these words would hold the address of the next page.
+pub(super) fn names_next_page(name: &[String]) -> bool {
+    points(name, "next")
+}
+
+fn points(name: &[String], directions: &str) -> bool {
+    name.iter().any(|word| is_in(directions, word))
+        && name.iter().all(|word| is_in(directions, word) || is_in(POINTER_WORDS, word))
+}
+
+pub(super) fn number(value: &Json<'_>) -> Option<u64> {
+    value.scalar_text()?.parse().ok()
+}
+
+impl<'e> Envelope<'e> {
+    pub fn new(answer: &'e Json<'e>) -> Self {
+        let mut envelope = Self { fields: Vec::new() };
+        envelope.gather(answer, "", "", MAX_DEPTH);
+        envelope
+    }
+
+    fn gather(&mut self, object: &'e Json<'e>, parent_path: &str, parent: &str, depth: usize) {
+        let members = object.members().iter().take(MAX_FIELDS);
+        for (key, value) in members.filter(|(key, _)| key.len() <= MAX_NAME_BYTES) {
+            let path = if parent_path.is_empty() { key.to_string() } else { format!("{parent_path}.{key}") };
+            let words = field_words(parent, key);
+            self.fields.push(Field { path: path.clone(), name: words.concat(), words, value });
+            if depth > 1 {
+                self.gather(value, &path, key, depth - 1);
+            }
+        }
+    }
+
+    /// The fields with a name in `table`, in the table's order.
+    fn named(&self, table: &'static str) -> impl Iterator<Item = &Field<'e>> {
+        table.split(' ').flat_map(|name| self.fields.iter().filter(move |field| field.name == name))
+    }
+
+    fn number(&self, table: &'static str) -> Option<u64> {
+        self.named(table).find_map(|field| number(field.value))
+    }
+
+    pub fn page_count(&self) -> Option<u64> {
+        self.number(PAGE_COUNTS)
+    }
+
+    pub fn page_number(&self) -> Option<u64> {
+        self.number(PAGE_NUMBERS)
+    }
+
+    pub fn page_size(&self) -> Option<u64> {
+        self.number(PAGE_SIZES)
+    }
+
+    /// The fields that may count the items of all pages.
+    pub fn totals(&self) -> impl Iterator<Item = &Field<'e>> {
+        self.named(TOTALS)
+    }
+
+    /// `count` is the total only beside links to other pages. Elsewhere it is the page's length.
+    pub fn count_beside_links(&self) -> Option<u64> {
+        let has = |name| self.named(name).next().is_some();
+        self.number("count").filter(|_| has("next") && has("previous"))
+    }
+
+    /// The flag that says whether pages follow, and what it says.
+    pub fn has_more(&self) -> Option<(&Field<'e>, bool)> {
+        let flags = self.fields.iter().filter_map(|field| match field.value {
+            Json::Bool(flag) => Some((field, *flag)),
+            _ => None,
+        });
+        let says_last = |field: &Field<'_>| is_in(LAST_FLAGS, &field.name);
+        let says_more = |field: &Field<'_>| {
+            field.words.iter().any(|word| word == "more")
+                || is_in("hasmore hasnext hasnextpage istruncated", &field.name)
+        };
+        let more = flags.clone().find(|(field, _)| says_more(field) && !says_last(field));
+        let last = || flags.clone().find(|(field, _)| says_last(field));
+        more.or_else(|| last().map(|(field, is_last)| (field, !is_last)))
+    }
+
+    /// The address of the next page, and the field that holds it.
+    pub fn next_link(&self) -> Option<(&Field<'e>, &'e str)> {
+        self.fields.iter().find_map(|field| {
+            let named = field.value.as_str().filter(|_| names_next_page(&field.words));
+            let link = named.or_else(|| links::next_in_list(field.value))?;
+            links::is_link(link).then_some((field, link))
+        })
+    }
+
+    /// Whether the answer has a place for the next page, and leaves it empty.
+    pub fn has_empty_next(&self) -> bool {
+        let is_empty = |value: &Json<'_>| value.is_null() || value.as_str() == Some("");
+        self.fields.iter().any(|field| names_next_page(&field.words) && is_empty(field.value))
+    }
+
+    /// The fields that point to other pages, which a page token makes needless.
+    pub fn pointers(&self) -> impl Iterator<Item = &Field<'e>> {
+        let is_pointer =
+            |field: &&Field<'_>| points(&field.words, "next prev previous") || field.name == "firstpageuri";
+        self.fields
+            .iter()
+            .filter(|field| !field.value.is_array() && !field.value.is_object())
+            .filter(is_pointer)
+    }
+}

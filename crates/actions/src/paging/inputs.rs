@@ -1,0 +1,149 @@
+//! The inputs that say which page is wanted, and whether a page token does their job.
+
+use footbridge_api::{Combined, Json, Operation, Schemas, Types, is_json_media_type};
+
+use super::cursors::{CursorInput, Likeness};
+use super::{PagingKind, Position, envelope};
+use crate::slot::{PagingInput, Slot};
+use crate::{Action, CheckedArguments, Compiled, Level};
+
+/// Notes which of an action's inputs page.
+pub(crate) fn mark_inputs(slots: &mut [Slot], action: &Action, graph: &Schemas) {
+    let Some(paging) = &action.settings.paging else { return };
+    let is_moved = |slot: &Slot| paging.input.as_ref() == Some(&slot.input.key());
+    let moved = slots.iter().find(|slot| is_moved(slot) && slot.argument().is_some());
+    let has_known_cursor = match moved {
+        Some(slot) if paging.kind == PagingKind::Cursor && paging.next.is_none() => {
+            let input = CursorInput::new(&slot.input.wire);
+            let is_described = answer_schema(&action.operation, graph)
+                .is_some_and(|answer| answer.has_properties() || answer.likely_types() == Types::ARRAY);
+            documents_way_on(&action.operation, graph, &input) || (!is_described && input.is_surely_cursor())
+        }
+        _ => true,
+    };
+    let is_replaced =
+        action.settings.level == Level::Read && may_answer_json(&action.operation) && has_known_cursor;
+    for slot in slots.iter_mut().filter(|slot| slot.argument().is_some()) {
+        let is_moved = is_moved(slot);
+        if is_moved || paging.unused.contains(&slot.input.key()) {
+            slot.paging = Some(PagingInput { is_moved, is_replaced });
+        }
+    }
+}
+
+fn may_answer_json(operation: &Operation) -> bool {
+    let Some(response) = &operation.response else { return true };
+    let may_be_json = |media_type: &String| is_json_media_type(media_type) || media_type.contains('*');
+    response.media_types.is_empty() || response.media_types.iter().any(may_be_json)
+}
+
+fn answer_schema<'g>(operation: &Operation, graph: &'g Schemas) -> Option<Combined<'g>> {
+    Some(graph.combined(operation.response.as_ref()?.schema?))
+}
+
+/// Whether the docs show a link to the next page, or a cursor for `input`.
+fn documents_way_on(operation: &Operation, graph: &Schemas, input: &CursorInput) -> bool {
+    let has_link_header =
+        operation.response.iter().flat_map(|response| &response.headers).any(|name| name == "link");
+    has_link_header
+        || documented_likeness(operation, graph, input).is_some()
+        || documented_fields(operation, graph).iter().any(|name| envelope::names_next_page(name))
+}
+
+/// How well the best of the documented fields and headers suits `input` as its cursor.
+pub(super) fn documented_likeness(
+    operation: &Operation,
+    graph: &Schemas,
+    input: &CursorInput,
+) -> Option<Likeness> {
+    let headers = operation.response.iter().flat_map(|response| &response.headers);
+    let in_headers = headers.filter_map(|header| input.header_likeness(header));
+    let fields = documented_fields(operation, graph);
+    fields.iter().filter_map(|name| input.likeness(name)).chain(in_headers).max()
+}
+
+/// The words of each documented field that stands outside any list.
+pub(super) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<Vec<String>> {
+    let mut names = Vec::new();
+    let mut objects: Vec<_> =
+        answer_schema(operation, graph).map(|answer| ("", answer)).into_iter().collect();
+    for _ in 0..envelope::MAX_DEPTH {
+        let mut inner = Vec::new();
+        for (parent, object) in objects.iter().take(envelope::MAX_FIELDS) {
+            let properties = object.members().flat_map(|member| &member.properties);
+            for (name, id) in properties.take(envelope::MAX_FIELDS) {
+                names.push(envelope::field_words(parent, name));
+                inner.push((&**name, graph.combined(*id)));
+            }
+        }
+        inner.retain(|(_, schema)| schema.has_properties());
+        objects = inner;
+    }
+    names
+}
+
+impl Compiled {
+    /// The input that page tokens move.
+    pub(crate) fn moved_slot(&self) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.is_moved_by_token())
+    }
+
+    /// Whether the docs say where an answer has its cursor, so that one without it is the last.
+    pub(super) fn documents_cursor(&self) -> bool {
+        let action = self.action();
+        let is_declared = action.settings.paging.as_ref().is_some_and(|paging| paging.next.is_some());
+        let input = self.moved_slot().map(|slot| CursorInput::new(&slot.input.wire));
+        is_declared
+            || input.is_some_and(|input| documents_way_on(&action.operation, &self.app.schemas, &input))
+    }
+
+    /// Whether the agent named a page itself.
+    pub(super) fn starts_midway(&self, arguments: &CheckedArguments<'_>) -> bool {
+        let mut slots = self.slots.iter().enumerate();
+        slots.any(|(index, slot)| slot.paging.is_some() && self.given(arguments, index).is_some())
+    }
+
+    /// The value that a call gave to the input at `index` among the slots.
+    pub(super) fn given<'a>(
+        &self,
+        arguments: &'a CheckedArguments<'a>,
+        index: usize,
+    ) -> Option<&'a Json<'a>> {
+        let input = &self.slots.get(index)?.input;
+        match input.parameter {
+            Some(_) => arguments.parameters.get(index)?.as_ref(),
+            None => arguments.body.as_ref()?.get(&input.wire),
+        }
+    }
+
+    /// The value of the input that pages, at `position`.
+    pub(crate) fn paging_value(
+        &self,
+        arguments: &CheckedArguments<'_>,
+        position: &Position,
+    ) -> Option<Json<'static>> {
+        let paging = self.action().settings.paging.as_ref()?;
+        let index = self.slots.iter().position(Slot::is_moved_by_token)?;
+        if *position == Position::Start
+            && let Some(given) = self.given(arguments, index)
+        {
+            return Some(given.to_static());
+        }
+        let input = &self.slots.get(index)?.input;
+        let schema = input.schema(&self.app.schemas);
+        let number = match position {
+            Position::Value(text) => return Some(Json::parse(text).ok()?.to_static()),
+            Position::Number(number) => *number,
+            Position::Start if input.required => match paging.kind {
+                PagingKind::Page => paging.first.unwrap_or(1),
+                PagingKind::Offset => paging.first.unwrap_or(0),
+                _ => return schema.default().cloned(),
+            },
+            Position::Start | Position::Link { .. } => return None,
+        };
+        if schema.likely_types() == Types::STRING {
+            return Some(Json::string(number.to_string()));
+        }
+        Some(Json::count(number))
+    }
+}

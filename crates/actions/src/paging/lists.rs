@@ -1,0 +1,109 @@
+//! Finds the list in an answer, and tells a page from a record that has lists of its own.
+
+use std::cmp::Reverse;
+
+use footbridge_api::Json;
+
+use super::envelope::{Envelope, names_next_page};
+use crate::fields;
+use crate::words::{self, is_in};
+
+/// Where APIs put the list, best first.
+pub(super) const LIST_NAMES: [&str; 12] = [
+    "items", "data", "results", "content", "value", "records", "entries", "hits", "edges", "result", "list",
+    "values",
+];
+/// Lists that come beside the list that was asked for.
+pub(super) const SIDE_LISTS: &str =
+    "errors warnings links link included includes facets aggregations sort filters";
+/// Fields that a record is known by, and that an envelope has no use for.
+const RECORD_NAMES: &str = "id uuid sid slug name title login username email fullname displayname";
+
+/// How many objects may stand around a list.
+const MAX_DEPTH: usize = 2;
+/// An object with more fields is a record or a map.
+const MAX_ENVELOPE_FIELDS: usize = 24;
+/// A page that leaves its empty list out has little else in it.
+const MAX_BARE_FIELDS: usize = 6;
+
+/// Whether the value is one thing with a name or an id, whatever lists it has.
+pub(crate) fn is_record(value: &Json<'_>) -> bool {
+    let names_it = |(name, member): &footbridge_api::json::Member<'_>| {
+        member.scalar_text().is_some() && is_in(RECORD_NAMES, &words::squash(name))
+    };
+    value.members().len() > MAX_ENVELOPE_FIELDS || value.members().iter().any(names_it)
+}
+
+/// The dotted path of the list that an answer is, or that it wraps.
+pub(crate) fn find_list(answer: &Json<'_>) -> Option<String> {
+    list_within(answer, MAX_DEPTH, false)
+}
+
+/// The dotted path of the likeliest list in an answer, even inside a record.
+pub(crate) fn find_any_list(answer: &Json<'_>) -> Option<String> {
+    list_within(answer, MAX_DEPTH, true)
+}
+
+fn list_within(value: &Json<'_>, depth: usize, enters_records: bool) -> Option<String> {
+    if value.is_array() {
+        return Some(String::new());
+    }
+    let has_lists = value.members().iter().any(|(_, member)| member.is_array() || member.is_object());
+    if depth == 0 || !has_lists || (!enters_records && is_record(value)) {
+        return None;
+    }
+    let mut candidates = Vec::new();
+    for (name, member) in value.members().iter().filter(|(name, _)| !is_in(SIDE_LISTS, name)) {
+        let Some(below) = list_within(member, depth - 1, enters_records) else { continue };
+        let length = fields::at(member, &below).map_or(0, |list| list.items().len());
+        let known = LIST_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        let rank = (known.unwrap_or(LIST_NAMES.len()), Reverse(length), !below.is_empty());
+        let path = if below.is_empty() { name.to_string() } else { format!("{name}.{below}") };
+        candidates.push((rank, path));
+    }
+    candidates.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, path)| path)
+}
+
+/// Where a page keys its items by id, turns them into a list of one-field objects. Gives its path.
+pub(crate) fn list_from_map(answer: &mut Json<'_>) -> Option<String> {
+    // The parts of one record differ from each other, and the items of a list do not.
+    let holds_like_records = |map: &Json<'_>| {
+        let first_name = |item: &Json<'_>| item.members().first().map(|(name, _)| name.to_string());
+        let mut names = map.members().iter().map(|(_, item)| first_name(item));
+        names.next().flatten().is_some_and(|first| names.all(|name| name.as_ref() == Some(&first)))
+    };
+    if is_record(answer) {
+        return None;
+    }
+    let name = LIST_NAMES.into_iter().find(|name| answer.get(name).is_some_and(holds_like_records))?;
+    let map = answer.get_mut(name)?;
+    let Json::Object(members) = std::mem::take(map) else { return None };
+    *map = Json::Array(members.into_iter().map(|member| Json::Object(vec![member])).collect());
+    Some(name.to_owned())
+}
+
+/// Gives an empty list to a page that has only its cursor, as some APIs leave one out. Gives its path.
+pub(crate) fn list_for_bare_page(answer: &mut Json<'_>) -> Option<String> {
+    let envelope = Envelope::new(answer);
+    let has_cursor = envelope.fields.iter().any(|field| names_next_page(&field.words));
+    let is_bare = has_cursor && envelope.fields.len() <= MAX_BARE_FIELDS && !is_record(answer);
+    if !is_bare || answer.get("items").is_some() {
+        return None;
+    }
+    answer.set("items", Json::Array(Vec::new()));
+    Some("items".to_owned())
+}
+
+/// Whether the answer itself says that more of its list is to come.
+pub(crate) fn says_more(answer: &Json<'_>) -> bool {
+    let envelope = Envelope::new(answer);
+    match envelope.has_more() {
+        Some((_, has_more)) => has_more,
+        None => envelope.next_link().is_some(),
+    }
+}
+
+/// Whether the answer has a link to the next page of its list.
+pub(crate) fn has_next_link(answer: &Json<'_>) -> bool {
+    Envelope::new(answer).next_link().is_some()
+}
