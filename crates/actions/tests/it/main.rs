@@ -6,6 +6,8 @@ mod checking;
 mod drafting;
 mod drift;
 mod hiding;
+mod outcomes;
+mod paging;
 mod sample;
 mod skimming;
 mod wording;

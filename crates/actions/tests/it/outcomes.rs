@@ -1,0 +1,121 @@
+//! A result says what happened, whatever the status and the labels of the answer claim.
+
+use footbridge_actions::{Content, Cut, Release, ToolResult};
+use serde_json::{Value, json};
+
+use crate::sample::{self, Served, text_of};
+
+fn result(method: &str, responses: Value, served: Served) -> ToolResult {
+    let release = Release::new(sample::app(json!({"/notes": {method: {"responses": responses}}})));
+    sample::call(&release, &json!({}), |_| served.clone())
+}
+
+fn read(served: Served) -> ToolResult {
+    result("get", json!({}), served)
+}
+
+fn redirect(status: u16, location: &str) -> Served {
+    Served { status, headers: vec![("location", location.to_owned())], ..Served::text("text/html", "") }
+}
+
+#[track_caller]
+fn assert_says(result: &ToolResult, is_error: bool, piece: &str) {
+    let all = format!("{}\n{}", text_of(result), result.note.as_deref().unwrap_or_default());
+    assert!(result.is_error == is_error && all.contains(piece), "{result:.1000?}");
+}
+
+#[test]
+fn a_redirect_is_an_answer_only_where_the_docs_say_so_and_the_call_was_carried_out() {
+    let documented = json!({"3XX": {"description": "Elsewhere"}});
+    assert_says(&result("post", documented.clone(), redirect(303, "/notes/7")), false, "/notes/7");
+    assert_says(&result("post", documented.clone(), redirect(307, "/v2/notes")), true, "example.com/v2.");
+    assert_says(&result("get", documented, redirect(302, "/login")), true, "No credential is set");
+    assert_says(&result("post", json!({}), redirect(303, "/notes/7")), true, "may have taken effect");
+    assert_says(&read(redirect(308, "/notes/")), true, "trailing slash");
+}
+
+#[test]
+fn a_missing_list_points_to_the_address_and_not_to_ids() {
+    assert_says(&read(Served { status: 404, ..Served::json(json!({})) }), true, "base path");
+}
+
+#[test]
+fn a_rate_limit_is_told_under_any_status() {
+    let limited = json!({"ok": false, "error": "slow down", "parameters": {"retry_after": 42}});
+    assert_says(&read(Served::json(limited)), true, "Wait 42 seconds");
+    let forbidden = Served { status: 403, ..Served::json(json!({"message": "API rate limit exceeded"})) };
+    assert_says(&read(forbidden), true, "That is a rate limit");
+}
+
+#[test]
+fn documented_headers_are_shown_without_secrets() {
+    let responses = json!({"200": {"headers": {"X-Version": {}, "X-Auth-Token": {}, "Set-Cookie": {}}}});
+    let headers = [("x-version", "v7"), ("x-auth-token", "hush"), ("set-cookie", "hush"), ("x-other", "no")];
+    let headers = headers.map(|(name, value)| (name, value.to_owned())).to_vec();
+    let note = result("get", responses, Served { headers, ..Served::json(json!({"id": 1})) }).note.unwrap();
+    assert!(note.contains(r#"Headers: {"x-version":"v7"}"#) && !note.contains("hush"), "{note}");
+}
+
+#[test]
+fn accepted_work_is_not_called_finished() {
+    let accepted = Served { status: 202, ..Served::json(json!({"id": 1})) };
+    assert_says(&result("post", json!({}), accepted), false, "may not be finished");
+}
+
+#[test]
+fn a_web_page_is_an_answer_where_the_docs_promise_one() {
+    let page = || Served::text("text/html", "<!doctype html><h1>Sign in</h1><input type=password>");
+    assert_says(&result("get", json!({"200": {"content": {"text/html": {}}}}), page()), false, "<h1>");
+    assert_says(&read(page()), true, "It is a sign-in page");
+}
+
+#[test]
+fn the_bytes_decide_what_is_an_image() {
+    let bytes = |label, body: &[u8]| Served { body: body.to_vec(), ..Served::text(label, "") };
+    let image = read(bytes("application/octet-stream", b"GIF89a\x01\0\x01\0\x80"));
+    assert!(matches!(image.content, Content::Image { media_type, .. } if media_type == "image/gif"));
+    assert_says(&read(bytes("image/gif", b"GIFT cards")), false, "GIFT cards");
+    assert_says(&read(bytes("image/png", b"\x89\0\xff")), false, "3 bytes long");
+}
+
+#[test]
+fn a_page_may_name_its_own_encoding() {
+    let page = b"<html><meta charset=\"iso-8859-1\"><p>Jos\xe9</p>".to_vec();
+    assert_says(&read(Served { body: page, ..Served::text("text/html", "") }), false, "Jos\u{e9}");
+}
+
+#[test]
+fn an_unknown_compression_is_an_error() {
+    let headers = vec![("content-encoding", "compress".to_owned())];
+    let packed = Served { headers, body: b"\x1f\x9d\x90\x7b".to_vec(), ..Served::json(json!({})) };
+    assert_says(&read(packed), true, "compressed as compress");
+}
+
+#[test]
+fn a_text_that_was_cut_off_loses_its_broken_last_line() {
+    let log = Served { cut: Some(Cut::TooLarge), ..Served::text("text/plain", "one\ntwo\nghp_0123") };
+    let result = read(log);
+    assert_eq!(text_of(&result), "one\ntwo\n");
+    assert_says(&result, false, "cut off after 16 bytes");
+}
+
+fn brief(item: impl Fn(usize) -> Value) -> Value {
+    let padded = |position| {
+        let mut item = item(position);
+        item["details"] = json!("x".repeat(300));
+        item
+    };
+    let result = read(Served::json((0..20).map(padded).collect::<Value>()));
+    serde_json::from_str::<Value>(text_of(&result)).unwrap()[1].clone()
+}
+
+#[test]
+fn a_short_list_keeps_what_identifies_each_item() {
+    let hit = |at| json!({"name": "a.md", "sha": at, "repository": {"id": 1, "full_name": "ann/site"}});
+    assert_eq!(brief(hit), json!({"name": "a.md", "sha": 1, "repository": {"full_name": "ann/site"}}));
+    let alert = |at| json!({"name": "DiskFull", "tags": {"host": format!("db-{at}")}});
+    assert_eq!(brief(alert), alert(1));
+    // The path `/notes` already says where these lie.
+    let note = |at| json!({"id": at, "title": "Milk", "project": {"name": "notes"}});
+    assert_eq!(brief(note), json!({"id": 1, "title": "Milk"}));
+}
