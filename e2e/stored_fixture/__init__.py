@@ -1,0 +1,1 @@
+"""How the stored data in crates/footbridge/tests/data/format-5 was made."""
