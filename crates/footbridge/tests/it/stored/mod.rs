@@ -12,6 +12,7 @@ mod console;
 mod drift;
 mod durability;
 mod editing;
+mod format_5;
 mod log;
 mod operating;
 mod people;
