@@ -3,15 +3,12 @@
 use footbridge_api::{BodyKind, Json, Place};
 use sha2::{Digest, Sha256};
 
-use crate::check::{self, Checker, Problem, Step};
+use crate::check::{self, Checker, MAX_PROBLEMS, Problem, Step};
 use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::fields::Selection;
 use crate::paging::Bookmark;
-use crate::slot::Role;
+use crate::slot::{Role, Slot};
 use crate::{Level, Request, inputs, secrets, words};
-
-/// Past this many, a model does better to fix the first ones and try again.
-const MAX_PROBLEMS: usize = 20;
 
 /// Only [`Compiled::check`] makes one, and only this can become a request.
 #[derive(Debug)]
@@ -125,12 +122,7 @@ impl Compiled {
         let mut values: Vec<Option<Json<'a>>> = self.slots.iter().map(|slot| pinned(&slot.role)).collect();
         let Json::Object(members) = given else { return self.with_order(values) };
         for (name, value) in members {
-            match self
-                .slots
-                .iter()
-                .position(|slot| slot.argument() == Some(&name))
-                .and_then(|at| values.get_mut(at))
-            {
+            match self.positions.get(&*name).and_then(|at| values.get_mut(*at)) {
                 Some(slot) => *slot = Some(value),
                 None if problems.len() > MAX_PROBLEMS => break,
                 None => problems
@@ -168,11 +160,11 @@ impl Compiled {
     }
 
     /// Puts the body together under the API's own names, so that rules across its properties hold.
-    fn check_body<'a>(
-        &self,
+    fn check_body<'a, 'g>(
+        &'g self,
         values: &mut [Option<Json<'a>>],
         further: Option<Json<'a>>,
-        checker: &mut Checker<'_>,
+        checker: &mut Checker<'g>,
         problems: &mut Vec<Problem>,
     ) -> Option<Json<'a>> {
         let (body, graph) = (self.action().operation.body.as_ref()?, &self.app.schemas);
@@ -209,16 +201,14 @@ impl Compiled {
         let mut value = Json::Object(members);
         let moved = self.slots.iter().find(|slot| slot.is_moved_by_token());
         let names_page = moved.is_some_and(|slot| value.get(&slot.input.wire).is_some());
-        let is_ours = |problem: &Problem| {
-            let slot = self
-                .slots
-                .iter()
-                .find(|slot| slot.input.place == Place::Body && problem.argument() == Some(&slot.input.wire));
-            // Binding fills in the first page where the agent names none.
-            slot.is_some_and(|slot| slot.argument().is_none() || (slot.is_moved_by_token() && !names_page))
-        };
-        let found = checker.run(&mut value, &schema).into_iter().filter(|problem| !is_ours(problem));
-        problems.extend(found.map(|problem| self.in_agents_words(problem)));
+        // Binding fills in the first page where the agent names none.
+        let is_ours = |slot: &&Slot| slot.argument().is_none() || (slot.is_moved_by_token() && !names_page);
+        let ours: Vec<_> =
+            self.slots.iter().filter(|slot| slot.input.place == Place::Body).filter(is_ours).collect();
+        let mut found = checker.run(&mut value, &schema);
+        found.retain(|problem| ours.iter().all(|slot| problem.argument() != Some(&slot.input.wire)));
+        found.truncate(MAX_PROBLEMS + 1);
+        problems.extend(found.into_iter().map(|problem| self.in_agents_words(problem)));
         Some(value)
     }
 
@@ -270,9 +260,7 @@ impl Compiled {
             message += "\n- There are more problems than these.";
         }
         if problems.iter().any(|problem| problem.is_guess && problem.path.len() == 1) {
-            let is_required = |name: &str| {
-                self.slots.iter().any(|slot| slot.is_required() && slot.argument() == Some(name))
-            };
+            let is_required = |name: &str| self.slot_named(name).is_some_and(Slot::is_required);
             let names = self
                 .argument_names()
                 .map(|name| if is_required(name) { format!("{name} (required)") } else { name.into() });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footbridge_api::{Others, Place, Template};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::Rivals;
 use crate::check::Patterns;
@@ -27,6 +27,8 @@ pub struct Compiled {
     pub(crate) server: Option<String>,
     /// Parameters first, then what goes in the body.
     pub(crate) slots: Vec<Slot>,
+    /// Of each argument among the slots, by its name.
+    pub(crate) positions: FxHashMap<String, usize>,
     /// The argument for fields that a flat body admits without listing them.
     pub(crate) further: Option<String>,
     pub(crate) accept: String,
@@ -54,7 +56,10 @@ impl Compiled {
         let siblings =
             siblings.filter(|other| other.method == operation.method && other.server == operation.server);
         let media_types = operation.response.as_ref().map(|response| response.media_types.join(", "));
+        let names =
+            slots.iter().enumerate().rev().filter_map(|(at, slot)| Some((slot.argument()?.to_owned(), at)));
         Self {
+            positions: names.collect(),
             server: app.server_of(operation),
             further: Some("additional_properties".to_owned())
                 .filter(|name| admits_further && !taken.contains(name)),
@@ -95,6 +100,10 @@ impl Compiled {
 
     pub fn sign(&self, request: &mut Request, credential: &Credential) {
         request.sign(&self.sign_in, credential);
+    }
+
+    pub(crate) fn slot_named(&self, argument: &str) -> Option<&Slot> {
+        self.slots.get(*self.positions.get(argument)?)
     }
 
     /// The name of each argument in the tool's schema, with the key of its input.

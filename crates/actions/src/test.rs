@@ -108,7 +108,7 @@ impl Release {
 
 impl Compiled {
     fn read_input(&self, name: &str, value: &mut Json<'_>) -> Result<(), String> {
-        match self.slots.iter().find(|slot| slot.argument() == Some(name)) {
+        match self.slot_named(name) {
             Some(slot) if slot.input.required && value.is_null() => {
                 Err("is required, so it cannot be null".into())
             }

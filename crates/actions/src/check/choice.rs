@@ -1,59 +1,97 @@
 //! `anyOf` and `oneOf`.
 
-use footbridge_api::{Alternatives, Combined, Json, Types};
+use footbridge_api::{Alternatives, Json, Types};
 
-use super::{Checker, Problem, Trial, problem};
+use super::prepared::Prepared;
+use super::{CHEAP_TESTS_IN_A_STEP, Checker, MAX_STEPS, Problem, Trial, problem};
 
-impl Checker<'_> {
+/// With this many branches, trying them costs more than remembering that a value has passed.
+const MANY_BRANCHES: usize = 8;
+
+impl<'g> Checker<'g> {
     pub(super) fn check_choice<'v>(
         &mut self,
         value: &Json<'v>,
-        schema: &Combined<'_>,
+        prepared: &Prepared<'g>,
         choice: &Alternatives,
     ) -> Option<Json<'v>> {
+        let is_worth_remembering = choice.branches.len() >= MANY_BRANCHES && value.scalar_text().is_some();
+        if is_worth_remembering && prepared.accepted.borrow().contains(&value.to_static()) {
+            return None;
+        }
+        let doubts = self.doubts;
+        let branches = self.branches_of(prepared);
+        self.steps += branches.len() / CHEAP_TESTS_IN_A_STEP;
         let mut passed = Vec::new();
         let mut failed = Vec::new();
-        for branch in schema.branches() {
-            let Trial { problems, converted } = self.trial(value, &branch);
+        for (at, branch) in branches.iter().enumerate() {
+            if self.rules_out(branch, value) {
+                continue;
+            }
+            let Trial { problems, converted } = self.trial(value, branch);
             if !problems.is_empty() {
-                failed.push(problems);
+                failed.push((at, problems));
             } else if converted.is_none() && !(choice.exclusive && value.is_object()) {
+                if is_worth_remembering && self.doubts == doubts {
+                    prepared.accepted.borrow_mut().insert(value.to_static());
+                }
                 return None;
             } else {
                 passed.push((branch, converted));
             }
         }
         if passed.is_empty() {
-            self.report_nearest(value, failed);
+            // What is wrong for the branches that were ruled out matters only here.
+            let mut tried = failed.into_iter().peekable();
+            let all = branches.iter().enumerate().map(|(at, branch)| {
+                let known = tried.next_if(|(tried, _)| *tried == at).map(|(_, problems)| problems);
+                known.unwrap_or_else(|| self.trial(value, branch).problems)
+            });
+            let all = all.collect();
+            self.report_nearest(value, all);
             return None;
         }
-        if choice.exclusive {
-            self.refuse_rivals(&passed.iter().map(|(branch, _)| branch).collect::<Vec<_>>());
+        if choice.exclusive && self.doubts == doubts {
+            self.refuse_rivals(&passed.iter().map(|(branch, _)| *branch).collect::<Vec<_>>());
         }
         passed.into_iter().map(|(_, converted)| converted).min_by_key(Option::is_some)?
     }
 
+    fn branches_of<'p>(&mut self, prepared: &'p Prepared<'g>) -> &'p [Prepared<'g>] {
+        prepared.branches.get_or_init(|| {
+            let within_limit = |branch| (self.steps <= MAX_STEPS).then(|| self.prepare_anew(branch));
+            prepared.schema.branches().map_while(within_limit).collect()
+        })
+    }
+
+    /// Whether a glance shows that the value cannot fit the branch.
+    fn rules_out(&mut self, branch: &Prepared<'g>, value: &Json<'_>) -> bool {
+        if branch.open_choice.is_some() || value.is_null() || self.steps > MAX_STEPS {
+            return false;
+        }
+        if value.is_object() {
+            return self.fields_of(branch).rule_out(value, &branch.schema);
+        }
+        // A value of another type may yet be converted.
+        let is_settled = value.scalar_text().is_some() && branch.types.has(Types::of(value));
+        is_settled && branch.choices.as_ref().is_some_and(|choices| !choices.has(value))
+    }
+
     /// Sources write `oneOf` for branches that overlap, where the API takes either. Only branches
     /// that each require something of their own are taken to exclude each other.
-    fn refuse_rivals(&mut self, passed: &[&Combined<'_>]) {
+    fn refuse_rivals(&mut self, passed: &[&Prepared<'g>]) {
         let [first, others @ ..] = passed else { return };
-        if first.members().any(|member| member.has_subtypes) {
+        if others.is_empty() || first.schema.members().any(|member| member.has_subtypes) {
             return;
         }
-        let needs = first.required();
-        let rival = others
-            .iter()
-            .map(|other| other.required())
-            .find(|theirs| !theirs.is_subset(&needs) && !needs.is_subset(theirs));
-        let is_covered = |theirs: &indexmap::IndexSet<&str>| {
-            others
-                .iter()
-                .map(|other| other.required())
-                .any(|all| all.is_superset(&needs) && all.is_superset(theirs))
-        };
-        if let Some(theirs) = rival.filter(|theirs| !is_covered(theirs)) {
-            let (one, other) =
-                (problem::listed(needs.difference(&theirs)), problem::listed(theirs.difference(&needs)));
+        let needs = &self.fields_of(first).required;
+        let others: Vec<_> = others.iter().map(|other| &self.fields_of(other).required).collect();
+        let rival = others.iter().find(|theirs| !theirs.is_subset(needs) && !needs.is_subset(theirs));
+        let Some(theirs) = rival else { return };
+        let is_covered = others.iter().any(|all| all.is_superset(needs) && all.is_superset(theirs));
+        if !is_covered {
+            let one = problem::listed(needs.difference(theirs));
+            let other = problem::listed(theirs.difference(needs));
             self.refuse(format!("must have either {one} or {other}, not both"));
         }
     }
@@ -70,12 +108,10 @@ impl Checker<'_> {
         failed.dedup();
         match failed.as_mut_slice() {
             [] => {
-                self.refuse(problem::wrong_type(value, types));
-                if let Some(problem) = self.problems.last_mut() {
-                    problem.wanted = Some(types);
-                }
+                let message = problem::wrong_type(value, types);
+                self.record(Problem { wanted: Some(types), ..self.problem(message) });
             }
-            [only] => self.problems.append(only),
+            [only] => self.adopt(std::mem::take(only)),
             several => {
                 let form = |problems: &Vec<Problem>| {
                     let sentences =

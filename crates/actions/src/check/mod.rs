@@ -8,26 +8,59 @@ mod collections;
 mod formats;
 mod numbers;
 mod patterns;
+mod prepared;
 mod problem;
 
-use footbridge_api::{Combined, Json, Rule, SchemaId, Types};
+use std::rc::Rc;
+use std::time::Duration;
+
+use footbridge_api::{Combined, Json, Rule, SchemaId, Schemas, Types};
+use rustc_hash::FxHashMap;
 
 pub(crate) use formats::true_format;
 pub(crate) use numbers::{canonical, decimal};
-pub(crate) use patterns::Patterns;
+pub(crate) use patterns::{Patterns, demands_slash};
+use prepared::{Fields, Prepared};
 pub(crate) use problem::{Problem, Step, listed, quoted};
 
+/// Past this many, a model does better to fix the first ones and try again.
+pub(crate) const MAX_PROBLEMS: usize = 20;
 /// Enough for a megabyte of arguments; only a schema whose choices multiply at every level needs more.
-const MAX_STEPS: usize = 2_000_000;
+const MAX_STEPS: usize = 4_000_000;
 /// Values nest 128 levels at most, but a schema can also lead back to itself without a step into the value.
 const MAX_NESTING: usize = 400;
+/// A prepared schema is kept for the whole check, so its steps stand for memory too.
+const STEPS_TO_PREPARE: usize = 100;
+const STEPS_TO_PREPARE_AN_ENTRY: usize = 4;
+/// Such as comparing two names, or reading a word of a text.
+const CHEAP_TESTS_IN_A_STEP: usize = 16;
+/// Enough to compare thousands of unknown names with hundreds of known ones.
+const SPELLING_EFFORT: usize = 2_000_000;
 
-pub(crate) struct Checker<'p> {
-    patterns: &'p Patterns,
+pub(crate) struct Checker<'g> {
+    patterns: &'g Patterns,
+    prepared: FxHashMap<Vec<SchemaId>, Rc<Prepared<'g>>>,
     problems: Vec<Problem>,
+    room: Room,
     path: Vec<Step>,
     steps: usize,
     nesting: usize,
+    /// How often a pattern could not be decided.
+    doubts: usize,
+    spelling_effort: usize,
+    backtracking_time: Duration,
+}
+
+/// How many more problems are worth finding. Guesses count apart, because some rules ignore them.
+#[derive(Clone, Copy)]
+struct Room {
+    faults: usize,
+    guesses: usize,
+}
+
+impl Room {
+    /// One more than is shown, which tells that there are more.
+    const FULL: Self = Self { faults: MAX_PROBLEMS + 1, guesses: MAX_PROBLEMS + 1 };
 }
 
 /// What a branch made of a value.
@@ -36,70 +69,115 @@ struct Trial<'v> {
     converted: Option<Json<'v>>,
 }
 
-impl<'p> Checker<'p> {
-    pub fn new(patterns: &'p Patterns) -> Self {
-        Self { patterns, problems: Vec::new(), path: Vec::new(), steps: 0, nesting: 0 }
+impl<'g> Checker<'g> {
+    pub fn new(patterns: &'g Patterns) -> Self {
+        Self {
+            patterns,
+            prepared: FxHashMap::default(),
+            problems: Vec::new(),
+            room: Room::FULL,
+            path: Vec::new(),
+            steps: 0,
+            nesting: 0,
+            doubts: 0,
+            spelling_effort: SPELLING_EFFORT,
+            backtracking_time: patterns::BACKTRACKING_TIME,
+        }
     }
 
-    /// Converts `value` in place, and gives what is wrong with it.
-    pub fn run(&mut self, value: &mut Json<'_>, schema: &Combined<'_>) -> Vec<Problem> {
-        if let Some(converted) = self.check(value, schema) {
+    /// Converts `value` in place, and gives the first things that are wrong with it. Each listed field of
+    /// an object is looked at, however much is wrong with the others.
+    pub fn run(&mut self, value: &mut Json<'_>, schema: &Combined<'g>) -> Vec<Problem> {
+        let trial = self.trial(value, &Prepared::new(schema.clone()));
+        if self.steps > MAX_STEPS {
+            return vec![
+                self.problem("is too complex to check against this action's schema; send less at once"),
+            ];
+        }
+        if let Some(converted) = trial.converted {
             *value = converted;
         }
-        if self.steps > MAX_STEPS {
-            self.problems.clear();
-            self.refuse("is too complex to check against this action's schema; send less at once");
+        trial.problems
+    }
+
+    fn prepare(&mut self, graph: &'g Schemas, ids: &[SchemaId]) -> Rc<Prepared<'g>> {
+        if let Some(known) = self.prepared.get(ids) {
+            return known.clone();
         }
-        std::mem::take(&mut self.problems)
+        let prepared = Rc::new(self.prepare_anew(graph.combine(ids)));
+        self.prepared.insert(ids.to_vec(), prepared.clone());
+        prepared
+    }
+
+    fn prepare_anew(&mut self, schema: Combined<'g>) -> Prepared<'g> {
+        let prepared = Prepared::new(schema);
+        let choices = prepared.choices.as_ref().map_or(0, |choices| choices.all.len());
+        self.steps += STEPS_TO_PREPARE + prepared.weight + choices;
+        prepared
+    }
+
+    fn fields_of<'p>(&mut self, prepared: &'p Prepared<'g>) -> &'p Fields<'g> {
+        prepared.fields.get_or_init(|| {
+            let fields = Fields::new(&prepared.schema);
+            self.steps += STEPS_TO_PREPARE_AN_ENTRY * (fields.properties.len() + fields.required.len());
+            fields
+        })
+    }
+
+    /// Whether the value is already refused, and looking further would add nothing to the message.
+    fn is_finished(&self) -> bool {
+        self.room.faults == 0 || self.steps > MAX_STEPS
     }
 
     /// Gives a new value only where it converted something.
-    fn check<'v>(&mut self, value: &Json<'v>, schema: &Combined<'_>) -> Option<Json<'v>> {
-        self.steps += schema.ids().len().max(1);
+    fn check<'v>(&mut self, value: &Json<'v>, prepared: &Prepared<'g>) -> Option<Json<'v>> {
+        self.steps += prepared.weight + value.as_str().map_or(0, str::len) / CHEAP_TESTS_IN_A_STEP.pow(2);
         if self.nesting > MAX_NESTING {
             self.steps += MAX_STEPS;
         }
-        if self.steps > MAX_STEPS || (value.is_null() && schema.says_nullable()) {
+        if self.is_finished() || (value.is_null() && prepared.schema.says_nullable()) {
             return None;
         }
         self.nesting += 1;
-        let converted = match schema.open_choice() {
-            Some(choice) => self.check_choice(value, schema, choice),
-            None => self.check_settled(value, schema),
+        let converted = match prepared.open_choice {
+            Some(choice) => self.check_choice(value, prepared, choice),
+            None => self.check_settled(value, prepared),
         };
         self.nesting -= 1;
         converted
     }
 
-    fn check_settled<'v>(&mut self, given: &Json<'v>, schema: &Combined<'_>) -> Option<Json<'v>> {
-        let types = schema.likely_types();
-        if given.is_null() && types == Types::ANY {
+    fn check_settled<'v>(&mut self, given: &Json<'v>, prepared: &Prepared<'g>) -> Option<Json<'v>> {
+        let Prepared { schema, types, .. } = prepared;
+        if given.is_null() && *types == Types::ANY {
             return None;
         }
         let mut converted = None;
         if given.is_null() || !types.has(Types::of(given)) {
-            converted = convert(given, types);
+            converted = convert(given, *types);
             if converted.is_none() {
-                self.refuse_type(given, schema);
+                let message = self.not_allowed(given, prepared);
+                self.record(Problem { wanted: Some(*types), ..self.problem(message) });
                 return None;
             }
         }
         let value = converted.as_ref().unwrap_or(given);
-        if let Some(choices) = schema.choices()
-            && !choices.iter().any(|choice| numbers::same_value(choice, value))
-        {
-            self.refuse(problem::not_a_choice(value, &choices));
+        if prepared.choices.as_ref().is_some_and(|choices| !choices.has(value)) {
+            let message = self.not_allowed(value, prepared);
+            self.refuse(message);
             return None;
         }
         let inner = match value {
-            Json::Object(_) => self.check_object(value, schema),
+            Json::Object(_) => self.check_object(value, prepared),
             Json::Array(items) => self.check_array(items, schema),
             Json::String(text) => {
                 self.check_text(text, schema);
                 None
             }
             Json::Number(digits) => {
-                numbers::broken_rules(digits, schema).into_iter().for_each(|message| self.refuse(message));
+                for message in numbers::broken_rules(digits, schema) {
+                    self.refuse(message);
+                }
                 None
             }
             _ => None,
@@ -118,7 +196,7 @@ impl<'p> Checker<'p> {
                 Rule::MaxLength(most) if text.chars().count() > *most => {
                     self.refuse(format!("must have at most {most} characters, not {}", text.chars().count()));
                 }
-                Rule::Pattern(pattern) if self.patterns.matches(pattern, text) == Some(false) => {
+                Rule::Pattern(pattern) if self.matches(pattern, text) == Some(false) => {
                     self.refuse(format!("must match the pattern {pattern}"));
                 }
                 _ => {}
@@ -129,38 +207,64 @@ impl<'p> Checker<'p> {
         }
     }
 
-    fn check_conditions(&mut self, value: &Json<'_>, schema: &Combined<'_>) {
+    fn matches(&mut self, pattern: &str, text: &str) -> Option<bool> {
+        let verdict = self.patterns.matches(pattern, text, &mut self.backtracking_time);
+        self.doubts += usize::from(verdict.is_none());
+        verdict
+    }
+
+    fn check_conditions(&mut self, value: &Json<'_>, schema: &Combined<'g>) {
         let graph = schema.graph();
         for rule in schema.rules() {
-            let also =
-                match rule {
-                    Rule::Not(banned)
-                        if *banned != SchemaId::ANY && self.fits(value, &graph.combined(*banned)) =>
-                    {
-                        self.refuse(problem::banned(&graph.combined(*banned)));
-                        continue;
+            let also = match rule {
+                Rule::Not(banned) if *banned != SchemaId::ANY => {
+                    let banned = self.prepare(graph, &[*banned]);
+                    if self.fits(value, &banned) == Some(true) {
+                        self.refuse(problem::banned(&banned));
                     }
-                    Rule::If { condition, then, otherwise } => {
-                        if self.fits(value, &graph.combined(*condition)) { then } else { otherwise }
+                    continue;
+                }
+                Rule::If { condition, then, otherwise } => {
+                    let condition = self.prepare(graph, &[*condition]);
+                    match self.fits(value, &condition) {
+                        Some(true) => then,
+                        Some(false) => otherwise,
+                        None => continue,
                     }
-                    Rule::Dependent(name, needs) if value.get(name).is_some() => needs,
-                    _ => continue,
-                };
-            let problems = self.trial(value, &graph.combined(*also)).problems;
-            self.problems.extend(problems.into_iter().filter(|problem| !problem.is_guess));
+                }
+                Rule::Dependent(name, needs) if value.get(name).is_some() => needs,
+                _ => continue,
+            };
+            let also = self.prepare(graph, &[*also]);
+            let problems = self.trial(value, &also).problems;
+            self.adopt(problems.into_iter().filter(|problem| !problem.is_guess));
         }
     }
 
-    fn trial<'v>(&mut self, value: &Json<'v>, schema: &Combined<'_>) -> Trial<'v> {
+    fn trial<'v>(&mut self, value: &Json<'v>, prepared: &Prepared<'g>) -> Trial<'v> {
         let before = self.problems.len();
-        let converted = self.check(value, schema);
+        let converted = self.with_own_room(true, |checker| checker.check(value, prepared));
         Trial { problems: self.problems.split_off(before), converted }
     }
 
-    /// Whether the value fits as it stands, by the letter of the schema.
-    fn fits(&mut self, value: &Json<'_>, schema: &Combined<'_>) -> bool {
-        let trial = self.trial(value, schema);
-        trial.converted.is_none() && trial.problems.iter().all(|problem| problem.is_guess)
+    /// Whether the value fits as it stands, by the letter of the schema. `None` where that hangs on a
+    /// pattern that could not be decided.
+    fn fits(&mut self, value: &Json<'_>, prepared: &Prepared<'g>) -> Option<bool> {
+        let doubts = self.doubts;
+        let trial = self.trial(value, prepared);
+        let fits = trial.converted.is_none() && trial.problems.iter().all(|problem| problem.is_guess);
+        (!fits || self.doubts == doubts).then_some(fits)
+    }
+
+    /// With `is_own`, the problems that `work` finds take no room from others.
+    fn with_own_room<T>(&mut self, is_own: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        if !is_own {
+            return work(self);
+        }
+        let room = std::mem::replace(&mut self.room, Room::FULL);
+        let result = work(self);
+        self.room = room;
+        result
     }
 
     fn at<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -170,22 +274,39 @@ impl<'p> Checker<'p> {
         result
     }
 
-    fn refuse(&mut self, message: impl Into<String>) {
-        self.steps += self.path.len();
-        self.problems.push(Problem {
-            path: self.path.clone(),
-            message: message.into(),
-            ..Problem::default()
-        });
+    fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem { path: self.path.clone(), message: message.into(), ..Problem::default() }
     }
 
-    fn refuse_type(&mut self, given: &Json<'_>, schema: &Combined<'_>) {
-        self.refuse(match schema.choices() {
-            Some(choices) => problem::not_a_choice(given, &choices),
-            None => problem::wrong_type(given, schema.likely_types()),
-        });
-        if let Some(problem) = self.problems.last_mut() {
-            problem.wanted = Some(schema.likely_types());
+    fn refuse(&mut self, message: impl Into<String>) {
+        self.record(self.problem(message));
+    }
+
+    fn record(&mut self, problem: Problem) {
+        self.steps += problem.path.len() + problem.message.len() / CHEAP_TESTS_IN_A_STEP;
+        let room = if problem.is_guess { &mut self.room.guesses } else { &mut self.room.faults };
+        if *room > 0 {
+            *room -= 1;
+            self.problems.push(problem);
+        }
+    }
+
+    /// Takes over a trial's problems. Those of the outermost value's fields are all kept, as in `run`.
+    fn adopt(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        if self.path.is_empty() {
+            self.problems.extend(problems);
+            return;
+        }
+        for problem in problems {
+            self.record(problem);
+        }
+    }
+
+    /// The message for a value of another type, or one that is not among the choices.
+    fn not_allowed(&mut self, given: &Json<'_>, prepared: &Prepared<'g>) -> String {
+        match &prepared.choices {
+            Some(choices) => problem::not_a_choice(given, choices, &mut self.spelling_effort),
+            None => problem::wrong_type(given, prepared.types),
         }
     }
 }
@@ -198,7 +319,9 @@ pub(crate) fn takes_null(schema: &Combined<'_>) -> bool {
 /// Reads a number, boolean, array or object that was sent as a string, and `5.0` as an integer.
 fn convert<'v>(given: &Json<'v>, types: Types) -> Option<Json<'v>> {
     let read = match given {
-        Json::String(text) if text.trim() == text => Json::parse(text).ok()?.to_static(),
+        Json::String(text) if text.trim() == text && may_spell(text, types) => {
+            Json::parse(text).ok()?.to_static()
+        }
         Json::Number(_) => given.clone(),
         _ => return None,
     };
@@ -207,5 +330,14 @@ fn convert<'v>(given: &Json<'v>, types: Types) -> Option<Json<'v>> {
         _ if types.has(Types::of(&read)) => Some(read),
         Json::Number(digits) if types.has(Types::INTEGER) => numbers::as_integer(digits),
         _ => None,
+    }
+}
+
+/// Spares reading a long array or object for a schema that takes none.
+fn may_spell(text: &str, types: Types) -> bool {
+    match text.bytes().next() {
+        Some(b'[') => types.has(Types::ARRAY),
+        Some(b'{') => types.has(Types::OBJECT),
+        _ => true,
     }
 }

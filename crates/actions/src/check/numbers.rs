@@ -38,14 +38,6 @@ pub(super) fn broken_rules(digits: &str, schema: &Combined<'_>) -> Vec<String> {
     schema.rules().filter_map(broken).collect()
 }
 
-pub(super) fn same_value(one: &Json<'_>, other: &Json<'_>) -> bool {
-    match (one, other) {
-        (Json::String(one), Json::String(other)) => one == other,
-        (Json::String(_), _) | (_, Json::String(_)) => false,
-        _ => canonical(one) == canonical(other),
-    }
-}
-
 /// One spelling for values that JSON Schema counts as equal.
 pub(crate) fn canonical(value: &Json<'_>) -> Json<'static> {
     match value {

@@ -2,12 +2,14 @@
 
 use std::fmt::Write;
 
-use footbridge_api::{Combined, Json, Types};
+use footbridge_api::{Json, Types};
 
-use crate::words;
+use super::prepared::{Choices, Prepared};
 
 /// More names than this would bury the message.
 const MAX_LISTED: usize = 60;
+/// Characters of a value that are enough to recognise it.
+const MAX_QUOTED: usize = 60;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
@@ -61,8 +63,26 @@ impl Problem {
 
 /// A value as JSON, cut if it is long.
 pub fn quoted(value: &Json<'_>) -> String {
-    let text = value.to_text();
-    if text.chars().nth(60).is_some() { format!("{text:.60}…") } else { text }
+    let text = opening(value, &mut MAX_QUOTED.clone()).to_text();
+    if text.chars().nth(MAX_QUOTED).is_some() { format!("{text:.MAX_QUOTED$}…") } else { text }
+}
+
+/// A value whose JSON starts as that of `value` does, for more characters than `parts_left`.
+fn opening<'v>(value: &'v Json<'_>, parts_left: &mut usize) -> Json<'v> {
+    let start_of =
+        |text: &'v str| text.char_indices().nth(MAX_QUOTED).map_or(text, |(at, _)| text.split_at(at).0);
+    let mut next = |part: &'v Json<'_>| {
+        *parts_left = parts_left.checked_sub(1)?;
+        Some(opening(part, parts_left))
+    };
+    match value {
+        Json::String(text) => Json::string(start_of(text)),
+        Json::Array(items) => Json::Array(items.iter().map_while(next).collect()),
+        Json::Object(members) => Json::Object(
+            members.iter().map_while(|(name, member)| Some((start_of(name).into(), next(member)?))).collect(),
+        ),
+        Json::Null | Json::Bool(_) | Json::Number(_) => value.clone(),
+    }
 }
 
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
@@ -88,22 +108,19 @@ pub(super) fn wrong_type(given: &Json<'_>, wanted: Types) -> String {
     format!("must be {}, not {}", names.join(" or "), quoted(given))
 }
 
-pub(super) fn not_a_choice(given: &Json<'_>, choices: &[&Json<'_>]) -> String {
-    let texts = choices.iter().filter_map(|choice| choice.as_str());
-    let nearest =
-        given.as_str().filter(|_| choices.len() > MAX_LISTED).and_then(|text| words::nearest(text, texts));
+pub(super) fn not_a_choice(given: &Json<'_>, choices: &Choices<'_>, effort: &mut usize) -> String {
+    let text = given.as_str().filter(|_| choices.all.len() > MAX_LISTED);
+    let nearest = text.and_then(|text| choices.spellings().nearest(text, |_| true, effort));
     let hint = nearest.map(|choice| format!(" (the nearest is {choice:?})")).unwrap_or_default();
-    format!(
-        "must be one of {}, not {}{hint}",
-        listed(choices.iter().map(|choice| quoted(choice))),
-        quoted(given)
-    )
+    format!("must be one of {}, not {}{hint}", choices.listed(), quoted(given))
 }
 
-pub(super) fn banned(schema: &Combined<'_>) -> String {
-    match (schema.choices(), schema.required()) {
-        (Some(choices), _) => format!("must not be {}", listed(choices.into_iter().map(quoted))),
-        (None, names) if !names.is_empty() => format!("must not have all of {}", listed(names)),
-        _ => "has a form that the API rules out".into(),
+pub(super) fn banned(banned: &Prepared<'_>) -> String {
+    if let Some(choices) = &banned.choices {
+        return format!("must not be {}", choices.listed());
+    }
+    match banned.schema.required() {
+        names if names.is_empty() => "has a form that the API rules out".into(),
+        names => format!("must not have all of {}", listed(names)),
     }
 }
