@@ -69,8 +69,8 @@ pub fn import(
     } else if is_prose(text) {
         return written::read(text)?.ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()));
     }
-    let tree = document::parse(text)?;
-    if let Some(entries) = har::entries(&tree) {
+    let (tree, mended) = document::parse_mending(text)?;
+    let mut api = if let Some(entries) = har::entries(&tree) {
         har::read(entries, hints.host.as_deref())
     } else if postman::is_collection(&tree) {
         let read = |bytes| Ok::<_, ImportError>(document::parse(&document::decode(bytes)?)?.to_static());
@@ -89,7 +89,9 @@ pub fn import(
             location,
             loader,
         ))
-    }
+    }?;
+    api.warnings.extend(mended);
+    Ok(api)
 }
 
 /// A description that was copied with its Markdown fence.

@@ -117,3 +117,19 @@ async fn a_link_refers_only_to_its_own_origin_and_the_api_is_not_called() {
     assert_has(&report["warnings"].to_string(), "not on the source's own origin");
     assert_eq!((site.received().len(), elsewhere.received().len()), (2, 0));
 }
+
+#[tokio::test]
+async fn stray_control_characters_are_left_out_with_a_warning() {
+    for source in [
+        "openapi: 3.0.3\npaths:\n  /bells:\n    get:\n      summary: \"Ring\u{92} the\u{8} bells\"\n",
+        "openapi: 3.0.3\npaths:\n  /bells:\n    get: # a note\n      summary: Ring\0 the bells\n\u{c}\n\u{1a}",
+        "{\"openapi\": \"3.0.3\",\n\n\n\n\"paths\": {\"/bells\": {\"get\": {\"summary\": \"Ring the \u{1b}bells\"}}}}",
+    ] {
+        let report = footbridge(&["inspect", "-", "--json"]).input(source).run().await.json();
+        assert_eq!(report["actions"][0]["description"], "Ring the bells");
+        assert_has(
+            &report["warnings"].to_string(),
+            "control characters are left out; the first is on line 5",
+        );
+    }
+}

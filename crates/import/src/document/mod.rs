@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::{ImportError, Loader, MAX_FILES, MAX_SOURCE_BYTES};
 
-pub(crate) use parse::{decode, parse};
+pub(crate) use parse::{decode, parse, parse_mending};
 pub(crate) use relaxed::{UNKNOWN_VALUE, to_strict};
 pub(crate) use yaml::parse as parse_yaml;
 

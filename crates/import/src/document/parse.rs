@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use footbridge_api::Json;
 use footbridge_api::json::ParseError;
+use footbridge_api::{Json, Warning};
 
 use super::yaml;
 use crate::ImportError;
@@ -24,6 +24,24 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
+    parse_mending(text).map(|(tree, _)| tree)
+}
+
+/// Control characters come in with text that is pasted into a description, and neither syntax has room
+/// for them. They are left out, and the warning says so.
+pub(crate) fn parse_mending(text: &str) -> Result<(Json<'_>, Option<Warning>), ImportError> {
+    if let Ok(tree @ (Json::Object(_) | Json::Array(_))) = Json::parse(text) {
+        return Ok((tree, None));
+    }
+    let strays = lazy_regex::regex!(r"[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]");
+    let Some(first) = strays.find(text) else { return Ok((parse_clean(text)?, None)) };
+    let line = text.split_at(first.start()).0.matches('\n').count() + 1;
+    let message = format!("control characters are left out; the first is on line {line}");
+    let tree = parse_clean(&strays.replace_all(text, ""))?.to_static();
+    Ok((tree, Some(Warning { at: String::new(), message })))
+}
+
+fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
     match lazy_regex::regex_replace!(
         r"^(\s|//[^\n]*|/\*[^*]*\*+/)+",
         text.get(..text.floor_char_boundary(4_000)).unwrap_or_default(),
