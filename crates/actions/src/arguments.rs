@@ -1,12 +1,13 @@
 //! An agent's arguments, checked against the action's full schema.
 
-use footbridge_api::{BodyKind, Json, Place};
+use footbridge_api::{BodyKind, Combined, Json, Place};
 use sha2::{Digest, Sha256};
 
 use crate::check::{self, Checker, MAX_PROBLEMS, Problem, Step};
 use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::fields::Selection;
 use crate::paging::Bookmark;
+use crate::request::encode;
 use crate::slot::{Role, Slot};
 use crate::{Level, Request, inputs, secrets, words};
 
@@ -58,26 +59,15 @@ impl Compiled {
         }
         let further = self.further.as_ref().and_then(|name| given.remove(name));
         let mut values = self.take_values(given, &mut problems);
-        let graph = &self.app.schemas;
         let mut checker = Checker::new(&self.patterns);
-        for (slot, value) in
-            self.slots.iter().zip(&mut values).filter(|(slot, _)| slot.input.place != Place::Body)
-        {
-            // A URL or header has no way to say null.
-            value.take_if(|value| value.is_null());
-            match (slot.argument(), value) {
-                (Some(name), None) if slot.is_required() => {
-                    problems.push(Problem::about(name, "is required"))
-                }
-                (Some(name), Some(value)) => {
-                    for mut problem in checker.run(value, &slot.input.schema(graph)) {
-                        problem.path.insert(0, Step::Field(name.to_owned()));
-                        problems.push(problem);
-                    }
-                }
-                _ => {}
+        for (slot, value) in self.slots.iter().zip(&mut values) {
+            value.take_if(|value| self.is_blank(slot, value, &mut checker));
+            if let Some(decoded) = value.as_ref().and_then(|value| self.decoded(slot, value)) {
+                *value = Some(decoded);
             }
         }
+        let mut values = self.with_order(values);
+        self.check_parameters(&mut values, &mut checker, &mut problems);
         for (slot, value) in self.slots.iter().zip(&values) {
             let reason = slot
                 .argument()
@@ -116,11 +106,47 @@ impl Compiled {
         }
     }
 
-    /// A value for each slot, from the agent, the owner or the default order.
+    fn check_parameters<'g>(
+        &'g self,
+        values: &mut [Option<Json<'_>>],
+        checker: &mut Checker<'g>,
+        problems: &mut Vec<Problem>,
+    ) {
+        for (slot, value) in self.slots.iter().zip(values).filter(|(slot, _)| slot.input.place != Place::Body)
+        {
+            // A URL or header has no way to say null.
+            value.take_if(|value| value.is_null());
+            let Some(name) = slot.argument() else { continue };
+            match value {
+                None if slot.is_required() => problems.push(Problem::about(name, "is required")),
+                None => value.clone_from(&slot.fallback),
+                Some(_) if problems.len() > MAX_PROBLEMS => {}
+                Some(value) => {
+                    let schema = slot.input.schema(&self.app.schemas);
+                    let mut found = checker.run(value, &schema);
+                    // The docs' pattern may be for the value as it is sent.
+                    if !found.is_empty()
+                        && matches!(slot.input.place, Place::Path | Place::Query)
+                        && self.is_told_to_encode(slot)
+                        && let Some(text) = value.as_str()
+                        && checker.run(&mut Json::string(encode(text)), &schema).is_empty()
+                    {
+                        found.clear();
+                    }
+                    for mut problem in found {
+                        problem.path.insert(0, Step::Field(name.to_owned()));
+                        problems.push(problem);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A value for each slot, from the agent or the owner.
     fn take_values<'a>(&self, given: Json<'a>, problems: &mut Vec<Problem>) -> Vec<Option<Json<'a>>> {
         let pinned = |role: &Role| if let Role::Pinned(value) = role { Some(value.clone()) } else { None };
         let mut values: Vec<Option<Json<'a>>> = self.slots.iter().map(|slot| pinned(&slot.role)).collect();
-        let Json::Object(members) = given else { return self.with_order(values) };
+        let Json::Object(members) = given else { return values };
         for (name, value) in members {
             match self.positions.get(&*name).and_then(|at| values.get_mut(*at)) {
                 Some(slot) => *slot = Some(value),
@@ -129,7 +155,7 @@ impl Compiled {
                     .push(Problem { is_guess: true, ..Problem::about(&name, self.not_an_argument(&name)) }),
             }
         }
-        self.with_order(values)
+        values
     }
 
     fn with_order<'a>(&self, mut values: Vec<Option<Json<'a>>>) -> Vec<Option<Json<'a>>> {
@@ -171,6 +197,7 @@ impl Compiled {
         let schema = graph.combined(body.schema);
         let in_body = self.slots.iter().zip(values).filter(|(slot, _)| slot.input.place == Place::Body);
         let mut members = Vec::new();
+        let mut left_out = Vec::new();
         for (slot, value) in in_body {
             let schema = || slot.input.schema(graph);
             // Strict models send null for what they leave out, and only JSON can carry one.
@@ -178,7 +205,8 @@ impl Compiled {
                 value.is_null()
                     && !(check::takes_null(&schema()) && (body.kind == BodyKind::Json || slot.input.required))
             };
-            match value.take().filter(|value| !is_nothing(value)) {
+            let whole_fallback = || slot.fallback.clone().filter(|_| slot.input.is_whole_body());
+            match value.take().filter(|value| !is_nothing(value)).or_else(whole_fallback) {
                 Some(mut whole) if slot.input.is_whole_body() => {
                     problems.extend(
                         checker.run(&mut whole, &schema()).into_iter().map(|one| self.in_agents_words(one)),
@@ -189,27 +217,39 @@ impl Compiled {
                     problems.push(Problem::about(slot.name(), "is required"));
                 }
                 Some(value) => members.push((slot.input.wire.clone().into(), value)),
-                None => {}
+                None => left_out.extend(slot.fallback.as_ref().map(|fallback| (&slot.input, fallback))),
             }
         }
         self.add_further(further, &mut members, problems);
         let carries_credential = self.sign_in.carriers.iter().any(|carrier| carrier.place == Place::Body);
-        let is_due = carries_credential || body.required == Some(true);
+        let is_due = carries_credential
+            || body.required == Some(true)
+            || left_out.iter().any(|(input, _)| input.required);
         if !inputs::is_flat(body, &schema) || (members.is_empty() && !is_due) {
             return None;
         }
-        let mut value = Json::Object(members);
+        members.extend(left_out.into_iter().map(|(input, value)| (input.wire.clone().into(), value.clone())));
+        Some(self.check_members(Json::Object(members), &schema, checker, problems))
+    }
+
+    fn check_members<'a, 'g>(
+        &'g self,
+        mut value: Json<'a>,
+        schema: &Combined<'g>,
+        checker: &mut Checker<'g>,
+        problems: &mut Vec<Problem>,
+    ) -> Json<'a> {
         let moved = self.slots.iter().find(|slot| slot.is_moved_by_token());
         let names_page = moved.is_some_and(|slot| value.get(&slot.input.wire).is_some());
         // Binding fills in the first page where the agent names none.
         let is_ours = |slot: &&Slot| slot.argument().is_none() || (slot.is_moved_by_token() && !names_page);
         let ours: Vec<_> =
             self.slots.iter().filter(|slot| slot.input.place == Place::Body).filter(is_ours).collect();
-        let mut found = checker.run(&mut value, &schema);
+        let mut found = checker.run(&mut value, schema);
         found.retain(|problem| ours.iter().all(|slot| problem.argument() != Some(&slot.input.wire)));
         found.truncate(MAX_PROBLEMS + 1);
         problems.extend(found.into_iter().map(|problem| self.in_agents_words(problem)));
-        Some(value)
+        value
     }
 
     fn add_further<'a>(

@@ -1,6 +1,6 @@
 //! An action, worked out once into everything that a call needs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use footbridge_api::{Others, Place, Template};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,14 +33,20 @@ pub struct Compiled {
     pub(crate) further: Option<String>,
     pub(crate) accept: String,
     pub(crate) sign_in: SignIn,
-    pub(crate) rivals: Rivals,
+    /// Shared by all of the app's actions, and made for the first that needs them.
+    pub(crate) rivals: Arc<OnceLock<Rivals>>,
     pub(crate) patterns: Patterns,
     pub(crate) hiding: Hiding,
     pub(crate) untrusted: FieldSet,
 }
 
 impl Compiled {
-    pub(crate) fn new(app: &Arc<App>, action: &Action, credentials: &CredentialInputs) -> Self {
+    pub(crate) fn new(
+        app: &Arc<App>,
+        action: &Action,
+        credentials: &CredentialInputs,
+        rivals: Arc<OnceLock<Rivals>>,
+    ) -> Self {
         let (operation, settings, graph) = (&action.operation, &action.settings, &app.schemas);
         let template = Template::parse(&operation.path);
         let hiding = Hiding::new(app, action, &template);
@@ -52,9 +58,6 @@ impl Compiled {
         });
         let carrying: Vec<_> =
             slots.iter().filter(|slot| slot.role == Role::Credential).map(|slot| &slot.input).collect();
-        let siblings = app.actions.iter().map(|other| &other.operation);
-        let siblings =
-            siblings.filter(|other| other.method == operation.method && other.server == operation.server);
         let media_types = operation.response.as_ref().map(|response| response.media_types.join(", "));
         let names =
             slots.iter().enumerate().rev().filter_map(|(at, slot)| Some((slot.argument()?.to_owned(), at)));
@@ -65,7 +68,7 @@ impl Compiled {
                 .filter(|name| admits_further && !taken.contains(name)),
             accept: media_types.filter(|types| !types.is_empty()).unwrap_or_else(|| "*/*".into()),
             sign_in: SignIn::plan(&app.settings.auth, &app.schemes, operation, &carrying),
-            rivals: Rivals::new(&template, siblings.map(|other| other.path.as_str())),
+            rivals,
             patterns: Patterns::default(),
             hiding,
             untrusted: FieldSet::new(&settings.untrusted),

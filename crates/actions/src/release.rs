@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::bind::Rivals;
 use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::search::Index;
 use crate::sign_in::CredentialInputs;
@@ -16,6 +17,7 @@ pub struct Release {
     callable: FxHashMap<String, usize>,
     compiled: Vec<OnceLock<Box<Compiled>>>,
     credentials: CredentialInputs,
+    rivals: Arc<OnceLock<Rivals>>,
     tools: OnceLock<Vec<Tool>>,
     needed: OnceLock<Vec<String>>,
     index: OnceLock<Index>,
@@ -35,6 +37,7 @@ impl Release {
                 &app.schemes,
                 app.actions.iter().map(|action| &action.operation),
             ),
+            rivals: Arc::default(),
             tools: OnceLock::new(),
             needed: OnceLock::new(),
             index: OnceLock::new(),
@@ -74,11 +77,12 @@ impl Release {
     /// Any action by its position, on or not.
     pub fn compiled(&self, at: usize) -> Option<&Compiled> {
         let action = self.app.actions.get(at)?;
-        Some(
-            self.compiled
-                .get(at)?
-                .get_or_init(|| Box::new(Compiled::new(&self.app, action, &self.credentials))),
-        )
+        Some(self.compiled.get(at)?.get_or_init(|| Box::new(self.compile(action))))
+    }
+
+    /// Keeps nothing, for a walk over all of an app's actions.
+    pub(crate) fn compile(&self, action: &Action) -> Compiled {
+        Compiled::new(&self.app, action, &self.credentials, self.rivals.clone())
     }
 
     /// The actions that agents may call, with their positions, in the source's order.

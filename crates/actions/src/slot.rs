@@ -1,12 +1,15 @@
 //! Who gives each input of an action its value.
 
-use footbridge_api::Json;
+use std::cell::LazyCell;
+use std::sync::OnceLock;
+
+use footbridge_api::{Json, Place};
 use rustc_hash::FxHashSet;
 
 use crate::inputs::{self, Input};
 use crate::secrets::Hiding;
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, paging, tool};
+use crate::{Action, App, fallback, paging, tool};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Slot {
@@ -14,6 +17,10 @@ pub(crate) struct Slot {
     pub role: Role,
     /// The value of a path input may have slashes.
     pub spans: bool,
+    /// The docs spell the value of a path input with slashes. Worked out for the first value with one.
+    pub demands_slash: OnceLock<bool>,
+    /// What is sent when the agent gives nothing.
+    pub fallback: Option<Json<'static>>,
     /// Set for an input that says which page is wanted.
     pub paging: Option<PagingInput>,
 }
@@ -39,7 +46,7 @@ pub(crate) struct PagingInput {
 
 impl Slot {
     pub fn new(input: Input, role: Role) -> Self {
-        Self { input, role, spans: false, paging: None }
+        Self { input, role, spans: false, demands_slash: OnceLock::new(), fallback: None, paging: None }
     }
 
     /// The name under which an agent may give the value.
@@ -61,7 +68,10 @@ impl Slot {
 
     /// Whether a call without this argument is refused.
     pub fn is_required(&self) -> bool {
-        self.argument().is_some() && self.input.required && !self.is_moved_by_token()
+        self.argument().is_some()
+            && self.input.required
+            && self.fallback.is_none()
+            && !self.is_moved_by_token()
     }
 
     pub fn is_moved_by_token(&self) -> bool {
@@ -97,6 +107,19 @@ pub(crate) fn assign(
         slots.push(slot);
     }
     paging::mark_inputs(&mut slots, action, graph);
+    add_fallbacks(&mut slots, app, action);
     tool::name_arguments(&mut slots, taken);
     slots
+}
+
+fn add_fallbacks(slots: &mut [Slot], app: &App, action: &Action) {
+    let graph = &app.schemas;
+    let body = action.operation.body.as_ref();
+    let in_body =
+        LazyCell::new(|| body.map(|body| graph.combined(body.schema).required()).unwrap_or_default());
+    for slot in slots.iter_mut().filter(|slot| slot.argument().is_some() && slot.paging.is_none()) {
+        let input = &slot.input;
+        let is_required = || input.required || (input.place == Place::Body && in_body.contains(&*input.wire));
+        slot.fallback = fallback::of(input, is_required, action, graph);
+    }
 }

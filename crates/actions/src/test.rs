@@ -109,7 +109,7 @@ impl Release {
 impl Compiled {
     fn read_input(&self, name: &str, value: &mut Json<'_>) -> Result<(), String> {
         match self.slot_named(name) {
-            Some(slot) if slot.input.required && value.is_null() => {
+            Some(slot) if slot.is_required() && value.is_null() => {
                 Err("is required, so it cannot be null".into())
             }
             Some(slot) => self.read_value(value, &slot.input.schema(&self.app.schemas)),

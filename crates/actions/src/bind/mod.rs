@@ -1,6 +1,7 @@
 //! Checked arguments to a request. No value can change which endpoint is called or add a header.
 
 mod body;
+mod path;
 mod rivals;
 mod style;
 
@@ -95,44 +96,6 @@ impl Compiled {
             }
         }
         Ok(request)
-    }
-
-    fn path(&self, given: &[Given<'_>]) -> Result<String, Problem> {
-        let mut path = String::new();
-        let mut inputs = Vec::new();
-        for segment in &self.template.segments {
-            path.push('/');
-            let (start, inputs_before) = (path.len(), inputs.len());
-            for part in segment {
-                match part {
-                    Part::Text(text) => path.extend(utf8_percent_encode(text, IN_SOURCE_TEXT)),
-                    Part::Input { name, spans } => match in_path(given, name) {
-                        Some(one) => {
-                            path.push_str(&path_value(one, *spans || one.slot.spans)?);
-                            inputs.push(one);
-                        }
-                        None => path.push_str(&format!("{{{name}}}")),
-                    },
-                }
-            }
-            if let Some(one) =
-                inputs.get(inputs_before).filter(|_| climbs(path.get(start..).unwrap_or_default()))
-            {
-                return Err(one.problem("cannot be . or .., or have those between slashes"));
-            }
-        }
-        // An endpoint that is the address itself gets no slash after it.
-        if self.action().operation.path.split('?').next() == Some("") {
-            path.clear();
-        }
-        match self.rivals.taking(&self.template, &path) {
-            Some(rival) => {
-                let names: Vec<_> = inputs.iter().map(|one| one.slot.name()).collect();
-                let message = format!("would turn this call into one to another endpoint, {rival}");
-                Err(Problem::about(&names.join(" or "), message))
-            }
-            None => Ok(path),
-        }
     }
 
     /// The query string that is part of the operation's path key.
@@ -246,34 +209,6 @@ fn in_path<'g, 'c>(given: &'g [Given<'c>], name: &str) -> Option<&'g Given<'c>> 
 
 fn fields(one: &Given<'_>) -> Result<Vec<style::Field>, Problem> {
     style::fields(&one.parameter.name, one.value, one.parameter.style).map_err(|why| one.problem(why))
-}
-
-fn path_value(one: &Given<'_>, spans: bool) -> Result<String, Problem> {
-    let written =
-        |style| style::inline(&one.parameter.name, one.value, style, encode).map_err(|why| one.problem(why));
-    let text = written(one.parameter.style)?;
-    let plain = written(Style::Joined(','))?;
-    if plain.trim_matches(',').split("%2F").all(str::is_empty) {
-        return Err(one.problem("cannot be empty"));
-    }
-    if plain.contains("%00") {
-        return Err(one.problem("cannot contain a NUL character"));
-    }
-    if !spans {
-        return Ok(text);
-    }
-    let text = text.replace("%2F", "/");
-    if text.split('/').any(str::is_empty) {
-        return Err(one.problem("cannot start or end with a slash, or have two together"));
-    }
-    Ok(text)
-}
-
-/// Servers differ in what they decode and strip before they resolve dots, so every reading counts.
-fn climbs(segment: &str) -> bool {
-    let decoded = percent_decode_str(segment).decode_utf8_lossy();
-    let is_dots = |piece: &str| matches!(piece.split(';').next(), Some("." | ".."));
-    decoded.split(['/', '\\']).any(is_dots)
 }
 
 fn header_value(one: &Given<'_>) -> Result<String, Problem> {

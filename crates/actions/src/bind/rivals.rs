@@ -3,44 +3,145 @@
 //! `GET /users/{name}` with the name `export` is `GET /users/export` to the server. So is a value
 //! with a slash in it, on the many servers that decode `%2F` before they route.
 
-use footbridge_api::{Part, Template};
+use footbridge_api::{Operation, Part, Template};
+use indexmap::IndexMap;
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 
+/// The paths of all of an app's operations, as a tree of segments that its actions share.
 #[derive(Debug, Default)]
-pub(crate) struct Rivals(Vec<(String, Template)>);
+pub(crate) struct Rivals {
+    /// For each method and server, a position among the nodes.
+    roots: IndexMap<(String, Option<String>), usize>,
+    nodes: Vec<Node>,
+    /// In the source's order, each as written and as parsed.
+    paths: Vec<(String, Template)>,
+    /// The most segments in a path.
+    depth: usize,
+}
+
+/// Each edge leads to a position among the nodes.
+#[derive(Debug, Default)]
+struct Node {
+    fixed: FxHashMap<String, usize>,
+    /// Segments with a placeholder, whatever it is called.
+    open: IndexMap<Vec<Part>, usize>,
+    /// The first of the paths that end here.
+    path: Option<usize>,
+}
+
+/// A path with its values in it.
+pub(super) struct Bound<'b> {
+    pub operation: &'b Operation,
+    pub template: &'b Template,
+    pub path: &'b str,
+    /// The position of the segment whose value may have brought slashes of its own.
+    pub spanning: Option<usize>,
+}
 
 impl Rivals {
-    /// `others` are the paths of the operations with the same method and server.
-    pub fn new<'a>(own: &Template, others: impl Iterator<Item = &'a str>) -> Self {
-        if own.path_inputs().next().is_none() {
-            return Self::default();
+    pub fn new<'a>(operations: impl Iterator<Item = &'a Operation>) -> Self {
+        let mut rivals = Self::default();
+        for operation in operations {
+            rivals.add(operation);
         }
-        let fixed = own.segments.iter().take_while(|segment| has_no_input(segment));
-        let could_meet = |other: &Template| {
-            let starts_alike = fixed
-                .clone()
-                .zip(&other.segments)
-                .all(|(own, theirs)| own == theirs || !has_no_input(theirs));
-            starts_alike && other.segments.len() >= own.segments.len()
-        };
-        let parsed = others.map(|path| (path, Template::parse(path))).filter(|(_, other)| could_meet(other));
-        Self(parsed.map(|(path, other)| (path.to_owned(), other)).collect())
+        rivals
     }
 
-    /// The endpoint that would take `path` from the one that it was built for.
-    pub fn taking(&self, own: &Template, path: &str) -> Option<&str> {
-        if self.0.is_empty() {
-            return None;
+    fn add(&mut self, operation: &Operation) {
+        let template = Template::parse(&operation.path);
+        let key = (operation.method.clone(), operation.server.clone());
+        let mut at = *self.roots.entry(key).or_insert(self.nodes.len());
+        for segment in &template.segments {
+            self.make_node(at);
+            let next = self.nodes.len();
+            let Some(node) = self.nodes.get_mut(at) else { return };
+            at = if has_no_input(segment) {
+                *node.fixed.entry(segment.iter().filter_map(Part::text).collect()).or_insert(next)
+            } else {
+                *node.open.entry(segment.iter().map(unnamed).collect()).or_insert(next)
+            };
         }
-        let decoded = percent_decode_str(path).decode_utf8_lossy();
-        let segments: Vec<_> = decoded.split('/').skip(1).collect();
-        let takes = |other: &Template| {
-            other.segments.len() == segments.len()
-                && other.segments.iter().zip(&segments).all(|(parts, text)| matches(parts, text))
-                && (segments.len() != own.segments.len() || is_more_specific(other, own))
-        };
-        self.0.iter().find(|(_, other)| takes(other)).map(|(path, _)| path.as_str())
+        self.make_node(at);
+        if let Some(node) = self.nodes.get_mut(at) {
+            node.path.get_or_insert(self.paths.len());
+        }
+        self.depth = self.depth.max(template.segments.len());
+        self.paths.push((operation.path.clone(), template));
     }
+
+    fn make_node(&mut self, at: usize) {
+        if at == self.nodes.len() {
+            self.nodes.push(Node::default());
+        }
+    }
+
+    /// The endpoint that would take a path from the one that it was built for.
+    pub(super) fn taking(&self, bound: &Bound<'_>) -> Option<&str> {
+        let Bound { operation, template: own, .. } = bound;
+        let is_own_group = |(method, server): &(String, Option<String>)| {
+            *method == operation.method && *server == operation.server
+        };
+        let root = *self.roots.iter().find(|(key, _)| is_own_group(key))?.1;
+        let decoded = percent_decode_str(bound.path).decode_utf8_lossy();
+        let segments: Vec<_> = decoded.split('/').skip(1).collect();
+        let is_longer = segments.len() != own.segments.len();
+        let mut found = self.first(root, &segments, |other| is_longer || is_more_specific(other, own));
+        // To most servers, an address with an empty last value is the address without it.
+        if let Some((&"", shorter)) = segments.split_last()
+            && own.segments.last().is_some_and(|last| !last.is_empty())
+        {
+            found = found.or_else(|| self.first(root, shorter, |_| true));
+        }
+        found.or_else(|| self.taking_the_end(root, bound))
+    }
+
+    /// Where one value may hold slashes, so may the value that another endpoint has in its place:
+    /// `a/b/history` in `/files/{path}` is `a/b` in `/files/{path}/history`.
+    fn taking_the_end(&self, root: usize, bound: &Bound<'_>) -> Option<&str> {
+        let at = bound.spanning?;
+        let decode = |segment| percent_decode_str(segment).decode_utf8_lossy();
+        let segments: Vec<_> = bound.path.split('/').skip(1).map(decode).collect();
+        let (before, rest) = segments.split_at_checked(at)?;
+        let own_text = fixed_length(bound.template.segments.get(at..)?);
+        let says_more = |other: &Template| {
+            other.segments.get(at).is_some_and(|segment| !has_no_input(segment))
+                && other.segments.get(at..).is_some_and(|end| fixed_length(end) > own_text)
+        };
+        (0..rest.len().min(self.depth)).find_map(|kept| {
+            let (value, after) = rest.split_at(rest.len() - kept);
+            let value = [value.join("/").into()];
+            let reading: Vec<_> =
+                before.iter().chain(&value).chain(after).map(|segment| &**segment).collect();
+            self.first(root, &reading, says_more)
+        })
+    }
+
+    /// The first path in the source that the segments fit and that `is_rival`.
+    fn first(&self, root: usize, segments: &[&str], is_rival: impl Fn(&Template) -> bool) -> Option<&str> {
+        let mut reached: Vec<_> = self.nodes.get(root).into_iter().collect();
+        for segment in segments.iter().take(self.depth + 1) {
+            let edges = reached.iter().flat_map(|node| {
+                let open = node.open.iter().filter(|(parts, _)| matches(parts, segment));
+                open.map(|(_, next)| next).chain(node.fixed.get(*segment))
+            });
+            reached = edges.filter_map(|next| self.nodes.get(*next)).collect();
+        }
+        let ends = reached.iter().filter_map(|node| node.path);
+        let first = ends.filter(|at| self.paths.get(*at).is_some_and(|(_, other)| is_rival(other))).min()?;
+        Some(&self.paths.get(first)?.0)
+    }
+}
+
+fn unnamed(part: &Part) -> Part {
+    match part {
+        Part::Text(_) => part.clone(),
+        Part::Input { .. } => Part::Input { name: String::new(), spans: false },
+    }
+}
+
+fn fixed_length(segments: &[Vec<Part>]) -> usize {
+    segments.iter().flatten().filter_map(Part::text).map(str::len).sum()
 }
 
 fn has_no_input(segment: &[Part]) -> bool {

@@ -67,9 +67,9 @@ pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>]) {
         app.actions.iter().map(|action| &action.operation),
     );
     let least_size = |at: usize| {
-        app.actions
-            .get(at)
-            .map_or(0, |action| Compiled::new(&shared, action, &credentials).tool_within(0).size())
+        app.actions.get(at).map_or(0, |action| {
+            Compiled::new(&shared, action, &credentials, Arc::default()).tool_within(0).size()
+        })
     };
     let ranked =
         ranking::ranked(&candidates, &Weights::new(&candidates, &shared.schemas, &app.source.description));

@@ -152,6 +152,9 @@ impl Compiled {
             {
                 description = format!("{} Sent as {}.", text::with_stop(description), body.media_type);
             }
+            if self.has_top_folder(slot) {
+                description = format!("{} Empty for the top folder.", text::with_stop(description));
+            }
             let default = settings.order.get(&key);
             let node = writer.argument(
                 &schema,
