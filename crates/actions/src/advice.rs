@@ -3,8 +3,12 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::inputs::{Input, Inputs};
 use crate::route::{Kind, Route};
-use crate::{Compiled, Release, draft, words};
+use crate::{Action, Release, draft, words};
+
+/// Past this many fields in a body, a list of those with no description is too long to help.
+const MAX_NAMED_FIELDS: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Advice {
@@ -17,16 +21,15 @@ pub struct Advice {
 impl Release {
     /// About the actions that are on.
     pub fn advice(&self) -> Vec<Advice> {
-        let on = self.app().actions.iter().enumerate().filter(|(_, action)| action.settings.is_on());
-        let on: Vec<_> = on.filter_map(|(at, _)| self.compiled(at)).collect();
-        let those = |test: fn(&Compiled) -> bool| {
-            on.iter().filter(|action| test(action)).map(|action| action.name().to_owned()).collect()
+        let on: Vec<_> = self.app().actions_on().collect();
+        let those = |test: &dyn Fn(&Action) -> bool| {
+            on.iter().filter(|action| test(action)).map(|action| action.settings.name.clone()).collect()
         };
         let advice = [
             (
                 "no_description",
                 "These have no description, so an agent chooses them by name alone. Say in a sentence what each does.",
-                those(has_no_description),
+                those(&has_no_description),
             ),
             (
                 "look_alike",
@@ -36,12 +39,12 @@ impl Release {
             (
                 "unpaged_list",
                 "These lists have no paging, so a long one can pass the limit on an answer's size.",
-                those(is_unpaged_list),
+                those(&|action| self.is_unpaged_list(action)),
             ),
             (
                 "undescribed_inputs",
                 "These have inputs with no description, so an agent guesses their values.",
-                on.iter().filter_map(|action| undescribed_inputs(action)).collect(),
+                on.iter().filter_map(|action| self.undescribed_inputs(action)).collect(),
             ),
         ];
         advice
@@ -50,35 +53,46 @@ impl Release {
             .filter(|advice| !advice.about.is_empty())
             .collect()
     }
+
+    fn is_unpaged_list(&self, action: &Action) -> bool {
+        action.settings.paging.is_none()
+            && Route::read(&action.operation, &self.app().schemas).kind == Kind::List
+    }
+
+    fn undescribed_inputs(&self, action: &Action) -> Option<String> {
+        let Action { settings, .. } = action;
+        let inputs = self.inputs(action);
+        let is_unedited =
+            |input: &Input| settings.inputs.get(&input.key()).is_none_or(|own| own.description.is_none());
+        inputs.passing(is_undescribed).find(|input| is_unedited(input))?;
+        if inputs.fields().len() > MAX_NAMED_FIELDS {
+            return Some(format!("{} (among its {} fields)", settings.name, inputs.fields().len()));
+        }
+        let compiled = self.compile(action);
+        let bare = compiled
+            .slots
+            .iter()
+            .filter(|slot| is_undescribed(&slot.input, &inputs) && is_unedited(&slot.input));
+        let names: Vec<_> = bare.filter_map(|slot| slot.argument()).collect();
+        (!names.is_empty()).then(|| format!("{} ({})", settings.name, crate::check::listed(names)))
+    }
 }
 
-fn has_no_description(action: &Compiled) -> bool {
-    action.action().settings.description == draft::undescribed(&action.action().operation, action.name())
+fn is_undescribed(input: &Input, inputs: &Inputs<'_>) -> bool {
+    inputs.description(input).is_empty() && inputs.schema(input).choices().is_none()
 }
 
-fn look_alikes(actions: &[&Compiled]) -> Vec<String> {
+fn has_no_description(action: &Action) -> bool {
+    action.settings.description == draft::undescribed(&action.operation, &action.settings.name)
+}
+
+fn look_alikes(actions: &[&Action]) -> Vec<String> {
     let mut alike = IndexMap::<_, Vec<_>>::new();
-    for action in actions {
-        let mut words = words::split(&action.action().settings.description);
+    for Action { settings, .. } in actions {
+        let mut words = words::split(&settings.description);
         words.retain(|word| !words::is_in("a an the of for all", word));
         words.sort();
-        alike.entry(words).or_default().push(action.name());
+        alike.entry(words).or_default().push(settings.name.as_str());
     }
     alike.into_values().filter(|names| names.len() > 1).map(|names| names.join(" and ")).collect()
-}
-
-fn is_unpaged_list(action: &Compiled) -> bool {
-    let crate::Action { operation, settings } = action.action();
-    settings.paging.is_none() && Route::read(operation, &action.app.schemas).kind == Kind::List
-}
-
-fn undescribed_inputs(action: &Compiled) -> Option<String> {
-    let (crate::Action { operation, settings }, graph) = (action.action(), &action.app.schemas);
-    let bare = action.slots.iter().filter(|slot| {
-        slot.input.description(operation, graph).is_empty()
-            && slot.input.schema(graph).choices().is_none()
-            && settings.inputs.get(&slot.input.key()).is_none_or(|own| own.description.is_none())
-    });
-    let names: Vec<_> = bare.filter(|slot| slot.is_listed()).map(|slot| slot.name()).collect();
-    (!names.is_empty()).then(|| format!("{} ({})", action.name(), crate::check::listed(names)))
 }

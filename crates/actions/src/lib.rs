@@ -56,7 +56,7 @@ pub use outline::{FieldNode, InputOutline};
 pub use paging::{Bookmark, Paging, PagingKind};
 pub use preview::{PreviewRow, Previewed};
 pub use release::Release;
-pub use report::{ActionReport, Report, ToolList};
+pub use report::{ActionDetails, ActionReport, Report, ToolList};
 pub use request::{Payload, Request, undisguised};
 pub use review::{Change, ChangeKind};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};

@@ -91,16 +91,21 @@ impl App {
     }
 
     pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
-        let is_wanted = change.settings.level != Level::Read
-            && change.settings.preview.is_none()
-            && change.operation.path.ends_with('}');
-        let fits = |other: &&Action| {
-            other.operation.path == change.operation.path
-                && other.operation.method == "GET"
-                && other.settings.level == Level::Read
-        };
-        Some(&self.actions.iter().filter(|_| is_wanted).find(fits)?.settings.name)
+        let reads = self.actions.iter().filter(|other| lacks_preview(change) && can_preview(other));
+        let mut at_same_path = reads.filter(|read| read.operation.path == change.operation.path);
+        Some(&at_same_path.next()?.settings.name)
     }
+}
+
+/// Whether the action changes one record, and shows nothing of it when asking.
+pub(crate) fn lacks_preview(change: &Action) -> bool {
+    change.settings.level != Level::Read
+        && change.settings.preview.is_none()
+        && change.operation.path.ends_with('}')
+}
+
+pub(crate) fn can_preview(action: &Action) -> bool {
+    action.operation.method == "GET" && action.settings.level == Level::Read
 }
 
 impl Release {

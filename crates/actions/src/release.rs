@@ -1,15 +1,18 @@
 //! An app as agents see it: fixed, shared, and with each part worked out on first use.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use footbridge_api::Place;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::bind::Rivals;
+use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::search::Index;
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, Compiled, Decision, Level, Tool, ToolMode, ToolResult, inputs, words};
+use crate::{Action, App, Compiled, Decision, Level, Tool, ToolMode, ToolResult, preview, words};
 
 pub struct Release {
     app: Arc<App>,
@@ -18,6 +21,9 @@ pub struct Release {
     compiled: Vec<OnceLock<Box<Compiled>>>,
     credentials: CredentialInputs,
     rivals: Arc<OnceLock<Rivals>>,
+    bodies: SharedBodies,
+    /// The position of the first read at each path.
+    reads: OnceLock<FxHashMap<String, usize>>,
     tools: OnceLock<Vec<Tool>>,
     needed: OnceLock<Vec<String>>,
     index: OnceLock<Index>,
@@ -38,6 +44,8 @@ impl Release {
                 app.actions.iter().map(|action| &action.operation),
             ),
             rivals: Arc::default(),
+            bodies: SharedBodies::default(),
+            reads: OnceLock::new(),
             tools: OnceLock::new(),
             needed: OnceLock::new(),
             index: OnceLock::new(),
@@ -152,19 +160,32 @@ impl Release {
     /// The required inputs of the callable actions, without case or separators.
     pub fn needed(&self) -> &[String] {
         self.needed.get_or_init(|| {
-            let inputs =
-                self.callable().flat_map(|(_, action)| inputs::of(&action.operation, &self.app.schemas));
-            let is_reference = |input: &inputs::Input| {
-                input.place == footbridge_api::Place::Path || words::squash(&input.wire).ends_with("id")
-            };
-            let mut names: Vec<_> = inputs
-                .filter(|input| input.required && is_reference(input))
-                .map(|input| words::squash(&input.wire))
-                .collect();
-            names.sort();
-            names.dedup();
-            names
+            let mut names = BTreeSet::new();
+            for (_, action) in self.callable() {
+                let inputs = self.inputs(action);
+                let references = inputs.passing(|input, _| {
+                    input.required
+                        && (input.place == Place::Path || words::squash(&input.wire).ends_with("id"))
+                });
+                names.extend(references.map(|input| words::squash(&input.wire)));
+            }
+            names.into_iter().collect()
         })
+    }
+
+    pub(crate) fn inputs<'r>(&'r self, action: &'r Action) -> Inputs<'r> {
+        self.bodies.inputs(&action.operation, &self.app.schemas)
+    }
+
+    /// As [`App::suggested_preview`], for a walk over all actions.
+    pub(crate) fn suggested_preview(&self, change: &Action) -> Option<&str> {
+        let reads = self.reads.get_or_init(|| {
+            let reads =
+                self.app.actions.iter().enumerate().filter(|(_, action)| preview::can_preview(action));
+            reads.rev().map(|(at, read)| (read.operation.path.clone(), at)).collect()
+        });
+        let at = reads.get(&change.operation.path).filter(|_| preview::lacks_preview(change))?;
+        Some(&self.app.actions.get(*at)?.settings.name)
     }
 
     pub(crate) fn index(&self) -> &Index {

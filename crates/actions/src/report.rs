@@ -1,14 +1,16 @@
 //! Everything about an app, as `inspect` and `show` give it.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::OnceLock;
 
 use footbridge_api::Warning;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::{Advice, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, Release, Tool};
+use crate::{Action, Advice, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, Release, Tool};
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Report<'r> {
     pub name: &'r str,
     pub format: &'r str,
@@ -34,13 +36,23 @@ pub struct ToolList {
     pub characters: usize,
 }
 
-#[derive(Debug, Serialize)]
+/// Its details are worked out on first use: a summary of thousands of actions shows none of them.
 pub struct ActionReport<'r> {
     pub name: &'r str,
     pub method: &'r str,
     pub path: &'r str,
     pub on: bool,
     pub level: Level,
+    pub left_out: Option<&'r LeftOut>,
+    /// For written docs: where the endpoint was read.
+    pub line: Option<usize>,
+    release: &'r Release,
+    action: &'r Action,
+    details: OnceLock<Box<ActionDetails<'r>>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ActionDetails<'r> {
     pub description: String,
     pub input_schema: Map<String, Value>,
     pub hidden: Vec<String>,
@@ -52,12 +64,39 @@ pub struct ActionReport<'r> {
     /// A read at the same path, for a change that has no preview.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggested_preview: Option<&'r str>,
-    pub left_out: Option<&'r LeftOut>,
-    /// For written docs: where the endpoint, and each argument, was read.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
+    /// For written docs: where each argument was read.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub input_lines: BTreeMap<&'r str, usize>,
+    pub input_lines: BTreeMap<String, usize>,
+}
+
+impl<'r> Deref for ActionReport<'r> {
+    type Target = ActionDetails<'r>;
+
+    fn deref(&self) -> &Self::Target {
+        self.details.get_or_init(|| Box::new(self.release.action_details(self.action)))
+    }
+}
+
+/// Keeps no details, so that writing many actions holds those of only one.
+impl Serialize for ActionReport<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Written<'r> {
+            name: &'r str,
+            method: &'r str,
+            path: &'r str,
+            on: bool,
+            level: Level,
+            #[serde(flatten)]
+            details: ActionDetails<'r>,
+            left_out: Option<&'r LeftOut>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<usize>,
+        }
+        let &Self { name, method, path, on, level, left_out, line, .. } = self;
+        let details = self.release.action_details(self.action);
+        Written { name, method, path, on, level, details, left_out, line }.serialize(serializer)
+    }
 }
 
 impl Release {
@@ -70,15 +109,29 @@ impl Release {
     }
 
     pub fn action_report(&self, at: usize) -> Option<ActionReport<'_>> {
-        let compiled = self.compiled(at)?;
-        let crate::Action { operation, settings } = compiled.action();
-        let tool = self.shown_tool(compiled);
+        let action = self.app().actions.get(at)?;
+        let Action { operation, settings } = action;
         Some(ActionReport {
             name: &settings.name,
             method: &operation.method,
             path: &operation.path,
             on: settings.is_on(),
             level: settings.level,
+            left_out: settings.left_out.as_ref(),
+            line: operation.line,
+            release: self,
+            action,
+            details: OnceLock::new(),
+        })
+    }
+
+    fn action_details<'r>(&'r self, action: &'r Action) -> ActionDetails<'r> {
+        let Action { operation, settings } = action;
+        let compiled = self.compile(action);
+        let tool = self.shown_tool(&compiled);
+        let line_of =
+            |(name, key): (&str, String)| Some((name.to_owned(), *operation.input_lines.get(&key)?));
+        ActionDetails {
             description: tool.description,
             input_schema: tool.input_schema,
             hidden: compiled.hidden_fields(),
@@ -86,14 +139,9 @@ impl Release {
             paging: settings.paging.as_ref(),
             inputs: &settings.inputs,
             preview: settings.preview.as_ref(),
-            suggested_preview: self.app().suggested_preview(compiled.action()),
-            left_out: settings.left_out.as_ref(),
-            line: operation.line,
-            input_lines: compiled
-                .argument_keys()
-                .filter_map(|(name, key)| Some((name, *operation.input_lines.get(&key)?)))
-                .collect(),
-        })
+            suggested_preview: self.suggested_preview(action),
+            input_lines: compiled.argument_keys().filter_map(line_of).collect(),
+        }
     }
 
     pub fn report(&self) -> Report<'_> {

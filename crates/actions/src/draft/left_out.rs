@@ -104,6 +104,9 @@ fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
     if body.kind == BodyKind::File || (body.kind != BodyKind::Json && schema.is_file()) {
         return body.required != Some(false) || operation.method != "GET";
     }
+    if body.kind == BodyKind::Json {
+        return false;
+    }
     let properties = schema.properties();
     let files: Vec<_> = properties
         .iter()
@@ -134,7 +137,7 @@ fn needs_admin(subject: &Subject<'_>) -> bool {
 fn is_token_endpoint(subject: &Subject<'_>, level: Level) -> bool {
     let route = subject.route;
     let signs_in =
-        subject.inputs.iter().any(|input| secrets::is_password(&input.wire)) && route.thing() == "session";
+        route.thing() == "session" && subject.inputs.any(|input, _| secrets::is_password(&input.wire));
     signs_in || (level == Level::Confirm && route.thing() == "token" && route.steps.len() == 1)
 }
 
@@ -154,9 +157,10 @@ fn has_password(subject: &Subject<'_>) -> bool {
                 || (schema.format() == Some("password") && !secrets::is_secret(name)))
     }
     let documented = std::cell::LazyCell::new(|| secrets::documented(subject.operation, subject.graph));
-    subject.inputs.iter().any(|input| {
-        let schema = input.schema(subject.graph);
-        (is_password(&input.wire, &schema) && !secrets::is_filter_on(input, &documented))
-            || (input.place == Place::Body && is_inside(&schema, 1))
-    })
+    let mut passwords =
+        subject.inputs.passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
+    passwords.any(|input| !secrets::is_filter_on(input, &documented))
+        || subject
+            .inputs
+            .any(|input, inputs| input.place == Place::Body && is_inside(&inputs.schema(input), 1))
 }

@@ -19,12 +19,22 @@ const MONEY_PAIRS: &str = "top_up direct_debit credit_note bank_account";
 /// Things that move money only where the operation's inputs are about money or goods.
 const MAYBE_MONEY: &str = "transfer subscription sub order booking invoice bill";
 const MONEY_INPUTS: &str = "amount price currency quantity qty plan payment card total item sku product coupon cent volume side symbol";
+/// Inputs that say where money goes.
+const PAYEES: &str = "recipient payee destination iban beneficiary routing swift bic wallet";
 
 /// Things by which an account is signed in to or protected.
 const PROTECTION: &str = "password passwd passphrase passcode credential secret token apikey passkey 2fa mfa totp otp \
     tfa webauthn authenticator sso saml impersonation login logout signin signout oauth oauth2";
 const PROTECTION_PAIRS: &str = "two_factor multi_factor two_step api_key access_key ssh_key gpg_key deploy_key \
     signing_key public_key secret_key security_key recovery_code backup_code security_question security_setting";
+
+/// Inputs by which the caller chooses what an operation does.
+const ACTION_INPUTS: &str = "action op operation command cmd";
+const DELETING_INPUTS: &str = "delete destroy purge delete_after delete_after_read";
+const STATE_INPUTS: &str = "status state";
+
+/// Words that show a query in a language of its own, which can change anything.
+const PROGRAMS: [&str; 5] = ["sql", "graphql", "cypher", "mutation", "statement"];
 
 const ACCOUNTS: &str = "user me my account profile self member identity";
 
@@ -67,7 +77,8 @@ pub(super) fn of(subject: &Subject<'_>) -> Level {
 
 /// A GraphQL document that the agent cannot change.
 fn fixed_query<'s>(subject: &Subject<'s>) -> Option<&'s str> {
-    let input = subject.inputs.iter().find(|input| input.place == Place::Body && input.wire == "query")?;
+    let input =
+        subject.inputs.passing(|input, _| input.place == Place::Body && input.wire == "query").next()?;
     input.schema(subject.graph).fixed()?.as_str()
 }
 
@@ -110,7 +121,11 @@ fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
     let is_get = subject.operation.method == "GET";
     let is_about_money = any_in(MONEY, &object_words(subject)) || any_in(MAYBE_MONEY, &object_words(subject));
     let mut said = Vec::new();
-    for input in subject.inputs {
+    let telling = subject.inputs.passing(|input, _| {
+        let name = input.wire.to_lowercase();
+        [ACTION_INPUTS, DELETING_INPUTS, STATE_INPUTS].iter().any(|table| is_in(table, &name))
+    });
+    for input in telling {
         let name = input.wire.to_lowercase();
         let choices = || {
             let choices = input
@@ -121,7 +136,7 @@ fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
                 .filter_map(Json::as_str);
             choices.filter_map(|choice| words::split(choice).into_iter().next()).collect::<Vec<_>>()
         };
-        if is_in("action op operation command cmd", &name) {
+        if is_in(ACTION_INPUTS, &name) {
             // On a list, the same input only filters by what was done.
             if !is_get
                 || (input.required && subject.route.kind != Kind::List)
@@ -129,12 +144,12 @@ fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
             {
                 said.extend(choices().into_iter().filter(|verb| verbs::is_sure_change(verb)));
             }
-        } else if is_get && is_in("delete destroy purge delete_after delete_after_read", &name) {
+        } else if is_get && is_in(DELETING_INPUTS, &name) {
             said.push("delete".into());
         } else if !is_get
             && is_about_money
             && subject.route.kind == Kind::Update
-            && is_in("status state", &name)
+            && is_in(STATE_INPUTS, &name)
             && any_in("cancelled canceled", &choices())
         {
             said.push("cancel".into());
@@ -167,18 +182,17 @@ fn is_surely_a_read(subject: &Subject<'_>) -> bool {
         // To list one thing is to offer it.
 || (route.summary.starts_with(&["list".to_owned()]) && route.summary.get(1).is_some_and(|word| is_in("a an", word)) && route.summary.get(3).is_none_or(|word| word != "s"))
 || operation.response.as_ref().is_some_and(|response| response.creates);
-    // A query in a language of its own can change anything.
     let about = operation.description.to_lowercase();
-    let inputs = subject.inputs.iter().map(|input| {
-        format!("{} {}", input.wire, input.description(operation, subject.graph)).to_lowercase()
-    });
-    let takes_program = any_in("db database", &route.path_words)
+    let is_said =
+        |word: &&str| about.contains(word) || all_words().chain(&route.path_words).any(|own| own == word);
+    let queries_database = any_in("db database", &route.path_words)
         && any_in("query", &route.path_words)
-        && subject.inputs.iter().any(|input| input.wire == "query")
-        || ["sql", "graphql", "cypher", "mutation", "statement"].iter().any(|word| {
-            about.contains(word)
-                || all_words().chain(&route.path_words).any(|own| own == word)
-                || inputs.clone().any(|text| text.contains(word))
+        && subject.inputs.any(|input, _| input.wire == "query");
+    let takes_program = queries_database
+        || PROGRAMS.iter().any(is_said)
+        || subject.inputs.any(|input, inputs| {
+            let text = format!("{} {}", input.wire, inputs.description(input)).to_lowercase();
+            PROGRAMS.iter().any(|word| text.contains(word))
         });
     let agreeing = sources.iter().flatten().filter(|verb| is_in(verbs::SURE_READS, verb)).count();
     !is_contradicted && !takes_program && (agreeing >= 2 || in_path == Some("search"))
@@ -196,19 +210,18 @@ fn id_object<'s>(subject: &'s Subject<'_>) -> &'s [String] {
     route.id.get(route.id_verb_at().map_or(0, |at| at + 1)..).unwrap_or_default()
 }
 
-fn input_words(subject: &Subject<'_>) -> Vec<Vec<String>> {
-    subject
-        .inputs
-        .iter()
-        .filter(|input| input.place != Place::Path)
-        .map(|input| words::split(&input.wire))
-        .collect()
+/// Whether the words of some input's name, outside the path, pass `test`.
+fn has_input(subject: &Subject<'_>, test: impl Fn(&[String]) -> bool + 'static) -> bool {
+    subject.inputs.any(move |input, _| input.place != Place::Path && test(&words::split(&input.wire)))
+}
+
+fn names_payee(name: &[String]) -> bool {
+    any_in(PAYEES, name) || name.first().is_some_and(|first| first == "to")
 }
 
 fn moves_money(subject: &Subject<'_>) -> bool {
     let route = subject.route;
-    let (object, inputs) = (object_words(subject), input_words(subject));
-    let has_input = |table| inputs.iter().any(|name| any_in(table, name));
+    let object = object_words(subject);
     let is_named = |table| {
         any_in(table, &object)
             || route.path_verb().is_some_and(|verb| is_in(table, verb))
@@ -217,20 +230,20 @@ fn moves_money(subject: &Subject<'_>) -> bool {
     // A new order or transfer is taken to cost money, unless its inputs show that it is something else.
     let is_new = route.kind == Kind::Create
         && (any_in("order transfer", &object)
-            && (inputs.is_empty()
+            && (!has_input(subject, |_| true)
                 || route.path_verb().is_some()
                 || object.iter().any(|word| words::is_plural(word))));
     is_named(MONEY)
         || any_pair_in(MONEY_PAIRS, &object)
-        || (is_named(MAYBE_MONEY) && (is_new || has_input(MONEY_INPUTS)))
+        || (is_named(MAYBE_MONEY) && (is_new || has_input(subject, |name| any_in(MONEY_INPUTS, name))))
         || route.steps.iter().rev().nth(1).is_some_and(|parent| {
     // `/checkout/sessions`, and `/payouts/{id}/` with a verb that no table has.
     let is_part = parent.inputs.is_empty() || object.last().is_some_and(|last| !words::is_plural(last));
     is_part && route.action.is_empty() && parent.words.last().is_some_and(|last| is_in(MONEY, &words::singular(last)))
 })
-|| (has_input("amount") && (has_input("recipient payee destination iban beneficiary routing swift bic wallet") || inputs.iter().any(|name| name.first().is_some_and(|first| first == "to"))))
+        || (has_input(subject, |name| any_in("amount", name)) && has_input(subject, names_payee))
         // Handing something to another owner cannot be taken back by the one who did it.
-        || (is_named("transfer") && has_input("owner"))
+        || (is_named("transfer") && has_input(subject, |name| any_in("owner", name)))
 }
 
 fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
@@ -240,8 +253,6 @@ fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
     let is_own_record = route.kind == Kind::Update && is_in(ACCOUNTS, &route.thing())
         || (route.is_mine && any_in("setting", &object));
     let changes = route.kind == Kind::Update || any_in("change update set verify confirm add", said);
-    let sets =
-        |table| input_words(subject).iter().any(|name| name.last().is_some_and(|last| is_in(table, last)));
     [&route.path_words, &route.action].iter().any(|words| {
         any_in("2fa mfa totp password credential", words) || any_pair_in(PROTECTION_PAIRS, words)
     }) || [&object, named].iter().any(|words| {
@@ -253,15 +264,13 @@ fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
             && !any_in("send resend", said)
             && (is_account || any_in("change", said))
             && (changes || route.kind == Kind::Create))
-        || (is_own_record && sets("email"))
+        || (is_own_record && has_input(subject, |name| name.last().is_some_and(|last| last == "email")))
         || (route.is_mine && changes && any_in("phone", &object))
         || (any_in("close", said) && any_in("account", &object))
-        || inputs.iter().any(|input| {
-            secrets::is_password(&input.wire) && (route.is_mine || is_in(ACCOUNTS, &route.thing()))
-        })
-        || input_words(subject)
-            .iter()
-            .any(|name| is_account && (any_in("2fa mfa totp", name) || any_pair_in("two_factor", name)))
+        || ((route.is_mine || is_in(ACCOUNTS, &route.thing()))
+            && inputs.any(|input, _| secrets::is_password(&input.wire)))
+        || (is_account
+            && has_input(subject, |name| any_in("2fa mfa totp", name) || any_pair_in("two_factor", name)))
 }
 
 /// A GET for one secret, as opposed to a list of them, hands out or makes a new one.

@@ -20,7 +20,7 @@ pub(crate) use pick::Candidate;
 pub use pick::MAX_PICKED;
 pub(crate) use weights::Weights;
 
-use crate::inputs::{self, Input};
+use crate::inputs::{Inputs, SharedBodies};
 use crate::route::Route;
 use crate::{Action, App, AppSettings, Level, Settings, SourceInfo, paging, text};
 
@@ -31,7 +31,7 @@ const DESCRIPTION_LENGTH: usize = 300;
 struct Subject<'a> {
     operation: &'a Operation,
     route: &'a Route,
-    inputs: &'a [Input],
+    inputs: &'a Inputs<'a>,
     graph: &'a Schemas,
 }
 
@@ -44,11 +44,9 @@ impl SourceInfo {
 
 pub fn draft(api: Api) -> App {
     let graph = &api.schemas;
-    let (routes, inputs): (Vec<_>, Vec<_>) = api
-        .operations
-        .par_iter()
-        .map(|operation| (Route::read(operation, graph), inputs::of(operation, graph)))
-        .unzip();
+    let bodies = SharedBodies::default();
+    let routes: Vec<_> = api.operations.par_iter().map(|operation| Route::read(operation, graph)).collect();
+    let inputs: Vec<_> = api.operations.par_iter().map(|operation| bodies.inputs(operation, graph)).collect();
     let subjects = api.operations.iter().zip(&routes).zip(&inputs);
     let subjects: Vec<_> =
         subjects.map(|((operation, route), inputs)| Subject { operation, route, inputs, graph }).collect();
@@ -86,7 +84,7 @@ pub fn draft(api: Api) -> App {
         schemas: api.schemas,
         warnings: api.warnings,
     };
-    pick::pick(&mut app, &routes, &inputs);
+    pick::pick(&mut app, &routes, &bodies);
     app
 }
 
@@ -94,7 +92,7 @@ pub(crate) fn usual_level(operation: &Operation, graph: &Schemas) -> Level {
     levels::of(&Subject {
         operation,
         route: &Route::read(operation, graph),
-        inputs: &inputs::of(operation, graph),
+        inputs: &Inputs::new(operation, graph),
         graph,
     })
 }
@@ -102,7 +100,8 @@ pub(crate) fn usual_level(operation: &Operation, graph: &Schemas) -> Level {
 /// The settings that the rules give one more operation of `app`, under a name that is free.
 pub(crate) fn settings_within(app: &App, operation: &Operation) -> Settings {
     let graph = &app.schemas;
-    let (route, inputs) = (&Route::read(operation, graph), &inputs::of(operation, graph));
+    let route = &Route::read(operation, graph);
+    let inputs = &Inputs::new(operation, graph);
     let subject = Subject { operation, route, inputs, graph };
     let taken = app.actions.iter().map(|action| action.settings.name.clone()).collect();
     let name = names::of(std::slice::from_ref(&subject), taken).pop().unwrap_or_default();
@@ -121,7 +120,7 @@ fn marked(settings: Settings, subject: &Subject<'_>, marks: &mut marks::Marks) -
 fn settings(subject: &Subject<'_>, name: String) -> Settings {
     let level = levels::of(subject);
     let paging = (level == Level::Read)
-        .then(|| paging::detect(subject.operation, subject.inputs, subject.graph))
+        .then(|| paging::detect(subject.operation, &subject.inputs.to_slice(), subject.graph))
         .flatten();
     Settings {
         description: description(subject.operation, &name),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::ranking;
 use super::weights::Weights;
 use crate::compiled::Compiled;
-use crate::inputs::Input;
+use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::LIST_ROOM;
 use crate::route::{Route, Suppliers};
 use crate::sign_in::CredentialInputs;
@@ -26,10 +26,10 @@ pub(crate) struct Candidate<'c> {
     pub at: usize,
     pub action: &'c Action,
     pub route: &'c Route,
-    pub inputs: &'c [Input],
+    pub inputs: &'c Inputs<'c>,
 }
 
-pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>]) {
+pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
     let mut usable: Vec<_> =
         (0..).zip(&app.actions).filter(|(_, action)| action.settings.is_on()).map(|(at, _)| at).collect();
     // An API that is all administration still gets its reads.
@@ -52,6 +52,8 @@ pub(super) fn pick(app: &mut App, routes: &[Route], inputs: &[Vec<Input>]) {
         schemas: std::mem::take(&mut app.schemas),
         warnings: Vec::new(),
     });
+    let inputs: Vec<_> =
+        app.actions.iter().map(|action| bodies.inputs(&action.operation, &shared.schemas)).collect();
     let candidate = |at: &usize| {
         Some(Candidate {
             at: *at,

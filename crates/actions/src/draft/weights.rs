@@ -4,6 +4,7 @@ use footbridge_api::{Place, SchemaId, Schemas};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pick::Candidate;
+use crate::inputs::Input;
 use crate::paging::list_in;
 use crate::route::{Kind, Route, Step, thing};
 use crate::words::{self, any_in, is_in};
@@ -116,16 +117,35 @@ impl Weights {
     }
 }
 
+fn count_uses(candidates: &[Candidate<'_>], things: &mut FxHashMap<String, Evidence>) {
+    let asked_for = |inputs: &[Input]| -> FxHashSet<String> {
+        let sent = inputs.iter().filter(|input| matches!(input.place, Place::Query | Place::Body));
+        sent.map(|input| thing(&words::split(&input.wire)).trim_end_matches("_id").to_owned()).collect()
+    };
+    // For each body, the things that it names and the number of operations that share it.
+    let mut bodies = FxHashMap::default();
+    for Candidate { route, inputs, .. } in candidates {
+        let (in_body, sharing) =
+            bodies.entry(inputs.fields().as_ptr()).or_insert_with(|| (asked_for(inputs.fields()), 0));
+        *sharing += 1;
+        let mut used = asked_for(inputs.own());
+        used.extend(route.steps.iter().map(Step::thing).chain([route.thing()]));
+        for one in used.into_iter().filter(|one| !in_body.contains(one)) {
+            things.entry(one).or_default().uses += 1;
+        }
+    }
+    for (in_body, sharing) in bodies.into_values() {
+        for one in in_body {
+            things.entry(one).or_default().uses += sharing;
+        }
+    }
+}
+
 fn gather(candidates: &[Candidate<'_>], graph: &Schemas) -> FxHashMap<String, Evidence> {
     let mut things = FxHashMap::<String, Evidence>::default();
-    for Candidate { action, route, inputs, .. } in candidates {
+    count_uses(candidates, &mut things);
+    for Candidate { action, route, .. } in candidates {
         let own = route.thing();
-        let asked_for = inputs.iter().filter(|input| matches!(input.place, Place::Query | Place::Body));
-        let asked_for =
-            asked_for.map(|input| thing(&words::split(&input.wire)).trim_end_matches("_id").to_owned());
-        let used: FxHashSet<_> =
-            route.steps.iter().map(Step::thing).chain([own.clone()]).chain(asked_for).collect();
-        used.into_iter().for_each(|one| things.entry(one).or_default().uses += 1);
         action
             .operation
             .tags

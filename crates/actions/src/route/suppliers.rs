@@ -1,16 +1,35 @@
 //! Which look-up gives the id that an operation needs.
 
-use footbridge_api::Place;
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
-use super::{Kind, Route, thing};
-use crate::inputs::Input;
+use footbridge_api::Place;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Kind, Route, Step, thing};
+use crate::inputs::{Input, Inputs};
 use crate::words::{self, is_in};
+
+/// Last words of the name of an input that refers to a thing.
+const ID_WORDS: &str = "id ids sid uri uris";
+/// A result has room for a few look-ups, so a wide body's later fields would add none.
+const MAX_REFERENCES: usize = 64;
+
+/// The best read for each list of things whose ids it needs, grouped by the last of those.
+type LookUps = FxHashMap<Option<String>, FxHashMap<Vec<String>, Rank>>;
+
+/// The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    parents: Reverse<usize>,
+    is_search: bool,
+    steps: usize,
+    at: usize,
+}
 
 pub(crate) struct Suppliers<'r> {
     routes: &'r [Route],
     /// For each thing, the operations that list or search it.
-    lists: FxHashMap<String, Vec<usize>>,
+    lists: FxHashMap<String, LookUps>,
     /// A search over everything.
     search: Option<usize>,
     /// The signed-in user's own record.
@@ -21,28 +40,44 @@ impl<'r> Suppliers<'r> {
     /// `usable` gives the positions of the reads that agents can call.
     pub fn new(routes: &'r [Route], usable: impl Iterator<Item = usize>) -> Self {
         let mut found = Self { routes, lists: FxHashMap::default(), search: None, me: None };
+        let mut lists = Vec::new();
         for (at, route) in usable.filter_map(|at| Some((at, routes.get(at)?))) {
             let own = route.thing();
             match route.kind {
                 Kind::Search if own.is_empty() => found.search = found.search.or(Some(at)),
-                Kind::List | Kind::Search => found.lists.entry(own).or_default().push(at),
+                Kind::List | Kind::Search => lists.push((at, route)),
                 Kind::Get if route.is_mine && own == "user" && route.input_words.is_empty() => {
                     found.me = found.me.or(Some(at))
                 }
                 _ => {}
             }
         }
+        let created: FxHashSet<_> =
+            routes.iter().filter(|route| route.kind == Kind::Create).map(Route::thing).collect();
+        for (at, route) in lists {
+            // What a user has saved is only some of a thing; a search over everything finds the rest.
+            let is_partial = route.is_mine
+                && found.search.is_some()
+                && route.steps.len() > 1
+                && !created.contains(&route.thing());
+            let look_ups = found.lists.entry(route.thing()).or_default();
+            if !is_partial {
+                add_look_up(look_ups, at, route);
+            }
+        }
         found
     }
 
     /// The look-ups for the operation at `at`, the one for its innermost id first.
-    pub fn of(&self, at: usize, inputs: &[Input]) -> Vec<usize> {
+    pub fn of(&self, at: usize, inputs: &Inputs<'_>) -> Vec<usize> {
         let Some(route) = self.routes.get(at) else { return Vec::new() };
         let in_path = route.steps.iter().enumerate().rev().filter(|(_, step)| !step.inputs.is_empty());
         let in_path = in_path.filter_map(|(depth, step)| self.best(&step.thing(), route, depth));
-        let elsewhere = inputs.iter().filter(|input| input.place != Place::Path).filter_map(|input| {
+        let references =
+            inputs.passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
+        let elsewhere = references.take(MAX_REFERENCES).filter_map(|input| {
             let mut name = words::split(&input.wire);
-            let is_id = name.last().is_some_and(|last| is_in("id ids sid uri uris", last));
+            let is_id = is_id(input);
             name.truncate(name.len() - usize::from(is_id));
             let named = if name.is_empty() { route.thing() } else { thing(&name) };
             ((input.required || (is_id && route.kind == Kind::Create && self.lists.contains_key(&named)))
@@ -63,24 +98,24 @@ impl<'r> Suppliers<'r> {
         if thing == "user" && self.me.is_some() && !self.lists.contains_key(thing) {
             return self.me;
         }
-        let known: Vec<_> = needing.steps.iter().take(depth).map(super::Step::thing).collect();
-        let candidates = self.lists.get(thing).into_iter().flatten().filter_map(|at| {
-            let route = self.routes.get(*at)?;
-            let parents: Vec<_> =
-                route.steps.iter().filter(|step| !step.inputs.is_empty()).map(super::Step::thing).collect();
-            let is_reachable = parents.iter().all(|parent| known.contains(parent));
-            // What a user has saved is only some of a thing; a search over everything finds the rest.
-            let is_partial =
-                route.is_mine && self.search.is_some() && route.steps.len() > 1 && !self.can_create(thing);
-            (is_reachable && !is_partial).then_some((
-                (std::cmp::Reverse(parents.len()), route.kind == Kind::Search, route.steps.len()),
-                *at,
-            ))
-        });
-        candidates.min().map(|(_, at)| at).or(self.search)
+        let Some(look_ups) = self.lists.get(thing) else { return self.search };
+        let known: Vec<_> = needing.steps.iter().take(depth).map(Step::thing).collect();
+        let last_parents = known.iter().cloned().map(Some).chain([None]);
+        let candidates = last_parents.filter_map(|parent| look_ups.get(&parent)).flatten();
+        let reachable = candidates.filter(|(parents, _)| parents.iter().all(|parent| known.contains(parent)));
+        reachable.map(|(_, rank)| rank).min().map(|rank| rank.at).or(self.search)
     }
+}
 
-    fn can_create(&self, thing: &str) -> bool {
-        self.routes.iter().any(|route| route.kind == Kind::Create && route.thing() == thing)
-    }
+fn is_id(input: &Input) -> bool {
+    words::split(&input.wire).last().is_some_and(|last| is_in(ID_WORDS, last))
+}
+
+fn add_look_up(look_ups: &mut LookUps, at: usize, route: &Route) {
+    let parents: Vec<_> =
+        route.steps.iter().filter(|step| !step.inputs.is_empty()).map(Step::thing).collect();
+    let is_search = route.kind == Kind::Search;
+    let rank = Rank { parents: Reverse(parents.len()), is_search, steps: route.steps.len(), at };
+    let best = look_ups.entry(parents.last().cloned()).or_default().entry(parents).or_insert(rank);
+    *best = rank.min(*best);
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::draft::{Candidate, Weights};
 use crate::route::{Kind, Route, Suppliers};
-use crate::{Level, Release, inputs, text, words};
+use crate::{Level, Release, text, words};
 use terms::Terms;
 
 pub const DEFAULT_RESULTS: usize = 5;
@@ -14,6 +14,8 @@ pub const MAX_RESULTS: usize = 20;
 
 /// For the name, the path, the summary, the rest of the description, and the inputs and tags.
 const FIELD_WEIGHTS: [f64; 5] = [2.0, 1.5, 2.5, 1.0, 0.4];
+/// Among more inputs than this, one more name says nothing about what the action does.
+const MAX_INDEXED_INPUTS: usize = 100;
 const K1: f64 = 1.6;
 const B: f64 = 0.6;
 const SYNONYM_WEIGHT: f64 = 0.6;
@@ -46,8 +48,7 @@ impl Index {
         let reads =
             release.callable().enumerate().filter(|(_, (_, action))| action.settings.level == Level::Read);
         let suppliers = Suppliers::new(&routes, reads.map(|(entry, _)| entry));
-        let inputs: Vec<_> =
-            release.callable().map(|(_, action)| inputs::of(&action.operation, graph)).collect();
+        let inputs: Vec<_> = release.callable().map(|(_, action)| release.inputs(action)).collect();
         let candidates = release.callable().zip(&routes).zip(&inputs);
         let candidates: Vec<_> = candidates
             .map(|(((at, action), route), inputs)| Candidate { at, action, route, inputs })
@@ -58,11 +59,11 @@ impl Index {
         for Candidate { at, action, route, inputs } in candidates {
             let description = &action.settings.description;
             let summary = text::sentences(description).next().unwrap_or_default();
-            let choices = inputs
-                .iter()
+            let indexed = inputs.iter().take(MAX_INDEXED_INPUTS);
+            let choices = indexed
+                .clone()
                 .flat_map(|input| input.schema(graph).choices().unwrap_or_default().into_iter().take(12));
-            let minor = inputs
-                .iter()
+            let minor = indexed
                 .map(|input| input.wire.as_str())
                 .chain(choices.filter_map(|choice| choice.as_str()))
                 .chain(action.operation.tags.iter().map(String::as_str));

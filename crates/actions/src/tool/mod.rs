@@ -79,6 +79,11 @@ fn size(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |bytes| bytes.len())
 }
 
+/// No schema that lists these is smaller, which spares writing one that cannot fit.
+fn least_size(shown: &[&Slot]) -> usize {
+    shown.iter().map(|slot| slot.name().len() + r#""":{"type":"array"},"#.len()).sum()
+}
+
 impl Compiled {
     /// The fullest form whose schema keeps to the size that clients handle well.
     pub fn tool(&self) -> Tool {
@@ -93,8 +98,11 @@ impl Compiled {
         let mut writer = Writer::default();
         let shown: Vec<_> = self.slots.iter().filter(|slot| slot.is_listed()).collect();
         let fitting = Detail::LADDER.into_iter().find_map(|detail| {
-            let schema = self.schema(&mut writer, detail, &shown, more)?;
             let room = if detail.is_last_resort() { SCHEMA_LIMIT } else { aim.min(SCHEMA_AIM) };
+            if least_size(&shown) > room {
+                return None;
+            }
+            let schema = self.schema(&mut writer, detail, &shown, more)?;
             (size(&schema) <= room).then_some(schema)
         });
         let schema = fitting.unwrap_or_else(|| self.schema_of_the_first(&mut writer, shown));
@@ -112,6 +120,9 @@ impl Compiled {
         let all = shown.len();
         loop {
             shown.truncate(shown.len() * 3 / 4);
+            if least_size(&shown) > SCHEMA_LIMIT {
+                continue;
+            }
             let note = format!("Only {} of its {all} arguments are listed.", shown.len());
             let schema = self
                 .schema(writer, Detail::BARE, &shown, &note)

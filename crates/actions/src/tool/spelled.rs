@@ -55,7 +55,8 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
         .filter(|_| schema.choices().is_none())
         .filter_map(|rule| rule_in_words(rule, &prose, &has_number))
         .collect();
-    let format = FORMATS.iter().find(|(name, ..)| Some(*name) == crate::check::true_format(schema));
+    let true_format = crate::check::true_format(schema);
+    let format = FORMATS.iter().find(|(name, ..)| Some(*name) == true_format);
     said.extend(
         format
             .filter(|(.., signs)| !signs.iter().any(|sign| lower.contains(sign)))

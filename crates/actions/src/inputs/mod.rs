@@ -1,6 +1,10 @@
 //! An operation's inputs as one flat list: each parameter, and each property of an object body.
 
+mod shared;
+
 use footbridge_api::{Body, BodyKind, Combined, Operation, Others, Place, SchemaId, Schemas, Types};
+
+pub(crate) use shared::{Inputs, SharedBodies};
 
 #[derive(Debug, Clone)]
 pub struct Input {
@@ -46,6 +50,21 @@ impl Input {
 
 /// In the order in which they claim a name: path, query, header, cookie, body.
 pub fn of(operation: &Operation, graph: &Schemas) -> Vec<Input> {
+    let mut inputs = besides_fields(operation, graph);
+    if let Some((body, schema)) = flat_body(operation, graph) {
+        inputs.extend(fields(body, &schema));
+    }
+    inputs
+}
+
+fn flat_body<'a>(operation: &'a Operation, graph: &'a Schemas) -> Option<(&'a Body, Combined<'a>)> {
+    let body = operation.body.as_ref()?;
+    let schema = graph.combined(body.schema);
+    is_flat(body, &schema).then_some((body, schema))
+}
+
+/// The parameters, and a body that is given whole.
+fn besides_fields(operation: &Operation, graph: &Schemas) -> Vec<Input> {
     let parameters = operation.parameters.iter().enumerate().map(|(at, parameter)| Input {
         place: parameter.place,
         wire: parameter.name.clone(),
@@ -57,32 +76,33 @@ pub fn of(operation: &Operation, graph: &Schemas) -> Vec<Input> {
     inputs.sort_by_key(|input| input.place);
     let Some(body) = &operation.body else { return inputs };
     let schema = graph.combined(body.schema);
-    let in_body = |wire: &str, schemas, required| Input {
-        place: Place::Body,
-        wire: wire.to_owned(),
-        schemas,
-        required,
-        parameter: None,
-    };
-    if is_flat(body, &schema) {
-        let required = if body.required == Some(false) { Default::default() } else { schema.required() };
-        let mut properties = schema.properties();
-        for name in schema.required() {
-            properties.entry(name).or_insert_with(|| vec![SchemaId::ANY]);
-        }
-        for (name, ids) in properties.into_iter().filter(|(name, _)| !name.is_empty()) {
-            let property = graph.combine(&ids);
-            if !property.is_read_only() && !is_upload(body, &property) {
-                inputs.push(in_body(name, ids, required.contains(name)));
-            }
-        }
-    } else if body.kind != BodyKind::File {
+    if body.kind != BodyKind::File && !is_flat(body, &schema) {
         // A text body is given as its text, whatever structure the docs say that text has.
         let is_described = body.kind != BodyKind::Text || schema.likely_types() == Types::STRING;
         let id = if is_described { body.schema } else { SchemaId::TEXT };
         inputs.push(in_body("", vec![id], body.required == Some(true)));
     }
     inputs
+}
+
+fn fields(body: &Body, schema: &Combined<'_>) -> Vec<Input> {
+    let required = if body.required == Some(false) { Default::default() } else { schema.required() };
+    let mut properties = schema.properties();
+    for name in schema.required() {
+        properties.entry(name).or_insert_with(|| vec![SchemaId::ANY]);
+    }
+    let mut inputs = Vec::new();
+    for (name, ids) in properties.into_iter().filter(|(name, _)| !name.is_empty()) {
+        let property = schema.graph().combine(&ids);
+        if !property.is_read_only() && !is_upload(body, &property) {
+            inputs.push(in_body(name, ids, required.contains(name)));
+        }
+    }
+    inputs
+}
+
+fn in_body(wire: &str, schemas: Vec<SchemaId>, required: bool) -> Input {
+    Input { place: Place::Body, wire: wire.to_owned(), schemas, required, parameter: None }
 }
 
 /// Whether the body's properties are arguments of their own.

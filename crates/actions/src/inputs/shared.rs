@@ -1,0 +1,113 @@
+//! The inputs of all of an API's operations, for the rules that read them all.
+//!
+//! Many operations may send the same wide record. Its fields are listed once, and each question about
+//! them is answered once, so that the cost follows the source's size and not operations times fields.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use footbridge_api::{BodyKind, Combined, Operation, SchemaId, Schemas};
+use rustc_hash::FxHashMap;
+
+use super::Input;
+
+/// All that a body's fields depend on.
+#[derive(PartialEq, Eq, Hash)]
+struct BodyKey {
+    records: Vec<SchemaId>,
+    is_json: bool,
+    is_optional: bool,
+}
+
+#[derive(Default)]
+struct Fields {
+    all: Vec<Input>,
+    /// For each test, the positions of the fields that pass it.
+    passing: Mutex<FxHashMap<TypeId, Arc<[usize]>>>,
+}
+
+/// For the operations of one schema graph.
+#[derive(Default)]
+pub(crate) struct SharedBodies(Mutex<FxHashMap<BodyKey, Arc<Fields>>>);
+
+impl SharedBodies {
+    pub fn inputs<'a>(&self, operation: &'a Operation, graph: &'a Schemas) -> Inputs<'a> {
+        let fields = super::flat_body(operation, graph).map(|(body, schema)| {
+            let has_fields =
+                |id: &SchemaId| !graph[*id].properties.is_empty() || !graph[*id].required.is_empty();
+            let key = BodyKey {
+                records: schema.ids().iter().copied().filter(has_fields).collect(),
+                is_json: body.kind == BodyKind::Json,
+                is_optional: body.required == Some(false),
+            };
+            let list = || Arc::new(Fields { all: super::fields(body, &schema), ..Fields::default() });
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(list).clone()
+        });
+        Inputs { operation, graph, own: super::besides_fields(operation, graph), fields }
+    }
+}
+
+/// One operation's inputs, in the order of [`super::of`].
+pub(crate) struct Inputs<'a> {
+    operation: &'a Operation,
+    graph: &'a Schemas,
+    own: Vec<Input>,
+    fields: Option<Arc<Fields>>,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(operation: &'a Operation, graph: &'a Schemas) -> Self {
+        SharedBodies::default().inputs(operation, graph)
+    }
+
+    /// All but the body's fields.
+    pub fn own(&self) -> &[Input] {
+        &self.own
+    }
+
+    /// The body's fields: the same slice for operations that share them.
+    pub fn fields(&self) -> &[Input] {
+        self.fields.as_ref().map_or(&[], |fields| &fields.all)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Input> + Clone {
+        self.own.iter().chain(self.fields())
+    }
+
+    pub fn to_slice(&self) -> Cow<'_, [Input]> {
+        if self.fields().is_empty() { Cow::Borrowed(&self.own) } else { self.iter().cloned().collect() }
+    }
+
+    pub fn schema(&self, input: &Input) -> Combined<'a> {
+        input.schema(self.graph)
+    }
+
+    pub fn description(&self, input: &Input) -> &'a str {
+        input.description(self.operation, self.graph)
+    }
+
+    /// The inputs that pass `test`. It may capture nothing, because its type stands for its answers.
+    pub fn passing<T>(&self, test: T) -> impl Iterator<Item = &Input>
+    where
+        T: Fn(&Input, &Inputs<'_>) -> bool + 'static,
+    {
+        const { assert!(size_of::<T>() == 0) };
+        let positions = self.fields.as_ref().map(|fields| {
+            let find =
+                || (0..).zip(&fields.all).filter(|(_, field)| test(field, self)).map(|(at, _)| at).collect();
+            let mut passing = fields.passing.lock().unwrap_or_else(PoisonError::into_inner);
+            passing.entry(TypeId::of::<T>()).or_insert_with(find).clone()
+        });
+        let positions = positions.unwrap_or_default();
+        let fields = (0..positions.len()).filter_map(move |at| self.fields().get(*positions.get(at)?));
+        self.own.iter().filter(move |input| test(input, self)).chain(fields)
+    }
+
+    pub fn any<T>(&self, test: T) -> bool
+    where
+        T: Fn(&Input, &Inputs<'_>) -> bool + 'static,
+    {
+        self.passing(test).next().is_some()
+    }
+}
