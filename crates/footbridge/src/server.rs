@@ -28,11 +28,18 @@ pub struct Server {
     listener: TcpListener,
 }
 
-async fn readiness(State(hub): State<Arc<Hub>>) -> (StatusCode, &'static str) {
-    if hub.is_in_contact() {
-        (StatusCode::OK, "ready\n")
-    } else {
-        (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n")
+async fn readiness(State(hub): State<Arc<Hub>>) -> (StatusCode, String) {
+    match hub.readiness().await {
+        Ok(()) => (StatusCode::OK, "ready\n".into()),
+        Err(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
+    }
+}
+
+/// For a process that is stopping. A signal ends the wait for a database that is away.
+pub async fn write_last_calls(hub: &Hub) -> anyhow::Result<()> {
+    tokio::select! {
+        flushed = hub.last_flush() => Ok(flushed?),
+        () = listen::stop_signal() => anyhow::bail!("stopped before the log was written"),
     }
 }
 
@@ -47,6 +54,8 @@ impl Server {
             "--public-url must be an origin, with no path"
         );
         let site = Site { listening: listener.local_addr()?, public_url: serving.public_url.clone() };
+        // A server may seal at any time, so the store must have its key before another node joins.
+        workspace.store.claim_key().await?;
         let hub = Hub::start(workspace.clone()).await?;
         hub.set_console_url(site.url());
         workspace.store.set_setting(URL_SETTING, &site.url()).await?;
@@ -92,10 +101,7 @@ impl Server {
             .merge(pages);
         tracing::info!("serving at {}", site.url());
         listen::serve(listener, router, &gateway, stopping).await;
-        tokio::select! {
-            flushed = hub.last_flush() => flushed?,
-            () = listen::stop_signal() => anyhow::bail!("stopped before the log was written"),
-        }
+        write_last_calls(&hub).await?;
         tracing::info!("stopped");
         Ok(())
     }

@@ -1,17 +1,19 @@
 //! Tickets for calls that wait on a client's form. Each is good once, for one request by one caller.
 
-use std::collections::BTreeSet;
+use std::collections::{HashSet, VecDeque};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use footbridge_actions::Request;
-use footbridge_store::{Store, hex, now, random};
+use footbridge_store::{Store, hex, is_valid, now, random};
 use serde::{Deserialize, Serialize};
 
 use crate::seal::Sealer;
 use crate::{Access, Error};
 
 pub(crate) const LIFETIME: Duration = Duration::from_secs(600);
+/// A used ticket is remembered well past its expiry, since clocks differ.
+const REMEMBERED: Duration = LIFETIME.saturating_mul(3);
 
 #[derive(Serialize, Deserialize)]
 struct Ticket {
@@ -33,11 +35,33 @@ pub(crate) enum BadTicket {
     Unchecked,
 }
 
+/// The serials of the tickets that a process with no store has redeemed. They are timed by a clock
+/// that cannot jump.
+#[derive(Default)]
+struct Used {
+    serials: HashSet<[u8; 12]>,
+    oldest_first: VecDeque<(Instant, [u8; 12])>,
+}
+
+impl Used {
+    /// Gives whether it is new.
+    fn insert(&mut self, serial: [u8; 12]) -> bool {
+        while let Some((_, old)) = self.oldest_first.pop_front_if(|(at, _)| at.elapsed() > REMEMBERED) {
+            self.serials.remove(&old);
+        }
+        let is_new = self.serials.insert(serial);
+        if is_new {
+            self.oldest_first.push_back((Instant::now(), serial));
+        }
+        is_new
+    }
+}
+
 /// Whoever can open a ticket must know whether it is used, so the key is shared only as far as that is.
 pub(crate) struct Approvals {
     sealer: Sealer,
     store: Option<Store>,
-    used: Mutex<BTreeSet<(i64, [u8; 12])>>,
+    used: Mutex<Used>,
 }
 
 impl Approvals {
@@ -66,26 +90,21 @@ impl Approvals {
         ticket: &str,
         access: &Access,
         request: &Request,
+        patience: Duration,
     ) -> Result<Option<[u8; 16]>, BadTicket> {
         let context = [access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()];
         let Ticket { expires_at, serial, print } =
             self.sealer.open(ticket, &context).ok_or(BadTicket::Foreign)?;
-        if expires_at < now() {
+        if !is_valid(expires_at - LIFETIME.as_micros() as i64, expires_at) {
             return Err(BadTicket::Expired);
         }
-        // It is remembered well past its expiry, since nodes' clocks differ.
         let is_first = match &self.store {
-            Some(store) => store
-                .in_time(
-                    store.add_ticket("used", &footbridge_store::Ticket::new(hex(&serial), 2 * LIFETIME, ())),
-                )
-                .await
-                .map_err(|_| BadTicket::Unchecked)?,
-            None => {
-                let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
-                *used = used.split_off(&(now() - LIFETIME.as_micros() as i64, [0; 12]));
-                used.insert((expires_at, serial))
+            Some(store) => {
+                let used = footbridge_store::Ticket::new(hex(&serial), REMEMBERED, ());
+                let added = store.within(patience, store.add_ticket("used", &used)).await;
+                added.inspect_err(|error| tracing::error!("{error}")).map_err(|_| BadTicket::Unchecked)?
             }
+            None => self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(serial),
         };
         if is_first { Ok(print) } else { Err(BadTicket::Used) }
     }

@@ -1,22 +1,34 @@
 //! Gets calls into the log: a change before it is sent, and everything else in batches, off the call path.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use footbridge_actions::{Credential, without_secrets};
 use footbridge_api::Json;
 use footbridge_store::{CallKey, CallRecord, Store, StoreError, now, random};
 
+use crate::NotReady;
+
 const MAX_ARGUMENT_BYTES: usize = 4_000;
 /// What may wait while the database is away.
 const MAX_WAITING: usize = 100_000;
 const BATCH: usize = 5_000;
+/// In microseconds. Calls within one microsecond run ahead of the clock by far less.
+const LONGEST_LEAD: i64 = 1_000_000;
+
+/// The time and writer of the latest key.
+struct LastKey {
+    at: i64,
+    writer: i64,
+}
 
 pub(crate) struct Journal {
     store: Store,
-    writer: i64,
-    last_time: AtomicI64,
+    last_key: Mutex<LastKey>,
+    /// Why the last batch was not stored.
+    failure: Mutex<Option<NotReady>>,
     waiting: Mutex<VecDeque<CallRecord>>,
     /// Those that wait, and those that are being written.
     backlog: AtomicUsize,
@@ -47,28 +59,38 @@ pub(crate) fn loggable(arguments: &str, credential: Option<&Credential>, masked:
 
 impl Journal {
     pub fn new(store: Store) -> Result<Self, StoreError> {
-        let (last_time, waiting, backlog, dropped, writing) = Default::default();
+        let writer = u32::from_le_bytes(random()?).into();
         Ok(Self {
             store,
-            writer: u32::from_le_bytes(random()?).into(),
-            last_time,
-            waiting,
-            backlog,
-            dropped,
-            writing,
+            last_key: Mutex::new(LastKey { at: 0, writer }),
+            failure: Mutex::default(),
+            waiting: Mutex::default(),
+            backlog: AtomicUsize::default(),
+            dropped: AtomicU64::default(),
+            writing: tokio::sync::Mutex::default(),
         })
     }
 
+    /// No two keys are alike, and each has the time that the clock shows.
     pub fn key(&self, app_id: &str) -> CallKey {
+        let mut last = self.last_key.lock().unwrap_or_else(PoisonError::into_inner);
         let now = now();
-        let next = |last: i64| now.max(last + 1);
-        let (Ok(last) | Err(last)) =
-            self.last_time.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |last| Some(next(last)));
-        CallKey { app_id: app_id.to_owned(), at: next(last), writer: self.writer }
+        if last.at - now > LONGEST_LEAD {
+            // The clock was set back. Its times may come a second time, but not with the same writer.
+            *last = LastKey { at: now, writer: last.writer + 1 };
+        } else {
+            last.at = now.max(last.at + 1);
+        }
+        CallKey { app_id: app_id.to_owned(), at: last.at, writer: last.writer }
     }
 
-    pub async fn write_now(&self, record: &CallRecord) -> Result<(), StoreError> {
-        self.store.in_time(self.store.record_calls(std::slice::from_ref(record))).await
+    /// Gives up after `time`.
+    pub async fn write_now(&self, record: &CallRecord, time: Duration) -> Result<(), StoreError> {
+        self.store.within(time, self.store.record_calls(std::slice::from_ref(record))).await
+    }
+
+    pub fn failure(&self) -> Option<NotReady> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub fn write_later(&self, record: CallRecord) {
@@ -92,7 +114,10 @@ impl Journal {
         while left > 0 {
             let more = left.min(BATCH) - batch.len();
             batch.extend(waiting().drain(..more));
-            self.store.in_time(self.store.record_calls(&batch)).await?;
+            let written = self.store.in_time(self.store.record_calls(&batch)).await;
+            *self.failure.lock().unwrap_or_else(PoisonError::into_inner) =
+                written.as_ref().err().map(NotReady::of_write);
+            written?;
             left -= batch.len();
             self.backlog.fetch_sub(std::mem::take(&mut *batch).len(), Ordering::Relaxed);
         }

@@ -33,7 +33,7 @@ pub use footbridge_assist as assist;
 pub use footbridge_egress::{Grants, Network};
 pub use footbridge_import::Hints;
 pub use footbridge_store as store;
-pub use hub::Hub;
+pub use hub::{Hub, NotReady};
 pub use live::LiveApp;
 pub use options::{Options, parse_address};
 pub use rate::DEFAULT_CALLS_A_MINUTE;

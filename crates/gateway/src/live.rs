@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use footbridge_actions::{App, Credential, Release};
 use footbridge_egress::{Destination, Grants, origin_of};
 use url::Url;
 
 use crate::Error;
+
+/// The part of an app's timeout for which a call waits on the database. The rest is for its refusal to arrive.
+const PATIENT_SHARE: f64 = 0.7;
 
 pub struct LiveApp {
     pub release: Release,
@@ -64,6 +68,11 @@ impl LiveApp {
             base,
             destinations,
         })
+    }
+
+    /// For how long a call waits on the database before it is refused.
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(self.release.app().settings.timeout_seconds.into()).mul_f64(PATIENT_SHARE)
     }
 
     pub(crate) fn numbered(self, number: Option<i64>) -> Self {

@@ -46,7 +46,7 @@ fn record((id, name, revision, content): (String, String, i64, String)) -> Resul
 impl Store {
     pub async fn agents(&self) -> Result<Vec<AgentRecord>> {
         query_as("SELECT id, name, revision, content FROM agents ORDER BY name")
-            .fetch_all(&self.pool)
+            .fetch_all(&self.readers()?)
             .await?
             .into_iter()
             .map(record)
@@ -56,7 +56,7 @@ impl Store {
     pub async fn agent(&self, name: &str) -> Result<Option<AgentRecord>> {
         query_as("SELECT id, name, revision, content FROM agents WHERE name = $1")
             .bind(name)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .map(record)
             .transpose()

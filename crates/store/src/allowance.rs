@@ -7,37 +7,24 @@ use crate::{Result, Store};
 impl Store {
     /// Counts one more, unless that would pass `cap`. Gives whether it did.
     pub async fn spend(&self, month: &str, kind: &str, cap: Option<u32>) -> Result<bool> {
-        query("INSERT INTO allowance VALUES ($1, $2, 0) ON CONFLICT (month, kind) DO NOTHING")
-            .bind(month)
-            .bind(kind)
-            .execute(&self.pool)
-            .await?;
+        let insert = query("INSERT INTO allowance VALUES ($1, $2, 0) ON CONFLICT (month, kind) DO NOTHING");
+        self.execute(insert.bind(month).bind(kind)).await?;
         let update =
             query("UPDATE allowance SET used = used + 1 WHERE month = $1 AND kind = $2 AND used < $3");
-        Ok(update
-            .bind(month)
-            .bind(kind)
-            .bind(cap.map_or(i64::MAX, i64::from))
-            .execute(&self.pool)
-            .await?
-            .rows_affected()
-            == 1)
+        let update = update.bind(month).bind(kind).bind(cap.map_or(i64::MAX, i64::from));
+        Ok(self.execute(update).await? == 1)
     }
 
     pub async fn refund(&self, month: &str, kind: &str) -> Result<()> {
-        query("UPDATE allowance SET used = used - 1 WHERE month = $1 AND kind = $2")
-            .bind(month)
-            .bind(kind)
-            .execute(&self.pool)
-            .await?;
-        Ok(())
+        let update = query("UPDATE allowance SET used = used - 1 WHERE month = $1 AND kind = $2");
+        self.execute(update.bind(month).bind(kind)).await.map(drop)
     }
 
     pub async fn spent(&self, month: &str, kind: &str) -> Result<i64> {
         Ok(query_scalar("SELECT used FROM allowance WHERE month = $1 AND kind = $2")
             .bind(month)
             .bind(kind)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .unwrap_or(0))
     }

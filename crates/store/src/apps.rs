@@ -134,13 +134,13 @@ pub(crate) async fn read<T: serde::de::DeserializeOwned + Send + 'static>(conten
 
 impl Store {
     pub async fn apps(&self) -> Result<Vec<AppRecord>> {
-        select_apps!("", "ORDER BY apps.name").fetch_all(&self.pool).await?.iter().map(record).collect()
+        select_apps!("", "ORDER BY apps.name").fetch_all(&self.readers()?).await?.iter().map(record).collect()
     }
 
     pub async fn app(&self, name: &str) -> Result<Option<AppRecord>> {
         select_apps!("", "WHERE apps.name = $1")
             .bind(name)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .as_ref()
             .map(record)
@@ -150,7 +150,7 @@ impl Store {
     pub async fn draft(&self, name: &str) -> Result<Option<Draft>> {
         let select =
             select_apps!(", drafts.content", "JOIN drafts ON drafts.app_id = apps.id WHERE apps.name = $1");
-        let Some(row) = select.bind(name).fetch_optional(&self.pool).await? else { return Ok(None) };
+        let Some(row) = select.bind(name).fetch_optional(&self.readers()?).await? else { return Ok(None) };
         Ok(Some(Draft { record: record(&row)?, app: read(row.try_get(8)?).await? }))
     }
 
@@ -258,12 +258,12 @@ impl Store {
         let record = |(number, published_at, published_by, summary): (_, _, _, String)| {
             Ok(ReleaseRecord { number, published_at, published_by, summary: serde_json::from_str(&summary)? })
         };
-        select.bind(app_id).fetch_all(&self.pool).await?.into_iter().map(record).collect()
+        select.bind(app_id).fetch_all(&self.readers()?).await?.into_iter().map(record).collect()
     }
 
     pub async fn release(&self, app_id: &str, number: i64) -> Result<App> {
         let select = query_scalar("SELECT content FROM releases WHERE app_id = $1 AND number = $2");
-        read(select.bind(app_id).bind(number).fetch_one(&self.pool).await?).await
+        read(select.bind(app_id).bind(number).fetch_one(&self.readers()?).await?).await
     }
 
     /// With its releases, tokens, credentials and log.

@@ -1,6 +1,6 @@
 //! The record of admins' changes.
 
-use sqlx::{query, query_as};
+use sqlx::{AssertSqlSafe, query, query_as};
 
 use crate::{Result, Store, now};
 
@@ -13,21 +13,22 @@ pub struct AuditEntry {
 
 impl Store {
     pub async fn record_change(&self, who: &str, what: &str) -> Result<()> {
-        query("INSERT INTO audit VALUES ($1, $2, $3)")
-            .bind(now())
-            .bind(who)
-            .bind(what.replace('\0', " "))
-            .execute(&self.pool)
-            .await?;
-        Ok(())
+        let insert = query("INSERT INTO audit VALUES ($1, $2, $3)");
+        self.execute(insert.bind(now()).bind(who).bind(what.replace('\0', " "))).await.map(drop)
     }
 
-    /// The newest first.
+    /// The newest first. Bytes that are not text show as replacement characters.
     pub async fn changes(&self, limit: u32) -> Result<Vec<AuditEntry>> {
-        let rows = query_as("SELECT at, who, what FROM audit ORDER BY at DESC LIMIT $1")
-            .bind(i64::from(limit))
-            .fetch_all(&self.pool)
-            .await?;
-        Ok(rows.into_iter().map(|(at, who, what)| AuditEntry { at, who, what }).collect())
+        let select = query_as(AssertSqlSafe(format!(
+            "SELECT CAST(at AS BIGINT), {}, {} FROM audit ORDER BY audit.at DESC LIMIT $1",
+            self.bytes_of("who"),
+            self.bytes_of("what"),
+        )));
+        let rows: Vec<(i64, Vec<u8>, Vec<u8>)> =
+            select.bind(i64::from(limit)).fetch_all(&self.readers()?).await?;
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let entries =
+            rows.iter().map(|(at, who, what)| AuditEntry { at: *at, who: text(who), what: text(what) });
+        Ok(entries.collect())
     }
 }

@@ -1,7 +1,8 @@
 //! The call log. It holds no answers, and arguments only without their secrets.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{AssertSqlSafe, query, query_as};
+use sqlx::any::AnyRow;
+use sqlx::{AssertSqlSafe, Row, query, query_as};
 
 use crate::{Result, Store};
 
@@ -9,6 +10,11 @@ use crate::{Result, Store};
 const BATCH_SIZES: [usize; 3] = [32, 6, 1];
 /// Rows in one deletion, so that it never holds up a change for long.
 const PRUNED_AT_ONCE: i64 = 5_000;
+/// The start of the year 9999. A later time is no date.
+const LATEST_TIME: i64 = 253_370_764_800_000_000;
+/// A pattern that all details match as they were written. A row that does not is damaged, and no
+/// filter on its details can rule it out.
+const WHOLE_DETAILS: &str = r#"{%"who":%"action":%}"#;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,9 +37,13 @@ pub enum Ending {
     Unknown,
     /// A report by `request_capability`.
     Requested,
+    /// Its row cannot be read. No call ends so, and it is never stored.
+    #[serde(skip_deserializing)]
+    Damaged,
 }
 
 impl Ending {
+    /// The ways in which a call can end.
     pub const ALL: [Self; 9] = [
         Self::Ok,
         Self::ApiError,
@@ -57,6 +67,7 @@ impl Ending {
             Self::Denied => "denied",
             Self::Unknown => "unknown",
             Self::Requested => "requested",
+            Self::Damaged => "damaged",
         }
     }
 }
@@ -111,24 +122,55 @@ pub struct Bucket {
     pub errors: i64,
 }
 
+/// A pattern for details in which `key` has this value, or with `None` for any.
+/// Inside a JSON string a quote is escaped, so no argument can pass for such a member.
+fn holding(key: &str, value: Option<&str>) -> String {
+    let member = value.map(|value| format!("\"{key}\":{}", serde_json::Value::from(value)));
+    let escaped = member.unwrap_or_default().replace('!', "!!").replace('%', "!%").replace('_', "!_");
+    format!("%{escaped}%")
+}
+
+/// A row that cannot be read whole gives a record that says so, with the parts that can be.
+fn record(app_id: &str, row: &AnyRow) -> Result<CallRecord> {
+    let key = CallKey { app_id: app_id.to_owned(), at: row.try_get(0)?, writer: row.try_get(1)? };
+    let is_dated = row.try_get::<i64, _>(2)? == 1;
+    let written: Vec<u8> = row.try_get(3)?;
+    let outcome = Ending::ALL.into_iter().find(|ending| ending.as_str().as_bytes() == written);
+    let details = serde_json::from_slice::<CallDetails>(&row.try_get::<Vec<u8>, _>(4)?).ok();
+    Ok(match (outcome, details) {
+        (Some(outcome), Some(details)) if is_dated => CallRecord { key, outcome, details },
+        (_, Some(details)) => CallRecord { key, outcome: Ending::Damaged, details },
+        (outcome, None) => {
+            let outcome = outcome.map_or("is lost too".into(), |outcome| format!("was {}", outcome.as_str()));
+            let arguments = format!("(this record cannot be read; its outcome {outcome})");
+            let details = CallDetails { action: "(damaged)".into(), arguments, ..CallDetails::default() };
+            CallRecord { key, outcome: Ending::Damaged, details }
+        }
+    })
+}
+
 impl Store {
     /// Only those that have calls.
     pub async fn buckets(&self, app_id: &str, since: i64, width: i64) -> Result<Vec<Bucket>> {
         let select = query_as(
-        "SELECT (at - $2) / $3, COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'waiting', 'denied') THEN 1 END)
+        "SELECT CAST((at - $2) / $3 AS BIGINT), COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'waiting', 'denied') THEN 1 END)
          FROM calls WHERE app_id = $1 AND at >= $2 GROUP BY 1",
     );
         let rows: Vec<(i64, i64, i64)> =
-            select.bind(app_id).bind(since).bind(width).fetch_all(&self.pool).await?;
+            select.bind(app_id).bind(since).bind(width).fetch_all(&self.readers()?).await?;
         Ok(rows
             .into_iter()
-            .map(|(index, calls, errors)| Bucket { start: since + index * width, calls, errors })
+            .map(|(index, calls, errors)| Bucket {
+                start: since.saturating_add(index.saturating_mul(width)),
+                calls,
+                errors,
+            })
             .collect())
     }
 
     /// A record replaces an earlier one with its key.
     pub async fn record_calls(&self, mut calls: &[CallRecord]) -> Result<()> {
-        let mut batch = self.pool.begin().await?;
+        let mut batch = self.write().await?;
         while let Some((rows, rest)) = BATCH_SIZES.into_iter().find_map(|size| calls.split_at_checked(size)) {
             let places = (0..rows.len()).map(|row| {
                 format!(
@@ -158,7 +200,7 @@ impl Store {
         Ok(batch.commit().await?)
     }
 
-    /// The newest first.
+    /// The newest first. A row that cannot be read is given as damaged.
     pub async fn calls(&self, app_id: &str, filter: &CallFilter, limit: u32) -> Result<Vec<CallRecord>> {
         // The outcome is spelled out so that the partial index can serve.
         let outcome = match filter.outcome {
@@ -166,52 +208,38 @@ impl Store {
             Some(other) => format!("AND outcome <> 'ok' AND outcome = '{}'", other.as_str()),
             None => String::new(),
         };
-        // Inside a JSON string a quote is escaped, so no argument can pass for one of these.
-        let holding = |key: &str, value: &Option<String>| {
-            let member =
-                value.as_ref().map(|value| format!("\"{key}\":{}", serde_json::Value::from(value.as_str())));
-            format!(
-                "%{}%",
-                member.unwrap_or_default().replace('!', "!!").replace('%', "!%").replace('_', "!_")
-            )
-        };
-        let select = query_as(AssertSqlSafe(format!(
-            "SELECT at, writer, outcome, details FROM calls WHERE app_id = $1 AND at >= $2 AND at < $3 {outcome}
-             AND details LIKE $4 ESCAPE '!' AND details LIKE $5 ESCAPE '!' ORDER BY at DESC LIMIT $6"
+        // SQLite sorts a time that is damaged into text after all numbers, so any upper bound would hide it.
+        let before = filter.before.map(|before| format!("AND at < {before}")).unwrap_or_default();
+        let select = query(AssertSqlSafe(format!(
+            "SELECT CAST(at AS BIGINT), CAST(writer AS BIGINT),
+                 CAST(CASE WHEN at BETWEEN 0 AND $7 THEN 1 ELSE 0 END AS BIGINT), {}, {}
+             FROM calls WHERE app_id = $1 AND at >= $2 {before} {outcome}
+             AND ((details LIKE $3 ESCAPE '!' AND details LIKE $4 ESCAPE '!') OR details NOT LIKE $5)
+             ORDER BY calls.at DESC LIMIT $6",
+            self.bytes_of("outcome"),
+            self.bytes_of("details"),
         )));
-        let select =
-            select.bind(app_id).bind(filter.since.unwrap_or(0)).bind(filter.before.unwrap_or(i64::MAX));
-        let select = select
-            .bind(holding("who", &filter.who))
-            .bind(holding("action", &filter.action))
-            .bind(i64::from(limit));
-        let record = |(at, writer, outcome, details): (i64, i64, String, String)| {
-            let key = CallKey { app_id: app_id.to_owned(), at, writer };
-            Ok(CallRecord {
-                key,
-                outcome: serde_json::from_value(outcome.into())?,
-                details: serde_json::from_str(&details)?,
-            })
-        };
-        select.fetch_all(&self.pool).await?.into_iter().map(record).collect()
+        let rows = select
+            .bind(app_id)
+            .bind(filter.since.unwrap_or(i64::MIN))
+            .bind(holding("who", filter.who.as_deref()))
+            .bind(holding("action", filter.action.as_deref()))
+            .bind(WHOLE_DETAILS)
+            .bind(i64::from(limit))
+            .bind(LATEST_TIME)
+            .fetch_all(&self.readers()?)
+            .await?;
+        rows.iter().map(|row| record(app_id, row)).collect()
     }
 
     pub async fn prune_calls(&self, before: i64) -> Result<()> {
         // Calls that ended just after their app was removed are found here too.
         let app_ids = sqlx::query_scalar::<_, String>("SELECT DISTINCT app_id FROM calls")
-            .fetch_all(&self.pool)
+            .fetch_all(&self.readers()?)
             .await?;
         for app_id in app_ids {
             let delete = "DELETE FROM calls WHERE app_id = $1 AND at IN (SELECT at FROM calls WHERE app_id = $1 AND at < $2 LIMIT $3)";
-            while query(delete)
-                .bind(&app_id)
-                .bind(before)
-                .bind(PRUNED_AT_ONCE)
-                .execute(&self.pool)
-                .await?
-                .rows_affected()
-                > 0
-            {}
+            while self.execute(query(delete).bind(&app_id).bind(before).bind(PRUNED_AT_ONCE)).await? > 0 {}
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Opening the database, bringing its format up to date, and changing it.
+//! Opening the database, and changing it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,28 +6,19 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use secrecy::{ExposeSecret, SecretString};
-use sqlx::any::AnyPoolOptions;
-use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction, query, query_scalar};
+use sqlx::any::AnyArguments;
+use sqlx::{Any, AnyConnection, AnyPool, Transaction, query, query_scalar};
 
+use crate::connections::{Address, Connections};
 use crate::keys::KeySource;
-use crate::{Result, StoreError};
-
-/// A database's format is the number of these that it has had.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/1_apps.sql"),
-    include_str!("../migrations/2_watches.sql"),
-    include_str!("../migrations/3_teams.sql"),
-    include_str!("../migrations/4_allowance.sql"),
-    include_str!("../migrations/5_agents.sql"),
-];
+use crate::{Result, StoreError, upgrade};
 
 pub const SQLITE_FILE: &str = "footbridge.db";
-const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
 
-/// For PostgreSQL to give a connection, or a sign of life on one.
-const CONTACT_TIME: Duration = Duration::from_secs(3);
+/// For PostgreSQL to answer a query.
 const QUERY_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) type Query<'q> = sqlx::query::Query<'q, Any, AnyArguments>;
 
 pub struct Location {
     /// For the key and, without `url`, the database.
@@ -39,11 +30,8 @@ pub struct Location {
 
 #[derive(Clone)]
 pub struct Store {
-    pub(crate) pool: AnyPool,
+    pub(crate) connections: Arc<Connections>,
     pub(crate) keys: Arc<KeySource>,
-    /// Outside the pool, so that no crowd of requests can keep a server from hearing of a change.
-    polling: Arc<tokio::sync::Mutex<Option<sqlx::AnyConnection>>>,
-    is_sqlite: bool,
 }
 
 pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
@@ -67,58 +55,82 @@ fn sqlite_url(folder: &Path) -> Result<String> {
     Ok(format!("sqlite://{}", percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC)))
 }
 
+fn address(folder: &Path, url: Option<SecretString>) -> Result<Address> {
+    let Some(url) = url else {
+        let url = sqlite_url(folder)?.into();
+        return Ok(Address { url, is_sqlite: true, path: Some(folder.join(SQLITE_FILE)) });
+    };
+    let has_scheme = |scheme| url.expose_secret().starts_with(scheme);
+    let is_sqlite = has_scheme("sqlite:");
+    if !is_sqlite && !has_scheme("postgres://") && !has_scheme("postgresql://") {
+        return Err(StoreError::Invalid("the database's URL must start with postgres://".into()));
+    }
+    Ok(Address { url, is_sqlite, path: None })
+}
+
+pub(crate) async fn read_setting(connection: &mut AnyConnection, name: &str) -> Result<Option<String>> {
+    let select = query_scalar("SELECT value FROM settings WHERE name = $1");
+    Ok(select.bind(name).fetch_optional(connection).await?)
+}
+
+pub(crate) async fn write_setting(connection: &mut AnyConnection, name: &str, value: &str) -> Result<()> {
+    let upsert = query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
+    upsert.bind(name).bind(value).execute(connection).await?;
+    Ok(())
+}
+
 impl Store {
-    pub async fn open(Location { folder, url, keys }: Location) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        let url = url.map_or_else(|| sqlite_url(&folder), |url| Ok(url.expose_secret().to_owned()))?;
-        let is_sqlite = url.starts_with("sqlite:");
-        if !is_sqlite && !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
-            return Err(StoreError::Invalid("the database's URL must start with postgres://".into()));
-        }
-        // A pool would try a refused connection again and again, and then name no cause.
-        let mut first = sqlx::AnyConnection::connect(&url).await?;
-        migrate(&mut first, is_sqlite).await?;
-        let options = AnyPoolOptions::new().max_connections(8).acquire_timeout(if is_sqlite {
-            Duration::from_secs(30)
+    /// Refuses a key that is not the store's. With no key at all, whatever is not sealed can be used.
+    pub async fn open(location: Location) -> Result<Self> {
+        let store = Self::connect(location, true).await?;
+        let settled = if store.keys.read()?.is_empty() {
+            store.finish_upgrade().await
         } else {
-            CONTACT_TIME
-        });
-        let options = options.after_connect(move |connection, _| {
-            Box::pin(async move {
-                if is_sqlite { connection.execute(SQLITE_SETTINGS).await.map(drop) } else { Ok(()) }
-            })
-        });
-        // The pool would wait for ever on a connection that fell silent in the middle of a query.
-        let options = options.after_release(move |connection, _| {
-            Box::pin(async move {
-                if !is_sqlite {
-                    tokio::time::timeout(CONTACT_TIME, connection.ping())
-                        .await
-                        .map_err(std::io::Error::from)??;
-                }
-                Ok(true)
-            })
-        });
-        let pool = options.connect(&url).await?;
-        first.close().await?;
-        Ok(Self {
-            pool,
-            keys: Arc::new(keys.map_or(KeySource::File(folder.join("key")), KeySource::Given)),
-            polling: Arc::default(),
-            is_sqlite,
-        })
+            store.claim_key().await
+        };
+        if settled.is_err() {
+            store.close().await;
+        }
+        settled.map(|()| store)
+    }
+
+    /// For `reset_key`, which is the way on from a key that is lost.
+    pub async fn open_with_any_key(location: Location) -> Result<Self> {
+        Self::connect(location, false).await
+    }
+
+    async fn connect(Location { folder, url, keys }: Location, checks_key: bool) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let keys = keys.map_or(KeySource::File(folder.join("key")), KeySource::Given);
+        let address = address(&folder, url)?;
+        // A pool would try a refused connection again and again, and then name no cause.
+        let mut first = address.connect().await?;
+        upgrade::migrate(&mut first, address.is_sqlite, checks_key.then_some(&keys)).await?;
+        let connections = Connections::new(address, first).await?;
+        Ok(Self { connections: Arc::new(connections), keys: Arc::new(keys) })
     }
 
     /// Lets SQLite fold its journal into the database file.
     pub async fn close(&self) {
         let closing = async {
-            if let Some(connection) = self.polling.lock().await.take() {
-                drop(connection.close().await);
-            }
-            self.pool.close().await;
+            self.connections.close().await;
             Ok::<_, StoreError>(())
         };
         drop(self.in_time(closing).await);
+    }
+
+    pub(crate) fn is_sqlite(&self) -> bool {
+        self.connections.address.is_sqlite
+    }
+
+    /// SQL for a text column as bytes. SQLite lets a column hold anything, and one value that is not
+    /// UTF-8 would fail a whole query.
+    pub(crate) fn bytes_of(&self, column: &str) -> String {
+        if self.is_sqlite() {
+            format!("CAST({column} AS BLOB)")
+        } else {
+            format!("convert_to({column}, 'UTF8')")
+        }
     }
 
     /// Gives up on a database that is reached over a network and stays silent.
@@ -126,50 +138,64 @@ impl Store {
         &self,
         work: impl Future<Output = std::result::Result<T, E>>,
     ) -> std::result::Result<T, E> {
-        let time = if self.is_sqlite { Duration::MAX } else { QUERY_TIME };
-        tokio::time::timeout(time, Box::pin(work)).await.map_err(|_| StoreError::silent())?
+        self.within(Duration::MAX, work).await
+    }
+
+    /// Gives up after `time`, or sooner where `in_time` would.
+    pub async fn within<T, E: From<StoreError>>(
+        &self,
+        time: Duration,
+        work: impl Future<Output = std::result::Result<T, E>>,
+    ) -> std::result::Result<T, E> {
+        let time = if self.is_sqlite() { time } else { time.min(QUERY_TIME) };
+        tokio::time::timeout(time, Box::pin(work)).await.map_err(|_| self.connections.why_late())?
+    }
+
+    pub(crate) fn readers(&self) -> Result<AnyPool> {
+        self.connections.readers()
+    }
+
+    /// A transaction that needs no place in the order of changes. While it is open, the task must not
+    /// begin another, since SQLite has one connection for them all.
+    pub(crate) async fn write(&self) -> Result<Transaction<'static, Any>> {
+        self.connections.write().await
+    }
+
+    /// Runs one statement that writes, and gives the number of rows that it affected.
+    pub(crate) async fn execute(&self, statement: Query<'_>) -> Result<u64> {
+        let mut write = self.write().await?;
+        let done = statement.execute(&mut *write).await?;
+        write.commit().await?;
+        Ok(done.rows_affected())
     }
 
     /// A transaction in the same order as all changes, for one that no running server needs to hear of.
     pub(crate) async fn quiet_change(&self) -> Result<Transaction<'static, Any>> {
-        let mut change = self.pool.begin().await?;
+        let mut change = self.write().await?;
         query("UPDATE state SET generation = generation").execute(&mut *change).await?;
         Ok(change)
     }
 
     pub(crate) async fn change(&self) -> Result<Transaction<'static, Any>> {
-        let mut change = self.pool.begin().await?;
+        let mut change = self.write().await?;
         query("UPDATE state SET generation = generation + 1").execute(&mut *change).await?;
         Ok(change)
     }
 
     /// Rises with every change.
     pub async fn generation(&self) -> Result<i64> {
-        let mut kept = self.polling.lock().await;
-        let asking = async {
-            let mut connection = match kept.take() {
-                Some(connection) => connection,
-                None => self.pool.connect_options().connect().await?,
-            };
-            let generation = query_scalar("SELECT generation FROM state").fetch_one(&mut connection).await?;
-            *kept = Some(connection);
-            Ok(generation)
-        };
-        tokio::time::timeout(CONTACT_TIME, asking).await.map_err(|_| StoreError::silent())?
+        self.connections.generation().await
     }
 
     pub async fn setting(&self, name: &str) -> Result<Option<String>> {
-        Ok(query_scalar("SELECT value FROM settings WHERE name = $1")
-            .bind(name)
-            .fetch_optional(&self.pool)
-            .await?)
+        let mut connection = self.readers()?.acquire().await?;
+        read_setting(&mut connection, name).await
     }
 
     pub async fn set_setting(&self, name: &str, value: &str) -> Result<()> {
-        let upsert =
-            query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
-        upsert.bind(name).bind(value).execute(&self.pool).await?;
-        Ok(())
+        let mut write = self.write().await?;
+        write_setting(&mut write, name, value).await?;
+        Ok(write.commit().await?)
     }
 
     /// Random text that is the same for every process on this database.
@@ -178,13 +204,13 @@ impl Store {
             return Ok(known);
         }
         let insert = query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO NOTHING");
-        insert.bind(name).bind(crate::hex(&crate::random::<32>()?)).execute(&self.pool).await?;
+        self.execute(insert.bind(name).bind(crate::hex(&crate::random::<32>()?))).await?;
         self.setting(name).await?.ok_or_else(|| StoreError::Damaged(format!("{name} is gone")))
     }
 
     /// The copy appears whole or not at all.
     pub async fn backup(&self, path: &Path) -> Result<()> {
-        if !self.is_sqlite {
+        if !self.is_sqlite() {
             return Err(StoreError::Invalid(
                 "backup copies an SQLite store. For PostgreSQL, use pg_dump".into(),
             ));
@@ -197,62 +223,9 @@ impl Store {
             tempfile::NamedTempFile::new_in(folder).map_err(|cause| StoreError::file(path, cause))?;
         query("VACUUM INTO $1")
             .bind(partial.path().to_string_lossy().into_owned())
-            .execute(&self.pool)
+            .execute(&self.readers()?)
             .await?;
         partial.as_file().sync_all().map_err(|cause| StoreError::file(path, cause))?;
         partial.persist_noclobber(path).map(drop).map_err(|cause| StoreError::file(path, cause.error))
     }
-}
-
-async fn format_of(connection: &mut sqlx::AnyConnection) -> Result<Option<usize>> {
-    let Ok(found) = query_scalar::<_, i64>("SELECT format FROM state").fetch_one(connection).await else {
-        return Ok(None);
-    };
-    let known = usize::try_from(found).ok().filter(|found| *found <= MIGRATIONS.len());
-    known.map(Some).ok_or(StoreError::Newer { found, known: MIGRATIONS.len() })
-}
-
-/// Under one lock and in one transaction, so that several processes may start at once, and be killed.
-async fn migrate(connection: &mut sqlx::AnyConnection, is_sqlite: bool) -> Result<()> {
-    if is_sqlite {
-        connection.execute(SQLITE_SETTINGS).await?;
-    }
-    let is_current = format_of(connection).await? == Some(MIGRATIONS.len());
-    // SQLite gives up at once, without waiting, where two processes make this switch together.
-    for attempts_left in (0..100).rev().filter(|_| is_sqlite) {
-        match connection.execute("PRAGMA journal_mode = WAL").await {
-            Err(error) if attempts_left > 0 && error.to_string().contains("locked") => {
-                tokio::time::sleep(Duration::from_millis(50)).await
-            }
-            outcome => {
-                outcome?;
-                break;
-            }
-        }
-    }
-    if is_current {
-        return Ok(());
-    }
-    connection
-        .execute(if is_sqlite {
-            "BEGIN IMMEDIATE"
-        } else {
-            "BEGIN; SELECT 1 FROM pg_advisory_xact_lock(4677233)"
-        })
-        .await?;
-    connection
-        .execute(
-            "CREATE TABLE IF NOT EXISTS state (format BIGINT NOT NULL, generation BIGINT NOT NULL);
-         CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-         INSERT INTO state SELECT 0, 0 WHERE NOT EXISTS (SELECT 1 FROM state)",
-        )
-        .await?;
-    let done =
-        format_of(connection).await?.ok_or_else(|| StoreError::Damaged("its format is not known".into()))?;
-    for migration in MIGRATIONS.iter().copied().skip(done) {
-        connection.execute(migration).await?;
-        connection.execute("UPDATE state SET format = format + 1").await?;
-    }
-    connection.execute("COMMIT").await?;
-    Ok(())
 }

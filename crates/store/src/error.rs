@@ -1,7 +1,7 @@
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("the database failed: {0}")]
-    Database(String),
+    Database(Fault),
     #[error("cannot use {path}: {cause}")]
     File { path: String, cause: String },
     #[error(
@@ -16,9 +16,7 @@ pub enum StoreError {
     Conflict,
     #[error("{0} exists already")]
     Exists(String),
-    #[error(
-        "{0}. Nothing was changed. Restore the right key or, if it is lost, forget the stored secrets with footbridge key reset"
-    )]
+    #[error("{0}")]
     WrongKey(String),
     #[error("{0}")]
     Invalid(String),
@@ -26,11 +24,59 @@ pub enum StoreError {
     Random(#[from] getrandom::Error),
 }
 
+/// Why the database cannot be used. Only `Other` may name a path, a host or a user.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("it does not answer")]
+    Silent,
+    #[error("it is locked by another process")]
+    Locked,
+    #[error("its disk is full")]
+    DiskFull,
+    #[error("its disk is full or failing")]
+    DiskFailing,
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("its file was deleted or moved. Put it back, or restore a backup")]
+    Deleted,
+    #[error(
+        "its file was replaced. A backup of this store is taken up once the earlier -wal and \
+         -shm files are removed; any other store needs a restart"
+    )]
+    Replaced,
+    #[error("its -wal or -shm file was deleted")]
+    JournalDeleted,
+    #[error("{0}")]
+    Other(String),
+}
+
+/// SQLite's extended result codes, and PostgreSQL's SQLSTATEs.
+const FAULT_CODES: [(&str, Fault); 9] = [
+    ("5", Fault::Locked),        // SQLITE_BUSY
+    ("261", Fault::Locked),      // SQLITE_BUSY_RECOVERY
+    ("517", Fault::Locked),      // SQLITE_BUSY_SNAPSHOT
+    ("8", Fault::ReadOnly),      // SQLITE_READONLY
+    ("13", Fault::DiskFull),     // SQLITE_FULL
+    ("778", Fault::DiskFailing), // SQLITE_IOERR_WRITE, which a quota or a size limit also gives
+    ("55P03", Fault::Locked),    // lock_not_available
+    ("25006", Fault::ReadOnly),  // read_only_sql_transaction
+    ("53100", Fault::DiskFull),  // disk_full
+];
+
+impl From<Fault> for StoreError {
+    fn from(fault: Fault) -> Self {
+        Self::Database(fault)
+    }
+}
+
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        Self::Database(
-            error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned()),
-        )
+        let Some(cause) = error.as_database_error() else { return Fault::Other(error.to_string()).into() };
+        let known = FAULT_CODES.into_iter().find(|(code, _)| cause.code().as_deref() == Some(*code));
+        match known {
+            Some((_, fault)) => fault.into(),
+            None => Fault::Other(cause.message().to_owned()).into(),
+        }
     }
 }
 
@@ -41,10 +87,6 @@ impl From<serde_json::Error> for StoreError {
 }
 
 impl StoreError {
-    pub fn silent() -> Self {
-        Self::Database("it does not answer".into())
-    }
-
     pub(crate) fn file(path: &std::path::Path, cause: impl ToString) -> Self {
         Self::File { path: path.display().to_string(), cause: cause.to_string() }
     }

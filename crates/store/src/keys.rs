@@ -16,7 +16,7 @@ use crate::{Result, StoreError, hex, random};
 
 const SHORTEST_KEY: usize = 32;
 
-/// Either holds keys with commas or line breaks between. The first seals, and all of them open.
+/// Either holds keys with commas or line breaks between. The database says which one seals.
 pub(crate) enum KeySource {
     File(PathBuf),
     Given(SecretString),
@@ -55,6 +55,52 @@ impl KeySource {
         Ok(keys.map(|key| Key(key.into())).collect())
     }
 
+    /// Makes the key file.
+    pub fn make_first(&self) -> Result<Key> {
+        if let Self::Given(_) = self {
+            return Err(StoreError::Invalid("FOOTBRIDGE_KEY holds no key".into()));
+        }
+        let key = Key::random()?;
+        self.write(std::slice::from_ref(&key))?;
+        Ok(key)
+    }
+
+    pub fn open(&self, name: &str, key_id: &str, sealed: &str) -> Result<SecretString> {
+        let keys = self.read()?;
+        let key = keys.iter().find(|key| key.id() == key_id).ok_or_else(|| self.cannot_open(&keys))?;
+        key.open(name, sealed).ok_or_else(|| StoreError::Damaged("a sealed value was altered".into()))
+    }
+
+    /// A row with no key is one that an earlier format stored, and that is not sealed yet.
+    pub fn open_row(&self, name: &str, key_id: Option<&str>, stored: &str) -> Result<String> {
+        match key_id {
+            Some(key_id) => Ok(self.open(name, key_id, stored)?.expose_secret().to_owned()),
+            None => Ok(stored.to_owned()),
+        }
+    }
+
+    /// The error where something is sealed with a key that is not among `keys`.
+    pub fn cannot_open(&self, keys: &[Key]) -> StoreError {
+        let state = if keys.is_empty() { "is missing" } else { "is not the one that sealed them" };
+        StoreError::WrongKey(format!(
+            "the stored secrets cannot be opened: the key in {} {state}. Nothing was changed. \
+             Restore the right key or, if it is lost, forget the stored secrets, conversations \
+             and waiting approvals with footbridge key reset",
+            self.name()
+        ))
+    }
+
+    /// The error where nothing is out of reach yet, but the store's key is not among `keys`.
+    pub fn is_not_the_stores(&self, keys: &[Key]) -> StoreError {
+        let state = if keys.is_empty() { "is missing" } else { "is a different one" };
+        StoreError::WrongKey(format!(
+            "this database has a key, and the key in {} {state}. Nothing was changed. Give every \
+             node and command the same key or, to change it, run footbridge key reset. That \
+             loses nothing, since nothing is sealed with the database's key yet",
+            self.name()
+        ))
+    }
+
     /// Replaces the file in one step. Keys that were given are their giver's to change.
     pub fn write(&self, keys: &[Key]) -> Result<()> {
         let Self::File(path) = self else { return Ok(()) };
@@ -84,10 +130,14 @@ impl Key {
         format!("{:.16}", hex(&self.derive("id:")))
     }
 
-    /// The result opens only under the same `name`, so that it cannot be moved to another row.
     pub fn seal(&self, name: &str, secret: &SecretString) -> Result<String> {
-        let (nonce, payload) =
-            (random::<24>()?, Payload { msg: secret.expose_secret().as_bytes(), aad: name.as_bytes() });
+        self.seal_text(name, secret.expose_secret())
+    }
+
+    /// The result opens only under the same `name`, so that it cannot be moved to another row.
+    pub fn seal_text(&self, name: &str, text: &str) -> Result<String> {
+        let nonce = random::<24>()?;
+        let payload = Payload { msg: text.as_bytes(), aad: name.as_bytes() };
         let sealed =
             XChaCha20Poly1305::new(&self.derive("seal:").into()).encrypt(&XNonce::from(nonce), payload);
         let sealed = sealed.map_err(|_| StoreError::Invalid("the secret is too long".into()))?;

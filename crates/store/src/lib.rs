@@ -5,40 +5,40 @@
 
 mod agents;
 mod allowance;
+mod approvals;
 mod apps;
 mod audit;
 mod calls;
+mod clock;
+mod connections;
 mod conversations;
 mod database;
 mod error;
+mod files;
+mod health;
 mod keys;
 mod people;
+mod sealing;
 mod secrets;
 mod tickets;
+mod upgrade;
 mod watches;
-
-use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use agents::{Agent, AgentRecord};
 pub use apps::{AppRecord, Draft, ReleaseRecord, Summary};
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord, Ending};
+pub use clock::{DAY, is_valid, now};
 pub use conversations::ConversationHead;
 pub use database::{Location, SQLITE_FILE, Store};
-pub use error::StoreError;
+pub use error::{Fault, StoreError};
 pub use people::{Role, Scope, TokenRecord, User};
+pub use sealing::SealedRows;
 pub use secrets::Owner;
 pub use tickets::Ticket;
 pub use watches::{Tally, Watch};
 
 type Result<T> = std::result::Result<T, StoreError>;
-
-/// Microseconds since 1970, as the database keeps time.
-pub fn now() -> i64 {
-    SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| i64::try_from(since.as_micros()).unwrap_or(i64::MAX))
-}
 
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{Row, query};
 
-use crate::{Result, Store, StoreError, new_id, now};
+use crate::{Result, Store, StoreError, is_valid, new_id, now};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,6 +41,12 @@ pub struct TokenRecord {
     pub app: Option<String>,
     pub created_at: i64,
     pub expires_at: Option<i64>,
+}
+
+impl TokenRecord {
+    pub fn has_expired(&self) -> bool {
+        self.expires_at.is_some_and(|expires_at| !is_valid(self.created_at, expires_at))
+    }
 }
 
 /// The one app or agent that a token is good for. With neither, it is good wherever its user is.
@@ -98,7 +104,7 @@ impl Store {
 
     pub async fn users(&self) -> Result<Vec<User>> {
         query("SELECT id, name, role FROM users WHERE role <> 'service' ORDER BY name")
-            .fetch_all(&self.pool)
+            .fetch_all(&self.readers()?)
             .await?
             .iter()
             .map(user)
@@ -108,7 +114,7 @@ impl Store {
     pub async fn user(&self, name: &str) -> Result<Option<User>> {
         query("SELECT id, name, role FROM users WHERE name = $1 AND role <> 'service'")
             .bind(name)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .as_ref()
             .map(user)
@@ -118,7 +124,7 @@ impl Store {
     pub async fn user_by_id(&self, id: &str) -> Result<Option<User>> {
         query("SELECT id, name, role FROM users WHERE id = $1")
             .bind(id)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .as_ref()
             .map(user)
@@ -128,7 +134,7 @@ impl Store {
     pub async fn user_by_identity(&self, identity: &str) -> Result<Option<User>> {
         query("SELECT id, name, role FROM users WHERE identity = $1")
             .bind(identity)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .as_ref()
             .map(user)
@@ -140,29 +146,24 @@ impl Store {
         let update = query("UPDATE users SET identity = $2 WHERE id = $1 AND identity IS NULL")
             .bind(id)
             .bind(identity);
-        Ok(update
-            .execute(&self.pool)
-            .await
-            .map_err(StoreError::if_taken("a user with that account".into()))?
-            .rows_affected()
-            == 1)
+        let mut write = self.write().await?;
+        let updated = update.execute(&mut *write).await;
+        let updated = updated.map_err(StoreError::if_taken("a user with that account".into()))?;
+        write.commit().await?;
+        Ok(updated.rows_affected() == 1)
     }
 
     pub async fn password_hash(&self, id: &str) -> Result<Option<String>> {
         Ok(sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1")
             .bind(id)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .flatten())
     }
 
     pub async fn set_password_hash(&self, id: &str, hash: Option<&str>) -> Result<()> {
-        query("UPDATE users SET password_hash = $2 WHERE id = $1")
-            .bind(id)
-            .bind(hash)
-            .execute(&self.pool)
-            .await?;
-        Ok(())
+        let update = query("UPDATE users SET password_hash = $2 WHERE id = $1");
+        self.execute(update.bind(id).bind(hash)).await.map(drop)
     }
 
     /// Whether any admin has a way to sign in to the console.
@@ -170,7 +171,7 @@ impl Store {
         let select = query(
             "SELECT id FROM users WHERE role = 'admin' AND (password_hash IS NOT NULL OR identity IS NOT NULL) LIMIT 1",
         );
-        Ok(select.fetch_optional(&self.pool).await?.is_some())
+        Ok(select.fetch_optional(&self.readers()?).await?.is_some())
     }
 
     pub async fn set_role(&self, id: &str, role: Role) -> Result<()> {
@@ -203,7 +204,7 @@ impl Store {
         let insert = query(
             "INSERT INTO tokens (id, hash, user_id, app_id, created_at, expires_at, family, agent_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
         );
-        insert
+        let insert = insert
             .bind(&id)
             .bind(hash)
             .bind(user_id)
@@ -211,16 +212,15 @@ impl Store {
             .bind(now())
             .bind(expires_at)
             .bind(family)
-            .bind(&scope.agent_id)
-            .execute(&self.pool)
-            .await?;
+            .bind(&scope.agent_id);
+        self.execute(insert).await?;
         Ok(id)
     }
 
     pub async fn token(&self, hash: &str) -> Result<Option<TokenRecord>> {
         select_tokens!("WHERE hash = $1")
             .bind(hash)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?
             .as_ref()
             .map(token)
@@ -230,7 +230,7 @@ impl Store {
     /// Without those that MCP clients got by OAuth.
     pub async fn tokens(&self) -> Result<Vec<TokenRecord>> {
         select_tokens!("WHERE family IS NULL ORDER BY tokens.created_at")
-            .fetch_all(&self.pool)
+            .fetch_all(&self.readers()?)
             .await?
             .iter()
             .map(token)

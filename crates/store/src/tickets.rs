@@ -5,9 +5,11 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::AnyRow;
-use sqlx::{Row, query};
+use sqlx::{AnyConnection, Row, query, query_scalar};
 
-use crate::{Result, Store, now};
+use crate::clock::{LONGEST_STEP, valid_from};
+use crate::database::Query;
+use crate::{Result, Store, StoreError, now};
 
 #[derive(Debug, Clone)]
 pub struct Ticket<T> {
@@ -34,14 +36,77 @@ impl<T> Ticket<T> {
     }
 }
 
-fn ticket<T: DeserializeOwned>(row: AnyRow) -> Result<Ticket<T>> {
+/// A ticket's value as its row holds it, with the key that sealed it if one did.
+pub(crate) struct StoredValue {
+    pub text: String,
+    pub key_id: Option<String>,
+}
+
+/// The ticket in `row`, with `value` as the JSON of its value.
+pub(crate) fn with_value<T: DeserializeOwned>(row: &AnyRow, value: &str) -> Result<Ticket<T>> {
     Ok(Ticket {
         key: row.try_get("key")?,
         user_id: row.try_get("user_id")?,
         app_id: row.try_get("app_id")?,
         expires_at: row.try_get("expires_at")?,
-        value: serde_json::from_str(row.try_get("value")?)?,
+        value: serde_json::from_str(value)?,
     })
+}
+
+fn ticket<T: DeserializeOwned>(row: AnyRow) -> Result<Ticket<T>> {
+    with_value(&row, row.try_get("value")?)
+}
+
+/// Replaces a ticket with the same key only if that is not valid at `time`. Gives whether it was stored.
+pub(crate) async fn insert<T>(
+    write: &mut AnyConnection,
+    kind: &str,
+    ticket: &Ticket<T>,
+    value: StoredValue,
+    time: i64,
+) -> Result<bool> {
+    let insert = query(
+        "INSERT INTO tickets (kind, key, user_id, app_id, expires_at, value, key_id, valid_from)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (kind, key) DO UPDATE
+         SET user_id = $3, app_id = $4, expires_at = $5, value = $6, key_id = $7, valid_from = $8
+         WHERE tickets.expires_at <= $9 OR tickets.valid_from > $9",
+    );
+    let inserted = insert
+        .bind(kind)
+        .bind(&ticket.key)
+        .bind(&ticket.user_id)
+        .bind(&ticket.app_id)
+        .bind(ticket.expires_at)
+        .bind(value.text)
+        .bind(value.key_id)
+        .bind(valid_from(now(), ticket.expires_at))
+        .bind(time)
+        .execute(write)
+        .await?;
+    Ok(inserted.rows_affected() == 1)
+}
+
+pub(crate) fn select_one(kind: &str, key: &str) -> Query<'static> {
+    query("SELECT * FROM tickets WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3")
+        .bind(kind)
+        .bind(key.replace('\0', ""))
+        .bind(now())
+}
+
+/// One user's, or with `None` those of no user. The next to expire come first.
+pub(crate) fn select_all(kind: &str, user_id: Option<&str>) -> Query<'static> {
+    let select = match user_id {
+        Some(id) => query(
+            "SELECT * FROM tickets WHERE user_id = $1 AND kind = $2
+             AND valid_from <= $3 AND expires_at > $3 ORDER BY expires_at",
+        )
+        .bind(id),
+        None => query(
+            "SELECT * FROM tickets WHERE user_id IS NULL AND kind = $1
+             AND valid_from <= $2 AND expires_at > $2 ORDER BY expires_at",
+        ),
+    };
+    select.bind(kind).bind(now())
 }
 
 impl Store {
@@ -50,43 +115,28 @@ impl Store {
         self.insert_ticket(kind, ticket, now()).await
     }
 
-    /// It replaces one that expires by `over`.
-    async fn insert_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>, over: i64) -> Result<bool> {
-        let insert = query(
-            "INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (kind, key)
-             DO UPDATE SET user_id = $3, app_id = $4, expires_at = $5, value = $6 WHERE tickets.expires_at <= $7",
-        );
-        let insert = insert
-            .bind(kind)
-            .bind(&ticket.key)
-            .bind(&ticket.user_id)
-            .bind(&ticket.app_id)
-            .bind(ticket.expires_at);
-        Ok(insert
-            .bind(serde_json::to_string(&ticket.value)?)
-            .bind(over)
-            .execute(&self.pool)
-            .await?
-            .rows_affected()
-            == 1)
+    async fn insert_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>, time: i64) -> Result<bool> {
+        let value = StoredValue { text: serde_json::to_string(&ticket.value)?, key_id: None };
+        let mut write = self.write().await?;
+        let is_stored = insert(&mut write, kind, ticket, value, time).await?;
+        write.commit().await?;
+        Ok(is_stored)
     }
 
     pub async fn ticket<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<Ticket<T>>> {
-        let select = query("SELECT * FROM tickets WHERE kind = $1 AND key = $2 AND expires_at > $3")
-            .bind(kind)
-            .bind(key.replace('\0', ""))
-            .bind(now());
-        select.fetch_optional(&self.pool).await?.map(ticket).transpose()
+        select_one(kind, key).fetch_optional(&self.readers()?).await?.map(ticket).transpose()
     }
 
     /// Of several processes, only one gets it.
     pub async fn take_ticket<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<Ticket<T>>> {
-        let delete =
-            query("DELETE FROM tickets WHERE kind = $1 AND key = $2 AND expires_at > $3 RETURNING *")
-                .bind(kind)
-                .bind(key)
-                .bind(now());
-        delete.fetch_all(&self.pool).await?.pop().map(ticket).transpose()
+        let delete = query(
+            "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3
+             RETURNING *",
+        );
+        let mut write = self.write().await?;
+        let mut taken = delete.bind(kind).bind(key).bind(now()).fetch_all(&mut *write).await?;
+        write.commit().await?;
+        taken.pop().map(ticket).transpose()
     }
 
     /// Replaces its value and expiry, or with `None` removes it, if it still has the value of `old`.
@@ -98,15 +148,19 @@ impl Store {
     ) -> Result<bool> {
         let change = query(match new {
             Some(_) => {
-                "UPDATE tickets SET value = $4, expires_at = $5 WHERE kind = $1 AND key = $2 AND value = $3"
+                "UPDATE tickets SET value = $4, expires_at = $5, valid_from = $6
+                 WHERE kind = $1 AND key = $2 AND value = $3"
             }
             None => "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND value = $3",
         });
         let mut change = change.bind(kind).bind(&old.key).bind(serde_json::to_string(&old.value)?);
         if let Some(new) = new {
-            change = change.bind(serde_json::to_string(&new.value)?).bind(new.expires_at);
+            change = change
+                .bind(serde_json::to_string(&new.value)?)
+                .bind(new.expires_at)
+                .bind(valid_from(now(), new.expires_at));
         }
-        Ok(change.execute(&self.pool).await?.rows_affected() == 1)
+        Ok(self.execute(change).await? == 1)
     }
 
     /// One user's, or with `None` those of no user. The next to expire come first.
@@ -115,11 +169,7 @@ impl Store {
         kind: &str,
         user_id: Option<&str>,
     ) -> Result<Vec<Ticket<T>>> {
-        let select = match user_id {
-            Some(id) => query("SELECT * FROM tickets WHERE user_id = $1 AND kind = $2 AND expires_at > $3 ORDER BY expires_at").bind(id),
-            None => query("SELECT * FROM tickets WHERE user_id IS NULL AND kind = $1 AND expires_at > $2 ORDER BY expires_at"),
-        };
-        select.bind(kind).bind(now()).fetch_all(&self.pool).await?.into_iter().map(ticket).collect()
+        select_all(kind, user_id).fetch_all(&self.readers()?).await?.into_iter().map(ticket).collect()
     }
 
     /// Adds it, or replaces the one with its key.
@@ -128,7 +178,7 @@ impl Store {
     }
 
     /// Changes a record that does not expire, on top of anyone else's change. `blank` stands in where there is none.
-    pub async fn change_ticket<T: Serialize + DeserializeOwned + Clone, E: From<crate::StoreError>>(
+    pub async fn change_ticket<T: Serialize + DeserializeOwned + Clone, E: From<StoreError>>(
         &self,
         kind: &str,
         blank: &Ticket<T>,
@@ -136,25 +186,17 @@ impl Store {
     ) -> std::result::Result<(), E> {
         self.add_ticket(kind, blank).await?;
         loop {
-            let select =
-                sqlx::query_scalar::<_, String>("SELECT value FROM tickets WHERE kind = $1 AND key = $2")
-                    .bind(kind)
-                    .bind(&blank.key);
-            let old = select.fetch_one(&self.pool).await.map_err(crate::StoreError::from)?;
-            let mut value = serde_json::from_str(&old).map_err(crate::StoreError::from)?;
+            let select = query_scalar("SELECT value FROM tickets WHERE kind = $1 AND key = $2");
+            let found = select.bind(kind).bind(&blank.key).fetch_one(&self.readers()?).await;
+            let old: String = found.map_err(StoreError::from)?;
+            let mut value = serde_json::from_str(&old).map_err(StoreError::from)?;
             change(&mut value)?;
             let update = query("UPDATE tickets SET value = $4 WHERE kind = $1 AND key = $2 AND value = $3")
                 .bind(kind)
                 .bind(&blank.key)
-                .bind(old);
-            if update
-                .bind(serde_json::to_string(&value).map_err(crate::StoreError::from)?)
-                .execute(&self.pool)
-                .await
-                .map_err(crate::StoreError::from)?
-                .rows_affected()
-                == 1
-            {
+                .bind(old)
+                .bind(serde_json::to_string(&value).map_err(StoreError::from)?);
+            if self.execute(update).await? == 1 {
                 return Ok(());
             }
         }
@@ -177,21 +219,16 @@ impl Store {
     }
 
     pub async fn remove_tickets(&self, kind: &str, user_id: &str) -> Result<()> {
-        query("DELETE FROM tickets WHERE user_id = $1 AND kind = $2")
-            .bind(user_id)
-            .bind(kind)
-            .execute(&self.pool)
-            .await?;
-        Ok(())
+        let delete = query("DELETE FROM tickets WHERE user_id = $1 AND kind = $2");
+        self.execute(delete.bind(user_id).bind(kind)).await.map(drop)
     }
 
-    /// Also the access tokens of OAuth clients that have expired.
-    pub async fn prune_tickets(&self) -> Result<()> {
-        query("DELETE FROM tickets WHERE expires_at <= $1").bind(now()).execute(&self.pool).await?;
-        query("DELETE FROM tokens WHERE family IS NOT NULL AND expires_at <= $1")
-            .bind(now())
-            .execute(&self.pool)
-            .await?;
-        Ok(())
+    /// Removes the tickets that had expired by the believed time, and such access tokens of OAuth clients.
+    pub async fn prune_tickets(&self, believed_time: i64) -> Result<()> {
+        // A short jump of the clock is believed, and must not free an approval that has been used.
+        let before = believed_time - LONGEST_STEP;
+        self.execute(query("DELETE FROM tickets WHERE expires_at <= $1").bind(before)).await?;
+        let delete = query("DELETE FROM tokens WHERE family IS NOT NULL AND expires_at <= $1");
+        self.execute(delete.bind(before)).await.map(drop)
     }
 }

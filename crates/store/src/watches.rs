@@ -6,9 +6,7 @@ use footbridge_api::Api;
 use serde::{Deserialize, Serialize};
 use sqlx::{query, query_scalar};
 
-use crate::{Result, Store, now};
-
-const DAY: i64 = 86_400_000_000;
+use crate::{DAY, Result, Store, now};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -41,7 +39,7 @@ impl Store {
     pub async fn watch(&self, app_id: &str) -> Result<Watch> {
         let state: Option<String> = query_scalar("SELECT state FROM watches WHERE app_id = $1")
             .bind(app_id)
-            .fetch_optional(&self.pool)
+            .fetch_optional(&self.readers()?)
             .await?;
         Ok(state.map(|state| serde_json::from_str(&state)).transpose()?.unwrap_or_default())
     }
@@ -49,7 +47,7 @@ impl Store {
     pub async fn latest_docs(&self, app_id: &str) -> Result<Option<Api>> {
         let select =
             query_scalar("SELECT docs FROM watches WHERE app_id = $1 AND docs IS NOT NULL").bind(app_id);
-        match select.fetch_optional(&self.pool).await? {
+        match select.fetch_optional(&self.readers()?).await? {
             Some(docs) => crate::apps::read(docs).await.map(Some),
             None => Ok(None),
         }
@@ -92,15 +90,17 @@ impl Store {
 
     /// The name of an app whose check is due. No other process gets it until a day later.
     pub async fn claim_due_check(&self) -> Result<Option<String>> {
-        let due = sqlx::query_as("SELECT id, name FROM watches JOIN apps ON id = app_id WHERE due_at <= $1")
-            .bind(now());
-        let due: Vec<(String, String)> = due.fetch_all(&self.pool).await?;
+        let now = now();
+        // A check that is due later than this was planned while the clock was ahead.
+        let latest = now + 2 * DAY;
+        let select = sqlx::query_as(
+            "SELECT id, name FROM watches JOIN apps ON id = app_id WHERE due_at <= $1 OR due_at > $2",
+        );
+        let due: Vec<(String, String)> = select.bind(now).bind(latest).fetch_all(&self.readers()?).await?;
         for (id, name) in due {
-            let claim = query("UPDATE watches SET due_at = $2 + $3 WHERE app_id = $1 AND due_at <= $2")
-                .bind(id)
-                .bind(now())
-                .bind(DAY);
-            if claim.execute(&self.pool).await?.rows_affected() == 1 {
+            let claim =
+                query("UPDATE watches SET due_at = $4 WHERE app_id = $1 AND (due_at <= $2 OR due_at > $3)");
+            if self.execute(claim.bind(id).bind(now).bind(latest).bind(now + DAY)).await? == 1 {
                 return Ok(Some(name));
             }
         }

@@ -1,5 +1,7 @@
 //! What agents did with an app: charts, the log, and what they could not do.
 
+use std::time::Duration;
+
 use footbridge_gateway::store::{CallFilter, Ending};
 use footbridge_gateway::workspace::{Bar, LoggedCall, time as stored_time};
 use maud::{Markup, html};
@@ -7,9 +9,11 @@ use maud::{Markup, html};
 use crate::layout::app_page;
 use crate::reply::Outcome;
 use crate::visit::{Visit, encoded};
-use crate::widgets::{badge, block, card, field, table, text, time};
+use crate::widgets::{badge, block, card, count, field, table, text, time};
 
 const LISTED: u32 = 50;
+/// For the latest calls to reach the log. A database that takes no writes can still be read.
+const FLUSH_TIME: Duration = Duration::from_secs(1);
 const HOUR: i64 = 3_600_000_000;
 /// Each with its bars and their width.
 const PERIODS: [(&str, &str, i64, i64); 3] = [
@@ -42,7 +46,11 @@ fn row(call: &LoggedCall) -> [Markup; 5] {
         Ending::Refused | Ending::Unknown => "warn",
         _ => "bad",
     };
-    let release = call.release.map_or("The draft".into(), |number| format!("Release {number}"));
+    let release = match call.release {
+        Some(number) => format!("Release {number}"),
+        None if call.outcome == Ending::Damaged => "Release not known".into(),
+        None => "The draft".into(),
+    };
     let approval = call.approval.as_deref().filter(|approval| *approval != "not_needed");
     [
         time(&call.time),
@@ -55,7 +63,9 @@ fn row(call: &LoggedCall) -> [Markup; 5] {
 
 pub async fn page(visit: Visit) -> Outcome {
     let record = visit.workspace.app(visit.part("app")).await?;
-    visit.console.hub.flush().await?;
+    let hub = &visit.console.hub;
+    let flushed = visit.workspace.store.within(FLUSH_TIME, hub.flush()).await;
+    let unwritten = if flushed.is_ok() { 0 } else { hub.log_backlog() };
     let [usual, ..] = PERIODS;
     let (period, _, number, width) =
         PERIODS.into_iter().find(|(name, ..)| *name == visit.field("period")).unwrap_or(usual);
@@ -106,6 +116,9 @@ pub async fn page(visit: Visit) -> Outcome {
                     (field("Outcome", "outcome", visit.field("outcome")).choices([("", "Any".into())].into_iter().chain(Ending::ALL.map(|one| (one.as_str(), one.as_str().replace('_', " "))))))
                     (field("Who", "who", visit.field("who"))) (field("Action", "action", visit.field("action")))
                     button { "Filter" }
+                }
+                @if unwritten > 0 {
+                    p { "Not shown: " (count(unwritten, "call")) " that the database has yet to take." }
                 }
                 (table(["When", "Who", "Action", "Outcome", "Took"], activity.calls.iter().map(row), "There are no such calls in this period."))
                 @if let Some(last) = activity.calls.get(LISTED as usize - 1) { a href={"?before=" (last.at) (kept)} { "Older calls" } }

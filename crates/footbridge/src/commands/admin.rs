@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use footbridge_gateway::Workspace;
 use footbridge_gateway::actions::OAuth;
+use footbridge_gateway::store::{SealedRows, Store};
 use footbridge_gateway::workspace::{Provider, time};
 use serde_json::json;
 
@@ -82,30 +83,45 @@ pub async fn run(workspace: &Workspace, command: AdminCommand, out: Out) -> anyh
         }
         AdminCommand::Key(KeyCommand::Rotate) => {
             let sealed = workspace.store.rotate_key().await?;
-            out.show(&json!({"sealed": sealed}), || {
+            out.show(&rows_as_json("sealed", sealed), || {
                 format!(
                     "Sealed {} with the new key. Earlier backups need the old one.",
-                    count(sealed, "secret")
+                    rows_in_words(sealed)
                 )
             })
         }
-        AdminCommand::Key(KeyCommand::Reset { yes }) => {
-            prompt::confirm("remove every stored secret that the present key does not open", yes)?;
-            let removed = workspace.store.forget_lost_secrets().await?;
-            out.show(&json!({"removed": removed}), || {
-                format!("Removed {}.", count(removed as usize, "secret"))
-            })
-        }
+        AdminCommand::Key(KeyCommand::Reset { yes }) => reset_key(&workspace.store, yes, out).await,
         AdminCommand::Backup { file } => {
             workspace.store.backup(&file).await?;
             out.show(&json!({"file": file}), || {
                 format!(
-                    "Copied the store to {}. Its credentials open only with the key, which is not in it.",
+                    "Copied the store to {}. Its credentials and conversations open only with the key, which is not in it.",
                     file.display()
                 )
             })
         }
     }
+}
+
+pub async fn reset_key(store: &Store, yes: bool, out: Out) -> anyhow::Result<()> {
+    let loss = "remove every secret, conversation and waiting approval that the present key does not open";
+    prompt::confirm(loss, yes)?;
+    let removed = store.reset_key().await?;
+    out.show(&rows_as_json("removed", removed), || format!("Removed {}.", rows_in_words(removed)))
+}
+
+/// `name` is for the number of secrets.
+fn rows_as_json(name: &str, rows: SealedRows) -> serde_json::Value {
+    json!({name: rows.secrets, "conversations": rows.conversations, "approvals": rows.approvals})
+}
+
+fn rows_in_words(rows: SealedRows) -> String {
+    format!(
+        "{}, {} and {}",
+        count(rows.secrets, "secret"),
+        count(rows.conversations, "conversation"),
+        count(rows.approvals, "waiting approval")
+    )
 }
 
 async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::Result<()> {

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use footbridge_gateway::actions::{Content, Request};
@@ -14,8 +15,11 @@ use serde_json::json;
 
 use crate::cli::{CallArguments, CallCommand, Log, Serve};
 use crate::print::{self, Out};
-use crate::server::Server;
+use crate::server::{self, Server};
 use crate::{listen, prompt};
+
+/// For which `call` waits to log a call, where the call itself has used up its time.
+const SHORTEST_LOG_WAIT: Duration = Duration::from_millis(200);
 
 pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyhow::Result<ExitCode> {
     match command {
@@ -29,11 +33,12 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
                     .await?
                     .with_desk(crate::desk::start().await?),
             );
-            tokio::select! {
-                served = footbridge_mcp::serve_stdio(gateway, access) => served?,
-                () = listen::stop_signal() => {}
-            }
-            hub.flush().await?;
+            let served = tokio::select! {
+                served = footbridge_mcp::serve_stdio(gateway, access) => served,
+                () = listen::stop_signal() => Ok(()),
+            };
+            server::write_last_calls(&hub).await?;
+            served?;
         }
         CallCommand::Connect { app, client, url } => {
             match app.strip_prefix("agents/") {
@@ -113,8 +118,9 @@ async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> any
 async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyhow::Result<ExitCode> {
     let CallArguments { app, action, args, dry_run, mut yes, live, user } = arguments;
     let hub = Hub::start(workspace.clone()).await?;
-    let (access, gateway) =
-        (access(&hub, &app, user.as_deref(), live).await?, Gateway::stored(hub.clone(), 0).await?);
+    let access = access(&hub, &app, user.as_deref(), live).await?;
+    let patience = access.app.live().map_or(Duration::MAX, |live| live.patience());
+    let gateway = workspace.store.within(patience, Gateway::stored(hub.clone(), 0)).await?;
     if let Some(why) = access.app.live().and_then(|live| live.release.why_not_callable(&action)) {
         bail!("{why}");
     }
@@ -123,6 +129,7 @@ async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyh
         out.show(&request_as_json(&request), || request.describe())?;
         return Ok(ExitCode::SUCCESS);
     }
+    let mut started = Instant::now();
     let mut outcome =
         gateway.call(&access, Call { tool: &action, arguments: &args, consent: Consent::Present }).await;
     while let Outcome::Ask(question) = &outcome {
@@ -135,9 +142,22 @@ async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyh
         let is_approved =
             std::mem::take(&mut yes) || prompt::agrees(&format!("{}\n\nSend it?", question.message))?;
         let consent = Consent::Answered { ticket: &question.ticket, is_approved };
+        started = Instant::now();
         outcome = gateway.call(&access, Call { tool: &action, arguments: &args, consent }).await;
     }
-    hub.flush().await.unwrap_or_else(|error| tracing::error!("the call is missing from the log: {error}"));
+    let shown = show_outcome(outcome, out);
+    let mut time_left = patience;
+    // A database that is locked has kept the call waiting already, and would only hold up its refusal.
+    if workspace.store.is_locked() {
+        time_left = patience.saturating_sub(started.elapsed()).max(SHORTEST_LOG_WAIT);
+    }
+    if let Err(error) = workspace.store.within(time_left, hub.flush()).await {
+        tracing::error!("the call is missing from the log: {error}");
+    }
+    shown
+}
+
+fn show_outcome(outcome: Outcome, out: Out) -> anyhow::Result<ExitCode> {
     let result = match outcome {
         Outcome::Done(result) if !result.is_error => result,
         other => bail!("{}", other.into_text()),

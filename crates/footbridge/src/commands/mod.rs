@@ -14,10 +14,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use footbridge_gateway::actions::{App, Release, draft};
-use footbridge_gateway::store::{Location, SQLITE_FILE, User};
+use footbridge_gateway::store::{Location, SQLITE_FILE, Store, User};
 use footbridge_gateway::{Loaded, Workspace};
 
-use crate::cli::{AdminCommand, AppCommand, Cli, Command, Drafting};
+use crate::cli::{AdminCommand, AppCommand, Cli, Command, Drafting, KeyCommand};
 use crate::demo;
 use crate::print::{self, Out};
 
@@ -62,6 +62,12 @@ pub async fn run(Cli { command, json, data, .. }: Cli) -> anyhow::Result<ExitCod
         Command::Agent(command) => {
             with_store(data, async |workspace| agents::run(workspace, command, out).await).await?
         }
+        Command::Admin(AdminCommand::Key(KeyCommand::Reset { yes })) => {
+            let store = Store::open_with_any_key(location(data)?).await?;
+            let outcome = admin::reset_key(&store, yes, out).await;
+            store.close().await;
+            outcome?
+        }
         Command::Admin(command) => {
             if matches!(command, AdminCommand::Backup { .. })
                 && variable("FOOTBRIDGE_DATABASE_URL")?.is_none()
@@ -85,18 +91,20 @@ fn data_folder(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
         .context("you have no data folder; name one with --data DIR")
 }
 
+fn location(data: Option<PathBuf>) -> anyhow::Result<Location> {
+    let secret = |name| variable(name).map(|value| value.map(Into::into));
+    Ok(Location {
+        folder: data_folder(data)?,
+        url: secret("FOOTBRIDGE_DATABASE_URL")?,
+        keys: secret("FOOTBRIDGE_KEY")?,
+    })
+}
+
 async fn with_store<T>(
     data: Option<PathBuf>,
     work: impl AsyncFnOnce(&Workspace) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    let folder = data_folder(data)?;
-    let secret = |name| variable(name).map(|value| value.map(Into::into));
-    let workspace = Workspace::open(Location {
-        folder,
-        url: secret("FOOTBRIDGE_DATABASE_URL")?,
-        keys: secret("FOOTBRIDGE_KEY")?,
-    })
-    .await?;
+    let workspace = Workspace::open(location(data)?).await?;
     let outcome = work(&workspace).await;
     workspace.store.close().await;
     outcome

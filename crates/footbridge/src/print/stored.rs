@@ -1,6 +1,7 @@
 //! Apps, reviews and logs, for people.
 
 use footbridge_gateway::actions::Change;
+use footbridge_gateway::store::Ending;
 use footbridge_gateway::workspace::{Activity, AppListing};
 
 use super::{count, section, table};
@@ -49,11 +50,12 @@ pub fn edits(changes: &[Change]) -> String {
 
 pub fn activity(activity: &Activity) -> String {
     let rows = activity.calls.iter().rev().map(|call| {
+        let no_release = if call.outcome == Ending::Damaged { "" } else { "draft" };
         [
             call.time.clone(),
             call.who.clone(),
             call.action.clone(),
-            call.release.map_or("draft".into(), |number| number.to_string()),
+            call.release.map_or(no_release.into(), |number| number.to_string()),
             call.outcome.as_str().into(),
             call.approval.clone().filter(|approval| approval != "not_needed").unwrap_or_default(),
             call.status.map(|status| status.to_string()).unwrap_or_default(),

@@ -105,14 +105,15 @@ impl Gateway {
             || (consent == Consent::CanAsk && (settings.approve_on_page || call.access.caller.is_service));
         let answer = match consent {
             Consent::Answered { ticket, is_approved } => {
-                let redeemed = self.approvals.redeem(ticket, call.access, call.request).await;
+                let redeemed =
+                    self.approvals.redeem(ticket, call.access, call.request, call.live.patience()).await;
                 Some((
                     is_approved,
                     redeemed
                         .map_err(|why| call.refusal(format!("{why}. Call it again to ask the user anew.")))?,
                 ))
             }
-            _ if is_on_page => match self.collect(&key).await.map_err(|error| call.unchecked(error))? {
+            _ if is_on_page => match self.collect(call, &key).await.map_err(|error| call.unchecked(error))? {
                 Some(Waiting { is_approved: Some(is_approved), preview, .. }) => {
                     Some((is_approved, preview.map(|preview| preview.print)))
                 }
@@ -126,7 +127,10 @@ impl Gateway {
             return Err(call.refusal("the user did not approve it. Do not try again unless they ask you to."));
         }
         if let Some((hub, habit)) = self.hub.as_ref().zip(call.habit()).filter(|_| answer.is_none())
-            && hub.asking(hub.workspace.is_habit(&habit)).await.map_err(|error| call.unchecked(error))?
+            && hub
+                .asking_within(call.live.patience(), hub.workspace.is_habit(&habit))
+                .await
+                .map_err(|error| call.unchecked(error))?
         {
             trace.details.approval = Some("always".into());
             return Ok(());
@@ -165,16 +169,21 @@ impl Gateway {
         self.hub.as_deref().and_then(|hub| Some((hub, hub.console_url()?)))
     }
 
-    async fn collect(&self, key: &str) -> Result<Option<Waiting>, Error> {
+    async fn collect(&self, call: &Pending<'_>, key: &str) -> Result<Option<Waiting>, Error> {
         match self.console() {
-            Some((hub, _)) => hub.asking(hub.workspace.collect_approval(key)).await,
+            Some((hub, _)) => {
+                hub.asking_within(call.live.patience(), hub.workspace.collect_approval(key)).await
+            }
             None => Ok(self.desk.as_ref().and_then(|desk| desk.collect(key))),
         }
     }
 
     async fn post(&self, call: &Pending<'_>, key: &str, waiting: Waiting, trace: &mut Trace) -> Stop {
         if let Some((hub, _)) = self.console() {
-            return match hub.asking(hub.workspace.post_approval(key, call.access, waiting)).await {
+            return match hub
+                .asking_within(call.live.patience(), hub.workspace.post_approval(key, call.access, waiting))
+                .await
+            {
                 Ok(true) => self.still_waiting(call, key, trace),
                 Ok(false) => {
                     call.refusal("too many calls wait for the user already. Ask them to answer those first.")

@@ -28,6 +28,8 @@ use consent::Pending;
 use trace::Trace;
 
 pub const MAX_ARGUMENT_BYTES: usize = 1 << 20;
+/// For a write to the database once the API has answered, which only holds up that answer.
+pub(crate) const WAIT_AFTER_SENDING: Duration = Duration::from_millis(500);
 
 /// What all apps in one process share.
 pub struct Gateway {
@@ -156,9 +158,12 @@ impl Gateway {
         if let Some((metrics, started)) = hub.metrics.get().zip(trace.started) {
             metrics.count(&access.app.name, trace.outcome, started.elapsed());
         }
-        let is_change = trace.key.is_some();
+        let is_sent_change = trace.is_recorded;
         let record = trace.record(hub, access, call);
-        if !is_change || !hub.is_in_contact() || Box::pin(hub.journal.write_now(&record)).await.is_err() {
+        let is_written = is_sent_change
+            && hub.is_in_contact()
+            && Box::pin(hub.journal.write_now(&record, WAIT_AFTER_SENDING)).await.is_ok();
+        if !is_written {
             hub.journal.write_later(record);
         }
     }
@@ -290,7 +295,7 @@ impl Gateway {
             trace.details.approval = Some("not_needed".into());
         }
         if let Some(hub) = self.hub.as_ref().filter(|_| action.level() != Level::Read) {
-            Box::pin(trace.record_before_sending(hub, access, call)).await?;
+            Box::pin(trace.record_before_sending(hub, access, call, live.patience())).await?;
         }
         let seal = |bookmark: &Bookmark| {
             with_page_context(access, action, &arguments, |context| self.page_tokens.seal(bookmark, context))

@@ -1,7 +1,7 @@
 //! A call's record, as it grows along the call path.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use footbridge_actions::Credential;
 use footbridge_store::{CallDetails, CallKey, CallRecord, Ending};
@@ -15,6 +15,8 @@ pub(super) struct Trace {
     pub started: Option<Instant>,
     /// Set once a change may have been recorded.
     pub key: Option<CallKey>,
+    /// Whether it surely was, so that it could be sent.
+    pub is_recorded: bool,
     pub outcome: Ending,
     pub details: CallDetails,
     pub credential: Option<Arc<Credential>>,
@@ -60,14 +62,19 @@ impl Trace {
         hub: &Hub,
         access: &Access,
         call: &Call<'_>,
+        patience: Duration,
     ) -> Result<(), Stop> {
         let record = CallRecord { outcome: Ending::Unknown, ..self.record(hub, access, call) };
         // A write that seems to fail may have landed, and the refusal must then replace it.
         self.key = Some(record.key.clone());
-        if hub.is_in_contact()
-            && hub.journal.write_now(&record).await.inspect_err(|error| tracing::error!("{error}")).is_ok()
-        {
-            return Ok(());
+        if hub.is_in_contact() {
+            match hub.journal.write_now(&record, patience).await {
+                Ok(()) => {
+                    self.is_recorded = true;
+                    return Ok(());
+                }
+                Err(error) => tracing::error!("{error}"),
+            }
         }
         Err(refuse(format!(
             "{} was not run: the change could not be recorded, so nothing was sent. Try again later.",

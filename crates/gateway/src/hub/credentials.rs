@@ -7,12 +7,15 @@ use std::time::{Duration, Instant};
 use footbridge_actions::{Auth, CredentialMode};
 use footbridge_store::{StoreError, now};
 
-use super::{Hub, Memory};
+use super::{Hub, Memory, POLL};
+use crate::call::WAIT_AFTER_SENDING;
 use crate::workspace::{Found, StoredCredential};
 use crate::{Access, Denied, Error, LiveApp};
 
 /// After a renewal fails, the calls that waited for it get its error, and do not each try again.
 const FAILURE_STANDS: Duration = Duration::from_secs(3);
+/// A little longer than a token endpoint may take.
+const RENEWAL_TIME: Duration = Duration::from_secs(35);
 
 /// App, holder and slot.
 pub(super) type Key = (String, Option<String>, String);
@@ -60,14 +63,13 @@ impl Hub {
     ) -> Option<String> {
         let version = found.version.as_deref()?;
         let (key, is_refused) = (key(access, live), status == 401 && found.renewable(live).is_none());
+        // The mark is only for the console, and a later answer sets it as well.
         if is_refused != found.is_refused
-            && let Err(error) = Box::pin(self.asking(self.workspace.mark_refused(
-                &key.0,
-                key.1.as_deref(),
-                &key.2,
-                version,
-                is_refused,
-            )))
+            && !self.workspace.store.is_locked()
+            && let Err(error) = Box::pin(self.asking_within(
+                WAIT_AFTER_SENDING,
+                self.workspace.mark_refused(&key.0, key.1.as_deref(), &key.2, version, is_refused),
+            ))
             .await
         {
             tracing::error!("{error}");
@@ -122,13 +124,16 @@ impl Hub {
         let key = key(access, live);
         let is_personal = key.1.is_some();
         let mut stored = self.stored(&key).await?;
+        // A token is renewed before it expires, so it may well serve while a new one could not be stored.
+        let is_due =
+            |found: &Found| found.renew_at.is_some_and(|at| at <= now()) && !self.workspace.store.is_locked();
         let stale = match (&stored, &settings.oauth) {
             (StoredCredential::Found(found), Some(oauth))
                 if rejected.is_some()
                     || (oauth.authorization_url.is_none()
                         && found.version.is_some()
                         && found.lacks_scopes(live))
-                    || found.renew_at.is_some_and(|at| at <= now()) =>
+                    || is_due(found) =>
             {
                 Some(rejected.or(found.version.clone()))
             }
@@ -164,6 +169,7 @@ impl Hub {
             .entry(key.clone())
             .or_default()
             .clone();
+        let patience = live.patience();
         let (workspace, live, (app_id, holder, _)) = (self.workspace.clone(), live.clone(), key.clone());
         let renewing = tokio::spawn(async move {
             let mut failure = turn.lock().await;
@@ -176,11 +182,19 @@ impl Hub {
             }
             failure.as_ref().map_or(Ok(()), |(_, why)| Err(why.clone()))
         });
-        let outcome = tokio::time::timeout(Duration::from_secs(35), renewing)
-            .await
-            .ok()
-            .and_then(Result::ok)
-            .unwrap_or(Err("it took too long".into()));
+        let locked_too_long = async {
+            tokio::time::sleep(patience).await;
+            while !self.workspace.store.is_locked() {
+                tokio::time::sleep(POLL).await;
+            }
+        };
+        let outcome = tokio::select! {
+            renewed = tokio::time::timeout(RENEWAL_TIME, renewing) => match renewed {
+                Ok(Ok(outcome)) => outcome,
+                _ => Err("it took too long".into()),
+            },
+            () = locked_too_long => Err("the server's database is locked".into()),
+        };
         outcome.map_err(|why| format!("the credential could not be renewed: {why}. Try again later."))?;
         self.refresh().await.map_err(|_| "the renewed credential cannot be read. Try again later.".into())
     }

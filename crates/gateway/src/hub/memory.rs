@@ -30,6 +30,7 @@ pub(super) struct Bearer {
     pub user: User,
     pub caller: Arc<Caller>,
     pub app: Option<String>,
+    pub created_at: i64,
     pub expires_at: Option<i64>,
 }
 

@@ -4,6 +4,7 @@
 mod agents;
 mod credentials;
 mod memory;
+mod readiness;
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
@@ -11,13 +12,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, Weak};
 use std::time::{Duration, Instant};
 
 use footbridge_egress::Grants;
-use footbridge_store::{AppRecord, Draft, StoreError, hex, now};
+use footbridge_store::{AppRecord, DAY, Draft, Fault, StoreError, hex, is_valid};
 
 use crate::access::hash_token;
 use crate::journal::Journal;
 use crate::workspace::with_command;
 use crate::{Access, Admission, Admitted, Caller, Denied, Error, LiveApp, Served, Workspace};
 use memory::{Bearer, Memory};
+pub use readiness::NotReady;
 
 const POLL: Duration = Duration::from_millis(250);
 /// For this long without the database, reads go on. After that a token may have been revoked unseen.
@@ -29,6 +31,13 @@ const LAST_FLUSH_TIME: Duration = Duration::from_secs(10);
 const KEEP_LOG_SETTING: &str = "keep_log_days";
 const DEFAULT_KEEP_LOG_DAYS: i64 = 30;
 
+/// How the polls of the database have gone.
+struct Contact {
+    answered_at: Instant,
+    /// Why the last one failed, if it did.
+    failure: Option<NotReady>,
+}
+
 pub struct Hub {
     pub workspace: Workspace,
     pub(crate) journal: Journal,
@@ -36,8 +45,8 @@ pub struct Hub {
     memory: RwLock<Arc<Memory>>,
     /// Every app that was asked for, by name. Locked while one is loaded.
     served: tokio::sync::Mutex<HashMap<String, Arc<Served>>>,
-    /// When the database last answered, and whether it has failed since.
-    contact: Mutex<(Instant, bool)>,
+    contact: Mutex<Contact>,
+    looks: tokio::sync::Mutex<readiness::Looks>,
     strangers: tokio::sync::Semaphore,
     console_url: OnceLock<String>,
     renewals: credentials::Renewals,
@@ -59,7 +68,8 @@ impl Hub {
             metrics: OnceLock::new(),
             renewals: Default::default(),
             agents: Default::default(),
-            contact: Mutex::new((Instant::now(), false)),
+            contact: Mutex::new(Contact { answered_at: Instant::now(), failure: None }),
+            looks: Default::default(),
         });
         repeat(&hub, POLL, "follow the database", async |hub| hub.refresh().await);
         repeat(&hub, POLL / 2, "take in a change", async |hub| hub.catch_up().await);
@@ -74,9 +84,10 @@ impl Hub {
         }
         repeat(self, Duration::from_secs(3_600), "prune the call log", async |hub| {
             let store = &hub.workspace.store;
-            store.prune_tickets().await?;
+            let time = store.believed_time().await?;
+            store.prune_tickets(time).await?;
             let days = store.setting(KEEP_LOG_SETTING).await?.and_then(|days| days.parse().ok());
-            Ok(store.prune_calls(now() - days.unwrap_or(DEFAULT_KEEP_LOG_DAYS) * 86_400_000_000).await?)
+            Ok(store.prune_calls(time - days.unwrap_or(DEFAULT_KEEP_LOG_DAYS) * DAY).await?)
         });
         Ok(())
     }
@@ -92,19 +103,28 @@ impl Hub {
         Ok(self.journal.flush().await?)
     }
 
+    /// How many calls wait to be written to the log.
+    pub fn log_backlog(&self) -> usize {
+        self.journal.backlog()
+    }
+
     /// For a server that is stopping.
     pub async fn last_flush(&self) -> Result<(), Error> {
-        let started = Instant::now();
-        while let Err(error) = self.flush().await {
-            if started.elapsed() > LAST_FLUSH_TIME {
+        let deadline = Instant::now() + LAST_FLUSH_TIME;
+        loop {
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            let Err(error) = self.workspace.store.within(time_left, self.flush()).await else {
+                return Ok(());
+            };
+            // Another try needs time to fail for a cause of its own.
+            if Instant::now() + 2 * POLL >= deadline {
+                let missing = self.log_backlog();
                 return Err(Error::Invalid(format!(
-                    "{} calls are missing from the log, because {error}",
-                    self.journal.backlog()
+                    "{missing} calls are missing from the log, because {error}"
                 )));
             }
             tokio::time::sleep(POLL).await;
         }
-        Ok(())
     }
 
     fn memory(&self) -> Arc<Memory> {
@@ -115,9 +135,10 @@ impl Hub {
     pub async fn refresh(&self) -> Result<(), Error> {
         let generation = self.workspace.store.generation().await;
         let mut contact = self.contact.lock().unwrap_or_else(PoisonError::into_inner);
-        *contact = if generation.is_ok() { (Instant::now(), false) } else { (contact.0, true) };
-        let (generation, mut memory) =
-            (generation?, self.memory.write().unwrap_or_else(PoisonError::into_inner));
+        contact.failure = generation.as_ref().err().map(NotReady::of_poll);
+        let generation = generation?;
+        contact.answered_at = Instant::now();
+        let mut memory = self.memory.write().unwrap_or_else(PoisonError::into_inner);
         if memory.generation != generation {
             *memory = Arc::new(memory.successor(generation));
         }
@@ -153,19 +174,37 @@ impl Hub {
 
     /// Whether the database answered the last poll.
     pub fn is_in_contact(&self) -> bool {
-        !self.contact.lock().unwrap_or_else(PoisonError::into_inner).1 && self.is_trusted()
+        self.contact().is_ok()
+    }
+
+    fn contact(&self) -> Result<(), NotReady> {
+        let contact = self.contact.lock().unwrap_or_else(PoisonError::into_inner);
+        match &contact.failure {
+            Some(why) => Err(why.clone()),
+            None if contact.answered_at.elapsed() >= TRUSTED_ALONE => Err(NotReady::Away),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn is_trusted(&self) -> bool {
-        self.contact.lock().unwrap_or_else(PoisonError::into_inner).0.elapsed() < TRUSTED_ALONE
+        self.contact.lock().unwrap_or_else(PoisonError::into_inner).answered_at.elapsed() < TRUSTED_ALONE
     }
 
     /// For work that needs the database while a caller waits: it fails at once if that is known to be away, and never hangs.
     pub(crate) async fn asking<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+        self.asking_within(Duration::MAX, work).await
+    }
+
+    /// Like `asking`, and gives up after `time`.
+    pub(crate) async fn asking_within<T>(
+        &self,
+        time: Duration,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
         if self.is_in_contact() {
-            self.workspace.store.in_time(work).await
+            self.workspace.store.within(time, work).await
         } else {
-            Err(StoreError::silent().into())
+            Err(StoreError::from(Fault::Silent).into())
         }
     }
 
@@ -266,6 +305,7 @@ impl Hub {
                     caller: Caller::of(&record.user),
                     user: record.user,
                     app: record.app,
+                    created_at: record.created_at,
                     expires_at: record.expires_at,
                 }),
             )
@@ -282,8 +322,9 @@ impl Admission for Arc<Hub> {
             Denied::Unavailable
         };
         let bearer = self.bearer(token.ok_or(Denied::NoToken)?).await.map_err(unavailable)?;
-        let bearer =
-            bearer.filter(|bearer| bearer.expires_at.is_none_or(|at| now() < at)).ok_or(Denied::BadToken)?;
+        let bearer = bearer
+            .filter(|bearer| bearer.expires_at.is_none_or(|at| is_valid(bearer.created_at, at)))
+            .ok_or(Denied::BadToken)?;
         if !self.is_trusted() {
             return Err(Denied::Unavailable);
         } else if bearer.app.as_ref().is_some_and(|own| own != app) {

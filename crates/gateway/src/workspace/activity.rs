@@ -90,7 +90,11 @@ impl Workspace {
             };
             let calls =
                 if bucket.calls == 0 { Vec::new() } else { self.store.calls(&app.id, &filter, 200).await? };
-            let mut times: Vec<_> = calls.iter().map(|call| call.details.milliseconds).collect();
+            let mut times: Vec<_> = calls
+                .iter()
+                .filter(|call| call.outcome == Ending::Ok)
+                .map(|call| call.details.milliseconds)
+                .collect();
             times.sort();
             bars.push(Bar { bucket, milliseconds: times.get(times.len() / 2).copied().unwrap_or(0) });
         }

@@ -1,4 +1,4 @@
-//! Approvals that are given in the console. They are stored, so they outlast a restart and work on any node.
+//! Approvals that are given in the console. They are stored sealed, so they outlast a restart and work on any node.
 
 use std::time::Duration;
 
@@ -9,15 +9,13 @@ use crate::approval::LIFETIME;
 use crate::desk::MAX_WAITING;
 use crate::{Access, Error, Waiting};
 
-const APPROVAL: &str = "approval";
 const HABIT: &str = "always";
 
 impl Workspace {
     /// An answer is given out once, however many ask at the same time.
     pub(crate) async fn collect_approval(&self, key: &str) -> Result<Option<Waiting>, Error> {
-        let Some(ticket) = self.store.ticket::<Waiting>(APPROVAL, key).await? else { return Ok(None) };
-        let is_ours =
-            ticket.value.is_approved.is_none() || self.store.swap_ticket(APPROVAL, &ticket, None).await?;
+        let Some(ticket) = self.store.approval::<Waiting>(key).await? else { return Ok(None) };
+        let is_ours = ticket.value.is_approved.is_none() || self.store.swap_approval(&ticket, None).await?;
         Ok(is_ours.then_some(ticket.value))
     }
 
@@ -28,15 +26,11 @@ impl Workspace {
         access: &Access,
         waiting: Waiting,
     ) -> Result<bool, Error> {
-        let has_room =
-            self.store.tickets::<Waiting>(APPROVAL, Some(&access.caller.id)).await?.len() < MAX_WAITING;
+        let has_room = self.store.approvals::<Waiting>(&access.caller.id).await?.len() < MAX_WAITING;
         if has_room {
-            self.store
-                .add_ticket(
-                    APPROVAL,
-                    &Ticket::new(key, LIFETIME, waiting).of_user(&access.caller.id).of_app(&access.app.id),
-                )
-                .await?;
+            let approval =
+                Ticket::new(key, LIFETIME, waiting).of_user(&access.caller.id).of_app(&access.app.id);
+            self.store.add_approval(&approval).await?;
         }
         Ok(has_room)
     }
@@ -50,7 +44,7 @@ impl Workspace {
     pub async fn waiting(&self, user: &User) -> Result<Vec<Ticket<Waiting>>, Error> {
         let mut all = Vec::new();
         for id in self.answers_for(user).await? {
-            all.extend(self.store.tickets::<Waiting>(APPROVAL, Some(&id)).await?);
+            all.extend(self.store.approvals::<Waiting>(&id).await?);
         }
         all.retain(|ticket| ticket.value.is_approved.is_none());
         Ok(all)
@@ -61,7 +55,7 @@ impl Workspace {
         let ids = self.answers_for(user).await?;
         let ticket = self
             .store
-            .ticket(APPROVAL, key)
+            .approval(key)
             .await?
             .filter(|ticket| ticket.user_id.as_ref().is_some_and(|id| ids.contains(id)));
         ticket
@@ -83,7 +77,7 @@ impl Workspace {
             return Err(Error::Invalid("this action cannot be always allowed".into()));
         } else if old.value.serial != serial
             || old.value.is_approved.is_some()
-            || !self.store.swap_ticket(APPROVAL, &old, Some(&new)).await?
+            || !self.store.swap_approval(&old, Some(&new)).await?
         {
             return Err(Error::Invalid(
                 "this call was answered or has changed meanwhile. Reload the page".into(),

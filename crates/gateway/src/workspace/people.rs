@@ -148,13 +148,13 @@ impl Workspace {
     }
 
     pub async fn tokens(&self, user: Option<&User>) -> Result<Vec<TokenListing>, Error> {
-        let listing = |TokenRecord { id, user, app, created_at, expires_at }| TokenListing {
-            id,
-            user: user.name,
-            app,
-            created_at: time(created_at),
-            expires_at: expires_at.map(time),
-            expired: expires_at.is_some_and(|at| at <= now()),
+        let listing = |token: TokenRecord| TokenListing {
+            expired: token.has_expired(),
+            id: token.id,
+            user: token.user.name,
+            app: token.app,
+            created_at: time(token.created_at),
+            expires_at: token.expires_at.map(time),
         };
         let tokens = self.store.tokens().await?.into_iter();
         Ok(tokens.filter(|token| user.is_none_or(|user| user.id == token.user.id)).map(listing).collect())

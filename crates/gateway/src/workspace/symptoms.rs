@@ -46,7 +46,8 @@ impl Workspace {
             if own.len() < IN_A_ROW_IF_PLAIN {
                 continue;
             }
-            let accepted = self.store.calls(&record.id, &filter(Ending::Ok, Some(name)), 50).await?;
+            let mut accepted = self.store.calls(&record.id, &filter(Ending::Ok, Some(name)), 50).await?;
+            accepted.retain(|call| call.outcome != Ending::Damaged);
             let since = accepted.first().map_or(0, |last| last.key.at);
             let streak = |statuses: &'static [u16]| {
                 let failures = own.iter().take_while(move |call| {
