@@ -1,4 +1,4 @@
-//! Opens the port, and serves until the process is told to stop.
+//! Serves on a port or over stdio, until the process is told to stop.
 
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::serve::Listener;
-use footbridge_gateway::Gateway;
+use footbridge_gateway::{Access, Gateway};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
@@ -104,6 +104,24 @@ pub async fn serve(
         () = draining => {}
         _ = tokio::time::timeout(DRAIN_TIME, stop_signal()) => tracing::warn!("stopped with requests still open"),
     }
+}
+
+/// Until the end of input or a signal. Calls in flight get to finish, unless a second signal comes.
+/// Many clients close the input and send a signal soon after, so that counts as one.
+pub async fn serve_stdio(gateway: Arc<Gateway>, access: Access) -> anyhow::Result<()> {
+    let stopping = CancellationToken::new();
+    let giving_up = async {
+        stop_signal().await;
+        stopping.cancel();
+        drop(tokio::time::timeout(DRAIN_TIME, stop_signal()).await);
+    };
+    tokio::select! {
+        // The signals must be caught before the first call can begin.
+        biased;
+        () = giving_up => tracing::warn!("stopped with calls still open"),
+        served = footbridge_mcp::serve_stdio(gateway, access, stopping.clone()) => served?,
+    }
+    Ok(())
 }
 
 pub async fn stop_signal() {

@@ -14,6 +14,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio_util::sync::CancellationToken;
 
 use crate::exact;
 
@@ -31,6 +32,8 @@ const APPROVE: &str = "approve";
 pub(crate) struct Handler {
     pub gateway: Arc<Gateway>,
     pub admitted: Admitted,
+    /// Cancelled once nothing more can come from the client, which only stdio can know.
+    pub input_ended: CancellationToken,
 }
 
 impl ServerHandler for Handler {
@@ -66,6 +69,7 @@ impl ServerHandler for Handler {
         loop {
             tokio::select! {
                 () = context.cancelled() => return Ok(()),
+                () = self.input_ended.cancelled() => return Ok(()),
                 Ok(()) = releases.changed() => drop(context.sink().notify_tool_list_changed().await),
             }
         }
@@ -107,7 +111,12 @@ impl ServerHandler for Handler {
         while let (Outcome::Ask(question), false) = (&outcome, is_stateless) {
             let asking =
                 context.peer.create_elicitation_with_timeout(form(question)?, Some(Question::LIFETIME));
-            let answer = context.ct.run_until_cancelled(asking).await;
+            let answer = tokio::select! {
+                // An answer that came just before the end of input counts.
+                biased;
+                answer = context.ct.run_until_cancelled(asking) => answer,
+                () = self.input_ended.cancelled() => None,
+            };
             let is_approved = answer.is_some_and(|answer| answer.is_ok_and(|answer| is_approval(&answer)));
             let consent = Consent::Answered { ticket: &question.ticket, is_approved };
             outcome =

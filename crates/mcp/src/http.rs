@@ -118,7 +118,7 @@ impl<A: Admission> Door<A> {
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
         let lane = lanes.entry(admitted.key()).or_insert_with(|| {
             Arc::new(Lane::new(
-                Handler { gateway: self.gateway.clone(), admitted },
+                Handler { gateway: self.gateway.clone(), admitted, input_ended: CancellationToken::new() },
                 self.stopping.child_token(),
             ))
         });

@@ -5,17 +5,66 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use footbridge_gateway::{Access, Admitted, Gateway};
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
+use rmcp::model::{ClientRequest, JsonRpcMessage};
+use rmcp::service::{RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
+use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{RoleServer, ServiceExt};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio_util::io::StreamReader;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use crate::handler::Handler;
 use crate::{MAX_MESSAGE_BYTES, exact};
 
-/// Returns when the client closes its end.
-pub async fn serve_stdio(gateway: Arc<Gateway>, access: Access) -> io::Result<()> {
+/// Keeps the end of input from the SDK until every call has its result. The SDK would wait only a
+/// few seconds for them, and a change may take longer.
+struct Draining<T> {
+    transport: T,
+    calls: TaskTracker,
+    input_ended: CancellationToken,
+}
+
+impl<T: Transport<RoleServer>> Transport<RoleServer> for Draining<T> {
+    type Error = T::Error;
+
+    fn send(
+        &mut self,
+        message: TxJsonRpcMessage<RoleServer>,
+    ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
+        self.transport.send(message)
+    }
+
+    async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
+        let received = self.input_ended.run_until_cancelled(self.transport.receive()).await;
+        let Some(mut message) = received.flatten() else {
+            self.input_ended.cancel();
+            self.calls.close();
+            self.calls.wait().await;
+            return None;
+        };
+        if let JsonRpcMessage::Request(request) = &message
+            && matches!(request.request, ClientRequest::CallToolRequest(_))
+        {
+            // The token goes with the request to its handler, and is dropped when that returns.
+            message.insert_extension(self.calls.token());
+        }
+        Some(message)
+    }
+
+    fn close(&mut self) -> impl Future<Output = Result<(), Self::Error>> + Send {
+        self.transport.close()
+    }
+}
+
+/// Reads until the client closes its end, or `stopping` is cancelled. Returns once the calls that
+/// were read have ended, and have been answered if the client still listens.
+pub async fn serve_stdio(
+    gateway: Arc<Gateway>,
+    access: Access,
+    stopping: CancellationToken,
+) -> io::Result<()> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
     // A line past the limit goes on in pieces, and the SDK refuses it as a whole.
     let lines = futures_util::stream::try_unfold(BufReader::new(input), |mut input| async move {
@@ -25,9 +74,18 @@ pub async fn serve_stdio(gateway: Arc<Gateway>, access: Access) -> io::Result<()
     });
     let transport = AsyncRwTransport::new_server(StreamReader::new(Box::pin(lines)), output)
         .with_max_line_length(2 * MAX_MESSAGE_BYTES);
-    match (Handler { gateway, admitted: Admitted::App(access) }).serve(transport).await {
+    let calls = TaskTracker::new();
+    let input_ended = stopping.child_token();
+    let transport = Draining { transport, calls: calls.clone(), input_ended: input_ended.clone() };
+    let handler = Handler { gateway, admitted: Admitted::App(access), input_ended: input_ended.clone() };
+    let served = match handler.serve(transport).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),
-    }
+    };
+    // The SDK also gives up for reasons of its own, with calls still on their way.
+    input_ended.cancel();
+    calls.close();
+    calls.wait().await;
+    served
 }

@@ -33,10 +33,7 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
                     .await?
                     .with_desk(crate::desk::start().await?),
             );
-            let served = tokio::select! {
-                served = footbridge_mcp::serve_stdio(gateway, access) => served,
-                () = listen::stop_signal() => Ok(()),
-            };
+            let served = listen::serve_stdio(gateway, access).await;
             server::write_last_calls(&hub).await?;
             served?;
         }

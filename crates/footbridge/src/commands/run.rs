@@ -57,7 +57,7 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
     let gateway = Arc::new(Gateway::new(serving.rate_limit)?.with_desk(crate::desk::start().await?));
     let Some(address) = listen else {
         tracing::info!("{serving_what} over stdio");
-        return Ok(footbridge_mcp::serve_stdio(gateway, access).await?);
+        return listen::serve_stdio(gateway, access).await;
     };
 
     let given = variable("FOOTBRIDGE_TOKEN")?;
