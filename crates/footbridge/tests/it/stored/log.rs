@@ -1,5 +1,9 @@
 //! The record of every call.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod clock;
+mod damage;
+
 use serde_json::{Value, json};
 
 use crate::support::{Api, Store, assert_has, eventually, notes};

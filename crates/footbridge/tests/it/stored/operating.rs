@@ -1,5 +1,10 @@
 //! What an operator sees of a server, and how it behaves under strain.
 
+mod locks;
+mod readiness;
+#[cfg(unix)]
+mod stdio;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;

@@ -1,5 +1,9 @@
 //! Stored credentials and their key.
 
+mod keys;
+#[cfg(unix)]
+mod sealed_rows;
+
 use serde_json::json;
 
 use crate::support::{Api, Store, assert_has, eventually, notes};

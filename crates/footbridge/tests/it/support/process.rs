@@ -83,6 +83,11 @@ impl Command {
         child
     }
 
+    /// For a test that talks to it.
+    pub fn spawn_with_open_input(mut self) -> Child {
+        self.inner.stderr(Stdio::null()).spawn().unwrap()
+    }
+
     pub async fn run(self) -> Output {
         let output = self.spawn(Stdio::piped()).await.wait_with_output().await.unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -152,13 +157,20 @@ impl Server {
         Client::new(&format!("{}/mcp/{name}", self.url), token)
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id().unwrap()
+    }
+
+    /// Sends the signal with this name to a server's process.
+    #[cfg(unix)]
+    pub async fn signal(process: u32, name: &str) {
+        let kill = format!("kill -{name} {process}");
+        tokio::process::Command::new("sh").args(["-c", &kill]).status().await.unwrap();
+    }
+
     #[cfg(unix)]
     pub async fn terminate(mut self) -> std::process::ExitStatus {
-        tokio::process::Command::new("sh")
-            .args(["-c", &format!("kill {}", self.child.id().unwrap())])
-            .status()
-            .await
-            .unwrap();
+        Self::signal(self.id(), "TERM").await;
         self.child.wait().await.unwrap()
     }
 

@@ -32,6 +32,10 @@ impl Store {
         Self { folder: Folder::new(), url: None }
     }
 
+    pub fn is_sqlite(&self) -> bool {
+        self.url.is_none()
+    }
+
     /// With `source` imported as the app `notes`, everything on, and `api` as its address.
     pub async fn with(source: &Value, api: &Api) -> Self {
         let store = Self::new().await;
