@@ -11,6 +11,7 @@ use footbridge_egress::{Destination, Limits, Outgoing, Reply, SendError, asked_p
 use footbridge_store::{CallDetails, Ending};
 use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
+use super::heavy;
 use crate::LiveApp;
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
@@ -23,6 +24,8 @@ pub(super) struct Sending<'s> {
     pub credential: Option<&'s Credential>,
     pub seal: &'s (dyn Fn(&Bookmark) -> String + Sync),
     pub is_whole: bool,
+    /// How much of the call's time has gone already.
+    pub time_spent: Duration,
 }
 
 impl Sending<'_> {
@@ -36,6 +39,7 @@ impl Sending<'_> {
         let timeout = Duration::from_secs(live.release.app().settings.timeout_seconds.into());
         let (started, mut request, mut bookmark) =
             (Instant::now(), Cow::Borrowed(request), Cow::Borrowed(bookmark));
+        let time_left = || timeout.saturating_sub(self.time_spent + started.elapsed());
         loop {
             let outgoing = match self.outgoing(Request::clone(&request)) {
                 Ok(outgoing) => outgoing,
@@ -46,24 +50,33 @@ impl Sending<'_> {
                     );
                 }
             };
-            let limits = Limits { time: timeout.saturating_sub(started.elapsed()), bytes: MAX_ANSWER_BYTES };
+            let limits = Limits { time: time_left(), bytes: MAX_ANSWER_BYTES };
             let reply = match self.destination.send_keeping_part(outgoing, limits).await {
                 Ok(reply) => reply,
                 Err(error) => return (self.failure(&error, timeout), Ending::Failed),
             };
             details.status = Some(reply.status.as_u16());
             details.bytes = reply.body.len();
-            let answer = answer_in(&reply);
-            let exchange = Exchange {
-                arguments,
-                bookmark: &bookmark,
-                request: &request,
-                credential,
-                needed: live.release.needed(),
-                seal,
-                is_whole: self.is_whole,
+            let shape = || {
+                let exchange = Exchange {
+                    arguments,
+                    bookmark: &bookmark,
+                    request: &request,
+                    credential,
+                    needed: live.release.needed(),
+                    seal,
+                    is_whole: self.is_whole,
+                };
+                action.shape(&answer_in(&reply), &exchange)
             };
-            bookmark = match action.shape(&answer, &exchange) {
+            let shaped = if reply.body.len() > heavy::LARGE_ANSWER {
+                // An answer that has arrived is never thrown away, so it goes on without a turn too.
+                let _turn = Box::pin(heavy::turn(time_left())).await;
+                heavy::run(shape)
+            } else {
+                shape()
+            };
+            bookmark = match shaped {
                 Shaped::Done(result) if result.is_error => return (result, Ending::ApiError),
                 Shaped::Done(result) => return (result, Ending::Ok),
                 Shaped::Again(bookmark) => Cow::Owned(bookmark),

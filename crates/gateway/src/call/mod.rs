@@ -4,10 +4,11 @@ mod agent;
 mod built_in;
 mod consent;
 mod exchange;
+mod heavy;
 mod trace;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use footbridge_actions::{
     Bookmark, CheckedArguments, Compiled, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY, Refusal, Request,
@@ -258,7 +259,17 @@ impl Gateway {
         call: &Call<'_>,
         trace: &mut Trace,
     ) -> Result<ToolResult, Stop> {
-        let Plan { arguments, bookmark, request } = self.plan(access, action, given, trace)?;
+        let started = Instant::now();
+        let plan = if call.arguments.len() > heavy::LARGE_ARGUMENTS {
+            let _turn = Box::pin(heavy::turn(live.patience())).await.ok_or_else(|| {
+                refuse("The call was not run: the server is busy with large calls. Try again in a moment.")
+            })?;
+            heavy::run(|| self.plan(access, action, given, trace))
+        } else {
+            self.plan(access, action, given, trace)
+        };
+        let Plan { arguments, bookmark, request } = plan?;
+        let planning_time = started.elapsed();
         if action.level() != Level::Read && self.hub.as_ref().is_some_and(|hub| !hub.is_in_contact()) {
             return Err(refuse(format!(
                 "{} was not run: a change must be recorded first. {}",
@@ -311,6 +322,7 @@ impl Gateway {
                 credential: trace.credential.as_deref(),
                 seal: &seal,
                 is_whole: trace.is_preview,
+                time_spent: planning_time,
             };
             let (mut result, outcome) = sending.run(&request, &bookmark, &mut trace.details).await;
             trace.outcome = outcome;
