@@ -96,7 +96,7 @@ pub(crate) fn assign(
             Role::Pinned(value.clone())
         } else if credentials.has(&input, &action.operation, graph) {
             Role::Credential
-        } else if hiding.withholds(&input) {
+        } else if hiding.withholds(&input) && !paging::is_moved(action, &input) {
             Role::Withheld
         } else {
             let own_name = settings.and_then(|settings| settings.name.clone());

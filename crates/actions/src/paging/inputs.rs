@@ -4,14 +4,19 @@ use footbridge_api::{Combined, Json, Operation, Schemas, Types, is_json_media_ty
 
 use super::cursors::{CursorInput, Likeness};
 use super::{PagingKind, Position, envelope};
+use crate::inputs::Input;
 use crate::slot::{PagingInput, Slot};
 use crate::{Action, CheckedArguments, Compiled, Level};
+
+/// Whether page tokens move this input. Such a one filters nothing, even if it is called `token`.
+pub(crate) fn is_moved(action: &Action, input: &Input) -> bool {
+    action.settings.paging.as_ref().is_some_and(|paging| paging.input == Some(input.key()))
+}
 
 /// Notes which of an action's inputs page.
 pub(crate) fn mark_inputs(slots: &mut [Slot], action: &Action, graph: &Schemas) {
     let Some(paging) = &action.settings.paging else { return };
-    let is_moved = |slot: &Slot| paging.input.as_ref() == Some(&slot.input.key());
-    let moved = slots.iter().find(|slot| is_moved(slot) && slot.argument().is_some());
+    let moved = slots.iter().find(|slot| is_moved(action, &slot.input) && slot.argument().is_some());
     let has_known_cursor = match moved {
         Some(slot) if paging.kind == PagingKind::Cursor && paging.next.is_none() => {
             let input = CursorInput::new(&slot.input.wire);
@@ -24,7 +29,7 @@ pub(crate) fn mark_inputs(slots: &mut [Slot], action: &Action, graph: &Schemas) 
     let is_replaced =
         action.settings.level == Level::Read && may_answer_json(&action.operation) && has_known_cursor;
     for slot in slots.iter_mut().filter(|slot| slot.argument().is_some()) {
-        let is_moved = is_moved(slot);
+        let is_moved = is_moved(action, &slot.input);
         if is_moved || paging.unused.contains(&slot.input.key()) {
             slot.paging = Some(PagingInput { is_moved, is_replaced });
         }

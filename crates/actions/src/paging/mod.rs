@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use detect::{detect, list_in};
 pub(crate) use identity::has_ids;
-pub(crate) use inputs::mark_inputs;
+pub(crate) use inputs::{is_moved, mark_inputs};
 pub(crate) use lists::{
     find_any_list, find_list, has_next_link, list_for_bare_page, list_from_map, says_more,
 };

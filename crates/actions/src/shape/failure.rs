@@ -47,7 +47,8 @@ impl Shaper<'_> {
         let promised = response.map(|response| response.media_types.as_slice()).unwrap_or_default();
         let asks_for_password = regex_is_match!(r#"(?i)<input[^<>]*type *= *["']?password"#, &page.text);
         let is_json_promised = promised.iter().any(|kind| is_json_media_type(kind) && !kind.contains('*'));
-        if !is_json_promised && !(promised.is_empty() && asks_for_password) {
+        let is_unexpected = is_json_promised || (promised.is_empty() && asks_for_password);
+        if !is_unexpected {
             return None;
         }
         let seen = self.reason(page);
