@@ -155,9 +155,9 @@ pub struct Holder {
 
 #[derive(Subcommand)]
 pub enum KeyCommand {
-    /// Seal every secret with a new key
+    /// Seal every secret, conversation and waiting approval with a new key
     Rotate,
-    /// Forget the secrets whose key is lost
+    /// Forget the secrets, conversations and waiting approvals whose key is lost
     Reset {
         /// Do not ask
         #[arg(long)]
