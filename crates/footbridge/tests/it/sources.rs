@@ -133,3 +133,11 @@ async fn stray_control_characters_are_left_out_with_a_warning() {
         );
     }
 }
+
+#[tokio::test]
+async fn no_break_spaces_from_a_web_page_are_read_as_spaces() {
+    let source = "openapi:_3.0.3\npaths:\n_ /bells:\n_ _ get:\n_ _ _ summary: Ring\n".replace('_', "\u{a0}");
+    let report = footbridge(&["inspect", "-", "--json"]).input(source).run().await.json();
+    assert_eq!(report["actions"][0]["description"], "Ring");
+    assert_has(&report["warnings"].to_string(), "no-break spaces are read as spaces; the first is on line 1");
+}

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use footbridge_api::json::ParseError;
 use footbridge_api::{Json, Warning};
+use lazy_regex::regex;
 
 use super::yaml;
 use crate::ImportError;
@@ -27,18 +28,33 @@ pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
     parse_mending(text).map(|(tree, _)| tree)
 }
 
-/// Control characters come in with text that is pasted into a description, and neither syntax has room
-/// for them. They are left out, and the warning says so.
+/// Pasted text brings invisible characters for which neither syntax has room. The source is read
+/// without them, and the warning says so.
 pub(crate) fn parse_mending(text: &str) -> Result<(Json<'_>, Option<Warning>), ImportError> {
     if let Ok(tree @ (Json::Object(_) | Json::Array(_))) = Json::parse(text) {
         return Ok((tree, None));
     }
-    let strays = lazy_regex::regex!(r"[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]");
-    let Some(first) = strays.find(text) else { return Ok((parse_clean(text)?, None)) };
-    let line = text.split_at(first.start()).0.matches('\n').count() + 1;
-    let message = format!("control characters are left out; the first is on line {line}");
-    let tree = parse_clean(&strays.replace_all(text, ""))?.to_static();
-    Ok((tree, Some(Warning { at: String::new(), message })))
+    let controls = regex!(r"[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]");
+    if let Some(first) = controls.find(text) {
+        let tree = parse_clean(&controls.replace_all(text, ""))?.to_static();
+        return Ok((tree, Some(warning("control characters are left out", text, first.start()))));
+    }
+    let error = match parse_clean(text) {
+        Ok(tree) => return Ok((tree, None)),
+        Err(error) => error,
+    };
+    // Web pages indent with no-break spaces, which look like spaces and are none to either syntax.
+    let gaps = regex!(r"(?m)(^[ -]*|:)\u{A0}[ \u{A0}]*");
+    let Some(first) = gaps.find(text) else { return Err(error) };
+    let spaced = gaps
+        .replace_all(text, |gap: &lazy_regex::Captures<'_>| gap.get_match().as_str().replace('\u{A0}', " "));
+    let tree = parse_clean(&spaced).map_err(|_| error)?.to_static();
+    Ok((tree, Some(warning("no-break spaces are read as spaces", text, first.start()))))
+}
+
+fn warning(mending: &str, text: &str, first: usize) -> Warning {
+    let line = text.split_at(first).0.matches('\n').count() + 1;
+    Warning { at: String::new(), message: format!("{mending}; the first is on line {line}") }
 }
 
 fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
