@@ -19,9 +19,12 @@ const NOT_ITEMS: &str = "me my self current new all search find query count list
 const OF_PEOPLE: &str =
     "user profile account member org organization people person customer author repo team u";
 
+/// This many different words after one collection are its items, and no fixed endpoints.
+const MANY_SIBLINGS: usize = 3;
+
 pub(super) struct Values {
     named: FxHashSet<String>,
-    /// For each collection, the segments that follow it.
+    /// For each collection, the plain words that follow it and could name its items.
     followers: FxHashMap<String, FxHashSet<String>>,
 }
 
@@ -41,6 +44,10 @@ fn is_collection(segment: &str) -> bool {
     !segment.contains('{') && words::split(segment).last().is_some_and(|last| words::is_plural(last))
 }
 
+fn could_name_item(segment: &str) -> bool {
+    !words::is_in(NOT_ITEMS, segment) && !is_collection(segment) && !is_identifier(segment)
+}
+
 impl Values {
     pub fn new(entries: &[Entry<'_>]) -> Self {
         let (mut named, mut followers) = (FxHashSet::default(), FxHashMap::<_, FxHashSet<_>>::default());
@@ -58,7 +65,7 @@ impl Values {
             for (collection, next) in segments
                 .iter()
                 .zip(segments.iter().skip(1))
-                .filter(|(collection, _)| is_collection(collection))
+                .filter(|(collection, next)| is_collection(collection) && could_name_item(next))
             {
                 followers.entry(collection.clone()).or_default().insert(next.clone());
             }
@@ -96,13 +103,7 @@ impl Values {
             return has_two_parts || is_free_text || (is_named && is_first_part && !is_collection(segment));
         }
         let is_of_people = words::is_in(OF_PEOPLE, &words::singular(&last.to_lowercase()));
-        let others = self
-            .followers
-            .get(last)
-            .into_iter()
-            .flatten()
-            .filter(|other| !words::is_in(NOT_ITEMS, other) && !is_collection(other));
-        let has_item_siblings = || others.clone().filter(|other| !is_identifier(other)).nth(2).is_some();
+        let has_item_siblings = || self.followers.get(last).is_some_and(|names| names.len() >= MANY_SIBLINGS);
         let has_digit = segment.contains(|letter: char| letter.is_ascii_digit())
             && !lazy_regex::regex_is_match!(r"^v[0-9]|oauth2|2fa", &lower);
         is_free_text
