@@ -1,6 +1,6 @@
 //! Why an action is not for everyday use, whatever else is picked.
 
-use footbridge_api::{BodyKind, Combined, Operation, Others, Place, Schemas};
+use footbridge_api::{BodyKind, Combined, Operation, Others, Place, Schema, Schemas};
 use lazy_regex::regex_is_match;
 
 use super::Subject;
@@ -104,7 +104,12 @@ fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
     if body.kind == BodyKind::File || (body.kind != BodyKind::Json && schema.is_file()) {
         return body.required != Some(false) || operation.method != "GET";
     }
-    if body.kind == BodyKind::Json {
+    // Most forms have only plain fields, which a glance at each shows.
+    let is_plain =
+        |field: &Schema| field.format.is_none() && field.items.is_none() && field.all_of.is_empty();
+    let mut fields = schema.members().flat_map(|member| &member.properties);
+    if body.kind == BodyKind::Json || (schema.has_properties() && fields.all(|(_, id)| is_plain(&graph[*id])))
+    {
         return false;
     }
     let properties = schema.properties();

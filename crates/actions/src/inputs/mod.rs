@@ -3,6 +3,7 @@
 mod shared;
 
 use footbridge_api::{Body, BodyKind, Combined, Operation, Others, Place, SchemaId, Schemas, Types};
+use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use shared::{Inputs, SharedBodies};
 
@@ -52,7 +53,7 @@ impl Input {
 pub fn of(operation: &Operation, graph: &Schemas) -> Vec<Input> {
     let mut inputs = besides_fields(operation, graph);
     if let Some((body, schema)) = flat_body(operation, graph) {
-        inputs.extend(fields(body, &schema));
+        inputs.extend(fields(body, schema.ids(), graph));
     }
     inputs
 }
@@ -85,17 +86,23 @@ fn besides_fields(operation: &Operation, graph: &Schemas) -> Vec<Input> {
     inputs
 }
 
-fn fields(body: &Body, schema: &Combined<'_>) -> Vec<Input> {
-    let required = if body.required == Some(false) { Default::default() } else { schema.required() };
-    let mut properties = schema.properties();
-    for name in schema.required() {
+/// The fields that these members of a body's schema list or require.
+fn fields(body: &Body, records: &[SchemaId], graph: &Schemas) -> Vec<Input> {
+    let records = records.iter().map(|id| &graph[*id]);
+    let mut properties = IndexMap::<&str, Vec<_>>::new();
+    for (name, id) in records.clone().flat_map(|record| &record.properties) {
+        properties.entry(name).or_default().push(*id);
+    }
+    let required: IndexSet<&str> = records.flat_map(|record| &record.required).map(|name| &**name).collect();
+    for name in &required {
         properties.entry(name).or_insert_with(|| vec![SchemaId::ANY]);
     }
+    let is_due = body.required != Some(false);
     let mut inputs = Vec::new();
     for (name, ids) in properties.into_iter().filter(|(name, _)| !name.is_empty()) {
-        let property = schema.graph().combine(&ids);
+        let property = graph.combine(&ids);
         if !property.is_read_only() && !is_upload(body, &property) {
-            inputs.push(in_body(name, ids, required.contains(name)));
+            inputs.push(in_body(name, ids, is_due && required.contains(name)));
         }
     }
     inputs

@@ -7,10 +7,13 @@ use std::any::TypeId;
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use footbridge_api::{BodyKind, Combined, Operation, SchemaId, Schemas};
-use rustc_hash::FxHashMap;
+use footbridge_api::{Body, BodyKind, Combined, Operation, Schema, SchemaId, Schemas};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Input;
+
+/// A record with fewer fields costs little to list again.
+const WIDE: usize = 100;
 
 /// All that a body's fields depend on.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,9 +23,10 @@ struct BodyKey {
     is_optional: bool,
 }
 
-#[derive(Default)]
 struct Fields {
     all: Vec<Input>,
+    /// For a single wide record, every name that it lists or requires.
+    names: FxHashSet<Box<str>>,
     /// For each test, the positions of the fields that pass it.
     passing: Mutex<FxHashMap<TypeId, Arc<[usize]>>>,
 }
@@ -33,22 +37,52 @@ pub(crate) struct SharedBodies(Mutex<FxHashMap<BodyKey, Arc<Fields>>>);
 
 impl SharedBodies {
     pub fn inputs<'a>(&self, operation: &'a Operation, graph: &'a Schemas) -> Inputs<'a> {
-        let fields = super::flat_body(operation, graph).map(|(body, schema)| {
-            let has_fields =
-                |id: &SchemaId| !graph[*id].properties.is_empty() || !graph[*id].required.is_empty();
-            let key = BodyKey {
-                records: schema.ids().iter().copied().filter(has_fields).collect(),
-                is_json: body.kind == BodyKind::Json,
-                is_optional: body.required == Some(false),
-            };
-            let list = || Arc::new(Fields { all: super::fields(body, &schema), ..Fields::default() });
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(list).clone()
-        });
-        Inputs { operation, graph, own: super::besides_fields(operation, graph), fields }
+        let mut inputs =
+            Inputs { operation, graph, own: super::besides_fields(operation, graph), fields: None };
+        let Some((body, schema)) = super::flat_body(operation, graph) else { return inputs };
+        let has_fields = |id: &SchemaId| names_in(&graph[*id]).next().is_some();
+        let records: Vec<_> = schema.ids().iter().copied().filter(has_fields).collect();
+        // A wide record is still shared where each operation adds a few fields of its own to it.
+        if let Some(wide) = records.iter().find(|id| graph[**id].properties.len() >= WIDE) {
+            let shared = self.fields(body, vec![*wide], graph);
+            let others: Vec<_> = records.iter().copied().filter(|id| id != wide).collect();
+            if others.iter().flat_map(|id| names_in(&graph[*id])).all(|name| !shared.names.contains(name)) {
+                inputs.own.extend(super::fields(body, &others, graph));
+                inputs.fields = Some(shared);
+                return inputs;
+            }
+        }
+        inputs.fields = Some(self.fields(body, records, graph));
+        inputs
+    }
+
+    fn fields(&self, body: &Body, records: Vec<SchemaId>, graph: &Schemas) -> Arc<Fields> {
+        let key = BodyKey {
+            records,
+            is_json: body.kind == BodyKind::Json,
+            is_optional: body.required == Some(false),
+        };
+        let list = |key: &BodyKey| {
+            let wide = key.records.iter().map(|id| &graph[*id]).filter(|_| key.records.len() == 1);
+            Arc::new(Fields {
+                all: super::fields(body, &key.records, graph),
+                names: wide
+                    .filter(|record| record.properties.len() >= WIDE)
+                    .flat_map(names_in)
+                    .map(Box::from)
+                    .collect(),
+                passing: Mutex::default(),
+            })
+        };
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with_key(list).clone()
     }
 }
 
-/// One operation's inputs, in the order of [`super::of`].
+fn names_in(record: &Schema) -> impl Iterator<Item = &str> {
+    record.properties.iter().map(|(name, _)| name).chain(&record.required).map(|name| &**name)
+}
+
+/// One operation's inputs, parameters first.
 pub(crate) struct Inputs<'a> {
     operation: &'a Operation,
     graph: &'a Schemas,
@@ -61,12 +95,12 @@ impl<'a> Inputs<'a> {
         SharedBodies::default().inputs(operation, graph)
     }
 
-    /// All but the body's fields.
+    /// Those that no other operation shares.
     pub fn own(&self) -> &[Input] {
         &self.own
     }
 
-    /// The body's fields: the same slice for operations that share them.
+    /// The rest, all fields of the body: the same slice for operations that share them.
     pub fn fields(&self) -> &[Input] {
         self.fields.as_ref().map_or(&[], |fields| &fields.all)
     }

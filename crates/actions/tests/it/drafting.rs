@@ -1,6 +1,7 @@
 //! Levels, names, and what is picked or left out.
 
 use footbridge_actions::{Level, Reason, Settings};
+use serde_json::json;
 
 use crate::sample::app_of;
 
@@ -189,4 +190,32 @@ fn the_pick_works_together_and_does_not_depend_on_order() {
     for needed in ["list_desks", "list_desk_tickets", "create_desk_ticket", "create_ticket_comment"] {
         assert!(names.iter().any(|name| name == needed), "{needed} is not in {names:?}");
     }
+}
+
+#[test]
+fn operations_that_share_a_wide_record_are_each_judged_by_all_their_inputs() {
+    let wide = |last: &str| {
+        let names = (0..150).map(|at| format!("field_{at}")).chain([last.to_owned()]);
+        json!({"properties": names.map(|name| (name, json!({}))).collect::<serde_json::Map<_, _>>()})
+    };
+    let post = |record: &str, own: &str| {
+        let shared = json!({"$ref": format!("#/components/schemas/{record}")});
+        let schema = json!({"allOf": [shared, {"properties": {own: {}}}]});
+        json!({"post": {"requestBody": {"content": {"application/json": {"schema": schema}}}}})
+    };
+    let app = footbridge_actions::draft(crate::sample::read(&json!({
+        "openapi": "3.1.0",
+        "components": {"schemas": {"Priced": wide("amount"), "Locked": wide("password")}},
+        "paths": {
+            "/notes": post("Priced", "title"),
+            "/gifts": post("Priced", "recipient"),
+            "/memos": post("Priced", "field_7"),
+            "/boxes": post("Locked", "title"),
+        },
+    })));
+    let levels: Vec<_> = app.actions.iter().map(|action| action.settings.level.to_string()).collect();
+    assert_eq!(levels, ["write", "confirm", "write", "write"]);
+    let reasons = app.actions.iter().map(|action| action.settings.left_out.as_ref().map(|why| why.reason));
+    let takes_password: Vec<_> = reasons.map(|reason| reason == Some(Reason::Password)).collect();
+    assert_eq!(takes_password, [false, false, false, true]);
 }
