@@ -6,6 +6,7 @@ use footbridge_api::{Api, Json, Operation, Schemas, Scheme, Warning, is_default}
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::fields::without_anchor;
 use crate::paging::Paging;
 use crate::{Auth, Level, Policy};
 
@@ -75,10 +76,9 @@ impl App {
 
     /// The rules may keep a field that looks secret, but not against the owner's word for the whole app.
     pub(crate) fn shown_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
-        action
-            .shown
-            .iter()
-            .filter(|field| !has_field(&self.settings.hidden, field) || has_field(&action.unhidden, field))
+        let is_overruled =
+            |field: &str| has_field(&self.settings.hidden, field) && !has_field(&action.unhidden, field);
+        action.shown.iter().filter(move |field| !is_overruled(field) && !is_overruled(without_anchor(field)))
     }
 }
 

@@ -21,14 +21,27 @@ impl Trail<'_> {
     }
 }
 
-/// Fields by the end of their path, in any case: `email` is every field of that name, and
-/// `author.email` only those directly in an `author`.
+/// Before a path, says that it starts at the top of the answer.
+pub(crate) const ANCHOR: char = '^';
+
+/// Fields by the end of their path, in any case: `email` is every field of that name, `author.email`
+/// only those directly in an `author`, and `^email` only the one at the top of the answer.
 #[derive(Debug, Default)]
-pub struct FieldSet(Vec<String>);
+pub struct FieldSet(Vec<FieldPath>);
+
+#[derive(Debug)]
+struct FieldPath {
+    path: String,
+    is_anchored: bool,
+}
 
 impl FieldSet {
     pub(crate) fn new<'a>(paths: impl IntoIterator<Item = &'a String>) -> Self {
-        Self(paths.into_iter().map(|path| without_array_marks(path)).collect())
+        let read = |written: &String| FieldPath {
+            path: without_array_marks(without_anchor(written)),
+            is_anchored: written.trim_start().starts_with(ANCHOR),
+        };
+        Self(paths.into_iter().map(read).filter(|own| !own.path.is_empty()).collect())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -36,46 +49,78 @@ impl FieldSet {
     }
 
     pub(crate) fn has(&self, trail: &Trail<'_>) -> bool {
-        self.0.iter().any(|path| ends(path, trail))
+        self.0.iter().any(|own| ends(&own.path, trail, own.is_anchored))
     }
 
-    /// Whether a field of this name is in the set under some parent.
-    pub(crate) fn may_have(&self, name: &str) -> bool {
-        self.0.iter().any(|path| before(path, name).is_some())
+    /// Whether the set names this very field, by its path from the top.
+    pub(crate) fn has_anchored(&self, trail: &Trail<'_>) -> bool {
+        self.0.iter().any(|own| own.is_anchored && ends(&own.path, trail, true))
+    }
+
+    /// As `has`, for a document whose top is not known.
+    pub(crate) fn has_anywhere(&self, trail: &Trail<'_>) -> bool {
+        self.0.iter().any(|own| ends(&own.path, trail, false))
     }
 
     pub(crate) fn has_path(&self, path: &str) -> bool {
-        let ends_with = |own: &String| {
-            path.strip_suffix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        };
-        self.0.iter().any(ends_with)
+        Trail::along(path, None, |trail| trail.is_some_and(|trail| self.has(trail)))
     }
 
     /// Whether any of the fields has this name, wherever it is.
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        self.0.iter().any(|path| {
-            path.eq_ignore_ascii_case(name)
-                || path.rsplit('.').next().is_some_and(|own| own.eq_ignore_ascii_case(name))
-        })
+        self.names().any(|own| before(name, own).is_some())
+    }
+
+    /// Whether the text could name one of the fields.
+    pub(crate) fn may_be_named_in(&self, text: &str) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        let text = text.to_ascii_lowercase();
+        self.names().any(|name| text.contains(&name.to_ascii_lowercase()))
     }
 
     /// Whether any of the fields is inside one of this name.
     pub(crate) fn is_under(&self, name: &str) -> bool {
-        self.0.iter().any(|path| path.rsplit('.').skip(1).any(|own| own.eq_ignore_ascii_case(name)))
+        self.paths().any(|path| path.rsplit('.').skip(1).any(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|own| own.path.as_str())
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.paths().map(last_step)
     }
 }
 
-/// What stands before `name` where the path ends with it. A name with a dot in it matches too.
-fn before<'p>(path: &'p str, name: &str) -> Option<&'p str> {
-    let (rest, last) = path.split_at_checked(path.len().checked_sub(name.len())?)?;
-    last.eq_ignore_ascii_case(name).then_some(rest)
+pub(crate) fn last_step(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(_, last)| last)
 }
 
-fn ends(path: &str, trail: &Trail<'_>) -> bool {
-    before(path, trail.name).is_some_and(|rest| {
-        rest.is_empty()
-            || rest.strip_suffix('.').zip(trail.parent).is_some_and(|(rest, parent)| ends(rest, parent))
-    })
+pub(crate) fn without_anchor(path: &str) -> &str {
+    path.trim().trim_start_matches(ANCHOR)
+}
+
+/// The fields in an entry such as `email, login`.
+pub(crate) fn split_list(entry: &str) -> impl Iterator<Item = &str> {
+    entry.split([',', ';', '\n']).map(str::trim).filter(|field| !field.is_empty())
+}
+
+/// The steps of `path` that stand before `end`, where its last steps are `end`.
+fn before<'p>(path: &'p str, end: &str) -> Option<&'p str> {
+    let (rest, last) = path.split_at_checked(path.len().checked_sub(end.len())?)?;
+    let rest = if rest.is_empty() { rest } else { rest.strip_suffix('.')? };
+    last.eq_ignore_ascii_case(end).then_some(rest)
+}
+
+/// A name with dots in it, as the heading of a column has, counts as that many steps.
+fn ends(path: &str, trail: &Trail<'_>, is_anchored: bool) -> bool {
+    match before(path, trail.name) {
+        Some("") => !is_anchored || trail.parent.is_none(),
+        Some(rest) => trail.parent.is_some_and(|parent| ends(rest, parent, is_anchored)),
+        None => !is_anchored && before(trail.name, path).is_some(),
+    }
 }
 
 /// People write `items[].id`, `items[*].id` and `$.items.id` for the same field.
@@ -140,6 +185,7 @@ pub(crate) fn keep(value: &mut Json<'_>, paths: &[impl AsRef<str>]) {
 
 /// The items of a list have the same fields in the same order, so each place remembers what became of its field.
 pub(crate) struct Sieve {
+    /// In order, so that those with one beginning are found by halving.
     paths: Vec<String>,
     /// For fields that stay although no path leads to them.
     spares: fn(&str) -> bool,
@@ -162,15 +208,26 @@ impl Sift for Sieve {
 
 impl Sieve {
     pub fn new(paths: &[impl AsRef<str>], spares: fn(&str) -> bool) -> Self {
-        Self {
-            paths: paths.iter().map(|path| path.as_ref().to_owned()).collect(),
-            spares,
-            places: Vec::new(),
-        }
+        let mut paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        paths.sort_unstable();
+        Self { paths, spares, places: Vec::new() }
+    }
+
+    /// What is left of each path that leads to or through a field of this name.
+    fn rests_below(&self, name: &str) -> Vec<&str> {
+        let from = |start: &str| {
+            let first = self.paths.partition_point(|path| path.as_str() < start);
+            self.paths.get(first..).unwrap_or_default()
+        };
+        let step = format!("{name}.");
+        let to_it = from(name).first().filter(|path| *path == name).into_iter();
+        let through_it = from(&step).iter().take_while(|path| path.starts_with(&step));
+        let through_any = from("*").iter().take_while(|path| path.starts_with('*'));
+        to_it.chain(through_it).chain(through_any).filter_map(|path| below(path, name)).collect()
     }
 
     fn decide(&mut self, place: usize, name: &str) {
-        let rests: Vec<_> = self.paths.iter().filter_map(|path| below(path, name)).collect();
+        let rests = self.rests_below(name);
         let fate = match rests.as_slice() {
             _ if rests.contains(&"") || (self.spares)(name) => Fate::Whole,
             [] => Fate::Gone,

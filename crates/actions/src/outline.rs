@@ -1,7 +1,8 @@
 //! An action's inputs and its answer's fields, laid out for an editor.
 
-use footbridge_api::{Combined, Place, SchemaId, Types};
+use footbridge_api::{Combined, Operation, Place, SchemaId, Schemas, Types};
 
+use crate::fields::{Trail, without_anchor};
 use crate::slot::Slot;
 use crate::{Compiled, InputSettings, secrets, text, tool};
 
@@ -15,6 +16,26 @@ pub struct FieldNode {
     pub is_hidden: bool,
     pub is_untrusted: bool,
     pub children: Vec<FieldNode>,
+    /// Where the field holds the same kind of record as one around it: what the paths of that
+    /// record's fields begin with.
+    pub(crate) repeats: Option<String>,
+}
+
+impl FieldNode {
+    /// Whether an entry in the owner's settings is this field's path.
+    pub fn is_named_by(&self, entry: &str) -> bool {
+        without_anchor(entry) == self.path
+    }
+
+    /// Every field of a tree, each before those inside it.
+    pub fn flattened(nodes: &[Self]) -> Vec<&Self> {
+        let mut all = Vec::new();
+        for node in nodes {
+            all.push(node);
+            all.extend(Self::flattened(&node.children));
+        }
+        all
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -50,12 +71,9 @@ impl Compiled {
     }
 
     pub fn field_outline(&self) -> Vec<FieldNode> {
-        let answer = self.action().operation.response.as_ref().and_then(|response| response.schema);
-        answer
-            .map(|id| {
-                self.fields_of(&self.app.schemas.combined(id), "", &mut Vec::new(), &mut MAX_FIELDS.clone())
-            })
-            .unwrap_or_default()
+        let mut tree = documented_fields(&self.action().operation, &self.app.schemas);
+        self.mark_fields(&mut tree, None);
+        tree
     }
 
     /// Whether the docs describe the answer, and no field of it has this name.
@@ -67,36 +85,63 @@ impl Compiled {
         !outline.is_empty() && !has(&outline, field.trim().rsplit('.').next().unwrap_or_default())
     }
 
-    fn fields_of(
-        &self,
-        schema: &Combined<'_>,
-        parent: &str,
-        open: &mut Vec<Vec<SchemaId>>,
-        room: &mut usize,
-    ) -> Vec<FieldNode> {
-        let record = if schema.likely_types() == Types::ARRAY { schema.items() } else { schema.clone() };
-        if open.len() == MAX_DEPTH || *room == 0 || open.iter().any(|ids| ids == record.ids()) {
+    fn mark_fields(&self, nodes: &mut [FieldNode], parent: Option<&Trail<'_>>) {
+        let hidden = &self.hiding.hidden;
+        for node in nodes {
+            let trail = Trail { name: &node.name, parent };
+            let is_shown = self.hiding.shown.has(&trail) && !hidden.has_anchored(&trail);
+            node.is_hidden = !is_shown && (node.is_hidden || hidden.has(&trail));
+            node.is_untrusted = self.untrusted.has(&trail);
+            self.mark_fields(&mut node.children, Some(&trail));
+        }
+    }
+}
+
+/// The fields that the docs describe, of which only those with a secret's name are hidden.
+pub(crate) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<FieldNode> {
+    let Some(answer) = operation.response.as_ref().and_then(|response| response.schema) else {
+        return Vec::new();
+    };
+    Walk { open: Vec::new(), room: MAX_FIELDS }.fields_of(&record_in(graph.combined(answer)), "")
+}
+
+struct Walk {
+    /// The records around the current one, each with what the paths of its fields begin with.
+    open: Vec<(Vec<SchemaId>, String)>,
+    room: usize,
+}
+
+impl Walk {
+    fn fields_of(&mut self, record: &Combined<'_>, parent: &str) -> Vec<FieldNode> {
+        if self.open.len() == MAX_DEPTH || self.room == 0 {
             return Vec::new();
         }
         let mut properties = record.properties();
-        record.branches().for_each(|branch| properties.extend(branch.properties()));
+        for branch in record.branches() {
+            properties.extend(branch.properties());
+        }
         properties.truncate(MAX_FIELDS);
-        *room = room.saturating_sub(properties.len());
-        open.push(record.ids().to_vec());
-        let node = |(name, ids): (&str, Vec<SchemaId>)| {
-            let (path, property) = (format!("{parent}{name}"), record.graph().combine(&ids));
-            let is_secret = secrets::is_secret(name) && property.likely_types().has(Types::STRING);
-            FieldNode {
-                is_hidden: !self.hiding.shown.has_path(&path)
-                    && (is_secret || self.hiding.hidden.has_path(&path)),
-                is_untrusted: self.untrusted.has_path(&path),
-                children: self.fields_of(&property, &format!("{path}."), open, room),
-                name: name.to_owned(),
-                path,
-            }
-        };
-        let nodes = properties.into_iter().map(node).collect();
-        open.pop();
+        self.room = self.room.saturating_sub(properties.len());
+        self.open.push((record.ids().to_vec(), parent.to_owned()));
+        let mut nodes = Vec::new();
+        for (name, ids) in properties {
+            nodes.push(self.field(name, parent, record.graph().combine(&ids)));
+        }
+        self.open.pop();
         nodes
     }
+
+    fn field(&mut self, name: &str, parent: &str, schema: Combined<'_>) -> FieldNode {
+        let path = format!("{parent}{name}");
+        let is_hidden = secrets::is_secret(name) && schema.likely_types().has(Types::STRING);
+        let record = record_in(schema);
+        let repeats = self.open.iter().find(|(ids, _)| ids == record.ids()).map(|(_, above)| above.clone());
+        let children =
+            if repeats.is_some() { Vec::new() } else { self.fields_of(&record, &format!("{path}.")) };
+        FieldNode { name: name.to_owned(), path, is_hidden, is_untrusted: false, children, repeats }
+    }
+}
+
+fn record_in(schema: Combined<'_>) -> Combined<'_> {
+    if schema.likely_types() == Types::ARRAY { schema.items() } else { schema }
 }

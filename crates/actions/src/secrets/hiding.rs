@@ -1,35 +1,114 @@
 //! What one action keeps from agents.
 
-use footbridge_api::Template;
+use footbridge_api::{Json, Template};
 
-use super::{Documented, documented, is_endpoint_for_secrets, is_filter_on};
-use crate::fields::FieldSet;
+use super::{Documented, Redactor, documented, is_endpoint_for_secrets, selectors};
+use crate::fields::{self, ANCHOR, FieldSet};
 use crate::inputs::Input;
-use crate::{Action, App, Compiled, Payload, Request, secrets};
+use crate::outline::{self, FieldNode};
+use crate::{Action, App, Compiled, Credential, Payload, Request, secrets};
+
+/// The fields in which APIs wrap a record or a list, often without a word in their docs.
+const ENVELOPES: [&str; 8] = ["data", "items", "results", "result", "records", "value", "rows", "entries"];
 
 pub(crate) struct Hiding {
     pub hidden: FieldSet,
     pub shown: FieldSet,
     /// The endpoint is about tokens or keys, so that even a field named `value` holds one.
     pub is_about_secrets: bool,
-    documented: Vec<Documented>,
+    /// The keys of the inputs that filter by a hidden field.
+    pub(super) withheld: Vec<String>,
 }
 
 impl Hiding {
     pub fn new(app: &App, action: &Action, template: &Template) -> Self {
         let documented = documented(&action.operation, &app.schemas);
-        let marked = documented.iter().filter_map(Documented::marked);
-        Self {
-            hidden: FieldSet::new(app.hidden_in(&action.settings).chain(marked)),
+        let mut paths = hidden_paths(app, action);
+        paths.extend(documented.iter().filter_map(Documented::marked).cloned());
+        let mut hiding = Self {
+            hidden: FieldSet::new(&paths),
             shown: FieldSet::new(app.shown_in(&action.settings)),
             is_about_secrets: is_endpoint_for_secrets(template),
-            documented,
-        }
+            withheld: Vec::new(),
+        };
+        hiding.withheld = selectors::filters_on_hidden(app, action, &hiding, &documented);
+        hiding
     }
 
     /// Whether agents must not have the input, because a hidden value could be guessed with it.
     pub fn withholds(&self, input: &Input) -> bool {
-        is_filter_on(input, &self.documented) && !self.shown.has_path(&input.wire)
+        !input.required && self.is_filter(input)
+    }
+
+    pub(super) fn is_filter(&self, input: &Input) -> bool {
+        !self.withheld.is_empty() && self.withheld.contains(&input.key())
+    }
+}
+
+/// The owner's entries, with the other places where the field of an anchored one can turn up.
+fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
+    let mut paths = Vec::new();
+    for entry in app.hidden_in(&action.settings) {
+        // An app's file can hold several names in one entry.
+        paths.extend(fields::split_list(entry).filter(|part| part != entry).map(str::to_owned));
+        paths.push(entry.clone());
+    }
+    let anchored: Vec<_> =
+        paths.iter().filter_map(|path| path.strip_prefix(ANCHOR)).map(str::to_owned).collect();
+    if anchored.is_empty() {
+        return paths;
+    }
+    let tree = outline::documented_fields(&action.operation, &app.schemas);
+    let nodes = FieldNode::flattened(&tree);
+    let is_documented = |path: &str| nodes.iter().any(|node| node.path.eq_ignore_ascii_case(path));
+    let list = action.settings.paging.as_ref().and_then(|paging| paging.items.as_deref());
+    for path in &anchored {
+        for envelope in ENVELOPES.into_iter().chain(list) {
+            if !is_documented(envelope) || !is_documented(path) {
+                paths.push(format!("{ANCHOR}{envelope}.{path}"));
+            }
+        }
+        // The tree shows a record inside its own kind only once, so one box stands for every depth.
+        for node in &nodes {
+            let rest = node.repeats.as_ref().and_then(|above| path.strip_prefix(above.as_str()));
+            paths.extend(rest.map(|rest| format!("{}.{rest}", node.name)));
+        }
+    }
+    paths
+}
+
+/// For logs: the value without anything that looks like a secret.
+pub fn without_secrets(value: &mut Json<'_>, credential: Option<&Credential>) {
+    let nothing = FieldSet::default();
+    let text = value.to_text();
+    Redactor::new(&nothing, &nothing, credential).redact_json(value, &text);
+}
+
+pub(crate) type Remover<'r> = Redactor<'r>;
+
+impl<'r> Redactor<'r> {
+    pub fn new(hidden: &'r FieldSet, shown: &'r FieldSet, credential: Option<&'r Credential>) -> Self {
+        Self::with_echoes(hidden, shown, credential.map(|credential| &credential.echoes))
+    }
+
+    pub fn by_name(&mut self, value: &mut Json<'_>, is_about_secrets: bool) {
+        self.redact_by_name(value, is_about_secrets);
+    }
+
+    pub fn by_look(&mut self, value: &mut Json<'_>, path: &str, written: &str) -> bool {
+        self.redact_by_pattern(value, path, written)
+    }
+
+    pub fn json(&mut self, value: &mut Json<'_>, written: &str) {
+        self.redact_json(value, written);
+    }
+
+    pub fn document(&mut self, text: &str, media_type: &str, is_about_secrets: bool) -> String {
+        self.redact_document(text, media_type, is_about_secrets)
+    }
+
+    pub fn text(&mut self, text: &str) -> Option<String> {
+        self.redact_text(text)
     }
 }
 
@@ -39,15 +118,17 @@ impl Compiled {
         let (own, graph) = (&self.action().operation, &self.app.schemas);
         let Payload::Json { value, .. } = &request.payload else { return Vec::new() };
         let is_same_record = |other: &&Action| own.method == "PUT" && other.operation.path == own.path;
-        let mut fields = Vec::new();
+        let mut lost = Vec::new();
         for Action { operation, settings } in self.app.actions.iter().filter(is_same_record) {
             let secrets = secrets::documented(operation, graph).into_iter().map(|secret| secret.path);
-            fields.extend(
+            lost.extend(
                 self.app
                     .hidden_in(settings)
-                    .cloned()
+                    .map(|field| fields::without_anchor(field).to_owned())
                     .chain(secrets)
-                    .filter(|field| self.app.shown_in(settings).all(|own| own != field)),
+                    .filter(|field| {
+                        self.app.shown_in(settings).all(|own| fields::without_anchor(own) != field)
+                    }),
             );
         }
         let is_read_only = |field: &str| {
@@ -56,10 +137,10 @@ impl Compiled {
                 .and_then(|body| graph.combined(body.schema).property(field))
                 .is_some_and(|property| property.is_read_only())
         };
-        fields.retain(|field| !crate::fields::exists(value, field) && !is_read_only(field));
-        fields.sort();
-        fields.dedup();
-        fields
+        lost.retain(|field| !fields::exists(value, field) && !is_read_only(field));
+        lost.sort();
+        lost.dedup();
+        lost
     }
 
     /// The fields that the docs describe and that are removed from answers.

@@ -1,23 +1,33 @@
 //! Keeps secrets and hidden fields from agents, whether or not the docs mention them.
+//!
+//! `syntax` reads any text into a tree, and `rules` judge that tree and JSON's alike, by names and
+//! places. `telltales` and `echoes` go by a value's form. `hiding` and `selectors` tie all that to
+//! an action.
 
+mod echoes;
+mod edits;
 mod hiding;
-mod looks;
 mod names;
-mod removal;
-mod remover;
+mod redactor;
+mod rules;
 mod selectors;
+mod strings;
+mod syntax;
+mod telltales;
 mod text;
+mod tree;
 
-use footbridge_api::{Combined, Json, Operation, Place, SchemaId, Schemas, Template, Types};
+use footbridge_api::{Combined, Json, Operation, SchemaId, Schemas, Template, Types};
 use rustc_hash::FxHashSet;
 
-pub(crate) use hiding::Hiding;
+pub(crate) use echoes::Echoes;
+pub use hiding::without_secrets;
+pub(crate) use hiding::{Hiding, Remover};
 pub(crate) use names::{is_password, is_secret};
-pub(crate) use removal::{heeds_any_neighbour, sways_neighbours};
-pub(crate) use remover::Remover;
-pub use remover::without_secrets;
+pub(crate) use redactor::Redactor;
+pub(crate) use rules::{heeds_any_neighbour, sways_neighbours};
+pub(crate) use selectors::is_filter_on;
 
-use crate::inputs::Input;
 use crate::words;
 
 /// Stands for a secret inside longer text. A field that is a secret is removed instead, and a
@@ -31,11 +41,6 @@ pub(crate) fn has_mark(value: &Json<'_>) -> bool {
     value.as_str().is_some_and(|text| text.contains(MARK))
         || value.items().iter().any(has_mark)
         || value.members().iter().any(|(_, member)| has_mark(member))
-}
-
-/// One long word, as a key is. A public key has spaces in it.
-fn is_opaque(text: &str) -> bool {
-    text.len() >= 16 && !text.contains(char::is_whitespace) && !text.starts_with(['<', '{'])
 }
 
 /// A secret field that an operation's docs describe.
@@ -85,11 +90,6 @@ pub(crate) fn documented(operation: &Operation, graph: &Schemas) -> Vec<Document
 
 fn is_marked(property: &Combined<'_>) -> bool {
     property.format() == Some("password") || property.members().any(|member| member.write_only)
-}
-
-/// Table APIs offer a filter on every column, and `password=like.a*` gives a secret away letter by letter.
-pub(crate) fn is_filter_on(input: &Input, secrets: &[Documented]) -> bool {
-    input.place == Place::Query && !input.required && secrets.iter().any(|secret| secret.path == input.wire)
 }
 
 pub(crate) fn is_endpoint_for_secrets(template: &Template) -> bool {

@@ -1,127 +1,143 @@
-//! Secrets inside text: ones with a telltale form, and ones that stand after a secret's name.
+//! Redacts a text: reads it into a tree, applies the rules, and replaces only what they took.
+//!
+//! Each value that stays is a text again, and is treated in the same way.
 
-use std::borrow::Cow;
+use lazy_regex::regex_is_match;
 
-use lazy_regex::{Captures, Lazy, Regex, lazy_regex, regex, regex_is_match};
+use super::edits::{self, Edit};
+use super::rules::Context;
+use super::syntax::{self, Node, Source, Value};
+use super::{MARK, Redactor, names, telltales};
+use crate::fields::Trail;
 
-use super::MARK;
+/// How many texts may stand inside one another. Each level reads its part of the answer once more,
+/// so a deeper text that could hold a secret is removed whole.
+const MAX_NESTING: usize = 8;
 
-/// Where there is a first group, it is the part to keep.
-static TELLTALE: Lazy<Regex> = lazy_regex!(
-    r#"(?x)
-    -----BEGIN[A-Z0-9\ ]*PRIVATE\ KEY[A-Z\ ]*-----(?s:.*?)(?:-----END[A-Z0-9\ ]*-----|\z)
-    | (?-u:\b)(?:
-        eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{4,}\.[A-Za-z0-9_-]{8,}        # a signed web token
-        | (?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|whsec_|npm_|shpat_)[A-Za-z0-9_-]{20,}
-        | [sr]k_(?:live|test)_[A-Za-z0-9]{12,}
-        | sk-[A-Za-z0-9_-]{32,}
-        | otpauth://[^\ \t\r\n"']+
-      )
-    | (://[^\ \t\r\n/:@"]*:)[^\ \t\r\n/@"]+(@)                               # a password in an address
-    | ((?:Bearer|Basic)\ )[A-Za-z0-9._~+/-]{20,}=*
-    "#
-);
-
-/// A quick test of a whole answer, which spares most answers a look at each string.
-pub(super) fn may_hold_secret(text: &str) -> bool {
-    // Apart, each can skip ahead with vector instructions.
-    regex_is_match!(
-        r"(?x-u) PRIVATE\ KEY | eyJ | gh[pousr]_ | github_pat_ | glpat- | xox[abprs]- | whsec_ | npm_ | shpat_
-        | k_live_ | k_test_ | sk- | otpauth: | Bearer\  | Basic\ ",
-        text
-    ) || (text.contains('@') && regex_is_match!(r"(?-u):[!#-.0-9;-?A-~]+@", text))
-        || regex_is_match!(
-            r#"(?i-u)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?)(?:\\"|')? ?[=:>]"#,
-            text
-        )
+/// Where a text stands, and what is known about it.
+#[derive(Clone, Copy)]
+struct Place<'p> {
+    trail: Option<&'p Trail<'p>>,
+    context: Context,
+    is_table: bool,
+    nesting: usize,
 }
 
-/// `is_hidden` says whether the value after a name is to go.
-pub(super) fn scrub<'t>(text: &'t str, is_hidden: &dyn Fn(&str) -> bool) -> Cow<'t, str> {
-    let kept = |found: &Captures<'_>, at| found.get(at).map_or("", |group| group.as_str()).to_owned();
-    let mut scrubbed = TELLTALE
-        .replace_all(text, |found: &Captures<'_>| kept(found, 1) + &kept(found, 3) + MARK + &kept(found, 2));
-    let attributes = regex!(r#"((?:name|key)=["']([^"'<>]{1,80})["'][^<>]{0,200}? value=["'])[^"'<>]+"#);
-    if attributes.is_match(&scrubbed) {
-        let mark = |found: &Captures<'_>| {
-            if is_hidden(&kept(found, 2)) { kept(found, 1) + MARK } else { kept(found, 0) }
-        };
-        scrubbed = attributes.replace_all(&scrubbed, mark).into_owned().into();
+impl<'p> Place<'p> {
+    fn of_field(trail: Option<&'p Trail<'p>>) -> Self {
+        Self { trail, context: Context::Ordinary, is_table: false, nesting: 0 }
     }
-    if let Some(changed) = scrub_named(&scrubbed, is_hidden) {
-        scrubbed = changed.into();
-    }
-    scrubbed
 }
 
-/// `"name": "value"`, `name=value`, `name: value` and `<name>value</name>`.
-fn scrub_named(text: &str, is_hidden: &dyn Fn(&str) -> bool) -> Option<String> {
-    let mut scrubbed = String::new();
-    let mut done = 0;
-    for found in
-        regex!(r#"<(?:[A-Za-z0-9_]+:)?([A-Za-z0-9_.-]+)(?: [^<>=]*)?>|([A-Za-z0-9_.-]+)["']?( ?[:=] *)"#)
-            .captures_iter(text)
-    {
-        let (Some(whole), Some(name)) = (found.get(0), found.get(1).or(found.get(2))) else { continue };
-        if whole.start() < done || !is_hidden(name.as_str()) {
-            continue;
+impl Redactor<'_> {
+    /// For an answer that is not JSON. `media_type` is what the API calls it, with no parameters.
+    pub fn redact_document(&mut self, text: &str, media_type: &str, is_about_secrets: bool) -> String {
+        if is_about_secrets && is_bare_secret(text.trim()) {
+            self.has_marked = true;
+            return MARK.into();
         }
-        let rest = text.get(whole.end()..)?;
-        let value = match found.get(3) {
-            Some(sign) => assigned(rest, sign.as_str()),
-            None => element(rest, name.as_str()),
+        let place = Place {
+            context: Context::of_endpoint(is_about_secrets),
+            is_table: regex_is_match!(r"csv|tsv|separated-values", media_type),
+            ..Place::of_field(None)
         };
-        if let Some(value) = value.filter(|value| {
-            !value.is_empty() && !rest.get(value.start..).is_some_and(|own| own.starts_with(MARK))
-        }) {
-            scrubbed += text.get(done..whole.end() + value.start)?;
-            scrubbed += MARK;
-            done = whole.end() + value.end;
+        let redacted = edits::apply(text, self.find(text, place));
+        self.has_marked |= redacted.is_some();
+        redacted.unwrap_or_else(|| text.to_owned())
+    }
+
+    /// The text without its secrets, if it had any.
+    pub fn redact_text(&mut self, text: &str) -> Option<String> {
+        let redacted = self.redact_field(text, None);
+        self.has_marked |= redacted.is_some();
+        redacted
+    }
+
+    pub(super) fn redact_field(&mut self, text: &str, trail: Option<&Trail<'_>>) -> Option<String> {
+        edits::apply(text, self.find(text, Place::of_field(trail)))
+    }
+
+    fn find(&mut self, text: &str, place: Place<'_>) -> Vec<Edit> {
+        let mut found: Vec<_> = telltales::find(text).into_iter().map(Edit::mark).collect();
+        let needs_reading = syntax::may_be_in(text) && self.may_name_secret(text, place.context);
+        let has_echo = self.has_echo(text);
+        if found.is_empty() && !needs_reading && !has_echo {
+            return found;
+        }
+        let is_exempt = |trail: &Trail<'_>| self.is_shown(trail) || names::is_cursor(trail.name);
+        if !has_echo && place.trail.is_some_and(is_exempt) {
+            return Vec::new();
+        }
+        if let Some(echoes) = self.echoes {
+            found.extend(echoes.find(text).map(Edit::mark));
+        }
+        if needs_reading && place.nesting == MAX_NESTING {
+            found.push(Edit::mark(0..text.len()));
+        } else if needs_reading {
+            self.find_by_rules(text, place, &mut found);
+        }
+        found
+    }
+
+    /// A quick test, which spares most texts their parsing.
+    fn may_name_secret(&self, text: &str, context: Context) -> bool {
+        // An escape can disguise any name, and some records call their value secret without a name.
+        let has_other_sign = || {
+            regex_is_match!(
+                r"(?xi-u) \\[ux]0*[2-7] | &\#x?[0-9] | %[4-7][0-9a-f] | secure | sensitive | masked
+                | concealed | encrypted | opaque | kubernetes\.io/ | helm\.sh/",
+                text
+            )
+        };
+        context != Context::Ordinary
+            || names::has_hint(text)
+            || self.hidden.may_be_named_in(text)
+            || has_other_sign()
+    }
+
+    fn find_by_rules(&mut self, text: &str, place: Place<'_>, found: &mut Vec<Edit>) {
+        let source = Source { text, is_table: place.is_table };
+        let mut tree = syntax::read(source, &mut |name| self.verdict(name).is_suspect());
+        let ignored_anchors = self.ignores_anchors;
+        self.ignores_anchors |= place.trail.is_none() && text.trim_start().starts_with('<');
+        self.apply_rules(&mut tree, place.trail, place.context);
+        let inner = Place { nesting: place.nesting + 1, ..Place::of_field(place.trail) };
+        self.collect(&tree, text, inner, found);
+        self.ignores_anchors = ignored_anchors;
+    }
+
+    /// Gathers the edits for what the rules masked, and for what is inside the other values.
+    fn collect(&mut self, node: &Node<'_>, text: &str, place: Place<'_>, found: &mut Vec<Edit>) {
+        if node.is_masked {
+            found.push(node.edit());
+            return;
+        }
+        match &node.value {
+            Value::Scalar(scalar) if scalar.needs_search => {
+                let mut inside = edits::merge(self.find(&scalar.text, place));
+                let written = text.get(node.span.clone()).unwrap_or_default();
+                scalar.escaping.relocate(written, node.span.start, &mut inside);
+                found.append(&mut inside);
+            }
+            Value::Scalar(_) => {}
+            Value::List(items) => {
+                for item in items {
+                    self.collect(item, text, place, found);
+                }
+            }
+            Value::Record(members) => {
+                for (name, member) in members {
+                    let named = Trail { name, parent: place.trail };
+                    let is_step = !name.is_empty() && name != syntax::OWN_TEXT;
+                    let trail = if is_step { Some(&named) } else { place.trail };
+                    self.collect(member, text, Place { trail, ..place }, found);
+                }
+            }
         }
     }
-    (done > 0).then(|| scrubbed + text.get(done..).unwrap_or_default())
 }
 
-fn element(rest: &str, name: &str) -> Option<std::ops::Range<usize>> {
-    // A placeholder such as <token> has no end, and looking for one again and again would be slow.
-    let near = rest.get(..rest.floor_char_boundary(8192))?;
-    let end = near.find(&format!("{name}>"))?;
-    Some(0..near.get(..end)?.rfind("</")?)
-}
-
-fn assigned(rest: &str, sign: &str) -> Option<std::ops::Range<usize>> {
-    if let Some(quoted) = regex!(r#"^(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"#).find(rest) {
-        return Some(1..quoted.end() - 1);
-    }
-    let end =
-        rest.find(|letter: char| letter.is_whitespace() || "&\"'<>;,".contains(letter)).unwrap_or(rest.len());
-    let (value, after) = rest.split_at(end);
-    // With spaces around the sign this may be prose or a program, where a word is not a secret.
-    let is_alone =
-        sign == "=" || after.trim_start_matches([' ', '\r']).chars().next().is_none_or(|next| next == '\n');
-    let is_code = regex_is_match!(
-        r"^[$%{\[=:]|\(|^(?i-u:string|str|null|nil|none|true|false|[a-z_]+(\.[a-z_]+)+)$",
-        value
-    );
-    (is_alone && !is_code).then_some(0..end)
-}
-
-/// Empties the cells of hidden columns. `None` where there are none.
-pub(super) fn scrub_table(text: &str, delimiter: u8, is_hidden: &dyn Fn(&str) -> bool) -> Option<String> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .flexible(true)
-        .has_headers(false)
-        .from_reader(text.as_bytes());
-    let mut rows = reader.records().map_while(Result::ok).peekable();
-    let hidden: Vec<_> = rows.peek()?.iter().map(|name| is_hidden(name.trim())).collect();
-    if !hidden.contains(&true) {
-        return None;
-    }
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::new());
-    for row in rows {
-        let cells = row.iter().enumerate().filter(|(at, _)| hidden.get(*at) != Some(&true));
-        writer.write_record(cells.map(|(_, cell)| cell)).ok()?;
-    }
-    String::from_utf8(writer.into_inner().ok()?).ok()
+/// One opaque word. A form or a list has no spaces either, but its neighbours are to stay.
+fn is_bare_secret(text: &str) -> bool {
+    telltales::is_opaque(text) && !regex_is_match!(r#"^\[[{\[]|\(\{|^[a-z_]+=.*&[a-z_]+="#, text)
 }

@@ -6,22 +6,17 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use footbridge_api::Json;
-use memchr::memmem::Finder;
 use secrecy::{ExposeSecret, SecretString};
 
 use super::{Carrier, Form};
 use crate::request::encode;
-use crate::secrets::MARK;
-
-/// Anything shorter would match ordinary text, and protects nothing anyway.
-const SHORTEST_ECHO: usize = 4;
+use crate::secrets::Echoes;
 
 pub struct Credential {
     whole: SecretString,
     /// For an API that needs several keys, each under the name that it is sent as.
     parts: Vec<(String, SecretString)>,
-    /// Longest first.
-    echoes: Vec<Finder<'static>>,
+    pub(crate) echoes: Echoes,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -53,15 +48,11 @@ impl Credential {
         if secrets.iter().any(|secret| secret.contains(char::is_control)) {
             return Err(CredentialError::Control);
         }
-        let mut echoes: Vec<_> =
-            secrets.iter().flat_map(|secret| secret_pieces(secret)).flat_map(spellings).collect();
-        echoes.retain(|echo| echo.len() >= SHORTEST_ECHO);
-        echoes.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
-        echoes.dedup();
+        let echoes = secrets.iter().flat_map(|secret| secret_pieces(secret)).flat_map(spellings).collect();
         Ok(Self {
             whole: secrets.first().copied().unwrap_or_default().into(),
             parts: parts.iter().map(|(name, part)| ((*name).to_owned(), (*part).into())).collect(),
-            echoes: echoes.iter().map(|echo| Finder::new(echo).into_owned()).collect(),
+            echoes: Echoes::new(echoes),
         })
     }
 
@@ -84,14 +75,11 @@ impl Credential {
     }
 
     pub fn is_in(&self, bytes: &[u8]) -> bool {
-        self.echoes.iter().any(|echo| echo.find(bytes).is_some())
+        self.echoes.are_in(bytes)
     }
 
     pub fn scrub<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.echoes.iter().fold(Cow::Borrowed(text), |text, echo| match std::str::from_utf8(echo.needle()) {
-            Ok(needle) if echo.find(text.as_bytes()).is_some() => text.replace(needle, MARK).into(),
-            _ => text,
-        })
+        self.echoes.redact(text)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Whatever an answer's shape, its secrets go and the rest stays.
 
+mod planted;
+mod syntaxes;
+
 use fastrand::Rng;
 use footbridge_actions::{Bookmark, Release};
 use serde_json::{Value, json};

@@ -1,0 +1,47 @@
+//! Changes to a text, which leave every other byte of it as it was.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::MARK;
+
+pub(super) struct Edit {
+    pub range: Range<usize>,
+    pub replacement: Cow<'static, str>,
+}
+
+impl Edit {
+    pub fn mark(range: Range<usize>) -> Self {
+        Self { range, replacement: MARK.into() }
+    }
+}
+
+/// Puts the edits in order, and makes one of any that overlap.
+pub(super) fn merge(mut edits: Vec<Edit>) -> Vec<Edit> {
+    edits.retain(|edit| !edit.range.is_empty());
+    edits.sort_by_key(|edit| (edit.range.start, std::cmp::Reverse(edit.range.end)));
+    edits.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    edits
+}
+
+/// The edited text, or `None` where it is the same.
+pub(super) fn apply(text: &str, edits: Vec<Edit>) -> Option<String> {
+    if edits.is_empty() {
+        return None;
+    }
+    let mut edited = String::with_capacity(text.len());
+    let mut done = 0;
+    for edit in merge(edits) {
+        edited += text.get(done..text.floor_char_boundary(edit.range.start)).unwrap_or_default();
+        edited += &edit.replacement;
+        done = text.ceil_char_boundary(edit.range.end);
+    }
+    edited += text.get(done..).unwrap_or_default();
+    (edited != text).then_some(edited)
+}

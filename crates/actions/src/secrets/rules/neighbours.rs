@@ -1,0 +1,247 @@
+//! Values that only the other fields of their record show to be secrets.
+
+use lazy_regex::regex_is_match;
+
+use super::{Context, Fate, Field, Verdict, fate_of_secret};
+use crate::fields::Trail;
+use crate::secrets::syntax::OWN_TEXT;
+use crate::secrets::tree::{Kind, Tree};
+use crate::secrets::{Redactor, names};
+
+pub(super) const COIN: &str = "symbol";
+
+/// The fields that list a table's columns.
+const TABLE_HEADS: [&str; 8] =
+    ["columns", "cols", "headers", "header", "fields", "columnHeaders", "columnNames", "column_names"];
+
+/// Besides any name that ends in `value`, the fields that hold the value of a pair.
+const VALUES: [&str; 4] = ["val", "v", "default", OWN_TEXT];
+
+/// These hold the value of a pair too, but far more often prose.
+const CONTENTS: [&str; 3] = ["content", "contents", "text"];
+
+/// The only labels that count for one of the `CONTENTS`.
+const CONTENT_LABELS: [&str; 2] = ["name", "key"];
+
+/// The fields in which a stored secret keeps its entries.
+const SECRET_DATA: [&str; 4] = ["data", "stringData", "string_data", "binaryData"];
+
+/// The ends of the names of fields that say what a pair's value is.
+const LABEL_ENDS: [&str; 12] = [
+    "name",
+    "key",
+    "label",
+    "field",
+    "variable",
+    "header",
+    "param",
+    "parameter",
+    "property",
+    "attribute",
+    "setting",
+    "option",
+];
+
+/// Labels too short to be known by their end.
+const SHORT_LABELS: [&str; 4] = ["k", "n", "id", "var"];
+
+/// A pair of one of these types holds a secret, whatever its name.
+const SECRET_TYPES: [&str; 6] =
+    ["securestring", "secret", "password", "secret_text", "concealed", "encrypted"];
+
+/// No record labels its value more often than this, and each label costs a look at the value.
+const MAX_LABELS: usize = 8;
+
+/// Whether the field can decide that another beside it goes, unless that one `heeds_any_neighbour`.
+pub(crate) fn sways_neighbours(name: &str) -> bool {
+    name == COIN || is_one_of(&TABLE_HEADS, name) || is_one_of(&CONTENT_LABELS, name)
+}
+
+/// Whether a field of any name can decide that this one goes.
+pub(crate) fn heeds_any_neighbour(name: &str) -> bool {
+    matches!(Role::of(name), Role::Value | Role::Data | Role::Items)
+}
+
+fn is_one_of(table: &[&str], name: &str) -> bool {
+    table.iter().any(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// The part that a field can play in its record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    None,
+    Value,
+    Content,
+    Data,
+    Items,
+    TableHead,
+}
+
+impl Role {
+    pub fn of(name: &str) -> Self {
+        if names::ends_with(name, "value") || names::ends_with(name, "values") || is_one_of(&VALUES, name) {
+            Self::Value
+        } else if is_one_of(&CONTENTS, name) {
+            Self::Content
+        } else if is_one_of(&SECRET_DATA, name) {
+            Self::Data
+        } else if name == "items" {
+            Self::Items
+        } else if is_one_of(&TABLE_HEADS, name) {
+            Self::TableHead
+        } else {
+            Self::None
+        }
+    }
+
+    /// Whether the neighbours have a say about this value in this role.
+    pub fn listens_with<'t, T: Tree<'t>>(self, value: &T) -> bool {
+        let is_one_word = || value.text().is_some_and(|text| !text.contains(char::is_whitespace));
+        match self {
+            Self::Value => true,
+            Self::Content => is_one_word(),
+            Self::Data => value.kind() == Kind::Record || is_one_word(),
+            Self::Items => value.kind() == Kind::List,
+            Self::None | Self::TableHead => false,
+        }
+    }
+}
+
+/// How surely a field's text is the name of the record's value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// The field could be anything, but its text is spelled like a variable.
+    Possible,
+    Label,
+    ContentLabel,
+}
+
+struct Label {
+    text: String,
+    verdict: Verdict,
+    standing: Standing,
+}
+
+/// What a record's fields say about its value.
+#[derive(Default)]
+pub(super) struct Neighbours {
+    labels: Vec<Label>,
+    /// A type or a flag calls the value a secret.
+    is_declared_secret: bool,
+    /// The record is a stored secret, with its entries under `data`.
+    is_stored_secret: bool,
+    /// The record's `items` are stored secrets.
+    is_list_of_secrets: bool,
+}
+
+impl Redactor<'_> {
+    pub(super) fn neighbours<'m, 't, T: Tree<'t> + 'm>(
+        &mut self,
+        members: impl Iterator<Item = (&'m str, &'m T)>,
+        context: Context,
+    ) -> Neighbours {
+        let mut found = Neighbours::default();
+        for (name, member) in members {
+            if member.kind() == Kind::Flag(true) {
+                found.is_declared_secret |= names::declares_secret(name);
+            } else if name == "metadata" {
+                found.is_stored_secret |= is_of_stored_secret(member, context);
+            }
+            let Some(text) = member.spelling().filter(|text| text.len() <= names::MAX_LENGTH) else {
+                continue;
+            };
+            if name.eq_ignore_ascii_case("type") || name.eq_ignore_ascii_case("kind") {
+                found.is_declared_secret |= is_one_of(&SECRET_TYPES, text);
+                found.is_stored_secret |= is_stored_secret_type(text);
+                found.is_list_of_secrets |= text == "SecretList";
+            }
+            let may_matter = names::has_hint(text) || self.hidden.has_name(text);
+            if may_matter && found.labels.len() < MAX_LABELS {
+                let verdict = self.verdict(text);
+                if let Some(standing) = standing(name, text).filter(|_| verdict.is_suspect()) {
+                    found.labels.push(Label { text: text.to_owned(), verdict, standing });
+                }
+            }
+        }
+        found
+    }
+
+    /// `None` where the neighbours have nothing to say about the field.
+    pub(super) fn fate_beside<'t, T: Tree<'t>>(
+        &self,
+        field: &Field<'_, T>,
+        neighbours: &Neighbours,
+    ) -> Option<Fate> {
+        let role = field.verdict.role;
+        let is_own_text = field.trail.name == OWN_TEXT;
+        if !role.listens_with(field.value) || (is_own_text && field.value.text().is_some_and(is_caption)) {
+            return None;
+        }
+        if role == Role::Items {
+            return neighbours.is_list_of_secrets.then_some(Fate::Kept(Context::AboutSecrets));
+        }
+        if role == Role::Data && neighbours.is_stored_secret {
+            let has_entries = field.value.kind() == Kind::Record;
+            return Some(if has_entries { Fate::Kept(Context::SecretData) } else { Fate::Removed });
+        }
+        if role == Role::Value && neighbours.is_declared_secret {
+            return Some(fate_of_secret("value", field.value));
+        }
+        let least = match role {
+            Role::Value if is_own_text => Standing::Label,
+            Role::Value => Standing::Possible,
+            _ => Standing::ContentLabel,
+        };
+        let mut labels = neighbours.labels.iter().filter(|label| label.standing >= least);
+        labels.find_map(|label| {
+            let trail = Trail { name: &label.text, parent: field.trail.parent };
+            self.fate_under_label(&Field { trail, verdict: label.verdict, value: field.value })
+        })
+    }
+
+    /// The fate of a value whose name is another value. `None` where that name says nothing.
+    pub(super) fn fate_under_label<'t, T: Tree<'t>>(&self, field: &Field<'_, T>) -> Option<Fate> {
+        if self.is_shown(&field.trail) {
+            None
+        } else if self.is_hidden(&field.trail) {
+            Some(Fate::Removed)
+        } else if field.verdict.is_secret(&field.trail, field.value, true) {
+            Some(fate_of_secret(field.trail.name, field.value))
+        } else {
+            None
+        }
+    }
+}
+
+fn standing(name: &str, text: &str) -> Option<Standing> {
+    let is_one_word = !text.contains(char::is_whitespace);
+    if is_one_word && is_one_of(&CONTENT_LABELS, name) {
+        Some(Standing::ContentLabel)
+    } else if LABEL_ENDS.iter().any(|end| names::ends_with(name, end)) || is_one_of(&SHORT_LABELS, name) {
+        Some(Standing::Label)
+    } else if is_one_word && Role::of(name) == Role::None && names::is_compound(text) {
+        Some(Standing::Possible)
+    } else {
+        None
+    }
+}
+
+/// The wording of a form or a translation, as in `<string name="password">Your password</string>`.
+fn is_caption(text: &str) -> bool {
+    regex_is_match!(r"^[A-Z][a-z]+(?: [A-Za-z]+)*[:?.]?$", text) && names::is_secret(text)
+}
+
+/// The items of a list of Kubernetes Secrets have no `kind`, and are known by their `type`.
+fn is_stored_secret_type(text: &str) -> bool {
+    regex_is_match!(
+        r"(?x) ^(?:(?i-u:secret)|Opaque|
+        (?:bootstrap\.)?kubernetes\.io/.+|helm\.sh/release.+)$",
+        text
+    )
+}
+
+/// Where secrets are the subject, a record with the metadata of a stored object is one of them.
+fn is_of_stored_secret<'t, T: Tree<'t>>(metadata: &T, context: Context) -> bool {
+    const MARKS: [&str; 3] = ["name", "namespace", "created_time"];
+    context != Context::Ordinary && metadata.members().iter().any(|(name, _)| MARKS.contains(&&**name))
+}
