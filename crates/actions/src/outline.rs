@@ -76,15 +76,6 @@ impl Compiled {
         tree
     }
 
-    /// Whether the docs describe the answer, and no field of it has this name.
-    pub fn lacks_field(&self, field: &str) -> bool {
-        fn has(nodes: &[FieldNode], name: &str) -> bool {
-            nodes.iter().any(|node| node.name.eq_ignore_ascii_case(name) || has(&node.children, name))
-        }
-        let outline = self.field_outline();
-        !outline.is_empty() && !has(&outline, field.trim().rsplit('.').next().unwrap_or_default())
-    }
-
     fn mark_fields(&self, nodes: &mut [FieldNode], parent: Option<&Trail<'_>>) {
         let hidden = &self.hiding.hidden;
         for node in nodes {

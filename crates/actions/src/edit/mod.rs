@@ -1,6 +1,7 @@
 //! The owner's edits to a draft. [`App::mistake`] says whether the result may be kept.
 
 mod by_hand;
+mod hiding;
 mod mistakes;
 
 use footbridge_api::{Json, Operation, Schemas, Types};
@@ -9,7 +10,6 @@ use serde::Deserialize;
 pub use by_hand::HandInput;
 pub use mistakes::Mistake;
 
-use crate::app::has_field;
 use crate::inputs::{self, Input};
 use crate::{Action, App, InputSettings, LeftOut, Level, Paging, Settings, check, draft, tool, words};
 
@@ -20,6 +20,7 @@ pub enum ActionEdit {
     Rename(String),
     Describe(String),
     Level(Level),
+    /// This and the next two take one field, or several with commas between.
     Hide(String),
     Show(String),
     /// A field, and whether other people write it.
@@ -57,12 +58,6 @@ impl Settings {
             self.paging = (level == Level::Read).then(detect).flatten();
         }
         self.level = level;
-    }
-
-    pub fn hide(&mut self, field: &str) {
-        set_member(&mut self.hidden, field, true);
-        set_member(&mut self.shown, field, false);
-        set_member(&mut self.unhidden, field, false);
     }
 }
 
@@ -131,15 +126,12 @@ impl App {
             ActionEdit::Describe(text) => text.trim().clone_into(&mut settings.description),
             ActionEdit::Level(level) => settings.set_level(*level, operation, &self.schemas),
             ActionEdit::Hide(field) => settings.hide(field),
-            ActionEdit::Show(field) => {
-                let is_hidden_everywhere = has_field(&self.settings.hidden, field);
-                let was_hidden = has_field(&settings.hidden, field)
-                    || (is_hidden_everywhere && !has_field(&settings.unhidden, field));
-                set_member(&mut settings.hidden, field, false);
-                set_member(&mut settings.unhidden, field, is_hidden_everywhere);
-                set_member(&mut settings.shown, field, !was_hidden || crate::secrets::is_secret(field));
+            ActionEdit::Show(entry) => settings.show(entry, &self.settings.hidden),
+            ActionEdit::Untrusted(entry, is_marked) => {
+                for field in hiding::fields_in(entry, &settings.untrusted) {
+                    set_member(&mut settings.untrusted, field, *is_marked);
+                }
             }
-            ActionEdit::Untrusted(field, is_marked) => set_member(&mut settings.untrusted, field, *is_marked),
             ActionEdit::RenameInput(name, new) => {
                 settings.inputs.entry(input(name)?.key()).or_default().name = text(new)
             }
@@ -193,18 +185,6 @@ impl App {
     fn value_of(&self, input: &Input, text: &str) -> Json<'static> {
         let takes_text = input.schema(&self.schemas).likely_types().has(Types::STRING);
         Json::parse(text).ok().filter(|_| !takes_text).unwrap_or(Json::string(text)).to_static()
-    }
-
-    /// Hides a field in every action, or ends that.
-    pub fn hide_everywhere(&mut self, field: &str, is_hidden: bool) -> Result<(), String> {
-        if !is_hidden && !has_field(&self.settings.hidden, field) {
-            return Err(format!(
-                "{field} is not hidden for the whole app. To show it in one action, use footbridge action with --show"
-            ));
-        }
-        set_member(&mut self.settings.hidden, field, is_hidden);
-        self.actions.iter_mut().for_each(|action| set_member(&mut action.settings.unhidden, field, false));
-        Ok(())
     }
 
     /// Adds an operation as an action that is on, and gives its name.

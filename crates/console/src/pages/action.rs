@@ -28,14 +28,10 @@ pub fn order_lines(settings: &Settings) -> Vec<String> {
     settings.order.iter().map(|(input, value)| format!("{input}={}", typed(value))).collect()
 }
 
-pub fn flattened(nodes: &[FieldNode]) -> Vec<&FieldNode> {
-    nodes.iter().flat_map(|node| [vec![node], flattened(&node.children)].concat()).collect()
-}
-
 /// The owner's entries that no box in the tree stands for.
 pub fn beyond_tree(entries: &[String], tree: &[FieldNode]) -> Vec<String> {
-    let nodes = flattened(tree);
-    entries.iter().filter(|entry| nodes.iter().all(|node| node.path != **entry)).cloned().collect()
+    let nodes = FieldNode::flattened(tree);
+    entries.iter().filter(|entry| !nodes.iter().any(|node| node.is_named_by(entry))).cloned().collect()
 }
 
 pub fn find<'r>(visit: &Visit, release: &'r Release) -> Result<(usize, &'r Compiled), Error> {
@@ -77,11 +73,12 @@ pub async fn page(visit: Visit) -> Outcome {
                     }
                     @if inputs.iter().any(|input| input.is_editable) { (card("Inputs", html! { @for input in inputs.iter().filter(|input| input.is_editable) { (input_editor(input)) } })) }
                     (card("Fields of the answer", html! {
-                        p.muted { "A hidden field never reaches an agent. Text that other people write is marked, so that agents do not obey it." }
+                        p.muted { "A hidden field never reaches an agent. A box hides that one field, and not others of its name." }
+                        p.muted { "Text that other people write is marked, so that agents do not obey it." }
                         (field_tree(&tree))
                         details open[tree.is_empty()] { summary { "Fields that the docs do not list" } div.columns {
                             @for (label, name, entries) in [("Hide", "more_hidden", &settings.hidden), ("Written by others", "more_untrusted", &settings.untrusted), ("Keep although it looks secret", "more_shown", &settings.shown)] {
-                                (field(label, name, beyond_tree(entries, &tree).join("\n")).rows(2).hint("One on each line, such as author.email"))
+                                (field(label, name, beyond_tree(entries, &tree).join("\n")).rows(2).hint("Such as author.email, with commas or lines between"))
                             }
                         } }
                     }))

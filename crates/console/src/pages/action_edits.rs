@@ -1,10 +1,10 @@
 //! Turns the editor's form into the edits that the commands make. What the visitor left alone makes none.
 
-use footbridge_gateway::actions::{ActionEdit, App, Compiled, Paging, Release};
+use footbridge_gateway::actions::{ActionEdit, App, Compiled, FieldNode, Paging, Release};
 use footbridge_gateway::store::StoreError;
 use footbridge_gateway::{Error, Grants};
 
-use super::action::{beyond_tree, find, flattened, order_lines, typed};
+use super::action::{beyond_tree, find, order_lines, typed};
 use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::{Visit, fingerprint};
 
@@ -34,7 +34,13 @@ pub async fn save(visit: Visit) -> Outcome {
         app.edit_action(name, &edits).map_err(Error::Invalid)
     };
     visit.workspace.edit(app_name, None, &Grants::default(), edit).await?;
-    Reply::done(visit.in_app(&format!("/actions/{}", visit.field("name").trim())), "Saved in the draft.")
+    let undocumented = release.app().undocumented_fields(Some(name), &ActionEdit::hidden_by(&edits));
+    Reply::done(visit.in_app(&format!("/actions/{}", visit.field("name").trim())), saved(&undocumented))
+}
+
+/// The notice after a save, with what the owner should check.
+pub fn saved(warnings: &[String]) -> String {
+    format!("Saved in the draft. {}", warnings.join(" ")).trim_end().to_owned()
 }
 
 fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
@@ -58,11 +64,9 @@ fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
 fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     let (settings, tree) = (&action.action().settings, action.field_outline());
     let hide = |field, is_hidden| if is_hidden { ActionEdit::Hide(field) } else { ActionEdit::Show(field) };
-    let (mut edits, hidden, untrusted) = (Vec::new(), visit.all("hide"), visit.all("untrusted"));
-    for node in flattened(&tree) {
-        edits.extend(
-            (hidden.contains(&node.path) != node.is_hidden).then(|| hide(node.path.clone(), !node.is_hidden)),
-        );
+    let mut edits = action.edits_to_hide(&visit.all("hide"));
+    let untrusted = visit.all("untrusted");
+    for node in FieldNode::flattened(&tree) {
         edits.extend(
             (untrusted.contains(&node.path) != node.is_untrusted)
                 .then(|| ActionEdit::Untrusted(node.path.clone(), !node.is_untrusted)),

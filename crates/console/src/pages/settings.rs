@@ -88,7 +88,7 @@ pub async fn page(visit: Visit) -> Outcome {
                         (field("Delete", "delete", word(settings.policy.delete)).choices(guarded).hint("A blocked action is not even listed."))
                     }
                     (check("Always ask on a page of this console, even where the client could ask", "approve_on_page", "yes", settings.approve_on_page))
-                    (field("Hide fields in every action", "hide", settings.hidden.join("\n")).rows(1).hint("One on each line. An action can hide more of its own."))
+                    (field("Hide fields in every action", "hide", settings.hidden.join("\n")).rows(1).hint("With commas or lines between. An action can hide more of its own."))
                 }))
                 (card("What agents and people are told", html! {
                     (field("Notes for agents", "notes", &settings.notes).rows(3).hint("Sent to every client as instructions."))
@@ -104,14 +104,6 @@ pub async fn page(visit: Visit) -> Outcome {
             }))) }
         },
     )
-}
-
-/// Touches only what differs, since hiding a field anew undoes the actions' exceptions to it.
-fn hide_only(app: &mut App, after: &[String]) -> Result<(), String> {
-    let before = app.settings.hidden.clone();
-    let gone = before.iter().filter(|field| !after.contains(field)).map(|field| (field, false));
-    let added = after.iter().filter(|field| !before.contains(field)).map(|field| (field, true));
-    gone.chain(added).try_for_each(|(field, is_hidden)| app.hide_everywhere(field, is_hidden))
 }
 
 pub async fn save(visit: Visit) -> Outcome {
@@ -137,16 +129,18 @@ pub async fn save(visit: Visit) -> Outcome {
             return Err(StoreError::Conflict.into());
         }
         app.settings.hosts.clear();
+        let mut added = Vec::new();
         if visit.given("hide").is_some() {
-            hide_only(app, &visit.lines("hide")).map_err(Error::Invalid)?;
+            added = app.hide_only(&visit.lines("hide")).map_err(Error::Invalid)?;
         }
-        options.apply(app)
+        options.apply(app)?;
+        Ok(app.undocumented_fields(None, &added))
     };
-    visit
+    let (undocumented, _) = visit
         .workspace
         .edit(visit.part("app"), None, &visit.grants_for(options.base_url.iter().chain(&options.hosts)), edit)
         .await?;
-    Reply::done(visit.in_app("/settings"), "Saved in the draft.")
+    Reply::done(visit.in_app("/settings"), super::action_edits::saved(&undocumented))
 }
 
 pub async fn export(visit: Visit) -> Outcome {

@@ -27,7 +27,7 @@ pub struct Set {
     /// Which actions are on
     #[arg(long, value_name = "WHICH", conflicts_with = "all", value_parser = choice::<Switch>(["all", "none", "reads"]))]
     actions: Option<Switch>,
-    /// Hide a field in every action's answers, also in those added later
+    /// Hide fields in every action's answers, also in those added later, with commas between
     #[arg(long, value_name = "FIELD")]
     hide: Vec<String>,
     /// Undo --hide
@@ -81,7 +81,7 @@ pub struct ActionArguments {
     #[arg(long, value_parser = choice::<Level>(Level::ALL.map(Level::as_str)))]
     level: Option<Level>,
 
-    /// Remove a field from answers, such as email or author.email
+    /// Remove fields from answers, such as email,author.phone. ^id is only the id at the top
     #[arg(long, value_name = "FIELD", help_heading = "Fields")]
     hide: Vec<String>,
     /// Keep a field, even one that looks like a secret

@@ -59,7 +59,12 @@ pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow
         AppCommand::Show { app, live } => show(workspace, &app, live, out).await,
         AppCommand::Set(set) => {
             let (options, grants) = (set.options(), set.options.grants());
-            let ((), changes) = workspace.edit(&set.app, None, &grants, |app| options.apply(app)).await?;
+            let edit = |app: &mut App| {
+                options.apply(app)?;
+                Ok(app.undocumented_fields(None, &options.hidden))
+            };
+            let (undocumented, changes) = workspace.edit(&set.app, None, &grants, edit).await?;
+            warn_of(&undocumented);
             match grants.origins().join(", ") {
                 origins if changes.is_empty() && !origins.is_empty() && !out.as_json => {
                     print::text(&format!("Saved. {} may reach {origins}.", set.app))
@@ -175,21 +180,20 @@ async fn action(workspace: &Workspace, arguments: &ActionArguments, out: Out) ->
         }
         None => app.edit_action(name, &edits),
     };
-    let ((), changes) =
-        workspace.edit(app_name, None, &Grants::default(), |app| edit(app).map_err(Error::Invalid)).await?;
-    for field in
-        edits.iter().filter_map(|edit| if let ActionEdit::Hide(field) = edit { Some(field) } else { None })
-    {
-        let release = Release::new(workspace.draft(app_name).await?.app);
-        if release
-            .app()
-            .position(name)
-            .ok()
-            .and_then(|at| release.compiled(at))
-            .is_some_and(|action| action.lacks_field(field))
-        {
-            tracing::warn!("the docs list no field {field} in the answer of {name}, so check its spelling");
-        }
-    }
+    let edit_and_check = |app: &mut App| {
+        // An edit may rename the action, and one that is added by hand comes last.
+        let position = app.position(name).ok().filter(|_| add.is_none()).unwrap_or(app.actions.len());
+        edit(app).map_err(Error::Invalid)?;
+        let edited = app.actions.get(position).map(|action| action.settings.name.as_str());
+        Ok(app.undocumented_fields(edited, &ActionEdit::hidden_by(&edits)))
+    };
+    let (undocumented, changes) = workspace.edit(app_name, None, &Grants::default(), edit_and_check).await?;
+    warn_of(&undocumented);
     show_edited(app_name, &changes, out)
+}
+
+fn warn_of(sentences: &[String]) {
+    for sentence in sentences {
+        tracing::warn!("{sentence}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Api, Store, Visitor, assert_has, json_text, notes};
+use crate::support::{Api, Store, Visitor, assert_has, document, json_text, notes};
 
 #[tokio::test]
 async fn a_form_grants_no_private_address_but_those_given_to_serve() {
@@ -94,4 +94,31 @@ async fn the_settings_show_and_edit_the_fields_hidden_in_every_action() {
     admin.post("/apps/notes/settings", &form).await.location();
     store.ok("publish notes").await;
     assert_has(&store.ok("call notes list_notes --args {}").await, r#"{"email":2,"title":4}"#);
+}
+
+#[tokio::test]
+async fn a_ticked_field_is_hidden_alone_and_a_box_takes_several_names() {
+    let author = json!({"properties": {"id": {}, "email": {}, "login": {}}});
+    let schema = json!({"properties": {"id": {}, "author": author}});
+    let answer = json!({"content": {"application/json": {"schema": schema}}});
+    let source =
+        document(json!({"/post": {"get": {"operationId": "getPost", "responses": {"200": answer}}}}));
+    let api = Api::answering(json!({"id": 1, "author": {"id": 2, "email": "a", "login": "b"}})).await;
+    let store = Store::with(&source, &api).await;
+    let server = store.command(&["serve"]).start().await;
+    let admin = Visitor::admin(&store, &server).await;
+    let page = admin.get("/apps/notes/actions/get_post").await;
+    let form = [
+        ("seen", page.value("seen")),
+        ("on", "yes"),
+        ("name", "get_post"),
+        ("description", "Gets the post."),
+        ("hide", "id"),
+        ("more_hidden", "email, login, salery"),
+    ];
+    admin.post("/apps/notes/actions/get_post", &form).await.location();
+    assert_has(&store.ok("call notes get_post").await, r#"{"author":{"id":2}}"#);
+    let page = admin.get("/apps/notes/actions/get_post").await;
+    assert_has(&page.text, r#"name="hide" value="id" checked"#);
+    assert!(!page.text.contains(r#"name="hide" value="author.id" checked"#));
 }

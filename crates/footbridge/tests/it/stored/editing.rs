@@ -154,3 +154,15 @@ async fn a_field_hidden_for_the_app_stays_hidden_in_later_actions_and_after_a_ne
     assert_has(&store.ok("set notes --show email").await, "no longer hidden");
     assert!(shows("list_notes").await);
 }
+
+#[tokio::test]
+async fn several_fields_are_hidden_at_once_and_an_undocumented_one_is_named() {
+    let api = Api::answering(json!({"id": 1, "email": "a", "login": "b"})).await;
+    let store = Store::with(&notes(), &api).await;
+    for command in
+        ["set notes --hide email,salery", "action notes list_notes --rename all --hide login,salery"]
+    {
+        assert_has(&store.run(command).await.stderr, "The docs list no field salery");
+    }
+    assert_has(&store.ok("call notes all").await, r#"{"id":1}"#);
+}

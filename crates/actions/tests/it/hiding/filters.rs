@@ -1,0 +1,149 @@
+//! What the owner hides cannot be guessed through an input, and nothing else is hidden with it.
+
+use footbridge_actions::{ActionEdit, App, FieldNode, Level, Release};
+use serde_json::{Value, json};
+
+use super::shaped;
+use crate::sample::{app, request};
+
+fn staff(inputs: &[&str]) -> App {
+    let text = json!({"type": "string"});
+    let author = json!({"properties": {"id": text, "email": text}});
+    let person = json!({"properties": {"id": text, "salary": text, "salary_band": text, "email": text, "author": author}});
+    let parameters: Vec<_> =
+        inputs.iter().map(|name| json!({"name": name, "in": "query", "schema": {}})).collect();
+    let answer = json!({"content": {"application/json": {"schema": {"type": "array", "items": person}}}});
+    app(
+        json!({"/staff": {"get": {"operationId": "list_staff", "parameters": parameters, "responses": {"200": answer}}}}),
+    )
+}
+
+/// Whether the only input of an action that hides `hidden` reaches the API with this value.
+fn is_sent(hidden: &str, input: &str, value: Value) -> bool {
+    let mut app = staff(&[input]);
+    app.actions[0].settings.hide(hidden);
+    let release = Release::new(app);
+    let name = release.compiled(0).unwrap().input_outline().remove(0).name;
+    request(&release, &json!({name: value})).is_ok()
+}
+
+#[test]
+fn an_input_that_is_named_after_a_hidden_field_is_not_sent() {
+    let filters = [
+        "salary",
+        "salary__gt",
+        "filter[salary]",
+        "filter[salary][gte]",
+        "min_salary",
+        "salaryMax",
+        "salary.gt",
+        "employee.salary",
+        "salary_no_less_than",
+        "sort_by_salary",
+    ];
+    for input in filters {
+        assert!(!is_sent("salary", input, json!("gt.5")), "{input}");
+    }
+    for (hidden, input) in [("author.email", "author__email"), ("^id", "id"), ("^email", "email_like")] {
+        assert!(!is_sent(hidden, input, json!("a")), "{input}");
+    }
+    for (hidden, input) in
+        [("salary", "salary_band"), ("id", "team_id"), ("author.email", "email"), ("^id", "author.id")]
+    {
+        assert!(is_sent(hidden, input, json!("a")), "{input}");
+    }
+}
+
+#[test]
+fn a_value_that_names_a_hidden_field_is_not_sent() {
+    for (input, value) in [
+        ("or", json!("(salary.gt.5,id.eq.1)")),
+        ("$filter", json!("Salary gt 5")),
+        ("ordering", json!("-salary")),
+        ("sort", json!("salary_desc")),
+        ("sort[0][field]", json!("salary")),
+        ("q", json!("team:a salary:>5")),
+        ("jql", json!("team = a ORDER BY salary")),
+        ("filterByFormula", json!("{salary} > 5")),
+        ("where", json!("{'salary': {'$gt': 5}}")),
+        ("params", json!({"salary__gt": 5})),
+    ] {
+        assert!(!is_sent("salary", input, value.clone()), "{input} {value}");
+    }
+    for (input, value) in [
+        ("q", json!("salary review")),
+        ("$filter", json!("email eq 'salary'")),
+        ("filter[title]", json!("salary review")),
+        ("sort", json!("salary_band")),
+    ] {
+        assert!(is_sent("salary", input, value.clone()), "{input} {value}");
+    }
+}
+
+#[test]
+fn a_filter_in_the_body_of_a_read_is_not_sent() {
+    let schema = json!({"properties": {"query": {}, "filters": {}, "min_salary": {}}});
+    let mut app = app(
+        json!({"/search": {"post": {"requestBody": {"content": {"application/json": {"schema": schema}}}}}}),
+    );
+    app.actions[0].settings.level = Level::Read;
+    app.actions[0].settings.hide("salary");
+    let release = Release::new(app);
+    for arguments in [
+        json!({"min_salary": 5}),
+        json!({"query": {"range": {"salary": {"gt": 5}}}}),
+        json!({"filters": [{"propertyName": "salary", "operator": "GT", "value": 5}]}),
+        json!({"filters": [{"key": "salary", "value": 5}]}),
+        json!({"query": {"all": [["salary", ">", 5]]}}),
+    ] {
+        assert!(request(&release, &arguments).is_err(), "{arguments}");
+    }
+    assert!(request(&release, &json!({"query": {"match": {"title": "salary"}}})).is_ok());
+}
+
+#[test]
+fn names_with_commas_between_are_several_and_an_unknown_one_is_named() {
+    let mut app = staff(&[]);
+    app.edit_action("list_staff", &[ActionEdit::Hide("email, salary".into())]).unwrap();
+    assert_eq!(app.actions[0].settings.hidden, ["email", "salary"]);
+    let warnings = app.undocumented_fields(None, &["author.email, salery".into()]);
+    assert!(matches!(&warnings[..], [only] if only.contains("salery") && only.contains("mean salary?")));
+}
+
+/// Saves the field tree with these boxes ticked, and checks that it then shows them so.
+fn tick(app: &mut App, ticked: &[&str]) -> Release {
+    let ticked: Vec<_> = ticked.iter().map(|path| path.to_string()).collect();
+    let edits = Release::new(app.clone()).compiled(0).unwrap().edits_to_hide(&ticked);
+    app.edit_action("list_staff", &edits).unwrap();
+    let release = Release::new(app.clone());
+    let tree = release.compiled(0).unwrap().field_outline();
+    let hidden = FieldNode::flattened(&tree).into_iter().filter(|node| node.is_hidden);
+    let mut shown_ticked: Vec<_> = hidden.map(|node| node.path.clone()).collect();
+    shown_ticked.sort();
+    assert_eq!(shown_ticked, ticked);
+    release
+}
+
+#[test]
+fn a_ticked_box_hides_its_own_field_only() {
+    let record = r#"[{"id":1,"author":{"id":2}}]"#;
+    let mut app = staff(&[]);
+    let release = tick(&mut app, &["id"]);
+    assert_eq!(shaped(&release, "application/json", record), r#"[{"author":{"id":2}}]"#);
+    let wrapped = shaped(&release, "application/json", &format!(r#"{{"data":{record}}}"#));
+    assert!(wrapped.contains(r#"[{"author":{"id":2}}]"#), "{wrapped}");
+    assert_eq!(shaped(&tick(&mut app, &[]), "application/json", record), record);
+    assert!(app.actions[0].settings.shown.is_empty());
+}
+
+#[test]
+fn one_box_of_a_name_that_is_hidden_everywhere_can_be_cleared() {
+    let record = r#"[{"id":1,"author":{"id":2}}]"#;
+    for (ticked, expected) in [("id", r#"[{"author":{"id":2}}]"#), ("author.id", r#"[{"id":1,"author":{}}]"#)]
+    {
+        let mut app = staff(&[]);
+        app.hide_everywhere("id", true).unwrap();
+        assert_eq!(shaped(&Release::new(app.clone()), "application/json", record), r#"[{"author":{}}]"#);
+        assert_eq!(shaped(&tick(&mut app, &[ticked]), "application/json", record), expected);
+    }
+}
