@@ -84,31 +84,9 @@ pub fn without_secrets(value: &mut Json<'_>, credential: Option<&Credential>) {
     Redactor::new(&nothing, &nothing, credential).redact_json(value, &text);
 }
 
-pub(crate) type Remover<'r> = Redactor<'r>;
-
 impl<'r> Redactor<'r> {
     pub fn new(hidden: &'r FieldSet, shown: &'r FieldSet, credential: Option<&'r Credential>) -> Self {
         Self::with_echoes(hidden, shown, credential.map(|credential| &credential.echoes))
-    }
-
-    pub fn by_name(&mut self, value: &mut Json<'_>, is_about_secrets: bool) {
-        self.redact_by_name(value, is_about_secrets);
-    }
-
-    pub fn by_look(&mut self, value: &mut Json<'_>, path: &str, written: &str) -> bool {
-        self.redact_by_pattern(value, path, written)
-    }
-
-    pub fn json(&mut self, value: &mut Json<'_>, written: &str) {
-        self.redact_json(value, written);
-    }
-
-    pub fn document(&mut self, text: &str, media_type: &str, is_about_secrets: bool) -> String {
-        self.redact_document(text, media_type, is_about_secrets)
-    }
-
-    pub fn text(&mut self, text: &str) -> Option<String> {
-        self.redact_text(text)
     }
 }
 

@@ -21,8 +21,8 @@ use footbridge_api::{Combined, Json, Operation, SchemaId, Schemas, Template, Typ
 use rustc_hash::FxHashSet;
 
 pub(crate) use echoes::Echoes;
+pub(crate) use hiding::Hiding;
 pub use hiding::without_secrets;
-pub(crate) use hiding::{Hiding, Remover};
 pub(crate) use names::{is_password, is_secret};
 pub(crate) use redactor::Redactor;
 pub(crate) use rules::{heeds_any_neighbour, sways_neighbours};

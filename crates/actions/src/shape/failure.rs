@@ -117,11 +117,11 @@ impl Shaper<'_> {
         if let Some(value) = body.json() {
             return self.json_reason(value, &body.text);
         }
-        let mut reason = self.remover.document(&body.text, &body.media_type, false);
+        let mut reason = self.redactor.redact_document(&body.text, &body.media_type, false);
         let mut room = MAX_REASON;
         if body.media_type.contains("html") || body.is_web_page() {
             // Entities and tags can split a secret, so the plain text is searched again.
-            reason = self.remover.document(&text::visible_text(&reason), "text/plain", false);
+            reason = self.redactor.redact_document(&text::visible_text(&reason), "text/plain", false);
             reason = reason.replace('\n', " ");
             room = if self.answer.status < 300 { MAX_PAGE_TEXT } else { room };
         }
@@ -132,7 +132,7 @@ impl Shaper<'_> {
     }
 
     fn json_reason(&mut self, mut value: Json<'_>, written: &str) -> String {
-        self.remover.json(&mut value, written);
+        self.redactor.redact_json(&mut value, written);
         let is_cut = !fit::trim(&mut value, MAX_REASON).is_empty();
         value.to_text() + if is_cut { " (shortened)" } else { "" }
     }

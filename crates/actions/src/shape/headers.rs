@@ -37,7 +37,7 @@ impl Shaper<'_> {
         }
         let mut headers = Json::object(members);
         let written = headers.to_text();
-        self.remover.json(&mut headers, &written);
+        self.redactor.redact_json(&mut headers, &written);
         (!headers.members().is_empty()).then(|| headers.to_text())
     }
 

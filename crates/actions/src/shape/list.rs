@@ -49,11 +49,11 @@ impl Shaper<'_> {
             }
         }
 
-        self.remover.by_name(answer, self.compiled.hiding.is_about_secrets);
+        self.redactor.redact_by_name(answer, self.compiled.hiding.is_about_secrets);
         // Only the items that are shown need a look at their text, unless a whole item could go and
         // shift the others.
         if !has_records {
-            self.remover.by_look(answer, "", written);
+            self.redactor.redact_by_pattern(answer, "", written);
         }
         let mut items = take_items(answer, &path);
         items.drain(..if repeats { items.len() } else { overlap.min(items.len()) });
@@ -201,7 +201,7 @@ impl Shaper<'_> {
         let Json::Object(mut others) = std::mem::take(envelope) else { return Vec::new() };
         // With data beside the list, the answer may be one record, whose list has a meaning by its name.
         let has_data = others.iter().any(|(_, value)| !matches!(value, Json::Bool(_) | Json::Null));
-        if has_data && path != "items" && !self.remover.has_echo(path) {
+        if has_data && path != "items" && !self.redactor.has_echo(path) {
             self.notes.push(format!("The API calls these items {path:.100}."));
         }
         for (name, _) in &mut others {
@@ -222,7 +222,7 @@ impl Shaper<'_> {
     ) -> (String, usize) {
         let (text, fits) = fit::leading(&mut items, room);
         let mut list = Json::Array(items);
-        if !self.remover.by_look(&mut list, path, &text) && fits {
+        if !self.redactor.redact_by_pattern(&mut list, path, &text) && fits {
             return (text, list.items().len());
         }
         if let Json::Array(items) = &mut list {

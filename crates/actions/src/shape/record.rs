@@ -11,7 +11,7 @@ impl Shaper<'_> {
     /// The answer in its own shape.
     pub(super) fn record(&mut self, mut value: Json<'_>) -> String {
         let token = self.token_for_record(&value);
-        self.remover.by_name(&mut value, self.compiled.hiding.is_about_secrets);
+        self.redactor.redact_by_name(&mut value, self.compiled.hiding.is_about_secrets);
         if let Some(selection) = &self.exchange.arguments.selection {
             self.select(&mut value, selection, "");
         }
@@ -48,14 +48,14 @@ impl Shaper<'_> {
     /// The text of a value that stands at `path`, once what looks like a secret is gone from both.
     pub(super) fn safe_text(&mut self, value: &mut Json<'_>, path: &str) -> String {
         let text = value.to_text();
-        let has_changed = self.remover.by_look(value, path, &text);
+        let has_changed = self.redactor.redact_by_pattern(value, path, &text);
         if has_changed { value.to_text() } else { text }
     }
 
     /// For notes, where no name may echo the credential.
     pub(super) fn field_names(&self, value: &Json<'_>) -> Vec<String> {
         let names = brief::field_names(value).into_iter();
-        names.filter(|name| !self.remover.has_echo(name)).map(str::to_owned).collect()
+        names.filter(|name| !self.redactor.has_echo(name)).map(str::to_owned).collect()
     }
 
     /// `list` is where `value` stood in the answer, which an agent may or may not write before a field.

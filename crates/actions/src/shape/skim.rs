@@ -64,7 +64,9 @@ impl Shaper<'_> {
         let around = |inner, name: &str| Json::Object(vec![(name.to_owned().into(), inner)]);
         let mut answer =
             path.rsplit('.').filter(|name| !name.is_empty()).fold(Json::Array(items.to_vec()), around);
-        self.compiled.remover(self.exchange).by_name(&mut answer, self.compiled.hiding.is_about_secrets);
+        self.compiled
+            .redactor(self.exchange)
+            .redact_by_name(&mut answer, self.compiled.hiding.is_about_secrets);
         let list = fields::at_mut(&mut answer, path)?;
         let main = self.main_fields(list, *bytes).map(|(main, _)| main);
         main.iter().for_each(|main| fields::keep(list, main));
