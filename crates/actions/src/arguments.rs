@@ -261,6 +261,9 @@ impl Compiled {
         let (Some(name), Some(further)) = (&self.further, further) else { return };
         let further =
             further.as_str().and_then(|text| Some(Json::parse(text).ok()?.to_static())).unwrap_or(further);
+        if let Some(reason) = self.reaches_hidden("", &further) {
+            problems.push(Problem::about(name, reason));
+        }
         // Many servers match a field's name in any case.
         let is_listed = |key: &str| {
             self.slots
