@@ -138,6 +138,11 @@ impl Marks {
             !words::squash(name).starts_with(&route.thing())
                 && !is_in("member membership collaborator participant", &route.thing())
         });
+        // Hiding the id would take away the filter by it.
+        let is_input = |name: &String| {
+            subject.inputs.iter().any(|input| words::squash(&input.wire).contains(&words::squash(name)))
+        };
+        hidden.retain(|name| subject.operation.method != "GET" || !is_input(name));
         (hidden, written)
     }
 }

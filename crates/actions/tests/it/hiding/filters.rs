@@ -147,3 +147,26 @@ fn one_box_of_a_name_that_is_hidden_everywhere_can_be_cleared() {
         assert_eq!(shaped(&tick(&mut app, &[ticked]), "application/json", record), expected);
     }
 }
+
+#[test]
+fn a_reads_extra_body_fields_cannot_filter_by_a_hidden_one() {
+    let schema = json!({"properties": {"limit": {"type": "integer"}}, "additionalProperties": true});
+    let body = json!({"content": {"application/json": {"schema": schema}}});
+    let mut app = app(json!({"/staff/search": {"post": {"requestBody": body}}}));
+    app.actions[0].settings.level = footbridge_actions::Level::Read;
+    app.actions[0].settings.hidden.push("salary".into());
+    let release = Release::new(app);
+    let with_extra = |extra: Value| request(&release, &json!({"additional_properties": extra}));
+    assert!(with_extra(json!({"team": "north"})).is_ok());
+    assert!(with_extra(json!({"salary": {"$gt": 5}})).unwrap_err().message.contains("hidden"));
+}
+
+#[test]
+fn an_owners_id_that_the_action_filters_by_is_not_hidden() {
+    let record = json!({"type": "array", "items": {"properties": {"user_id": {"type": "integer"}}}});
+    let app = app(json!({"/notes": {"get": {
+        "parameters": [{"name": "user_id", "in": "query", "schema": {"type": "integer"}}],
+        "responses": {"200": {"content": {"application/json": {"schema": record}}}},
+    }}}));
+    assert!(request(&Release::new(app), &json!({"user_id": 7})).is_ok());
+}
