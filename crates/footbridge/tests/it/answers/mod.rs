@@ -1,5 +1,7 @@
 //! What an agent is given of an API's answer.
 
+mod cases;
+
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
