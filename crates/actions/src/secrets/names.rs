@@ -36,7 +36,7 @@ const SECRET_CODES: &str = "recovery backup scratch security otp totp mfa 2fa re
 
 /// `pass` and `seed` are ordinary words unless they follow one of these.
 const SECRET_OWNERS: &str = "smtp db database user admin auth mail ftp proxy root wallet otp \
-    totp mfa";
+    totp mfa bind";
 
 /// Names that are written as one word, such as `PGPASSWORD`, are secrets with one of these ends.
 const SECRET_ENDS: [&str; 7] =
@@ -97,7 +97,12 @@ pub(crate) fn is_password(name: &str) -> bool {
 fn is_password_word(before: &str, last: &str) -> bool {
     is_in(PASSWORDS, last)
         || last.ends_with("password")
-        || (last == "pass" && (before.is_empty() || is_in(SECRET_OWNERS, before)))
+        || (last == "pass" && (before.is_empty() || is_owner(before)))
+        || ["pass", "pw", "pwd"].iter().any(|end| last.strip_suffix(end).is_some_and(is_owner))
+}
+
+fn is_owner(word: &str) -> bool {
+    is_in(SECRET_OWNERS, word) || word.ends_with("server")
 }
 
 pub(crate) fn is_secret(name: &str) -> bool {

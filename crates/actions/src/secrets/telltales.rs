@@ -29,18 +29,41 @@ static PREFIXED_KEY: Lazy<Regex> = lazy_regex!(
 static LOOSELY_PREFIXED_KEY: Lazy<Regex> =
     lazy_regex!(r"(?-u:\b)(?:sk-[A-Za-z0-9_-]{32,}|npm_[A-Za-z0-9_-]{20,})");
 static PASSWORD_IN_ADDRESS: Lazy<Regex> = lazy_regex!(r#":\\?/\\?/[^\s/:@"]*:([^\s/"]+)@"#);
+/// A password in base64 may hold a slash. Digits alone before the slash are a port.
+static SLASHED_PASSWORD_IN_ADDRESS: Lazy<Regex> =
+    lazy_regex!(r"://[A-Za-z0-9_.-]*:([0-9]*[A-Za-z+][A-Za-z0-9+_-]*/[A-Za-z0-9+/=_-]*)@");
+/// Database drivers write a login without a scheme: `user:abc@tcp(host)`, `thin:user/abc@host`.
+static PASSWORD_BEFORE_NETWORK: Lazy<Regex> = lazy_regex!(r#"[A-Za-z0-9_]:([^\s"]+)@(?:tcp|unix)\("#);
+static PASSWORD_AFTER_DRIVER: Lazy<Regex> = lazy_regex!(r#":(?:thin|oci):[^\s/@:]+/([^\s"]+)@"#);
+static PASSWORD_IN_SQL: Lazy<Regex> = lazy_regex!(
+    r"(?x) (?: \ PASSWORD | with\ password | (?i-u:identified\ (?:with\ [a-z0-9_]+\ )?by) )
+    \ '( (?:[^'\n]|'')+ )'"
+);
+/// To most programs `-p` is a port or a path. To these it is a password.
+static PASSWORD_AFTER_SHORT_FLAG: Lazy<Regex> = lazy_regex!(
+    r#"(?x) (?: (?:mysql|mariadb)[a-z-]* (?:\ [^\s|;&]+){0,8}? \ -p
+        | sshpass\ -p\ ? | \ login (?:\ [^\s|;&]+){0,8}? \ -p\ )
+    ( '[^'\n]+' | "[^"\n]+" | [^\s"']+ )"#
+);
+static PASSWORD_IN_SENTENCE: Lazy<Regex> = lazy_regex!(r#"[Pp]assword is:? ([^\s"<]*[^\s"<.,])"#);
 static KEY_IN_ADDRESS: Lazy<Regex> = lazy_regex!(r"://([A-Za-z0-9_-]{16,})@");
 static PASSWORD_FOR_CURL: Lazy<Regex> =
     lazy_regex!(r#"curl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]*:([^\s"']+)"#);
 static BEARER: Lazy<Regex> = lazy_regex!(r"Bearer ([A-Za-z0-9._~+/-]{20,}=*)");
 static BASIC: Lazy<Regex> = lazy_regex!(r"Basic ([A-Za-z0-9._~+/-]{20,}=*)");
 
-static FORMS: [Form; 9] = [
+static FORMS: [Form; 15] = [
     Form { pattern: &PRIVATE_KEY, confirms: has_key_material },
     Form { pattern: &SIGNED_WEB_TOKEN, confirms: |_| true },
     Form { pattern: &PREFIXED_KEY, confirms: |_| true },
     Form { pattern: &LOOSELY_PREFIXED_KEY, confirms: looks_random },
     Form { pattern: &PASSWORD_IN_ADDRESS, confirms: is_written_password },
+    Form { pattern: &SLASHED_PASSWORD_IN_ADDRESS, confirms: is_written_password },
+    Form { pattern: &PASSWORD_BEFORE_NETWORK, confirms: is_written_password },
+    Form { pattern: &PASSWORD_AFTER_DRIVER, confirms: is_written_password },
+    Form { pattern: &PASSWORD_IN_SQL, confirms: is_written_password },
+    Form { pattern: &PASSWORD_AFTER_SHORT_FLAG, confirms: is_written_argument },
+    Form { pattern: &PASSWORD_IN_SENTENCE, confirms: has_letters_and_digits },
     Form { pattern: &KEY_IN_ADDRESS, confirms: looks_random },
     Form { pattern: &PASSWORD_FOR_CURL, confirms: is_written_password },
     Form { pattern: &BEARER, confirms: |token| !regex_is_match!(r"^[A-Z]+(_[A-Z]+)+\.?$", token) },
@@ -58,10 +81,10 @@ pub(super) fn may_be_in(text: &str) -> bool {
     let has_prefix = regex_is_match!(
         r"(?x-u) PRIVATE\ KEY | eyJ | gh[pousr]_ | github_pat_ | glpat- | xox[abprs]- | whsec_
         | npm_ | shpat_ | AIza | k_live_ | k_test_ | sk- | otpauth: | Bearer\  | Basic\  | curl\x20
-        | /hook | webhook",
+        | /hook | webhook | WORD\ ' | word\ ' | \ BY\ ' | \ by\ ' | \ -p | sword\ is",
         text
     );
-    has_prefix || (text.contains('@') && regex_is_match!(r"(?-u):(?://)?[!#-.0-9;-?A-~]+@", text))
+    has_prefix || (text.contains('@') && regex_is_match!(r"(?-u):[!#-9;-?A-~]+@", text))
 }
 
 pub(super) fn has_any(text: &str) -> bool {
@@ -127,6 +150,15 @@ fn has_key_material(key: &str) -> bool {
 /// A port before a list's next cell, and a variable, stand where a password could.
 fn is_written_password(text: &str) -> bool {
     !regex_is_match!(r"^[0-9]{2,5}[,;|]", text) && !is_reference(text)
+}
+
+fn is_written_argument(text: &str) -> bool {
+    is_written_password(text.trim_matches(['"', '\'']))
+}
+
+/// Tells a password from what a sentence says about one, such as `wrong` or `8` characters long.
+fn has_letters_and_digits(text: &str) -> bool {
+    text.contains(char::is_alphabetic) && text.contains(|letter: char| letter.is_ascii_digit())
 }
 
 /// Whether the text stands for a value that is kept elsewhere, as `${DB_PASSWORD}` does.

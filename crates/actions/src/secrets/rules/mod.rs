@@ -179,6 +179,9 @@ impl Redactor<'_> {
 
 /// A flag, an empty value or a count under a secret's name gives nothing away.
 fn fate_of_secret<'t, T: Tree<'t>>(name: &str, value: &T) -> Fate {
+    if is_list_of_namesakes(name, value) {
+        return Fate::Kept(Context::AboutSecrets);
+    }
     let holds_it = match value.kind() {
         Kind::Text => value.text() != Some(""),
         Kind::Number => names::can_be_digits(name),
@@ -192,6 +195,17 @@ fn fate_of_secret<'t, T: Tree<'t>>(name: &str, value: &T) -> Fate {
         Kind::Nothing | Kind::Flag(_) | Kind::Record => false,
     };
     if holds_it { Fate::Removed } else { Fate::Kept(Context::InsideSecret) }
+}
+
+/// A sentence has `tokens` and a bakery has `cookies`: records in which nothing looks like a key.
+fn is_list_of_namesakes<'t, T: Tree<'t>>(name: &str, value: &T) -> bool {
+    let is_plain_record = |item: &T| {
+        let mut texts = item.members().iter().filter_map(|(_, member)| member.text());
+        item.kind() == Kind::Record && !texts.any(telltales::looks_random)
+    };
+    matches!(name, "tokens" | "cookies")
+        && value.kind() == Kind::List
+        && value.items().iter().all(is_plain_record)
 }
 
 fn has_scalars<'t, T: Tree<'t>>(value: &T) -> bool {

@@ -66,6 +66,11 @@ fn is_one_of(table: &[&str], name: &str) -> bool {
     table.iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
+/// A record with several pairs numbers them: `headerName1`, `headerValue1`.
+fn unnumbered(name: &str) -> &str {
+    name.trim_end_matches(|letter: char| letter.is_ascii_digit())
+}
+
 /// The part that a field can play in its record.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -79,7 +84,10 @@ pub(super) enum Role {
 
 impl Role {
     pub fn of(name: &str) -> Self {
-        if names::ends_with(name, "value") || names::ends_with(name, "values") || is_one_of(&VALUES, name) {
+        if names::ends_with(unnumbered(name), "value")
+            || names::ends_with(name, "values")
+            || is_one_of(&VALUES, name)
+        {
             Self::Value
         } else if is_one_of(&CONTENTS, name) {
             Self::Content
@@ -217,7 +225,9 @@ fn standing(name: &str, text: &str) -> Option<Standing> {
     let is_one_word = !text.contains(char::is_whitespace);
     if is_one_word && is_one_of(&CONTENT_LABELS, name) {
         Some(Standing::ContentLabel)
-    } else if LABEL_ENDS.iter().any(|end| names::ends_with(name, end)) || is_one_of(&SHORT_LABELS, name) {
+    } else if LABEL_ENDS.iter().any(|end| names::ends_with(unnumbered(name), end))
+        || is_one_of(&SHORT_LABELS, name)
+    {
         Some(Standing::Label)
     } else if is_one_word && Role::of(name) == Role::None && names::is_compound(text) {
         Some(Standing::Possible)

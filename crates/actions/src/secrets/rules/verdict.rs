@@ -121,6 +121,14 @@ fn is_encoded_key(name: &str, text: &str) -> bool {
         && regex_is_match!(r"^(?i-u)(primary|secondary)", name)
 }
 
+/// Several words or amounts, as in `1/2 tsp, to taste`. No salt and no cookie is written so.
+fn is_phrase(text: &str) -> bool {
+    text.contains(' ')
+        && text
+            .split(' ')
+            .all(|word| regex_is_match!(r"^\(?(?:\p{L}[\p{Ll}-]*|[\p{N}./]{1,4}[a-z]{0,4})[,.)]?$", word))
+}
+
 /// Whether the value shows that a secret's name is meant in its other sense.
 fn is_namesake(trail: &Trail<'_>, text: &str) -> bool {
     let is_named = |word: &str| trail.name.eq_ignore_ascii_case(word);
@@ -131,7 +139,9 @@ fn is_namesake(trail: &Trail<'_>, text: &str) -> bool {
             && trail.parent.is_some_and(|parent| is_address(parent.name))
     } else if is_named("salt") {
         // An amount in a recipe.
-        regex_is_match!(r"^[0-9]{1,3}(?:[.,/][0-9]{1,3})?(?: ?m?g| [a-z ]+)?$", text)
+        regex_is_match!(r"^[0-9]{1,3}(?:[.,/][0-9]{1,3})?(?: ?m?g| [a-z ]+)?$", text) || is_phrase(text)
+    } else if is_named("cookie") || is_named("cookies") {
+        is_phrase(text)
     } else if is_named("pwd") {
         // A shell's working folder.
         trail.name == "PWD" && text.starts_with('/')

@@ -98,7 +98,10 @@ impl<'t> Assignment<'t> {
         let fills_string = quote.is_some() && self.lead == quote && !self.is_name_quoted;
         let has_spaces = fills_string || (self.form == Form::Tight && self.lead == Some(';'));
         let scheme = regex!(r"^(?i-u:bearer|basic|token|digest|bot|apikey) +").find(rest);
-        let word = word_length(rest, scheme.map_or(0, |scheme| scheme.end()), has_spaces, quote);
+        // In a connection string, braces let a value hold semicolons.
+        let braced = regex!(r"^\{(?:[^{}]|\}\})*\}").find(rest).filter(|_| has_spaces);
+        let known = scheme.or(braced).map_or(0, |start| start.end());
+        let word = word_length(rest, known, has_spaces, quote);
         let written = rest.get(..word).unwrap_or_default();
         let near = rest.get(..rest.floor_char_boundary(mentions::MAX_LENGTH)).unwrap_or_default();
         // The comma before the next assignment tells code from data, so it is judged with the value.

@@ -6,9 +6,10 @@
 use lazy_regex::{regex, regex_is_match};
 
 use super::escaping::Escaping;
-use super::mentions::Mention;
+use super::mentions::{self, Form, Mention};
 use super::quoted::{self, Read};
 use super::{MAX_DEPTH, Node, Value};
+use crate::secrets::names;
 use crate::secrets::tree::{Member, Tree};
 
 struct Reader<'t> {
@@ -122,11 +123,49 @@ impl<'t> Reader<'t> {
         self.at += name.len();
         let name = Escaping::Backslash.decode(name.as_str().trim_matches(['"', '\'', ':']));
         self.at += regex!(r"^\s*(?::|=>)\s*").find(self.rest())?.len();
-        let value = self.value(depth + 1)?;
+        let start = self.at;
+        let Some(value) = self.value(depth + 1) else {
+            let value = self.expression(&name)?;
+            return Some((name, value));
+        };
         // In a program, `"Bearer " + token` is an expression.
         let is_operand =
             value.text().is_some_and(|text| text.ends_with(' ')) && self.rest().starts_with(" +");
-        Some((name, value.with_mention(is_operand.then_some(Mention::Code))))
+        if is_operand {
+            return Some((name, value.with_mention(Some(Mention::Code))));
+        }
+        Some((name, self.string_with_quotes(start).unwrap_or(value)))
+    }
+
+    /// As much of the rest as a guess may look at.
+    fn near(&self) -> &'t str {
+        let rest = self.rest();
+        rest.get(..rest.floor_char_boundary(mentions::MAX_LENGTH)).unwrap_or_default()
+    }
+
+    /// A value that is no JSON, such as `new Date(1)`. To stop at it would part a name before it
+    /// from a value after it. A password may hold a comma, so it is left to the reader of lines.
+    fn expression(&mut self, name: &str) -> Option<Node<'t>> {
+        let expression = regex!(r#"^((?:[^,{}\[\]()"'\n]|\([^()\n]*\))+?)\s*[,}]"#);
+        let (terminated, [written]) = expression.captures(self.near())?.extract();
+        if names::is_secret(name) {
+            return None;
+        }
+        let span = self.at..self.at + written.len();
+        self.at = span.end;
+        let mention = mentions::find(name, terminated, Form::Colon);
+        Some(Node::bare(self.text, span, Escaping::None).with_mention(mention))
+    }
+
+    /// The whole of the string at `start`, where the quote that was just read was not its last.
+    fn string_with_quotes(&mut self, start: usize) -> Option<Node<'t>> {
+        if !self.text.get(start..)?.starts_with('"') {
+            return None;
+        }
+        let tail = regex!(r#"^( *[^\s,:{}\]"][^\n:{}]*?)"\s*(?:,\s*"|\})"#);
+        let end = self.at + tail.captures(self.near())?.get(1)?.len();
+        self.at = end + 1;
+        Some(Node::string(self.text, start + 1..end, Escaping::Backslash))
     }
 
     /// Moves to the next member or item, and past the closing bracket if there is none.

@@ -9,6 +9,7 @@ use super::assignment::{Assignment, Extent};
 use super::escaping::Escaping;
 use super::mentions::{self, Form, Mention};
 use super::outline::{Level, Outline};
+use super::pairs::{self, Pair};
 use super::quoted::{self, Read};
 use super::xml::EndTags;
 use super::{IsSuspect, Node, OWN_TEXT, Source, json, table, xml};
@@ -181,6 +182,10 @@ impl<'t> Reader<'t, '_> {
         match byte {
             b'=' | b':' if before != Some(b':') => self.assignment(at),
             b'{' | b'[' => self.take_unnamed(json::read(self.text, at)),
+            b'(' if before.is_some_and(|before| before.is_ascii_alphanumeric()) => {
+                self.take_pair(pairs::in_call(self.text, at));
+            }
+            b';' => self.take_pair(pairs::serialized(self.text, at)),
             b'<' => {
                 let end_tags = self.end_tags.get_or_insert_with(|| EndTags::of(self.text));
                 let element = xml::read(self.text, at, end_tags);
@@ -207,6 +212,12 @@ impl<'t> Reader<'t, '_> {
     fn take_unnamed(&mut self, read: Option<Read<'t>>) {
         if let Some(read) = read {
             self.take("".into(), read);
+        }
+    }
+
+    fn take_pair(&mut self, pair: Option<Pair<'t>>) {
+        if let Some(pair) = pair {
+            self.take(pair.name.into(), pair.value);
         }
     }
 
@@ -289,6 +300,10 @@ impl<'t> Reader<'t, '_> {
 
     fn begins_line(&self, assignment: &Assignment<'_>) -> bool {
         let prefix = self.line.content..assignment.name_start.max(self.line.content);
+        // PHP prints an array's entries as `[name] => value`.
+        if assignment.form == Form::Spaced && self.slice(prefix.clone()) == "[" {
+            return !self.line.has_own_assignment;
+        }
         !self.line.has_own_assignment
             && prefix.len() <= MAX_PREFIX
             && regex_is_match!(

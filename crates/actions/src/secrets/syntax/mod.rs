@@ -11,6 +11,7 @@ mod lines;
 mod mentions;
 mod node;
 mod outline;
+mod pairs;
 mod quoted;
 mod table;
 mod xml;
@@ -61,7 +62,7 @@ fn has_sign(text: &str, is_further_sign: impl Fn(u8) -> bool) -> bool {
         let is_address = ((before == b's') | (before == b'p')) & (after == b'/');
         let is_colon = (byte == b':') & (before != b'"') & !is_time & !is_address;
         let is_flag = (byte == b'-') & ((before == b' ') | (before == b'-'));
-        let is_list = (before == b'[') & (byte == b'\'');
+        let is_list = ((before == b'[') | (before == b'(')) & (byte == b'\'');
         let is_other = (byte == b'=') | (byte == b'\\') | (before == b'<') | is_further_sign(byte);
         found | is_colon | is_flag | is_list | is_other
     })

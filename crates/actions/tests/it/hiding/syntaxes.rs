@@ -158,6 +158,46 @@ fn settings_forms_and_commands() {
 }
 
 #[test]
+fn a_flaw_in_json_does_not_part_a_name_from_its_value() {
+    assert_redacted(&[
+        r#"{"name":"DB_PASSWORD","at":new Date(1),"id":ObjectId("a"),"value":"«hush»"}"#,
+        "{vars:[{name:DB_PASSWORD,value:«hush»},{name:PORT,value:80}]}",
+        r#"{"name":"DB_PASSWORD","note":"a 5" disk","value":"«hush»"}"#,
+        r#"{"password":"«a" hush»","port":1}"#,
+    ]);
+}
+
+#[test]
+fn a_password_with_no_sign_before_it() {
+    assert_redacted(&[
+        "define( 'DB_USER', 'ivy' );\ndefine( 'DB_PASSWORD', '«a hush;)»' );\n",
+        "os.environ.setdefault('SECRET_KEY', '«hush»')",
+        r#"a:2:{s:4:"user";s:3:"ivy";s:8:"password";s:4:"«hush»";}"#,
+        "CREATE USER ivy WITH PASSWORD '«it''s»';",
+        "CREATE USER ivy IDENTIFIED BY '«hush»';",
+        "mysql -u root -p«hush» shop",
+        "sshpass -p «hush» ssh -p 22 host",
+        "docker login -u ivy -p «hush» registry",
+        "Hello Ivy, your password is «hush123».",
+        "ivy:«hush»@tcp(db:3306)/shop",
+        "jdbc:oracle:thin:ivy/«hush»@db:1521/shop",
+        "postgres://ivy:«a/hush»@db/shop",
+        "docker run mysql -p 3306:3306 && mkdir -p a",
+        "The password is wrong. See http://host:8080/users/@ivy",
+        "form.only('api_key', 'user_name')",
+    ]);
+}
+
+#[test]
+fn a_password_goes_whole_under_a_short_name() {
+    assert_redacted(&[
+        "Driver={x};Uid=ivy;Pwd=«{a;b=hush}»;Port=1",
+        "Array\n(\n    [user] => ivy\n    [password] => «a hush»\n)",
+        "rootpw=«hush»\nDBPASS=«hush»\nmailserver_pass=«hush»\nbypass=on\n",
+    ]);
+}
+
+#[test]
 fn a_text_that_was_cut_off() {
     assert_redacted(&[
         r#"[{"id":1},{"name":"DB_PASSWORD","value":"«hu»"#,
@@ -206,6 +246,8 @@ fn a_record_or_a_list_can_name_its_secret() {
         ),
         (json!({"h": [["a", "b"], ["X-Api-Key", "x"]]}), json!({"h": [["a", "b"], ["X-Api-Key", MARK]]})),
         (json!({"v": [["user", "password"], ["a", "x"]]}), json!({"v": [["user", "password"], ["a", MARK]]})),
+        (json!({"name1": "X-Api-Key", "value1": "x"}), json!({"name1": "X-Api-Key"})),
+        (json!({"cookies": [{"name": "a", "value": "x"}]}), json!({"cookies": [{"name": "a"}]})),
         (json!({"field": "salary", "newValue": 5}), json!({"field": "salary"})),
         (json!({"path": "/db/password", "value": "x"}), json!({"path": "/db/password"})),
         (json!({"name": "MAILER_KEY", "value": key}), json!({"name": "MAILER_KEY"})),
@@ -230,6 +272,8 @@ fn ordinary_data_stays() {
         json!({"topics": ["password", "account recovery"], "tags": ["api-key", "x509v3"], "a": ["token", "2fa"]}),
         json!({"name": "Forgot password", "text": "Help", "unit": "token", "salt": 1.5}),
         json!({"unit": "token", "value": 5}),
+        json!({"salt": "1/2 tsp, to taste", "cookie": "Chocolate chip"}),
+        json!({"cookies": [{"flavour": "nut"}], "tokens": [{"text": "cat", "pos": "NOUN"}]}),
         json!({"args": ["--no-password", "db", "--token", "--verbose"]}),
         json!({"PUBLIC_KEY": "hush4f9a1c77d2e84b06a3", "S3_KEY": "reports/2024/summary-final.pdf"}),
     ];
