@@ -316,6 +316,7 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
             r#"(?xi) (?: sort: | order\ by\ + ) -? ([\w.-]+)
             | ([\w.-]+) ["'}\]]? (?:
                 \s* (?: [:=<>~] | != )
+                | \[ \$? \w+ \] = | \. (?: n?eq | [gl]te? | i?like | in | is ) \.
                 | \s+ (?: eq | ne | [gl][te]e? | i?like | between | contains ) \s
                 | \s+ (?: (?:not\ )? in \s* [(\[] | is\ (?: not | null | empty ) )
             )"#

@@ -63,6 +63,8 @@ fn a_value_that_names_a_hidden_field_is_not_sent() {
         ("sort", json!("salary_desc")),
         ("sort[0][field]", json!("salary")),
         ("q", json!("team:a salary:>5")),
+        ("q", json!("salary.gt.5")),
+        ("search", json!("salary[gt]=5")),
         ("jql", json!("team = a ORDER BY salary")),
         ("filterByFormula", json!("{salary} > 5")),
         ("where", json!("{'salary': {'$gt': 5}}")),
