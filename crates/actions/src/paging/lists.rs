@@ -23,6 +23,8 @@ const RECORD_NAMES: &str = "id uuid sid slug name title login username email ful
 const MAX_DEPTH: usize = 2;
 /// An object with more fields is a record or a map.
 const MAX_ENVELOPE_FIELDS: usize = 24;
+/// An object with still more is a map, in which no one list is the main one.
+const MAX_RECORD_FIELDS: usize = 200;
 /// A page that leaves its empty list out has little else in it.
 const MAX_BARE_FIELDS: usize = 6;
 
@@ -49,7 +51,8 @@ fn list_within(value: &Json<'_>, depth: usize, enters_records: bool) -> Option<S
         return Some(String::new());
     }
     let has_lists = value.members().iter().any(|(_, member)| member.is_array() || member.is_object());
-    if depth == 0 || !has_lists || (!enters_records && is_record(value)) {
+    let is_map = value.members().len() > MAX_RECORD_FIELDS;
+    if depth == 0 || !has_lists || is_map || (!enters_records && is_record(value)) {
         return None;
     }
     let mut candidates = Vec::new();

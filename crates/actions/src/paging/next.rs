@@ -273,7 +273,8 @@ impl<'p> Page<'p> {
             return true;
         }
         match (facts.total, facts.page_count) {
-            // A total that equals a full first page may count only that page.
+            // A field that equals the length of a full first page may count only that page.
+            (Some(total), _) if facts.total_field.is_none() => seen >= total,
             (Some(total), _) => seen >= total && (total > self.items.len() as u64 || is_short != Some(false)),
             (None, Some(_)) => false,
             (None, None) => is_short == Some(true),

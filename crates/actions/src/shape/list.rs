@@ -85,6 +85,11 @@ impl Shaper<'_> {
         let declared = declared
             .filter(|path| fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null()));
         let Some(path) = declared.or_else(|| paging::find_list(answer)) else {
+            // A folder has a name, and is still little but the list of its files.
+            if size > LARGE && !self.is_known_to_page() && answer.get("id").is_none() {
+                let path = paging::find_any_list(answer).filter(|path| self.is_the_answer(answer, path))?;
+                return (!paging::says_more(answer)).then_some((path, false));
+            }
             settings?;
             let made = paging::list_from_map(answer).or_else(|| paging::list_for_bare_page(answer))?;
             if fields::at(answer, &made).is_some_and(|list| !list.items().is_empty()) {

@@ -37,6 +37,8 @@ impl Shaper<'_> {
         let place = self.answer.header("location").and_then(|location| location.split(['?', '#']).next());
         let place =
             place.map(|place| format!(" to {:.MAX_PLACE$}", self.redacted(place))).unwrap_or_default();
+        let has_query = self.answer.header("location").is_some_and(|location| location.contains('?'));
+        let place = if has_query { format!("{place} (with a query that is not shown)") } else { place };
         let cause = self.redirect_cause();
         let may_have_happened =
             !self.is_read() && cause == Cause::Unknown && SEE_RESULT.contains(&self.answer.status);

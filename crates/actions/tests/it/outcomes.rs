@@ -119,3 +119,10 @@ fn a_short_list_keeps_what_identifies_each_item() {
     let note = |at| json!({"id": at, "title": "Milk", "project": {"name": "notes"}});
     assert_eq!(brief(note), json!({"id": 1, "title": "Milk"}));
 }
+
+#[test]
+fn a_folder_keeps_its_shape_while_its_list_is_made_short() {
+    let file = |at| json!({"name": format!("{at}.txt"), "details": "x".repeat(300)});
+    let result = read(Served::json(json!({"name": "docs", "content": (0..20).map(file).collect::<Value>()})));
+    assert_says(&result, false, r#"{"name":"docs","content":[{"name":"0.txt"},"#);
+}

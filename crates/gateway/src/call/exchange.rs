@@ -125,7 +125,9 @@ impl Sending<'_> {
         let advice = match error {
             SendError::Refused(_) => "Only the app's owner can change that.",
             _ if self.action.level() != Level::Read && error.may_have_arrived() => MAY_HAVE_HAPPENED,
-            SendError::TooLarge { .. } => "Ask for less: use a filter or a smaller page size.",
+            SendError::TooLarge { .. } => {
+                "Ask for less, if a filter or a page size allows it. If not, tell the user."
+            }
             SendError::Unreachable(_) => {
                 "Nothing was sent. Try again later, or tell the user that the API cannot be reached."
             }
