@@ -42,7 +42,8 @@ impl<'b> Body<'b> {
         if answer.body.is_empty() {
             return Self::Empty;
         }
-        let declared = answer.header("content-type").and_then(|value| value.parse::<Mime>().ok());
+        let declared =
+            answer.header("content-type").and_then(|value| value.replace(" ;", ";").parse::<Mime>().ok());
         let media_type = declared.as_ref().map_or("application/octet-stream", Mime::essence_str);
         let (mut text, encoding, mut is_lossy) = encoding_of(answer, declared.as_ref()).decode(answer.body);
         if answer.cut.is_some() {
@@ -115,14 +116,20 @@ fn is_compression(name: &str) -> bool {
         && Encoding::for_label(name.as_bytes()).is_none()
 }
 
-/// Drops the last line of a text that was cut off, or of its only line the last word. Half of a
+/// Drops the last line of a text that was cut off, or of a long line the last word. Half of a
 /// secret would not be recognised.
 fn without_broken_end(text: &str) -> &str {
-    if Json::parse(text).is_ok_and(|value| value.is_object()) {
+    /// No secret is longer, but for a private key, whose start gives it away.
+    const MAX_DROPPED: usize = 8 << 10;
+
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    if Json::parse(last_line.trim_start_matches("data:")).is_ok_and(|value| value.is_object()) {
         return text;
     }
-    let end = text.rfind('\n').or_else(|| text.rfind(' '));
-    end.and_then(|end| text.get(..=end)).unwrap_or_default()
+    let earliest = text.floor_char_boundary(text.len().saturating_sub(MAX_DROPPED));
+    let tail = text.get(earliest..).unwrap_or_default();
+    let end = tail.rfind('\n').or_else(|| tail.rfind([' ', '>', ',', ';']));
+    text.get(..earliest + end.map_or(0, |end| end + 1)).unwrap_or_default()
 }
 
 impl Text<'_> {
@@ -151,7 +158,8 @@ impl Text<'_> {
             return Some(value);
         }
         let lines = written.lines().filter(|line| !line.trim().is_empty());
-        if let Some(items) = lines.map(|line| Json::parse(line).ok()).collect() {
+        let items: Option<Vec<_>> = lines.map(|line| Json::parse(line).ok()).collect();
+        if let Some(items) = items.filter(|items| !items.is_empty()) {
             return Some(Json::Array(items));
         }
         let is_meant_as_json =
@@ -159,13 +167,12 @@ impl Text<'_> {
         Json::parse_lenient(written).filter(|_| is_meant_as_json)
     }
 
-    /// Whether it is a whole web page, and not a piece of one or a file that holds one.
+    /// Whether it starts as a whole web page does, and not as a piece of one.
     pub fn is_web_page(&self) -> bool {
-        let may_be_page = self.media_type.contains("html") || is_json_media_type(&self.media_type);
-        may_be_page
-            && regex_is_match!(
-                r"(?is)^\s*(<!--.*?-->\s*|<\?xml[^>]*>\s*)*<(!doctype html|html|head|body)\b",
-                &self.text
-            )
+        regex_is_match!(
+            r"(?isx) ^\s* (<!--.*?-->\s* | <\?xml[^>]*>\s*)*
+            <(!doctype\ html|html|head|body|script|meta|form)\b",
+            &self.text
+        )
     }
 }

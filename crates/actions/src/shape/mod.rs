@@ -16,6 +16,7 @@ mod verdict;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use footbridge_api::{Json, is_json_media_type};
+use lazy_regex::regex_is_match;
 
 pub use answer::{Answer, Cut};
 pub use result::{Content, ToolResult};
@@ -161,7 +162,8 @@ impl<'s> Shaper<'s> {
         if let Some(text) = self.as_json(body)? {
             return Ok(text);
         }
-        let is_useless = body.text.trim().is_empty() || is_json_media_type(&body.media_type);
+        let is_one_value = regex_is_match!(r#"^\s*(\[\s*)?[\[{]\s*["{\[]"#, &body.text);
+        let is_useless = body.text.trim().is_empty() || is_one_value || is_json_media_type(&body.media_type);
         if self.answer.cut.is_some() && is_useless {
             return Err(Shaped::Incomplete);
         }

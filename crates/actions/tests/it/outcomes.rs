@@ -126,3 +126,11 @@ fn a_folder_keeps_its_shape_while_its_list_is_made_short() {
     let result = read(Served::json(json!({"name": "docs", "content": (0..20).map(file).collect::<Value>()})));
     assert_says(&result, false, r#"{"name":"docs","content":[{"name":"0.txt"},"#);
 }
+
+#[test]
+fn a_cut_text_with_long_lines_keeps_nearly_all_that_arrived() {
+    let cut = |label, text: &str| read(Served { cut: Some(Cut::OutOfTime), ..Served::text(label, text) });
+    let rows = "<row>7</row>".repeat(1_000);
+    assert!(text_of(&cut("text/xml", &format!("<?xml version=\"1.0\"?>\n{rows}<ro"))).ends_with(&rows));
+    assert_eq!(text_of(&cut("application/x-ndjson", "{\"a\":1}\n{\"a\":2}")), r#"[{"a":1},{"a":2}]"#);
+}

@@ -43,6 +43,15 @@ async fn a_fifty_megabyte_answer_is_refused_with_or_without_a_length() {
 }
 
 #[tokio::test]
+async fn json_that_is_cut_off_is_an_error_and_no_shorter_list() {
+    for (label, item) in [("application/json", "1"), ("text/plain", r#"{"id":1}"#)] {
+        let list = format!("[{}]", vec![item; 600_000].join(","));
+        let api = Api::start(move |_| ([("content-type", label)], list.clone())).await;
+        assert_has(&errors(&api).await.0, "too large");
+    }
+}
+
+#[tokio::test]
 async fn a_gzip_bomb_counts_at_its_unpacked_size() {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(&vec![b'0'; 16 << 20]).unwrap();
