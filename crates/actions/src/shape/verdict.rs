@@ -16,14 +16,14 @@ const ERRORS: &str = "error errors";
 const ERROR_CODES: &str = "errcode errorcode errno errorno errornumber errorid retcode";
 const CODES: &str = "code ret status statuscode resultcode returncode responsecode";
 const REASONS: &str = "message messages msg errmsg errormsg errormessage errormessages \
-    errordescription reason description detail details info retmsg statusmessage";
+    errordescription reason detail details info retmsg statusmessage";
 /// Fields that an envelope has whether or not the call worked.
-const BOOKKEEPING: &str = "requestid traceid correlationid rid logid timestamp time ts version \
-    apiversion meta metadata responsemetadata extensions warning warnings path type \
+const BOOKKEEPING: &str = "requestid traceid correlationid rid logid errorid timestamp time ts \
+    version apiversion meta metadata responsemetadata extensions warning warnings path type \
     documentationurl helpurl errortype errorsummary";
 /// Fields that only a record has: its id, or the course of a run.
-const RECORD_FIELDS: &str = "id uuid sid gid name job task jobid taskid runid buildid \
-    startedat finishedat completedat endedat createdat starttime endtime duration exitcode state";
+const RECORD_FIELDS: &str = "id uuid sid gid job task jobid taskid runid buildid startedat \
+    finishedat completedat endedat createdat starttime endtime exitcode";
 
 /// Things whose own state can be a failure.
 const THINGS_THAT_FAIL: &str = "job run task build operation status health check result execution \
@@ -44,12 +44,28 @@ pub(super) fn of_json(answer: &Json<'_>, operation: &Operation) -> Verdict {
     if let Some(verdict) = of_json_rpc(answer) {
         return verdict;
     }
+    if let Some(inner) = unwrapped(answer, operation) {
+        return of_json(inner, operation);
+    }
     let members = answer.members();
     if members.len() > MAX_FIELDS || !members.iter().any(|(name, _)| may_report_failure(name)) {
         return Verdict::Success;
     }
     let fields = members.iter().map(|(name, value)| (words::squash(name), value)).collect();
-    Envelope { fields, operation }.verdict()
+    let names_other_record = members.iter().any(|(name, value)| {
+        let is_id = name.ends_with("_id") || name.ends_with("Id");
+        is_id && has_content(value) && !is_in(BOOKKEEPING, &words::squash(name))
+    });
+    Envelope { fields, operation, names_other_record }.verdict()
+}
+
+/// Some APIs put their whole report inside a `response`, or answer a change with a list of one.
+fn unwrapped<'a, 'j>(answer: &'a Json<'j>, operation: &Operation) -> Option<&'a Json<'j>> {
+    match (answer.members(), answer.items()) {
+        ([(name, inner)], _) if regex_is_match!(r"(?i-u)response$|^rsp$", name) => Some(inner),
+        (_, [only]) if operation.method != "GET" => Some(only),
+        _ => None,
+    }
 }
 
 /// A quick test that spares most answers the rules.
@@ -123,66 +139,115 @@ struct Envelope<'e> {
     /// Each with its name, without case or separators.
     fields: Vec<(String, &'e Json<'e>)>,
     operation: &'e Operation,
+    /// It has a field such as `pipeline_id`.
+    names_other_record: bool,
 }
 
 impl<'e> Envelope<'e> {
     fn verdict(&self) -> Verdict {
-        if self.values(RECORD_FIELDS).any(has_content) {
+        if self.values(RECORD_FIELDS).any(has_content) || (self.is_read() && self.names_other_record) {
             return Verdict::Success;
         }
-        let has_errors = self.values(ERRORS).any(is_error);
-        let has_reason = has_errors || self.values(REASONS).chain(self.values(ERROR_CODES)).any(has_content);
-        let has_payload = self.has_payload();
-        let is_read = self.operation.method == "GET";
-
-        match self.values(SUCCESS_FLAGS).find_map(Json::scalar_text) {
-            Some("false" | "0") if has_reason || !has_payload || !is_read => return Verdict::Failure,
-            Some("true" | "1") => return if has_errors { Verdict::Partial } else { Verdict::Success },
-            _ => {}
-        }
-        let has_status = self.values(STATUSES).any(|status| status.as_str().is_some());
-        let has_error_list = self.values("errors").any(Json::is_array);
-        let is_data = (has_status || has_error_list) && is_about_failures(self.operation);
-        let is_failure = (has_errors && !self.has_good_status())
-            || (self.has_bad_status() && (has_reason || !is_read))
-            || (has_reason && self.has_bad_code());
-        if is_data || !is_failure {
-            Verdict::Success
-        } else if !has_payload || (self.has_bad_status() && has_reason && !is_read) {
+        let is_failure = match self.success_flag() {
+            Some(true) => false,
+            Some(false) => self.flag_is_about_the_call(),
+            None => self.status_says_failure() || self.errors_stand_alone() || self.code_says_failure(),
+        };
+        let has_result = self.success_flag() == Some(true) || self.values("data").any(has_content);
+        if is_failure {
             Verdict::Failure
-        } else if has_errors && self.values("data").any(has_content) {
+        } else if has_result && self.has_errors() {
             Verdict::Partial
         } else {
             Verdict::Success
         }
     }
 
+    fn is_read(&self) -> bool {
+        self.operation.method == "GET"
+    }
+
+    /// A number under such a name counts successes, unless an error stands beside it.
+    fn success_flag(&self) -> Option<bool> {
+        let flag = self.values(SUCCESS_FLAGS).chain(self.values("response")).next()?;
+        match flag.scalar_text()?.to_ascii_lowercase().as_str() {
+            "true" => Some(true),
+            "false" => Some(false),
+            "0" if self.has_reason() => Some(false),
+            _ => None,
+        }
+    }
+
+    fn flag_is_about_the_call(&self) -> bool {
+        !self.is_read() || !self.has_payload() || (self.has_reason() && !is_about_failures(self.operation))
+    }
+
+    /// `error` is said of a call, and `failed` as often of a payment or a build.
+    fn status_says_failure(&self) -> bool {
+        let Some(status) = self.values(STATUSES).find_map(Json::as_str) else { return false };
+        let is_explained = self.has_reason() || !self.is_read();
+        let names_a_record = self.is_read() && self.operation.path.contains('{');
+        if regex_is_match!(r"(?i-u)^fail(ed|ure)$", status) {
+            return is_explained
+                && !self.has_payload()
+                && !names_a_record
+                && !is_about_failures(self.operation);
+        }
+        let is_error =
+            regex_is_match!(r"(?i-u)^(err(or)?|fail|nok|notok|ko)$|_(denied|error|limit)$|^invalid_", status);
+        let is_data = is_about_failures(self.operation) && (names_a_record || !self.is_read());
+        is_error && is_explained && !is_data && (self.has_reason() || !self.has_payload())
+    }
+
+    /// Whether there are errors, and nothing beside them that could be a result.
+    fn errors_stand_alone(&self) -> bool {
+        let has_status = self.values(STATUSES).any(|status| status.as_str().is_some());
+        let has_error_list = self.values("errors").any(Json::is_array);
+        let is_data = (has_status || has_error_list) && is_about_failures(self.operation);
+        if !self.has_errors() || is_data || self.has_good_status() {
+            return false;
+        }
+        // Beside an error with a code of its own, a stray text such as a server's name is no result.
+        let is_structured = self.values("error").any(|error| error.get("code").is_some());
+        self.payload().all(|value| is_structured && value.as_str().is_some())
+    }
+
+    fn code_says_failure(&self) -> bool {
+        self.has_reason() && !self.has_payload() && self.has_bad_code()
+    }
+
+    fn has_errors(&self) -> bool {
+        // `errors: 3` is a count.
+        let listed = self.values("errors").filter(|errors| !matches!(errors, Json::Number(_)));
+        self.values("error").chain(listed).any(is_error)
+    }
+
+    fn has_reason(&self) -> bool {
+        self.has_errors() || self.values(REASONS).chain(self.values(ERROR_CODES)).any(has_content)
+    }
+
     fn values(&self, table: &str) -> impl Iterator<Item = &'e Json<'e>> {
         self.fields.iter().filter(move |(name, _)| is_in(table, name)).map(|(_, value)| *value)
     }
 
-    /// Whether there is anything but the report on the call.
-    fn has_payload(&self) -> bool {
+    /// All that is not part of the report on the call.
+    fn payload(&self) -> impl Iterator<Item = &'e Json<'e>> {
         let reports = [SUCCESS_FLAGS, ERRORS, ERROR_CODES, CODES, REASONS, BOOKKEEPING];
-        self.fields.iter().any(|(name, value)| {
+        let payload = self.fields.iter().filter(move |(name, value)| {
             let is_status = is_in(STATUSES, name) && value.as_str().is_some();
             let is_report = is_status || reports.iter().any(|table| is_in(table, name));
             // A flag such as `valid: false` is the very answer that was asked for.
             !is_report && (has_content(value) || matches!(value, Json::Bool(_)))
-        })
+        });
+        payload.map(|(_, value)| *value)
+    }
+
+    fn has_payload(&self) -> bool {
+        self.payload().next().is_some()
     }
 
     fn has_good_status(&self) -> bool {
         self.values(STATUSES).filter_map(Json::as_str).any(sounds_good)
-    }
-
-    fn has_bad_status(&self) -> bool {
-        self.values(STATUSES).filter_map(Json::as_str).any(|status| {
-            regex_is_match!(
-                r"(?i-u)^(err(or)?|fail(ed|ure)?|nok|notok|ko)$|_(denied|error|limit)$|^invalid_",
-                status
-            )
-        })
     }
 
     /// Only a code that is called an error's fails for any value but 0. A plain `code` may be 1 or
@@ -255,6 +320,13 @@ mod tests {
                 ("GET /jobs/{id}", r#"{"ok":false,"error":"job_not_found"}"#),
                 ("GET /zones", r#"{"success":false,"errors":[{"code":7003}],"result":null}"#),
                 ("POST /notes", r#"{"Success":"false"}"#),
+                ("POST /rooms", r#"{"ok":false,"error":"name_taken","name":"general"}"#),
+                ("POST /send", r#"{"status":"error","name":"Invalid_Key","message":"no"}"#),
+                ("GET /jobs", r#"{"status":"error","message":"Invalid API key"}"#),
+                ("GET /wiki", r#"{"error":{"code":"badvalue"},"servedby":"mw1"}"#),
+                ("GET /films", r#"{"Response":"False","Error":"Movie not found!"}"#),
+                ("POST /vms", r#"{"Response":{"Error":{"Code":"Auth"},"RequestId":"r1"}}"#),
+                ("POST /leads", r#"[{"success":false,"errors":["no name"]}]"#),
                 ("GET /notes", r#"{"status":"error","message":"bad filter"}"#),
                 ("POST /notes", r#"{"status":"fail","data":{"title":"needed"},"message":"no"}"#),
                 ("GET /places", r#"{"results":[],"status":"REQUEST_DENIED","error_message":"no"}"#),
@@ -284,6 +356,13 @@ mod tests {
                 ("GET /errors", r#"{"errors":[{"message":"null pointer"}]}"#),
                 ("GET /health", r#"{"ok":false,"checks":{"disk":"full"}}"#),
                 ("POST /forms", r#"{"valid":false,"errors":["no title"]}"#),
+                ("GET /payments/{id}", r#"{"status":"failed","reason":"card declined"}"#),
+                ("GET /latest", r#"{"pipeline_id":7,"success":false,"message":"red"}"#),
+                ("GET /jobs/{id}", r#"{"success":false,"error":"exit 1","output":"x"}"#),
+                ("POST /marks", r#"{"status":"failed","description":"red","context":"ci"}"#),
+                ("POST /accounts", r#"{"code":"400","description":"Advertising"}"#),
+                ("POST /imports", r#"{"success":0,"skipped":12}"#),
+                ("POST /imports", r#"{"errors":3,"warnings":5}"#),
                 ("POST /notes", r#"{"code":1,"msg":"saved"}"#),
                 ("POST /notes", r#"{"errcode":0,"errmsg":"ok"}"#),
                 ("POST /notes", r#"{"code":20000,"message":"Saved successfully"}"#),
