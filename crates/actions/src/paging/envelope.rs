@@ -12,15 +12,20 @@ pub(super) const MAX_FIELDS: usize = 40;
 const MAX_NAME_BYTES: usize = 64;
 
 // Names of fields, without case or separators.
-const LAST_FLAGS: &str = "last islast islastpage lastpage nomore";
+const LAST_FLAGS: &str = "last islast islastpage lastpage nomore endofstream";
 const TOTALS: &str = "total totalcount totalitems totalresults totalelements totalrecords \
     totalentries totalsize totalhits totalrows odatacount numfound recordstotal totalvalue";
 const PAGE_COUNTS: &str = "totalpages pagecount pages lastpage numpages";
 const PAGE_NUMBERS: &str = "page currentpage pagenumber number pageindex";
 const PAGE_SIZES: &str = "limit perpage pagesize";
+/// Fields with lists of their own, whose paging is not the main list's.
+const OTHER_LISTS: &str = "facets aggregations included includes filters";
 /// Fields that lend their name to those inside them, as in `next: {href}` and `total: {value}`.
 const NAMING_PARENTS: &str = "next nextpage prev previous prevpage previouspage total";
 
+/// The words that stand beside `more` in the name of a flag for further pages.
+const MORE_WORDS: &str = "has is more next after page pages items results records rows entries \
+    data available in collection";
 /// The words that stand beside `next` or `prev` in the name of a pointer to another page.
 const POINTER_WORDS: &str = "page url uri link href path odata records results cursor token";
 
@@ -52,6 +57,11 @@ pub(super) fn names_next_page(name: &[String]) -> bool {
     points(name, "next")
 }
 
+fn names_more(name: &[String]) -> bool {
+    let is_plain = name.iter().any(|word| word == "more") && name.iter().all(|word| is_in(MORE_WORDS, word));
+    is_plain || is_in("hasmore hasnext hasnextpage istruncated", &name.concat())
+}
+
 fn points(name: &[String], directions: &str) -> bool {
     name.iter().any(|word| is_in(directions, word))
         && name.iter().all(|word| is_in(directions, word) || is_in(POINTER_WORDS, word))
@@ -74,7 +84,7 @@ impl<'e> Envelope<'e> {
             let path = if parent_path.is_empty() { key.to_string() } else { format!("{parent_path}.{key}") };
             let words = field_words(parent, key);
             self.fields.push(Field { path: path.clone(), name: words.concat(), words, value });
-            if depth > 1 {
+            if depth > 1 && !is_in(OTHER_LISTS, key) {
                 self.gather(value, &path, key, depth - 1);
             }
         }
@@ -114,18 +124,16 @@ impl<'e> Envelope<'e> {
 
     /// The flag that says whether pages follow, and what it says.
     pub fn has_more(&self) -> Option<(&Field<'e>, bool)> {
-        let flags = self.fields.iter().filter_map(|field| match field.value {
-            Json::Bool(flag) => Some((field, *flag)),
+        let says = |field: &Field<'_>| match field.value.scalar_text()? {
+            "true" if is_in(LAST_FLAGS, &field.name) => Some(false),
+            "false" if is_in(LAST_FLAGS, &field.name) => Some(true),
+            "true" | "1" if names_more(&field.words) => Some(true),
+            "false" | "0" if names_more(&field.words) => Some(false),
             _ => None,
-        });
-        let says_last = |field: &Field<'_>| is_in(LAST_FLAGS, &field.name);
-        let says_more = |field: &Field<'_>| {
-            field.words.iter().any(|word| word == "more")
-                || is_in("hasmore hasnext hasnextpage istruncated", &field.name)
         };
-        let more = flags.clone().find(|(field, _)| says_more(field) && !says_last(field));
-        let last = || flags.clone().find(|(field, _)| says_last(field));
-        more.or_else(|| last().map(|(field, is_last)| (field, !is_last)))
+        let mut flags = self.fields.iter().filter_map(|field| Some((field, says(field)?)));
+        // Where two flags differ, ending the list would be the costlier mistake.
+        flags.clone().find(|(_, has_more)| *has_more).or_else(|| flags.next())
     }
 
     /// The address of the next page, and the field that holds it.
@@ -133,7 +141,7 @@ impl<'e> Envelope<'e> {
         self.fields.iter().find_map(|field| {
             let named = field.value.as_str().filter(|_| names_next_page(&field.words));
             let link = named.or_else(|| links::next_in_list(field.value))?;
-            links::is_link(link).then_some((field, link))
+            links::is_link_under(&field.words, link).then_some((field, link))
         })
     }
 

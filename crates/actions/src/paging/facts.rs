@@ -8,7 +8,7 @@ use super::cursors::{CursorInput, Likeness};
 use super::envelope::{Envelope, number};
 use super::links::{self, LinkHeader};
 use super::next::Page;
-use crate::fields;
+use crate::{fields, words};
 
 const TOTAL_HEADERS: [&str; 5] =
     ["x-total-count", "x-total", "total-count", "x-wp-total", "x-pagination-total"];
@@ -66,6 +66,12 @@ impl<'e> Facts<'e> {
         facts
     }
 
+    /// The page number or offset that the answer gives for the next page.
+    pub fn next_number(&self) -> Option<&Json<'e>> {
+        let cursor = self.cursor.as_ref()?;
+        (cursor.likeness == Likeness::NextOfInput).then_some(&cursor.value)
+    }
+
     fn read_total(&mut self, page: &Page<'e>, envelope: &Envelope<'e>) {
         let length = page.items.len() as u64;
         let field = envelope.totals().find(|field| {
@@ -105,14 +111,14 @@ impl<'e> Facts<'e> {
 
         let input = CursorInput::new(&slot.input.wire);
         let takes = slot.input.schema(&page.compiled.app.schemas).likely_types();
-        let fits = |value: &Json<'_>| match value {
+        let fits = |name: &[String], value: &Json<'_>| match value {
             Json::Bool(_) => false,
-            Json::String(text) => !links::is_link(text),
+            Json::String(text) => !links::is_link_under(name, text),
             Json::Object(_) => takes == Types::OBJECT,
             Json::Array(_) => takes == Types::ARRAY,
             Json::Null | Json::Number(_) => true,
         };
-        let candidates = envelope.fields.iter().filter(|field| fits(field.value));
+        let candidates = envelope.fields.iter().filter(|field| fits(&field.words, field.value));
         let rated = candidates.filter_map(|field| Some((input.likeness(&field.words)?, field)));
         // Of two that are as likely, the first wins.
         let in_body = rated.rev().max_by_key(|(likeness, field)| (*likeness, !field.value.is_null()));
@@ -121,7 +127,9 @@ impl<'e> Facts<'e> {
             let value = Json::string(value.to_str().ok()?.trim());
             Some((input.header_likeness(name.as_str())?, name, value))
         });
-        let in_header = headers.filter(|(.., value)| fits(value)).max_by_key(|(likeness, ..)| *likeness);
+        let in_header = headers
+            .filter(|(_, name, value)| fits(&words::split(name.as_str()), value))
+            .max_by_key(|(likeness, ..)| *likeness);
 
         match (in_body, in_header) {
             (in_body, Some((likeness, name, value))) if in_body.is_none_or(|(other, _)| other < likeness) => {

@@ -6,6 +6,7 @@ use lazy_regex::{regex, regex_is_match};
 use super::Position;
 use crate::request::{Pair, encode};
 use crate::shape::Answer;
+use crate::words::is_in;
 use crate::{CheckedArguments, Compiled, Request};
 
 /// A link with more pairs in its query would make a token that no agent could repeat.
@@ -35,12 +36,12 @@ impl<'a> LinkHeader<'a> {
     }
 }
 
-/// Tells an address from a cursor. One in base64 may start with a slash, too.
-pub(super) fn is_link(text: &str) -> bool {
-    text.starts_with('?')
-        || text.contains("://")
-        || (text.contains('?') && text.contains('='))
-        || regex_is_match!(r"^/[a-z0-9._-]+/[^+=]+$", text)
+/// Tells an address from a cursor. `name` is the words of its field's name: a cursor may be a path
+/// or an id such as `gid://shop/2`, so under a cursor's name only a query makes an address.
+pub(super) fn is_link_under(name: &[String], text: &str) -> bool {
+    let has_query = text.starts_with('?') || (text.contains('?') && text.contains('='));
+    let names_cursor = name.iter().any(|word| is_in("cursor token marker key after", word));
+    has_query || (!names_cursor && regex_is_match!(r"^https?://|^/[a-z0-9._-]+/[^+=]+$", text))
 }
 
 /// The next page's address in a list of links such as `[{"rel": "next", "href": "..."}]`.
@@ -82,7 +83,21 @@ impl Compiled {
         let is_left_out = |sent: &Pair| query.iter().all(|(key, _)| *key != sent.key);
         let is_whole = has_cursor && first_request.query.iter().any(is_left_out);
 
-        if !is_whole {
+        if is_whole {
+            // No link makes a required input, or the API's version, needless.
+            let is_due = |key: &str| {
+                self.slots.iter().any(|slot| {
+                    slot.input.wire == key
+                        && slot.paging.is_none()
+                        && (slot.input.required || slot.fallback.is_some())
+                })
+            };
+            let due: Vec<_> =
+                first_request.query.iter().filter(|sent| is_left_out(sent) && is_due(&sent.key)).collect();
+            for sent in due {
+                query.extend(url::form_urlencoded::parse(sent.text.as_bytes()).into_owned());
+            }
+        } else {
             // What the call's own arguments say need not be in the token again.
             let pages =
                 |key: &str| self.slots.iter().any(|slot| slot.input.wire == key && slot.paging.is_some());

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use footbridge_api::Json;
+use lazy_regex::regex_is_match;
 
 use super::envelope::{Envelope, names_next_page};
 use crate::fields;
@@ -109,4 +110,11 @@ pub(crate) fn says_more(answer: &Json<'_>) -> bool {
 /// Whether the answer has a link to the next page of its list.
 pub(crate) fn has_next_link(answer: &Json<'_>) -> bool {
     Envelope::new(answer).next_link().is_some()
+}
+
+/// As `has_next_link`, for a record. Its `next` may be the next record, which has no query.
+pub(crate) fn has_next_query(record: &Json<'_>) -> bool {
+    let may_lead_on = |name: &str| regex_is_match!(r"(?i-u)next|link|pag|meta", name);
+    record.members().iter().any(|(name, _)| may_lead_on(name))
+        && Envelope::new(record).next_link().is_some_and(|(_, link)| link.contains('?'))
 }

@@ -179,6 +179,11 @@ impl<'p> Page<'p> {
         if let Some(position) = by_link.filter(|position| *position != self.bookmark.position) {
             return Some(Sequel::Led(position));
         }
+        // Some APIs give a cursor even with the last page, and only the missing link tells.
+        let links_led = self.bookmark.is_led && matches!(self.bookmark.position, Position::Link { .. });
+        if links_led && facts.link.is_none() && facts.has_more.is_none() {
+            return Some(Sequel::Nothing);
+        }
         if let Some(sequel) = self.sequel_by_cursor(facts) {
             return Some(sequel);
         }
@@ -269,7 +274,8 @@ impl<'p> Page<'p> {
     /// For an answer with no flag, link or cursor that says.
     fn seems_last(&self, facts: &Facts<'_>, seen: u64) -> bool {
         let is_short = self.is_short(facts.page_size);
-        if self.items.is_empty() || facts.has_empty_next {
+        let has_blank_number = facts.next_number().is_some_and(|next| next.as_str() == Some(""));
+        if self.items.is_empty() || facts.has_empty_next || has_blank_number {
             return true;
         }
         match (facts.total, facts.page_count) {
@@ -311,15 +317,21 @@ impl<'p> Page<'p> {
 
     fn next_offset(&self, paging: &Paging, facts: &Facts<'_>) -> u64 {
         let current = self.sent_number().unwrap_or(paging.first.unwrap_or(0));
-        // An API that filters a page after it counted knows better where the next one starts.
-        let cursor = facts.cursor.as_ref().filter(|cursor| cursor.likeness == Likeness::NextOfInput);
-        let stated = cursor.and_then(|cursor| number(&cursor.value)).filter(|next| *next > current);
-        stated.unwrap_or(current.saturating_add(self.items.len() as u64))
+        let counted = current.saturating_add(self.items.len() as u64);
+        // An API that filters a page after it counted knows better where the next one starts. Under
+        // the input's own name, only a number past this page can be more than an echo.
+        let stated = facts.next_number().and_then(number).filter(|next| *next > current);
+        let same_name = facts.cursor.as_ref().filter(|cursor| cursor.likeness == Likeness::SameName);
+        let beyond = same_name.and_then(|cursor| number(&cursor.value)).filter(|next| *next > counted);
+        stated.or(beyond).unwrap_or(counted)
     }
 
     /// Gives `None` after the last of the pages that the API counts.
     fn next_page(&self, paging: &Paging, facts: &Facts<'_>) -> Option<u64> {
         let sent = self.sent_number();
+        if let Some(stated) = facts.next_number().and_then(number).filter(|next| *next > sent.unwrap_or(0)) {
+            return Some(stated);
+        }
         let stated_first = facts.page_number.filter(|stated| sent.is_none() && *stated <= 1);
         let first = paging.first.or(stated_first);
         let current = sent.or(first).unwrap_or(0);

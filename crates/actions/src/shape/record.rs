@@ -33,13 +33,13 @@ impl Shaper<'_> {
         if !record.is_object() || self.exchange.is_whole {
             return None;
         }
-        if self.is_read() && self.is_known_to_page() {
-            let has_list = paging::find_any_list(record).is_some();
+        let has_list = paging::find_any_list(record).is_some();
+        if self.is_read() && (self.is_known_to_page() || (has_list && paging::has_next_query(record))) {
             let mut end = self.page(record, &[]).end_without_list();
             end.warning.take_if(|warning| *warning == Warning::NotAList && !has_list);
             return self.token_for(end);
         }
-        if paging::find_list(record).is_some() && paging::says_more(record) {
+        if has_list && paging::find_list(record).is_some() && paging::says_more(record) {
             self.warn(Warning::Unreachable);
         }
         None

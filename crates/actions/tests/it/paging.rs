@@ -242,3 +242,45 @@ fn an_api_that_ignores_its_paging_input_gives_each_record_once() {
     assert_eq!(sample::text_of(&second), r#"{"items":[]}"#);
     assert!(second.note.unwrap().contains("repeats its last page"));
 }
+
+/// The query of the request for the second page, if a token leads to one.
+fn second_query(release: &Release, arguments: Value, first_page: &Value) -> Option<String> {
+    let first = sample::call(release, &arguments, |_| Served::json(first_page));
+    let mut arguments = arguments;
+    arguments["page_token"] =
+        serde_json::from_str::<Value>(sample::text_of(&first)).unwrap().get("next_page_token")?.clone();
+    let sent = std::cell::RefCell::default();
+    sample::call(release, &arguments, |request| {
+        sent.replace(request.url());
+        Served::json(json!([]))
+    });
+    Some(sent.take().split_once('?').unwrap().1.to_owned())
+}
+
+#[test]
+fn the_answers_own_word_on_the_next_page_is_taken() {
+    for (input, facts, expected) in [
+        ("cursor", json!({"next_cursor": "a", "has_more_before": false}), Some("cursor=a")),
+        ("cursor", json!({"next_cursor": "a", "facets": {"tags": {"has_more": false}}}), Some("cursor=a")),
+        ("cursor", json!({"next_cursor": "gid://shop/2"}), Some("cursor=gid%3A%2F%2Fshop%2F2")),
+        ("cursor", json!({"next_cursor": "a", "has_more": 0}), None),
+        ("cursor", json!({"after_cursor": "a", "end_of_stream": true}), None),
+        ("offset", json!({"hasMore": true, "offset": 9204}), Some("offset=9204")),
+        ("offset", json!({"hasMore": true, "offset": 0}), Some("offset=2")),
+        ("page", json!({"next_page": 2}), Some("page=2")),
+        ("q", json!({"id": "b1", "link": [{"relation": "next", "url": "/notes?at=a"}]}), Some("at=a")),
+    ] {
+        let mut page = facts.clone();
+        page["notes"] = json!([{"id": 1}, {"id": 2}]);
+        let query = second_query(&release(&[input], json!({})), json!({}), &page);
+        assert_eq!(query.as_deref(), expected, "{facts}");
+    }
+}
+
+#[test]
+fn a_link_that_leaves_out_a_required_input_does_not_drop_it() {
+    let parameters = json!([{"name": "team", "in": "query", "required": true, "schema": {"type": "string"}}]);
+    let release = Release::new(sample::app(json!({"/notes": {"get": {"parameters": parameters}}})));
+    let page = json!({"notes": [{"id": 1}], "nextLink": "/notes?at=a"});
+    assert_eq!(second_query(&release, json!({"team": "x"}), &page).unwrap(), "at=a&team=x");
+}
