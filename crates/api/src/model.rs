@@ -182,6 +182,9 @@ pub struct Response<S = SchemaId> {
     /// The statuses of the redirects that the docs give as answers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub redirects: Vec<u16>,
+    /// The docs offer a web page beside the JSON.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_web_page: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -102,6 +102,7 @@ impl<S> Operation<S> {
                 schema: response.schema.map(map),
                 headers: response.headers,
                 redirects: response.redirects,
+                has_web_page: response.has_web_page,
             }),
             id: self.id,
             method: self.method,

@@ -25,14 +25,19 @@ fn pause_at(now: SystemTime, status: StatusCode, headers: &HeaderMap) -> Option<
 
     // APIs name the time of the reset in every answer, also while there is quota left.
     let quota = quota_fields(headers);
-    let is_spent = quota.iter().any(|(name, value)| {
-        (name.contains("remaining") || *name == "r") && value.parse::<f64>().is_ok_and(|left| left < 1.0)
-    });
-    if !is_spent && status != StatusCode::TOO_MANY_REQUESTS {
+    let is_spent = |left: &str| left.parse::<f64>().is_ok_and(|left| left < 1.0);
+    let mut remaining = quota.iter().filter(|(name, _)| name.contains("remaining") || *name == "r");
+    if !remaining.any(|(_, left)| is_spent(left)) && status != StatusCode::TOO_MANY_REQUESTS {
         return None;
     }
+    // Of several quotas, such as a minute's and a day's, one with some left holds nobody up.
+    let has_some_left = |reset: &str| {
+        let own = reset.replace("reset", "remaining");
+        quota.iter().any(|(name, left)| *name == own && own != reset && !is_spent(left))
+    };
     let resets = quota.iter().filter(|(name, _)| name.contains("reset") || *name == "t");
-    resets.filter_map(|(_, value)| until(now, value)).max()
+    let due = resets.filter(|(name, _)| !has_some_left(name));
+    due.filter_map(|(_, value)| until(now, value)).max()
 }
 
 /// Each `X-RateLimit-Name: value`, and each `name=value` of the `RateLimit` header.
@@ -104,5 +109,12 @@ mod tests {
         let with_remaining = |left| [("x-ratelimit-remaining", left), ("x-ratelimit-reset", "90")];
         assert_eq!(seconds(403, &with_remaining("0")), Some(90));
         assert_eq!(seconds(403, &with_remaining("41")), None);
+        let two_quotas = [
+            ("x-ratelimit-remaining-minute", "0"),
+            ("x-ratelimit-reset-minute", "33"),
+            ("x-ratelimit-remaining-day", "900"),
+            ("x-ratelimit-reset-day", "80000"),
+        ];
+        assert_eq!(seconds(429, &two_quotas), Some(33));
     }
 }

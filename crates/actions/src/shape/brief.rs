@@ -153,7 +153,9 @@ impl<'s> Sample<'s> {
 
     fn main_fields(&self) -> Option<Vec<String>> {
         let mut kept = Vec::new();
-        let mut is_known = self.has_name || self.has_id;
+        // Inside an item, as in a commit, a text alone says what the item is about.
+        let is_inner = self.depth < MAX_DEPTH;
+        let mut is_known = self.has_name || self.has_id || (is_inner && self.has_text);
         for column in &self.columns {
             if column.is_scalar() {
                 is_known |= self.stands_in(column);
@@ -179,7 +181,20 @@ impl<'s> Sample<'s> {
         if is_known && !self.tells_apart(&kept) {
             self.add_what_differs(&mut kept);
         }
-        is_known.then_some(kept)
+        (is_known && (is_inner || !self.loses_all_content(&kept))).then_some(kept)
+    }
+
+    /// Whether only ids, times and states would be left of items whose content lies deeper.
+    fn loses_all_content(&self, kept: &[String]) -> bool {
+        let says_little = |path: &String| {
+            let name = words::squash(path.rsplit('.').next().unwrap_or_default());
+            [IDS, TIMES, STATES].iter().any(|table| is_in(table, &name))
+                || is_in("object url", &name)
+                || name.ends_with("time")
+        };
+        !self.has_name
+            && kept.iter().all(says_little)
+            && self.columns.iter().any(|column| !column.is_scalar())
     }
 
     /// Whether a field such as `order_id` or `file_name` does the job of a missing `id` or `name`.

@@ -1,6 +1,6 @@
 //! An API's refusal, with its status, its own reason, and what to do next.
 
-use footbridge_api::{Json, is_json_media_type};
+use footbridge_api::{Json, Types, is_json_media_type};
 use lazy_regex::{regex_captures, regex_is_match};
 
 use super::body::{Body, Text};
@@ -40,14 +40,24 @@ impl Shaper<'_> {
 
     /// Gives `None` where a web page may be what was asked for.
     pub(super) fn unexpected_page(&mut self, page: &Text<'_>) -> Option<ToolResult> {
-        if !page.is_web_page() {
-            return None;
-        }
         let response = self.compiled.action().operation.response.as_ref();
         let promised = response.map(|response| response.media_types.as_slice()).unwrap_or_default();
+        let schema = response.and_then(|response| response.schema);
+        let types = schema.map(|id| self.compiled.app.schemas.combined(id).likely_types());
+        // A file that is served as plain text may well be a page, where the docs describe no record.
+        let is_called_a_page = page.media_type.contains("html") || is_json_media_type(&page.media_type);
+        let is_record_promised = matches!(types, Some(Types::OBJECT | Types::ARRAY));
+        if !(page.is_web_page() && (is_called_a_page || is_record_promised)) {
+            return None;
+        }
         let asks_for_password = regex_is_match!(r#"(?i)<input[^<>]*type *= *["']?password"#, &page.text);
         let is_json_promised = promised.iter().any(|kind| is_json_media_type(kind) && !kind.contains('*'));
-        let is_unexpected = is_json_promised || (promised.is_empty() && asks_for_password);
+        let may_be_page = promised.is_empty() || response.is_some_and(|response| response.has_web_page);
+        let is_unexpected = if may_be_page {
+            asks_for_password && (is_json_promised || promised.is_empty())
+        } else {
+            is_json_promised
+        };
         if !is_unexpected {
             return None;
         }
@@ -88,7 +98,8 @@ impl Shaper<'_> {
                 "Check the ids and names in the arguments, or look them up with a list action."
             }
             (404, _) => &format!("If the arguments name nothing that could be missing, {WRONG_ADDRESS}."),
-            (_, Some(wait)) => return wait.to_owned(),
+            (403 | 420 | 429, Some(wait)) => return wait.to_owned(),
+            (_, Some(wait)) if speaks_of_a_rate_limit(reason) => return wait.to_owned(),
             (401, _) => self.sign_in_advice(),
             (403, _) if self.exchange.credential.is_none() => self.sign_in_advice(),
             (403, _) => {
@@ -108,8 +119,7 @@ impl Shaper<'_> {
         if let Some(seconds) = self.answer.wait.map(|wait| wait.as_secs_f64()).or(in_body) {
             return Some(format!("Wait {} seconds before the next call.", seconds.ceil().max(1.0)));
         }
-        let is_limited = self.answer.status == 429
-            || regex_is_match!(r"(?i-u)rate[ _-]?limit|too[ _]many[ _](requests|calls)|throttl", reason);
+        let is_limited = self.answer.status == 429 || speaks_of_a_rate_limit(reason);
         is_limited.then(|| "That is a rate limit. Wait a while before the next call.".to_owned())
     }
 
@@ -136,4 +146,13 @@ impl Shaper<'_> {
         let is_cut = !fit::trim(&mut value, MAX_REASON).is_empty();
         value.to_text() + if is_cut { " (shortened)" } else { "" }
     }
+}
+
+/// Whether the reason says that a limit was hit, and does not merely name one.
+fn speaks_of_a_rate_limit(reason: &str) -> bool {
+    regex_is_match!(
+        r"(?ix) rate[\ _-]?limit(ed|.{0,20}(exceed|reach)) | (exceed|reach|hit).{0,40}rate[\ _-]?limit
+        | too[\ _]many[\ _](requests|calls) | throttled | throttlingexception",
+        reason
+    )
 }

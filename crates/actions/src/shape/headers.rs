@@ -6,7 +6,7 @@ use super::Shaper;
 use crate::words::is_in;
 
 /// Shown whether or not the docs list them.
-const ALWAYS_SHOWN: [&str; 3] = ["location", "etag", "operation-location"];
+const ALWAYS_SHOWN: [&str; 2] = ["location", "etag"];
 /// Headers about the connection or the form of the body, and those that carry a session.
 const NEVER_SHOWN: &str = "set-cookie set-cookie2 authorization www-authenticate content-type \
     content-length content-encoding transfer-encoding connection keep-alive date server vary \
@@ -25,8 +25,19 @@ impl Shaper<'_> {
         });
         let for_head = SHOWN_FOR_HEAD.into_iter().filter(|_| operation.method == "HEAD");
 
+        // APIs have many names for the header that says where a new or accepted thing is.
+        let may_point_on = matches!(self.answer.status, 201 | 202) || self.answer.body.is_empty();
+        let addresses = self.answer.headers.iter().filter(|(_, value)| {
+            may_point_on
+                && [&b"/"[..], b"http://", b"https://"]
+                    .iter()
+                    .any(|start| value.as_bytes().starts_with(start))
+        });
+        let addresses =
+            addresses.map(|(name, _)| name.as_str()).filter(|name| !name.starts_with("access-control-"));
+
         let mut members = Vec::new();
-        for name in ALWAYS_SHOWN.into_iter().chain(documented).chain(for_head) {
+        for name in ALWAYS_SHOWN.into_iter().chain(documented).chain(for_head).chain(addresses) {
             let Some(value) = self.answer.header(name).filter(|value| !value.is_empty()) else { continue };
             if !self.spent_headers.iter().any(|spent| spent == name) {
                 members.push((name.into(), Json::string(value)));

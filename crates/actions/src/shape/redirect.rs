@@ -70,8 +70,13 @@ impl Shaper<'_> {
 fn cause(server: &str, path: &str, location: &str) -> Option<Cause> {
     let asked = Url::parse(&format!("{server}{path}")).ok()?;
     let target = asked.join(location).ok()?;
-    let is_sign_in =
-        |url: &Url| regex_is_match!(r"(?i-u)\b(log[_-]?in|sign[_-]?in|sso|saml|authorize)\b", url.path());
+    let is_sign_in = |url: &Url| {
+        regex_is_match!(
+            r"(?ix-u) [/_-] (log[_-]?in|sign[_-]?in|sso|saml2?|authorize)
+            (/ | $ | \.(php|aspx?|jsp|html?|do|action)$)",
+            url.path()
+        )
+    };
     if is_sign_in(&target) && !is_sign_in(&asked) {
         return Some(Cause::SignIn);
     }
@@ -97,6 +102,7 @@ mod tests {
             ("https://www.a.test/notes", moved("https://www.a.test")),
             ("/users/sign_in?next=/notes", Some(Cause::SignIn)),
             ("/archive/7", None),
+            ("/shots/login.png", None),
         ] {
             assert_eq!(cause("https://a.test", "/notes", location), expected, "{location}");
         }

@@ -134,3 +134,30 @@ fn a_cut_text_with_long_lines_keeps_nearly_all_that_arrived() {
     assert!(text_of(&cut("text/xml", &format!("<?xml version=\"1.0\"?>\n{rows}<ro"))).ends_with(&rows));
     assert_eq!(text_of(&cut("application/x-ndjson", "{\"a\":1}\n{\"a\":2}")), r#"[{"a":1},{"a":2}]"#);
 }
+
+#[test]
+fn items_whose_names_lie_deep_are_not_cut_down_to_their_ids() {
+    let commit = |at| json!({"sha": at, "commit": {"message": "Fix it", "tree": {"size": [1]}}});
+    assert_eq!(brief(commit)["commit"]["message"], "Fix it");
+    let page = |at| json!({"id": at, "properties": {"Task": {"parts": [{"plain": "Buy milk"}]}}});
+    assert!(brief(page).to_string().contains("Buy milk"));
+}
+
+#[test]
+fn a_limit_that_is_only_named_is_no_rate_limit() {
+    let wrong = Served { status: 400, ..Served::json(json!({"error": "rate_limit must be a number"})) };
+    assert_says(&read(wrong), true, "Correct the arguments");
+}
+
+#[test]
+fn a_page_is_an_answer_where_the_docs_offer_one_beside_json() {
+    let offered = json!({"200": {"content": {"application/json": {}, "text/html": {}}}});
+    assert_says(&result("get", offered, Served::text("text/html", "<html>Report")), false, "Report");
+}
+
+#[test]
+fn an_accepted_change_shows_any_header_that_holds_an_address() {
+    let headers = vec![("acme-async-operation", "https://api.example.com/ops/7".to_owned())];
+    let accepted = Served { status: 202, headers, ..Served::text("text/plain", "") };
+    assert_says(&result("post", json!({}), accepted), false, "/ops/7");
+}

@@ -47,6 +47,8 @@ impl<'a> Reader<'a> {
         offered.retain(|(media_type, _)| {
             media_type.contains('/') && http::HeaderValue::from_str(media_type).is_ok()
         });
+        let has_web_page =
+            offered.len() > 1 && offered.iter().any(|(media_type, _)| media_type.contains("html"));
         let json = offered
             .iter()
             .filter(|(media_type, _)| is_json_media_type(media_type) && !media_type.contains('*'));
@@ -71,6 +73,7 @@ impl<'a> Reader<'a> {
             schema: media.and_then(|media| media.get("schema")).map(|schema| self.schema(schema)),
             headers: header_names,
             redirects,
+            has_web_page,
         };
         self.charge(response.media_types.iter().chain(&response.headers).map(String::len).sum());
         Some(response)
