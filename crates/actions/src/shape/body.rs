@@ -167,6 +167,14 @@ impl Text<'_> {
         Json::parse_lenient(written).filter(|_| is_meant_as_json)
     }
 
+    /// For a text that was cut off, and is no JSON lines. The start of one JSON value is of no use,
+    /// and neither is a run of bytes that nothing shows to be text.
+    pub fn is_of_use_in_part(&self) -> bool {
+        let starts_json = regex_is_match!(r#"^\s*[\[{]\s*["{\[]"#, &self.text);
+        let is_text = is_called_text(&self.media_type) || self.text.contains('\n');
+        is_text && !starts_json && !is_json_media_type(&self.media_type) && !self.text.trim().is_empty()
+    }
+
     /// Whether it starts as a whole web page does, and not as a piece of one.
     pub fn is_web_page(&self) -> bool {
         regex_is_match!(

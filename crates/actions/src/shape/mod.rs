@@ -15,8 +15,7 @@ mod verdict;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use footbridge_api::{Json, is_json_media_type};
-use lazy_regex::regex_is_match;
+use footbridge_api::Json;
 
 pub use answer::{Answer, Cut};
 pub use result::{Content, ToolResult};
@@ -162,9 +161,7 @@ impl<'s> Shaper<'s> {
         if let Some(text) = self.as_json(body)? {
             return Ok(text);
         }
-        let is_one_value = regex_is_match!(r#"^\s*(\[\s*)?[\[{]\s*["{\[]"#, &body.text);
-        let is_useless = body.text.trim().is_empty() || is_one_value || is_json_media_type(&body.media_type);
-        if self.answer.cut.is_some() && is_useless {
+        if self.answer.cut.is_some() && !body.is_of_use_in_part() {
             return Err(Shaped::Incomplete);
         }
         if let Some(error) = self.unexpected_page(body) {
