@@ -268,23 +268,17 @@ impl Release {
         let counterparts =
             earlier.map_or_else(|| vec![None; app.actions.len()], |earlier| app.predecessors(earlier));
         let mut kept = BTreeSet::new();
-        for (at, (action, counterpart)) in app
-            .actions
-            .iter()
-            .zip(counterparts)
-            .enumerate()
-            .filter(|(_, (action, _))| action.settings.is_on())
-        {
+        let paired = app.actions.iter().zip(counterparts);
+        for (action, counterpart) in paired.filter(|(action, _)| action.settings.is_on()) {
             review.action = Some(action.settings.name.clone());
-            let before = counterpart
-                .and_then(|at| old?.compiled(at))
-                .filter(|before| before.action().settings.is_on());
-            if let Some((before, after)) = before.zip(self.compiled(at)) {
+            let before = counterpart.and_then(|at| earlier?.actions.get(at));
+            if let Some((old, before)) = old.zip(before.filter(|before| before.settings.is_on())) {
                 kept.extend(counterpart);
-                review.settings(&before.action().settings, &action.settings);
-                review.operation(before, after);
+                review.settings(&before.settings, &action.settings);
+                // Compiled one pair at a time, since all of a large app's actions would fill the memory.
+                review.operation(&old.compile(before), &self.compile(action));
             } else {
-                review.new_action(app, action);
+                review.new_action(self, action);
             }
         }
         for (_, gone) in earlier
@@ -322,8 +316,10 @@ impl Release {
 
 impl Review {
     /// With nothing earlier to compare it to, its risks are where it departs from the rules.
-    fn new_action(&mut self, app: &App, Action { operation, settings }: &Action) {
-        let usual = draft::usual_level(operation, &app.schemas);
+    fn new_action(&mut self, release: &Release, action: &Action) {
+        let Action { operation, settings } = action;
+        let app = release.app();
+        let usual = draft::level_with(operation, &release.inputs(action), &app.schemas);
         if settings.level < usual {
             self.add(
                 ChangeKind::LevelLowered,

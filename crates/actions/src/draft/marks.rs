@@ -51,10 +51,13 @@ pub(super) struct Marks {
 impl Marks {
     pub fn new(subjects: &[Subject<'_>]) -> Self {
         let mut needed = FxHashSet::default();
+        // Operations that share a body share the list of its fields, which is read once.
+        let mut bodies = FxHashSet::default();
         for subject in subjects {
-            needed.extend(
-                subject.inputs.iter().filter(|input| input.required).map(|input| words::squash(&input.wire)),
-            );
+            let fields = subject.inputs.fields();
+            let new_fields = if bodies.insert(fields.as_ptr()) { fields } else { &[] };
+            let required = subject.inputs.own().iter().chain(new_fields).filter(|input| input.required);
+            needed.extend(required.map(|input| words::squash(&input.wire)));
             // `/users/{id}` needs a user's id, whatever it calls it.
             let by_id = subject
                 .route

@@ -89,12 +89,12 @@ pub fn draft(api: Api) -> App {
 }
 
 pub(crate) fn usual_level(operation: &Operation, graph: &Schemas) -> Level {
-    levels::of(&Subject {
-        operation,
-        route: &Route::read(operation, graph),
-        inputs: &Inputs::new(operation, graph),
-        graph,
-    })
+    level_with(operation, &Inputs::new(operation, graph), graph)
+}
+
+/// The usual level, for a walk over many operations whose inputs are shared.
+pub(crate) fn level_with(operation: &Operation, inputs: &Inputs<'_>, graph: &Schemas) -> Level {
+    levels::of(&Subject { operation, route: &Route::read(operation, graph), inputs, graph })
 }
 
 /// The settings that the rules give one more operation of `app`, under a name that is free.

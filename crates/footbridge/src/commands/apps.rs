@@ -108,10 +108,10 @@ fn show_imported(
     let release = Release::new(app);
     let report = release.report();
     out.show(
-        &print::joined(
-            &report,
-            json!({"app": name, "discarded": discarded, "model": drafted, "tested": tested}),
-        )?,
+        &print::Joined {
+            more: json!({"app": name, "discarded": discarded, "model": drafted, "tested": tested}),
+            value: &report,
+        },
         || {
             let discarded = print::section(
                 "These edits of yours are discarded",
@@ -150,7 +150,7 @@ async fn show(workspace: &Workspace, name: &str, wants_live: bool, out: Out) -> 
     let has_credential = workspace.has_credential(&draft.record, version, None).await?;
     let report = release.report();
     let state = json!({"app": name, "live": listing.live, "unpublished_changes": listing.unpublished_changes, "has_shared_credential": has_credential});
-    out.show(&print::joined(&report, state)?, || {
+    out.show(&print::Joined { more: state, value: &report }, || {
         let credential = match (report.credentials, has_credential) {
             (actions::CredentialMode::Personal, _) => "Each user has their own credential.",
             (_, true) => "A shared credential is set.",

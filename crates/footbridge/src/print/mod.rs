@@ -87,6 +87,15 @@ pub fn joined(value: &impl Serialize, mut more: serde_json::Value) -> anyhow::Re
     Ok(more)
 }
 
+/// The members of two objects with no name in common, which are only read if JSON is asked for.
+#[derive(Serialize)]
+pub struct Joined<'v, T> {
+    #[serde(flatten)]
+    pub more: serde_json::Value,
+    #[serde(flatten)]
+    pub value: &'v T,
+}
+
 pub fn section(title: &str, lines: Vec<String>) -> Vec<String> {
     let title = (!lines.is_empty()).then(|| format!("\n{title}"));
     title.into_iter().chain(lines.into_iter().map(|line| format!("  {}", line.replace('\n', " ")))).collect()
