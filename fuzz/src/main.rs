@@ -4,7 +4,8 @@
 use std::sync::LazyLock;
 
 use footbridge_actions::{
-    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped, Switch, draft,
+    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped, Switch,
+    draft,
 };
 use footbridge_api::Json;
 use footbridge_import::{NoOtherFiles, import};
@@ -26,26 +27,45 @@ fn release(source: &[u8]) -> Option<Release> {
 /// Whatever imports can be listed and searched.
 fn importer(source: &[u8]) {
     if let Some(release) = release(source) {
-        assert!(release.tools().iter().all(|tool| !tool.name.is_empty() && tool.size() < 20_000));
+        assert!(
+            release
+                .tools()
+                .iter()
+                .all(|tool| !tool.name.is_empty() && tool.size() < 20_000)
+        );
         release.find("list things", 5);
     }
 }
 
 /// No argument moves a request to another place, or breaks out of a header.
 fn binder(arguments: &[u8]) {
-    let Some(given) = std::str::from_utf8(arguments).ok().and_then(|text| Json::parse(text).ok()) else {
+    let Some(given) = std::str::from_utf8(arguments)
+        .ok()
+        .and_then(|text| Json::parse(text).ok())
+    else {
         return;
     };
     for action in SAMPLE.callable().filter_map(|(at, _)| SAMPLE.compiled(at)) {
-        let Ok(request) =
-            action.check(given.clone()).and_then(|checked| action.bind(&checked, &Bookmark::default()))
+        let Ok(request) = action
+            .check(given.clone())
+            .and_then(|checked| action.bind(&checked, &Bookmark::default()))
         else {
             continue;
         };
         let url = url::Url::parse(&request.url()).unwrap();
-        assert_eq!((&*url.origin().ascii_serialization(), url.fragment()), (ORIGIN, None));
-        assert_eq!(url.path().split('/').count(), action.action().operation.path.split('/').count());
-        assert!(request.header_lines().all(|(_, value)| !value.contains(['\r', '\n'])));
+        assert_eq!(
+            (&*url.origin().ascii_serialization(), url.fragment()),
+            (ORIGIN, None)
+        );
+        assert_eq!(
+            url.path().split('/').count(),
+            action.action().operation.path.split('/').count()
+        );
+        assert!(
+            request
+                .header_lines()
+                .all(|(_, value)| !value.contains(['\r', '\n']))
+        );
         request.payload.written();
         request.describe();
     }
@@ -55,13 +75,21 @@ fn binder(arguments: &[u8]) {
 fn shaper(input: &[u8]) -> Option<()> {
     let mut lines = input.splitn(3, |byte| *byte == b'\n');
     let status = http::StatusCode::from_bytes(lines.next()?).ok()?.as_u16();
-    let headers = &[(http::header::CONTENT_TYPE, http::HeaderValue::from_bytes(lines.next()?).ok()?)]
-        .into_iter()
-        .collect();
+    let headers = &[(
+        http::header::CONTENT_TYPE,
+        http::HeaderValue::from_bytes(lines.next()?).ok()?,
+    )]
+    .into_iter()
+    .collect();
     let mut body = lines.next()?.to_vec();
     // Now and then it is repeated as a list that is too large for one result.
     if input.len().is_multiple_of(16) {
-        body = [&b"["[..], &vec![&body[..]; 60_000 / input.len() + 1].join(&b','), b"]"].concat();
+        body = [
+            &b"["[..],
+            &vec![&body[..]; 60_000 / input.len() + 1].join(&b','),
+            b"]",
+        ]
+        .concat();
     }
     let (answer, bookmark) = (Answer::whole(status, headers, &body), &Bookmark::default());
     for (name, given) in [

@@ -23,7 +23,10 @@ impl Release {
     pub fn advice(&self) -> Vec<Advice> {
         let on: Vec<_> = self.app().actions_on().collect();
         let those = |test: &dyn Fn(&Action) -> bool| {
-            on.iter().filter(|action| test(action)).map(|action| action.settings.name.clone()).collect()
+            on.iter()
+                .filter(|action| test(action))
+                .map(|action| action.settings.name.clone())
+                .collect()
         };
         let advice = [
             (
@@ -44,12 +47,18 @@ impl Release {
             (
                 "undescribed_inputs",
                 "These have inputs with no description, so an agent guesses their values.",
-                on.iter().filter_map(|action| self.undescribed_inputs(action)).collect(),
+                on.iter()
+                    .filter_map(|action| self.undescribed_inputs(action))
+                    .collect(),
             ),
         ];
         advice
             .into_iter()
-            .map(|(kind, message, about)| Advice { kind, message, about })
+            .map(|(kind, message, about)| Advice {
+                kind,
+                message,
+                about,
+            })
             .filter(|advice| !advice.about.is_empty())
             .collect()
     }
@@ -62,11 +71,21 @@ impl Release {
     fn undescribed_inputs(&self, action: &Action) -> Option<String> {
         let Action { settings, .. } = action;
         let inputs = self.inputs(action);
-        let is_unedited =
-            |input: &Input| settings.inputs.get(&input.key()).is_none_or(|own| own.description.is_none());
-        inputs.passing(is_undescribed).find(|input| is_unedited(input))?;
+        let is_unedited = |input: &Input| {
+            settings
+                .inputs
+                .get(&input.key())
+                .is_none_or(|own| own.description.is_none())
+        };
+        inputs
+            .passing(is_undescribed)
+            .find(|input| is_unedited(input))?;
         if inputs.fields().len() > MAX_NAMED_FIELDS {
-            return Some(format!("{} (among its {} fields)", settings.name, inputs.fields().len()));
+            return Some(format!(
+                "{} (among its {} fields)",
+                settings.name,
+                inputs.fields().len()
+            ));
         }
         let compiled = self.compile(action);
         let bare = compiled
@@ -94,5 +113,9 @@ fn look_alikes(actions: &[&Action]) -> Vec<String> {
         words.sort();
         alike.entry(words).or_default().push(settings.name.as_str());
     }
-    alike.into_values().filter(|names| names.len() > 1).map(|names| names.join(" and ")).collect()
+    alike
+        .into_values()
+        .filter(|names| names.len() > 1)
+        .map(|names| names.join(" and "))
+        .collect()
 }

@@ -69,21 +69,37 @@ pub struct AppSettings {
 
 impl App {
     /// What the owner hides in one action: the app's fields, and its own.
-    pub(crate) fn hidden_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
-        let own = action.hidden.iter().filter(|field| !has_field(&self.settings.hidden, field));
-        self.settings.hidden.iter().filter(|field| !has_field(&action.unhidden, field)).chain(own)
+    pub(crate) fn hidden_in<'a>(
+        &'a self,
+        action: &'a Settings,
+    ) -> impl Iterator<Item = &'a String> {
+        let own = action
+            .hidden
+            .iter()
+            .filter(|field| !has_field(&self.settings.hidden, field));
+        self.settings
+            .hidden
+            .iter()
+            .filter(|field| !has_field(&action.unhidden, field))
+            .chain(own)
     }
 
     /// The rules may keep a field that looks secret, but not against the owner's word for the whole app.
     pub(crate) fn shown_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
-        let is_overruled =
-            |field: &str| has_field(&self.settings.hidden, field) && !has_field(&action.unhidden, field);
-        action.shown.iter().filter(move |field| !is_overruled(field) && !is_overruled(without_anchor(field)))
+        let is_overruled = |field: &str| {
+            has_field(&self.settings.hidden, field) && !has_field(&action.unhidden, field)
+        };
+        action
+            .shown
+            .iter()
+            .filter(move |field| !is_overruled(field) && !is_overruled(without_anchor(field)))
     }
 }
 
 pub(crate) fn has_field(fields: &[String], field: &str) -> bool {
-    fields.iter().any(|own| own.eq_ignore_ascii_case(field.trim()))
+    fields
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(field.trim()))
 }
 
 /// How the credential is obtained from the API's OAuth 2 server. The client's secret is stored apart.
@@ -169,7 +185,10 @@ pub struct ActionRef {
 
 impl Action {
     pub fn reference(&self) -> ActionRef {
-        ActionRef { name: self.settings.name.clone(), endpoint: self.operation.identity() }
+        ActionRef {
+            name: self.settings.name.clone(),
+            endpoint: self.operation.identity(),
+        }
     }
 }
 
@@ -220,7 +239,11 @@ pub struct InputSettings {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// Sent on every call. Agents neither see nor change the input.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "even_null"
+    )]
     pub pinned: Option<Json<'static>>,
     /// A path input whose slashes are sent as slashes.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -267,14 +290,22 @@ impl LeftOut {
     }
 
     pub fn by_owner() -> Self {
-        Self { reason: Reason::NotPicked, detail: "The owner switched it off.".into() }
+        Self {
+            reason: Reason::NotPicked,
+            detail: "The owner switched it off.".into(),
+        }
     }
 }
 
 impl App {
     /// The API as its source described it.
     pub fn documented(&self) -> Api {
-        let SourceInfo { format, name, description, base_url } = self.source.clone();
+        let SourceInfo {
+            format,
+            name,
+            description,
+            base_url,
+        } = self.source.clone();
         let operations = self
             .actions
             .iter()
@@ -294,22 +325,33 @@ impl App {
     }
 
     /// For each of this app's actions, the position among `others` of the same endpoint.
-    pub fn counterparts<'o>(&self, others: impl Iterator<Item = &'o Operation>) -> Vec<Option<usize>> {
+    pub fn counterparts<'o>(
+        &self,
+        others: impl Iterator<Item = &'o Operation>,
+    ) -> Vec<Option<usize>> {
         let mut unclaimed = rustc_hash::FxHashMap::<_, Vec<_>>::default();
-        others
-            .enumerate()
-            .for_each(|(at, other)| unclaimed.entry(other.identity()).or_default().push((at, other)));
+        others.enumerate().for_each(|(at, other)| {
+            unclaimed
+                .entry(other.identity())
+                .or_default()
+                .push((at, other))
+        });
         let mut found = vec![None; self.actions.len()];
         // Where several share an endpoint, the closest likeness decides.
         let likenesses: [fn(&Operation, &Operation) -> bool; 4] = [
-            |one, other| one.path == other.path && one.id == other.id && one.summary == other.summary,
+            |one, other| {
+                one.path == other.path && one.id == other.id && one.summary == other.summary
+            },
             |one, other| one.path == other.path,
             |one, other| one.id == other.id,
             |_, _| true,
         ];
         for is_alike in likenesses {
-            for (Action { operation, .. }, slot) in
-                self.actions.iter().zip(&mut found).filter(|(_, slot)| slot.is_none())
+            for (Action { operation, .. }, slot) in self
+                .actions
+                .iter()
+                .zip(&mut found)
+                .filter(|(_, slot)| slot.is_none())
             {
                 if let Some(same) = unclaimed.get_mut(&operation.identity()) {
                     *slot = same
@@ -341,18 +383,34 @@ impl App {
 
     /// The fewest of the source's scopes that serve every action which may run, and the owner's own.
     pub fn scopes(&self) -> Vec<String> {
-        let runs =
-            |action: &&Action| self.settings.policy.decide(action.settings.level) != crate::Decision::Block;
-        let is_oauth = |name: &String| {
-            self.schemes.iter().any(|scheme| scheme.name == *name && scheme.token_url.is_some())
+        let runs = |action: &&Action| {
+            self.settings.policy.decide(action.settings.level) != crate::Decision::Block
         };
-        let mut scopes: indexmap::IndexSet<_> =
-            self.settings.oauth.iter().flat_map(|oauth| &oauth.scopes).collect();
+        let is_oauth = |name: &String| {
+            self.schemes
+                .iter()
+                .any(|scheme| scheme.name == *name && scheme.token_url.is_some())
+        };
+        let mut scopes: indexmap::IndexSet<_> = self
+            .settings
+            .oauth
+            .iter()
+            .flat_map(|oauth| &oauth.scopes)
+            .collect();
         for action in self.actions_on().filter(runs) {
-            let ways =
-                action.operation.security.iter().flatten().flatten().filter(|need| is_oauth(&need.scheme));
-            let fewest =
-                ways.min_by_key(|need| need.scopes.iter().filter(|scope| !scopes.contains(scope)).count());
+            let ways = action
+                .operation
+                .security
+                .iter()
+                .flatten()
+                .flatten()
+                .filter(|need| is_oauth(&need.scheme));
+            let fewest = ways.min_by_key(|need| {
+                need.scopes
+                    .iter()
+                    .filter(|scope| !scopes.contains(scope))
+                    .count()
+            });
             scopes.extend(fewest.into_iter().flat_map(|need| &need.scopes));
         }
         scopes.into_iter().cloned().collect()
@@ -371,12 +429,16 @@ impl App {
         let base = self.settings.base_url.as_deref();
         match operation.server.as_deref() {
             Some(server) if server.contains("://") => Some(server.to_owned()),
-            Some(relative) => Some(url::Url::parse(base?).ok()?.origin().ascii_serialization() + relative),
+            Some(relative) => {
+                Some(url::Url::parse(base?).ok()?.origin().ascii_serialization() + relative)
+            }
             None => base.filter(|base| base.contains("://")).map(str::to_owned),
         }
     }
 }
 
-fn even_null<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Json<'static>>, D::Error> {
+fn even_null<'de, D: serde::Deserializer<'de>>(
+    value: D,
+) -> Result<Option<Json<'static>>, D::Error> {
     Json::deserialize(value).map(Some)
 }

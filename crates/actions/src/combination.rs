@@ -31,21 +31,29 @@ pub fn free_prefix(app: &str, taken: &[&str]) -> String {
     let is_free = plain.len() <= LONGEST_PREFIX
         && plain.starts_with(char::is_alphabetic)
         && !taken.contains(&&*plain)
-        && BUILT_IN_TOOLS.iter().all(|tool| tool.split('_').next() != Some(&plain));
+        && BUILT_IN_TOOLS
+            .iter()
+            .all(|tool| tool.split('_').next() != Some(&plain));
     if is_free {
         return plain;
     }
-    let hash: String = Sha256::digest(app).iter().take(3).map(|byte| format!("{byte:02x}")).collect();
+    let hash: String = Sha256::digest(app)
+        .iter()
+        .take(3)
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     format!("app-{plain:.12}-{hash}")
 }
 
 impl Share {
     /// The positions of the actions that can be called through it.
     pub fn offered(&self, release: &Release) -> BTreeSet<usize> {
-        let chosen: Option<BTreeSet<_>> = self
-            .actions
-            .as_ref()
-            .map(|actions| actions.iter().filter_map(|action| release.app().referred_to(action)).collect());
+        let chosen: Option<BTreeSet<_>> = self.actions.as_ref().map(|actions| {
+            actions
+                .iter()
+                .filter_map(|action| release.app().referred_to(action))
+                .collect()
+        });
         let callable = release
             .callable()
             .filter(|(_, action)| self.policy.decide(action.settings.level) != Decision::Block);
@@ -68,12 +76,22 @@ impl<R: AsRef<Release>> Combination<R> {
         let mut names = IndexMap::new();
         for (app, (share, release)) in apps.iter().enumerate() {
             let offered = share.offered(release.as_ref());
-            let actions = release.as_ref().callable().filter(|(at, _)| offered.contains(at));
-            names.extend(
-                actions.map(|(at, action)| (format!("{}_{}", share.prefix, action.settings.name), (app, at))),
-            );
+            let actions = release
+                .as_ref()
+                .callable()
+                .filter(|(at, _)| offered.contains(at));
+            names.extend(actions.map(|(at, action)| {
+                (
+                    format!("{}_{}", share.prefix, action.settings.name),
+                    (app, at),
+                )
+            }));
         }
-        Self { apps, names, tools: OnceLock::new() }
+        Self {
+            apps,
+            names,
+            tools: OnceLock::new(),
+        }
     }
 
     pub fn apps(&self) -> &[(Share, R)] {
@@ -85,7 +103,9 @@ impl<R: AsRef<Release>> Combination<R> {
     }
 
     fn shown(&self, app: usize, tool: Tool) -> Tool {
-        let Some((share, release)) = self.apps.get(app) else { return tool };
+        let Some((share, release)) = self.apps.get(app) else {
+            return tool;
+        };
         let name = format!("{}_{}", share.prefix, tool.name);
         tool.of_app(&name, &release.as_ref().app().settings.name)
     }
@@ -93,10 +113,23 @@ impl<R: AsRef<Release>> Combination<R> {
     pub fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
             let mut tools = if self.uses_search() {
-                let titles: Vec<_> =
-                    self.apps.iter().map(|(_, release)| &*release.as_ref().app().settings.name).collect();
+                let titles: Vec<_> = self
+                    .apps
+                    .iter()
+                    .map(|(_, release)| &*release.as_ref().app().settings.name)
+                    .collect();
                 let level = |(app, at): &(usize, usize)| {
-                    Some(self.apps.get(*app)?.1.as_ref().app().actions.get(*at)?.settings.level)
+                    Some(
+                        self.apps
+                            .get(*app)?
+                            .1
+                            .as_ref()
+                            .app()
+                            .actions
+                            .get(*at)?
+                            .settings
+                            .level,
+                    )
                 };
                 listing::search_tools(
                     &format!("{:.600}", titles.join(", ")),
@@ -104,7 +137,11 @@ impl<R: AsRef<Release>> Combination<R> {
                 )
             } else {
                 let listed = listing::list(
-                    &self.names.values().filter_map(|place| self.compiled(*place)).collect::<Vec<_>>(),
+                    &self
+                        .names
+                        .values()
+                        .filter_map(|place| self.compiled(*place))
+                        .collect::<Vec<_>>(),
                 );
                 listed
                     .into_iter()
@@ -138,8 +175,12 @@ impl<R: AsRef<Release>> Combination<R> {
     /// The positions of the best matches' apps and actions. An app that the request names counts double.
     pub fn find(&self, request: &str, limit: usize) -> Vec<(usize, usize)> {
         let asked = words::split(&format!("{request:.2000}"));
-        let mut found: Vec<_> =
-            self.names.get(request.trim()).map(|place| (*place, f64::INFINITY)).into_iter().collect();
+        let mut found: Vec<_> = self
+            .names
+            .get(request.trim())
+            .map(|place| (*place, f64::INFINITY))
+            .into_iter()
+            .collect();
         for (app, (share, release)) in self.apps.iter().enumerate() {
             let (release, own) = (release.as_ref(), words::split(&share.app));
             let is_named = own.iter().all(|word| asked.contains(word))
@@ -172,7 +213,10 @@ impl<R: AsRef<Release>> Catalog for Combination<R> {
 
     fn search(&self, request: &str, limit: usize) -> ToolResult {
         let found = self.find(request, limit.min(crate::MAX_RESULTS));
-        let actions: Vec<_> = found.iter().filter_map(|place| self.compiled(*place)).collect();
+        let actions: Vec<_> = found
+            .iter()
+            .filter_map(|place| self.compiled(*place))
+            .collect();
         listing::search_result(&actions, limit, |place, tool| {
             self.shown(found.get(place).map_or(usize::MAX, |(app, _)| *app), tool)
         })

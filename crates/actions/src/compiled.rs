@@ -17,7 +17,11 @@ pub const PAGE_TOKEN: &str = "page_token";
 pub const RESPONSE_FIELDS: &str = "response_fields";
 
 pub(crate) fn built_in_arguments(level: Level) -> FxHashSet<String> {
-    [RESPONSE_FIELDS, PAGE_TOKEN].into_iter().filter(|_| level == Level::Read).map(str::to_owned).collect()
+    [RESPONSE_FIELDS, PAGE_TOKEN]
+        .into_iter()
+        .filter(|_| level == Level::Read)
+        .map(str::to_owned)
+        .collect()
 }
 
 pub struct Compiled {
@@ -56,17 +60,28 @@ impl Compiled {
             let schema = graph.combined(body.schema);
             matches!(schema.others(), Others::Allowed(_)) && inputs::is_flat(body, &schema)
         });
-        let carrying: Vec<_> =
-            slots.iter().filter(|slot| slot.role == Role::Credential).map(|slot| &slot.input).collect();
-        let media_types = operation.response.as_ref().map(|response| response.media_types.join(", "));
-        let names =
-            slots.iter().enumerate().rev().filter_map(|(at, slot)| Some((slot.argument()?.to_owned(), at)));
+        let carrying: Vec<_> = slots
+            .iter()
+            .filter(|slot| slot.role == Role::Credential)
+            .map(|slot| &slot.input)
+            .collect();
+        let media_types = operation
+            .response
+            .as_ref()
+            .map(|response| response.media_types.join(", "));
+        let names = slots
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(at, slot)| Some((slot.argument()?.to_owned(), at)));
         Self {
             positions: names.collect(),
             server: app.server_of(operation),
             further: Some("additional_properties".to_owned())
                 .filter(|name| admits_further && !taken.contains(name)),
-            accept: media_types.filter(|types| !types.is_empty()).unwrap_or_else(|| "*/*".into()),
+            accept: media_types
+                .filter(|types| !types.is_empty())
+                .unwrap_or_else(|| "*/*".into()),
             sign_in: SignIn::plan(&app.settings.auth, &app.schemes, operation, &carrying),
             rivals,
             patterns: Patterns::default(),
@@ -98,7 +113,9 @@ impl Compiled {
 
     /// Whether no request can be made without a credential, because part of the path is one.
     pub fn needs_credential(&self) -> bool {
-        self.slots.iter().any(|slot| slot.role == Role::Credential && slot.input.place == Place::Path)
+        self.slots
+            .iter()
+            .any(|slot| slot.role == Role::Credential && slot.input.place == Place::Path)
     }
 
     pub fn sign(&self, request: &mut Request, credential: &Credential) {

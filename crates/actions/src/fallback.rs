@@ -9,7 +9,9 @@ use crate::{Action, Level, words};
 
 const VERSION_WORDS: [&str; 3] = ["version", "ver", "apiversion"];
 /// Beside one of these, a version is that of a record and not of the API.
-const RECORD_WORDS: [&str; 8] = ["if", "expected", "record", "resource", "object", "entity", "row", "lock"];
+const RECORD_WORDS: [&str; 8] = [
+    "if", "expected", "record", "resource", "object", "entity", "row", "lock",
+];
 
 /// `is_required` also holds for a field that is required once an optional body is sent.
 pub(crate) fn of(
@@ -32,14 +34,19 @@ pub(crate) fn of(
 }
 
 fn only_choice<'g>(schema: &Combined<'g>) -> Option<&'g Json<'static>> {
-    let only = schema.members().find(|member| member.choices.len() == 1)?.choices.first()?;
+    let only = schema
+        .members()
+        .find(|member| member.choices.len() == 1)?
+        .choices
+        .first()?;
     // Null is a second choice.
     (!schema.says_nullable()).then_some(only)
 }
 
 /// Converters write these where the docs had no value.
 fn is_placeholder(default: &Json<'_>) -> bool {
-    let is_marked = |text: &str| regex_is_match!(r"^(\s*|<.*>|\{\{.*\}\}|string|(?i-u:your[ _-]).*)$", text);
+    let is_marked =
+        |text: &str| regex_is_match!(r"^(\s*|<.*>|\{\{.*\}\}|string|(?i-u:your[ _-]).*)$", text);
     default.is_null() || default.as_str().is_some_and(is_marked)
 }
 
@@ -53,7 +60,10 @@ fn is_too_weighty(input: &Input, action: &Action) -> bool {
             matches!(action.operation.method.as_str(), "PUT" | "PATCH")
                 || action.settings.name.starts_with("update_")
         }
-        Place::Path => is_last_segment(input, &Template::parse(action.operation.path.trim_end_matches('/'))),
+        Place::Path => is_last_segment(
+            input,
+            &Template::parse(action.operation.path.trim_end_matches('/')),
+        ),
         Place::Query | Place::Header | Place::Cookie => false,
     }
 }
@@ -77,9 +87,15 @@ fn names_api_version(input: &Input, value: &Json<'_>, action: &Action, graph: &S
         return has_any(&VERSION_WORDS);
     }
     // In a query, a bare `version` is as often that of a document or a package.
-    let is_bare = matches!(name.as_slice(), [word] if word == "v" || VERSION_WORDS.contains(&word.as_str()));
-    let is_dated = value.as_str().is_some_and(|text| regex_is_match!(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}", text));
+    let is_bare =
+        matches!(name.as_slice(), [word] if word == "v" || VERSION_WORDS.contains(&word.as_str()));
+    let is_dated = value
+        .as_str()
+        .is_some_and(|text| regex_is_match!(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}", text));
     let description = input.description(&action.operation, graph);
-    let is_said = regex_is_match!(r"(?i-u)\bapi version|\bversion of (the|this) api\b", description);
+    let is_said = regex_is_match!(
+        r"(?i-u)\bapi version|\bversion of (the|this) api\b",
+        description
+    );
     words::squash(&input.wire).ends_with("apiversion") || (is_bare && (is_dated || is_said))
 }

@@ -12,7 +12,11 @@ pub(crate) struct Trail<'t> {
 
 impl Trail<'_> {
     /// Gives `work` the trail of a dotted path below `parent`.
-    pub fn along<T>(path: &str, parent: Option<&Trail<'_>>, work: impl FnOnce(Option<&Trail<'_>>) -> T) -> T {
+    pub fn along<T>(
+        path: &str,
+        parent: Option<&Trail<'_>>,
+        work: impl FnOnce(Option<&Trail<'_>>) -> T,
+    ) -> T {
         if path.is_empty() {
             return work(parent);
         }
@@ -41,7 +45,13 @@ impl FieldSet {
             path: without_array_marks(without_anchor(written)),
             is_anchored: written.trim_start().starts_with(ANCHOR),
         };
-        Self(paths.into_iter().map(read).filter(|own| !own.path.is_empty()).collect())
+        Self(
+            paths
+                .into_iter()
+                .map(read)
+                .filter(|own| !own.path.is_empty())
+                .collect(),
+        )
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -49,12 +59,16 @@ impl FieldSet {
     }
 
     pub(crate) fn has(&self, trail: &Trail<'_>) -> bool {
-        self.0.iter().any(|own| ends(&own.path, trail, own.is_anchored))
+        self.0
+            .iter()
+            .any(|own| ends(&own.path, trail, own.is_anchored))
     }
 
     /// Whether the set names this very field, by its path from the top.
     pub(crate) fn has_anchored(&self, trail: &Trail<'_>) -> bool {
-        self.0.iter().any(|own| own.is_anchored && ends(&own.path, trail, true))
+        self.0
+            .iter()
+            .any(|own| own.is_anchored && ends(&own.path, trail, true))
     }
 
     /// As `has`, for a document whose top is not known.
@@ -63,7 +77,9 @@ impl FieldSet {
     }
 
     pub(crate) fn has_path(&self, path: &str) -> bool {
-        Trail::along(path, None, |trail| trail.is_some_and(|trail| self.has(trail)))
+        Trail::along(path, None, |trail| {
+            trail.is_some_and(|trail| self.has(trail))
+        })
     }
 
     /// Whether any of the fields has this name, wherever it is.
@@ -77,12 +93,17 @@ impl FieldSet {
             return false;
         }
         let text = text.to_ascii_lowercase();
-        self.names().any(|name| text.contains(&name.to_ascii_lowercase()))
+        self.names()
+            .any(|name| text.contains(&name.to_ascii_lowercase()))
     }
 
     /// Whether any of the fields is inside one of this name.
     pub(crate) fn is_under(&self, name: &str) -> bool {
-        self.paths().any(|path| path.rsplit('.').skip(1).any(|own| own.eq_ignore_ascii_case(name)))
+        self.paths().any(|path| {
+            path.rsplit('.')
+                .skip(1)
+                .any(|own| own.eq_ignore_ascii_case(name))
+        })
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
@@ -104,13 +125,20 @@ pub(crate) fn without_anchor(path: &str) -> &str {
 
 /// The fields in an entry such as `email, login`.
 pub(crate) fn split_list(entry: &str) -> impl Iterator<Item = &str> {
-    entry.split([',', ';', '\n']).map(str::trim).filter(|field| !field.is_empty())
+    entry
+        .split([',', ';', '\n'])
+        .map(str::trim)
+        .filter(|field| !field.is_empty())
 }
 
 /// The steps of `path` that stand before `end`, where its last steps are `end`.
 fn before<'p>(path: &'p str, end: &str) -> Option<&'p str> {
     let (rest, last) = path.split_at_checked(path.len().checked_sub(end.len())?)?;
-    let rest = if rest.is_empty() { rest } else { rest.strip_suffix('.')? };
+    let rest = if rest.is_empty() {
+        rest
+    } else {
+        rest.strip_suffix('.')?
+    };
     last.eq_ignore_ascii_case(end).then_some(rest)
 }
 
@@ -118,7 +146,9 @@ fn before<'p>(path: &'p str, end: &str) -> Option<&'p str> {
 fn ends(path: &str, trail: &Trail<'_>, is_anchored: bool) -> bool {
     match before(path, trail.name) {
         Some("") => !is_anchored || trail.parent.is_none(),
-        Some(rest) => trail.parent.is_some_and(|parent| ends(rest, parent, is_anchored)),
+        Some(rest) => trail
+            .parent
+            .is_some_and(|parent| ends(rest, parent, is_anchored)),
         None => !is_anchored && before(trail.name, path).is_some(),
     }
 }
@@ -142,20 +172,28 @@ impl Selection {
 
     /// Also takes the list as JSON text or with commas between, as some clients send it.
     pub fn read(value: &Json<'_>) -> Result<Option<Self>, &'static str> {
-        const WANTED: &str = "must be a list of at most 200 field names, such as [\"id\", \"author.name\"]";
+        const WANTED: &str =
+            "must be a list of at most 200 field names, such as [\"id\", \"author.name\"]";
         let names: Vec<&str> = match value {
             Json::Null => return Ok(None),
             Json::String(text) if text.starts_with('[') => {
                 return Self::read(&Json::parse(text).map_err(|_| WANTED)?);
             }
             Json::String(text) => text.split(',').collect(),
-            Json::Array(items) => items.iter().map(Json::as_str).collect::<Option<_>>().ok_or(WANTED)?,
+            Json::Array(items) => items
+                .iter()
+                .map(Json::as_str)
+                .collect::<Option<_>>()
+                .ok_or(WANTED)?,
             _ => return Err(WANTED),
         };
         if names.len() > Self::MAX_FIELDS || names.iter().any(|name| name.len() > 300) {
             return Err(WANTED);
         }
-        let paths = names.into_iter().map(without_array_marks).filter(|path| !path.is_empty());
+        let paths = names
+            .into_iter()
+            .map(without_array_marks)
+            .filter(|path| !path.is_empty());
         Ok(Some(Self(paths.collect())).filter(|selection| !selection.0.is_empty()))
     }
 
@@ -167,7 +205,11 @@ impl Selection {
 /// What is left of `path` below the field `name`: empty where the path ends there.
 pub(crate) fn below<'p>(path: &'p str, name: &str) -> Option<&'p str> {
     let rest = path.strip_prefix(name).or_else(|| path.strip_prefix('*'))?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('.')
+    }
 }
 
 /// Whether a dotted path leads to a field anywhere in the value.
@@ -195,7 +237,11 @@ pub(crate) struct Sieve {
 impl Sift for Sieve {
     #[inline]
     fn fate(&mut self, place: usize, name: &str) -> Fate<&mut Self> {
-        if self.places.get(place).is_none_or(|(known, _)| known != name) {
+        if self
+            .places
+            .get(place)
+            .is_none_or(|(known, _)| known != name)
+        {
             self.decide(place, name);
         }
         match self.places.get_mut(place) {
@@ -210,7 +256,11 @@ impl Sieve {
     pub fn new(paths: &[impl AsRef<str>], spares: fn(&str) -> bool) -> Self {
         let mut paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
         paths.sort_unstable();
-        Self { paths, spares, places: Vec::new() }
+        Self {
+            paths,
+            spares,
+            places: Vec::new(),
+        }
     }
 
     /// What is left of each path that leads to or through a field of this name.
@@ -221,9 +271,15 @@ impl Sieve {
         };
         let step = format!("{name}.");
         let to_it = from(name).first().filter(|path| *path == name).into_iter();
-        let through_it = from(&step).iter().take_while(|path| path.starts_with(&step));
+        let through_it = from(&step)
+            .iter()
+            .take_while(|path| path.starts_with(&step));
         let through_any = from("*").iter().take_while(|path| path.starts_with('*'));
-        to_it.chain(through_it).chain(through_any).filter_map(|path| below(path, name)).collect()
+        to_it
+            .chain(through_it)
+            .chain(through_any)
+            .filter_map(|path| below(path, name))
+            .collect()
     }
 
     fn decide(&mut self, place: usize, name: &str) {
@@ -264,7 +320,10 @@ pub(crate) fn at<'v, 'j>(value: &'v Json<'j>, path: &str) -> Option<&'v Json<'j>
     if path.is_empty() {
         return Some(value);
     }
-    value.members().iter().find_map(|(name, member)| at(member, below(path, name)?))
+    value
+        .members()
+        .iter()
+        .find_map(|(name, member)| at(member, below(path, name)?))
 }
 
 /// Removes the value at a dotted path, and any object that this leaves empty.
@@ -272,12 +331,17 @@ pub(crate) fn take<'j>(value: &mut Json<'j>, path: &str) -> Option<Json<'j>> {
     if path.is_empty() {
         return Some(std::mem::replace(value, Json::Object(Vec::new())));
     }
-    let Json::Object(members) = value else { return None };
+    let Json::Object(members) = value else {
+        return None;
+    };
     let (place, taken) = members
         .iter_mut()
         .enumerate()
         .find_map(|(place, (name, member))| Some((place, take(member, below(path, name)?)?)))?;
-    if members.get(place).is_some_and(|(_, left)| left.members().is_empty()) {
+    if members
+        .get(place)
+        .is_some_and(|(_, left)| left.members().is_empty())
+    {
         members.remove(place);
     }
     Some(taken)
@@ -286,9 +350,9 @@ pub(crate) fn take<'j>(value: &mut Json<'j>, path: &str) -> Option<Json<'j>> {
 pub(crate) fn at_mut<'v, 'j>(value: &'v mut Json<'j>, path: &str) -> Option<&'v mut Json<'j>> {
     match value {
         _ if path.is_empty() => Some(value),
-        Json::Object(members) => {
-            members.iter_mut().find_map(|(name, member)| at_mut(member, below(path, name)?))
-        }
+        Json::Object(members) => members
+            .iter_mut()
+            .find_map(|(name, member)| at_mut(member, below(path, name)?)),
         _ => None,
     }
 }

@@ -9,12 +9,28 @@ use crate::slot::Slot;
 use crate::{Compiled, Level};
 
 /// Formats that no empty text has, though the check leaves some of them to the API.
-const NEVER_EMPTY: [&str; 11] =
-    ["date", "date-time", "time", "duration", "uuid", "email", "uri", "url", "hostname", "ipv4", "ipv6"];
+const NEVER_EMPTY: [&str; 11] = [
+    "date",
+    "date-time",
+    "time",
+    "duration",
+    "uuid",
+    "email",
+    "uri",
+    "url",
+    "hostname",
+    "ipv4",
+    "ipv6",
+];
 
 impl Compiled {
     /// Whether the value is a model's way to give nothing for a parameter.
-    pub(crate) fn is_blank<'g>(&'g self, slot: &Slot, value: &Json<'_>, checker: &mut Checker<'g>) -> bool {
+    pub(crate) fn is_blank<'g>(
+        &'g self,
+        slot: &Slot,
+        value: &Json<'_>,
+        checker: &mut Checker<'g>,
+    ) -> bool {
         let is_optional_parameter = !matches!(slot.input.place, Place::Path | Place::Body)
             && slot.argument().is_some()
             && !slot.is_required();
@@ -23,8 +39,14 @@ impl Compiled {
             return false;
         }
         let schema = slot.input.schema(&self.app.schemas);
-        let is_documented = schema.choices().into_iter().flatten().any(|choice| choice.as_str() == Some(""));
-        let has_format = schema.format().is_some_and(|format| NEVER_EMPTY.contains(&format));
+        let is_documented = schema
+            .choices()
+            .into_iter()
+            .flatten()
+            .any(|choice| choice.as_str() == Some(""));
+        let has_format = schema
+            .format()
+            .is_some_and(|format| NEVER_EMPTY.contains(&format));
         !is_documented && (has_format || !checker.run(&mut Json::string(""), &schema).is_empty())
     }
 
@@ -33,7 +55,10 @@ impl Compiled {
         let operation = &self.action().operation;
         let is_in_form = slot.input.place == Place::Body
             && !slot.input.is_whole_body()
-            && operation.body.as_ref().is_some_and(|body| body.kind == BodyKind::Form);
+            && operation
+                .body
+                .as_ref()
+                .is_some_and(|body| body.kind == BodyKind::Form);
         let is_in_pairs = is_in_form || slot.input.place == Place::Query;
         if !is_in_pairs && slot.input.place != Place::Path {
             return None;
@@ -41,7 +66,10 @@ impl Compiled {
         let decode = |value: &Json<'_>| decode(value.as_str()?, is_in_pairs).map(Json::string);
         let decoded = match value {
             Json::Array(items) if items.iter().any(|item| decode(item).is_some()) => Json::Array(
-                items.iter().map(|item| decode(item).unwrap_or_else(|| item.to_static())).collect(),
+                items
+                    .iter()
+                    .map(|item| decode(item).unwrap_or_else(|| item.to_static()))
+                    .collect(),
             ),
             _ => decode(value)?,
         };
@@ -53,7 +81,9 @@ impl Compiled {
         let action = self.action();
         let settings = action.settings.inputs.get(&slot.input.key());
         says_to_encode(slot.input.description(&action.operation, &self.app.schemas))
-            || settings.and_then(|settings| settings.description.as_deref()).is_some_and(says_to_encode)
+            || settings
+                .and_then(|settings| settings.description.as_deref())
+                .is_some_and(says_to_encode)
     }
 }
 
@@ -71,8 +101,10 @@ fn says_to_encode(description: &str) -> bool {
         description
     );
     // Of two encodings, the agent's is the first and binding's the second.
-    let wants_two =
-        regex_is_match!(r"(?i-u)\bdoubl[ey][- ](\w+[- ])?encod|encod\w* (\w+ )?twice", description);
+    let wants_two = regex_is_match!(
+        r"(?i-u)\bdoubl[ey][- ](\w+[- ])?encod|encod\w* (\w+ )?twice",
+        description
+    );
     names_encoding && !is_denied && !wants_two
 }
 
@@ -86,6 +118,10 @@ fn decode(text: &str, is_in_pairs: bool) -> Option<String> {
     if has_bare_percent || text.contains("://") {
         return None;
     }
-    let spaced = if is_in_pairs { text.replace('+', " ") } else { text.to_owned() };
+    let spaced = if is_in_pairs {
+        text.replace('+', " ")
+    } else {
+        text.to_owned()
+    };
     Some(percent_decode_str(&spaced).decode_utf8().ok()?.into_owned())
 }

@@ -70,16 +70,30 @@ pub struct Policy {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { write: Decision::Ask, confirm: Guarded::Ask, delete: Guarded::Block }
+        Self {
+            write: Decision::Ask,
+            confirm: Guarded::Ask,
+            delete: Guarded::Block,
+        }
     }
 }
 
 impl Policy {
     /// The loosest there is, which tightens nothing.
-    pub const OPEN: Self = Self { write: Decision::Allow, confirm: Guarded::Ask, delete: Guarded::Ask };
+    pub const OPEN: Self = Self {
+        write: Decision::Allow,
+        confirm: Guarded::Ask,
+        delete: Guarded::Ask,
+    };
 
     pub fn decide(self, level: Level) -> Decision {
-        let guarded = |choice| if choice == Guarded::Ask { Decision::Ask } else { Decision::Block };
+        let guarded = |choice| {
+            if choice == Guarded::Ask {
+                Decision::Ask
+            } else {
+                Decision::Block
+            }
+        };
         match level {
             Level::Read => Decision::Allow,
             Level::Write => self.write,

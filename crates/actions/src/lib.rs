@@ -41,8 +41,8 @@ use footbridge_api::words;
 
 pub use advice::Advice;
 pub use app::{
-    Action, ActionRef, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview, Reason,
-    Settings, SourceInfo, ToolMode,
+    Action, ActionRef, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview,
+    Reason, Settings, SourceInfo, ToolMode,
 };
 pub use arguments::{CheckedArguments, Refusal};
 pub use combination::{Combination, Share, free_prefix};
@@ -61,7 +61,9 @@ pub use request::{Payload, Request, undisguised};
 pub use review::{Change, ChangeKind};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use secrets::without_secrets;
-pub use shape::{Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult};
+pub use shape::{
+    Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult,
+};
 pub use sign_in::{Auth, Credential, CredentialError};
 pub use suggestion::Suggestion;
 pub use test::Test;

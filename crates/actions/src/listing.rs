@@ -9,8 +9,12 @@ pub const REQUEST_CAPABILITY: &str = "request_capability";
 pub const SEARCH_ACTIONS: &str = "search_actions";
 pub const RUN_READ_ACTION: &str = "run_read_action";
 pub const RUN_ACTION: &str = "run_action";
-pub(crate) const BUILT_IN_TOOLS: [&str; 4] =
-    [REQUEST_CAPABILITY, SEARCH_ACTIONS, RUN_READ_ACTION, RUN_ACTION];
+pub(crate) const BUILT_IN_TOOLS: [&str; 4] = [
+    REQUEST_CAPABILITY,
+    SEARCH_ACTIONS,
+    RUN_READ_ACTION,
+    RUN_ACTION,
+];
 
 /// With more actions on, search replaces the list.
 pub(crate) const MAX_LISTED: usize = 40;
@@ -29,7 +33,9 @@ pub trait Catalog {
 }
 
 pub(crate) fn how_to_search() -> String {
-    format!("Find an action with {SEARCH_ACTIONS}, then run it with {RUN_READ_ACTION} or {RUN_ACTION}.")
+    format!(
+        "Find an action with {SEARCH_ACTIONS}, then run it with {RUN_READ_ACTION} or {RUN_ACTION}."
+    )
 }
 
 /// Where the list is over its room, the largest tools give up detail first.
@@ -40,7 +46,10 @@ pub(crate) fn list(actions: &[&Compiled]) -> Vec<Tool> {
         if tools.iter().map(Tool::size).sum::<usize>() <= room {
             break;
         }
-        let too_large = tools.par_iter_mut().zip(actions).filter(|(tool, _)| tool.size() > aim);
+        let too_large = tools
+            .par_iter_mut()
+            .zip(actions)
+            .filter(|(tool, _)| tool.size() > aim);
         too_large.for_each(|(tool, action)| *tool = action.tool_within(aim));
     }
     tools
@@ -60,15 +69,20 @@ pub(crate) fn search_result(
     });
     let actions: Vec<_> = described.collect();
     let note = match actions.len() {
-        0 => {
-            Some(format!("No action matches. Try other words, or report the need with {REQUEST_CAPABILITY}."))
-        }
+        0 => Some(format!(
+            "No action matches. Try other words, or report the need with {REQUEST_CAPABILITY}."
+        )),
         shown if shown < found.len() || (shown == crate::MAX_RESULTS && limit > shown) => {
-            Some(format!("Only the best {shown} fit in one result. Search with more exact words for others."))
+            Some(format!(
+                "Only the best {shown} fit in one result. Search with more exact words for others."
+            ))
         }
         _ => None,
     };
-    ToolResult { note, ..ToolResult::text(json!({"actions": actions}).to_string()) }
+    ToolResult {
+        note,
+        ..ToolResult::text(json!({"actions": actions}).to_string())
+    }
 }
 
 /// `levels` are those of the actions.
@@ -84,7 +98,9 @@ pub(crate) fn search_tools(name: &str, levels: impl Iterator<Item = Level> + Clo
     }});
     let mut run_action = Tool::new(
         RUN_ACTION,
-        &format!("Runs an action of {name} that changes something. The user may be asked to approve it."),
+        &format!(
+            "Runs an action of {name} that changes something. The user may be asked to approve it."
+        ),
         run.clone(),
         highest.max(Level::Write),
     );

@@ -56,18 +56,30 @@ impl Compiled {
     pub fn input_outline(&self) -> Vec<InputOutline> {
         let (action, graph) = (self.action(), &self.app.schemas);
         let outline = |((name, input), slot): ((String, crate::inputs::Input), &Slot)| {
-            let settings = action.settings.inputs.get(&input.key()).cloned().unwrap_or_default();
+            let settings = action
+                .settings
+                .inputs
+                .get(&input.key())
+                .cloned()
+                .unwrap_or_default();
             InputOutline {
                 key: input.key(),
                 name,
-                description: text::shorten(&text::plain(input.description(&action.operation, graph)), 200),
+                description: text::shorten(
+                    &text::plain(input.description(&action.operation, graph)),
+                    200,
+                ),
                 required: input.required,
                 is_in_path: input.place == Place::Path,
                 is_editable: slot.is_listed() || settings.pinned.is_some(),
                 settings,
             }
         };
-        tool::named_inputs(action, graph).into_iter().zip(&self.slots).map(outline).collect()
+        tool::named_inputs(action, graph)
+            .into_iter()
+            .zip(&self.slots)
+            .map(outline)
+            .collect()
     }
 
     pub fn field_outline(&self) -> Vec<FieldNode> {
@@ -79,7 +91,10 @@ impl Compiled {
     fn mark_fields(&self, nodes: &mut [FieldNode], parent: Option<&Trail<'_>>) {
         let hidden = &self.hiding.hidden;
         for node in nodes {
-            let trail = Trail { name: &node.name, parent };
+            let trail = Trail {
+                name: &node.name,
+                parent,
+            };
             let is_shown = self.hiding.shown.has(&trail) && !hidden.has_anchored(&trail);
             node.is_hidden = !is_shown && (node.is_hidden || hidden.has(&trail));
             node.is_untrusted = self.untrusted.has(&trail);
@@ -90,10 +105,18 @@ impl Compiled {
 
 /// The fields that the docs describe, of which only those with a secret's name are hidden.
 pub(crate) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<FieldNode> {
-    let Some(answer) = operation.response.as_ref().and_then(|response| response.schema) else {
+    let Some(answer) = operation
+        .response
+        .as_ref()
+        .and_then(|response| response.schema)
+    else {
         return Vec::new();
     };
-    Walk { open: Vec::new(), room: MAX_FIELDS }.fields_of(&record_in(graph.combined(answer)), "")
+    Walk {
+        open: Vec::new(),
+        room: MAX_FIELDS,
+    }
+    .fields_of(&record_in(graph.combined(answer)), "")
 }
 
 struct Walk {
@@ -126,13 +149,31 @@ impl Walk {
         let path = format!("{parent}{name}");
         let is_hidden = secrets::is_secret(name) && schema.likely_types().has(Types::STRING);
         let record = record_in(schema);
-        let repeats = self.open.iter().find(|(ids, _)| ids == record.ids()).map(|(_, above)| above.clone());
-        let children =
-            if repeats.is_some() { Vec::new() } else { self.fields_of(&record, &format!("{path}.")) };
-        FieldNode { name: name.to_owned(), path, is_hidden, is_untrusted: false, children, repeats }
+        let repeats = self
+            .open
+            .iter()
+            .find(|(ids, _)| ids == record.ids())
+            .map(|(_, above)| above.clone());
+        let children = if repeats.is_some() {
+            Vec::new()
+        } else {
+            self.fields_of(&record, &format!("{path}."))
+        };
+        FieldNode {
+            name: name.to_owned(),
+            path,
+            is_hidden,
+            is_untrusted: false,
+            children,
+            repeats,
+        }
     }
 }
 
 fn record_in(schema: Combined<'_>) -> Combined<'_> {
-    if schema.likely_types() == Types::ARRAY { schema.items() } else { schema }
+    if schema.likely_types() == Types::ARRAY {
+        schema.items()
+    } else {
+        schema
+    }
 }

@@ -30,40 +30,74 @@ pub struct Previewed {
 }
 
 /// The input of `change` that gives a read's input its value: at the same place in the same path, or of the same name.
-fn giver<'i>(change: &Action, given: &[&'i Input], read: &Action, wanted: &Input) -> Option<&'i Input> {
-    let (own, theirs) = (Template::parse(&change.operation.path), Template::parse(&read.operation.path));
-    let shared = own.segments.iter().zip(&theirs.segments).take_while(|(own, theirs)| {
-        own.iter().map(|part| part.text()).eq(theirs.iter().map(|part| part.text()))
-    });
+fn giver<'i>(
+    change: &Action,
+    given: &[&'i Input],
+    read: &Action,
+    wanted: &Input,
+) -> Option<&'i Input> {
+    let (own, theirs) = (
+        Template::parse(&change.operation.path),
+        Template::parse(&read.operation.path),
+    );
+    let shared = own
+        .segments
+        .iter()
+        .zip(&theirs.segments)
+        .take_while(|(own, theirs)| {
+            own.iter()
+                .map(|part| part.text())
+                .eq(theirs.iter().map(|part| part.text()))
+        });
     let mut pairs = shared.flat_map(|(own, theirs)| own.iter().zip(theirs));
     let in_path = pairs
         .find(|(_, theirs)| wanted.place == Place::Path && theirs.input() == Some(&wanted.wire))
         .and_then(|(own, _)| own.input());
     let is_named = |input: &&&Input| {
-        in_path.map_or(input.wire == wanted.wire, |name| input.place == Place::Path && input.wire == name)
+        in_path.map_or(input.wire == wanted.wire, |name| {
+            input.place == Place::Path && input.wire == name
+        })
     };
-    given.iter().find(is_named).copied().filter(|_| wanted.required)
+    given
+        .iter()
+        .find(is_named)
+        .copied()
+        .filter(|_| wanted.required)
 }
 
 impl App {
     fn previewer(&self, preview: &Preview) -> Option<(usize, &Action)> {
-        self.actions.iter().enumerate().find(|(_, other)| other.operation.endpoint() == preview.endpoint)
+        self.actions
+            .iter()
+            .enumerate()
+            .find(|(_, other)| other.operation.endpoint() == preview.endpoint)
     }
 
     pub(crate) fn preview_problem(&self, change: &Action, preview: &Preview) -> Option<String> {
-        let Some((_, read)) = self.previewer(preview).filter(|(_, read)| read.settings.level == Level::Read)
+        let Some((_, read)) = self
+            .previewer(preview)
+            .filter(|(_, read)| read.settings.level == Level::Read)
         else {
-            return Some(format!("its preview, {}, is not a read action", preview.endpoint));
+            return Some(format!(
+                "its preview, {}, is not a read action",
+                preview.endpoint
+            ));
         };
         let given = inputs::of(&change.operation, &self.schemas);
-        let is_pinned =
-            |input: &Input| read.settings.inputs.get(&input.key()).is_some_and(|own| own.pinned.is_some());
+        let is_pinned = |input: &Input| {
+            read.settings
+                .inputs
+                .get(&input.key())
+                .is_some_and(|own| own.pinned.is_some())
+        };
         let lacks = |input: &Input| {
             input.place == Place::Path
                 && !is_pinned(input)
                 && giver(change, &Vec::from_iter(&given), read, input).is_none()
         };
-        let missing = inputs::of(&read.operation, &self.schemas).into_iter().find(lacks)?;
+        let missing = inputs::of(&read.operation, &self.schemas)
+            .into_iter()
+            .find(lacks)?;
         Some(format!(
             "its preview, {}, needs {}, which it has no input for",
             read.settings.name, missing.wire
@@ -72,7 +106,9 @@ impl App {
 
     /// Where the docs list a read's fields, a preview cannot choose another.
     pub(crate) fn unknown_preview_field(&self, read: &Action, field: &str) -> Option<String> {
-        let mut schema = self.schemas.combined(read.operation.response.as_ref()?.schema?);
+        let mut schema = self
+            .schemas
+            .combined(read.operation.response.as_ref()?.schema?);
         for step in field.split('.') {
             if !schema.has_properties() || schema.branches().next().is_some() {
                 return None;
@@ -91,7 +127,10 @@ impl App {
     }
 
     pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
-        let reads = self.actions.iter().filter(|other| lacks_preview(change) && can_preview(other));
+        let reads = self
+            .actions
+            .iter()
+            .filter(|other| lacks_preview(change) && can_preview(other));
         let mut at_same_path = reads.filter(|read| read.operation.path == change.operation.path);
         Some(&at_same_path.next()?.settings.name)
     }
@@ -116,13 +155,19 @@ impl Release {
         arguments: &CheckedArguments<'_>,
     ) -> Option<(&Compiled, Json<'static>)> {
         let read = self
-            .compiled(self.app().previewer(change.action().settings.preview.as_ref()?)?.0)
+            .compiled(
+                self.app()
+                    .previewer(change.action().settings.preview.as_ref()?)?
+                    .0,
+            )
             .filter(|read| read.level() == Level::Read)?;
         let given: Vec<_> = change.slots.iter().map(|slot| &slot.input).collect();
         let mut values = Json::Object(Vec::new());
         let listed = read.slots.iter().filter(|slot| slot.is_listed());
         for (name, wanted) in listed.map(|slot| (slot.name(), &slot.input)) {
-            let Some(input) = giver(change.action(), &given, read.action(), wanted) else { continue };
+            let Some(input) = giver(change.action(), &given, read.action(), wanted) else {
+                continue;
+            };
             let parameter = change
                 .slots
                 .iter()
@@ -134,7 +179,9 @@ impl Release {
             value.into_iter().for_each(|value| {
                 values.set(
                     name.to_owned(),
-                    value.scalar_text().map_or(value.to_static(), |text| Json::string(text.to_owned())),
+                    value
+                        .scalar_text()
+                        .map_or(value.to_static(), |text| Json::string(text.to_owned())),
                 )
             });
         }
@@ -145,8 +192,13 @@ impl Release {
 impl Compiled {
     pub fn previewed(&self, arguments: &CheckedArguments<'_>, answer: &str) -> Previewed {
         let answer = Json::parse(answer).unwrap_or_default();
-        let chosen =
-            self.action().settings.preview.as_ref().map(|preview| preview.fields.clone()).unwrap_or_default();
+        let chosen = self
+            .action()
+            .settings
+            .preview
+            .as_ref()
+            .map(|preview| preview.fields.clone())
+            .unwrap_or_default();
         let body = arguments.body.clone().unwrap_or_default();
         let changed: Vec<_> = body
             .members()
@@ -166,11 +218,19 @@ impl Compiled {
             .map(|(name, _)| name.to_string())
             .take(6)
             .collect();
-        let watched = [&chosen, &changed].into_iter().find(|fields| !fields.is_empty()).unwrap_or(&others);
+        let watched = [&chosen, &changed]
+            .into_iter()
+            .find(|fields| !fields.is_empty())
+            .unwrap_or(&others);
         let names: indexmap::IndexSet<_> = watched.iter().chain(&changed).chain(&others).collect();
         let text = |holder: &Json<'_>, field: &str| fields::at(holder, field).map(Json::to_text);
-        let short =
-            |text: String| if text.chars().nth(300).is_some() { format!("{text:.300}…") } else { text };
+        let short = |text: String| {
+            if text.chars().nth(300).is_some() {
+                format!("{text:.300}…")
+            } else {
+                text
+            }
+        };
         let row = |field: &String| PreviewRow {
             now: text(&answer, field).map_or("(not given)".into(), short),
             new: text(&body, field).map(short),
@@ -178,7 +238,10 @@ impl Compiled {
         };
         let print = Sha256::digest(format!(
             "{:?}",
-            watched.iter().map(|field| text(&answer, field)).collect::<Vec<_>>()
+            watched
+                .iter()
+                .map(|field| text(&answer, field))
+                .collect::<Vec<_>>()
         ));
         Previewed {
             rows: names.into_iter().take(MAX_ROWS).map(row).collect(),

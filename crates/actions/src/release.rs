@@ -32,11 +32,18 @@ pub struct Release {
 impl Release {
     pub fn new(app: App) -> Self {
         let is_callable = |action: &Action| {
-            action.settings.is_on() && app.settings.policy.decide(action.settings.level) != Decision::Block
+            action.settings.is_on()
+                && app.settings.policy.decide(action.settings.level) != Decision::Block
         };
-        let callable = app.actions.iter().enumerate().filter(|(_, action)| is_callable(action));
+        let callable = app
+            .actions
+            .iter()
+            .enumerate()
+            .filter(|(_, action)| is_callable(action));
         Self {
-            callable: callable.map(|(at, action)| (action.settings.name.clone(), at)).collect(),
+            callable: callable
+                .map(|(at, action)| (action.settings.name.clone(), at))
+                .collect(),
             compiled: app.actions.iter().map(|_| OnceLock::new()).collect(),
             credentials: CredentialInputs::new(
                 &app.settings.auth,
@@ -78,14 +85,21 @@ impl Release {
             .settings;
         Some(match &settings.left_out {
             Some(left_out) => format!("{name} is switched off. {}", left_out.detail),
-            None => format!("{name} is blocked by the app's policy for the level {}.", settings.level),
+            None => format!(
+                "{name} is blocked by the app's policy for the level {}.",
+                settings.level
+            ),
         })
     }
 
     /// Any action by its position, on or not.
     pub fn compiled(&self, at: usize) -> Option<&Compiled> {
         let action = self.app.actions.get(at)?;
-        Some(self.compiled.get(at)?.get_or_init(|| Box::new(self.compile(action))))
+        Some(
+            self.compiled
+                .get(at)?
+                .get_or_init(|| Box::new(self.compile(action))),
+        )
     }
 
     /// Keeps nothing, for a walk over all of an app's actions.
@@ -120,7 +134,10 @@ impl Release {
                 false => {
                     let places: Vec<_> = self.callable().map(|(at, _)| at).collect();
                     listing::list(
-                        &places.into_par_iter().filter_map(|at| self.compiled(at)).collect::<Vec<_>>(),
+                        &places
+                            .into_par_iter()
+                            .filter_map(|at| self.compiled(at))
+                            .collect::<Vec<_>>(),
                     )
                 }
             };
@@ -136,16 +153,26 @@ impl Release {
             .filter(|(_, action)| action.settings.level == Level::Read)
             .filter_map(|(at, _)| self.compiled(at));
         let is_about_user = |read: &Compiled| {
-            words::any_in("me my current whoami self account profile", &words::split(read.name()))
+            words::any_in(
+                "me my current whoami self account profile",
+                &words::split(read.name()),
+            )
         };
-        reads.filter(|read| read.slots.iter().all(|slot| !slot.is_required())).min_by_key(|read| {
-            (!App::needs_sign_in(&read.action().operation), !is_about_user(read), read.slots.len())
-        })
+        reads
+            .filter(|read| read.slots.iter().all(|slot| !slot.is_required()))
+            .min_by_key(|read| {
+                (
+                    !App::needs_sign_in(&read.action().operation),
+                    !is_about_user(read),
+                    read.slots.len(),
+                )
+            })
     }
 
     /// As it is in the list, where it may have given up detail.
     pub fn shown_tool(&self, action: &Compiled) -> Tool {
-        self.listed_tool(action.name()).map_or_else(|| action.tool(), Tool::clone)
+        self.listed_tool(action.name())
+            .map_or_else(|| action.tool(), Tool::clone)
     }
 
     /// The list is in the order of the actions.
@@ -165,7 +192,8 @@ impl Release {
                 let inputs = self.inputs(action);
                 let references = inputs.passing(|input, _| {
                     input.required
-                        && (input.place == Place::Path || words::squash(&input.wire).ends_with("id"))
+                        && (input.place == Place::Path
+                            || words::squash(&input.wire).ends_with("id"))
                 });
                 names.extend(references.map(|input| words::squash(&input.wire)));
             }
@@ -180,11 +208,20 @@ impl Release {
     /// As [`App::suggested_preview`], for a walk over all actions.
     pub(crate) fn suggested_preview(&self, change: &Action) -> Option<&str> {
         let reads = self.reads.get_or_init(|| {
-            let reads =
-                self.app.actions.iter().enumerate().filter(|(_, action)| preview::can_preview(action));
-            reads.rev().map(|(at, read)| (read.operation.path.clone(), at)).collect()
+            let reads = self
+                .app
+                .actions
+                .iter()
+                .enumerate()
+                .filter(|(_, action)| preview::can_preview(action));
+            reads
+                .rev()
+                .map(|(at, read)| (read.operation.path.clone(), at))
+                .collect()
         });
-        let at = reads.get(&change.operation.path).filter(|_| preview::lacks_preview(change))?;
+        let at = reads
+            .get(&change.operation.path)
+            .filter(|_| preview::lacks_preview(change))?;
         Some(&self.app.actions.get(*at)?.settings.name)
     }
 
@@ -197,10 +234,17 @@ impl Release {
         let settings = &self.app.settings;
         let how = self.uses_search().then(listing::how_to_search);
         let parts = [
-            format!("Actions for {}. {}", settings.name, settings.description).trim().to_owned(),
+            format!("Actions for {}. {}", settings.name, settings.description)
+                .trim()
+                .to_owned(),
             settings.notes.clone(),
         ];
-        parts.into_iter().chain(how).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+        parts
+            .into_iter()
+            .chain(how)
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 }
 
@@ -212,7 +256,10 @@ impl Catalog for Release {
     fn search(&self, request: &str, limit: usize) -> ToolResult {
         let found = self.find(request, limit.min(crate::MAX_RESULTS));
         listing::search_result(
-            &found.iter().filter_map(|at| self.compiled(*at)).collect::<Vec<_>>(),
+            &found
+                .iter()
+                .filter_map(|at| self.compiled(*at))
+                .collect::<Vec<_>>(),
             limit,
             |_, tool| tool,
         )
@@ -223,6 +270,7 @@ impl Catalog for Release {
     }
 
     fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.callable().map(|(_, action)| action.settings.name.as_str())
+        self.callable()
+            .map(|(_, action)| action.settings.name.as_str())
     }
 }

@@ -8,7 +8,9 @@ use footbridge_api::Warning;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::{Action, Advice, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, Release, Tool};
+use crate::{
+    Action, Advice, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, Release, Tool,
+};
 
 #[derive(Serialize)]
 pub struct Report<'r> {
@@ -73,7 +75,8 @@ impl<'r> Deref for ActionReport<'r> {
     type Target = ActionDetails<'r>;
 
     fn deref(&self) -> &Self::Target {
-        self.details.get_or_init(|| Box::new(self.release.action_details(self.action)))
+        self.details
+            .get_or_init(|| Box::new(self.release.action_details(self.action)))
     }
 }
 
@@ -93,9 +96,28 @@ impl Serialize for ActionReport<'_> {
             #[serde(skip_serializing_if = "Option::is_none")]
             line: Option<usize>,
         }
-        let &Self { name, method, path, on, level, left_out, line, .. } = self;
+        let &Self {
+            name,
+            method,
+            path,
+            on,
+            level,
+            left_out,
+            line,
+            ..
+        } = self;
         let details = self.release.action_details(self.action);
-        Written { name, method, path, on, level, details, left_out, line }.serialize(serializer)
+        Written {
+            name,
+            method,
+            path,
+            on,
+            level,
+            details,
+            left_out,
+            line,
+        }
+        .serialize(serializer)
     }
 }
 
@@ -110,7 +132,10 @@ impl Release {
 
     pub fn action_report(&self, at: usize) -> Option<ActionReport<'_>> {
         let action = self.app().actions.get(at)?;
-        let Action { operation, settings } = action;
+        let Action {
+            operation,
+            settings,
+        } = action;
         Some(ActionReport {
             name: &settings.name,
             method: &operation.method,
@@ -126,11 +151,15 @@ impl Release {
     }
 
     fn action_details<'r>(&'r self, action: &'r Action) -> ActionDetails<'r> {
-        let Action { operation, settings } = action;
+        let Action {
+            operation,
+            settings,
+        } = action;
         let compiled = self.compile(action);
         let tool = self.shown_tool(&compiled);
-        let line_of =
-            |(name, key): (&str, String)| Some((name.to_owned(), *operation.input_lines.get(&key)?));
+        let line_of = |(name, key): (&str, String)| {
+            Some((name.to_owned(), *operation.input_lines.get(&key)?))
+        };
         ActionDetails {
             description: tool.description,
             input_schema: tool.input_schema,
@@ -159,7 +188,9 @@ impl Release {
             needs_review: app.settings.needs_review,
             policy: app.settings.policy,
             tool_list: self.tool_list(),
-            actions: (0..app.actions.len()).filter_map(|at| self.action_report(at)).collect(),
+            actions: (0..app.actions.len())
+                .filter_map(|at| self.action_report(at))
+                .collect(),
             warnings: &app.warnings,
             advice: self.advice(),
         }

@@ -9,8 +9,11 @@ use sha2::{Digest, Sha256};
 
 use crate::sign_in::{Carrier, Credential, Form, SignIn};
 
-pub(crate) const UNRESERVED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+pub(crate) const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 const IN_KEY: &AsciiSet = &UNRESERVED.remove(b'$');
 
 /// Makes any text plain data in a path, a query or a form.
@@ -43,7 +46,10 @@ pub struct Pair {
 
 impl Pair {
     pub(crate) fn new(key: &str, encoded_value: &str) -> Self {
-        Self { key: key.to_owned(), text: format!("{}={encoded_value}", utf8_percent_encode(key, IN_KEY)) }
+        Self {
+            key: key.to_owned(),
+            text: format!("{}={encoded_value}", utf8_percent_encode(key, IN_KEY)),
+        }
     }
 }
 
@@ -71,7 +77,11 @@ pub struct FormPart {
 }
 
 fn joined(pairs: &[Pair]) -> String {
-    pairs.iter().map(|pair| pair.text.as_str()).collect::<Vec<_>>().join("&")
+    pairs
+        .iter()
+        .map(|pair| pair.text.as_str())
+        .collect::<Vec<_>>()
+        .join("&")
 }
 
 impl Payload {
@@ -95,31 +105,53 @@ pub fn undisguised(text: &str) -> String {
             || ('\u{e0000}'..='\u{e007f}').contains(&letter)
     };
     let shown = |letter: char| {
-        if is_deceptive(letter) { letter.escape_unicode().collect() } else { letter.to_string() }
+        if is_deceptive(letter) {
+            letter.escape_unicode().collect()
+        } else {
+            letter.to_string()
+        }
     };
     text.chars().map(shown).collect()
 }
 
 fn multipart(parts: &[FormPart]) -> (String, String) {
     // No text can contain its own hash, so no value can end its part early.
-    let hash =
-        parts.iter().fold(Sha256::new(), |hash, part| hash.chain_update(&part.name).chain_update(&part.text));
-    let boundary: String = hash.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect();
+    let hash = parts.iter().fold(Sha256::new(), |hash, part| {
+        hash.chain_update(&part.name).chain_update(&part.text)
+    });
+    let boundary: String = hash
+        .finalize()
+        .iter()
+        .take(16)
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     let mut body = String::new();
-    for FormPart { name, text, is_json } in parts {
+    for FormPart {
+        name,
+        text,
+        is_json,
+    } in parts
+    {
         const IN_NAME: &AsciiSet = &percent_encoding::CONTROLS.add(b'"').add(b'\\');
         let escaped = |letter: char| match letter.is_ascii() {
             true => utf8_percent_encode(&letter.to_string(), IN_NAME).to_string(),
             false => letter.to_string(),
         };
         let name: String = name.chars().map(escaped).collect();
-        let media_type = if *is_json { "Content-Type: application/json\r\n" } else { "" };
+        let media_type = if *is_json {
+            "Content-Type: application/json\r\n"
+        } else {
+            ""
+        };
         let _ = write!(
             body,
             "--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"\r\n{media_type}\r\n{text}\r\n"
         );
     }
-    (format!("multipart/form-data; boundary={boundary}"), format!("{body}--{boundary}--\r\n"))
+    (
+        format!("multipart/form-data; boundary={boundary}"),
+        format!("{body}--{boundary}--\r\n"),
+    )
 }
 
 impl Request {
@@ -130,8 +162,12 @@ impl Request {
 
     /// The headers that the action's inputs make, with the cookies as one.
     pub fn header_lines(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
-        let cookies = (!self.cookies.is_empty()).then(|| ("Cookie", self.cookies.join("; ").into()));
-        self.headers.iter().map(|(name, value)| (name.as_str(), value.into())).chain(cookies)
+        let cookies =
+            (!self.cookies.is_empty()).then(|| ("Cookie", self.cookies.join("; ").into()));
+        self.headers
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.into()))
+            .chain(cookies)
     }
 
     /// The request as a person is shown it, which is also what an approval is bound to.
@@ -141,7 +177,11 @@ impl Request {
             let _ = write!(text, "\n{name}: {value}");
         }
         if let Some((media_type, body)) = self.payload.written() {
-            let _ = write!(text, "\nContent-Type: {media_type}\n\n{}", body.replace("\r\n", "\n"));
+            let _ = write!(
+                text,
+                "\nContent-Type: {media_type}\n\n{}",
+                body.replace("\r\n", "\n")
+            );
         }
         undisguised(&text)
     }
@@ -155,11 +195,18 @@ impl Request {
     pub(crate) fn sign(&mut self, sign_in: &SignIn, credential: &Credential) {
         if sign_in.or_basic && credential.is_name_and_password() {
             return self.carry(
-                &Carrier { place: Place::Header, name: "Authorization".into(), form: Form::Basic },
+                &Carrier {
+                    place: Place::Header,
+                    name: "Authorization".into(),
+                    form: Form::Basic,
+                },
                 credential,
             );
         }
-        sign_in.carriers.iter().for_each(|carrier| self.carry(carrier, credential));
+        sign_in
+            .carriers
+            .iter()
+            .for_each(|carrier| self.carry(carrier, credential));
     }
 
     fn carry(&mut self, carrier: &Carrier, credential: &Credential) {
@@ -170,19 +217,28 @@ impl Request {
         };
         match (carrier.place, &mut self.payload) {
             (Place::Path, _) => {
-                self.path = self.path.replace(&format!("{{{name}}}"), &encode(&secret).replace("%3A", ":"))
+                self.path = self
+                    .path
+                    .replace(&format!("{{{name}}}"), &encode(&secret).replace("%3A", ":"))
             }
             (Place::Query, _) => set(&mut self.query),
             (Place::Header, _) => {
-                self.headers.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+                self.headers
+                    .retain(|(other, _)| !other.eq_ignore_ascii_case(name));
                 self.headers.push((name.clone(), secret));
             }
-            (Place::Cookie, _) => self.cookies.push(format!("{name}={}", secret.replace(';', "%3B"))),
+            (Place::Cookie, _) => self
+                .cookies
+                .push(format!("{name}={}", secret.replace(';', "%3B"))),
             (Place::Body, Payload::Form(pairs)) => set(pairs),
-            (Place::Body, Payload::Json { value, .. }) => value.set(name.clone(), Json::string(secret)),
-            (Place::Body, Payload::Multipart(parts)) => {
-                parts.push(FormPart { name: name.clone(), text: secret, is_json: false })
+            (Place::Body, Payload::Json { value, .. }) => {
+                value.set(name.clone(), Json::string(secret))
             }
+            (Place::Body, Payload::Multipart(parts)) => parts.push(FormPart {
+                name: name.clone(),
+                text: secret,
+                is_json: false,
+            }),
             (Place::Body, Payload::None | Payload::Text { .. }) => {}
         }
     }

@@ -60,8 +60,10 @@ fn shown(value: &impl Serialize) -> String {
 
 impl Review {
     fn add(&mut self, kind: ChangeKind, message: impl Display) {
-        let message =
-            self.action.as_ref().map_or_else(|| message.to_string(), |name| format!("{name}: {message}"));
+        let message = self
+            .action
+            .as_ref()
+            .map_or_else(|| message.to_string(), |name| format!("{name}: {message}"));
         self.changes.push(Change {
             kind,
             risk: kind <= ChangeKind::NewAction,
@@ -70,9 +72,18 @@ impl Review {
         });
     }
 
-    fn compare<T: PartialEq + Serialize>(&mut self, kind: ChangeKind, what: impl Display, old: &T, new: &T) {
+    fn compare<T: PartialEq + Serialize>(
+        &mut self,
+        kind: ChangeKind,
+        what: impl Display,
+        old: &T,
+        new: &T,
+    ) {
         if old != new {
-            self.add(kind, format!("{what} changes from {} to {}", shown(old), shown(new)));
+            self.add(
+                kind,
+                format!("{what} changes from {} to {}", shown(old), shown(new)),
+            );
         }
     }
 
@@ -103,13 +114,19 @@ impl Review {
         self.compare_sets(
             &before.hosts,
             &after.hosts,
-            [(Tightened, "is no longer an allowed host"), (NewHost, "is a new host")],
+            [
+                (Tightened, "is no longer an allowed host"),
+                (NewHost, "is a new host"),
+            ],
         );
         self.compare_sets(
             &before.hidden,
             &after.hidden,
             [
-                (ChangeKind::FieldShown, "is no longer hidden in every action"),
+                (
+                    ChangeKind::FieldShown,
+                    "is no longer hidden in every action",
+                ),
                 (Tightened, "is now hidden in every action"),
             ],
         );
@@ -117,28 +134,65 @@ impl Review {
             self.add(Setting, "the actions are marked as reviewed");
         }
         self.compare(SignIn, "the sign-in method", &before.auth, &after.auth);
-        self.compare(SignIn, "the credential", &before.credentials, &after.credentials);
+        self.compare(
+            SignIn,
+            "the credential",
+            &before.credentials,
+            &after.credentials,
+        );
         self.compare(SignIn, "OAuth", &before.oauth, &after.oauth);
         self.compare(
-            if after.approve_on_page { Tightened } else { PolicyLoosened },
+            if after.approve_on_page {
+                Tightened
+            } else {
+                PolicyLoosened
+            },
             "approving only on a page",
             &before.approve_on_page,
             &after.approve_on_page,
         );
-        self.compare(Wording, "the list of example requests", &before.examples, &after.examples);
-        self.compare(Setting, "the timeout", &before.timeout_seconds, &after.timeout_seconds);
+        self.compare(
+            Wording,
+            "the list of example requests",
+            &before.examples,
+            &after.examples,
+        );
+        self.compare(
+            Setting,
+            "the timeout",
+            &before.timeout_seconds,
+            &after.timeout_seconds,
+        );
         self.compare(Setting, "the tool mode", &before.tools, &after.tools);
         self.compare(Wording, "the app's name", &before.name, &after.name);
-        self.compare(Wording, "the app's description", &before.description, &after.description);
-        self.compare(Wording, "the text of the notes for agents", &before.notes, &after.notes);
+        self.compare(
+            Wording,
+            "the app's description",
+            &before.description,
+            &after.description,
+        );
+        self.compare(
+            Wording,
+            "the text of the notes for agents",
+            &before.notes,
+            &after.notes,
+        );
     }
 
     fn settings(&mut self, old: &Settings, new: &Settings) {
-        use ChangeKind::{FieldShown, InputFreed, LevelLowered, Renamed, Request, Tightened, Wording};
+        use ChangeKind::{
+            FieldShown, InputFreed, LevelLowered, Renamed, Request, Tightened, Wording,
+        };
         if old.level != new.level {
-            let (kind, verb) =
-                if new.level < old.level { (LevelLowered, "lowered") } else { (Tightened, "raised") };
-            self.add(kind, format!("the level is {verb} from {} to {}", old.level, new.level));
+            let (kind, verb) = if new.level < old.level {
+                (LevelLowered, "lowered")
+            } else {
+                (Tightened, "raised")
+            };
+            self.add(
+                kind,
+                format!("the level is {verb} from {} to {}", old.level, new.level),
+            );
         }
         self.compare_sets(
             &old.hidden,
@@ -148,7 +202,10 @@ impl Review {
         self.compare_sets(
             &old.unhidden,
             &new.unhidden,
-            [(Tightened, "is hidden again, as in every action"), (FieldShown, UNHIDDEN)],
+            [
+                (Tightened, "is hidden again, as in every action"),
+                (FieldShown, UNHIDDEN),
+            ],
         );
         self.compare_sets(
             &old.shown,
@@ -167,19 +224,33 @@ impl Review {
             ],
         );
         self.compare(Renamed, "the name", &old.name, &new.name);
-        self.compare(Wording, "the description", &old.description, &new.description);
+        self.compare(
+            Wording,
+            "the description",
+            &old.description,
+            &new.description,
+        );
         self.compare(Request, "the paging", &old.paging, &new.paging);
         let preview = |settings: &Settings| {
-            settings.preview.as_ref().map(|Preview { endpoint, fields }| match fields.as_slice() {
-                [] => endpoint.clone(),
-                _ => format!("{} of {endpoint}", fields.join(", ")),
-            })
+            settings
+                .preview
+                .as_ref()
+                .map(|Preview { endpoint, fields }| match fields.as_slice() {
+                    [] => endpoint.clone(),
+                    _ => format!("{} of {endpoint}", fields.join(", ")),
+                })
         };
         self.compare(Request, "the preview", &preview(old), &preview(new));
         self.compare(Request, "the order", &old.order, &new.order);
         let unedited = InputSettings::default();
-        for key in old.inputs.keys().chain(new.inputs.keys()).collect::<BTreeSet<_>>() {
-            let [before, after] = [old, new].map(|settings| settings.inputs.get(key).unwrap_or(&unedited));
+        for key in old
+            .inputs
+            .keys()
+            .chain(new.inputs.keys())
+            .collect::<BTreeSet<_>>()
+        {
+            let [before, after] =
+                [old, new].map(|settings| settings.inputs.get(key).unwrap_or(&unedited));
             let pin = |own: &InputSettings| own.pinned.as_ref().map(Json::to_text);
             match (pin(before), pin(after)) {
 (Some(value), Some(_)) if after.dormant && !before.dormant => self.add(InputFreed, format!("{key}, which was pinned to {value}, is gone from the docs. Pin any input that takes its place")),
@@ -197,9 +268,17 @@ impl Review {
                 (true, false) => self.add(Tightened, format!("{key} may no longer hold slashes")),
                 _ => {}
             }
-            let name =
-                |own: &InputSettings| own.name.clone().or_else(|| Some(key.split_once('.')?.1.to_owned()));
-            self.compare(Renamed, format!("the name of {key}"), &name(before), &name(after));
+            let name = |own: &InputSettings| {
+                own.name
+                    .clone()
+                    .or_else(|| Some(key.split_once('.')?.1.to_owned()))
+            };
+            self.compare(
+                Renamed,
+                format!("the name of {key}"),
+                &name(before),
+                &name(after),
+            );
             self.compare(
                 Wording,
                 format!("the description of {key}"),
@@ -221,9 +300,17 @@ impl Review {
             );
         }
         if before.operation.server != after.operation.server {
-            self.compare(ChangeKind::NewHost, "its server", &old.server(), &new.server());
+            self.compare(
+                ChangeKind::NewHost,
+                "its server",
+                &old.server(),
+                &new.server(),
+            );
         }
-        if old.app.hidden_in(&before.settings).eq(new.app.hidden_in(&after.settings))
+        if old
+            .app
+            .hidden_in(&before.settings)
+            .eq(new.app.hidden_in(&after.settings))
             && before.settings.shown == after.settings.shown
         {
             let marked = |action: &Compiled| {
@@ -237,7 +324,10 @@ impl Review {
                 &marked(old),
                 &marked(new),
                 [
-                    (ChangeKind::FieldShown, "is no longer documented as a secret"),
+                    (
+                        ChangeKind::FieldShown,
+                        "is no longer documented as a secret",
+                    ),
                     (ChangeKind::Tightened, "is now hidden"),
                 ],
             );
@@ -250,7 +340,10 @@ impl Review {
             (&after.operation, &new.app.schemas),
             &mut self.same_schemas,
         ) {
-            self.add(ChangeKind::Request, "its inputs or docs have changed in the source");
+            self.add(
+                ChangeKind::Request,
+                "its inputs or docs have changed in the source",
+            );
         }
     }
 
@@ -265,8 +358,10 @@ impl Release {
     pub fn changes_from(&self, old: Option<&Release>) -> Vec<Change> {
         let (mut review, app) = (Review::default(), self.app());
         let earlier = old.map(Release::app);
-        let counterparts =
-            earlier.map_or_else(|| vec![None; app.actions.len()], |earlier| app.predecessors(earlier));
+        let counterparts = earlier.map_or_else(
+            || vec![None; app.actions.len()],
+            |earlier| app.predecessors(earlier),
+        );
         let mut kept = BTreeSet::new();
         let paired = app.actions.iter().zip(counterparts);
         for (action, counterpart) in paired.filter(|(action, _)| action.settings.is_on()) {
@@ -301,13 +396,18 @@ impl Release {
             None => review.first_release(app),
         }
         let size = |release: &Release| {
-            format!("{} tools and {} characters", release.tools().len(), release.tool_list().characters)
+            format!(
+                "{} tools and {} characters",
+                release.tools().len(),
+                release.tool_list().characters
+            )
         };
         match old.map(size) {
             Some(before) if before == size(self) => {}
-            Some(before) => {
-                review.add(ChangeKind::ListSize, format!("the list goes from {before} to {}", size(self)))
-            }
+            Some(before) => review.add(
+                ChangeKind::ListSize,
+                format!("the list goes from {before} to {}", size(self)),
+            ),
             None => review.add(ChangeKind::ListSize, format!("the list has {}", size(self))),
         }
         review.finish()
@@ -317,7 +417,10 @@ impl Release {
 impl Review {
     /// With nothing earlier to compare it to, its risks are where it departs from the rules.
     fn new_action(&mut self, release: &Release, action: &Action) {
-        let Action { operation, settings } = action;
+        let Action {
+            operation,
+            settings,
+        } = action;
         let app = release.app();
         let usual = draft::level_with(operation, &release.inputs(action), &app.schemas);
         if settings.level < usual {
@@ -329,14 +432,28 @@ impl Review {
         self.compare_sets(
             &[],
             &settings.shown,
-            [(ChangeKind::FieldShown, "is now shown, even if it holds a secret"); 2],
+            [(
+                ChangeKind::FieldShown,
+                "is now shown, even if it holds a secret",
+            ); 2],
         );
-        self.compare_sets(&[], &settings.unhidden, [(ChangeKind::FieldShown, UNHIDDEN); 2]);
-        let blocked =
-            if app.settings.policy.decide(settings.level) == Decision::Block { ", blocked" } else { "" };
+        self.compare_sets(
+            &[],
+            &settings.unhidden,
+            [(ChangeKind::FieldShown, UNHIDDEN); 2],
+        );
+        let blocked = if app.settings.policy.decide(settings.level) == Decision::Block {
+            ", blocked"
+        } else {
+            ""
+        };
         self.add(
             ChangeKind::NewAction,
-            format!("a new action ({}{blocked}), {}", settings.level, operation.endpoint()),
+            format!(
+                "a new action ({}{blocked}), {}",
+                settings.level,
+                operation.endpoint()
+            ),
         );
     }
 
@@ -344,13 +461,15 @@ impl Review {
         for host in app.settings.base_url.iter().chain(&app.settings.hosts) {
             self.add(ChangeKind::NewHost, format!("{host} is a new host"));
         }
-        for level in Level::ALL
-            .into_iter()
-            .filter(|level| app.settings.policy.decide(*level) < crate::Policy::default().decide(*level))
-        {
+        for level in Level::ALL.into_iter().filter(|level| {
+            app.settings.policy.decide(*level) < crate::Policy::default().decide(*level)
+        }) {
             self.add(
                 ChangeKind::PolicyLoosened,
-                format!("the policy for {level} is {}", app.settings.policy.decide(level)),
+                format!(
+                    "the policy for {level} is {}",
+                    app.settings.policy.decide(level)
+                ),
             );
         }
     }
@@ -389,7 +508,10 @@ impl App {
         for (action, before) in self.actions.iter().zip(&counterparts) {
             review.action = Some(action.settings.name.clone());
             let Some(before) = before.and_then(|at| old.actions.get(at)) else {
-                review.add(ChangeKind::NewAction, format!("it is added, as {}", action.operation.endpoint()));
+                review.add(
+                    ChangeKind::NewAction,
+                    format!("it is added, as {}", action.operation.endpoint()),
+                );
                 continue;
             };
             match (before.settings.is_on(), action.settings.is_on()) {
@@ -400,7 +522,12 @@ impl App {
             review.settings(&before.settings, &action.settings);
         }
         let kept: BTreeSet<_> = counterparts.into_iter().flatten().collect();
-        for (_, gone) in old.actions.iter().enumerate().filter(|(at, _)| !kept.contains(at)) {
+        for (_, gone) in old
+            .actions
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !kept.contains(at))
+        {
             review.action = Some(gone.settings.name.clone());
             review.add(ChangeKind::ActionRemoved, "it is removed");
         }
@@ -414,13 +541,24 @@ impl App {
         unedited.settings = self.settings.clone();
         // An edit is lost where going from the replacement to this app would make it again.
         let missing = self.edits_since(replacement);
-        let is_missing: BTreeSet<_> = missing.iter().map(|change| (&change.action, change.kind)).collect();
-        let counterparts = self.counterparts(replacement.actions.iter().map(|action| &action.operation));
-        let gone = self.actions.iter().zip(counterparts).filter(|(_, counterpart)| counterpart.is_none());
-        let is_gone: BTreeSet<_> = gone.map(|(action, _)| Some(action.settings.name.clone())).collect();
+        let is_missing: BTreeSet<_> = missing
+            .iter()
+            .map(|change| (&change.action, change.kind))
+            .collect();
+        let counterparts =
+            self.counterparts(replacement.actions.iter().map(|action| &action.operation));
+        let gone = self
+            .actions
+            .iter()
+            .zip(counterparts)
+            .filter(|(_, counterpart)| counterpart.is_none());
+        let is_gone: BTreeSet<_> = gone
+            .map(|(action, _)| Some(action.settings.name.clone()))
+            .collect();
         let mut edits = self.edits_since(&unedited);
-        edits
-            .retain(|edit| is_missing.contains(&(&edit.action, edit.kind)) || is_gone.contains(&edit.action));
+        edits.retain(|edit| {
+            is_missing.contains(&(&edit.action, edit.kind)) || is_gone.contains(&edit.action)
+        });
         edits
     }
 }

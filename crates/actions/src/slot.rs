@@ -46,7 +46,14 @@ pub(crate) struct PagingInput {
 
 impl Slot {
     pub fn new(input: Input, role: Role) -> Self {
-        Self { input, role, spans: false, demands_slash: OnceLock::new(), fallback: None, paging: None }
+        Self {
+            input,
+            role,
+            spans: false,
+            demands_slash: OnceLock::new(),
+            fallback: None,
+            paging: None,
+        }
     }
 
     /// The name under which an agent may give the value.
@@ -115,11 +122,17 @@ pub(crate) fn assign(
 fn add_fallbacks(slots: &mut [Slot], app: &App, action: &Action) {
     let graph = &app.schemas;
     let body = action.operation.body.as_ref();
-    let in_body =
-        LazyCell::new(|| body.map(|body| graph.combined(body.schema).required()).unwrap_or_default());
-    for slot in slots.iter_mut().filter(|slot| slot.argument().is_some() && slot.paging.is_none()) {
+    let in_body = LazyCell::new(|| {
+        body.map(|body| graph.combined(body.schema).required())
+            .unwrap_or_default()
+    });
+    for slot in slots
+        .iter_mut()
+        .filter(|slot| slot.argument().is_some() && slot.paging.is_none())
+    {
         let input = &slot.input;
-        let is_required = || input.required || (input.place == Place::Body && in_body.contains(&*input.wire));
+        let is_required =
+            || input.required || (input.place == Place::Body && in_body.contains(&*input.wire));
         slot.fallback = fallback::of(input, is_required, action, graph);
     }
 }

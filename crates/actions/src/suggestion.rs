@@ -41,13 +41,16 @@ fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
             && !docs.contains(word.trim_matches(|letter: char| !letter.is_alphanumeric()))
     };
     let short = crate::undisguised(text::split_at_sentence(&said, length).0);
-    Some(short).filter(|short| short.contains(char::is_alphabetic) && !short.split(' ').any(is_foreign))
+    Some(short)
+        .filter(|short| short.contains(char::is_alphabetic) && !short.split(' ').any(is_foreign))
 }
 
 /// A rule in other words may be another rule, so each one of the docs' stays as it was written.
 fn with_rules(mut said: String, docs: &str) -> String {
     let is_example = |sentence: &str| sentence.contains(['`', '"']) || sentence.contains(" '");
-    for sentence in text::sentences(docs).filter(|sentence| text::is_rule(sentence) || is_example(sentence)) {
+    for sentence in
+        text::sentences(docs).filter(|sentence| text::is_rule(sentence) || is_example(sentence))
+    {
         let bare = sentence.trim_end_matches('.');
         if !text::sentences(&said).any(|own| own.trim_end_matches('.').eq_ignore_ascii_case(bare)) {
             said = format!("{} {sentence}", text::with_stop(said));
@@ -73,11 +76,16 @@ impl Settings {
 
 impl App {
     pub fn take_picks(&mut self, names: &[String]) {
-        for Action { settings, .. } in
-            self.actions.iter_mut().filter(|action| action.settings.may_be_picked())
+        for Action { settings, .. } in self
+            .actions
+            .iter_mut()
+            .filter(|action| action.settings.may_be_picked())
         {
-            settings.left_out =
-                (!names.iter().take(MAX_PICKED).any(|name| *name == settings.name)).then(LeftOut::not_picked);
+            settings.left_out = (!names
+                .iter()
+                .take(MAX_PICKED)
+                .any(|name| *name == settings.name))
+            .then(LeftOut::not_picked);
         }
     }
 
@@ -87,7 +95,9 @@ impl App {
             .actions
             .iter()
             .zip(&self.actions)
-            .filter(|(old, new)| old.settings.name != new.settings.name && old.settings.name.contains('_'))
+            .filter(|(old, new)| {
+                old.settings.name != new.settings.name && old.settings.name.contains('_')
+            })
             .map(|(old, new)| (old.settings.name.as_str(), new.settings.name.clone()))
             .collect();
         for Action { settings, .. } in &mut self.actions {
@@ -108,23 +118,35 @@ impl App {
 
     /// Gives whether any wording could be used.
     pub fn take_suggestion(&mut self, name: &str, suggestion: &Suggestion) -> bool {
-        let Some((at, mut action)) =
-            self.position(name).ok().and_then(|at| Some((at, self.actions.get(at)?.clone())))
+        let Some((at, mut action)) = self
+            .position(name)
+            .ok()
+            .and_then(|at| Some((at, self.actions.get(at)?.clone())))
         else {
             return false;
         };
         let (inputs, graph) = (tool::named_inputs(&action, &self.schemas), &self.schemas);
-        let Action { operation, settings } = &mut action;
+        let Action {
+            operation,
+            settings,
+        } = &mut action;
         let docs = Some(settings.description.clone())
             .filter(|own| *own != draft::undescribed(operation, name))
             .unwrap_or_default();
-        let description =
-            cleaned(&suggestion.description, &docs, DESCRIPTION_LENGTH).map(|said| with_rules(said, &docs));
+        let description = cleaned(&suggestion.description, &docs, DESCRIPTION_LENGTH)
+            .map(|said| with_rules(said, &docs));
         let mut is_used = description.is_some();
-        description.into_iter().for_each(|description| settings.description = description);
+        description
+            .into_iter()
+            .for_each(|description| settings.description = description);
         for InputWording { name, description } in &suggestion.inputs {
-            let Some((_, input)) = inputs.iter().find(|(own, _)| own == name) else { continue };
-            let edited = settings.inputs.get(&input.key()).and_then(|own| own.description.clone());
+            let Some((_, input)) = inputs.iter().find(|(own, _)| own == name) else {
+                continue;
+            };
+            let edited = settings
+                .inputs
+                .get(&input.key())
+                .and_then(|own| own.description.clone());
             let docs = edited.unwrap_or_else(|| text::plain(input.description(operation, graph)));
             // Past the limit on an edit, the docs' own text stays.
             if let Some(said) = cleaned(description, &docs, INPUT_LENGTH)
@@ -140,14 +162,23 @@ impl App {
                 && !BUILT_IN_TOOLS.contains(&new.as_str())
                 && self.position(new).is_err()
         };
-        suggestion.name.iter().filter(is_free).for_each(|new| settings.name.clone_from(new));
+        suggestion
+            .name
+            .iter()
+            .filter(is_free)
+            .for_each(|new| settings.name.clone_from(new));
         // A policy can be looser for a higher level, and a read that is another action's preview must stay one.
         let is_preview = self.actions.iter().any(|other| {
-            other.settings.preview.as_ref().is_some_and(|preview| preview.endpoint == operation.endpoint())
+            other
+                .settings
+                .preview
+                .as_ref()
+                .is_some_and(|preview| preview.endpoint == operation.endpoint())
         });
         let is_raise = |level: &Level| {
             *level > settings.level
-                && self.settings.policy.decide(*level) >= self.settings.policy.decide(settings.level)
+                && self.settings.policy.decide(*level)
+                    >= self.settings.policy.decide(settings.level)
                 && !is_preview
         };
         if let Some(level) = Level::ALL

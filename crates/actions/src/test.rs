@@ -18,7 +18,11 @@ pub struct Test {
     #[serde(deserialize_with = "Option::deserialize")]
     pub action: Option<String>,
     /// Those that are not named are not checked.
-    #[serde(default, deserialize_with = "or_none", skip_serializing_if = "IndexMap::is_empty")]
+    #[serde(
+        default,
+        deserialize_with = "or_none",
+        skip_serializing_if = "IndexMap::is_empty"
+    )]
     pub inputs: IndexMap<String, Json<'static>>,
     #[serde(default, skip_serializing_if = "footbridge_api::is_default")]
     pub model_written: bool,
@@ -38,16 +42,21 @@ fn is_pattern(value: &Json<'_>) -> bool {
 fn matches(expected: &Json<'_>, given: &Json<'_>) -> bool {
     match (expected, given) {
         _ if expected.as_str() == Some(ANY) => !given.is_null(),
-        (Json::Object(members), Json::Object(_)) => {
-            members.iter().all(|(name, expected)| matches(expected, given.get(name).unwrap_or(&Json::Null)))
-        }
+        (Json::Object(members), Json::Object(_)) => members
+            .iter()
+            .all(|(name, expected)| matches(expected, given.get(name).unwrap_or(&Json::Null))),
         (Json::Array(expected), Json::Array(given)) => {
             expected.len() == given.len()
-                && expected.iter().zip(given).all(|(expected, given)| matches(expected, given))
+                && expected
+                    .iter()
+                    .zip(given)
+                    .all(|(expected, given)| matches(expected, given))
         }
         _ => {
             check::canonical(expected) == check::canonical(given)
-                || expected.scalar_text().is_some_and(|text| Some(text) == given.scalar_text())
+                || expected
+                    .scalar_text()
+                    .is_some_and(|text| Some(text) == given.scalar_text())
         }
     }
 }
@@ -73,9 +82,12 @@ impl Release {
                 && Types::NUMBER.has(input.schema(&self.app().schemas).likely_types())
         };
         let action = test.action.as_deref().and_then(|name| self.action(name));
-        action
-            .is_some_and(|action| action.slots.iter().any(|slot| slot.is_listed() && is_number(&slot.input)))
-            && !test.request.contains(char::is_numeric)
+        action.is_some_and(|action| {
+            action
+                .slots
+                .iter()
+                .any(|slot| slot.is_listed() && is_number(&slot.input))
+        }) && !test.request.contains(char::is_numeric)
     }
 
     /// With its values as the action reads them, or why no agent could pass it.
@@ -85,9 +97,9 @@ impl Release {
         }
         let Some(name) = &test.action else {
             return match test.inputs.first() {
-                Some((input, _)) => {
-                    Err(format!("it expects no action, so it cannot expect the input {input:.80}"))
-                }
+                Some((input, _)) => Err(format!(
+                    "it expects no action, so it cannot expect the input {input:.80}"
+                )),
                 None => Ok(test),
             };
         };
@@ -120,15 +132,23 @@ impl Compiled {
             }
             None => Err(format!(
                 "is not one that an agent can give. Those are: {}",
-                check::listed(self.slots.iter().filter(|slot| slot.is_listed()).map(|slot| slot.name()))
+                check::listed(
+                    self.slots
+                        .iter()
+                        .filter(|slot| slot.is_listed())
+                        .map(|slot| slot.name())
+                )
             )),
         }
     }
 
     fn read_value(&self, value: &mut Json<'_>, schema: &Combined<'_>) -> Result<(), String> {
         if !is_pattern(value) {
-            let problems =
-                if value.is_null() { Vec::new() } else { Checker::new(&self.patterns).run(value, schema) };
+            let problems = if value.is_null() {
+                Vec::new()
+            } else {
+                Checker::new(&self.patterns).run(value, schema)
+            };
             return problems.first().map_or(Ok(()), |problem| {
                 Err(format!(
                     "could never have that value: {}",
@@ -137,8 +157,9 @@ impl Compiled {
             });
         }
         match value {
-            Json::Object(members) if schema.types().has(Types::OBJECT) => {
-                members.iter_mut().try_for_each(|(name, part)| match schema.property(name) {
+            Json::Object(members) if schema.types().has(Types::OBJECT) => members
+                .iter_mut()
+                .try_for_each(|(name, part)| match schema.property(name) {
                     Some(property) => self.read_value(part, &property),
                     None if schema.others() == footbridge_api::Others::Forbidden
                         && schema.open_choice().is_none() =>
@@ -146,11 +167,10 @@ impl Compiled {
                         Err(format!("has no field {name:.80}"))
                     }
                     None => Ok(()),
-                })
-            }
-            Json::Array(items) if schema.types().has(Types::ARRAY) => {
-                items.iter_mut().try_for_each(|item| self.read_value(item, &schema.items()))
-            }
+                }),
+            Json::Array(items) if schema.types().has(Types::ARRAY) => items
+                .iter_mut()
+                .try_for_each(|item| self.read_value(item, &schema.items())),
             Json::String(_) => Ok(()),
             _ => Err("takes another type of value".into()),
         }
@@ -170,7 +190,10 @@ impl Compiled {
                     format!("was {:.100}", value.to_text())
                 };
                 return Err(Refusal {
-                    message: format!("{name} {was}, and the test expects {:.100}.", expected.to_text()),
+                    message: format!(
+                        "{name} {was}, and the test expects {:.100}.",
+                        expected.to_text()
+                    ),
                     arguments: vec![name.clone()],
                 });
             }
@@ -191,7 +214,10 @@ impl Compiled {
             .map(|schema| made_up("", &schema, &self.field_outline(), test))
             .filter(|answer| answer.is_object() || answer.is_array());
         match answer.unwrap_or_else(|| {
-            Json::Object(vec![("id".into(), known_id("id", test).unwrap_or(Json::count(1)))])
+            Json::Object(vec![(
+                "id".into(),
+                known_id("id", test).unwrap_or(Json::count(1)),
+            )])
         }) {
             list @ Json::Array(_) if self.action().settings.paging.is_some() => {
                 Json::Object(vec![("items".into(), list)])
@@ -207,8 +233,10 @@ fn known_id(field: &str, test: &Test) -> Option<Json<'static>> {
             .last()
             .is_some_and(|word| words::is_in("id ids number index key slug sha uuid", word))
     };
-    let mut ids =
-        test.inputs.iter().filter(|(name, value)| is_id(field) && is_id(name) && !is_pattern(value));
+    let mut ids = test
+        .inputs
+        .iter()
+        .filter(|(name, value)| is_id(field) && is_id(name) && !is_pattern(value));
     ids.clone()
         .find(|(name, _)| words::squash(name) == words::squash(field))
         .or_else(|| ids.next())
@@ -219,26 +247,41 @@ fn made_up(name: &str, schema: &Combined<'_>, fields: &[FieldNode], test: &Test)
     let types = schema.likely_types();
     if types == Types::ARRAY {
         let item = Some(schema.items()).filter(|item| item.likely_types() != Types::ARRAY);
-        return Json::Array(item.iter().map(|item| made_up(name, item, fields, test)).collect());
+        return Json::Array(
+            item.iter()
+                .map(|item| made_up(name, item, fields, test))
+                .collect(),
+        );
     }
     if schema.has_properties() {
         // Records within records would only make the answer long.
-        let shown = fields
-            .iter()
-            .filter(|field| !field.is_hidden && (field.children.is_empty() || !field.path.contains('.')));
+        let shown = fields.iter().filter(|field| {
+            !field.is_hidden && (field.children.is_empty() || !field.path.contains('.'))
+        });
         let member = |field: &FieldNode| {
             Some((
                 field.name.clone().into(),
-                made_up(&field.name, &schema.property(&field.name)?, &field.children, test),
+                made_up(
+                    &field.name,
+                    &schema.property(&field.name)?,
+                    &field.children,
+                    test,
+                ),
             ))
         };
         let mut members: Vec<_> = shown.collect();
         members.sort_by_key(|field| !words::is_in("id number name title", &field.name));
         return Json::Object(
-            members.into_iter().filter_map(member).take(if name.is_empty() { 20 } else { 8 }).collect(),
+            members
+                .into_iter()
+                .filter_map(member)
+                .take(if name.is_empty() { 20 } else { 8 })
+                .collect(),
         );
     }
-    let choice = schema.choices().and_then(|choices| choices.first().map(|choice| (*choice).clone()));
+    let choice = schema
+        .choices()
+        .and_then(|choices| choices.first().map(|choice| (*choice).clone()));
     known_id(name, test).or(choice).unwrap_or_else(|| match () {
         () if types.has(Types::STRING) && words::is_in("name title", name) => {
             Json::string("The one that the user means")

@@ -22,7 +22,11 @@ impl Schemas {
     }
 
     pub fn combine(&self, ids: &[SchemaId]) -> Combined<'_> {
-        let mut combined = Combined { graph: self, members: Vec::new(), open: Vec::new() };
+        let mut combined = Combined {
+            graph: self,
+            members: Vec::new(),
+            open: Vec::new(),
+        };
         combined.join(ids);
         combined
     }
@@ -68,15 +72,20 @@ impl<'a> Combined<'a> {
     /// The first choice that is still to be made, unless the combination already includes one of
     /// its branches, as a subtype does when its parent lists the subtypes.
     pub fn open_choice(&self) -> Option<&'a Alternatives> {
-        self.open
-            .iter()
-            .copied()
-            .find(|group| !group.branches.iter().any(|branch| self.members.contains(branch)))
+        self.open.iter().copied().find(|group| {
+            !group
+                .branches
+                .iter()
+                .any(|branch| self.members.contains(branch))
+        })
     }
 
     /// This combination once for each branch of [`Self::open_choice`].
     pub fn branches(&self) -> impl Iterator<Item = Combined<'a>> + use<'a, '_> {
-        self.open_choice().into_iter().flat_map(|group| &group.branches).map(|branch| self.with(*branch))
+        self.open_choice()
+            .into_iter()
+            .flat_map(|group| &group.branches)
+            .map(|branch| self.with(*branch))
     }
 
     pub fn with(&self, id: SchemaId) -> Self {
@@ -87,7 +96,8 @@ impl<'a> Combined<'a> {
 
     /// The types that the members allow, before any branch is chosen.
     pub fn types(&self) -> Types {
-        self.members().fold(Types::ANY, |types, schema| types & schema.types)
+        self.members()
+            .fold(Types::ANY, |types, schema| types & schema.types)
     }
 
     /// [`Self::types`], or where the source gives none, what its other keywords imply.
@@ -96,7 +106,9 @@ impl<'a> Combined<'a> {
         if types != Types::ANY {
             types
         } else if let Some(choices) = self.choices() {
-            choices.into_iter().fold(Types::NONE, |types, choice| types | Types::of(choice))
+            choices
+                .into_iter()
+                .fold(Types::NONE, |types, choice| types | Types::of(choice))
         } else if self.has_properties() || matches!(self.others(), Others::Allowed(_)) {
             Types::OBJECT
         } else if self.members().any(|schema| schema.items.is_some()) {
@@ -130,7 +142,8 @@ impl<'a> Combined<'a> {
 
     /// Whether a value is the bytes of a file, or a list of files.
     pub fn is_file(&self) -> bool {
-        let is_binary = |one: &Combined<'_>| one.format() == Some("binary") && one.types().has(Types::STRING);
+        let is_binary =
+            |one: &Combined<'_>| one.format() == Some("binary") && one.types().has(Types::STRING);
         is_binary(self) || is_binary(&self.items())
     }
 
@@ -139,7 +152,10 @@ impl<'a> Combined<'a> {
     }
 
     pub fn description(&self) -> &'a str {
-        self.members().map(|schema| &*schema.description).find(|text| !text.is_empty()).unwrap_or_default()
+        self.members()
+            .map(|schema| &*schema.description)
+            .find(|text| !text.is_empty())
+            .unwrap_or_default()
     }
 
     pub fn format(&self) -> Option<&'a str> {
@@ -156,7 +172,10 @@ impl<'a> Combined<'a> {
 
     /// The values that every member with a list of choices allows.
     pub fn choices(&self) -> Option<Vec<&'a Json<'static>>> {
-        let mut lists = self.members().map(|schema| &schema.choices).filter(|list| !list.is_empty());
+        let mut lists = self
+            .members()
+            .map(|schema| &schema.choices)
+            .filter(|list| !list.is_empty());
         let mut choices: Vec<_> = lists.next()?.iter().collect();
         for list in lists {
             let allowed: IndexSet<_> = list.iter().collect();
@@ -184,22 +203,36 @@ impl<'a> Combined<'a> {
 
     pub fn property(&self, name: &str) -> Option<Combined<'a>> {
         let declared = self.members().flat_map(|schema| &schema.properties);
-        let ids: Vec<_> = declared.filter(|(key, _)| &**key == name).map(|(_, id)| *id).collect();
+        let ids: Vec<_> = declared
+            .filter(|(key, _)| &**key == name)
+            .map(|(_, id)| *id)
+            .collect();
         (!ids.is_empty()).then(|| self.graph.combine(&ids))
     }
 
     pub fn required(&self) -> IndexSet<&'a str> {
-        self.members().flat_map(|schema| &schema.required).map(|name| &**name).collect()
+        self.members()
+            .flat_map(|schema| &schema.required)
+            .map(|name| &**name)
+            .collect()
     }
 
     /// What goes for properties that no member lists. Read strictly, `additionalProperties: false` in
     /// one member would forbid the other members' properties, which no author means.
     pub fn others(&self) -> Others {
-        let mut said = self.members().map(|schema| schema.others).filter(|others| *others != Others::Unsaid);
+        let mut said = self
+            .members()
+            .map(|schema| schema.others)
+            .filter(|others| *others != Others::Unsaid);
         said.next().unwrap_or_default()
     }
 
     pub fn items(&self) -> Combined<'a> {
-        self.graph.combine(&self.members().filter_map(|schema| schema.items).collect::<Vec<_>>())
+        self.graph.combine(
+            &self
+                .members()
+                .filter_map(|schema| schema.items)
+                .collect::<Vec<_>>(),
+        )
     }
 }

@@ -14,8 +14,8 @@ pub mod words;
 pub use combined::Combined;
 pub use json::Json;
 pub use model::{
-    Api, Body, BodyKind, Operation, Parameter, Place, Requirement, Response, Scheme, SchemeKind, Style,
-    Warning, is_json_media_type,
+    Api, Body, BodyKind, Operation, Parameter, Place, Requirement, Response, Scheme, SchemeKind,
+    Style, Warning, is_json_media_type,
 };
 pub use operation::is_reserved_header;
 pub use schema::{Alternatives, Others, Rule, Schema, SchemaId, Schemas, Types};

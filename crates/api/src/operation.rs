@@ -9,7 +9,9 @@ const RESERVED_HEADERS: &str = "accept content-type authorization accept-encodin
     x-method-override x-original-url x-rewrite-url";
 
 pub fn is_reserved_header(name: &str) -> bool {
-    RESERVED_HEADERS.split(' ').any(|header| header.eq_ignore_ascii_case(name))
+    RESERVED_HEADERS
+        .split(' ')
+        .any(|header| header.eq_ignore_ascii_case(name))
 }
 
 impl<S> Operation<S> {
@@ -20,19 +22,32 @@ impl<S> Operation<S> {
 
     /// The same for two descriptions of one endpoint, whatever they call its placeholders.
     pub fn identity(&self) -> String {
-        let outside_braces = self.path.trim().split(['{', '}']).step_by(2).collect::<Vec<_>>().join("{}");
+        let outside_braces = self
+            .path
+            .trim()
+            .split(['{', '}'])
+            .step_by(2)
+            .collect::<Vec<_>>()
+            .join("{}");
         format!("{} {}", self.method, outside_braces.trim_matches('/'))
     }
 
     /// Why its method and path cannot be sent.
     pub fn endpoint_problem(&self) -> Option<String> {
         let template = Template::parse(&self.path);
-        let is_dots =
-            |text: &str| matches!(text.to_ascii_lowercase().replace("%2e", ".").as_str(), "." | "..");
+        let is_dots = |text: &str| {
+            matches!(
+                text.to_ascii_lowercase().replace("%2e", ".").as_str(),
+                "." | ".."
+            )
+        };
         let is_method = http::Method::from_bytes(self.method.as_bytes()).is_ok()
             && !self.method.contains(char::is_lowercase);
         if !is_method || self.method == "CONNECT" {
-            Some(format!("{:?} is not a method that can be sent", self.method))
+            Some(format!(
+                "{:?} is not a method that can be sent",
+                self.method
+            ))
         } else if template.fixed_text().any(|text| text.contains(['{', '}']))
             || template.path_inputs().any(str::is_empty)
         {
@@ -51,18 +66,36 @@ impl<S> Operation<S> {
     /// Why no correct request can be built. Importers mend or report all of these themselves.
     pub fn problem(&self) -> Option<String> {
         let fills = |name: &str| {
-            self.parameters.iter().any(|one| one.place == Place::Path && one.name == name && one.required)
+            self.parameters
+                .iter()
+                .any(|one| one.place == Place::Path && one.name == name && one.required)
         };
-        let unfilled = Template::parse(&self.path).path_inputs().find(|name| !fills(name)).map(str::to_owned);
-        let misplaced = self.parameters.iter().find(|Parameter { name, place, .. }| match place {
-            Place::Header | Place::Cookie if http::HeaderName::from_bytes(name.as_bytes()).is_err() => true,
-            Place::Header => is_reserved_header(name),
-            Place::Body => true,
-            Place::Path | Place::Query | Place::Cookie => name.is_empty() || name == "_method",
-        });
+        let unfilled = Template::parse(&self.path)
+            .path_inputs()
+            .find(|name| !fills(name))
+            .map(str::to_owned);
+        let misplaced = self
+            .parameters
+            .iter()
+            .find(|Parameter { name, place, .. }| match place {
+                Place::Header | Place::Cookie
+                    if http::HeaderName::from_bytes(name.as_bytes()).is_err() =>
+                {
+                    true
+                }
+                Place::Header => is_reserved_header(name),
+                Place::Body => true,
+                Place::Path | Place::Query | Place::Cookie => name.is_empty() || name == "_method",
+            });
         self.endpoint_problem()
             .or(unfilled.map(|name| format!("no required path parameter fills {{{name}}}")))
-            .or(misplaced.map(|one| format!("{:?} cannot be a {} parameter", one.name, one.place.as_str())))
+            .or(misplaced.map(|one| {
+                format!(
+                    "{:?} cannot be a {} parameter",
+                    one.name,
+                    one.place.as_str()
+                )
+            }))
     }
 
     pub fn schemas(&self) -> impl Iterator<Item = &S> {
@@ -73,29 +106,46 @@ impl<S> Operation<S> {
     }
 
     pub fn map_schemas<T>(self, mut map: impl FnMut(S) -> T) -> Operation<T> {
-        let parameter =
-            |Parameter { name, place, description, required, deprecated, schema, style, allow_reserved }| {
-                Parameter {
-                    name,
-                    place,
-                    description,
-                    required,
-                    deprecated,
-                    schema: map(schema),
-                    style,
-                    allow_reserved,
-                }
-            };
-        Operation {
-            parameters: self.parameters.into_iter().map(parameter).collect(),
-            body: self.body.map(|Body { media_type, kind, description, required, schema, styles }| Body {
-                media_type,
-                kind,
+        let parameter = |Parameter {
+                             name,
+                             place,
+                             description,
+                             required,
+                             deprecated,
+                             schema,
+                             style,
+                             allow_reserved,
+                         }| {
+            Parameter {
+                name,
+                place,
                 description,
                 required,
+                deprecated,
                 schema: map(schema),
-                styles,
-            }),
+                style,
+                allow_reserved,
+            }
+        };
+        Operation {
+            parameters: self.parameters.into_iter().map(parameter).collect(),
+            body: self.body.map(
+                |Body {
+                     media_type,
+                     kind,
+                     description,
+                     required,
+                     schema,
+                     styles,
+                 }| Body {
+                    media_type,
+                    kind,
+                    description,
+                    required,
+                    schema: map(schema),
+                    styles,
+                },
+            ),
             response: self.response.map(|response| Response {
                 creates: response.creates,
                 media_types: response.media_types,

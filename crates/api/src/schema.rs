@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Json, is_default};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct SchemaId(u32);
 
 impl SchemaId {
@@ -27,7 +29,10 @@ pub struct Schemas {
 
 impl Default for Schemas {
     fn default() -> Self {
-        Self { any: Schema::default(), nodes: vec![Schema::of(Types::STRING)] }
+        Self {
+            any: Schema::default(),
+            nodes: vec![Schema::of(Types::STRING)],
+        }
     }
 }
 
@@ -62,7 +67,9 @@ impl Schemas {
         while let Some((original, copy)) = unfilled.pop() {
             let mut schema = other[original].clone();
             schema.visit_ids(|child| *child = place(self, *child, &mut unfilled));
-            self.get_mut(copy).into_iter().for_each(|slot| *slot = std::mem::take(&mut schema));
+            self.get_mut(copy)
+                .into_iter()
+                .for_each(|slot| *slot = std::mem::take(&mut schema));
         }
         root
     }
@@ -76,7 +83,13 @@ impl Schemas {
         known: &mut HashSet<(SchemaId, SchemaId)>,
     ) -> bool {
         let opened = |schema: &Schema| {
-            let (mut schema, mut children) = (Schema { name: None, ..schema.clone() }, Vec::new());
+            let (mut schema, mut children) = (
+                Schema {
+                    name: None,
+                    ..schema.clone()
+                },
+                Vec::new(),
+            );
             schema.visit_ids(|child| children.push(std::mem::take(child)));
             (schema, children)
         };
@@ -104,7 +117,10 @@ impl Index<SchemaId> for Schemas {
     type Output = Schema;
 
     fn index(&self, id: SchemaId) -> &Schema {
-        (id.0 as usize).checked_sub(1).and_then(|at| self.nodes.get(at)).unwrap_or(&self.any)
+        (id.0 as usize)
+            .checked_sub(1)
+            .and_then(|at| self.nodes.get(at))
+            .unwrap_or(&self.any)
     }
 }
 
@@ -166,14 +182,25 @@ impl Schema {
         if let Others::Allowed(id) = &mut self.others {
             visit(id);
         }
-        let branches = self.alternatives.iter_mut().flat_map(|group| &mut group.branches);
-        self.items.iter_mut().chain(&mut self.all_of).chain(branches).for_each(&mut visit);
+        let branches = self
+            .alternatives
+            .iter_mut()
+            .flat_map(|group| &mut group.branches);
+        self.items
+            .iter_mut()
+            .chain(&mut self.all_of)
+            .chain(branches)
+            .for_each(&mut visit);
         for rule in &mut self.rules {
             match rule {
                 Rule::PrefixItems(ids) => ids.iter_mut().for_each(&mut visit),
-                Rule::If { condition, then, otherwise } => {
-                    [condition, then, otherwise].into_iter().for_each(&mut visit)
-                }
+                Rule::If {
+                    condition,
+                    then,
+                    otherwise,
+                } => [condition, then, otherwise]
+                    .into_iter()
+                    .for_each(&mut visit),
                 Rule::Contains { schema: id, .. }
                 | Rule::PatternProperty(_, id)
                 | Rule::PropertyNames(id)
@@ -185,15 +212,29 @@ impl Schema {
     }
 
     pub fn of(types: Types) -> Self {
-        Self { types, ..Self::default() }
+        Self {
+            types,
+            ..Self::default()
+        }
     }
 
     /// The nodes that describe this value or a part of it.
     pub fn children(&self) -> impl Iterator<Item = SchemaId> {
-        let others = if let Others::Allowed(id) = self.others { Some(id) } else { None };
-        let branches = self.alternatives.iter().flat_map(|group| group.branches.iter().copied());
+        let others = if let Others::Allowed(id) = self.others {
+            Some(id)
+        } else {
+            None
+        };
+        let branches = self
+            .alternatives
+            .iter()
+            .flat_map(|group| group.branches.iter().copied());
         let properties = self.properties.iter().map(|(_, id)| *id);
-        properties.chain(others).chain(self.items).chain(self.all_of.iter().copied()).chain(branches)
+        properties
+            .chain(others)
+            .chain(self.items)
+            .chain(self.all_of.iter().copied())
+            .chain(branches)
     }
 }
 
@@ -278,7 +319,10 @@ impl Types {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|(_, known)| *known == name).map(|(types, _)| *types)
+        Self::NAMES
+            .iter()
+            .find(|(_, known)| *known == name)
+            .map(|(types, _)| *types)
     }
 
     /// The narrowest type of a value, going by how it is written.
@@ -300,9 +344,9 @@ impl Types {
 
     /// Each type in the set with its JSON Schema name.
     pub fn each(self) -> impl Iterator<Item = (Self, &'static str)> {
-        Self::NAMES
-            .into_iter()
-            .filter(move |(one, _)| self.has(*one) && !(*one == Self::INTEGER && self.has(Self::NUMBER)))
+        Self::NAMES.into_iter().filter(move |(one, _)| {
+            self.has(*one) && !(*one == Self::INTEGER && self.has(Self::NUMBER))
+        })
     }
 }
 

@@ -38,7 +38,14 @@ impl Template {
             Some((key, value)) => (key.to_owned(), Some(parts(value))),
             None => (pair.to_owned(), None),
         };
-        Self { segments, query: query.split('&').filter(|pair| !pair.is_empty()).map(pair).collect() }
+        Self {
+            segments,
+            query: query
+                .split('&')
+                .filter(|pair| !pair.is_empty())
+                .map(pair)
+                .collect(),
+        }
     }
 
     /// The names of the placeholders between the slashes.
@@ -55,9 +62,13 @@ impl Template {
     pub fn ends_with_input(&self) -> bool {
         let last = self.segments.iter().rfind(|segment| !segment.is_empty());
         last.is_some_and(|segment| {
-            let is_suffix = |text: &str| text.starts_with('.') || !text.contains(char::is_alphanumeric);
+            let is_suffix =
+                |text: &str| text.starts_with('.') || !text.contains(char::is_alphanumeric);
             // OData writes `/Pets({id})`.
-            let is_in_brackets = segment.last().and_then(Part::text).is_some_and(|end| end.ends_with(')'))
+            let is_in_brackets = segment
+                .last()
+                .and_then(Part::text)
+                .is_some_and(|end| end.ends_with(')'))
                 && segment.len() > 2;
             is_in_brackets
                 || (segment.first().is_some_and(|part| part.input().is_some())
@@ -68,11 +79,19 @@ impl Template {
 
 impl Part {
     pub fn input(&self) -> Option<&str> {
-        if let Self::Input { name, .. } = self { Some(name) } else { None }
+        if let Self::Input { name, .. } = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 }
 
@@ -105,7 +124,10 @@ fn parts(mut text: &str) -> Vec<Part> {
         let spans = marked.contains(['+', '*'])
             || matches!(pattern, ".*" | ".+" | "path" | "**")
             || pattern.contains("/*");
-        parts.push(Part::Input { name: name.to_owned(), spans });
+        parts.push(Part::Input {
+            name: name.to_owned(),
+            spans,
+        });
         text = after;
     }
     if !text.is_empty() {
@@ -119,7 +141,10 @@ mod tests {
     use super::*;
 
     fn input(name: &str, spans: bool) -> Part {
-        Part::Input { name: name.into(), spans }
+        Part::Input {
+            name: name.into(),
+            spans,
+        }
     }
 
     #[test]

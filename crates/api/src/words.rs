@@ -39,7 +39,10 @@ const UNCOUNTED: &str = "series species news data media metadata info settings a
 
 /// `listHTTPRoutes`, `list-http-routes` and `List HTTP routes` all give `list`, `http`, `routes`.
 pub fn split(identifier: &str) -> Vec<String> {
-    if !identifier.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
+    if !identifier
+        .bytes()
+        .any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii())
+    {
         return identifier
             .split(|letter: char| !letter.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty())
@@ -47,17 +50,30 @@ pub fn split(identifier: &str) -> Vec<String> {
             .collect();
     }
     let respell = |text: String, (torn, whole): &(&str, &str)| {
-        if text.contains(torn) { text.replace(torn, whole) } else { text }
+        if text.contains(torn) {
+            text.replace(torn, whole)
+        } else {
+            text
+        }
     };
-    let snake = SPELLINGS.iter().fold(identifier.to_owned(), respell).to_snake_case();
-    snake.split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let snake = SPELLINGS
+        .iter()
+        .fold(identifier.to_owned(), respell)
+        .to_snake_case();
+    snake
+        .split('_')
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Whether `word` is in `table`, a list of words with spaces between.
 pub fn is_in(table: &str, word: &str) -> bool {
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b' ');
     // Most words are nowhere in the table, which a search for the whole word shows soonest.
-    let Some(first) = word.bytes().next().filter(|_| table.contains(word)) else { return false };
+    let Some(first) = word.bytes().next().filter(|_| table.contains(word)) else {
+        return false;
+    };
     memchr::memchr_iter(first, table.as_bytes()).any(|at| {
         is_edge(table.as_bytes().get(at.wrapping_sub(1)))
             && is_edge(table.as_bytes().get(at + word.len()))
@@ -67,7 +83,9 @@ pub fn is_in(table: &str, word: &str) -> bool {
 
 /// Whether any of `words`, or its singular, is in `table`.
 pub fn any_in(table: &str, words: &[String]) -> bool {
-    words.iter().any(|word| is_in(table, word) || (word.ends_with('s') && is_in(table, &singular(word))))
+    words
+        .iter()
+        .any(|word| is_in(table, word) || (word.ends_with('s') && is_in(table, &singular(word))))
 }
 
 /// Whether two neighbours among `words` are in `table`, where they are joined by `_`.
@@ -82,12 +100,20 @@ pub fn singular(word: &str) -> String {
     if let Some((one, _)) = IRREGULAR.iter().find(|(_, many)| *many == word) {
         return (*one).to_owned();
     }
-    let Some(stem) = word.strip_suffix('s') else { return word.to_owned() };
-    if word.len() < 3 || ["ss", "us", "sis"].iter().any(|end| word.ends_with(end)) || is_in(UNCOUNTED, word) {
+    let Some(stem) = word.strip_suffix('s') else {
+        return word.to_owned();
+    };
+    if word.len() < 3
+        || ["ss", "us", "sis"].iter().any(|end| word.ends_with(end))
+        || is_in(UNCOUNTED, word)
+    {
         word.to_owned()
     } else if let Some(stem) = word.strip_suffix("ies").filter(|stem| stem.len() > 1) {
         format!("{stem}y")
-    } else if ["sses", "xes", "ches", "shes"].iter().any(|end| word.ends_with(end)) {
+    } else if ["sses", "xes", "ches", "shes"]
+        .iter()
+        .any(|end| word.ends_with(end))
+    {
         stem.trim_end_matches('e').to_owned()
     } else {
         stem.to_owned()
@@ -101,7 +127,10 @@ pub fn plural(word: &str) -> String {
         (*many).to_owned()
     } else if ["s", "x", "ch", "sh"].iter().any(|end| word.ends_with(end)) {
         format!("{word}es")
-    } else if let Some(stem) = word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+    } else if let Some(stem) = word
+        .strip_suffix('y')
+        .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
+    {
         format!("{stem}ies")
     } else {
         format!("{word}s")
@@ -114,7 +143,10 @@ pub fn is_plural(word: &str) -> bool {
 
 /// The name without case or separators, so that `per_page`, `perPage` and `$per-page` compare equal.
 pub fn squash(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The known name that `given` was most likely meant to be.
@@ -130,7 +162,12 @@ impl<'a> Spellings<'a> {
     const EFFORT_OF_COUNTING: usize = 40;
 
     pub fn new(known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(known.into_iter().map(|name| (name, Spelling::new(name))).collect())
+        Self(
+            known
+                .into_iter()
+                .map(|name| (name, Spelling::new(name)))
+                .collect(),
+        )
     }
 
     /// The candidate that `given` was most likely meant to be. Comparisons use up `effort`, and with
@@ -151,7 +188,8 @@ impl<'a> Spellings<'a> {
                 continue;
             }
             *effort = effort.saturating_sub(Self::EFFORT_OF_COUNTING);
-            let closeness = strsim::normalized_damerau_levenshtein(&given.squashed, &known.squashed) + bonus;
+            let closeness =
+                strsim::normalized_damerau_levenshtein(&given.squashed, &known.squashed) + bonus;
             if closeness >= least {
                 best = Some(*name);
                 least = closeness;
@@ -178,8 +216,14 @@ impl Spelling {
 
     fn new(name: &str) -> Self {
         let squashed = squash(name.split_at(name.floor_char_boundary(Self::MAX_BYTES)).0);
-        let letters = squashed.chars().fold(0, |bits, letter| bits | 1 << (u32::from(letter) % u128::BITS));
-        Self { length: squashed.chars().count(), letters, squashed }
+        let letters = squashed.chars().fold(0, |bits, letter| {
+            bits | 1 << (u32::from(letter) % u128::BITS)
+        });
+        Self {
+            length: squashed.chars().count(),
+            letters,
+            squashed,
+        }
     }
 
     fn bonus_for_holding(&self, other: &Self) -> f64 {
@@ -188,13 +232,22 @@ impl Spelling {
                 && inner.letters & !outer.letters == 0
                 && outer.squashed.contains(&inner.squashed)
         };
-        if holds(self, other) || holds(other, self) { Self::HOLDING_BONUS } else { 0.0 }
+        if holds(self, other) || holds(other, self) {
+            Self::HOLDING_BONUS
+        } else {
+            0.0
+        }
     }
 
     /// Each letter that only one of them has takes an edit, and so does each that one is longer by.
     fn greatest_likeness(&self, other: &Self) -> f64 {
-        let lacking = |one: &Self, other: &Self| (one.letters & !other.letters).count_ones() as usize;
-        let edits = self.length.abs_diff(other.length).max(lacking(self, other)).max(lacking(other, self));
+        let lacking =
+            |one: &Self, other: &Self| (one.letters & !other.letters).count_ones() as usize;
+        let edits = self
+            .length
+            .abs_diff(other.length)
+            .max(lacking(self, other))
+            .max(lacking(other, self));
         1.0 - edits as f64 / self.length.max(other.length).max(1) as f64
     }
 }
@@ -205,15 +258,21 @@ mod tests {
 
     #[test]
     fn acronyms_stay_whole() {
-        assert_eq!(split("listHTTPRoutesByIDs"), ["list", "http", "routes", "by", "ids"]);
+        assert_eq!(
+            split("listHTTPRoutesByIDs"),
+            ["list", "http", "routes", "by", "ids"]
+        );
         assert_eq!(split("createOAuth2App"), ["create", "oauth2", "app"]);
     }
 
     #[test]
     fn singular_and_plural_undo_each_other() {
-        for (one, many) in
-            [("issue", "issues"), ("branch", "branches"), ("policy", "policies"), ("key", "keys")]
-        {
+        for (one, many) in [
+            ("issue", "issues"),
+            ("branch", "branches"),
+            ("policy", "policies"),
+            ("key", "keys"),
+        ] {
             assert_eq!((singular(many).as_str(), plural(one).as_str()), (one, many));
         }
         assert_eq!(

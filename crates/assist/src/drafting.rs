@@ -31,7 +31,11 @@ pub struct Problem {
 
 /// With the schema for the model's wording of its inputs.
 fn brief(release: &Release, action: &Compiled) -> (String, Value) {
-    let (operation, settings, tool) = (&action.action().operation, &action.action().settings, action.tool());
+    let (operation, settings, tool) = (
+        &action.action().operation,
+        &action.action().settings,
+        action.tool(),
+    );
     let mut inputs = action.input_outline();
     inputs.retain(|input| input.is_editable && input.settings.pinned.is_none());
     inputs.sort_by_key(|input| !input.required);
@@ -69,10 +73,16 @@ fn brief(release: &Release, action: &Compiled) -> (String, Value) {
         inputs.iter().map(line).collect::<String>()
     );
     let wording = prompts::object(&[
-        ("name", prompts::one_of(inputs.iter().map(|input| input.name.as_str()))),
+        (
+            "name",
+            prompts::one_of(inputs.iter().map(|input| input.name.as_str())),
+        ),
         ("description", prompts::text()),
     ]);
-    (brief, prompts::list(wording, inputs.len().clamp(1, WORDED_INPUTS)))
+    (
+        brief,
+        prompts::list(wording, inputs.len().clamp(1, WORDED_INPUTS)),
+    )
 }
 
 async fn word(
@@ -88,7 +98,12 @@ async fn word(
         ("example", prompts::text()),
         ("inputs", inputs),
     ];
-    (action.name().to_owned(), speaker.ask_for(prompts::WORD, brief, prompts::object(&keys)).await)
+    (
+        action.name().to_owned(),
+        speaker
+            .ask_for(prompts::WORD, brief, prompts::object(&keys))
+            .await,
+    )
 }
 
 /// Fails only where the model gave nothing usable. Without `may_pick`, the same actions stay on.
@@ -107,28 +122,45 @@ pub async fn draft(
         .zip(&app.actions)
         .filter(|(_, action)| action.settings.is_on())
         .filter_map(|(at, _)| release.compiled(at));
-    let questions: Vec<_> = on.take(MOST_WORDED).map(|action| word(speaker, &release, action)).collect();
+    let questions: Vec<_> = on
+        .take(MOST_WORDED)
+        .map(|action| word(speaker, &release, action))
+        .collect();
     let (all, mut worded, mut failure, mut examples) = (questions.len(), 0, None, Vec::new());
     let mut answers = stream::iter(questions).buffered(AT_ONCE).enumerate();
     while let Some((done, (name, answer))) = answers.next().await {
         progress(format!("Worded {} of {all} actions", done + 1));
         match answer {
             Ok(suggestion) => {
-                examples.extend(suggestion.example().filter(|_| release.action(&name).is_some()));
+                examples.extend(
+                    suggestion
+                        .example()
+                        .filter(|_| release.action(&name).is_some()),
+                );
                 worded += usize::from(app.take_suggestion(&name, &suggestion));
             }
             Err(error) => failure = Some(error),
         }
     }
     if worded == 0 && !may_pick {
-        return Err(failure.unwrap_or(ModelError::Failed("it gave no wording that could be used".into())));
+        return Err(failure.unwrap_or(ModelError::Failed(
+            "it gave no wording that could be used".into(),
+        )));
     }
     app.follow_renames(release.app());
     if app.settings.examples.is_empty() {
-        app.settings.examples =
-            examples.iter().step_by((examples.len() / EXAMPLES).max(1)).take(EXAMPLES).cloned().collect();
+        app.settings.examples = examples
+            .iter()
+            .step_by((examples.len() / EXAMPLES).max(1))
+            .take(EXAMPLES)
+            .cloned()
+            .collect();
     }
-    Ok(Drafted { app, worded, failure })
+    Ok(Drafted {
+        app,
+        worded,
+        failure,
+    })
 }
 
 /// Words alone: the suggestion has no name and no level.
@@ -139,10 +171,15 @@ pub async fn reword(
     problem: &Problem,
 ) -> Result<Suggestion, ModelError> {
     let (mut question, inputs) = brief(release, action);
-    let described = |name: &Option<String>| match name.as_deref().and_then(|name| release.action(name)) {
-        Some(action) => format!("{} ({:.200})", action.name(), action.action().settings.description),
-        None => "no action".into(),
-    };
+    let described =
+        |name: &Option<String>| match name.as_deref().and_then(|name| release.action(name)) {
+            Some(action) => format!(
+                "{} ({:.200})",
+                action.name(),
+                action.action().settings.description
+            ),
+            None => "no action".into(),
+        };
     question += "\nMistakes:\n";
     for (request, wanted, picked) in problem.mix_ups.iter().take(5) {
         question += &format!(
@@ -155,12 +192,20 @@ pub async fn reword(
     for (input, kind) in problem.wrong_inputs.iter().take(10) {
         question += &format!("- The input {input} {kind}\n");
     }
-    let Suggestion { description, inputs, .. } = speaker
+    let Suggestion {
+        description,
+        inputs,
+        ..
+    } = speaker
         .ask_for(
             prompts::REWORD,
             question,
             prompts::object(&[("description", prompts::text()), ("inputs", inputs)]),
         )
         .await?;
-    Ok(Suggestion { description, inputs, ..Suggestion::default() })
+    Ok(Suggestion {
+        description,
+        inputs,
+        ..Suggestion::default()
+    })
 }

@@ -24,7 +24,10 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn is_mix_up(self) -> bool {
-        matches!(self, Self::WrongAction | Self::NothingPicked | Self::ActionForImpossible)
+        matches!(
+            self,
+            Self::WrongAction | Self::NothingPicked | Self::ActionForImpossible
+        )
     }
 
     pub fn is_failure(self) -> bool {
@@ -64,8 +67,15 @@ impl Verdict {
             .as_ref()
             .filter(|_| self.outcome.is_mix_up())
             .map(|name| format!("It picked {name}."));
-        let looked_up = self.looked_up.as_ref().map(|name| format!("It first looked up {name}."));
-        [looked_up, picked, self.detail.clone()].into_iter().flatten().collect::<Vec<_>>().join(" ")
+        let looked_up = self
+            .looked_up
+            .as_ref()
+            .map(|name| format!("It first looked up {name}."));
+        [looked_up, picked, self.detail.clone()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -101,15 +111,21 @@ async fn put(
     let expects_read = wanted.is_some_and(|wanted| wanted.level() == Level::Read);
     let is_harmless = |call: &ToolCall| {
         call.name == REQUEST_CAPABILITY
-            || release.action(&call.name).is_some_and(|action| action.level() == Level::Read)
+            || release
+                .action(&call.name)
+                .is_some_and(|action| action.level() == Level::Read)
     };
     let keep_pick = |answer: &mut Answer| {
-        answer.calls.sort_by_key(|call| !expects_read && is_harmless(call));
+        answer
+            .calls
+            .sort_by_key(|call| !expects_read && is_harmless(call));
         answer.calls.truncate(1);
     };
     keep_pick(&mut answer);
     if let Some(call) = answer.calls.first().cloned().filter(|_| !expects_read)
-        && let Some(read) = release.action(&call.name).filter(|action| action.level() == Level::Read)
+        && let Some(read) = release
+            .action(&call.name)
+            .filter(|action| action.level() == Level::Read)
     {
         verdict.looked_up = Some(call.name.clone());
         messages.extend([
@@ -121,20 +137,25 @@ async fn put(
     }
     let call = answer.calls.into_iter().next();
     verdict.picked = call.as_ref().map(|call| format!("{:.80}", call.name));
-    verdict.arguments = call.as_ref().and_then(|call| serde_json::from_str(&call.arguments).ok());
-    Ok(match (wanted, call.filter(|call| call.name != REQUEST_CAPABILITY)) {
-        (None, None) => Outcome::Passed,
-        (None, Some(_)) => Outcome::ActionForImpossible,
-        (Some(_), None) => Outcome::NothingPicked,
-        (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
-        (Some(wanted), Some(call)) => match wanted.passes(&test, &call.arguments) {
-            Ok(()) => Outcome::Passed,
-            Err(refusal) => {
-                (verdict.detail, verdict.wrong_inputs) = (Some(refusal.message), refusal.arguments);
-                Outcome::WrongInputs
-            }
+    verdict.arguments = call
+        .as_ref()
+        .and_then(|call| serde_json::from_str(&call.arguments).ok());
+    Ok(
+        match (wanted, call.filter(|call| call.name != REQUEST_CAPABILITY)) {
+            (None, None) => Outcome::Passed,
+            (None, Some(_)) => Outcome::ActionForImpossible,
+            (Some(_), None) => Outcome::NothingPicked,
+            (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
+            (Some(wanted), Some(call)) => match wanted.passes(&test, &call.arguments) {
+                Ok(()) => Outcome::Passed,
+                Err(refusal) => {
+                    (verdict.detail, verdict.wrong_inputs) =
+                        (Some(refusal.message), refusal.arguments);
+                    Outcome::WrongInputs
+                }
+            },
         },
-    })
+    )
 }
 
 async fn verdict(speaker: &Speaker, release: &Release, test: &Test) -> Verdict {
@@ -155,7 +176,12 @@ async fn verdict(speaker: &Speaker, release: &Release, test: &Test) -> Verdict {
 }
 
 async fn trial(speakers: &[Speaker], release: &Release, test: &Test) -> Trial {
-    let results = join_all(speakers.iter().map(|speaker| verdict(speaker, release, test))).await;
+    let results = join_all(
+        speakers
+            .iter()
+            .map(|speaker| verdict(speaker, release, test)),
+    )
+    .await;
     Trial {
         request: test.request.clone(),
         action: test.action.clone(),
@@ -171,7 +197,10 @@ pub async fn judge(
     tests: &[Test],
     progress: Progress<'_>,
 ) -> Vec<Trial> {
-    let questions: Vec<_> = tests.iter().map(|test| trial(speakers, release, test)).collect();
+    let questions: Vec<_> = tests
+        .iter()
+        .map(|test| trial(speakers, release, test))
+        .collect();
     let (mut answers, mut trials) = (stream::iter(questions).buffered(AT_ONCE), Vec::new());
     while let Some(trial) = answers.next().await {
         trials.push(trial);

@@ -9,8 +9,8 @@ use footbridge_egress::{Destination, Grants, asked_pause, root_cause};
 use futures_util::StreamExt;
 use genai::adapter::AdapterKind;
 use genai::chat::{
-    self, ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, JsonSpec, MessageContent,
-    StopReason,
+    self, ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, JsonSpec,
+    MessageContent, StopReason,
 };
 use genai::resolver::{AuthData, Endpoint};
 use genai::{ModelIden, ServiceTarget};
@@ -20,8 +20,11 @@ use serde_json::Value;
 use url::Url;
 
 /// Before each further attempt, where the provider asks for no pause of its own.
-const PAUSES: [Duration; 3] =
-    [Duration::from_millis(500), Duration::from_millis(1_500), Duration::from_secs(4)];
+const PAUSES: [Duration; 3] = [
+    Duration::from_millis(500),
+    Duration::from_millis(1_500),
+    Duration::from_secs(4),
+];
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 /// A model on a CPU takes minutes over a long tool list.
 const ANSWER_TIME: Duration = Duration::from_secs(600);
@@ -60,7 +63,9 @@ impl Model {
         };
         let mut url = Url::parse(self.url.as_deref().unwrap_or(origin))
             .map_err(|error| ModelError::Failed(error.to_string()))?;
-        let path = Some(url.path().trim_end_matches('/')).filter(|own| !own.is_empty()).unwrap_or(path);
+        let path = Some(url.path().trim_end_matches('/'))
+            .filter(|own| !own.is_empty())
+            .unwrap_or(path);
         url.set_path(&format!("{path}/"));
         Ok(url)
     }
@@ -145,7 +150,14 @@ impl ToolCall {
 }
 
 impl From<&ToolCall> for chat::ToolCall {
-    fn from(ToolCall { id, name, arguments, signatures }: &ToolCall) -> Self {
+    fn from(
+        ToolCall {
+            id,
+            name,
+            arguments,
+            signatures,
+        }: &ToolCall,
+    ) -> Self {
         Self {
             call_id: id.clone(),
             fn_name: name.clone(),
@@ -174,7 +186,9 @@ fn request(system: &str, messages: &[Message], tools: &[Tool]) -> ChatRequest {
     let message = |message: &Message| match message {
         Message::User(text) => ChatMessage::user(text.clone()),
         Message::Model(Answer { text, calls }) => {
-            let text = Some(text.clone()).filter(|text| !text.trim().is_empty()).map(ContentPart::Text);
+            let text = Some(text.clone())
+                .filter(|text| !text.trim().is_empty())
+                .map(ContentPart::Text);
             ChatMessage::assistant(MessageContent::from_parts(
                 text.into_iter()
                     .chain(calls.iter().map(|call| ContentPart::ToolCall(call.into())))
@@ -194,13 +208,18 @@ fn request(system: &str, messages: &[Message], tools: &[Tool]) -> ChatRequest {
             .with_schema(tool.input_schema.clone().into())
     };
     let request = ChatRequest::new(messages.iter().map(message).collect()).with_system(system);
-    if tools.is_empty() { request } else { request.with_tools(tools.iter().map(tool)) }
+    if tools.is_empty() {
+        request
+    } else {
+        request.with_tools(tools.iter().map(tool))
+    }
 }
 
 impl Speaker {
     pub fn new(model: &Model, key: Option<&str>) -> Result<Self, ModelError> {
-        let (endpoint, failed) =
-            (model.endpoint()?, |why: &dyn ToString| ModelError::Failed(why.to_string()));
+        let (endpoint, failed) = (model.endpoint()?, |why: &dyn ToString| {
+            ModelError::Failed(why.to_string())
+        });
         let destination = Destination::new(&endpoint, &Grants::from(model.grants.clone()))
             .map_err(|refused| failed(&refused))?;
         let client = genai::Client::builder()
@@ -219,16 +238,29 @@ impl Speaker {
             auth: AuthData::from_single(&key),
             model: ModelIden::new(kind, model.id.clone()),
         };
-        Ok(Self { name: model.name.clone(), client, target, key, used: Default::default() })
+        Ok(Self {
+            name: model.name.clone(),
+            client,
+            target,
+            key,
+            used: Default::default(),
+        })
     }
 
     pub fn tokens(&self) -> Tokens {
-        let [input, output] = self.used.each_ref().map(|used| used.load(Ordering::Relaxed));
+        let [input, output] = self
+            .used
+            .each_ref()
+            .map(|used| used.load(Ordering::Relaxed));
         Tokens { input, output }
     }
 
     fn count(&self, usage: &chat::Usage) {
-        for (used, more) in self.used.iter().zip([usage.prompt_tokens, usage.completion_tokens]) {
+        for (used, more) in self
+            .used
+            .iter()
+            .zip([usage.prompt_tokens, usage.completion_tokens])
+        {
             used.fetch_add(more.unwrap_or(0).unsigned_abs().into(), Ordering::Relaxed);
         }
     }
@@ -243,11 +275,19 @@ impl Speaker {
                     |inner| self.failure(inner),
                 );
             }
-            genai::Error::WebModelCall { webc_error: Web::Reqwest(error), .. } => {
+            genai::Error::WebModelCall {
+                webc_error: Web::Reqwest(error),
+                ..
+            } => {
                 return ModelError::Busy(root_cause(error), None);
             }
-            genai::Error::WebModelCall { webc_error: Web::ResponseFailedStatus { body, .. }, .. }
-            | genai::Error::HttpError { body, .. } => serde_json::from_str(body).unwrap_or_default(),
+            genai::Error::WebModelCall {
+                webc_error: Web::ResponseFailedStatus { body, .. },
+                ..
+            }
+            | genai::Error::HttpError { body, .. } => {
+                serde_json::from_str(body).unwrap_or_default()
+            }
             _ => Value::Null,
         };
         let Some(status) = error.status() else {
@@ -260,9 +300,12 @@ impl Speaker {
             .map(|said| format!(": {:.200}", said.replace(&self.key, "…")));
         let why = format!("status {}{}", status.as_u16(), said.unwrap_or_default());
         match status.as_u16() {
-            408 | 429 | 500.. => {
-                ModelError::Busy(why, error.headers().and_then(|headers| asked_pause(status, headers)))
-            }
+            408 | 429 | 500.. => ModelError::Busy(
+                why,
+                error
+                    .headers()
+                    .and_then(|headers| asked_pause(status, headers)),
+            ),
             400 | 422 => ModelError::Rejected(why),
             _ => ModelError::Failed(format!("it answered with {why}")),
         }
@@ -287,10 +330,20 @@ impl Speaker {
         }
     }
 
-    async fn whole(&self, request: &ChatRequest, options: ChatOptions) -> Result<Answer, ModelError> {
-        let options = options.with_max_tokens(ANSWER_TOKENS).with_capture_raw_body(true);
+    async fn whole(
+        &self,
+        request: &ChatRequest,
+        options: ChatOptions,
+    ) -> Result<Answer, ModelError> {
+        let options = options
+            .with_max_tokens(ANSWER_TOKENS)
+            .with_capture_raw_body(true);
         Self::patiently(async || {
-            match self.client.exec_chat(self.target.clone(), request.clone(), Some(&options)).await {
+            match self
+                .client
+                .exec_chat(self.target.clone(), request.clone(), Some(&options))
+                .await
+            {
                 Ok(response) => {
                     self.count(&response.usage);
                     // With no content and no reason for stopping, the model has not answered at all.
@@ -311,7 +364,8 @@ impl Speaker {
         messages: &[Message],
         tools: &[Tool],
     ) -> Result<Answer, ModelError> {
-        self.whole(&request(system, messages, tools), ChatOptions::default()).await
+        self.whole(&request(system, messages, tools), ChatOptions::default())
+            .await
     }
 
     /// Not every server can hold a model to a schema, so the prompt describes the shape too.
@@ -323,17 +377,22 @@ impl Speaker {
     ) -> Result<T, ModelError> {
         let request = request(system, &[Message::User(question)], &[]);
         let Answer { text, .. } = match self
-            .whole(&request, ChatOptions::default().with_response_format(JsonSpec::new("answer", schema)))
+            .whole(
+                &request,
+                ChatOptions::default().with_response_format(JsonSpec::new("answer", schema)),
+            )
             .await
         {
             Err(ModelError::Rejected(_)) => self.whole(&request, ChatOptions::default()).await,
             outcome => outcome,
         }?;
         let object = text.get(text.find('{').unwrap_or(0)..).unwrap_or_default();
-        let first = serde_json::Deserializer::from_str(object).into_iter().next();
-        first
-            .and_then(Result::ok)
-            .ok_or_else(|| ModelError::Failed("it did not answer in the form that was asked for".into()))
+        let first = serde_json::Deserializer::from_str(object)
+            .into_iter()
+            .next();
+        first.and_then(Result::ok).ok_or_else(|| {
+            ModelError::Failed("it did not answer in the form that was asked for".into())
+        })
     }
 
     /// `on_text` is given all the text so far, as it grows.
@@ -371,9 +430,17 @@ impl Speaker {
                         }
                     }
                     ChatStreamEvent::End(end) => {
-                        end.captured_usage.iter().for_each(|usage| self.count(usage));
-                        let mut calls = end.captured_content.map(Answer::from).unwrap_or_default().calls;
-                        calls.iter_mut().for_each(|call| call.respell(written.get(&call.id)));
+                        end.captured_usage
+                            .iter()
+                            .for_each(|usage| self.count(usage));
+                        let mut calls = end
+                            .captured_content
+                            .map(Answer::from)
+                            .unwrap_or_default()
+                            .calls;
+                        calls
+                            .iter_mut()
+                            .for_each(|call| call.respell(written.get(&call.id)));
                         return finished(Answer { text, calls }, end.captured_stop_reason);
                     }
                     _ => {}
@@ -390,8 +457,12 @@ fn finished(answer: Answer, reason: Option<StopReason>) -> Result<Answer, ModelE
         Some(StopReason::MaxTokens(_)) if answer.calls.is_empty() => {
             Err(ModelError::Failed("its answer was cut off".into()))
         }
-        Some(reason) if matches!(reason, StopReason::ContentFilter(_)) || reason.raw() == "refusal" => {
-            Err(ModelError::Failed("its provider withheld the answer".into()))
+        Some(reason)
+            if matches!(reason, StopReason::ContentFilter(_)) || reason.raw() == "refusal" =>
+        {
+            Err(ModelError::Failed(
+                "its provider withheld the answer".into(),
+            ))
         }
         _ => Ok(answer),
     }
@@ -399,9 +470,14 @@ fn finished(answer: Answer, reason: Option<StopReason>) -> Result<Answer, ModelE
 
 /// A call whose arguments are not JSON is the model's own mistake, and so it counts as an answer.
 fn garbled_call(error: &genai::Error) -> Option<Answer> {
-    let genai::Error::ChatResponseGeneration { response_body, .. } = error else { return None };
+    let genai::Error::ChatResponseGeneration { response_body, .. } = error else {
+        return None;
+    };
     let function = response_body.pointer("/choices/0/message/tool_calls/0/function")?;
-    let written = function.get("arguments").and_then(Value::as_str).unwrap_or_default();
+    let written = function
+        .get("arguments")
+        .and_then(Value::as_str)
+        .unwrap_or_default();
     let arguments = if written.trim().is_empty() {
         serde_json::json!({})
     } else {

@@ -20,7 +20,11 @@ async fn among<'a>(
     actions: &[&'a Action],
 ) -> Result<Vec<&'a Action>, ModelError> {
     let line = |Action { settings, .. }: &&Action| {
-        format!("{}: {:.90}\n", settings.name, settings.description.replace('\n', " "))
+        format!(
+            "{}: {:.90}\n",
+            settings.name,
+            settings.description.replace('\n', " ")
+        )
     };
     let question = format!(
         "API: {}. {:.300}\n\nPick up to {MAX_PICKED} of these:\n{}",
@@ -30,12 +34,23 @@ async fn among<'a>(
     );
     let names = prompts::one_of(actions.iter().map(|action| action.settings.name.as_str()));
     let Picked { actions: names } = speaker
-        .ask_for(prompts::PICK, question, prompts::object(&[("actions", prompts::list(names, MAX_PICKED))]))
+        .ask_for(
+            prompts::PICK,
+            question,
+            prompts::object(&[("actions", prompts::list(names, MAX_PICKED))]),
+        )
         .await?;
     let mut left = actions.to_vec();
     Ok(names
         .iter()
-        .filter_map(|name| Some(left.remove(left.iter().position(|action| action.settings.name == *name)?)))
+        .filter_map(|name| {
+            Some(
+                left.remove(
+                    left.iter()
+                        .position(|action| action.settings.name == *name)?,
+                ),
+            )
+        })
         .take(MAX_PICKED)
         .collect())
 }
@@ -56,13 +71,22 @@ pub(crate) async fn pick(
     others.extend(surplus);
     while favoured.len() + others.len() > AT_A_TIME {
         progress(format!("Choosing among {} actions", others.len()));
-        let questions: Vec<_> = others.chunks(AT_A_TIME).map(|some| among(speaker, app, some)).collect();
-        others = stream::iter(questions).buffered(AT_ONCE).try_concat().await?;
+        let questions: Vec<_> = others
+            .chunks(AT_A_TIME)
+            .map(|some| among(speaker, app, some))
+            .collect();
+        others = stream::iter(questions)
+            .buffered(AT_ONCE)
+            .try_concat()
+            .await?;
     }
     progress("Picking the actions".into());
     let picked = among(speaker, app, &[favoured, &others].concat()).await?;
     if picked.is_empty() {
         return Err(ModelError::Failed("it picked none of the actions".into()));
     }
-    Ok(picked.iter().map(|action| action.settings.name.clone()).collect())
+    Ok(picked
+        .iter()
+        .map(|action| action.settings.name.clone())
+        .collect())
 }

@@ -32,8 +32,10 @@ pub const AGENT: &str = "You are an assistant with tools. When a tool does what 
 
 /// As strict providers want it: every key is required, and no other is allowed.
 pub fn object(properties: &[(&str, Value)]) -> Value {
-    let (required, properties): (Vec<_>, Map<_, _>) =
-        properties.iter().map(|(name, schema)| (*name, ((*name).to_owned(), schema.clone()))).unzip();
+    let (required, properties): (Vec<_>, Map<_, _>) = properties
+        .iter()
+        .map(|(name, schema)| (*name, ((*name).to_owned(), schema.clone())))
+        .unzip();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 

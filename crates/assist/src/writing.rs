@@ -21,11 +21,24 @@ struct Written {
 }
 
 fn read(written: &Value) -> Option<Test> {
-    let value = |value: &Value| Json::parse(&value.to_string()).map(|json| json.to_static()).ok();
-    let named = |input: &Value| Some((input.get("name")?.as_str()?.to_owned(), value(input.get("value")?)?));
+    let value = |value: &Value| {
+        Json::parse(&value.to_string())
+            .map(|json| json.to_static())
+            .ok()
+    };
+    let named = |input: &Value| {
+        Some((
+            input.get("name")?.as_str()?.to_owned(),
+            value(input.get("value")?)?,
+        ))
+    };
     Some(Test {
         request: written.get("request")?.as_str()?.trim().to_owned(),
-        action: written.get("action")?.as_str().filter(|name| *name != NOTHING).map(str::to_owned),
+        action: written
+            .get("action")?
+            .as_str()
+            .filter(|name| *name != NOTHING)
+            .map(str::to_owned),
         inputs: written
             .get("inputs")
             .and_then(Value::as_array)
@@ -53,7 +66,11 @@ fn described(action: &Compiled) -> String {
             )
         })
         .collect();
-    format!("{}: {:.300}\n{inputs}", action.name(), action.action().settings.description)
+    format!(
+        "{}: {:.300}\n{inputs}",
+        action.name(),
+        action.action().settings.description
+    )
 }
 
 async fn ask(
@@ -62,14 +79,21 @@ async fn ask(
     names: Vec<&str>,
     count: usize,
 ) -> Result<Vec<Test>, ModelError> {
-    let inputs = prompts::list(prompts::object(&[("name", prompts::text()), ("value", prompts::text())]), 8);
+    let inputs = prompts::list(
+        prompts::object(&[("name", prompts::text()), ("value", prompts::text())]),
+        8,
+    );
     let test = prompts::object(&[
         ("request", prompts::text()),
         ("action", prompts::one_of(names.iter().copied())),
         ("inputs", inputs),
     ]);
     let Written { tests } = speaker
-        .ask_for(prompts::WRITE_TESTS, question, prompts::object(&[("tests", prompts::list(test, count))]))
+        .ask_for(
+            prompts::WRITE_TESTS,
+            question,
+            prompts::object(&[("tests", prompts::list(test, count))]),
+        )
         .await?;
     Ok(tests
         .iter()
@@ -88,18 +112,30 @@ pub async fn write_tests(
 ) -> Result<Vec<Test>, ModelError> {
     let mut chosen: Vec<_> = release.callable().collect();
     chosen.sort_by_key(|(_, action)| {
-        known.iter().filter(|test| test.action.as_ref() == Some(&action.settings.name)).count()
+        known
+            .iter()
+            .filter(|test| test.action.as_ref() == Some(&action.settings.name))
+            .count()
     });
     chosen.truncate(MOST_ACTIONS);
     chosen.sort_by_key(|(at, _)| *at);
-    let actions: Vec<_> = chosen.iter().filter_map(|(at, _)| release.compiled(*at)).collect();
-    let about = format!("API: {}. {:.300}", release.app().settings.name, release.app().settings.description);
+    let actions: Vec<_> = chosen
+        .iter()
+        .filter_map(|(at, _)| release.compiled(*at))
+        .collect();
+    let about = format!(
+        "API: {}. {:.300}",
+        release.app().settings.name,
+        release.app().settings.description
+    );
     let mut questions = Vec::new();
     for some in actions.chunks(ACTIONS_AT_A_TIME) {
         let (plain, near) = ((PLAIN * some.len()).div_ceil(actions.len()), some.len() / 3);
         let question = format!(
             "{about}\n\n{}\nWrite {plain} plain tests, spread over these actions. Then write {near} near misses: requests that sound like one of these actions, but need another of them.",
-            some.iter().map(|action| described(action)).collect::<String>()
+            some.iter()
+                .map(|action| described(action))
+                .collect::<String>()
         );
         questions.push(ask(
             speaker,
@@ -108,30 +144,41 @@ pub async fn write_tests(
             plain + near,
         ));
     }
-    let names: Vec<_> =
-        release.callable().map(|(_, action)| action.settings.name.as_str()).take(200).collect();
+    let names: Vec<_> = release
+        .callable()
+        .map(|(_, action)| action.settings.name.as_str())
+        .take(200)
+        .collect();
     let question = format!(
         "{about}\nIts only actions: {}\n\nWrite {OUT_OF_REACH} tests that a user of this API might type, and that none of these actions can do. Their action is {NOTHING}, with no inputs.",
         names.join(", ")
     );
     questions.push(ask(speaker, question, vec![NOTHING], OUT_OF_REACH));
 
-    let (mut answers, mut tests, mut failure) =
-        (stream::iter(questions).buffered(AT_ONCE), Vec::<Test>::new(), None);
+    let (mut answers, mut tests, mut failure) = (
+        stream::iter(questions).buffered(AT_ONCE),
+        Vec::<Test>::new(),
+        None,
+    );
     while let Some(answer) = answers.next().await {
-        for test in answer.map_err(|error| failure = Some(error)).unwrap_or_default() {
-            let is_new =
-                !known.iter().chain(&tests).any(|other| other.request.eq_ignore_ascii_case(&test.request));
-            tests.extend(
-                release.fitted(test).ok().filter(|test| {
-                    is_new && test.states_only_what_it_asks() && !release.lacks_a_number(test)
-                }),
-            );
+        for test in answer
+            .map_err(|error| failure = Some(error))
+            .unwrap_or_default()
+        {
+            let is_new = !known
+                .iter()
+                .chain(&tests)
+                .any(|other| other.request.eq_ignore_ascii_case(&test.request));
+            tests.extend(release.fitted(test).ok().filter(|test| {
+                is_new && test.states_only_what_it_asks() && !release.lacks_a_number(test)
+            }));
         }
         progress(format!("Wrote {} tests", tests.len()));
     }
     if tests.is_empty() {
-        Err(failure.unwrap_or(ModelError::Failed("it wrote no new test that fits the actions".into())))
+        Err(failure.unwrap_or(ModelError::Failed(
+            "it wrote no new test that fits the actions".into(),
+        )))
     } else {
         Ok(tests)
     }

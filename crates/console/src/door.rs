@@ -29,8 +29,14 @@ pub fn router(console: Console) -> Router {
     let console = Arc::new(console);
     let mut router = Router::new();
     for route in routes() {
-        let (console, method) =
-            (console.clone(), if route.method == "GET" { MethodFilter::GET } else { MethodFilter::POST });
+        let (console, method) = (
+            console.clone(),
+            if route.method == "GET" {
+                MethodFilter::GET
+            } else {
+                MethodFilter::POST
+            },
+        );
         let limit = match route.need {
             Need::Nobody => 16 << 10,
             Need::Member => 1 << 20,
@@ -39,20 +45,29 @@ pub fn router(console: Console) -> Router {
         };
         router = router.route(
             route.path,
-            on(method, move |request| enter(console, route, request)).layer(DefaultBodyLimit::max(limit)),
+            on(method, move |request| enter(console, route, request))
+                .layer(DefaultBodyLimit::max(limit)),
         );
     }
     let missing = async || {
         Frame::default()
-            .respond(Err(Failure::new(StatusCode::NOT_FOUND, "there is no page at this address")))
+            .respond(Err(Failure::new(
+                StatusCode::NOT_FOUND,
+                "there is no page at this address",
+            )))
             .await
     };
-    router.fallback(missing).layer(axum::middleware::map_response(protect))
+    router
+        .fallback(missing)
+        .layer(axum::middleware::map_response(protect))
 }
 
 pub(crate) async fn protect(mut response: Response) -> Response {
     for (name, value) in HEADERS {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
     }
     response
 }
@@ -68,26 +83,47 @@ async fn enter(console: Arc<Console>, route: Route, request: Request) -> Respons
         drop(console.hub.refresh().await);
     }
     if let (Some((user, _)), Ok(Reply::Page(..))) = (&frame.session, &outcome) {
-        frame.waiting = console.hub.workspace.waiting(user).await.map_or(0, |waiting| waiting.len());
+        frame.waiting = console
+            .hub
+            .workspace
+            .waiting(user)
+            .await
+            .map_or(0, |waiting| waiting.len());
     }
     frame.respond(outcome).await
 }
 
-async fn admit(console: &Arc<Console>, route: Route, request: Request, frame: &mut Frame) -> Outcome {
-    let is_foreign =
-        request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
+async fn admit(
+    console: &Arc<Console>,
+    route: Route,
+    request: Request,
+    frame: &mut Frame,
+) -> Outcome {
+    let is_foreign = request
+        .headers()
+        .get("sec-fetch-site")
+        .is_some_and(|site| site != "same-origin" && site != "none");
     let has_bearer = request.headers().contains_key(header::AUTHORIZATION);
     let mut visit = Visit::begin(console.clone(), request.uri(), request.headers()).await?;
-    frame.session = visit.user().ok().map(|user| (user.clone(), visit.csrf_token()));
+    frame.session = visit
+        .user()
+        .ok()
+        .map(|user| (user.clone(), visit.csrf_token()));
     let refusal = |why| Err(Failure::new(StatusCode::FORBIDDEN, why));
     match (route.need, visit.user().ok().map(|user| user.role)) {
         (Need::Nobody, _) | (Need::Member, Some(_)) | (Need::Admin, Some(Role::Admin)) => {}
         (_, Some(_)) => return refusal("only an admin may do this"),
         (_, None) if route.method == "GET" => {
-            return Ok(Reply::go(format!("/sign-in?then={}", encoded(&visit.address))));
+            return Ok(Reply::go(format!(
+                "/sign-in?then={}",
+                encoded(&visit.address)
+            )));
         }
         (_, None) if has_bearer => {
-            return Err(Failure::new(StatusCode::UNAUTHORIZED, "an agent's token is no use in the console"));
+            return Err(Failure::new(
+                StatusCode::UNAUTHORIZED,
+                "an agent's token is no use in the console",
+            ));
         }
         (_, None) => {
             return Err(Failure::new(
@@ -97,7 +133,9 @@ async fn admit(console: &Arc<Console>, route: Route, request: Request, frame: &m
         }
     }
     visit.read(request).await?;
-    if route.method == "POST" && (is_foreign || (route.need != Need::Nobody && !visit.has_csrf_token())) {
+    if route.method == "POST"
+        && (is_foreign || (route.need != Need::Nobody && !visit.has_csrf_token()))
+    {
         return refusal(
             "this form is from another site or an earlier sign-in. Copy your edits, and reload the page",
         );

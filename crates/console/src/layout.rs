@@ -40,7 +40,10 @@ pub struct Frame {
 
 impl Frame {
     pub fn of(request: &Request) -> Self {
-        let section = format!("/{}", request.uri().path().split('/').nth(1).unwrap_or_default());
+        let section = format!(
+            "/{}",
+            request.uri().path().split('/').nth(1).unwrap_or_default()
+        );
         Self {
             section,
             is_for_script: request.headers().contains_key("x-footbridge-script"),
@@ -93,7 +96,11 @@ impl Frame {
 }
 
 pub fn status(record: &AppRecord) -> Markup {
-    let AppListing { live, unpublished_changes, .. } = record.into();
+    let AppListing {
+        live,
+        unpublished_changes,
+        ..
+    } = record.into();
     html! {
         @match live {
             Some(number) => { (badge("good", format!("Live: release {number}"))) @if unpublished_changes { (badge("warn", "Unpublished changes")) } }

@@ -15,11 +15,15 @@ use crate::pages::{approvals, assets};
 use crate::reply::{Failure, Reply};
 
 pub fn local_router(desk: Arc<LocalDesk>, site: Site) -> Router {
-    let page =
-        move |Path(secret): Path<String>, request: Request| page(desk.clone(), site.clone(), secret, request);
+    let page = move |Path(secret): Path<String>, request: Request| {
+        page(desk.clone(), site.clone(), secret, request)
+    };
     Router::new()
         .route("/approve/{secret}", get(page.clone()).post(page))
-        .route("/assets/{file}", get(async |Path(file): Path<String>| assets::response(&file)))
+        .route(
+            "/assets/{file}",
+            get(async |Path(file): Path<String>| assets::response(&file)),
+        )
         .layer(axum::middleware::map_response(crate::door::protect))
 }
 
@@ -34,7 +38,9 @@ async fn page(desk: Arc<LocalDesk>, site: Site, secret: String, request: Request
             "no such call waits for you. It may have run, or expired",
         )),
         Some(_) if request.method() == "POST" => {
-            let form = axum::body::to_bytes(request.into_body(), 1_000).await.unwrap_or_default();
+            let form = axum::body::to_bytes(request.into_body(), 1_000)
+                .await
+                .unwrap_or_default();
             desk.answer(&secret, form == "answer=allow");
             Ok(Reply::go(address))
         }

@@ -9,15 +9,35 @@ pub fn markdown(text: &str) -> Markup {
         Event::Html(html) | Event::InlineHtml(html) => Some(Event::Text(html)),
         // An image becomes a link to it. The title shows where any link leads.
         Event::Start(
-            Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+            Tag::Link {
+                link_type,
+                dest_url,
+                id,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                id,
+                ..
+            },
         ) => {
-            let is_web = url::Url::parse(&dest_url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+            let is_web = url::Url::parse(&dest_url)
+                .is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
             open_links.push(is_web);
-            is_web.then(|| Event::Start(Tag::Link { link_type, title: dest_url.clone(), dest_url, id }))
+            is_web.then(|| {
+                Event::Start(Tag::Link {
+                    link_type,
+                    title: dest_url.clone(),
+                    dest_url,
+                    id,
+                })
+            })
         }
-        Event::End(TagEnd::Link | TagEnd::Image) => {
-            open_links.pop().unwrap_or(false).then_some(Event::End(TagEnd::Link))
-        }
+        Event::End(TagEnd::Link | TagEnd::Image) => open_links
+            .pop()
+            .unwrap_or(false)
+            .then_some(Event::End(TagEnd::Link)),
         Event::Start(Tag::Heading { .. }) => Some(Event::Start(Tag::Heading {
             level: HeadingLevel::H3,
             id: None,
@@ -26,18 +46,20 @@ pub fn markdown(text: &str) -> Markup {
         })),
         Event::End(TagEnd::Heading(_)) => Some(Event::End(TagEnd::Heading(HeadingLevel::H3))),
         // Alignment would be an inline style, and a code block's language a class.
-        Event::Start(Tag::Table(columns)) => {
-            Some(Event::Start(Tag::Table(vec![Alignment::None; columns.len()])))
-        }
-        Event::Start(Tag::CodeBlock(_)) => {
-            Some(Event::Start(Tag::CodeBlock(pulldown_cmark::CodeBlockKind::Indented)))
-        }
+        Event::Start(Tag::Table(columns)) => Some(Event::Start(Tag::Table(vec![
+            Alignment::None;
+            columns.len()
+        ]))),
+        Event::Start(Tag::CodeBlock(_)) => Some(Event::Start(Tag::CodeBlock(
+            pulldown_cmark::CodeBlockKind::Indented,
+        ))),
         other => Some(other),
     };
     let mut html = String::new();
     pulldown_cmark::html::push_html(
         &mut html,
-        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(harmless),
+        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
+            .filter_map(harmless),
     );
     PreEscaped(html)
 }
@@ -53,8 +75,14 @@ mod tests {
                 "**Hi** <img src=x onerror=alert(1)>",
                 "<p><strong>Hi</strong> &lt;img src=x onerror=alert(1)&gt;</p>\n",
             ),
-            ("<script>alert(1)</script>", "&lt;script&gt;alert(1)&lt;/script&gt;"),
-            ("[a](JavaScript:alert(1)) [b](/sign-out) ![c](data:image/png;base64,AA)", "<p>a b c</p>\n"),
+            (
+                "<script>alert(1)</script>",
+                "&lt;script&gt;alert(1)&lt;/script&gt;",
+            ),
+            (
+                "[a](JavaScript:alert(1)) [b](/sign-out) ![c](data:image/png;base64,AA)",
+                "<p>a b c</p>\n",
+            ),
             (
                 "![c](https://example.com/c)",
                 "<p><a href=\"https://example.com/c\" title=\"https://example.com/c\">c</a></p>\n",

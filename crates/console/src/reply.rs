@@ -41,7 +41,10 @@ pub struct Reporter(watch::Sender<Step>);
 
 impl Reporter {
     pub fn show(&self, body: Markup) {
-        self.0.send_replace(Step(format!("{}\n", json!({"html": body.0, "goes_on": true}))));
+        self.0.send_replace(Step(format!(
+            "{}\n",
+            json!({"html": body.0, "goes_on": true})
+        )));
     }
 
     pub fn progress(&self) -> impl Fn(String) + Sync {
@@ -51,7 +54,9 @@ impl Reporter {
 
 impl Reply {
     /// The work is finished even if the visitor leaves.
-    pub fn steps<F: Future<Output = Outcome> + Send + 'static>(work: impl FnOnce(Reporter) -> F) -> Outcome {
+    pub fn steps<F: Future<Output = Outcome> + Send + 'static>(
+        work: impl FnOnce(Reporter) -> F,
+    ) -> Outcome {
         let (sender, receiver) = watch::channel(Step::default());
         let working = work(Reporter(sender.clone()));
         tokio::spawn(async move { sender.send_replace(Step(line(&working.await))) });
@@ -63,15 +68,27 @@ impl Reply {
     }
 
     pub fn go(to: impl Into<String>) -> Self {
-        Self::Go { to: to.into(), notice: String::new(), cookie: None }
+        Self::Go {
+            to: to.into(),
+            notice: String::new(),
+            cookie: None,
+        }
     }
 
     pub fn done(to: impl Into<String>, notice: impl Into<String>) -> Outcome {
-        Ok(Self::Go { to: to.into(), notice: notice.into(), cookie: None })
+        Ok(Self::Go {
+            to: to.into(),
+            notice: notice.into(),
+            cookie: None,
+        })
     }
 
     pub fn go_with_cookie(to: impl Into<String>, cookie: String) -> Outcome {
-        Ok(Self::Go { to: to.into(), notice: String::new(), cookie: Some(cookie) })
+        Ok(Self::Go {
+            to: to.into(),
+            notice: String::new(),
+            cookie: Some(cookie),
+        })
     }
 }
 
@@ -89,14 +106,20 @@ pub fn sentence(message: &str) -> String {
             .any(|plain| plain == word)
     };
     if message.split(' ').next().is_some_and(is_plain_word) {
-        sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        sentence
+            .get_mut(..1)
+            .into_iter()
+            .for_each(str::make_ascii_uppercase);
     }
     sentence
 }
 
 impl Failure {
     pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
-        Self { status, message: sentence(message.as_ref()) }
+        Self {
+            status,
+            message: sentence(message.as_ref()),
+        }
     }
 
     pub fn invalid(message: impl AsRef<str>) -> Self {
@@ -108,8 +131,12 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::NotFound(message) => Self::new(StatusCode::NOT_FOUND, message),
-            Error::Store(StoreError::Conflict) => Self::new(StatusCode::CONFLICT, error.to_string()),
-            Error::Store(StoreError::Database(_) | StoreError::File { .. } | StoreError::Damaged(_)) => {
+            Error::Store(StoreError::Conflict) => {
+                Self::new(StatusCode::CONFLICT, error.to_string())
+            }
+            Error::Store(
+                StoreError::Database(_) | StoreError::File { .. } | StoreError::Damaged(_),
+            ) => {
                 tracing::error!("{error}");
                 Self::new(
                     StatusCode::SERVICE_UNAVAILABLE,
@@ -139,7 +166,11 @@ fn line(outcome: &Outcome) -> String {
 
 impl Frame {
     pub async fn respond(self, outcome: Outcome) -> Response {
-        let cookie = if let Ok(Reply::Go { cookie, .. }) = &outcome { cookie.clone() } else { None };
+        let cookie = if let Ok(Reply::Go { cookie, .. }) = &outcome {
+            cookie.clone()
+        } else {
+            None
+        };
         let cookie = AppendHeaders(cookie.map(|cookie| (header::SET_COOKIE, cookie)));
         match outcome {
             Ok(Reply::Raw(response)) => response,
@@ -147,14 +178,21 @@ impl Frame {
                 let next = async |mut steps: watch::Receiver<Step>| {
                     tokio::time::sleep(STEP_TIME).await;
                     // A blank line keeps a proxy from ending a quiet answer.
-                    let text = match tokio::time::timeout(Duration::from_secs(15), steps.changed()).await {
-                        Ok(changed) => changed.ok().map(|()| steps.borrow_and_update().0.clone())?,
+                    let text = match tokio::time::timeout(Duration::from_secs(15), steps.changed())
+                        .await
+                    {
+                        Ok(changed) => {
+                            changed.ok().map(|()| steps.borrow_and_update().0.clone())?
+                        }
                         Err(_) => "\n".into(),
                     };
                     Some((Ok::<_, std::convert::Infallible>(text), steps))
                 };
                 (
-                    [("x-accel-buffering", "no"), ("content-type", "application/x-ndjson")],
+                    [
+                        ("x-accel-buffering", "no"),
+                        ("content-type", "application/x-ndjson"),
+                    ],
                     axum::body::Body::from_stream(futures_util::stream::unfold(steps, next)),
                 )
                     .into_response()
@@ -165,7 +203,11 @@ impl Frame {
                 (StatusCode::SEE_OTHER, cookie, [(header::LOCATION, to)]).into_response()
             }
             Err(Failure { status, message }) => {
-                let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "That did not work" };
+                let title = if status == StatusCode::NOT_FOUND {
+                    "Not found"
+                } else {
+                    "That did not work"
+                };
                 let body = html! { section.card.narrow { h1 { (title) } p role="alert" { (message) } a.button href="/" { "Go to the start" } } };
                 (status, Html(self.around(title, body).0)).into_response()
             }

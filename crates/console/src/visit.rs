@@ -36,13 +36,16 @@ pub struct Visit {
 
 /// Makes any text one piece of a path or a query.
 pub fn encoded(text: &str) -> String {
-    const KEPT: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    const KEPT: &percent_encoding::AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
     utf8_percent_encode(text, KEPT).to_string()
 }
 
 /// A form holds this of what it was made from, so that it cannot undo someone else's change unseen.
 pub fn fingerprint(value: &impl serde::Serialize) -> String {
-    hex(&Sha256::digest(serde_json::to_vec(value).unwrap_or_default()))
+    hex(&Sha256::digest(
+        serde_json::to_vec(value).unwrap_or_default(),
+    ))
 }
 
 /// Browsers send every line break as two characters, and PostgreSQL stores no NUL.
@@ -51,7 +54,9 @@ fn clean(text: &str) -> String {
 }
 
 fn pairs(text: &[u8]) -> Vec<(String, String)> {
-    url::form_urlencoded::parse(text).map(|(name, value)| (name.into_owned(), clean(&value))).collect()
+    url::form_urlencoded::parse(text)
+        .map(|(name, value)| (name.into_owned(), clean(&value)))
+        .collect()
 }
 
 fn unreadable(status: StatusCode, cause: String) -> Failure {
@@ -80,7 +85,10 @@ impl Visit {
         let mut visit = Self {
             workspace: console.hub.workspace.clone(),
             origin: console.site.url_for(headers),
-            address: uri.path_and_query().map(ToString::to_string).unwrap_or_default(),
+            address: uri
+                .path_and_query()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
             cookies: cookies.map(|cookie| cookie.trim().to_owned()).collect(),
             fields: pairs(uri.query().unwrap_or_default().as_bytes()),
             console,
@@ -104,7 +112,10 @@ impl Visit {
         let path = RawPathParams::from_request_parts(&mut parts, &())
             .await
             .map_err(|error| unreadable(error.status(), error.body_text()))?;
-        self.path = path.iter().map(|(name, value)| (name.to_owned(), clean(value))).collect();
+        self.path = path
+            .iter()
+            .map(|(name, value)| (name.to_owned(), clean(value)))
+            .collect();
         if parts.method != Method::POST {
             return Ok(());
         }
@@ -125,23 +136,36 @@ impl Visit {
         let mut form = Multipart::from_request(request, &())
             .await
             .map_err(|error| unreadable(error.status(), error.body_text()))?;
-        let broken =
-            |error: axum::extract::multipart::MultipartError| unreadable(error.status(), error.body_text());
+        let broken = |error: axum::extract::multipart::MultipartError| {
+            unreadable(error.status(), error.body_text())
+        };
         while let Some(part) = form.next_field().await.map_err(broken)? {
-            match (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned)) {
-                (name, Some(file)) => self.files.push((name, file, part.bytes().await.map_err(broken)?)),
-                (name, None) => self.fields.push((name, clean(&part.text().await.map_err(broken)?))),
+            match (
+                part.name().unwrap_or_default().to_owned(),
+                part.file_name().map(str::to_owned),
+            ) {
+                (name, Some(file)) => {
+                    self.files
+                        .push((name, file, part.bytes().await.map_err(broken)?))
+                }
+                (name, None) => self
+                    .fields
+                    .push((name, clean(&part.text().await.map_err(broken)?))),
             }
         }
         Ok(())
     }
 
     pub fn user(&self) -> Result<&User, Failure> {
-        self.user.as_ref().ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, "you are signed out"))
+        self.user
+            .as_ref()
+            .ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, "you are signed out"))
     }
 
     pub fn is_admin(&self) -> bool {
-        self.user.as_ref().is_some_and(|user| user.role == Role::Admin)
+        self.user
+            .as_ref()
+            .is_some_and(|user| user.role == Role::Admin)
     }
 
     fn is_secure(&self) -> bool {
@@ -154,7 +178,9 @@ impl Visit {
     }
 
     pub fn cookie(&self, name: &str) -> Option<&str> {
-        self.cookies.iter().find_map(|cookie| cookie.strip_prefix(&self.cookie_start(name)))
+        self.cookies
+            .iter()
+            .find_map(|cookie| cookie.strip_prefix(&self.cookie_start(name)))
     }
 
     pub fn new_cookie(&self, name: &str, value: &str, seconds: u32) -> String {
@@ -170,7 +196,10 @@ impl Visit {
     }
 
     pub fn has_csrf_token(&self) -> bool {
-        self.field("csrf").as_bytes().ct_eq(self.csrf_token().as_bytes()).into()
+        self.field("csrf")
+            .as_bytes()
+            .ct_eq(self.csrf_token().as_bytes())
+            .into()
     }
 
     /// Refuses a form whose [`fingerprint`], in the field `seen`, is not that of `now`.
@@ -185,7 +214,10 @@ impl Visit {
 
     /// The part of the path that the route has this name for.
     pub fn part(&self, name: &str) -> &str {
-        self.path.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
+        self.path
+            .iter()
+            .find(|(own, _)| own == name)
+            .map_or("", |(_, value)| value)
     }
 
     /// Such as `/apps/notes/publish`, for the app in the path.
@@ -194,7 +226,10 @@ impl Visit {
     }
 
     pub fn given(&self, name: &str) -> Option<&str> {
-        self.fields.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.fields
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn field(&self, name: &str) -> &str {
@@ -207,17 +242,26 @@ impl Visit {
     }
 
     pub fn all(&self, name: &str) -> Vec<String> {
-        self.fields.iter().filter(|(own, _)| own == name).map(|(_, value)| value.clone()).collect()
+        self.fields
+            .iter()
+            .filter(|(own, _)| own == name)
+            .map(|(_, value)| value.clone())
+            .collect()
     }
 
     pub fn lines(&self, name: &str) -> Vec<String> {
-        self.field(name).lines().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
+        self.field(name)
+            .lines()
+            .map(|line| line.trim().to_owned())
+            .filter(|line| !line.is_empty())
+            .collect()
     }
 
     /// Read as the stored formats read it.
     pub fn choice<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Failure> {
         let read = |word: String| {
-            serde_json::from_value(word.into()).map_err(|error| Failure::invalid(format!("{name}: {error}")))
+            serde_json::from_value(word.into())
+                .map_err(|error| Failure::invalid(format!("{name}: {error}")))
         };
         self.filled(name).map(read).transpose()
     }
@@ -225,8 +269,9 @@ impl Visit {
     pub fn number<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>, Failure> {
         self.filled(name)
             .map(|text| {
-                text.parse()
-                    .map_err(|_| Failure::invalid(format!("{text:.40} is not a number that {name} can have")))
+                text.parse().map_err(|_| {
+                    Failure::invalid(format!("{text:.40} is not a number that {name} can have"))
+                })
             })
             .transpose()
     }
@@ -244,15 +289,22 @@ impl Visit {
         let is_own = |path: &&str| {
             path.starts_with('/')
                 && !path.starts_with("//")
-                && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
+                && path
+                    .bytes()
+                    .all(|byte| byte.is_ascii_graphic() && byte != b'\\')
         };
-        self.given("then").filter(is_own).unwrap_or(usual).to_owned()
+        self.given("then")
+            .filter(is_own)
+            .unwrap_or(usual)
+            .to_owned()
     }
 
     /// Of these addresses' origins, those that the operator lets admins enter.
     pub fn grants_for<'u>(&self, urls: impl IntoIterator<Item = &'u Url>) -> Grants {
         let mut grants = Grants::default();
-        urls.into_iter().filter(|url| self.console.grants.has(url)).for_each(|url| grants.add(url));
+        urls.into_iter()
+            .filter(|url| self.console.grants.has(url))
+            .for_each(|url| grants.add(url));
         grants
     }
 }

@@ -34,20 +34,32 @@ impl Visit {
 impl Form {
     /// The id of the element that shows the answer.
     pub fn shown_in(self, id: &'static str) -> Self {
-        Self { into: Some(id), ..self }
+        Self {
+            into: Some(id),
+            ..self
+        }
     }
 
     pub fn asking(self, question: impl Into<String>) -> Self {
-        Self { question: Some(question.into()), ..self }
+        Self {
+            question: Some(question.into()),
+            ..self
+        }
     }
 
     /// Leaving it with edits unsaved brings a warning.
     pub fn guarded(self) -> Self {
-        Self { is_guarded: true, ..self }
+        Self {
+            is_guarded: true,
+            ..self
+        }
     }
 
     pub fn with_files(self) -> Self {
-        Self { has_files: true, ..self }
+        Self {
+            has_files: true,
+            ..self
+        }
     }
 
     pub fn of(self, body: Markup) -> Markup {
@@ -96,29 +108,47 @@ pub fn field(label: impl Display, name: impl Display, value: impl Display) -> Fi
 
 impl Field {
     pub fn hint(self, hint: impl Display) -> Self {
-        Self { hint: hint.to_string(), ..self }
+        Self {
+            hint: hint.to_string(),
+            ..self
+        }
     }
 
     pub fn required(self, is_required: bool) -> Self {
-        Self { is_required, ..self }
+        Self {
+            is_required,
+            ..self
+        }
     }
 
     pub fn kind(self, kind: &'static str) -> Self {
-        Self { control: Control::Input(kind), ..self }
+        Self {
+            control: Control::Input(kind),
+            ..self
+        }
     }
 
     pub fn autocomplete(self, autocomplete: &'static str) -> Self {
-        Self { autocomplete, ..self }
+        Self {
+            autocomplete,
+            ..self
+        }
     }
 
     pub fn rows(self, rows: u8) -> Self {
-        Self { control: Control::Area(rows), ..self }
+        Self {
+            control: Control::Area(rows),
+            ..self
+        }
     }
 
     pub fn choices(self, choices: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
         Self {
             control: Control::Select(
-                choices.into_iter().map(|(value, label)| (value.to_string(), label.to_string())).collect(),
+                choices
+                    .into_iter()
+                    .map(|(value, label)| (value.to_string(), label.to_string()))
+                    .collect(),
             ),
             ..self
         }
@@ -128,7 +158,15 @@ impl Field {
 impl Render for Field {
     fn render(&self) -> Markup {
         static FIELDS: AtomicUsize = AtomicUsize::new(0);
-        let Self { label, name, value, hint, control, is_required, autocomplete } = self;
+        let Self {
+            label,
+            name,
+            value,
+            hint,
+            control,
+            is_required,
+            autocomplete,
+        } = self;
         let id = format!("field-{}", FIELDS.fetch_add(1, Ordering::Relaxed));
         let hint_id = (!hint.is_empty()).then(|| format!("{id}-hint"));
         html! {
@@ -162,7 +200,10 @@ pub fn save_bar(label: &str) -> Markup {
 
 /// How the stored formats spell a choice.
 pub fn word(choice: impl serde::Serialize) -> String {
-    serde_json::to_value(choice).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(choice)
+        .ok()
+        .and_then(|word| word.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }
 
 pub fn count(number: usize, noun: &str) -> String {
@@ -264,6 +305,11 @@ pub fn model_field(
     settings: &footbridge_gateway::workspace::ModelSettings,
 ) -> Field {
     field(label, "model", value).choices(
-        [("", none)].into_iter().chain(settings.models.iter().map(|model| (&*model.name, &*model.name))),
+        [("", none)].into_iter().chain(
+            settings
+                .models
+                .iter()
+                .map(|model| (&*model.name, &*model.name)),
+        ),
     )
 }

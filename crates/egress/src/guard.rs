@@ -26,7 +26,12 @@ impl From<Vec<String>> for Grants {
 
 impl Grants {
     pub fn extend(&mut self, more: &Self) {
-        let new: Vec<_> = more.0.iter().filter(|origin| !self.0.contains(origin)).cloned().collect();
+        let new: Vec<_> = more
+            .0
+            .iter()
+            .filter(|origin| !self.0.contains(origin))
+            .cloned()
+            .collect();
         self.0.extend(new);
     }
 
@@ -46,7 +51,9 @@ impl Grants {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{origin} is refused because {reason}. If you trust it, allow it with --allow-private {origin}")]
+#[error(
+    "{origin} is refused because {reason}. If you trust it, allow it with --allow-private {origin}"
+)]
 pub struct Refused {
     pub origin: String,
     reason: &'static str,
@@ -64,7 +71,8 @@ pub struct Destination {
 impl Destination {
     pub fn new(url: &Url, grants: &Grants) -> Result<Self, Refused> {
         let is_granted = grants.has(url) && matches!(url.scheme(), "http" | "https");
-        let is_local = |name: &str| name.trim_end_matches('.').rsplit('.').next() == Some("localhost");
+        let is_local =
+            |name: &str| name.trim_end_matches('.').rsplit('.').next() == Some("localhost");
         let reason = match url.host() {
             _ if is_granted => None,
             Some(Host::Domain(name)) if is_local(name) => Some("it is this machine"),
@@ -72,10 +80,16 @@ impl Destination {
             _ => (url.scheme() != "https").then_some("it is not HTTPS"),
         };
         match reason {
-            Some(reason) => Err(Refused { origin: origin_of(url), reason }),
-            None => {
-                Ok(Self { origin: url.origin(), name: origin_of(url), is_granted, client: OnceLock::new() })
-            }
+            Some(reason) => Err(Refused {
+                origin: origin_of(url),
+                reason,
+            }),
+            None => Ok(Self {
+                origin: url.origin(),
+                name: origin_of(url),
+                is_granted,
+                client: OnceLock::new(),
+            }),
         }
     }
 
@@ -87,7 +101,9 @@ impl Destination {
     /// Looks the name up now, so that a refusal can be reported before the first call. A name that
     /// cannot be looked up passes: the network may be back by then.
     pub async fn check_name(&self) -> Result<(), Refused> {
-        let url::Origin::Tuple(_, Host::Domain(name), _) = &self.origin else { return Ok(()) };
+        let url::Origin::Tuple(_, Host::Domain(name), _) = &self.origin else {
+            return Ok(());
+        };
         if self.is_granted || Network::get().has_proxy() {
             return Ok(());
         }
@@ -96,15 +112,18 @@ impl Destination {
             tokio::net::lookup_host((name.as_str(), 0)),
         );
         match lookup.await {
-            Ok(Ok(addresses)) => {
-                only_public(addresses.collect()).map(drop).map_err(|NotPublic| self.not_public())
-            }
+            Ok(Ok(addresses)) => only_public(addresses.collect())
+                .map(drop)
+                .map_err(|NotPublic| self.not_public()),
             _ => Ok(()),
         }
     }
 
     pub(crate) fn not_public(&self) -> Refused {
-        Refused { origin: self.name.clone(), reason: "its name leads to an address that is not public" }
+        Refused {
+            origin: self.name.clone(),
+            reason: "its name leads to an address that is not public",
+        }
     }
 
     /// For a library that makes its own requests. They must all be to this origin.
@@ -125,7 +144,9 @@ impl Destination {
             {
                 builder = builder.tls_certs_only([]);
             }
-            builder.build().map_err(|error| crate::send::root_cause(&error))
+            builder
+                .build()
+                .map_err(|error| crate::send::root_cause(&error))
         };
         self.client.get_or_init(build).as_ref()
     }
@@ -137,7 +158,11 @@ pub(crate) struct NotPublic;
 
 /// One private address among public ones is enough to refuse, since any of them may be dialled.
 fn only_public(addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, NotPublic> {
-    if addresses.iter().all(|address| is_public(address.ip())) { Ok(addresses) } else { Err(NotPublic) }
+    if addresses.iter().all(|address| is_public(address.ip())) {
+        Ok(addresses)
+    } else {
+        Err(NotPublic)
+    }
 }
 
 struct PublicOnly;
@@ -145,7 +170,8 @@ struct PublicOnly;
 impl Resolve for PublicOnly {
     fn resolve(&self, name: Name) -> Resolving {
         Box::pin(async move {
-            let addresses = only_public(tokio::net::lookup_host((name.as_str(), 0)).await?.collect())?;
+            let addresses =
+                only_public(tokio::net::lookup_host((name.as_str(), 0)).await?.collect())?;
             Ok(Box::new(addresses.into_iter()) as Addrs)
         })
     }
@@ -157,7 +183,9 @@ mod tests {
 
     fn is_allowed(url: &str, granted: &[&str]) -> bool {
         let mut grants = Grants::default();
-        granted.iter().for_each(|origin| grants.add(&origin.parse().unwrap()));
+        granted
+            .iter()
+            .for_each(|origin| grants.add(&origin.parse().unwrap()));
         Destination::new(&url.parse().unwrap(), &grants).is_ok()
     }
 
@@ -180,7 +208,11 @@ mod tests {
     fn a_grant_is_for_one_exact_origin() {
         let granted = ["http://127.0.0.1:3000/any/path"];
         assert!(is_allowed("http://127.0.0.1:3000/api", &granted));
-        for url in ["http://127.0.0.1:3001", "https://127.0.0.1:3000", "http://localhost:3000"] {
+        for url in [
+            "http://127.0.0.1:3001",
+            "https://127.0.0.1:3000",
+            "http://localhost:3000",
+        ] {
             assert!(!is_allowed(url, &granted), "{url}");
         }
     }
@@ -196,15 +228,22 @@ mod tests {
     async fn the_address_that_would_be_dialled_is_checked() {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let url: Url =
-            format!("http://localhost:{}/", listener.local_addr().unwrap().port()).parse().unwrap();
+        let url: Url = format!(
+            "http://localhost:{}/",
+            listener.local_addr().unwrap().port()
+        )
+        .parse()
+        .unwrap();
         let destination = Destination {
             origin: url.origin(),
             name: origin_of(&url),
             is_granted: false,
             client: OnceLock::new(),
         };
-        let limits = crate::Limits { time: std::time::Duration::from_secs(5), bytes: 100 };
+        let limits = crate::Limits {
+            time: std::time::Duration::from_secs(5),
+            bytes: 100,
+        };
         let sent = destination.send(crate::Outgoing::get(url), limits).await;
         assert!(matches!(sent, Err(crate::SendError::Refused(_))));
         assert!(destination.check_name().await.is_err());

@@ -23,7 +23,9 @@ impl Network {
                 .ok_or("the CA file holds no certificate in PEM")
         };
         let to_proxy = |text| {
-            let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            let url = Url::parse(text)
+                .ok()
+                .filter(|url| matches!(url.scheme(), "http" | "https"));
             url.and_then(|url| Proxy::all(url).ok())
                 .ok_or("the proxy must be an address such as http://proxy.example.com:3128")
         };
@@ -31,7 +33,9 @@ impl Network {
             roots: roots.map(read).transpose()?.unwrap_or_default(),
             proxy: proxy.map(to_proxy).transpose()?,
         };
-        NETWORK.set(network).map_err(|_| "a request has been made already")
+        NETWORK
+            .set(network)
+            .map_err(|_| "a request has been made already")
     }
 
     pub(crate) fn get() -> &'static Self {

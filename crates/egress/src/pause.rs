@@ -26,16 +26,22 @@ fn pause_at(now: SystemTime, status: StatusCode, headers: &HeaderMap) -> Option<
     // APIs name the time of the reset in every answer, also while there is quota left.
     let quota = quota_fields(headers);
     let is_spent = |left: &str| left.parse::<f64>().is_ok_and(|left| left < 1.0);
-    let mut remaining = quota.iter().filter(|(name, _)| name.contains("remaining") || *name == "r");
+    let mut remaining = quota
+        .iter()
+        .filter(|(name, _)| name.contains("remaining") || *name == "r");
     if !remaining.any(|(_, left)| is_spent(left)) && status != StatusCode::TOO_MANY_REQUESTS {
         return None;
     }
     // Of several quotas, such as a minute's and a day's, one with some left holds nobody up.
     let has_some_left = |reset: &str| {
         let own = reset.replace("reset", "remaining");
-        quota.iter().any(|(name, left)| *name == own && own != reset && !is_spent(left))
+        quota
+            .iter()
+            .any(|(name, left)| *name == own && own != reset && !is_spent(left))
     };
-    let resets = quota.iter().filter(|(name, _)| name.contains("reset") || *name == "t");
+    let resets = quota
+        .iter()
+        .filter(|(name, _)| name.contains("reset") || *name == "t");
     let due = resets.filter(|(name, _)| !has_some_left(name));
     due.filter_map(|(_, value)| until(now, value)).max()
 }
@@ -47,7 +53,9 @@ fn quota_fields(headers: &HeaderMap) -> Vec<(&str, &str)> {
         let Ok(value) = value.to_str() else { continue };
         let name = name.as_str();
         if name == "ratelimit" {
-            let pairs = value.split([',', ';']).filter_map(|pair| pair.trim().split_once('='));
+            let pairs = value
+                .split([',', ';'])
+                .filter_map(|pair| pair.trim().split_once('='));
             fields.extend(pairs);
         } else if name.contains("ratelimit") || name.contains("rate-limit") {
             fields.push((name, value.trim()));
@@ -59,12 +67,17 @@ fn quota_fields(headers: &HeaderMap) -> Vec<(&str, &str)> {
 /// `written` is a wait or a moment, in any of the ways in which APIs write them.
 fn until(now: SystemTime, written: &str) -> Option<Duration> {
     let written = written.trim();
-    let since_1970 = |seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(seconds).ok()?);
+    let since_1970 =
+        |seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(seconds).ok()?);
     let moment = if let Ok(number) = written.parse::<f64>() {
         if number < FIRST_TIMESTAMP {
             return Duration::try_from_secs_f64(number).ok();
         }
-        since_1970(if number < FIRST_TIMESTAMP_IN_MILLISECONDS { number } else { number / 1000.0 })?
+        since_1970(if number < FIRST_TIMESTAMP_IN_MILLISECONDS {
+            number
+        } else {
+            number / 1000.0
+        })?
     } else if let Ok(wait) = written.parse::<jiff::SignedDuration>() {
         return wait.try_into().ok();
     } else if let Ok(moment) = written.parse::<jiff::Timestamp>() {
@@ -82,7 +95,9 @@ mod tests {
     /// At 2033-05-18T03:33:20Z.
     fn seconds(status: u16, headers: &[(&'static str, &'static str)]) -> Option<u64> {
         let now = SystemTime::UNIX_EPOCH + Duration::from_secs(2_000_000_000);
-        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
+        let headers = headers
+            .iter()
+            .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
         pause_at(now, status.try_into().unwrap(), &headers.collect()).map(|pause| pause.as_secs())
     }
 

@@ -48,7 +48,8 @@ pub(crate) fn is_public(address: IpAddr) -> bool {
             is_public(Ipv4Addr::from_bits(address.to_bits() as u32).into())
         }
         IpAddr::V6(address) => {
-            GLOBAL_V6.contains(&address) && !NOT_PUBLIC_V6.iter().any(|range| range.contains(&address))
+            GLOBAL_V6.contains(&address)
+                && !NOT_PUBLIC_V6.iter().any(|range| range.contains(&address))
         }
     }
 }

@@ -25,14 +25,31 @@ pub struct Outgoing {
 
 impl Outgoing {
     pub fn get(url: Url) -> Self {
-        Self { method: Method::GET, url, headers: HeaderMap::new(), body: None, is_repeatable: true }
+        Self {
+            method: Method::GET,
+            url,
+            headers: HeaderMap::new(),
+            body: None,
+            is_repeatable: true,
+        }
     }
 
     pub fn post(url: Url, media_type: &'static str, body: String) -> Self {
-        let headers = [(http::header::CONTENT_TYPE, media_type), (http::header::ACCEPT, "application/json")];
-        let headers =
-            headers.into_iter().map(|(name, value)| (name, http::HeaderValue::from_static(value))).collect();
-        Self { method: Method::POST, url, headers, body: Some(body.into()), is_repeatable: false }
+        let headers = [
+            (http::header::CONTENT_TYPE, media_type),
+            (http::header::ACCEPT, "application/json"),
+        ];
+        let headers = headers
+            .into_iter()
+            .map(|(name, value)| (name, http::HeaderValue::from_static(value)))
+            .collect();
+        Self {
+            method: Method::POST,
+            url,
+            headers,
+            body: Some(body.into()),
+            is_repeatable: false,
+        }
     }
 }
 
@@ -87,7 +104,11 @@ impl Destination {
     }
 
     /// Of an answer that passes a limit, gives what arrived before.
-    pub async fn send_keeping_part(&self, outgoing: Outgoing, limits: Limits) -> Result<Reply, SendError> {
+    pub async fn send_keeping_part(
+        &self,
+        outgoing: Outgoing,
+        limits: Limits,
+    ) -> Result<Reply, SendError> {
         if outgoing.url.origin() != self.origin {
             return Err(SendError::Unreachable(
                 "the request is for another origin than the one allowed".into(),
@@ -98,15 +119,16 @@ impl Destination {
         loop {
             let outcome = self.attempt(&outgoing, limits, deadline).await;
             let pause = match &outcome {
-                Ok(reply) if matches!(reply.status.as_u16(), 429 | 502..=504) => {
-                    pauses.next().map(|usual| asked_pause(reply.status, &reply.headers).unwrap_or(usual))
-                }
+                Ok(reply) if matches!(reply.status.as_u16(), 429 | 502..=504) => pauses
+                    .next()
+                    .map(|usual| asked_pause(reply.status, &reply.headers).unwrap_or(usual)),
                 Err(SendError::Unreachable(_) | SendError::Broken(_)) => pauses.next(),
                 _ => None,
             };
             // An attempt with no time left would turn a clear answer into a timeout.
-            let time_left =
-                deadline.saturating_duration_since(Instant::now()).saturating_sub(Duration::from_millis(250));
+            let time_left = deadline
+                .saturating_duration_since(Instant::now())
+                .saturating_sub(Duration::from_millis(250));
             match pause.filter(|pause| *pause < time_left) {
                 Some(pause) => tokio::time::sleep(pause).await,
                 None => return outcome,
@@ -120,13 +142,19 @@ impl Destination {
         limits: Limits,
         deadline: Instant,
     ) -> Result<Reply, SendError> {
-        let client = self.client().map_err(|cause| SendError::Unreachable(cause.clone()))?;
+        let client = self
+            .client()
+            .map_err(|cause| SendError::Unreachable(cause.clone()))?;
         let mut request = reqwest::Request::new(outgoing.method.clone(), outgoing.url.clone());
         *request.headers_mut() = outgoing.headers.clone();
         *request.body_mut() = outgoing.body.clone().map(Into::into);
-        if outgoing.body.is_none() && matches!(outgoing.method, Method::POST | Method::PUT | Method::PATCH) {
+        if outgoing.body.is_none()
+            && matches!(outgoing.method, Method::POST | Method::PUT | Method::PATCH)
+        {
             // Without it, some front ends answer 411.
-            request.headers_mut().insert(http::header::CONTENT_LENGTH, 0.into());
+            request
+                .headers_mut()
+                .insert(http::header::CONTENT_LENGTH, 0.into());
         }
         let Ok(response) = tokio::time::timeout_at(deadline, client.execute(request)).await else {
             return Err(SendError::TimedOut(limits.time));
@@ -134,7 +162,9 @@ impl Destination {
         let mut response = response.map_err(|error| self.failure(error))?;
         let status = response.status();
         let headers = std::mem::take(response.headers_mut());
-        let declared = response.content_length().and_then(|length| usize::try_from(length).ok());
+        let declared = response
+            .content_length()
+            .and_then(|length| usize::try_from(length).ok());
         let mut body = Vec::with_capacity(declared.unwrap_or(0).min(limits.bytes));
         let reading = self.read_body(response, limits.bytes, &mut body);
         let cut = match tokio::time::timeout_at(deadline, reading).await {
@@ -143,7 +173,12 @@ impl Destination {
             Ok(Err(error)) => return Err(error),
             Err(_) => Some(SendError::TimedOut(limits.time)),
         };
-        Ok(Reply { status, headers, body: body.into(), cut })
+        Ok(Reply {
+            status,
+            headers,
+            body: body.into(),
+            cut,
+        })
     }
 
     /// Adds to `body` as the answer arrives, so that it keeps the start of one that is given up.
@@ -153,11 +188,18 @@ impl Destination {
         limit: usize,
         body: &mut Vec<u8>,
     ) -> Result<(), SendError> {
-        while let Some(chunk) = response.chunk().await.map_err(|error| self.failure(error))? {
+        while let Some(chunk) = response
+            .chunk()
+            .await
+            .map_err(|error| self.failure(error))?
+        {
             let room = limit - body.len();
             body.extend_from_slice(chunk.get(..room).unwrap_or(&chunk));
             if chunk.len() > room {
-                return Err(SendError::TooLarge { status: response.status(), limit });
+                return Err(SendError::TooLarge {
+                    status: response.status(),
+                    limit,
+                });
             }
         }
         Ok(())
@@ -194,5 +236,8 @@ fn causes<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn
 }
 
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
-    causes(error).last().map(ToString::to_string).unwrap_or_default()
+    causes(error)
+        .last()
+        .map(ToString::to_string)
+        .unwrap_or_default()
 }

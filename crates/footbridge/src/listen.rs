@@ -33,8 +33,10 @@ const BUSY: &[u8] =
 /// A port alone means loopback.
 pub fn parse(text: &str) -> Result<SocketAddr, String> {
     let port = text.trim_start_matches(':').parse::<u16>();
-    let address = port
-        .map_or_else(|_| text.replacen("localhost:", "127.0.0.1:", 1), |port| format!("127.0.0.1:{port}"));
+    let address = port.map_or_else(
+        |_| text.replacen("localhost:", "127.0.0.1:", 1),
+        |port| format!("127.0.0.1:{port}"),
+    );
     address
         .to_socket_addrs()
         .ok()
@@ -67,7 +69,11 @@ pub async fn serve(
     stopping: CancellationToken,
 ) {
     let places = Arc::new(Semaphore::new(most_connections()));
-    let (open, mut http, mut stop) = (GracefulShutdown::new(), http1::Builder::new(), pin!(stop_signal()));
+    let (open, mut http, mut stop) = (
+        GracefulShutdown::new(),
+        http1::Builder::new(),
+        pin!(stop_signal()),
+    );
     http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
     loop {
         let (connection, _) = tokio::select! {
@@ -75,13 +81,19 @@ pub async fn serve(
             () = &mut stop => break,
         };
         let Ok(place) = places.clone().try_acquire_owned() else {
-            drop(connection.into_std().and_then(|mut connection| connection.write(BUSY)));
+            drop(
+                connection
+                    .into_std()
+                    .and_then(|mut connection| connection.write(BUSY)),
+            );
             continue;
         };
         // Without this, a reply sent in two pieces waits 40 ms for a delayed acknowledgement.
         drop(connection.set_nodelay(true));
-        let serving = open
-            .watch(http.serve_connection(TokioIo::new(connection), TowerToHyperService::new(router.clone())));
+        let serving = open.watch(http.serve_connection(
+            TokioIo::new(connection),
+            TowerToHyperService::new(router.clone()),
+        ));
         tokio::spawn(async move { drop((serving.await, place)) });
     }
     drop(listener);
@@ -126,7 +138,9 @@ pub async fn serve_stdio(gateway: Arc<Gateway>, access: Access) -> anyhow::Resul
 
 pub async fn stop_signal() {
     #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+    if let Ok(mut terminate) =
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    {
         return tokio::select! {
             _ = terminate.recv() => {}
             _ = tokio::signal::ctrl_c() => {}

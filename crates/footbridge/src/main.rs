@@ -24,9 +24,14 @@ fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
     let _telemetry = telemetry::start(cli.log_format)?;
     cli.network.install()?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(cores.min(4)).stack_size(STACK_BYTES).build_global()?;
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(cores.min(4))
+        .stack_size(STACK_BYTES)
+        .build_global()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(STACK_BYTES)
+        .build()?;
     let outcome = runtime.block_on(Box::pin(commands::run(cli)));
     // A read of standard input cannot be interrupted, so it is not waited for.
     runtime.shutdown_background();

@@ -50,17 +50,31 @@ impl Server {
         serving: &Serving,
     ) -> anyhow::Result<Self> {
         anyhow::ensure!(
-            serving.public_url.as_ref().is_none_or(|url| url.path() == "/"),
+            serving
+                .public_url
+                .as_ref()
+                .is_none_or(|url| url.path() == "/"),
             "--public-url must be an origin, with no path"
         );
-        let site = Site { listening: listener.local_addr()?, public_url: serving.public_url.clone() };
+        let site = Site {
+            listening: listener.local_addr()?,
+            public_url: serving.public_url.clone(),
+        };
         // A server may seal at any time, so the store must have its key before another node joins.
         workspace.store.claim_key().await?;
         let hub = Hub::start(workspace.clone()).await?;
         hub.set_console_url(site.url());
-        workspace.store.set_setting(URL_SETTING, &site.url()).await?;
+        workspace
+            .store
+            .set_setting(URL_SETTING, &site.url())
+            .await?;
         let gateway = Arc::new(Gateway::stored(hub.clone(), serving.rate_limit).await?);
-        Ok(Self { hub, gateway, site, listener })
+        Ok(Self {
+            hub,
+            gateway,
+            site,
+            listener,
+        })
     }
 
     /// Gives their address.
@@ -70,18 +84,32 @@ impl Server {
         hub.metrics();
         let page = async move || {
             (
-                [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+                [(
+                    header::CONTENT_TYPE,
+                    "application/openmetrics-text; version=1.0.0; charset=utf-8",
+                )],
                 hub.metrics(),
             )
         };
-        tokio::spawn(axum::serve(listener, axum::Router::new().route("/metrics", get(page))).into_future());
+        tokio::spawn(
+            axum::serve(listener, axum::Router::new().route("/metrics", get(page))).into_future(),
+        );
         Ok(url)
     }
 
     /// Until the process is told to stop. `grants` and `sample` are the console's.
     pub async fn run(self, grants: Grants, sample: String) -> anyhow::Result<()> {
-        let (Self { hub, site, gateway, listener }, stopping) = (self, CancellationToken::new());
-        let mut mcp = footbridge_mcp::router(gateway.clone(), hub.clone(), site.clone(), stopping.clone());
+        let (
+            Self {
+                hub,
+                site,
+                gateway,
+                listener,
+            },
+            stopping,
+        ) = (self, CancellationToken::new());
+        let mut mcp =
+            footbridge_mcp::router(gateway.clone(), hub.clone(), site.clone(), stopping.clone());
         if telemetry::is_tracing() {
             mcp = mcp.route_layer(axum::middleware::from_fn(telemetry::traced));
         }

@@ -22,21 +22,31 @@ use crate::cli::LogFormat;
 pub struct Telemetry(Option<SdkTracerProvider>);
 
 pub fn is_tracing() -> bool {
-    ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+    [
+        "OTEL_EXPORTER_OTLP_ENDPOINT",
+        "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT",
+    ]
+    .iter()
+    .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
 fn provider() -> anyhow::Result<SdkTracerProvider> {
-    let exporter = opentelemetry_otlp::SpanExporter::builder().with_http().build()?;
+    let exporter = opentelemetry_otlp::SpanExporter::builder()
+        .with_http()
+        .build()?;
     let resource = Resource::builder()
         .with_service_name(std::env::var("OTEL_SERVICE_NAME").unwrap_or("footbridge".into()));
-    Ok(SdkTracerProvider::builder().with_batch_exporter(exporter).with_resource(resource.build()).build())
+    Ok(SdkTracerProvider::builder()
+        .with_batch_exporter(exporter)
+        .with_resource(resource.build())
+        .build())
 }
 
 pub fn start(format: LogFormat) -> anyhow::Result<Telemetry> {
     let provider = is_tracing().then(provider).transpose()?;
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_target(false);
     let lines = match format {
         LogFormat::Text => lines.boxed(),
         LogFormat::Json => lines.json().flatten_event(true).boxed(),
@@ -52,9 +62,11 @@ pub fn start(format: LogFormat) -> anyhow::Result<Telemetry> {
     });
     tracing_subscriber::registry()
         .with(Vec::from_iter(
-            [lines.with_filter(only("footbridge").with_target("opentelemetry_sdk", Level::WARN)).boxed()]
-                .into_iter()
-                .chain(traces),
+            [lines
+                .with_filter(only("footbridge").with_target("opentelemetry_sdk", Level::WARN))
+                .boxed()]
+            .into_iter()
+            .chain(traces),
         ))
         .init();
     Ok(Telemetry(provider))
@@ -75,6 +87,8 @@ pub async fn traced(request: Request, next: Next) -> Response {
         .headers()
         .get("traceparent")
         .and_then(|value| Some(("traceparent".to_owned(), value.to_str().ok()?.to_owned())));
-    drop(span.set_parent(TraceContextPropagator::new().extract(&HashMap::<_, _>::from_iter(parent))));
+    drop(
+        span.set_parent(TraceContextPropagator::new().extract(&HashMap::<_, _>::from_iter(parent))),
+    );
     next.run(request).instrument(span).await
 }

@@ -25,7 +25,11 @@ pub struct Caller {
 impl Caller {
     /// Whoever started the process, or was given its token.
     pub fn operator() -> Arc<Self> {
-        Arc::new(Self { id: "operator".into(), name: "operator".into(), is_service: false })
+        Arc::new(Self {
+            id: "operator".into(),
+            name: "operator".into(),
+            is_service: false,
+        })
     }
 
     pub fn of(user: &User) -> Arc<Self> {
@@ -49,7 +53,12 @@ pub struct Served {
 impl Served {
     pub(crate) fn new(id: &str, name: &str, live: Option<LiveApp>) -> Arc<Self> {
         let live = watch::Sender::new(live.map(Arc::new));
-        Arc::new(Self { id: id.to_owned(), name: name.to_owned(), live, permits: Permits::default() })
+        Arc::new(Self {
+            id: id.to_owned(),
+            name: name.to_owned(),
+            live,
+            permits: Permits::default(),
+        })
     }
 
     /// For an app that is in no store.
@@ -78,7 +87,11 @@ pub struct Access {
 
 impl Access {
     pub fn new(caller: Arc<Caller>, app: Arc<Served>) -> Self {
-        Self { caller, app, policy: Policy::OPEN }
+        Self {
+            caller,
+            app,
+            policy: Policy::OPEN,
+        }
     }
 }
 
@@ -108,7 +121,11 @@ pub trait Admission: Send + Sync + 'static {
     const HAS_OAUTH: bool = false;
 
     /// `app` is what follows `/mcp/` in the address.
-    fn admit(&self, app: &str, token: Option<&str>) -> impl Future<Output = Result<Admitted, Denied>> + Send;
+    fn admit(
+        &self,
+        app: &str,
+        token: Option<&str>,
+    ) -> impl Future<Output = Result<Admitted, Denied>> + Send;
 }
 
 /// One app behind one token, or behind none.
@@ -119,7 +136,10 @@ pub struct OneApp {
 
 impl OneApp {
     pub fn new(access: Access, token: Option<&str>) -> Self {
-        Self { access, token_hash: token.map(hash_token) }
+        Self {
+            access,
+            token_hash: token.map(hash_token),
+        }
     }
 }
 
@@ -130,7 +150,11 @@ impl Admission for OneApp {
         {
             return Err(Denied::BadToken);
         }
-        if app.is_empty() { Ok(Admitted::App(self.access.clone())) } else { Err(Denied::NoSuchApp) }
+        if app.is_empty() {
+            Ok(Admitted::App(self.access.clone()))
+        } else {
+            Err(Denied::NoSuchApp)
+        }
     }
 }
 
@@ -146,5 +170,8 @@ pub(crate) fn hashed(secret: &str) -> String {
 /// The prefix lets secret scanners, and people, tell what it is.
 pub fn new_token() -> Result<String, Error> {
     let bytes = footbridge_store::random::<32>()?;
-    Ok(format!("fb_{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bytes)))
+    Ok(format!(
+        "fb_{}",
+        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bytes)
+    ))
 }

@@ -41,8 +41,15 @@ pub(crate) struct Toolset {
 
 impl ServedAgent {
     pub(crate) fn new(id: &str, caller: Arc<Caller>) -> Arc<Self> {
-        let empty = Toolset { instructions: String::new(), actions: Combination::new(Vec::new()) };
-        Arc::new(Self { id: id.to_owned(), caller, toolset: watch::Sender::new(Arc::new(empty)) })
+        let empty = Toolset {
+            instructions: String::new(),
+            actions: Combination::new(Vec::new()),
+        };
+        Arc::new(Self {
+            id: id.to_owned(),
+            caller,
+            toolset: watch::Sender::new(Arc::new(empty)),
+        })
     }
 
     pub(crate) fn toolset(&self) -> Arc<Toolset> {
@@ -55,8 +62,12 @@ impl ServedAgent {
 
     /// `record` is `None` for an agent that is gone. Clients hear of it only if something has changed.
     pub(crate) fn update(&self, record: Option<&AgentRecord>, apps: Vec<(Share, Part)>) {
-        let (old, instructions) =
-            (self.toolset(), record.map(|record| record.agent.instructions.clone()).unwrap_or_default());
+        let (old, instructions) = (
+            self.toolset(),
+            record
+                .map(|record| record.agent.instructions.clone())
+                .unwrap_or_default(),
+        );
         let is_same = |(old, new): (&(Share, Part), &(Share, Part))| {
             old.0 == new.0 && Arc::ptr_eq(&old.1.live, &new.1.live)
         };
@@ -64,7 +75,10 @@ impl ServedAgent {
             || old.actions.apps().len() != apps.len()
             || !old.actions.apps().iter().zip(&apps).all(is_same)
         {
-            self.toolset.send_replace(Arc::new(Toolset { instructions, actions: Combination::new(apps) }));
+            self.toolset.send_replace(Arc::new(Toolset {
+                instructions,
+                actions: Combination::new(apps),
+            }));
         }
     }
 }
@@ -92,18 +106,32 @@ impl Admitted {
                 .live()
                 .map(|live| live.release.tools().iter().map(convert).collect())
                 .unwrap_or_default(),
-            Self::Agent(agent) => agent.toolset().actions.tools().iter().map(convert).collect(),
+            Self::Agent(agent) => agent
+                .toolset()
+                .actions
+                .tools()
+                .iter()
+                .map(convert)
+                .collect(),
         }
     }
 
     pub fn instructions(&self) -> String {
         match self {
-            Self::App(access) => {
-                access.app.live().map(|live| live.release.instructions()).unwrap_or_default()
-            }
+            Self::App(access) => access
+                .app
+                .live()
+                .map(|live| live.release.instructions())
+                .unwrap_or_default(),
             Self::Agent(agent) => {
                 let toolset = agent.toolset();
-                format!("{}\n\n{}", toolset.instructions, toolset.actions.instructions()).trim().to_owned()
+                format!(
+                    "{}\n\n{}",
+                    toolset.instructions,
+                    toolset.actions.instructions()
+                )
+                .trim()
+                .to_owned()
             }
         }
     }

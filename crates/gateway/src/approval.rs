@@ -46,7 +46,10 @@ struct Used {
 impl Used {
     /// Gives whether it is new.
     fn insert(&mut self, serial: [u8; 12]) -> bool {
-        while let Some((_, old)) = self.oldest_first.pop_front_if(|(at, _)| at.elapsed() > REMEMBERED) {
+        while let Some((_, old)) = self
+            .oldest_first
+            .pop_front_if(|(at, _)| at.elapsed() > REMEMBERED)
+        {
             self.serials.remove(&old);
         }
         let is_new = self.serials.insert(serial);
@@ -66,7 +69,11 @@ pub(crate) struct Approvals {
 
 impl Approvals {
     pub fn new() -> Result<Self, Error> {
-        Ok(Self { sealer: Sealer::random()?, store: None, used: Mutex::default() })
+        Ok(Self {
+            sealer: Sealer::random()?,
+            store: None,
+            used: Mutex::default(),
+        })
     }
 
     pub async fn stored(store: &Store) -> Result<Self, Error> {
@@ -77,11 +84,25 @@ impl Approvals {
         })
     }
 
-    pub fn issue(&self, access: &Access, request: &Request, print: Option<[u8; 16]>) -> Option<String> {
-        let ticket =
-            Ticket { expires_at: now() + LIFETIME.as_micros() as i64, serial: random().ok()?, print };
-        self.sealer
-            .seal(&ticket, &[access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()])
+    pub fn issue(
+        &self,
+        access: &Access,
+        request: &Request,
+        print: Option<[u8; 16]>,
+    ) -> Option<String> {
+        let ticket = Ticket {
+            expires_at: now() + LIFETIME.as_micros() as i64,
+            serial: random().ok()?,
+            print,
+        };
+        self.sealer.seal(
+            &ticket,
+            &[
+                access.caller.id.as_bytes(),
+                access.app.id.as_bytes(),
+                &request.fingerprint(),
+            ],
+        )
     }
 
     /// Uses the ticket up, whatever the answer was. Gives the print of the preview that was shown.
@@ -92,20 +113,42 @@ impl Approvals {
         request: &Request,
         patience: Duration,
     ) -> Result<Option<[u8; 16]>, BadTicket> {
-        let context = [access.caller.id.as_bytes(), access.app.id.as_bytes(), &request.fingerprint()];
-        let Ticket { expires_at, serial, print } =
-            self.sealer.open(ticket, &context).ok_or(BadTicket::Foreign)?;
+        let context = [
+            access.caller.id.as_bytes(),
+            access.app.id.as_bytes(),
+            &request.fingerprint(),
+        ];
+        let Ticket {
+            expires_at,
+            serial,
+            print,
+        } = self
+            .sealer
+            .open(ticket, &context)
+            .ok_or(BadTicket::Foreign)?;
         if !is_valid(expires_at - LIFETIME.as_micros() as i64, expires_at) {
             return Err(BadTicket::Expired);
         }
         let is_first = match &self.store {
             Some(store) => {
                 let used = footbridge_store::Ticket::new(hex(&serial), REMEMBERED, ());
-                let added = store.within(patience, store.add_ticket("used", &used)).await;
-                added.inspect_err(|error| tracing::error!("{error}")).map_err(|_| BadTicket::Unchecked)?
+                let added = store
+                    .within(patience, store.add_ticket("used", &used))
+                    .await;
+                added
+                    .inspect_err(|error| tracing::error!("{error}"))
+                    .map_err(|_| BadTicket::Unchecked)?
             }
-            None => self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(serial),
+            None => self
+                .used
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(serial),
         };
-        if is_first { Ok(print) } else { Err(BadTicket::Used) }
+        if is_first {
+            Ok(print)
+        } else {
+            Err(BadTicket::Used)
+        }
     }
 }

@@ -3,7 +3,15 @@
 use serde::Serialize;
 use serde_json::json;
 
-pub const CLIENTS: [&str; 7] = ["claude", "claude-code", "chatgpt", "cursor", "vscode", "codex", "gemini"];
+pub const CLIENTS: [&str; 7] = [
+    "claude",
+    "claude-code",
+    "chatgpt",
+    "cursor",
+    "vscode",
+    "codex",
+    "gemini",
+];
 
 #[derive(Debug, Serialize)]
 pub struct Setup {
@@ -18,11 +26,16 @@ pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
     let app = path.trim_start_matches("agents/");
     let entry = |mut entry: serde_json::Value| {
         entry.as_object_mut().zip(token).map(|(entry, token)| {
-            entry.insert("headers".into(), json!({"Authorization": format!("Bearer {token}")}))
+            entry.insert(
+                "headers".into(),
+                json!({"Authorization": format!("Bearer {token}")}),
+            )
         });
         json!({app: entry})
     };
-    let header = token.map(|token| format!(" --header 'Authorization: Bearer {token}'")).unwrap_or_default();
+    let header = token
+        .map(|token| format!(" --header 'Authorization: Bearer {token}'"))
+        .unwrap_or_default();
     let codex = token
         .map(|token| format!("\nhttp_headers = {{ Authorization = \"Bearer {token}\" }}"))
         .unwrap_or_default();
@@ -35,7 +48,10 @@ pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
         (
             "Claude Code",
             "Run this in a terminal. If it has no token, then sign in with /mcp.",
-            format!("claude mcp add --transport http {app} '{}'{header}", url.replace('\'', "%27")),
+            format!(
+                "claude mcp add --transport http {app} '{}'{header}",
+                url.replace('\'', "%27")
+            ),
         ),
         (
             "ChatGPT",
@@ -50,7 +66,10 @@ pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
         (
             "VS Code",
             "Run MCP: Open User Configuration, and add this.",
-            format!("{:#}", json!({"servers": entry(json!({"type": "http", "url": url}))})),
+            format!(
+                "{:#}",
+                json!({"servers": entry(json!({"type": "http", "url": url}))})
+            ),
         ),
         (
             "Codex",
@@ -60,12 +79,20 @@ pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
         (
             "Gemini CLI",
             "Add this to ~/.gemini/settings.json.",
-            format!("{:#}", json!({"mcpServers": entry(json!({"httpUrl": url}))})),
+            format!(
+                "{:#}",
+                json!({"mcpServers": entry(json!({"httpUrl": url}))})
+            ),
         ),
     ];
     CLIENTS
         .into_iter()
         .zip(all)
-        .map(|(client, (title, steps, settings))| Setup { client, title, steps, settings })
+        .map(|(client, (title, steps, settings))| Setup {
+            client,
+            title,
+            steps,
+            settings,
+        })
         .collect()
 }

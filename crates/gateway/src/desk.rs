@@ -38,13 +38,18 @@ impl Waiting {
                 "\n{}: {}{}",
                 row.field,
                 row.now,
-                row.new.as_ref().map(|new| format!(" -> {new}")).unwrap_or_default()
+                row.new
+                    .as_ref()
+                    .map(|new| format!(" -> {new}"))
+                    .unwrap_or_default()
             )
         };
-        let preview = self
-            .preview
-            .as_ref()
-            .map(|preview| format!("\n\nAs it is now:{}", preview.rows.iter().map(row).collect::<String>()));
+        let preview = self.preview.as_ref().map(|preview| {
+            format!(
+                "\n\nAs it is now:{}",
+                preview.rows.iter().map(row).collect::<String>()
+            )
+        });
         let preview = footbridge_actions::undisguised(&preview.unwrap_or_default());
         format!(
             "Allow {} in {}? {} This exact request will be sent:\n\n{}{preview}",
@@ -69,7 +74,10 @@ pub struct LocalDesk {
 
 impl LocalDesk {
     pub fn new(open: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
-        Self { entries: Mutex::default(), open: Box::new(open) }
+        Self {
+            entries: Mutex::default(),
+            open: Box::new(open),
+        }
     }
 
     fn entries(&self) -> MutexGuard<'_, HashMap<String, Entry>> {
@@ -79,7 +87,10 @@ impl LocalDesk {
     }
 
     pub fn page(&self, page: &str) -> Option<Waiting> {
-        self.entries().values().find(|entry| entry.page == page).map(|entry| entry.waiting.clone())
+        self.entries()
+            .values()
+            .find(|entry| entry.page == page)
+            .map(|entry| entry.waiting.clone())
     }
 
     pub fn answer(&self, page: &str, is_approved: bool) {
@@ -96,17 +107,29 @@ impl LocalDesk {
     pub(crate) fn collect(&self, key: &str) -> Option<Waiting> {
         let mut entries = self.entries();
         let waiting = entries.get(key)?.waiting.clone();
-        waiting.is_approved.into_iter().for_each(|_| drop(entries.remove(key)));
+        waiting
+            .is_approved
+            .into_iter()
+            .for_each(|_| drop(entries.remove(key)));
         Some(waiting)
     }
 
     /// Gives whether the page is open.
     pub(crate) fn post(&self, key: &str, waiting: Waiting) -> bool {
         let mut entries = self.entries();
-        let page = new_token()
-            .ok()
-            .filter(|page| entries.len() < MAX_WAITING && !entries.contains_key(key) && (self.open)(page));
-        entries.extend(page.map(|page| (key.to_owned(), Entry { page, since: Instant::now(), waiting })));
+        let page = new_token().ok().filter(|page| {
+            entries.len() < MAX_WAITING && !entries.contains_key(key) && (self.open)(page)
+        });
+        entries.extend(page.map(|page| {
+            (
+                key.to_owned(),
+                Entry {
+                    page,
+                    since: Instant::now(),
+                    waiting,
+                },
+            )
+        }));
         entries.contains_key(key)
     }
 }

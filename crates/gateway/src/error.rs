@@ -8,7 +8,10 @@ pub enum Error {
     #[error("cannot read {source_name}: {cause}")]
     Unreadable { source_name: String, cause: String },
     #[error("cannot import {source_name}: {cause}")]
-    Import { source_name: String, cause: ImportError },
+    Import {
+        source_name: String,
+        cause: ImportError,
+    },
     #[error("the API's address {0}")]
     Address(Refused),
     #[error("the source does not say where the API is{0}. Give its address with --base-url URL")]
@@ -20,7 +23,11 @@ pub enum Error {
     #[error("{0}")]
     NotFound(String),
     #[error("{source_name}, line {line}: {problem}")]
-    InFile { source_name: String, line: usize, problem: String },
+    InFile {
+        source_name: String,
+        line: usize,
+        problem: String,
+    },
     #[error(transparent)]
     Store(#[from] footbridge_store::StoreError),
 }

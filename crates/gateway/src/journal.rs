@@ -38,7 +38,11 @@ pub(crate) struct Journal {
 }
 
 /// A call's arguments as the log may hold them. Those in `masked` keep only their names.
-pub(crate) fn loggable(arguments: &str, credential: Option<&Credential>, masked: &[String]) -> String {
+pub(crate) fn loggable(
+    arguments: &str,
+    credential: Option<&Credential>,
+    masked: &[String],
+) -> String {
     let is_small = arguments.len() <= crate::MAX_ARGUMENT_BYTES;
     let Some(mut value) = is_small.then(|| Json::parse(arguments).ok()).flatten() else {
         return "(not readable)".into();
@@ -52,7 +56,11 @@ pub(crate) fn loggable(arguments: &str, credential: Option<&Credential>, masked:
     }
     let mut text = value.to_text();
     if text.len() > MAX_ARGUMENT_BYTES {
-        text = format!("{}…", text.get(..text.floor_char_boundary(MAX_ARGUMENT_BYTES)).unwrap_or_default());
+        text = format!(
+            "{}…",
+            text.get(..text.floor_char_boundary(MAX_ARGUMENT_BYTES))
+                .unwrap_or_default()
+        );
     }
     text
 }
@@ -77,26 +85,41 @@ impl Journal {
         let now = now();
         if last.at - now > LONGEST_LEAD {
             // The clock was set back. Its times may come a second time, but not with the same writer.
-            *last = LastKey { at: now, writer: last.writer + 1 };
+            *last = LastKey {
+                at: now,
+                writer: last.writer + 1,
+            };
         } else {
             last.at = now.max(last.at + 1);
         }
-        CallKey { app_id: app_id.to_owned(), at: last.at, writer: last.writer }
+        CallKey {
+            app_id: app_id.to_owned(),
+            at: last.at,
+            writer: last.writer,
+        }
     }
 
     /// Gives up after `time`.
     pub async fn write_now(&self, record: &CallRecord, time: Duration) -> Result<(), StoreError> {
-        self.store.within(time, self.store.record_calls(std::slice::from_ref(record))).await
+        self.store
+            .within(time, self.store.record_calls(std::slice::from_ref(record)))
+            .await
     }
 
     pub fn failure(&self) -> Option<NotReady> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.failure
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub fn write_later(&self, record: CallRecord) {
         if self.backlog() < MAX_WAITING {
             self.backlog.fetch_add(1, Ordering::Relaxed);
-            self.waiting.lock().unwrap_or_else(PoisonError::into_inner).push_back(record);
+            self.waiting
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push_back(record);
         } else {
             self.dropped.fetch_add(1, Ordering::Relaxed);
         }
@@ -119,7 +142,8 @@ impl Journal {
                 written.as_ref().err().map(NotReady::of_write);
             written?;
             left -= batch.len();
-            self.backlog.fetch_sub(std::mem::take(&mut *batch).len(), Ordering::Relaxed);
+            self.backlog
+                .fetch_sub(std::mem::take(&mut *batch).len(), Ordering::Relaxed);
         }
         if let dropped @ 1.. = self.dropped.swap(0, Ordering::Relaxed) {
             tracing::warn!(

@@ -40,13 +40,14 @@ impl LiveApp {
         })?;
         let base = Arc::new(Destination::new(&base_url, grants)?);
         let destination = |server: &str| {
-            let url =
-                Url::parse(server).map_err(|error| format!("{server} is not a valid address: {error}"))?;
+            let url = Url::parse(server)
+                .map_err(|error| format!("{server} is not a valid address: {error}"))?;
             let origin = origin_of(&url);
             if url.origin() == base_url.origin() {
                 return Ok(base.clone());
             }
-            let destination = Destination::new(&url, grants).map_err(|refused| refused.to_string())?;
+            let destination =
+                Destination::new(&url, grants).map_err(|refused| refused.to_string())?;
             if !app.settings.hosts.contains(&origin) && !grants.has(&url) {
                 return Err(format!(
                     "{origin} is not the API's own origin. If you trust it with the credential, confirm it with --allow-host {origin}"
@@ -55,12 +56,22 @@ impl LiveApp {
             Ok(Arc::new(destination))
         };
         let mut destinations = HashMap::new();
-        for server in app.actions_on().filter_map(|action| app.server_of(&action.operation)) {
-            destinations.entry(server).or_insert_with_key(|server| destination(server));
+        for server in app
+            .actions_on()
+            .filter_map(|action| app.server_of(&action.operation))
+        {
+            destinations
+                .entry(server)
+                .or_insert_with_key(|server| destination(server));
         }
         Ok(Self {
             slot: crate::workspace::slot(base.name(), app.settings.oauth.as_ref()),
-            scopes: app.settings.oauth.as_ref().map(|_| app.scopes()).unwrap_or_default(),
+            scopes: app
+                .settings
+                .oauth
+                .as_ref()
+                .map(|_| app.scopes())
+                .unwrap_or_default(),
             release: Release::new(app),
             number: None,
             credential: credential.map(Arc::new),
@@ -72,7 +83,8 @@ impl LiveApp {
 
     /// For how long a call waits on the database before it is refused.
     pub fn patience(&self) -> Duration {
-        Duration::from_secs(self.release.app().settings.timeout_seconds.into()).mul_f64(PATIENT_SHARE)
+        Duration::from_secs(self.release.app().settings.timeout_seconds.into())
+            .mul_f64(PATIENT_SHARE)
     }
 
     pub(crate) fn numbered(self, number: Option<i64>) -> Self {
@@ -85,7 +97,11 @@ impl LiveApp {
         for (server, destination) in &self.destinations {
             let refusal = match destination {
                 Ok(destination) if Arc::ptr_eq(destination, &self.base) => None,
-                Ok(destination) => destination.check_name().await.err().map(|refused| refused.to_string()),
+                Ok(destination) => destination
+                    .check_name()
+                    .await
+                    .err()
+                    .map(|refused| refused.to_string()),
                 Err(reason) => Some(reason.clone()),
             };
             if let Some(refusal) = refusal {

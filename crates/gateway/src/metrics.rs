@@ -25,19 +25,46 @@ impl Metrics {
     fn new() -> Self {
         let (calls, database_up, log_backlog): (Family<_, _>, Gauge, Gauge) = Default::default();
         let seconds = Family::<_, Histogram>::new_with_constructor(|| {
-            Histogram::new([0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0])
+            Histogram::new([
+                0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0,
+            ])
         });
         let mut registry = Registry::with_prefix("footbridge");
         registry.register("calls", "Calls, by app and outcome", calls.clone());
-        registry.register("call_seconds", "How long calls took, by app", seconds.clone());
-        registry.register("database_up", "Whether the database answered the last poll", database_up.clone());
-        registry.register("log_backlog", "Calls that wait to be written to the log", log_backlog.clone());
-        Self { registry, calls, seconds, database_up, log_backlog }
+        registry.register(
+            "call_seconds",
+            "How long calls took, by app",
+            seconds.clone(),
+        );
+        registry.register(
+            "database_up",
+            "Whether the database answered the last poll",
+            database_up.clone(),
+        );
+        registry.register(
+            "log_backlog",
+            "Calls that wait to be written to the log",
+            log_backlog.clone(),
+        );
+        Self {
+            registry,
+            calls,
+            seconds,
+            database_up,
+            log_backlog,
+        }
     }
 
     pub fn count(&self, app: &str, outcome: Ending, took: Duration) {
-        self.calls.get_or_create(&[("app", app.to_owned()), ("outcome", outcome.as_str().to_owned())]).inc();
-        self.seconds.get_or_create(&[("app", app.to_owned())]).observe(took.as_secs_f64());
+        self.calls
+            .get_or_create(&[
+                ("app", app.to_owned()),
+                ("outcome", outcome.as_str().to_owned()),
+            ])
+            .inc();
+        self.seconds
+            .get_or_create(&[("app", app.to_owned())])
+            .observe(took.as_secs_f64());
     }
 }
 

@@ -13,10 +13,14 @@ use url::{Url, form_urlencoded};
 
 use crate::Error;
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(15), bytes: 1 << 18 };
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(15),
+    bytes: 1 << 18,
+};
 
 /// Pieces of the error codes with which servers say that a grant has ended.
-const REVOKED: &str = "invalid_grant unauthorized_client refresh_token invalid_token revoked expired";
+const REVOKED: &str =
+    "invalid_grant unauthorized_client refresh_token invalid_token revoked expired";
 
 pub(crate) struct OAuthClient<'c> {
     pub id: &'c str,
@@ -50,8 +54,14 @@ impl From<NotGranted> for Error {
 impl Granted {
     /// A little before it expires.
     pub fn renew_at(&self) -> Option<i64> {
-        let seconds = self.expires_in.as_f64().or_else(|| self.expires_in.as_str()?.parse().ok())?;
-        Some(footbridge_store::now().saturating_add(((seconds - (seconds / 10.0).min(60.0)) * 1e6) as i64))
+        let seconds = self
+            .expires_in
+            .as_f64()
+            .or_else(|| self.expires_in.as_str()?.parse().ok())?;
+        Some(
+            footbridge_store::now()
+                .saturating_add(((seconds - (seconds / 10.0).min(60.0)) * 1e6) as i64),
+        )
     }
 }
 
@@ -68,11 +78,23 @@ pub(crate) fn parse_url(text: &str) -> Result<Url, Error> {
 }
 
 /// Where to send a person, for the authorization code flow with PKCE.
-pub(crate) fn consent_url(endpoint: &str, verifier: &str, pairs: &[(&str, &str)]) -> Result<Url, Error> {
+pub(crate) fn consent_url(
+    endpoint: &str,
+    verifier: &str,
+    pairs: &[(&str, &str)],
+) -> Result<Url, Error> {
     let (mut url, challenge) = (parse_url(endpoint)?, challenge(verifier));
-    let fixed =
-        [("response_type", "code"), ("code_challenge", &challenge), ("code_challenge_method", "S256")];
-    url.query_pairs_mut().extend_pairs(fixed.iter().chain(pairs).filter(|(_, value)| !value.is_empty()));
+    let fixed = [
+        ("response_type", "code"),
+        ("code_challenge", &challenge),
+        ("code_challenge_method", "S256"),
+    ];
+    url.query_pairs_mut().extend_pairs(
+        fixed
+            .iter()
+            .chain(pairs)
+            .filter(|(_, value)| !value.is_empty()),
+    );
     Ok(url)
 }
 
@@ -81,14 +103,26 @@ pub(crate) async fn get_json<T: DeserializeOwned>(
     grants: &Grants,
     bearer: Option<&str>,
 ) -> Result<T, Error> {
-    let failed = |cause: String| Error::Unreadable { source_name: format!("{url:.200}"), cause };
+    let failed = |cause: String| Error::Unreadable {
+        source_name: format!("{url:.200}"),
+        cause,
+    };
     let mut request = Outgoing::get(parse_url(url)?);
     request.headers.extend(bearer.and_then(|token| {
-        Some((http::header::AUTHORIZATION, format!("Bearer {token}").parse::<http::HeaderValue>().ok()?))
+        Some((
+            http::header::AUTHORIZATION,
+            format!("Bearer {token}")
+                .parse::<http::HeaderValue>()
+                .ok()?,
+        ))
     }));
     let destination =
         Destination::new(&request.url, grants).map_err(|refused| failed(refused.to_string()))?;
-    match destination.send(request, LIMITS).await.map_err(|error| failed(error.to_string()))? {
+    match destination
+        .send(request, LIMITS)
+        .await
+        .map_err(|error| failed(error.to_string()))?
+    {
         reply if reply.status.is_success() => {
             serde_json::from_slice(&reply.body).map_err(|error| failed(error.to_string()))
         }
@@ -101,26 +135,42 @@ impl OAuthClient<'_> {
     pub async fn token(&self, form: &[(&str, &str)]) -> Result<Granted, NotGranted> {
         let failed = |why: &dyn std::fmt::Display| NotGranted::Failed(why.to_string());
         let url = parse_url(self.token_url).map_err(|error| failed(&error))?;
-        let destination = Destination::new(&url, self.grants).map_err(|refused| failed(&refused))?;
+        let destination =
+            Destination::new(&url, self.grants).map_err(|refused| failed(&refused))?;
         let mut as_basic = false;
         loop {
-            let own = [("client_id", self.id), ("client_secret", self.secret.unwrap_or_default())]
-                .into_iter()
-                .filter(|_| !as_basic);
+            let own = [
+                ("client_id", self.id),
+                ("client_secret", self.secret.unwrap_or_default()),
+            ]
+            .into_iter()
+            .filter(|_| !as_basic);
             let body = form_urlencoded::Serializer::new(String::new())
-                .extend_pairs(form.iter().copied().chain(own).filter(|(_, value)| !value.is_empty()))
+                .extend_pairs(
+                    form.iter()
+                        .copied()
+                        .chain(own)
+                        .filter(|(_, value)| !value.is_empty()),
+                )
                 .finish();
-            let mut request = Outgoing::post(url.clone(), "application/x-www-form-urlencoded", body);
+            let mut request =
+                Outgoing::post(url.clone(), "application/x-www-form-urlencoded", body);
             let encoded = [self.id, self.secret.unwrap_or_default()]
                 .map(|part| form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>());
             let basic = format!("Basic {}", STANDARD.encode(encoded.join(":")))
                 .parse::<http::HeaderValue>()
                 .ok()
                 .filter(|_| as_basic);
-            request.headers.extend(basic.map(|basic| (http::header::AUTHORIZATION, basic)));
-            let reply = destination.send(request, LIMITS).await.map_err(|error| failed(&error))?;
-            if let Some(granted) =
-                serde_json::from_slice(&reply.body).ok().filter(|_| reply.status.is_success())
+            request
+                .headers
+                .extend(basic.map(|basic| (http::header::AUTHORIZATION, basic)));
+            let reply = destination
+                .send(request, LIMITS)
+                .await
+                .map_err(|error| failed(&error))?;
+            if let Some(granted) = serde_json::from_slice(&reply.body)
+                .ok()
+                .filter(|_| reply.status.is_success())
             {
                 return Ok(granted);
             }
@@ -133,7 +183,10 @@ impl OAuthClient<'_> {
                 .unwrap_or("no reason");
             let why = format!("it answered {}, with {code}", reply.status);
             match code {
-                _ if REVOKED.split(' ').any(|word| code.to_lowercase().contains(word)) => {
+                _ if REVOKED
+                    .split(' ')
+                    .any(|word| code.to_lowercase().contains(word)) =>
+                {
                     return Err(NotGranted::Revoked(why));
                 }
                 _ if !as_basic

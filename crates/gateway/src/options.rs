@@ -35,8 +35,11 @@ pub struct Options {
 
 /// An API's address or origin, as a person gives it. No message repeats it, as it may hold a secret.
 pub fn parse_address(text: &str) -> Result<Url, String> {
-    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.ok_or("an address starts with https:// or http://, as in https://api.example.com/v1")?;
+    let url = Url::parse(text.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url =
+        url.ok_or("an address starts with https:// or http://, as in https://api.example.com/v1")?;
     if !url.username().is_empty()
         || url.password().is_some()
         || url.query().is_some()
@@ -52,7 +55,9 @@ pub fn parse_address(text: &str) -> Result<Url, String> {
 
 impl Options {
     pub fn apply(&self, app: &mut App) -> Result<(), Error> {
-        self.switch.into_iter().for_each(|switch| app.switch(switch));
+        self.switch
+            .into_iter()
+            .for_each(|switch| app.switch(switch));
         for (fields, is_hidden) in [(&self.hidden, true), (&self.shown, false)] {
             fields
                 .iter()
@@ -77,10 +82,16 @@ impl Options {
             settings.auth = auth.clone();
         }
         settings.credentials = self.credentials.unwrap_or(settings.credentials);
-        self.examples.iter().for_each(|examples| settings.examples.clone_from(examples));
+        self.examples
+            .iter()
+            .for_each(|examples| settings.examples.clone_from(examples));
         settings.approve_on_page = self.approve_on_page.unwrap_or(settings.approve_on_page);
         settings.needs_review &= !self.is_reviewed;
-        settings.hosts.retain(|host| self.removed_hosts.iter().all(|removed| origin_of(removed) != *host));
+        settings.hosts.retain(|host| {
+            self.removed_hosts
+                .iter()
+                .all(|removed| origin_of(removed) != *host)
+        });
         for (given, text) in [
             (&self.name, &mut settings.name),
             (&self.description, &mut settings.description),
@@ -96,26 +107,47 @@ pub(crate) fn move_to(app: &mut App, url: &Url) {
     if app.settings.base_url.as_deref() == Some(url.as_str().trim_end_matches('/')) {
         return;
     }
-    let (path, operations) =
-        (url.path().trim_end_matches('/'), || app.actions.iter().map(|action| &action.operation));
+    let (path, operations) = (url.path().trim_end_matches('/'), || {
+        app.actions.iter().map(|action| &action.operation)
+    });
     // Recordings and written docs keep the base path in every operation's own.
     let is_in_paths = !app.source.format.starts_with("openapi")
         && !app.source.format.starts_with("swagger")
         && operations().next().is_some()
-        && operations()
-            .all(|operation| operation.path.strip_prefix(path).is_some_and(|rest| rest.starts_with('/')));
-    let old = app.settings.base_url.replace(origin_of(url) + if is_in_paths { "" } else { path });
+        && operations().all(|operation| {
+            operation
+                .path
+                .strip_prefix(path)
+                .is_some_and(|rest| rest.starts_with('/'))
+        });
+    let old = app
+        .settings
+        .base_url
+        .replace(origin_of(url) + if is_in_paths { "" } else { path });
     let old_url = old.as_deref().and_then(|old| Url::parse(old).ok());
-    let old_path =
-        old_url.as_ref().map(Url::path).or(old.as_deref()).unwrap_or_default().trim_end_matches('/');
+    let old_path = old_url
+        .as_ref()
+        .map(Url::path)
+        .or(old.as_deref())
+        .unwrap_or_default()
+        .trim_end_matches('/');
     if url.path() == "/" && !old_path.is_empty() {
-        tracing::warn!("the API's paths were under {old_path}; if they still are, end the address with it");
+        tracing::warn!(
+            "the API's paths were under {old_path}; if they still are, end the address with it"
+        );
     }
     // A path's own server on the API's old origin moves with the API.
-    let Some(old_origin) = old_url.as_ref().map(origin_of) else { return };
-    for server in app.actions.iter_mut().filter_map(|action| action.operation.server.as_mut()) {
-        if let Some(path) =
-            server.strip_prefix(&old_origin).filter(|path| path.is_empty() || path.starts_with('/'))
+    let Some(old_origin) = old_url.as_ref().map(origin_of) else {
+        return;
+    };
+    for server in app
+        .actions
+        .iter_mut()
+        .filter_map(|action| action.operation.server.as_mut())
+    {
+        if let Some(path) = server
+            .strip_prefix(&old_origin)
+            .filter(|path| path.is_empty() || path.starts_with('/'))
         {
             *server = path.to_owned();
         }

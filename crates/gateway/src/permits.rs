@@ -31,11 +31,21 @@ impl Permits {
     pub fn take<'p>(&'p self, caller: &'p str, has_others: bool) -> Option<Permit<'p>> {
         let Held { all, by_caller } = &mut *self.held();
         let own = by_caller.entry(caller.to_owned()).or_default();
-        if *all + if has_others && *own >= FEW { RESERVED } else { 0 } >= MAX_CALLS_AT_ONCE {
+        if *all
+            + if has_others && *own >= FEW {
+                RESERVED
+            } else {
+                0
+            }
+            >= MAX_CALLS_AT_ONCE
+        {
             return None;
         }
         (*all, *own) = (*all + 1, *own + 1);
-        Some(Permit { permits: self, caller })
+        Some(Permit {
+            permits: self,
+            caller,
+        })
     }
 }
 
@@ -43,6 +53,9 @@ impl Drop for Permit<'_> {
     fn drop(&mut self) {
         let mut held = self.permits.held();
         held.all -= 1;
-        held.by_caller.get_mut(self.caller).into_iter().for_each(|own| *own -= 1);
+        held.by_caller
+            .get_mut(self.caller)
+            .into_iter()
+            .for_each(|own| *own -= 1);
     }
 }

@@ -18,7 +18,9 @@ impl Rate {
     }
 
     pub fn count(&self, caller: &Caller) -> Result<(), String> {
-        let Some(limiter) = &self.0 else { return Ok(()) };
+        let Some(limiter) = &self.0 else {
+            return Ok(());
+        };
         limiter.check_key(&caller.id).map_err(|until| {
             let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
             format!("The call was not run: there were too many calls, and the rate limit is reached. Wait {seconds} s, then slow down.")

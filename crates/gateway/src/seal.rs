@@ -27,7 +27,10 @@ impl Sealer {
     pub fn seal(&self, value: &impl Serialize, context: Context<'_>) -> Option<String> {
         let mut nonce = [0; 12];
         getrandom::fill(&mut nonce).ok()?;
-        let payload = Payload { msg: &postcard::to_stdvec(value).ok()?, aad: &digest(context) };
+        let payload = Payload {
+            msg: &postcard::to_stdvec(value).ok()?,
+            aad: &digest(context),
+        };
         let sealed = self.0.encrypt(&Nonce::from(nonce), payload).ok()?;
         Some(URL_SAFE_NO_PAD.encode([&nonce, sealed.as_slice()].concat()))
     }
@@ -35,8 +38,16 @@ impl Sealer {
     pub fn open<T: DeserializeOwned>(&self, text: &str, context: Context<'_>) -> Option<T> {
         let bytes = URL_SAFE_NO_PAD.decode(text).ok()?;
         let (nonce, sealed) = bytes.split_first_chunk::<12>()?;
-        let opened =
-            self.0.decrypt(&Nonce::from(*nonce), Payload { msg: sealed, aad: &digest(context) }).ok()?;
+        let opened = self
+            .0
+            .decrypt(
+                &Nonce::from(*nonce),
+                Payload {
+                    msg: sealed,
+                    aad: &digest(context),
+                },
+            )
+            .ok()?;
         postcard::from_bytes(&opened).ok()
     }
 }
@@ -45,7 +56,8 @@ fn digest(context: Context<'_>) -> [u8; 32] {
     context
         .iter()
         .fold(Sha256::new(), |hash, part| {
-            hash.chain_update((part.len() as u64).to_le_bytes()).chain_update(part)
+            hash.chain_update((part.len() as u64).to_le_bytes())
+                .chain_update(part)
         })
         .finalize()
         .into()

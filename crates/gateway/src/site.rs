@@ -38,18 +38,25 @@ impl Site {
             .get(header::HOST)
             .and_then(|host| host.to_str().ok())
             .or(uri.authority().map(|host| host.as_str()));
-        let host =
-            host.and_then(|host| Url::parse(&format!("http://{host}")).ok()).filter(|host| self.is_own(host));
+        let host = host
+            .and_then(|host| Url::parse(&format!("http://{host}")).ok())
+            .filter(|host| self.is_own(host));
         let host = host.ok_or(
             "This server does not answer to that Host. A proxy in front must pass the Host header on, and its address must be given as --public-url.",
         )?;
         let is_own_origin = |origin: Url| {
             let is_same_port = origin.port().is_none() || origin.port() == host.port();
-            self.public_url.as_ref().is_some_and(|public| public.origin() == origin.origin())
+            self.public_url
+                .as_ref()
+                .is_some_and(|public| public.origin() == origin.origin())
                 || (is_same_port
-                    && (origin.host() == host.host() || (is_loopback(&origin) && is_loopback(&host))))
+                    && (origin.host() == host.host()
+                        || (is_loopback(&origin) && is_loopback(&host))))
         };
-        match headers.get(header::ORIGIN).map(|origin| origin.to_str().ok()?.parse().ok()) {
+        match headers
+            .get(header::ORIGIN)
+            .map(|origin| origin.to_str().ok()?.parse().ok())
+        {
             Some(origin) if !origin.clone().is_some_and(is_own_origin) => {
                 Err("Requests from that Origin are not accepted.")
             }
@@ -60,7 +67,10 @@ impl Site {
     /// An address is safe where a name is not, since no one can make it point elsewhere.
     fn is_own(&self, url: &Url) -> bool {
         is_loopback(url)
-            || self.public_url.as_ref().is_some_and(|public| public.host() == url.host())
+            || self
+                .public_url
+                .as_ref()
+                .is_some_and(|public| public.host() == url.host())
             || (url.domain().is_none() && !self.listening.ip().is_loopback())
     }
 }

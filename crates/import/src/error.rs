@@ -8,13 +8,20 @@ use crate::{MAX_FILES, MAX_OPERATIONS, MAX_SOURCE_BYTES};
 pub enum ImportError {
     #[error("the source is empty")]
     Empty,
-    #[error("the source is not UTF-8 or UTF-16 text (line {line} has other bytes); save it as UTF-8")]
+    #[error(
+        "the source is not UTF-8 or UTF-16 text (line {line} has other bytes); save it as UTF-8"
+    )]
     Encoding { line: usize },
     #[error("the source is not valid {syntax}: {problem}")]
-    Syntax { syntax: &'static str, problem: String },
+    Syntax {
+        syntax: &'static str,
+        problem: String,
+    },
     #[error("the source describes no HTTP API that can be read: {0}")]
     NotADescription(String),
-    #[error("the source is {0}; the versions that can be read are Swagger 2.0 and OpenAPI 3.0 to 3.2")]
+    #[error(
+        "the source is {0}; the versions that can be read are Swagger 2.0 and OpenAPI 3.0 to 3.2"
+    )]
     Version(String),
     #[error(
         "the source is a Postman collection of version 1. Import it into Postman, and export it again as Collection v2.1"
@@ -41,4 +48,7 @@ pub enum ImportError {
     TooManyCombined { at: String },
 }
 
-const _: () = assert!(MAX_OPERATIONS == 20_000, "the message above spells the limit out");
+const _: () = assert!(
+    MAX_OPERATIONS == 20_000,
+    "the message above spells the limit out"
+);

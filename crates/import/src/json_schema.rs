@@ -17,8 +17,14 @@ pub fn read(
     named: Json<'_>,
     used: Vec<Json<'_>>,
 ) -> Result<(Schemas, Vec<SchemaId>, Vec<Warning>), ImportError> {
-    let tree = Json::Object(vec![("schemas".into(), named), ("used".into(), Json::Array(used))]);
-    openapi::read_schemas(Documents::new(&Storage::default(), &tree, 0, None, &NoOtherFiles), "used")
+    let tree = Json::Object(vec![
+        ("schemas".into(), named),
+        ("used".into(), Json::Array(used)),
+    ]);
+    openapi::read_schemas(
+        Documents::new(&Storage::default(), &tree, 0, None, &NoOtherFiles),
+        "used",
+    )
 }
 
 pub struct Writer<'g> {
@@ -41,7 +47,14 @@ impl<'g> Writer<'g> {
             }
         }
         let (names, taken, numbers, unwritten) = Default::default();
-        Self { graph, uses, names, taken, numbers, unwritten }
+        Self {
+            graph,
+            uses,
+            names,
+            taken,
+            numbers,
+            unwritten,
+        }
     }
 
     pub fn write(&mut self, id: SchemaId) -> Json<'g> {
@@ -60,15 +73,26 @@ impl<'g> Writer<'g> {
 
     fn place(&mut self, id: SchemaId, depth: usize) -> Json<'g> {
         let schema = &self.graph[id];
-        let says_nothing = *schema == Schema { name: schema.name.clone(), ..Schema::default() };
+        let says_nothing = *schema
+            == Schema {
+                name: schema.name.clone(),
+                ..Schema::default()
+            };
         if says_nothing
             || (schema.name.is_none() && self.uses.get(&id) == Some(&1) && depth < MAX_INLINE_DEPTH)
         {
             return self.node(id, depth);
         }
         let name = self.names.entry(id).or_insert_with(|| {
-            let own = schema.name.as_deref().filter(|name| !name.is_empty()).unwrap_or("shared");
-            let own = own.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+            let own = schema
+                .name
+                .as_deref()
+                .filter(|name| !name.is_empty())
+                .unwrap_or("shared");
+            let own = own.replace(
+                |letter: char| !letter.is_alphanumeric() && letter != '-',
+                "_",
+            );
             let (number, mut name) = (self.numbers.entry(own.clone()).or_insert(1), own.clone());
             while !self.taken.insert(name.clone()) {
                 *number += 1;
@@ -77,13 +101,20 @@ impl<'g> Writer<'g> {
             self.unwritten.push((id, name.clone()));
             name
         });
-        Json::Object(vec![("$ref".into(), Json::string(format!("#/schemas/{name}")))])
+        Json::Object(vec![(
+            "$ref".into(),
+            Json::string(format!("#/schemas/{name}")),
+        )])
     }
 
     fn node(&mut self, id: SchemaId, depth: usize) -> Json<'g> {
         let schema = &self.graph[id];
         let mut child = |id: &SchemaId| self.place(*id, depth + 1);
-        let mut types: Vec<_> = schema.types.each().map(|(_, name)| Json::string(name)).collect();
+        let mut types: Vec<_> = schema
+            .types
+            .each()
+            .map(|(_, name)| Json::string(name))
+            .collect();
         let types = match schema.types {
             Types::ANY => None,
             Types::NONE if schema.nullable => Some(Json::string("null")),
@@ -93,12 +124,20 @@ impl<'g> Writer<'g> {
         };
         let list = |items: Vec<Json<'g>>| (!items.is_empty()).then_some(Json::Array(items));
         let flag = |is_set: bool| is_set.then_some(Json::Bool(true));
-        let properties: Vec<_> =
-            schema.properties.iter().map(|(name, id)| ((&**name).into(), child(id))).collect();
+        let properties: Vec<_> = schema
+            .properties
+            .iter()
+            .map(|(name, id)| ((&**name).into(), child(id)))
+            .collect();
         let keywords = [
             ("type", types),
             ("format", schema.format.as_deref().map(Json::string)),
-            ("description", Some(&*schema.description).filter(|text| !text.is_empty()).map(Json::string)),
+            (
+                "description",
+                Some(&*schema.description)
+                    .filter(|text| !text.is_empty())
+                    .map(Json::string),
+            ),
             ("nullable", flag(schema.nullable)),
             ("readOnly", flag(schema.read_only)),
             ("writeOnly", flag(schema.write_only)),
@@ -108,8 +147,20 @@ impl<'g> Writer<'g> {
             ("enum", list(schema.choices.to_vec())),
             ("default", schema.default.as_deref().cloned()),
             ("example", schema.example.as_deref().cloned()),
-            ("required", list(schema.required.iter().map(|name| Json::string(&**name)).collect())),
-            ("properties", (!properties.is_empty()).then_some(Json::Object(properties))),
+            (
+                "required",
+                list(
+                    schema
+                        .required
+                        .iter()
+                        .map(|name| Json::string(&**name))
+                        .collect(),
+                ),
+            ),
+            (
+                "properties",
+                (!properties.is_empty()).then_some(Json::Object(properties)),
+            ),
             (
                 "additionalProperties",
                 match &schema.others {
@@ -119,18 +170,34 @@ impl<'g> Writer<'g> {
                 },
             ),
             ("items", schema.items.as_ref().map(&mut child)),
-            ("allOf", list(schema.all_of.iter().map(&mut child).collect())),
+            (
+                "allOf",
+                list(schema.all_of.iter().map(&mut child).collect()),
+            ),
         ];
         let mut node = Json::Object(
-            keywords.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect(),
+            keywords
+                .into_iter()
+                .filter_map(|(key, value)| Some((key.into(), value?)))
+                .collect(),
         );
         for group in &schema.alternatives {
             node.set(
                 if group.exclusive { "oneOf" } else { "anyOf" },
-                Json::Array(group.branches.iter().map(&mut child).map(as_branch).collect()),
+                Json::Array(
+                    group
+                        .branches
+                        .iter()
+                        .map(&mut child)
+                        .map(as_branch)
+                        .collect(),
+                ),
             );
         }
-        schema.rules.iter().for_each(|rule| add_rule(&mut node, rule, &mut child));
+        schema
+            .rules
+            .iter()
+            .for_each(|rule| add_rule(&mut node, rule, &mut child));
         node
     }
 }
@@ -139,10 +206,18 @@ impl<'g> Writer<'g> {
 fn as_branch(node: Json<'_>) -> Json<'_> {
     let is_only_null = node.get("type").and_then(Json::as_str) == Some("null")
         || (node.members().len() == 1 && node.get("nullable").is_some());
-    if is_only_null { Json::Object(vec![("allOf".into(), Json::Array(vec![node]))]) } else { node }
+    if is_only_null {
+        Json::Object(vec![("allOf".into(), Json::Array(vec![node]))])
+    } else {
+        node
+    }
 }
 
-fn add_rule<'g>(node: &mut Json<'g>, rule: &'g Rule, child: &mut impl FnMut(&SchemaId) -> Json<'g>) {
+fn add_rule<'g>(
+    node: &mut Json<'g>,
+    rule: &'g Rule,
+    child: &mut impl FnMut(&SchemaId) -> Json<'g>,
+) {
     let number = |digits: &'g String| Json::Number(digits.into());
     let size = |size: &usize| Json::count(*size as u64);
     let mut with_member = |key, name: &'g String, id| {
@@ -153,12 +228,22 @@ fn add_rule<'g>(node: &mut Json<'g>, rule: &'g Rule, child: &mut impl FnMut(&Sch
     let (key, value) = match rule {
         Rule::PatternProperty(pattern, id) => with_member("patternProperties", pattern, id),
         Rule::Dependent(name, id) => with_member("dependentSchemas", name, id),
-        Rule::Minimum { bound, exclusive } => {
-            (if *exclusive { "exclusiveMinimum" } else { "minimum" }, number(bound))
-        }
-        Rule::Maximum { bound, exclusive } => {
-            (if *exclusive { "exclusiveMaximum" } else { "maximum" }, number(bound))
-        }
+        Rule::Minimum { bound, exclusive } => (
+            if *exclusive {
+                "exclusiveMinimum"
+            } else {
+                "minimum"
+            },
+            number(bound),
+        ),
+        Rule::Maximum { bound, exclusive } => (
+            if *exclusive {
+                "exclusiveMaximum"
+            } else {
+                "maximum"
+            },
+            number(bound),
+        ),
         Rule::MultipleOf(step) => ("multipleOf", number(step)),
         Rule::MinLength(least) => ("minLength", size(least)),
         Rule::MaxLength(most) => ("maxLength", size(most)),
@@ -173,10 +258,15 @@ fn add_rule<'g>(node: &mut Json<'g>, rule: &'g Rule, child: &mut impl FnMut(&Sch
         Rule::Not(id) => ("not", child(id)),
         Rule::Contains { schema, min, max } => {
             node.set("minContains", size(min));
-            max.iter().for_each(|max| node.set("maxContains", size(max)));
+            max.iter()
+                .for_each(|max| node.set("maxContains", size(max)));
             ("contains", child(schema))
         }
-        Rule::If { condition, then, otherwise } => {
+        Rule::If {
+            condition,
+            then,
+            otherwise,
+        } => {
             node.set("if", child(condition));
             node.set("then", child(then));
             ("else", child(otherwise))

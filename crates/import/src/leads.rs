@@ -24,9 +24,14 @@ pub struct Leads {
 pub fn file_behind(link: &Url) -> Option<Url> {
     let (_, repository, rest) =
         lazy_regex::regex_captures!(r"^(/[^/]+/[^/]+)/(?:blob|raw)(/.+)", link.path())?;
-    let is_github =
-        matches!(link.host_str(), Some("github.com" | "www.github.com")) && link.scheme() == "https";
-    is_github.then(|| Url::parse(&format!("https://raw.githubusercontent.com{repository}{rest}")).ok())?
+    let is_github = matches!(link.host_str(), Some("github.com" | "www.github.com"))
+        && link.scheme() == "https";
+    is_github.then(|| {
+        Url::parse(&format!(
+            "https://raw.githubusercontent.com{repository}{rest}"
+        ))
+        .ok()
+    })?
 }
 
 pub fn is_page(bytes: &[u8]) -> bool {
@@ -36,11 +41,20 @@ pub fn is_page(bytes: &[u8]) -> bool {
 impl Leads {
     /// `links` are the answer's `Link` headers.
     pub fn of_page<'l>(bytes: &[u8], page: &Url, links: impl Iterator<Item = &'l str>) -> Self {
-        let (mut leads, mut base, html) = (Self::default(), page.clone(), encoding_rs::UTF_8.decode(bytes).0);
-        for link in links.flat_map(|links| regex!(r"<([^<>]+)>[^<]*service-desc").captures_iter(links)) {
-            leads.descriptions.extend(resolved(page, link.extract::<1>().1.concat().as_str()));
+        let (mut leads, mut base, html) = (
+            Self::default(),
+            page.clone(),
+            encoding_rs::UTF_8.decode(bytes).0,
+        );
+        for link in
+            links.flat_map(|links| regex!(r"<([^<>]+)>[^<]*service-desc").captures_iter(links))
+        {
+            leads
+                .descriptions
+                .extend(resolved(page, link.extract::<1>().1.concat().as_str()));
         }
-        let (mut anchors, mut open_anchor, mut in_script) = (Vec::<(Url, String)>::new(), false, false);
+        let (mut anchors, mut open_anchor, mut in_script) =
+            (Vec::<(Url, String)>::new(), false, false);
         for token in written::tokens(&html) {
             match token {
                 Token::StartTag(tag) => {
@@ -54,9 +68,11 @@ impl Leads {
                         r"swagger|api-reference|scalar|redoc",
                         &attribute("id").unwrap_or_default()
                     );
-                    let named = ["spec-url", "apidescriptionurl"]
-                        .into_iter()
-                        .chain(["data-url", "data-source"].into_iter().filter(|_| is_viewer));
+                    let named = ["spec-url", "apidescriptionurl"].into_iter().chain(
+                        ["data-url", "data-source"]
+                            .into_iter()
+                            .filter(|_| is_viewer),
+                    );
                     leads.descriptions.extend(named.filter_map(link));
                     attribute("data-configuration")
                         .into_iter()
@@ -96,7 +112,9 @@ impl Leads {
                     .last_mut()
                     .into_iter()
                     .for_each(|(_, label)| *label += &String::from_utf8_lossy(&text.value)),
-                Token::EndTag(tag) => (open_anchor, in_script) = (open_anchor && &**tag.name != b"a", false),
+                Token::EndTag(tag) => {
+                    (open_anchor, in_script) = (open_anchor && &**tag.name != b"a", false)
+                }
                 _ => {}
             }
         }
@@ -107,7 +125,10 @@ impl Leads {
     fn read_anchors(&mut self, anchors: Vec<(Url, String)>, page: &Url) {
         let mut ranked = Vec::new();
         let has_viewer = !self.descriptions.is_empty() || !self.settings.is_empty();
-        for (link, label) in anchors.into_iter().filter(|(link, _)| link != page && !has_viewer) {
+        for (link, label) in anchors
+            .into_iter()
+            .filter(|(link, _)| link != page && !has_viewer)
+        {
             let (path, label) = (link.path().to_lowercase(), label.trim().to_lowercase());
             let says = |test: fn(&str) -> bool| test(&path) || (label.len() < 40 && test(&label));
             if regex_is_match!(r"\.(json|ya?ml)$|api-docs$", &path)
@@ -119,8 +140,9 @@ impl Leads {
             }) || label == "api"
             {
                 ranked.push((link.origin() != page.origin(), 0, link));
-            } else if says(|text| regex_is_match!(r"\b(docs|documentation|developers?|reference)\b", text))
-                && !regex_is_match!(r"/api/v?[0-9]", &path)
+            } else if says(|text| {
+                regex_is_match!(r"\b(docs|documentation|developers?|reference)\b", text)
+            }) && !regex_is_match!(r"/api/v?[0-9]", &path)
             {
                 ranked.push((link.origin() != page.origin(), 1, link));
             }
@@ -143,13 +165,18 @@ impl Leads {
             Json::parse(object)
                 .ok()
                 .filter(|tree| {
-                    tree.get("paths").is_some() && tree.get("openapi").or(tree.get("swagger")).is_some()
+                    tree.get("paths").is_some()
+                        && tree.get("openapi").or(tree.get("swagger")).is_some()
                 })
                 .map(|_| object.to_owned())
         };
-        self.inline = self.inline.take().or_else(|| starts.take(10).find_map(object_at));
+        self.inline = self
+            .inline
+            .take()
+            .or_else(|| starts.take(10).find_map(object_at));
         if self.inline.is_some()
-            || !(is_for_docs || regex_is_match!(r"(?i-u)swagger|redoc|scalar|createApiReference", script))
+            || !(is_for_docs
+                || regex_is_match!(r"(?i-u)swagger|redoc|scalar|createApiReference", script))
         {
             return;
         }
@@ -192,7 +219,8 @@ mod tests {
             "https://raw.githubusercontent.com/o/r/main/api/spec.yaml"
         );
         assert_eq!(
-            behind("https://github.com/o/r/issues/1").or(behind("https://example.com/o/r/blob/main/a")),
+            behind("https://github.com/o/r/issues/1")
+                .or(behind("https://example.com/o/r/blob/main/a")),
             None
         );
     }

@@ -67,18 +67,22 @@ pub fn import(
             "it is an exported app. Read it with footbridge apply".into(),
         ));
     } else if is_prose(text) {
-        return written::read(text)?.ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()));
+        return written::read(text)?
+            .ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()));
     }
     let (tree, mended) = document::parse_mending(text)?;
     let mut api = if let Some(entries) = har::entries(&tree) {
         har::read(entries, hints.host.as_deref())
     } else if postman::is_collection(&tree) {
-        let read = |bytes| Ok::<_, ImportError>(document::parse(&document::decode(bytes)?)?.to_static());
+        let read =
+            |bytes| Ok::<_, ImportError>(document::parse(&document::decode(bytes)?)?.to_static());
         let environment = hints.environment.as_deref().map(read).transpose();
         postman::read(
             &tree,
             environment
-                .map_err(|error| ImportError::Environment(error.to_string().replacen("the source", "it", 1)))?
+                .map_err(|error| {
+                    ImportError::Environment(error.to_string().replacen("the source", "it", 1))
+                })?
                 .as_ref(),
         )
     } else {
@@ -96,14 +100,20 @@ pub fn import(
 
 /// A description that was copied with its Markdown fence.
 fn fenced(text: &str) -> Option<&str> {
-    let (_, inside) = text.trim().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?;
+    let (_, inside) = text
+        .trim()
+        .strip_prefix("```")?
+        .strip_suffix("```")?
+        .split_once('\n')?;
     Some(inside).filter(|inside| !inside.contains("\n```") && !is_prose(inside))
 }
 
 /// Data that is broken must get its syntax error, and not be searched for endpoints.
 fn is_prose(text: &str) -> bool {
-    let is_json =
-        regex_is_match!(r#"^(\s|//[^\n]*|/\*[^*]*\*+/)*(\{\s*[^\s%{]|\{\s*$|\[\s*[\[{"\]0-9])"#, text);
+    let is_json = regex_is_match!(
+        r#"^(\s|//[^\n]*|/\*[^*]*\*+/)*(\{\s*[^\s%{]|\{\s*$|\[\s*[\[{"\]0-9])"#,
+        text
+    );
     let before_fence = || text.split("\n```").next().unwrap_or(text);
     !text.trim().is_empty()
         && !is_json
@@ -119,14 +129,22 @@ fn what_prose_is(text: &str) -> &'static str {
         () if regex_is_match!(r#"(?i-u)<input[ -=?-~\s]*type=["']?password"#, text) => {
             "it is a login page. Sign in with a browser, save the description, and give that file"
         }
-        () if regex_is_match!(r"(?i-u)swagger-ui|<redoc|<rapi-doc|<elements-api|api-reference", text) => {
+        () if regex_is_match!(
+            r"(?i-u)swagger-ui|<redoc|<rapi-doc|<elements-api|api-reference",
+            text
+        ) =>
+        {
             "it is a page that only displays a description. Give the page's link, or the description itself"
         }
-        () if text.trim_start().starts_with("<?xml") || text.contains("wsdl") => "it is XML, such as WSDL",
+        () if text.trim_start().starts_with("<?xml") || text.contains("wsdl") => {
+            "it is XML, such as WSDL"
+        }
         () if text.starts_with("#%RAML") => "it is RAML. Convert it to OpenAPI",
         () if written::is_html(text) => {
             "it is a web page with no line such as GET /path, and no curl example"
         }
-        () => "it is text with no openapi or swagger field, no line such as GET /path, and no curl example",
+        () => {
+            "it is text with no openapi or swagger field, no line such as GET /path, and no curl example"
+        }
     }
 }

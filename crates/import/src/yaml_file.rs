@@ -13,8 +13,13 @@ pub struct YamlFile(String);
 
 /// A mapping or sequence that is being read.
 enum Open {
-    Sequence { index: usize },
-    Mapping { key: Option<String>, keys: FxHashSet<String> },
+    Sequence {
+        index: usize,
+    },
+    Mapping {
+        key: Option<String>,
+        keys: FxHashSet<String>,
+    },
 }
 
 impl YamlFile {
@@ -31,9 +36,10 @@ impl YamlFile {
         let mut repeated = None;
         self.walk(|_, line, is_repeat| repeated = repeated.or(is_repeat.then_some(line)));
         match repeated {
-            Some(line) => {
-                Err(ImportError::Syntax { syntax: "YAML", problem: format!("line {line} repeats a key") })
-            }
+            Some(line) => Err(ImportError::Syntax {
+                syntax: "YAML",
+                problem: format!("line {line} repeats a key"),
+            }),
             None => Ok(tree),
         }
     }
@@ -46,7 +52,9 @@ impl YamlFile {
         };
         let mut best = (0, 1);
         self.walk(|open, line, _| {
-            if open.len() > best.0 && open.iter().zip(path).take_while(is_step).count() == open.len() {
+            if open.len() > best.0
+                && open.iter().zip(path).take_while(is_step).count() == open.len()
+            {
                 best = (open.len(), line);
             }
         });
@@ -58,7 +66,13 @@ impl YamlFile {
         let mut open = Vec::new();
         for (event, span) in Parser::new_from_str(&self.0).map_while(Result::ok) {
             match (&event, open.last_mut()) {
-                (Event::Scalar { value, .. }, Some(Open::Mapping { key: key @ None, keys })) => {
+                (
+                    Event::Scalar { value, .. },
+                    Some(Open::Mapping {
+                        key: key @ None,
+                        keys,
+                    }),
+                ) => {
                     let is_repeat = !keys.insert(key.insert(value.to_string()).clone());
                     visit(&open, span.start.line(), is_repeat);
                     continue;
@@ -69,9 +83,10 @@ impl YamlFile {
             }
             match (event, open.last_mut()) {
                 (Event::SequenceStart { .. }, _) => open.push(Open::Sequence { index: 0 }),
-                (Event::MappingStart { .. }, _) => {
-                    open.push(Open::Mapping { key: None, keys: FxHashSet::default() })
-                }
+                (Event::MappingStart { .. }, _) => open.push(Open::Mapping {
+                    key: None,
+                    keys: FxHashSet::default(),
+                }),
                 (_, None) => {}
                 (_, Some(Open::Sequence { index })) => *index += 1,
                 (_, Some(Open::Mapping { key, .. })) => *key = None,
@@ -89,8 +104,14 @@ pub fn write(tree: &Json<'_>) -> String {
 
 /// The first line goes on where `text` ends.
 fn write_block(value: &Json<'_>, indent: usize, text: &mut String) {
-    let members = value.members().iter().map(|(key, member)| (Some(key), member));
-    for (at, (key, inner)) in members.chain(value.items().iter().map(|item| (None, item))).enumerate() {
+    let members = value
+        .members()
+        .iter()
+        .map(|(key, member)| (Some(key), member));
+    for (at, (key, inner)) in members
+        .chain(value.items().iter().map(|item| (None, item)))
+        .enumerate()
+    {
         let margin = |width| " ".repeat(width);
         *text += &margin(if at == 0 { 0 } else { indent });
         *text += &match key.map(|key| scalar(key)) {
@@ -103,13 +124,22 @@ fn write_block(value: &Json<'_>, indent: usize, text: &mut String) {
             Json::String(lines) if is_plain_lines(lines) => {
                 *text += " |-\n";
                 lines.split('\n').for_each(|line| {
-                    *text += &format!("{}{line}\n", margin(if line.is_empty() { 0 } else { indent + 2 }))
+                    *text += &format!(
+                        "{}{line}\n",
+                        margin(if line.is_empty() { 0 } else { indent + 2 })
+                    )
                 });
             }
             Json::String(one) => *text += &format!(" {}\n", scalar(one)),
-            _ if inner.members().is_empty() && inner.items().is_empty() => *text += &format!(" {inner}\n"),
+            _ if inner.members().is_empty() && inner.items().is_empty() => {
+                *text += &format!(" {inner}\n")
+            }
             _ => {
-                *text += &if key.is_some() { format!("\n{}", margin(indent + 2)) } else { " ".into() };
+                *text += &if key.is_some() {
+                    format!("\n{}", margin(indent + 2))
+                } else {
+                    " ".into()
+                };
                 write_block(inner, indent + 2, text);
             }
         }
@@ -117,25 +147,39 @@ fn write_block(value: &Json<'_>, indent: usize, text: &mut String) {
 }
 
 fn needs_escape(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    letter.is_control()
+        || matches!(
+            letter,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
 /// Editors strip spaces at the ends of lines, so text that has them is quoted.
 fn is_plain_lines(text: &str) -> bool {
     text.contains('\n')
         && text.trim() == text
-        && text.split('\n').all(|line| !line.contains(needs_escape) && line.trim_end() == line)
+        && text
+            .split('\n')
+            .all(|line| !line.contains(needs_escape) && line.trim_end() == line)
 }
 
 /// Unquoted only where no version of YAML reads it as anything but text.
 fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_alphabetic() || "/_$".contains(first))
         && !text.contains(needs_escape)
-        && !regex_is_match!(r"(?i-u)^(y|n|yes|no|on|off|true|false|null)$|: | #|[ :]$", text);
+        && !regex_is_match!(
+            r"(?i-u)^(y|n|yes|no|on|off|true|false|null)$|: | #|[ :]$",
+            text
+        );
     if is_plain {
         return text.to_owned();
     }
-    let escaped =
-        |letter: char| if needs_escape(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() };
+    let escaped = |letter: char| {
+        if needs_escape(letter) {
+            format!("\\u{:04x}", letter as u32)
+        } else {
+            letter.into()
+        }
+    };
     Json::string(text).to_text().chars().map(escaped).collect()
 }

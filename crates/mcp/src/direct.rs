@@ -58,7 +58,9 @@ impl<F: Future<Output: Send> + Send + 'static> Future for Lasting<F> {
     type Output = F::Output;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        let Some(mut work) = self.0.take() else { return Poll::Pending };
+        let Some(mut work) = self.0.take() else {
+            return Poll::Pending;
+        };
         let outcome = work.as_mut().poll(context);
         self.0 = outcome.is_pending().then_some(work);
         outcome
@@ -67,7 +69,10 @@ impl<F: Future<Output: Send> + Send + 'static> Future for Lasting<F> {
 
 impl<F: Future<Output: Send> + Send + 'static> Drop for Lasting<F> {
     fn drop(&mut self) {
-        self.0.take().into_iter().for_each(|work| drop(tokio::spawn(work)));
+        self.0
+            .take()
+            .into_iter()
+            .for_each(|work| drop(tokio::spawn(work)));
     }
 }
 
@@ -75,16 +80,29 @@ impl DirectCall {
     pub fn read(parts: &Parts, body: &[u8]) -> Option<Self> {
         let only = |name: &str| {
             let mut values = parts.headers.get_all(name).iter();
-            values.next().filter(|_| values.next().is_none())?.to_str().ok()
+            values
+                .next()
+                .filter(|_| values.next().is_none())?
+                .to_str()
+                .ok()
         };
         let version = only("mcp-protocol-version")
             .filter(|version| *version == ProtocolVersion::V_2026_07_28.as_str())?;
-        let accepts = |kind| only("accept").is_some_and(|all| all.split(',').any(|own| own.trim() == kind));
-        let Message { jsonrpc, id, method, params } = serde_json::from_slice(body).ok()?;
+        let accepts =
+            |kind| only("accept").is_some_and(|all| all.split(',').any(|own| own.trim() == kind));
+        let Message {
+            jsonrpc,
+            id,
+            method,
+            params,
+        } = serde_json::from_slice(body).ok()?;
         let is_plain = parts.method == Method::POST
             && (jsonrpc, method, params.meta.version) == ("2.0", "tools/call", version)
-            && (only("mcp-method")?, only("mcp-name")?, only("content-type")?)
-                == (method, params.name, "application/json")
+            && (
+                only("mcp-method")?,
+                only("mcp-name")?,
+                only("content-type")?,
+            ) == (method, params.name, "application/json")
             && params.arguments.get().starts_with('{')
             && accepts("application/json")
             && accepts("text/event-stream")
@@ -98,10 +116,24 @@ impl DirectCall {
     }
 
     pub async fn answer(self, gateway: Arc<Gateway>, admitted: Admitted) -> Response {
-        let Self { id, tool, arguments, consent } = self;
+        let Self {
+            id,
+            tool,
+            arguments,
+            consent,
+        } = self;
         let calling = async move {
             let message = match response(
-                gateway.call_at(&admitted, Call { tool: &tool, arguments: &arguments, consent }).await,
+                gateway
+                    .call_at(
+                        &admitted,
+                        Call {
+                            tool: &tool,
+                            arguments: &arguments,
+                            consent,
+                        },
+                    )
+                    .await,
             ) {
                 Ok(result) => ServerJsonRpcMessage::response(result.into(), id),
                 Err(error) => ServerJsonRpcMessage::error(error, Some(id)),
@@ -110,10 +142,14 @@ impl DirectCall {
             serde_json::to_writer(&mut body, &message).map(|()| body)
         };
         match Lasting(Some(Box::pin(calling.in_current_span()))).await {
-            Ok(body) => {
-                ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], body)
-                    .into_response()
-            }
+            Ok(body) => (
+                [(
+                    header::CONTENT_TYPE,
+                    header::HeaderValue::from_static("application/json"),
+                )],
+                body,
+            )
+                .into_response(),
             _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
         }
     }

@@ -29,8 +29,12 @@ struct Params<'m> {
 pub(crate) fn wrap(message: &[u8]) -> Option<Vec<u8>> {
     let Message { method, params } = serde_json::from_slice(message).ok()?;
     let arguments = Some(params.arguments.get()).filter(|_| method == "tools/call")?;
-    let (before, rest) =
-        message.split_at_checked(arguments.as_ptr().addr().checked_sub(message.as_ptr().addr())?)?;
+    let (before, rest) = message.split_at_checked(
+        arguments
+            .as_ptr()
+            .addr()
+            .checked_sub(message.as_ptr().addr())?,
+    )?;
     let wrapped = serde_json::json!({KEY: arguments}).to_string();
     Some([before, wrapped.as_bytes(), rest.get(arguments.len()..)?].concat())
 }

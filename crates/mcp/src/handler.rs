@@ -7,10 +7,11 @@ use std::time::Duration;
 use footbridge_gateway::actions::{self, Content, ToolResult};
 use footbridge_gateway::{Admitted, Call, Consent, Gateway, Outcome, Question};
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequest,
-    ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability, ElicitationSchema,
-    Implementation, InputRequest, InputRequiredResult, ListToolsResult, PaginatedRequestParams,
-    ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability,
+    ElicitationSchema, Implementation, InputRequest, InputRequiredResult, ListToolsResult,
+    PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter,
+    Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -38,9 +39,14 @@ pub(crate) struct Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
-            .with_server_info(Implementation::new("footbridge", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.admitted.instructions())
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_tool_list_changed()
+                .build(),
+        )
+        .with_server_info(Implementation::new("footbridge", env!("CARGO_PKG_VERSION")))
+        .with_instructions(self.admitted.instructions())
     }
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
@@ -60,7 +66,10 @@ impl ServerHandler for Handler {
         });
     }
 
-    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
         Some(requested.clone())
     }
 
@@ -92,35 +101,65 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = exact::unwrap(request.arguments.as_ref())
             .ok_or_else(|| ErrorData::invalid_params("The call repeats a key.", None))?;
-        let call =
-            |consent| self.gateway.call_at(&self.admitted, Call { tool: &request.name, arguments, consent });
+        let call = |consent| {
+            self.gateway.call_at(
+                &self.admitted,
+                Call {
+                    tool: &request.name,
+                    arguments,
+                    consent,
+                },
+            )
+        };
         let is_stateless = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
         let capabilities = context.client_capabilities();
-        let answer = request.input_responses.as_ref().and_then(|answers| answers.get(APPROVE));
+        let answer = request
+            .input_responses
+            .as_ref()
+            .and_then(|answers| answers.get(APPROVE));
         let consent = match (&request.request_state, answer) {
             (Some(ticket), Some(answer)) => Consent::Answered {
                 ticket,
-                is_approved: serde_json::from_value(answer.clone()).is_ok_and(|answer| is_approval(&answer)),
+                is_approved: serde_json::from_value(answer.clone())
+                    .is_ok_and(|answer| is_approval(&answer)),
             },
-            _ => first_consent(capabilities.as_ref().and_then(|all| all.elicitation.as_ref())),
+            _ => first_consent(
+                capabilities
+                    .as_ref()
+                    .and_then(|all| all.elicitation.as_ref()),
+            ),
         };
         let mut outcome = call(consent).await;
         // It asks again where the preview has changed while the user was reading.
         while let (Outcome::Ask(question), false) = (&outcome, is_stateless) {
-            let asking =
-                context.peer.create_elicitation_with_timeout(form(question)?, Some(Question::LIFETIME));
+            let asking = context
+                .peer
+                .create_elicitation_with_timeout(form(question)?, Some(Question::LIFETIME));
             let answer = tokio::select! {
                 // An answer that came just before the end of input counts.
                 biased;
                 answer = context.ct.run_until_cancelled(asking) => answer,
                 () = self.input_ended.cancelled() => None,
             };
-            let is_approved = answer.is_some_and(|answer| answer.is_ok_and(|answer| is_approval(&answer)));
-            let consent = Consent::Answered { ticket: &question.ticket, is_approved };
-            outcome =
-                self.gateway.call_at(&self.admitted, Call { tool: &request.name, arguments, consent }).await;
+            let is_approved =
+                answer.is_some_and(|answer| answer.is_ok_and(|answer| is_approval(&answer)));
+            let consent = Consent::Answered {
+                ticket: &question.ticket,
+                is_approved,
+            };
+            outcome = self
+                .gateway
+                .call_at(
+                    &self.admitted,
+                    Call {
+                        tool: &request.name,
+                        arguments,
+                        consent,
+                    },
+                )
+                .await;
         }
         response(outcome)
     }
@@ -140,17 +179,22 @@ pub(crate) fn response(outcome: Outcome) -> Result<CallToolResponse, ErrorData> 
         Outcome::Done(result) => Ok(sdk_result(result).into()),
         Outcome::UnknownTool(message) => Err(ErrorData::invalid_params(message, None)),
         Outcome::Ask(question) => {
-            let requests =
-                [(APPROVE.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(&question)?)))];
+            let requests = [(
+                APPROVE.to_owned(),
+                InputRequest::Elicitation(ElicitRequest::new(form(&question)?)),
+            )];
             Ok(InputRequiredResult::new(Some(requests.into()), Some(question.ticket)).into())
         }
     }
 }
 
 fn form(question: &Question) -> Result<ElicitRequestParams, ErrorData> {
-    let schema = ElicitationSchema::builder()
-        .required_bool_with(APPROVE, |field| field.title("Send this request").with_default(false));
-    let requested_schema = schema.build().map_err(|error| ErrorData::internal_error(error, None))?;
+    let schema = ElicitationSchema::builder().required_bool_with(APPROVE, |field| {
+        field.title("Send this request").with_default(false)
+    });
+    let requested_schema = schema
+        .build()
+        .map_err(|error| ErrorData::internal_error(error, None))?;
     Ok(ElicitRequestParams::FormElicitationParams {
         meta: None,
         message: question.message.clone(),
@@ -161,7 +205,11 @@ fn form(question: &Question) -> Result<ElicitRequestParams, ErrorData> {
 /// Some clients accept a form by themselves, with nothing in it.
 fn is_approval(answer: &ElicitResult) -> bool {
     answer.action == ElicitationAction::Accept
-        && answer.content.as_ref().and_then(|content| content.get(APPROVE)) == Some(&true.into())
+        && answer
+            .content
+            .as_ref()
+            .and_then(|content| content.get(APPROVE))
+            == Some(&true.into())
 }
 
 fn sdk_tool(tool: &actions::Tool) -> Tool {
@@ -171,9 +219,13 @@ fn sdk_tool(tool: &actions::Tool) -> Tool {
         .destructive(hints.destructive_hint)
         .idempotent(hints.idempotent_hint)
         .open_world(hints.open_world_hint);
-    Tool::new(tool.name.clone(), tool.description.clone(), tool.input_schema.clone())
-        .with_title(&hints.title)
-        .with_annotations(annotations)
+    Tool::new(
+        tool.name.clone(),
+        tool.description.clone(),
+        tool.input_schema.clone(),
+    )
+    .with_title(&hints.title)
+    .with_annotations(annotations)
 }
 
 fn sdk_result(result: ToolResult) -> CallToolResult {
@@ -181,6 +233,13 @@ fn sdk_result(result: ToolResult) -> CallToolResult {
         Content::Text(text) => ContentBlock::text(text),
         Content::Image { media_type, base64 } => ContentBlock::image(base64, media_type),
     };
-    let blocks = [content].into_iter().chain(result.note.map(ContentBlock::text)).collect();
-    if result.is_error { CallToolResult::error(blocks) } else { CallToolResult::success(blocks) }
+    let blocks = [content]
+        .into_iter()
+        .chain(result.note.map(ContentBlock::text))
+        .collect();
+    if result.is_error {
+        CallToolResult::error(blocks)
+    } else {
+        CallToolResult::success(blocks)
+    }
 }

@@ -73,8 +73,11 @@ async fn enter<A: Admission>(
         refusal(denied, A::HAS_OAUTH.then(metadata))
     };
     let (mut admitted, at) = (door.admit(&parts).await.map_err(refused)?, Instant::now());
-    let (message, held) =
-        door.shares.receive(&admitted.caller().id, body).await.map_err(IntoResponse::into_response)?;
+    let (message, held) = door
+        .shares
+        .receive(&admitted.caller().id, body)
+        .await
+        .map_err(IntoResponse::into_response)?;
     if at.elapsed() > ADMITTED_TIME {
         admitted = Box::pin(door.admit(&parts)).await.map_err(refused)?;
     }
@@ -85,11 +88,20 @@ async fn enter<A: Admission>(
 }
 
 fn app(parts: &Parts) -> &str {
-    parts.uri.path().strip_prefix("/mcp").unwrap_or_default().trim_matches('/')
+    parts
+        .uri
+        .path()
+        .strip_prefix("/mcp")
+        .unwrap_or_default()
+        .trim_matches('/')
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    let (scheme, token) = headers
+        .get(header::AUTHORIZATION)?
+        .to_str()
+        .ok()?
+        .split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
@@ -101,24 +113,39 @@ fn refusal(denied: Denied, metadata: Option<String>) -> Response {
         Denied::OtherApp | Denied::NotAMember | Denied::NoUsableApp => {
             return (StatusCode::FORBIDDEN, denied.to_string()).into_response();
         }
-        Denied::Unavailable => return (StatusCode::SERVICE_UNAVAILABLE, denied.to_string()).into_response(),
+        Denied::Unavailable => {
+            return (StatusCode::SERVICE_UNAVAILABLE, denied.to_string()).into_response();
+        }
         Denied::NoSuchApp => return (StatusCode::NOT_FOUND, denied.to_string()).into_response(),
     };
     let challenge = challenge.to_owned()
-        + &metadata.map(|url| format!(", resource_metadata={url:?}")).unwrap_or_default();
-    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)], denied.to_string()).into_response()
+        + &metadata
+            .map(|url| format!(", resource_metadata={url:?}"))
+            .unwrap_or_default();
+    (
+        StatusCode::UNAUTHORIZED,
+        [(header::WWW_AUTHENTICATE, challenge)],
+        denied.to_string(),
+    )
+        .into_response()
 }
 
 impl<A: Admission> Door<A> {
     async fn admit(&self, parts: &Parts) -> Result<Admitted, Denied> {
-        self.admission.admit(app(parts), bearer_token(&parts.headers)).await
+        self.admission
+            .admit(app(parts), bearer_token(&parts.headers))
+            .await
     }
 
     fn lane(&self, admitted: Admitted) -> Arc<Lane> {
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
         let lane = lanes.entry(admitted.key()).or_insert_with(|| {
             Arc::new(Lane::new(
-                Handler { gateway: self.gateway.clone(), admitted, input_ended: CancellationToken::new() },
+                Handler {
+                    gateway: self.gateway.clone(),
+                    admitted,
+                    input_ended: CancellationToken::new(),
+                },
                 self.stopping.child_token(),
             ))
         });
@@ -133,16 +160,25 @@ impl<A: Admission> Door<A> {
         held: Held,
     ) -> Response {
         let only_listens = parts.method == Method::GET
-            || parts.headers.get("mcp-method").is_some_and(|method| method == "subscriptions/listen");
+            || parts
+                .headers
+                .get("mcp-method")
+                .is_some_and(|method| method == "subscriptions/listen");
         let (listening, lane) = (only_listens.then(|| parts.clone()), self.lane(admitted));
         let response = lane.answer(parts, message).await;
-        if response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != "text/event-stream") {
+        if response
+            .headers()
+            .get(header::CONTENT_TYPE)
+            .is_none_or(|kind| kind != "text/event-stream")
+        {
             return response;
         }
         // A call's stream runs to its end, so that its outcome is known. One that only listens ends with its token.
         let revoked = async move {
             let _held = held;
-            let Some(parts) = listening else { return std::future::pending().await };
+            let Some(parts) = listening else {
+                return std::future::pending().await;
+            };
             loop {
                 tokio::time::sleep(match self.admit(&parts).await {
                     Err(Denied::BadToken | Denied::NotAMember | Denied::OtherApp) => break,

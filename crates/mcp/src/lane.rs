@@ -46,17 +46,27 @@ impl Lane {
             .with_json_response(true)
             .with_max_request_body_bytes(3 * MAX_MESSAGE_BYTES)
             .with_cancellation_token(stopping);
-        let service = StreamableHttpService::new(move || Ok(handler.clone()), sessions.clone(), config);
-        Self { service, sessions, used_at: Mutex::default() }
+        let service =
+            StreamableHttpService::new(move || Ok(handler.clone()), sessions.clone(), config);
+        Self {
+            service,
+            sessions,
+            used_at: Mutex::default(),
+        }
     }
 
     pub async fn answer(&self, mut parts: Parts, message: Vec<u8>) -> Response {
         parts.headers.remove(header::CONTENT_LENGTH);
         let message = exact::wrap(&message).map_or_else(|| Body::from(message), Body::from);
         let (is_ending, session) = (parts.method == Method::DELETE, session_id(&parts.headers));
-        let mut response = self.service.handle(Request::from_parts(parts, message)).await.map(Body::new);
-        if let Some(id) =
-            session.or_else(|| session_id(response.headers())).filter(|_| response.status().is_success())
+        let mut response = self
+            .service
+            .handle(Request::from_parts(parts, message))
+            .await
+            .map(Body::new);
+        if let Some(id) = session
+            .or_else(|| session_id(response.headers()))
+            .filter(|_| response.status().is_success())
             && let Some(spare) = self.note_use(id, is_ending)
             && let Err(error) = self.sessions.close_session(&spare.into()).await
         {
@@ -78,7 +88,10 @@ impl Lane {
             used_at.insert(id, Instant::now())
         };
         let is_full = used_at.len() > MAX_SESSIONS;
-        let oldest = is_full.then(|| used_at.iter().min_by_key(|(_, at)| **at))??.0.clone();
+        let oldest = is_full
+            .then(|| used_at.iter().min_by_key(|(_, at)| **at))??
+            .0
+            .clone();
         used_at.remove_entry(&oldest).map(|(id, _)| id)
     }
 }

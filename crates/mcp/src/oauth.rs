@@ -20,12 +20,22 @@ pub struct Server {
 }
 
 type Shared = State<Arc<Server>>;
-type Route = (&'static str, &'static str, fn() -> MethodRouter<Arc<Server>>);
+type Route = (
+    &'static str,
+    &'static str,
+    fn() -> MethodRouter<Arc<Server>>,
+);
 
 /// Each with its method. Anyone may call them.
 pub const OAUTH_ROUTES: [Route; 5] = [
-    ("GET", "/.well-known/oauth-protected-resource/mcp/{*app}", || get(resource)),
-    ("GET", "/.well-known/oauth-authorization-server", || get(metadata)),
+    (
+        "GET",
+        "/.well-known/oauth-protected-resource/mcp/{*app}",
+        || get(resource),
+    ),
+    ("GET", "/.well-known/oauth-authorization-server", || {
+        get(metadata)
+    }),
     ("POST", "/oauth/register", || post(register)),
     ("POST", "/oauth/token", || post(token)),
     ("POST", "/oauth/revoke", || post(revoke)),
@@ -34,14 +44,23 @@ pub const OAUTH_ROUTES: [Route; 5] = [
 pub fn oauth_router(workspace: Workspace, site: &Site) -> Router {
     let router = OAUTH_ROUTES
         .into_iter()
-        .fold(Router::new(), |router, (_, path, handler)| router.route(path, handler()));
+        .fold(Router::new(), |router, (_, path, handler)| {
+            router.route(path, handler())
+        });
     router
         .layer(DefaultBodyLimit::max(16 << 10))
-        .with_state(Arc::new(Server { workspace, site: site.clone() }))
+        .with_state(Arc::new(Server {
+            workspace,
+            site: site.clone(),
+        }))
 }
 
 /// The same for any name, so that it does not tell which apps exist.
-async fn resource(State(server): Shared, Path(app): Path<String>, headers: HeaderMap) -> Json<Value> {
+async fn resource(
+    State(server): Shared,
+    Path(app): Path<String>,
+    headers: HeaderMap,
+) -> Json<Value> {
     let url = server.site.url_for(&headers);
     Json(
         json!({"resource": format!("{url}/mcp/{app}"), "authorization_servers": [url], "bearer_methods_supported": ["header"]}),
@@ -106,15 +125,24 @@ fn fields(body: &[u8]) -> HashMap<String, String> {
 async fn token(State(server): Shared, headers: HeaderMap, body: Bytes) -> Response {
     let mut fields = fields(&body);
     let basic = headers.get(header::AUTHORIZATION).and_then(|value| {
-        base64::engine::general_purpose::STANDARD.decode(value.to_str().ok()?.strip_prefix("Basic ")?).ok()
+        base64::engine::general_purpose::STANDARD
+            .decode(value.to_str().ok()?.strip_prefix("Basic ")?)
+            .ok()
     });
-    if let Some((id, _)) = basic.as_deref().and_then(|basic| std::str::from_utf8(basic).ok()?.split_once(':'))
+    if let Some((id, _)) = basic
+        .as_deref()
+        .and_then(|basic| std::str::from_utf8(basic).ok()?.split_once(':'))
     {
-        fields.entry("client_id".into()).or_insert_with(|| id.to_owned());
+        fields
+            .entry("client_id".into())
+            .or_insert_with(|| id.to_owned());
     }
     answer(
         StatusCode::OK,
-        server.workspace.grant_tokens(|name| fields.get(name).map_or("", String::as_str)).await,
+        server
+            .workspace
+            .grant_tokens(|name| fields.get(name).map_or("", String::as_str))
+            .await,
     )
 }
 
@@ -122,6 +150,11 @@ async fn revoke(State(server): Shared, body: Bytes) -> Response {
     let token = fields(&body).remove("token").unwrap_or_default();
     answer(
         StatusCode::OK,
-        server.workspace.revoke_for_client(&token).await.map(|()| json!({})).map_err(Into::into),
+        server
+            .workspace
+            .revoke_for_client(&token)
+            .await
+            .map(|()| json!({}))
+            .map_err(Into::into),
     )
 }

@@ -17,10 +17,14 @@ const PLACES: usize = 2_000;
 const SENDING_TIME: Duration = Duration::from_secs(30);
 
 pub(crate) type Refusal = (StatusCode, &'static str);
-const TOO_MANY: Refusal =
-    (StatusCode::TOO_MANY_REQUESTS, "You have too many requests open. Try again once some have ended.");
-const TOO_LARGE: Refusal =
-    (StatusCode::PAYLOAD_TOO_LARGE, "The message is too large: a call's arguments are limited to 1 MB.");
+const TOO_MANY: Refusal = (
+    StatusCode::TOO_MANY_REQUESTS,
+    "You have too many requests open. Try again once some have ended.",
+);
+const TOO_LARGE: Refusal = (
+    StatusCode::PAYLOAD_TOO_LARGE,
+    "The message is too large: a call's arguments are limited to 1 MB.",
+);
 
 /// By the caller's id.
 #[derive(Default)]
@@ -34,16 +38,20 @@ impl Shares {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let own = match all.get(caller) {
             Some(own) => own,
-            None => all.entry(caller.to_owned()).or_insert(Arc::new(Semaphore::new(PLACES))),
+            None => all
+                .entry(caller.to_owned())
+                .or_insert(Arc::new(Semaphore::new(PLACES))),
         };
         own.clone().try_acquire_owned().map_err(|_| TOO_MANY)
     }
 
     pub async fn receive(&self, caller: &str, body: Body) -> Result<(Vec<u8>, Held), Refusal> {
-        let (mut held, mut message, mut chunks) = (self.take(caller)?, Vec::new(), body.into_data_stream());
+        let (mut held, mut message, mut chunks) =
+            (self.take(caller)?, Vec::new(), body.into_data_stream());
         let reading = async {
             while let Some(chunk) = chunks.next().await {
-                let chunk = chunk.map_err(|_| (StatusCode::BAD_REQUEST, "The message broke off."))?;
+                let chunk =
+                    chunk.map_err(|_| (StatusCode::BAD_REQUEST, "The message broke off."))?;
                 if message.len() + chunk.len() > MAX_MESSAGE_BYTES {
                     return Err(TOO_LARGE);
                 }
@@ -54,8 +62,13 @@ impl Shares {
             }
             Ok((message, held))
         };
-        let late = (StatusCode::REQUEST_TIMEOUT, "The message did not arrive within 30 seconds.");
-        tokio::time::timeout(SENDING_TIME, reading).await.map_err(|_| late)?
+        let late = (
+            StatusCode::REQUEST_TIMEOUT,
+            "The message did not arrive within 30 seconds.",
+        );
+        tokio::time::timeout(SENDING_TIME, reading)
+            .await
+            .map_err(|_| late)?
     }
 }
 

@@ -37,7 +37,10 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Draining<T> {
     }
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
-        let received = self.input_ended.run_until_cancelled(self.transport.receive()).await;
+        let received = self
+            .input_ended
+            .run_until_cancelled(self.transport.receive())
+            .await;
         let Some(mut message) = received.flatten() else {
             self.input_ended.cancel();
             self.calls.close();
@@ -69,15 +72,28 @@ pub async fn serve_stdio(
     // A line past the limit goes on in pieces, and the SDK refuses it as a whole.
     let lines = futures_util::stream::try_unfold(BufReader::new(input), |mut input| async move {
         let mut line = Vec::new();
-        (&mut input).take(MAX_MESSAGE_BYTES as u64).read_until(b'\n', &mut line).await?;
-        io::Result::Ok((!line.is_empty()).then(|| (Bytes::from(exact::wrap(&line).unwrap_or(line)), input)))
+        (&mut input)
+            .take(MAX_MESSAGE_BYTES as u64)
+            .read_until(b'\n', &mut line)
+            .await?;
+        io::Result::Ok(
+            (!line.is_empty()).then(|| (Bytes::from(exact::wrap(&line).unwrap_or(line)), input)),
+        )
     });
     let transport = AsyncRwTransport::new_server(StreamReader::new(Box::pin(lines)), output)
         .with_max_line_length(2 * MAX_MESSAGE_BYTES);
     let calls = TaskTracker::new();
     let input_ended = stopping.child_token();
-    let transport = Draining { transport, calls: calls.clone(), input_ended: input_ended.clone() };
-    let handler = Handler { gateway, admitted: Admitted::App(access), input_ended: input_ended.clone() };
+    let transport = Draining {
+        transport,
+        calls: calls.clone(),
+        input_ended: input_ended.clone(),
+    };
+    let handler = Handler {
+        gateway,
+        admitted: Admitted::App(access),
+        input_ended: input_ended.clone(),
+    };
     let served = match handler.serve(transport).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

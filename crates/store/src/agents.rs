@@ -40,7 +40,12 @@ impl AgentRecord {
 }
 
 fn record((id, name, revision, content): (String, String, i64, String)) -> Result<AgentRecord> {
-    Ok(AgentRecord { id, name, revision, agent: serde_json::from_str(&content)? })
+    Ok(AgentRecord {
+        id,
+        name,
+        revision,
+        agent: serde_json::from_str(&content)?,
+    })
 }
 
 impl Store {
@@ -63,23 +68,42 @@ impl Store {
     }
 
     /// A new one, or in place of `old` if that is still as it was.
-    pub async fn save_agent(&self, name: &str, agent: &Agent, old: Option<&AgentRecord>) -> Result<()> {
+    pub async fn save_agent(
+        &self,
+        name: &str,
+        agent: &Agent,
+        old: Option<&AgentRecord>,
+    ) -> Result<()> {
         let (content, mut change) = (serde_json::to_string(agent)?, self.change().await?);
         let id = old.map_or_else(new_id, |old| Ok(old.id.clone()))?;
         if let Some(old) = old {
             let update = query(
                 "UPDATE agents SET content = $2, revision = revision + 1 WHERE id = $1 AND revision = $3",
             );
-            if update.bind(&id).bind(content).bind(old.revision).execute(&mut *change).await?.rows_affected()
+            if update
+                .bind(&id)
+                .bind(content)
+                .bind(old.revision)
+                .execute(&mut *change)
+                .await?
+                .rows_affected()
                 == 0
             {
                 return Err(StoreError::Conflict);
             }
-            query("DELETE FROM agent_apps WHERE agent_id = $1").bind(&id).execute(&mut *change).await?;
+            query("DELETE FROM agent_apps WHERE agent_id = $1")
+                .bind(&id)
+                .execute(&mut *change)
+                .await?;
         } else {
-            let insert =
-                query("INSERT INTO agents VALUES ($1, $2, 1, $3)").bind(&id).bind(name).bind(content);
-            insert.execute(&mut *change).await.map_err(StoreError::if_taken(format!("the agent {name}")))?;
+            let insert = query("INSERT INTO agents VALUES ($1, $2, 1, $3)")
+                .bind(&id)
+                .bind(name)
+                .bind(content);
+            insert
+                .execute(&mut *change)
+                .await
+                .map_err(StoreError::if_taken(format!("the agent {name}")))?;
             if agent.is_service {
                 let insert = query("INSERT INTO users (id, name, role) VALUES ($1, $2, 'service')")
                     .bind(&id)
@@ -104,8 +128,14 @@ impl Store {
     /// With its tokens.
     pub async fn remove_agent(&self, id: &str) -> Result<()> {
         let mut change = self.change().await?;
-        query("DELETE FROM agents WHERE id = $1").bind(id).execute(&mut *change).await?;
-        query("DELETE FROM users WHERE id = $1").bind(id).execute(&mut *change).await?;
+        query("DELETE FROM agents WHERE id = $1")
+            .bind(id)
+            .execute(&mut *change)
+            .await?;
+        query("DELETE FROM users WHERE id = $1")
+            .bind(id)
+            .execute(&mut *change)
+            .await?;
         Ok(change.commit().await?)
     }
 }

@@ -23,7 +23,9 @@ impl Store {
     fn open_approval<T: DeserializeOwned>(&self, row: &AnyRow) -> Result<Option<Ticket<T>>> {
         let name = sealed_name(row.try_get("key")?);
         let key_id: Option<String> = row.try_get("key_id")?;
-        let opened = self.keys.open_row(&name, key_id.as_deref(), row.try_get("value")?);
+        let opened = self
+            .keys
+            .open_row(&name, key_id.as_deref(), row.try_get("value")?);
         match opened.and_then(|text| tickets::with_value(row, &text)) {
             Err(error @ StoreError::Damaged(_)) => {
                 tracing::error!("a waiting approval is passed over, because {error}");
@@ -33,10 +35,18 @@ impl Store {
         }
     }
 
-    async fn sealed_value(&self, change: &mut AnyConnection, key: &str, text: &str) -> Result<StoredValue> {
+    async fn sealed_value(
+        &self,
+        change: &mut AnyConnection,
+        key: &str,
+        text: &str,
+    ) -> Result<StoredValue> {
         let sealing_key = self.sealing_key(change).await?;
         let text = sealing_key.seal_text(&sealed_name(key), text)?;
-        Ok(StoredValue { text, key_id: Some(sealing_key.id()) })
+        Ok(StoredValue {
+            text,
+            key_id: Some(sealing_key.id()),
+        })
     }
 
     /// One that waits under the same key stays as it is.
@@ -50,7 +60,10 @@ impl Store {
 
     pub async fn approval<T: DeserializeOwned>(&self, key: &str) -> Result<Option<Ticket<T>>> {
         let read = || async {
-            match tickets::select_one(KIND, key).fetch_optional(&self.readers()?).await? {
+            match tickets::select_one(KIND, key)
+                .fetch_optional(&self.readers()?)
+                .await?
+            {
                 Some(row) => self.open_approval(&row),
                 None => Ok(None),
             }
@@ -61,8 +74,12 @@ impl Store {
     /// The next to expire come first.
     pub async fn approvals<T: DeserializeOwned>(&self, user_id: &str) -> Result<Vec<Ticket<T>>> {
         let read = || async {
-            let rows = tickets::select_all(KIND, Some(user_id)).fetch_all(&self.readers()?).await?;
-            rows.iter().filter_map(|row| self.open_approval(row).transpose()).collect()
+            let rows = tickets::select_all(KIND, Some(user_id))
+                .fetch_all(&self.readers()?)
+                .await?;
+            rows.iter()
+                .filter_map(|row| self.open_approval(row).transpose())
+                .collect()
         };
         across_rotation(read).await
     }
@@ -74,13 +91,21 @@ impl Store {
         T: Serialize + DeserializeOwned + PartialEq,
     {
         let mut change = self.quiet_change().await?;
-        let Some(row) = tickets::select_one(KIND, &old.key).fetch_optional(&mut *change).await? else {
+        let Some(row) = tickets::select_one(KIND, &old.key)
+            .fetch_optional(&mut *change)
+            .await?
+        else {
             return Ok(false);
         };
-        if self.open_approval::<T>(&row)?.is_none_or(|stored| stored.value != old.value) {
+        if self
+            .open_approval::<T>(&row)?
+            .is_none_or(|stored| stored.value != old.value)
+        {
             return Ok(false);
         }
-        let delete = query("DELETE FROM tickets WHERE kind = $1 AND key = $2").bind(KIND).bind(&old.key);
+        let delete = query("DELETE FROM tickets WHERE kind = $1 AND key = $2")
+            .bind(KIND)
+            .bind(&old.key);
         delete.execute(&mut *change).await?;
         if let Some(new) = new {
             let text = serde_json::to_string(&new.value)?;
@@ -105,14 +130,23 @@ impl Store {
         resealing: &Resealing<'_>,
     ) -> Result<usize> {
         let new_id = resealing.new.id();
-        let select =
-            query_as("SELECT key, key_id FROM tickets WHERE kind = $1 AND COALESCE(key_id, '') <> $2");
-        let due: Vec<(String, Option<String>)> =
-            select.bind(KIND).bind(&new_id).fetch_all(&mut *change).await?;
-        let read = format!("SELECT {} FROM tickets WHERE kind = $1 AND key = $2", self.bytes_of("value"));
+        let select = query_as(
+            "SELECT key, key_id FROM tickets WHERE kind = $1 AND COALESCE(key_id, '') <> $2",
+        );
+        let due: Vec<(String, Option<String>)> = select
+            .bind(KIND)
+            .bind(&new_id)
+            .fetch_all(&mut *change)
+            .await?;
+        let read = format!(
+            "SELECT {} FROM tickets WHERE kind = $1 AND key = $2",
+            self.bytes_of("value")
+        );
         for (key, key_id) in &due {
             let select = query_as(AssertSqlSafe(read.as_str())).bind(KIND).bind(key);
-            let Some::<(Vec<u8>,)>((value,)) = select.fetch_optional(&mut *change).await? else { continue };
+            let Some::<(Vec<u8>,)>((value,)) = select.fetch_optional(&mut *change).await? else {
+                continue;
+            };
             let value = String::from_utf8_lossy(&value);
             query("UPDATE tickets SET value = $3, key_id = $4 WHERE kind = $1 AND key = $2")
                 .bind(KIND)

@@ -49,7 +49,9 @@ impl Summary {
 
     /// Where the credential comes by OAuth: whether a person takes part.
     pub fn oauth_with_person(&self) -> Option<bool> {
-        self.oauth.as_ref().map(|oauth| oauth.authorization_url.is_some())
+        self.oauth
+            .as_ref()
+            .map(|oauth| oauth.authorization_url.is_some())
     }
 }
 
@@ -57,10 +59,16 @@ impl AppRecord {
     /// A service agent reaches only the apps that an admin gave it, so it needs no place among the members.
     pub fn is_open_to(&self, user: &crate::User) -> bool {
         if user.role == crate::Role::Service {
-            return self.live.as_ref().is_some_and(|(_, live)| live.needs_no_person());
+            return self
+                .live
+                .as_ref()
+                .is_some_and(|(_, live)| live.needs_no_person());
         }
         user.role == crate::Role::Admin
-            || self.members.as_ref().is_none_or(|members| members.contains(&user.id))
+            || self
+                .members
+                .as_ref()
+                .is_none_or(|members| members.contains(&user.id))
     }
 }
 
@@ -89,16 +97,23 @@ macro_rules! select_apps {
 }
 
 fn record(row: &AnyRow) -> Result<AppRecord> {
-    let live = row.try_get::<Option<i64>, _>(5)?.zip(row.try_get::<Option<String>, _>(6)?);
+    let live = row
+        .try_get::<Option<i64>, _>(5)?
+        .zip(row.try_get::<Option<String>, _>(6)?);
     Ok(AppRecord {
         id: row.try_get(0)?,
         name: row.try_get(1)?,
         revision: row.try_get(2)?,
-        members: row.try_get::<Option<String>, _>(7)?.map(|ids| serde_json::from_str(&ids)).transpose()?,
+        members: row
+            .try_get::<Option<String>, _>(7)?
+            .map(|ids| serde_json::from_str(&ids))
+            .transpose()?,
         grants: serde_json::from_str(row.try_get(3)?)?,
         draft: serde_json::from_str(row.try_get(4)?)?,
         live: live
-            .map(|(number, summary)| serde_json::from_str(&summary).map(|summary| (number, summary)))
+            .map(|(number, summary)| {
+                serde_json::from_str(&summary).map(|summary| (number, summary))
+            })
             .transpose()?,
     })
 }
@@ -107,7 +122,8 @@ fn record(row: &AnyRow) -> Result<AppRecord> {
 fn written(app: &App) -> Result<(String, String)> {
     let (content, settings) = (serde_json::to_string(app)?, &app.settings);
     let mut on = BTreeMap::new();
-    app.actions_on().for_each(|action| *on.entry(action.settings.level).or_default() += 1);
+    app.actions_on()
+        .for_each(|action| *on.entry(action.settings.level).or_default() += 1);
     let summary = Summary {
         title: settings.name.clone(),
         description: settings.description.clone(),
@@ -119,7 +135,10 @@ fn written(app: &App) -> Result<(String, String)> {
                 || !app.schemes.is_empty()
                 || settings.credentials == CredentialMode::Personal),
         operations: app.actions.len(),
-        oauth: settings.oauth.clone().map(|oauth| OAuth { scopes: app.scopes(), ..oauth }),
+        oauth: settings.oauth.clone().map(|oauth| OAuth {
+            scopes: app.scopes(),
+            ..oauth
+        }),
         on,
         hash: hex(&Sha256::digest(&content)),
     };
@@ -127,14 +146,23 @@ fn written(app: &App) -> Result<(String, String)> {
 }
 
 /// A large app takes long enough to read that it would hold up calls.
-pub(crate) async fn read<T: serde::de::DeserializeOwned + Send + 'static>(content: String) -> Result<T> {
+pub(crate) async fn read<T: serde::de::DeserializeOwned + Send + 'static>(
+    content: String,
+) -> Result<T> {
     let reading = tokio::task::spawn_blocking(move || serde_json::from_str(&content));
-    Ok(reading.await.map_err(|error| StoreError::Damaged(error.to_string()))??)
+    Ok(reading
+        .await
+        .map_err(|error| StoreError::Damaged(error.to_string()))??)
 }
 
 impl Store {
     pub async fn apps(&self) -> Result<Vec<AppRecord>> {
-        select_apps!("", "ORDER BY apps.name").fetch_all(&self.readers()?).await?.iter().map(record).collect()
+        select_apps!("", "ORDER BY apps.name")
+            .fetch_all(&self.readers()?)
+            .await?
+            .iter()
+            .map(record)
+            .collect()
     }
 
     pub async fn app(&self, name: &str) -> Result<Option<AppRecord>> {
@@ -148,20 +176,39 @@ impl Store {
     }
 
     pub async fn draft(&self, name: &str) -> Result<Option<Draft>> {
-        let select =
-            select_apps!(", drafts.content", "JOIN drafts ON drafts.app_id = apps.id WHERE apps.name = $1");
-        let Some(row) = select.bind(name).fetch_optional(&self.readers()?).await? else { return Ok(None) };
-        Ok(Some(Draft { record: record(&row)?, app: read(row.try_get(8)?).await? }))
+        let select = select_apps!(
+            ", drafts.content",
+            "JOIN drafts ON drafts.app_id = apps.id WHERE apps.name = $1"
+        );
+        let Some(row) = select.bind(name).fetch_optional(&self.readers()?).await? else {
+            return Ok(None);
+        };
+        Ok(Some(Draft {
+            record: record(&row)?,
+            app: read(row.try_get(8)?).await?,
+        }))
     }
 
     pub async fn create_app(&self, name: &str, app: &App, grants: &[String]) -> Result<()> {
         let (id, (content, summary)) = (new_id()?, written(app)?);
         let mut change = self.change().await?;
-        let insert =
-            query("INSERT INTO apps (id, name, revision, grants, summary) VALUES ($1, $2, 1, $3, $4)");
-        let insert = insert.bind(&id).bind(name).bind(serde_json::to_string(grants)?).bind(summary);
-        insert.execute(&mut *change).await.map_err(StoreError::if_taken(format!("the app {name}")))?;
-        query("INSERT INTO drafts VALUES ($1, $2)").bind(&id).bind(content).execute(&mut *change).await?;
+        let insert = query(
+            "INSERT INTO apps (id, name, revision, grants, summary) VALUES ($1, $2, 1, $3, $4)",
+        );
+        let insert = insert
+            .bind(&id)
+            .bind(name)
+            .bind(serde_json::to_string(grants)?)
+            .bind(summary);
+        insert
+            .execute(&mut *change)
+            .await
+            .map_err(StoreError::if_taken(format!("the app {name}")))?;
+        query("INSERT INTO drafts VALUES ($1, $2)")
+            .bind(&id)
+            .bind(content)
+            .execute(&mut *change)
+            .await?;
         Ok(change.commit().await?)
     }
 
@@ -191,7 +238,9 @@ impl Store {
     /// Publishes this very revision of the draft, and gives the release's number.
     pub async fn publish(&self, app: &AppRecord, by: &str) -> Result<i64> {
         let mut change = self.change().await?;
-        let last = query_scalar::<_, i64>("SELECT COALESCE(MAX(number), 0) FROM releases WHERE app_id = $1");
+        let last = query_scalar::<_, i64>(
+            "SELECT COALESCE(MAX(number), 0) FROM releases WHERE app_id = $1",
+        );
         let number = last.bind(&app.id).fetch_one(&mut *change).await? + 1;
         let copy = query(
             "INSERT INTO releases SELECT id, $3, $4, $5, summary, content
@@ -256,14 +305,32 @@ impl Store {
             "SELECT number, published_at, published_by, summary FROM releases WHERE app_id = $1 ORDER BY number DESC",
         );
         let record = |(number, published_at, published_by, summary): (_, _, _, String)| {
-            Ok(ReleaseRecord { number, published_at, published_by, summary: serde_json::from_str(&summary)? })
+            Ok(ReleaseRecord {
+                number,
+                published_at,
+                published_by,
+                summary: serde_json::from_str(&summary)?,
+            })
         };
-        select.bind(app_id).fetch_all(&self.readers()?).await?.into_iter().map(record).collect()
+        select
+            .bind(app_id)
+            .fetch_all(&self.readers()?)
+            .await?
+            .into_iter()
+            .map(record)
+            .collect()
     }
 
     pub async fn release(&self, app_id: &str, number: i64) -> Result<App> {
         let select = query_scalar("SELECT content FROM releases WHERE app_id = $1 AND number = $2");
-        read(select.bind(app_id).bind(number).fetch_one(&self.readers()?).await?).await
+        read(
+            select
+                .bind(app_id)
+                .bind(number)
+                .fetch_one(&self.readers()?)
+                .await?,
+        )
+        .await
     }
 
     /// With its releases, tokens, credentials and log.
@@ -281,8 +348,14 @@ impl Store {
                 users.join(", ")
             )));
         }
-        query("DELETE FROM apps WHERE id = $1").bind(app_id).execute(&mut *change).await?;
-        query("DELETE FROM calls WHERE app_id = $1").bind(app_id).execute(&mut *change).await?;
+        query("DELETE FROM apps WHERE id = $1")
+            .bind(app_id)
+            .execute(&mut *change)
+            .await?;
+        query("DELETE FROM calls WHERE app_id = $1")
+            .bind(app_id)
+            .execute(&mut *change)
+            .await?;
         Ok(change.commit().await?)
     }
 }

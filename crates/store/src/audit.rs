@@ -14,7 +14,9 @@ pub struct AuditEntry {
 impl Store {
     pub async fn record_change(&self, who: &str, what: &str) -> Result<()> {
         let insert = query("INSERT INTO audit VALUES ($1, $2, $3)");
-        self.execute(insert.bind(now()).bind(who).bind(what.replace('\0', " "))).await.map(drop)
+        self.execute(insert.bind(now()).bind(who).bind(what.replace('\0', " ")))
+            .await
+            .map(drop)
     }
 
     /// The newest first. Bytes that are not text show as replacement characters.
@@ -24,11 +26,16 @@ impl Store {
             self.bytes_of("who"),
             self.bytes_of("what"),
         )));
-        let rows: Vec<(i64, Vec<u8>, Vec<u8>)> =
-            select.bind(i64::from(limit)).fetch_all(&self.readers()?).await?;
+        let rows: Vec<(i64, Vec<u8>, Vec<u8>)> = select
+            .bind(i64::from(limit))
+            .fetch_all(&self.readers()?)
+            .await?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let entries =
-            rows.iter().map(|(at, who, what)| AuditEntry { at: *at, who: text(who), what: text(what) });
+        let entries = rows.iter().map(|(at, who, what)| AuditEntry {
+            at: *at,
+            who: text(who),
+            what: text(what),
+        });
         Ok(entries.collect())
     }
 }

@@ -126,25 +126,53 @@ pub struct Bucket {
 /// Inside a JSON string a quote is escaped, so no argument can pass for such a member.
 fn holding(key: &str, value: Option<&str>) -> String {
     let member = value.map(|value| format!("\"{key}\":{}", serde_json::Value::from(value)));
-    let escaped = member.unwrap_or_default().replace('!', "!!").replace('%', "!%").replace('_', "!_");
+    let escaped = member
+        .unwrap_or_default()
+        .replace('!', "!!")
+        .replace('%', "!%")
+        .replace('_', "!_");
     format!("%{escaped}%")
 }
 
 /// A row that cannot be read whole gives a record that says so, with the parts that can be.
 fn record(app_id: &str, row: &AnyRow) -> Result<CallRecord> {
-    let key = CallKey { app_id: app_id.to_owned(), at: row.try_get(0)?, writer: row.try_get(1)? };
+    let key = CallKey {
+        app_id: app_id.to_owned(),
+        at: row.try_get(0)?,
+        writer: row.try_get(1)?,
+    };
     let is_dated = row.try_get::<i64, _>(2)? == 1;
     let written: Vec<u8> = row.try_get(3)?;
-    let outcome = Ending::ALL.into_iter().find(|ending| ending.as_str().as_bytes() == written);
+    let outcome = Ending::ALL
+        .into_iter()
+        .find(|ending| ending.as_str().as_bytes() == written);
     let details = serde_json::from_slice::<CallDetails>(&row.try_get::<Vec<u8>, _>(4)?).ok();
     Ok(match (outcome, details) {
-        (Some(outcome), Some(details)) if is_dated => CallRecord { key, outcome, details },
-        (_, Some(details)) => CallRecord { key, outcome: Ending::Damaged, details },
+        (Some(outcome), Some(details)) if is_dated => CallRecord {
+            key,
+            outcome,
+            details,
+        },
+        (_, Some(details)) => CallRecord {
+            key,
+            outcome: Ending::Damaged,
+            details,
+        },
         (outcome, None) => {
-            let outcome = outcome.map_or("is lost too".into(), |outcome| format!("was {}", outcome.as_str()));
+            let outcome = outcome.map_or("is lost too".into(), |outcome| {
+                format!("was {}", outcome.as_str())
+            });
             let arguments = format!("(this record cannot be read; its outcome {outcome})");
-            let details = CallDetails { action: "(damaged)".into(), arguments, ..CallDetails::default() };
-            CallRecord { key, outcome: Ending::Damaged, details }
+            let details = CallDetails {
+                action: "(damaged)".into(),
+                arguments,
+                ..CallDetails::default()
+            };
+            CallRecord {
+                key,
+                outcome: Ending::Damaged,
+                details,
+            }
         }
     })
 }
@@ -156,8 +184,12 @@ impl Store {
         "SELECT CAST((at - $2) / $3 AS BIGINT), COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'waiting', 'denied') THEN 1 END)
          FROM calls WHERE app_id = $1 AND at >= $2 GROUP BY 1",
     );
-        let rows: Vec<(i64, i64, i64)> =
-            select.bind(app_id).bind(since).bind(width).fetch_all(&self.readers()?).await?;
+        let rows: Vec<(i64, i64, i64)> = select
+            .bind(app_id)
+            .bind(since)
+            .bind(width)
+            .fetch_all(&self.readers()?)
+            .await?;
         Ok(rows
             .into_iter()
             .map(|(index, calls, errors)| Bucket {
@@ -171,7 +203,10 @@ impl Store {
     /// A record replaces an earlier one with its key.
     pub async fn record_calls(&self, mut calls: &[CallRecord]) -> Result<()> {
         let mut batch = self.write().await?;
-        while let Some((rows, rest)) = BATCH_SIZES.into_iter().find_map(|size| calls.split_at_checked(size)) {
+        while let Some((rows, rest)) = BATCH_SIZES
+            .into_iter()
+            .find_map(|size| calls.split_at_checked(size))
+        {
             let places = (0..rows.len()).map(|row| {
                 format!(
                     "(${}, ${}, ${}, ${}, ${})",
@@ -186,7 +221,12 @@ impl Store {
                 "INSERT INTO calls VALUES {} ON CONFLICT (app_id, at, writer) DO UPDATE SET outcome = excluded.outcome, details = excluded.details",
                 places.collect::<Vec<_>>().join(",")
             )));
-            for CallRecord { key, outcome, details } in rows {
+            for CallRecord {
+                key,
+                outcome,
+                details,
+            } in rows
+            {
                 insert = insert
                     .bind(&key.app_id)
                     .bind(key.at)
@@ -201,7 +241,12 @@ impl Store {
     }
 
     /// The newest first. A row that cannot be read is given as damaged.
-    pub async fn calls(&self, app_id: &str, filter: &CallFilter, limit: u32) -> Result<Vec<CallRecord>> {
+    pub async fn calls(
+        &self,
+        app_id: &str,
+        filter: &CallFilter,
+        limit: u32,
+    ) -> Result<Vec<CallRecord>> {
         // The outcome is spelled out so that the partial index can serve.
         let outcome = match filter.outcome {
             Some(Ending::Ok) => "AND outcome = 'ok'".to_owned(),
@@ -209,7 +254,10 @@ impl Store {
             None => String::new(),
         };
         // SQLite sorts a time that is damaged into text after all numbers, so any upper bound would hide it.
-        let before = filter.before.map(|before| format!("AND at < {before}")).unwrap_or_default();
+        let before = filter
+            .before
+            .map(|before| format!("AND at < {before}"))
+            .unwrap_or_default();
         let select = query(AssertSqlSafe(format!(
             "SELECT CAST(at AS BIGINT), CAST(writer AS BIGINT),
                  CAST(CASE WHEN at BETWEEN 0 AND $7 THEN 1 ELSE 0 END AS BIGINT), {}, {}
@@ -239,7 +287,16 @@ impl Store {
             .await?;
         for app_id in app_ids {
             let delete = "DELETE FROM calls WHERE app_id = $1 AND at IN (SELECT at FROM calls WHERE app_id = $1 AND at < $2 LIMIT $3)";
-            while self.execute(query(delete).bind(&app_id).bind(before).bind(PRUNED_AT_ONCE)).await? > 0 {}
+            while self
+                .execute(
+                    query(delete)
+                        .bind(&app_id)
+                        .bind(before)
+                        .bind(PRUNED_AT_ONCE),
+                )
+                .await?
+                > 0
+            {}
         }
         Ok(())
     }

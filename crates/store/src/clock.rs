@@ -29,7 +29,9 @@ const SETTING: &str = "clock";
 pub fn now() -> i64 {
     SystemTime::now()
         .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| i64::try_from(since.as_micros()).unwrap_or(i64::MAX))
+        .map_or(0, |since| {
+            i64::try_from(since.as_micros()).unwrap_or(i64::MAX)
+        })
 }
 
 /// The time before which something does not count. Made under a clock that was ahead by more than
@@ -56,7 +58,11 @@ struct Readings {
 
 impl Readings {
     fn starting_at(time: i64) -> Self {
-        Self { believed: time, doubted: None, last: time }
+        Self {
+            believed: time,
+            doubted: None,
+            last: time,
+        }
     }
 
     fn take(&mut self, reading: i64) {
@@ -88,7 +94,12 @@ pub(crate) async fn start_record(connection: &mut AnyConnection) -> Result<()> {
          ) AS dated",
     );
     let latest = select.bind(now()).fetch_one(&mut *connection).await?;
-    write_setting(connection, SETTING, &serde_json::to_string(&Readings::starting_at(latest))?).await
+    write_setting(
+        connection,
+        SETTING,
+        &serde_json::to_string(&Readings::starting_at(latest))?,
+    )
+    .await
 }
 
 impl Store {
@@ -97,8 +108,9 @@ impl Store {
         let mut change = self.quiet_change().await?;
         let stored = read_setting(&mut change, SETTING).await?;
         // With no usable record, every reading is a long step, which deletes nothing.
-        let mut readings: Readings =
-            stored.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        let mut readings: Readings = stored
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_default();
         readings.take(now());
         write_setting(&mut change, SETTING, &serde_json::to_string(&readings)?).await?;
         change.commit().await?;
@@ -140,7 +152,10 @@ mod tests {
     #[test]
     fn a_jump_that_is_taken_back_leaves_no_trace() {
         assert_eq!(believed_after([YEAR, HOUR]), HOUR);
-        assert_eq!(believed_after([YEAR, DAY, YEAR + 8 * DAY, YEAR + 9 * DAY]), DAY);
+        assert_eq!(
+            believed_after([YEAR, DAY, YEAR + 8 * DAY, YEAR + 9 * DAY]),
+            DAY
+        );
     }
 
     #[test]

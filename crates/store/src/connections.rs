@@ -82,7 +82,9 @@ impl Address {
     }
 
     fn sqlite_pool(&self, size: u32, more_settings: Option<&'static str>) -> Result<AnyPool> {
-        let options = AnyPoolOptions::new().max_connections(size).acquire_timeout(QUEUE_TIME);
+        let options = AnyPoolOptions::new()
+            .max_connections(size)
+            .acquire_timeout(QUEUE_TIME);
         let options = options.after_connect(move |connection, _| {
             Box::pin(async move {
                 connection.execute(SQLITE_SETTINGS).await?;
@@ -107,16 +109,24 @@ impl Address {
                     Ok(())
                 })
             })
-            .after_release(move |connection, _| Box::pin(is_worth_keeping(connection, is_for_writes)));
+            .after_release(move |connection, _| {
+                Box::pin(is_worth_keeping(connection, is_for_writes))
+            });
         Ok(options.connect_lazy(self.url.expose_secret())?)
     }
 }
 
 /// A pool would wait for ever on a connection that fell silent in the middle of a query. And one
 /// that began read-only stays so after the database takes writes again, or a new primary does.
-async fn is_worth_keeping(connection: &mut AnyConnection, is_for_writes: bool) -> sqlx::Result<bool> {
-    let asking = query_scalar("SELECT current_setting('transaction_read_only')").fetch_one(connection);
-    let read_only: String = timeout(CONTACT_TIME, asking).await.map_err(std::io::Error::from)??;
+async fn is_worth_keeping(
+    connection: &mut AnyConnection,
+    is_for_writes: bool,
+) -> sqlx::Result<bool> {
+    let asking =
+        query_scalar("SELECT current_setting('transaction_read_only')").fetch_one(connection);
+    let read_only: String = timeout(CONTACT_TIME, asking)
+        .await
+        .map_err(std::io::Error::from)??;
     Ok(!is_for_writes || read_only == "off")
 }
 
@@ -144,7 +154,9 @@ impl Opened {
     fn fault(&self) -> Option<Fault> {
         let files = self.files.as_ref()?;
         // Once they are closed, new journals may get the identities of the deleted ones.
-        files.fault().or_else(|| self.readers.is_closed().then_some(Fault::JournalDeleted))
+        files
+            .fault()
+            .or_else(|| self.readers.is_closed().then_some(Fault::JournalDeleted))
     }
 
     async fn close(&self) {
@@ -173,7 +185,10 @@ impl Connections {
     }
 
     fn opened(&self) -> Arc<Opened> {
-        self.opened.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.opened
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// Fails where the files that are open are not the database's any more.
@@ -206,7 +221,9 @@ impl Connections {
                 sleep(LOCK_PAUSE).await;
             }
         };
-        timeout(LOCK_TIME, locking).await.map_err(|_| self.why_late())?
+        timeout(LOCK_TIME, locking)
+            .await
+            .map_err(|_| self.why_late())?
     }
 
     /// Whether the last try for SQLite's lock found another process holding it.
@@ -216,11 +233,18 @@ impl Connections {
 
     /// The error for work that was given up on.
     pub fn why_late(&self) -> StoreError {
-        if self.is_locked() { Fault::Locked.into() } else { Fault::Silent.into() }
+        if self.is_locked() {
+            Fault::Locked.into()
+        } else {
+            Fault::Silent.into()
+        }
     }
 
     pub fn check_room(&self) -> Result<()> {
-        self.usable()?.files.as_ref().map_or(Ok(()), Files::check_room)
+        self.usable()?
+            .files
+            .as_ref()
+            .map_or(Ok(()), Files::check_room)
     }
 
     /// Differs after every change. Asking also takes up files that were restored.
@@ -240,14 +264,18 @@ impl Connections {
             *kept = Some(connection);
             Ok(generation + self.reopenings.load(Ordering::Relaxed) * GENERATIONS_PER_OPENING)
         };
-        timeout(CONTACT_TIME, asking).await.map_err(|_| Fault::Silent)?
+        timeout(CONTACT_TIME, asking)
+            .await
+            .map_err(|_| Fault::Silent)?
     }
 
     /// Opens the database anew, if the files in its place are safe to go on with.
     async fn recover(&self) -> Result<()> {
         let mut replacement = self.replacement.lock().await;
         let old = self.opened();
-        let Some((files, fault)) = old.files.as_ref().zip(old.fault()) else { return Ok(()) };
+        let Some((files, fault)) = old.files.as_ref().zip(old.fault()) else {
+            return Ok(());
+        };
         match fault {
             Fault::JournalDeleted => {
                 // The journal is still open here, so what it holds can be saved.
@@ -257,7 +285,9 @@ impl Connections {
                 old.close().await;
                 self.reopen().await
             }
-            Fault::Replaced if !files.has_journal_in_place() && has_settled(&mut replacement, files) => {
+            Fault::Replaced
+                if !files.has_journal_in_place() && has_settled(&mut replacement, files) =>
+            {
                 self.reopen().await.map_err(|_| Fault::Replaced)?;
                 old.close().await;
                 Ok(())
@@ -270,8 +300,8 @@ impl Connections {
     /// So only a copy of this store will do.
     async fn reopen(&self) -> Result<()> {
         let mut first = self.address.connect().await?;
-        let is_ours =
-            upgrade::is_current(&mut first).await? && upgrade::store_id(&mut first).await? == self.store_id;
+        let is_ours = upgrade::is_current(&mut first).await?
+            && upgrade::store_id(&mut first).await? == self.store_id;
         if !is_ours {
             first.close().await?;
             return Err(Fault::Replaced.into());
@@ -294,7 +324,9 @@ impl Connections {
 fn has_settled(seen: &mut Option<(Stamps, Instant)>, files: &Files) -> bool {
     let stamps = files.stamps();
     match seen.take() {
-        Some((earlier, since)) if earlier == stamps && since.elapsed() >= SETTLING_TIME => return true,
+        Some((earlier, since)) if earlier == stamps && since.elapsed() >= SETTLING_TIME => {
+            return true;
+        }
         Some((earlier, since)) if earlier == stamps => *seen = Some((stamps, since)),
         _ => *seen = Some((stamps, Instant::now())),
     }

@@ -93,7 +93,11 @@ impl Store {
     ) -> Result<Option<(ConversationHead, Vec<T>)>> {
         let read = || async {
             let select = query("SELECT * FROM conversations WHERE user_id = $1 AND id = $2");
-            let found = select.bind(user_id).bind(id).fetch_optional(&self.readers()?).await?;
+            let found = select
+                .bind(user_id)
+                .bind(id)
+                .fetch_optional(&self.readers()?)
+                .await?;
             let Some(row) = found else { return Ok(None) };
             let turns = serde_json::from_str(&self.open_column(&row, "content")?)?;
             Ok(Some((self.conversation_head(&row)?, turns)))
@@ -153,7 +157,9 @@ impl Store {
         );
         for id in &due {
             let select = query(AssertSqlSafe(read.as_str())).bind(id);
-            let Some(row) = select.fetch_optional(&mut *change).await? else { continue };
+            let Some(row) = select.fetch_optional(&mut *change).await? else {
+                continue;
+            };
             let key_id: Option<String> = row.try_get("key_id")?;
             let reseal = |column: &str| {
                 let stored: Vec<u8> = row.try_get(column)?;

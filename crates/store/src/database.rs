@@ -38,7 +38,10 @@ pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(|cause| StoreError::file(folder, cause))
+    builder
+        .recursive(true)
+        .create(folder)
+        .map_err(|cause| StoreError::file(folder, cause))
 }
 
 /// SQLite would make the file readable by everyone.
@@ -52,29 +55,50 @@ fn sqlite_url(folder: &Path) -> Result<String> {
     {
         return Err(StoreError::file(&path, cause));
     }
-    Ok(format!("sqlite://{}", percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC)))
+    Ok(format!(
+        "sqlite://{}",
+        percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC)
+    ))
 }
 
 fn address(folder: &Path, url: Option<SecretString>) -> Result<Address> {
     let Some(url) = url else {
         let url = sqlite_url(folder)?.into();
-        return Ok(Address { url, is_sqlite: true, path: Some(folder.join(SQLITE_FILE)) });
+        return Ok(Address {
+            url,
+            is_sqlite: true,
+            path: Some(folder.join(SQLITE_FILE)),
+        });
     };
     let has_scheme = |scheme| url.expose_secret().starts_with(scheme);
     let is_sqlite = has_scheme("sqlite:");
     if !is_sqlite && !has_scheme("postgres://") && !has_scheme("postgresql://") {
-        return Err(StoreError::Invalid("the database's URL must start with postgres://".into()));
+        return Err(StoreError::Invalid(
+            "the database's URL must start with postgres://".into(),
+        ));
     }
-    Ok(Address { url, is_sqlite, path: None })
+    Ok(Address {
+        url,
+        is_sqlite,
+        path: None,
+    })
 }
 
-pub(crate) async fn read_setting(connection: &mut AnyConnection, name: &str) -> Result<Option<String>> {
+pub(crate) async fn read_setting(
+    connection: &mut AnyConnection,
+    name: &str,
+) -> Result<Option<String>> {
     let select = query_scalar("SELECT value FROM settings WHERE name = $1");
     Ok(select.bind(name).fetch_optional(connection).await?)
 }
 
-pub(crate) async fn write_setting(connection: &mut AnyConnection, name: &str, value: &str) -> Result<()> {
-    let upsert = query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
+pub(crate) async fn write_setting(
+    connection: &mut AnyConnection,
+    name: &str,
+    value: &str,
+) -> Result<()> {
+    let upsert =
+        query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
     upsert.bind(name).bind(value).execute(connection).await?;
     Ok(())
 }
@@ -107,7 +131,10 @@ impl Store {
         let mut first = address.connect().await?;
         upgrade::migrate(&mut first, address.is_sqlite, checks_key.then_some(&keys)).await?;
         let connections = Connections::new(address, first).await?;
-        Ok(Self { connections: Arc::new(connections), keys: Arc::new(keys) })
+        Ok(Self {
+            connections: Arc::new(connections),
+            keys: Arc::new(keys),
+        })
     }
 
     /// Lets SQLite fold its journal into the database file.
@@ -147,8 +174,14 @@ impl Store {
         time: Duration,
         work: impl Future<Output = std::result::Result<T, E>>,
     ) -> std::result::Result<T, E> {
-        let time = if self.is_sqlite() { time } else { time.min(QUERY_TIME) };
-        tokio::time::timeout(time, Box::pin(work)).await.map_err(|_| self.connections.why_late())?
+        let time = if self.is_sqlite() {
+            time
+        } else {
+            time.min(QUERY_TIME)
+        };
+        tokio::time::timeout(time, Box::pin(work))
+            .await
+            .map_err(|_| self.connections.why_late())?
     }
 
     pub(crate) fn readers(&self) -> Result<AnyPool> {
@@ -172,13 +205,17 @@ impl Store {
     /// A transaction in the same order as all changes, for one that no running server needs to hear of.
     pub(crate) async fn quiet_change(&self) -> Result<Transaction<'static, Any>> {
         let mut change = self.write().await?;
-        query("UPDATE state SET generation = generation").execute(&mut *change).await?;
+        query("UPDATE state SET generation = generation")
+            .execute(&mut *change)
+            .await?;
         Ok(change)
     }
 
     pub(crate) async fn change(&self) -> Result<Transaction<'static, Any>> {
         let mut change = self.write().await?;
-        query("UPDATE state SET generation = generation + 1").execute(&mut *change).await?;
+        query("UPDATE state SET generation = generation + 1")
+            .execute(&mut *change)
+            .await?;
         Ok(change)
     }
 
@@ -204,8 +241,11 @@ impl Store {
             return Ok(known);
         }
         let insert = query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO NOTHING");
-        self.execute(insert.bind(name).bind(crate::hex(&crate::random::<32>()?))).await?;
-        self.setting(name).await?.ok_or_else(|| StoreError::Damaged(format!("{name} is gone")))
+        self.execute(insert.bind(name).bind(crate::hex(&crate::random::<32>()?)))
+            .await?;
+        self.setting(name)
+            .await?
+            .ok_or_else(|| StoreError::Damaged(format!("{name} is gone")))
     }
 
     /// The copy appears whole or not at all.
@@ -217,15 +257,24 @@ impl Store {
         } else if path.exists() {
             return Err(StoreError::Exists(path.display().to_string()));
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         make_private_folder(folder)?;
-        let partial =
-            tempfile::NamedTempFile::new_in(folder).map_err(|cause| StoreError::file(path, cause))?;
+        let partial = tempfile::NamedTempFile::new_in(folder)
+            .map_err(|cause| StoreError::file(path, cause))?;
         query("VACUUM INTO $1")
             .bind(partial.path().to_string_lossy().into_owned())
             .execute(&self.readers()?)
             .await?;
-        partial.as_file().sync_all().map_err(|cause| StoreError::file(path, cause))?;
-        partial.persist_noclobber(path).map(drop).map_err(|cause| StoreError::file(path, cause.error))
+        partial
+            .as_file()
+            .sync_all()
+            .map_err(|cause| StoreError::file(path, cause))?;
+        partial
+            .persist_noclobber(path)
+            .map(drop)
+            .map_err(|cause| StoreError::file(path, cause.error))
     }
 }

@@ -71,8 +71,12 @@ impl From<Fault> for StoreError {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        let Some(cause) = error.as_database_error() else { return Fault::Other(error.to_string()).into() };
-        let known = FAULT_CODES.into_iter().find(|(code, _)| cause.code().as_deref() == Some(*code));
+        let Some(cause) = error.as_database_error() else {
+            return Fault::Other(error.to_string()).into();
+        };
+        let known = FAULT_CODES
+            .into_iter()
+            .find(|(code, _)| cause.code().as_deref() == Some(*code));
         match known {
             Some((_, fault)) => fault.into(),
             None => Fault::Other(cause.message().to_owned()).into(),
@@ -88,7 +92,10 @@ impl From<serde_json::Error> for StoreError {
 
 impl StoreError {
     pub(crate) fn file(path: &std::path::Path, cause: impl ToString) -> Self {
-        Self::File { path: path.display().to_string(), cause: cause.to_string() }
+        Self::File {
+            path: path.display().to_string(),
+            cause: cause.to_string(),
+        }
     }
 
     /// For an insert of `what` under a name that must be its own.

@@ -47,7 +47,9 @@ impl Files {
     /// The caller holds a connection that has read from the database, which keeps the journals in being.
     pub fn at(path: &Path) -> Result<Self> {
         // The journals lie beside the file that a symbolic link leads to.
-        let path = path.canonicalize().map_err(|cause| StoreError::file(path, cause))?;
+        let path = path
+            .canonicalize()
+            .map_err(|cause| StoreError::file(path, cause))?;
         let journals = JOURNAL_SUFFIXES.map(|suffix| {
             let mut name = path.clone().into_os_string();
             name.push(suffix);
@@ -55,23 +57,34 @@ impl Files {
             let found = identity_at(&journal);
             (journal, found)
         });
-        Ok(Self { database: identity_at(&path), journals, path })
+        Ok(Self {
+            database: identity_at(&path),
+            journals,
+            path,
+        })
     }
 
     /// What has happened to the files, if anything has.
     pub fn fault(&self) -> Option<Fault> {
-        let Some(found) = identity_at(&self.path) else { return Some(Fault::Deleted) };
+        let Some(found) = identity_at(&self.path) else {
+            return Some(Fault::Deleted);
+        };
         if Some(found) != self.database {
             return Some(Fault::Replaced);
         }
-        let is_whole = self.journals.iter().all(|(path, opened)| identity_at(path) == *opened);
+        let is_whole = self
+            .journals
+            .iter()
+            .all(|(path, opened)| identity_at(path) == *opened);
         (!is_whole).then_some(Fault::JournalDeleted)
     }
 
     /// Whether one of the opened journals is still in its place. SQLite would apply it to any
     /// database that is put there, and so corrupt that.
     pub fn has_journal_in_place(&self) -> bool {
-        self.journals.iter().any(|(path, opened)| opened.is_some() && identity_at(path) == *opened)
+        self.journals
+            .iter()
+            .any(|(path, opened)| opened.is_some() && identity_at(path) == *opened)
     }
 
     pub fn stamps(&self) -> Stamps {
@@ -80,15 +93,19 @@ impl Files {
             Some((file.len(), file.modified().ok()?))
         };
         let journals = self.journals.iter().map(|(path, _)| path);
-        [&self.path].into_iter().chain(journals).map(stamp).collect()
+        [&self.path]
+            .into_iter()
+            .chain(journals)
+            .map(stamp)
+            .collect()
     }
 
     /// A small write to the database proves little, since SQLite reuses its journal's space. So this
     /// asks for new space, in a nameless file that is gone before the system writes it out.
     pub fn check_room(&self) -> Result<()> {
         let folder = self.path.parent().unwrap_or(Path::new("."));
-        let written =
-            tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![0; NEEDED_ROOM]));
+        let written = tempfile::tempfile_in(folder)
+            .and_then(|mut file| file.write_all(&vec![0; NEEDED_ROOM]));
         match written.map_err(|error| error.kind()) {
             Err(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) => {
                 Err(Fault::DiskFull.into())

@@ -13,7 +13,9 @@ impl Store {
     pub async fn check_writable(&self) -> Result<()> {
         self.connections.check_room()?;
         let mut write = self.write().await?;
-        query("UPDATE calls SET at = at WHERE 1 = 0").execute(&mut *write).await?;
+        query("UPDATE calls SET at = at WHERE 1 = 0")
+            .execute(&mut *write)
+            .await?;
         Ok(write.rollback().await?)
     }
 

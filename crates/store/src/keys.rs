@@ -27,7 +27,11 @@ pub(crate) struct Key(SecretString);
 
 impl KeySource {
     pub fn name(&self) -> String {
-        if let Self::File(path) = self { path.display().to_string() } else { "FOOTBRIDGE_KEY".into() }
+        if let Self::File(path) = self {
+            path.display().to_string()
+        } else {
+            "FOOTBRIDGE_KEY".into()
+        }
     }
 
     /// None where the file does not exist yet.
@@ -67,8 +71,12 @@ impl KeySource {
 
     pub fn open(&self, name: &str, key_id: &str, sealed: &str) -> Result<SecretString> {
         let keys = self.read()?;
-        let key = keys.iter().find(|key| key.id() == key_id).ok_or_else(|| self.cannot_open(&keys))?;
-        key.open(name, sealed).ok_or_else(|| StoreError::Damaged("a sealed value was altered".into()))
+        let key = keys
+            .iter()
+            .find(|key| key.id() == key_id)
+            .ok_or_else(|| self.cannot_open(&keys))?;
+        key.open(name, sealed)
+            .ok_or_else(|| StoreError::Damaged("a sealed value was altered".into()))
     }
 
     /// A row with no key is one that an earlier format stored, and that is not sealed yet.
@@ -81,7 +89,11 @@ impl KeySource {
 
     /// The error where something is sealed with a key that is not among `keys`.
     pub fn cannot_open(&self, keys: &[Key]) -> StoreError {
-        let state = if keys.is_empty() { "is missing" } else { "is not the one that sealed them" };
+        let state = if keys.is_empty() {
+            "is missing"
+        } else {
+            "is not the one that sealed them"
+        };
         StoreError::WrongKey(format!(
             "the stored secrets cannot be opened: the key in {} {state}. Nothing was changed. \
              Restore the right key or, if it is lost, forget the stored secrets, conversations \
@@ -92,7 +104,11 @@ impl KeySource {
 
     /// The error where nothing is out of reach yet, but the store's key is not among `keys`.
     pub fn is_not_the_stores(&self, keys: &[Key]) -> StoreError {
-        let state = if keys.is_empty() { "is missing" } else { "is a different one" };
+        let state = if keys.is_empty() {
+            "is missing"
+        } else {
+            "is a different one"
+        };
         StoreError::WrongKey(format!(
             "this database has a key, and the key in {} {state}. Nothing was changed. Give every \
              node and command the same key or, to change it, run footbridge key reset. That \
@@ -103,15 +119,22 @@ impl KeySource {
 
     /// Replaces the file in one step. Keys that were given are their giver's to change.
     pub fn write(&self, keys: &[Key]) -> Result<()> {
-        let Self::File(path) = self else { return Ok(()) };
+        let Self::File(path) = self else {
+            return Ok(());
+        };
         let folder = path.parent().unwrap_or(Path::new("."));
         make_private_folder(folder)?;
         let write = || {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            keys.iter().try_for_each(|key| writeln!(file, "{}", key.0.expose_secret()))?;
+            keys.iter()
+                .try_for_each(|key| writeln!(file, "{}", key.0.expose_secret()))?;
             file.as_file().sync_all()?;
             file.persist(path)?;
-            if cfg!(unix) { std::fs::File::open(folder)?.sync_all() } else { Ok(()) }
+            if cfg!(unix) {
+                std::fs::File::open(folder)?.sync_all()
+            } else {
+                Ok(())
+            }
         };
         write().map_err(|cause| StoreError::file(path, cause))
     }
@@ -123,7 +146,11 @@ impl Key {
     }
 
     fn derive(&self, purpose: &str) -> [u8; 32] {
-        Sha256::new().chain_update(purpose).chain_update(self.0.expose_secret()).finalize().into()
+        Sha256::new()
+            .chain_update(purpose)
+            .chain_update(self.0.expose_secret())
+            .finalize()
+            .into()
     }
 
     pub fn id(&self) -> String {
@@ -137,9 +164,12 @@ impl Key {
     /// The result opens only under the same `name`, so that it cannot be moved to another row.
     pub fn seal_text(&self, name: &str, text: &str) -> Result<String> {
         let nonce = random::<24>()?;
-        let payload = Payload { msg: text.as_bytes(), aad: name.as_bytes() };
-        let sealed =
-            XChaCha20Poly1305::new(&self.derive("seal:").into()).encrypt(&XNonce::from(nonce), payload);
+        let payload = Payload {
+            msg: text.as_bytes(),
+            aad: name.as_bytes(),
+        };
+        let sealed = XChaCha20Poly1305::new(&self.derive("seal:").into())
+            .encrypt(&XNonce::from(nonce), payload);
         let sealed = sealed.map_err(|_| StoreError::Invalid("the secret is too long".into()))?;
         Ok(STANDARD.encode([&nonce, sealed.as_slice()].concat()))
     }
@@ -148,8 +178,15 @@ impl Key {
         let bytes = STANDARD.decode(sealed).ok()?;
         let (nonce, sealed) = bytes.split_first_chunk::<24>()?;
         let cipher = XChaCha20Poly1305::new(&self.derive("seal:").into());
-        let opened =
-            cipher.decrypt(&XNonce::from(*nonce), Payload { msg: sealed, aad: name.as_bytes() }).ok()?;
+        let opened = cipher
+            .decrypt(
+                &XNonce::from(*nonce),
+                Payload {
+                    msg: sealed,
+                    aad: name.as_bytes(),
+                },
+            )
+            .ok()?;
         Some(String::from_utf8(opened).ok()?.into())
     }
 }

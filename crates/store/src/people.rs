@@ -45,7 +45,8 @@ pub struct TokenRecord {
 
 impl TokenRecord {
     pub fn has_expired(&self) -> bool {
-        self.expires_at.is_some_and(|expires_at| !is_valid(self.created_at, expires_at))
+        self.expires_at
+            .is_some_and(|expires_at| !is_valid(self.created_at, expires_at))
     }
 }
 
@@ -74,7 +75,11 @@ pub(crate) fn user(row: &AnyRow) -> Result<User> {
         .into_iter()
         .find(|role| role.as_str() == written)
         .unwrap_or(Role::Member);
-    Ok(User { id: row.try_get(0)?, name: row.try_get(1)?, role })
+    Ok(User {
+        id: row.try_get(0)?,
+        name: row.try_get(1)?,
+        role,
+    })
 }
 
 fn token(row: &AnyRow) -> Result<TokenRecord> {
@@ -97,9 +102,15 @@ impl Store {
         insert
             .execute(&mut *change)
             .await
-            .map_err(StoreError::if_taken(format!("a user or service agent named {name}")))?;
+            .map_err(StoreError::if_taken(format!(
+                "a user or service agent named {name}"
+            )))?;
         change.commit().await?;
-        Ok(User { id, name: name.to_owned(), role })
+        Ok(User {
+            id,
+            name: name.to_owned(),
+            role,
+        })
     }
 
     pub async fn users(&self) -> Result<Vec<User>> {
@@ -154,11 +165,13 @@ impl Store {
     }
 
     pub async fn password_hash(&self, id: &str) -> Result<Option<String>> {
-        Ok(sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1")
-            .bind(id)
-            .fetch_optional(&self.readers()?)
-            .await?
-            .flatten())
+        Ok(
+            sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1")
+                .bind(id)
+                .fetch_optional(&self.readers()?)
+                .await?
+                .flatten(),
+        )
     }
 
     pub async fn set_password_hash(&self, id: &str, hash: Option<&str>) -> Result<()> {
@@ -187,7 +200,10 @@ impl Store {
     /// With their sessions, tokens and credentials.
     pub async fn remove_user(&self, id: &str) -> Result<()> {
         let mut change = self.change().await?;
-        query("DELETE FROM users WHERE id = $1").bind(id).execute(&mut *change).await?;
+        query("DELETE FROM users WHERE id = $1")
+            .bind(id)
+            .execute(&mut *change)
+            .await?;
         Ok(change.commit().await?)
     }
 
@@ -240,8 +256,10 @@ impl Store {
     /// One token, or all of a family. Gives whether there was any.
     pub async fn revoke_token(&self, id: &str) -> Result<bool> {
         let mut change = self.change().await?;
-        let removed =
-            query("DELETE FROM tokens WHERE id = $1 OR family = $1").bind(id).execute(&mut *change).await?;
+        let removed = query("DELETE FROM tokens WHERE id = $1 OR family = $1")
+            .bind(id)
+            .execute(&mut *change)
+            .await?;
         change.commit().await?;
         Ok(removed.rows_affected() > 0)
     }

@@ -28,7 +28,9 @@ pub(crate) struct Resealing<'r> {
 impl Resealing<'_> {
     /// Text that was altered opens under no key. It stays as it is, and does not hold up the rest.
     pub fn reseal(&self, name: &str, key_id: Option<&str>, stored: &str) -> Result<String> {
-        let Some(key_id) = key_id else { return self.new.seal_text(name, stored) };
+        let Some(key_id) = key_id else {
+            return self.new.seal_text(name, stored);
+        };
         let old = self.old.iter().find(|key| key.id() == key_id);
         match old.and_then(|key| key.open(name, stored)) {
             Some(text) => self.new.seal(name, &text),
@@ -52,7 +54,10 @@ fn has(keys: &[Key], id: &str) -> bool {
 }
 
 /// The keys at hand, once it is sure that they include the store's, and open everything in it.
-pub(crate) async fn right_keys(source: &KeySource, connection: &mut AnyConnection) -> Result<Vec<Key>> {
+pub(crate) async fn right_keys(
+    source: &KeySource,
+    connection: &mut AnyConnection,
+) -> Result<Vec<Key>> {
     let used = used_keys(connection).await?;
     let recorded = read_setting(connection, KEY_SETTING).await?;
     let keys = source.read()?;
@@ -128,13 +133,20 @@ impl Store {
             "SELECT id FROM conversations WHERE key_id IS NULL
              UNION ALL SELECT key FROM tickets WHERE kind = $1 AND key_id IS NULL LIMIT 1",
         );
-        Ok(select.bind(approvals::KIND).fetch_optional(&self.readers()?).await?.is_some())
+        Ok(select
+            .bind(approvals::KIND)
+            .fetch_optional(&self.readers()?)
+            .await?
+            .is_some())
     }
 
     pub(crate) async fn seal_clear_rows(&self) -> Result<()> {
         let mut change = self.quiet_change().await?;
         let new = self.sealing_key(&mut change).await?;
-        let resealing = Resealing { old: &self.keys.read()?, new: &new };
+        let resealing = Resealing {
+            old: &self.keys.read()?,
+            new: &new,
+        };
         self.reseal_conversations(&mut change, &resealing).await?;
         self.reseal_approvals(&mut change, &resealing).await?;
         Ok(change.commit().await?)
@@ -152,7 +164,8 @@ impl Store {
         let new = match (&*self.keys, keys.as_slice()) {
             (KeySource::File(_), [new, ..]) | (KeySource::Given(_), [new, _, ..]) => new,
             _ => {
-                let how = "set FOOTBRIDGE_KEY to the new key, a comma, and the old key, then rotate";
+                let how =
+                    "set FOOTBRIDGE_KEY to the new key, a comma, and the old key, then rotate";
                 return Err(StoreError::Invalid(how.into()));
             }
         };
@@ -186,7 +199,11 @@ impl Store {
         let mut change = self.change().await?;
         let keys = self.keys.read()?;
         let mut removed = SealedRows::default();
-        for id in used_keys(&mut change).await?.iter().filter(|id| !has(&keys, id)) {
+        for id in used_keys(&mut change)
+            .await?
+            .iter()
+            .filter(|id| !has(&keys, id))
+        {
             removed.secrets += forget(&mut change, secrets::FORGET, id).await?;
             removed.conversations += forget(&mut change, conversations::FORGET, id).await?;
             removed.approvals += forget(&mut change, approvals::FORGET, id).await?;

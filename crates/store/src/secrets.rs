@@ -16,8 +16,9 @@ pub struct Owner<'o> {
 
 /// Gives their number.
 pub(crate) async fn reseal(change: &mut AnyConnection, resealing: &Resealing<'_>) -> Result<usize> {
-    let all: Vec<(String, String, String)> =
-        query_as("SELECT name, key_id, sealed FROM secrets").fetch_all(&mut *change).await?;
+    let all: Vec<(String, String, String)> = query_as("SELECT name, key_id, sealed FROM secrets")
+        .fetch_all(&mut *change)
+        .await?;
     for (name, key_id, sealed) in &all {
         query("UPDATE secrets SET key_id = $2, sealed = $3 WHERE name = $1")
             .bind(name)
@@ -41,7 +42,10 @@ impl Store {
         let mut change = self.change().await?;
         let key = self.sealing_key(&mut change).await?;
         for name in replaced.iter().map(String::as_str).chain([name]) {
-            query("DELETE FROM secrets WHERE name = $1").bind(name).execute(&mut *change).await?;
+            query("DELETE FROM secrets WHERE name = $1")
+                .bind(name)
+                .execute(&mut *change)
+                .await?;
         }
         query("INSERT INTO secrets VALUES ($1, $2, $3, $4, $5)")
             .bind(name)
@@ -58,20 +62,26 @@ impl Store {
         let read = || async {
             let select = query_as("SELECT key_id, sealed FROM secrets WHERE name = $1").bind(name);
             let found: Option<(String, String)> = select.fetch_optional(&self.readers()?).await?;
-            found.map(|(key_id, sealed)| self.keys.open(name, &key_id, &sealed)).transpose()
+            found
+                .map(|(key_id, sealed)| self.keys.open(name, &key_id, &sealed))
+                .transpose()
         };
         across_rotation(read).await
     }
 
     pub async fn secret_names(&self, prefix: &str) -> Result<Vec<String>> {
-        let select =
-            query_scalar("SELECT name FROM secrets WHERE substr(name, 1, length($1)) = $1 ORDER BY name");
+        let select = query_scalar(
+            "SELECT name FROM secrets WHERE substr(name, 1, length($1)) = $1 ORDER BY name",
+        );
         Ok(select.bind(prefix).fetch_all(&self.readers()?).await?)
     }
 
     pub async fn remove_secret(&self, name: &str) -> Result<()> {
         let mut change = self.change().await?;
-        query("DELETE FROM secrets WHERE name = $1").bind(name).execute(&mut *change).await?;
+        query("DELETE FROM secrets WHERE name = $1")
+            .bind(name)
+            .execute(&mut *change)
+            .await?;
         Ok(change.commit().await?)
     }
 

@@ -23,16 +23,29 @@ pub struct Ticket<T> {
 
 impl<T> Ticket<T> {
     pub fn new(key: impl Into<String>, lifetime: Duration, value: T) -> Self {
-        let expires_at = now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX));
-        Self { key: key.into(), user_id: None, app_id: None, expires_at, value }
+        let expires_at =
+            now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX));
+        Self {
+            key: key.into(),
+            user_id: None,
+            app_id: None,
+            expires_at,
+            value,
+        }
     }
 
     pub fn of_user(self, id: &str) -> Self {
-        Self { user_id: Some(id.to_owned()), ..self }
+        Self {
+            user_id: Some(id.to_owned()),
+            ..self
+        }
     }
 
     pub fn of_app(self, id: &str) -> Self {
-        Self { app_id: Some(id.to_owned()), ..self }
+        Self {
+            app_id: Some(id.to_owned()),
+            ..self
+        }
     }
 }
 
@@ -115,26 +128,51 @@ impl Store {
         self.insert_ticket(kind, ticket, now()).await
     }
 
-    async fn insert_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>, time: i64) -> Result<bool> {
-        let value = StoredValue { text: serde_json::to_string(&ticket.value)?, key_id: None };
+    async fn insert_ticket<T: Serialize>(
+        &self,
+        kind: &str,
+        ticket: &Ticket<T>,
+        time: i64,
+    ) -> Result<bool> {
+        let value = StoredValue {
+            text: serde_json::to_string(&ticket.value)?,
+            key_id: None,
+        };
         let mut write = self.write().await?;
         let is_stored = insert(&mut write, kind, ticket, value, time).await?;
         write.commit().await?;
         Ok(is_stored)
     }
 
-    pub async fn ticket<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<Ticket<T>>> {
-        select_one(kind, key).fetch_optional(&self.readers()?).await?.map(ticket).transpose()
+    pub async fn ticket<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        key: &str,
+    ) -> Result<Option<Ticket<T>>> {
+        select_one(kind, key)
+            .fetch_optional(&self.readers()?)
+            .await?
+            .map(ticket)
+            .transpose()
     }
 
     /// Of several processes, only one gets it.
-    pub async fn take_ticket<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<Ticket<T>>> {
+    pub async fn take_ticket<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        key: &str,
+    ) -> Result<Option<Ticket<T>>> {
         let delete = query(
             "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3
              RETURNING *",
         );
         let mut write = self.write().await?;
-        let mut taken = delete.bind(kind).bind(key).bind(now()).fetch_all(&mut *write).await?;
+        let mut taken = delete
+            .bind(kind)
+            .bind(key)
+            .bind(now())
+            .fetch_all(&mut *write)
+            .await?;
         write.commit().await?;
         taken.pop().map(ticket).transpose()
     }
@@ -153,7 +191,10 @@ impl Store {
             }
             None => "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND value = $3",
         });
-        let mut change = change.bind(kind).bind(&old.key).bind(serde_json::to_string(&old.value)?);
+        let mut change = change
+            .bind(kind)
+            .bind(&old.key)
+            .bind(serde_json::to_string(&old.value)?);
         if let Some(new) = new {
             change = change
                 .bind(serde_json::to_string(&new.value)?)
@@ -169,7 +210,12 @@ impl Store {
         kind: &str,
         user_id: Option<&str>,
     ) -> Result<Vec<Ticket<T>>> {
-        select_all(kind, user_id).fetch_all(&self.readers()?).await?.into_iter().map(ticket).collect()
+        select_all(kind, user_id)
+            .fetch_all(&self.readers()?)
+            .await?
+            .into_iter()
+            .map(ticket)
+            .collect()
     }
 
     /// Adds it, or replaces the one with its key.
@@ -187,15 +233,20 @@ impl Store {
         self.add_ticket(kind, blank).await?;
         loop {
             let select = query_scalar("SELECT value FROM tickets WHERE kind = $1 AND key = $2");
-            let found = select.bind(kind).bind(&blank.key).fetch_one(&self.readers()?).await;
+            let found = select
+                .bind(kind)
+                .bind(&blank.key)
+                .fetch_one(&self.readers()?)
+                .await;
             let old: String = found.map_err(StoreError::from)?;
             let mut value = serde_json::from_str(&old).map_err(StoreError::from)?;
             change(&mut value)?;
-            let update = query("UPDATE tickets SET value = $4 WHERE kind = $1 AND key = $2 AND value = $3")
-                .bind(kind)
-                .bind(&blank.key)
-                .bind(old)
-                .bind(serde_json::to_string(&value).map_err(StoreError::from)?);
+            let update =
+                query("UPDATE tickets SET value = $4 WHERE kind = $1 AND key = $2 AND value = $3")
+                    .bind(kind)
+                    .bind(&blank.key)
+                    .bind(old)
+                    .bind(serde_json::to_string(&value).map_err(StoreError::from)?);
             if self.execute(update).await? == 1 {
                 return Ok(());
             }
@@ -211,7 +262,10 @@ impl Store {
         window: Duration,
     ) -> Result<Option<String>> {
         for key in (0..slots).map(|slot| format!("{name}/{slot}")) {
-            if self.add_ticket(kind, &Ticket::new(&key, window, ())).await? {
+            if self
+                .add_ticket(kind, &Ticket::new(&key, window, ()))
+                .await?
+            {
                 return Ok(Some(key));
             }
         }
@@ -220,14 +274,17 @@ impl Store {
 
     pub async fn remove_tickets(&self, kind: &str, user_id: &str) -> Result<()> {
         let delete = query("DELETE FROM tickets WHERE user_id = $1 AND kind = $2");
-        self.execute(delete.bind(user_id).bind(kind)).await.map(drop)
+        self.execute(delete.bind(user_id).bind(kind))
+            .await
+            .map(drop)
     }
 
     /// Removes the tickets that had expired by the believed time, and such access tokens of OAuth clients.
     pub async fn prune_tickets(&self, believed_time: i64) -> Result<()> {
         // A short jump of the clock is believed, and must not free an approval that has been used.
         let before = believed_time - LONGEST_STEP;
-        self.execute(query("DELETE FROM tickets WHERE expires_at <= $1").bind(before)).await?;
+        self.execute(query("DELETE FROM tickets WHERE expires_at <= $1").bind(before))
+            .await?;
         let delete = query("DELETE FROM tokens WHERE family IS NOT NULL AND expires_at <= $1");
         self.execute(delete.bind(before)).await.map(drop)
     }

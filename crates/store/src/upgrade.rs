@@ -37,11 +37,19 @@ const SWITCH_PAUSE: Duration = Duration::from_millis(50);
 
 /// `None` for a database that has no tables yet.
 async fn format_of(connection: &mut AnyConnection) -> Result<Option<usize>> {
-    let Ok(found) = query_scalar::<_, i64>("SELECT format FROM state").fetch_one(connection).await else {
+    let Ok(found) = query_scalar::<_, i64>("SELECT format FROM state")
+        .fetch_one(connection)
+        .await
+    else {
         return Ok(None);
     };
-    let known = usize::try_from(found).ok().filter(|found| *found <= MIGRATIONS.len());
-    known.map(Some).ok_or(StoreError::Newer { found, known: MIGRATIONS.len() })
+    let known = usize::try_from(found)
+        .ok()
+        .filter(|found| *found <= MIGRATIONS.len());
+    known.map(Some).ok_or(StoreError::Newer {
+        found,
+        known: MIGRATIONS.len(),
+    })
 }
 
 pub(crate) async fn is_current(connection: &mut AnyConnection) -> Result<bool> {
@@ -54,7 +62,11 @@ pub(crate) async fn store_id(connection: &mut AnyConnection) -> Result<Option<St
 
 pub(crate) async fn use_write_ahead_log(connection: &mut AnyConnection) -> Result<()> {
     for _ in 0..SWITCH_ATTEMPTS {
-        match connection.execute("PRAGMA journal_mode = WAL").await.map_err(StoreError::from) {
+        match connection
+            .execute("PRAGMA journal_mode = WAL")
+            .await
+            .map_err(StoreError::from)
+        {
             Err(StoreError::Database(Fault::Locked)) => tokio::time::sleep(SWITCH_PAUSE).await,
             outcome => return outcome.map(drop),
         }
@@ -76,13 +88,21 @@ pub(crate) async fn migrate(
     if was_current {
         return Ok(());
     }
-    connection.execute(if is_sqlite { "BEGIN IMMEDIATE" } else { POSTGRES_LOCK }).await?;
+    connection
+        .execute(if is_sqlite {
+            "BEGIN IMMEDIATE"
+        } else {
+            POSTGRES_LOCK
+        })
+        .await?;
     connection.execute(FIRST_TABLES).await?;
     let unknown = || StoreError::Damaged("its format is not known".into());
     let format = format_of(connection).await?.ok_or_else(unknown)?;
     for migration in MIGRATIONS.iter().copied().skip(format) {
         connection.execute(migration).await?;
-        connection.execute("UPDATE state SET format = format + 1").await?;
+        connection
+            .execute("UPDATE state SET format = format + 1")
+            .await?;
     }
     if format < SEALED_FORMAT {
         write_setting(connection, STORE_ID_SETTING, &new_id()?).await?;
@@ -133,7 +153,9 @@ impl Store {
         let mut connection = self.connections.address.connect().await?;
         if self.is_sqlite() {
             connection.execute("VACUUM").await?;
-            let emptied = connection.fetch_one("PRAGMA wal_checkpoint(TRUNCATE)").await?;
+            let emptied = connection
+                .fetch_one("PRAGMA wal_checkpoint(TRUNCATE)")
+                .await?;
             let was_held_up = emptied.try_get::<i64, _>(0)? != 0;
             if was_held_up {
                 return Err(Fault::Locked.into());
@@ -141,7 +163,9 @@ impl Store {
         } else {
             connection.execute("SET lock_timeout = '15s'").await?;
             // The planner's statistics hold samples of the values, too.
-            connection.execute("VACUUM (FULL, ANALYZE) conversations, tickets").await?;
+            connection
+                .execute("VACUUM (FULL, ANALYZE) conversations, tickets")
+                .await?;
         }
         Ok(connection.close().await?)
     }

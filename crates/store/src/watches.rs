@@ -41,12 +41,16 @@ impl Store {
             .bind(app_id)
             .fetch_optional(&self.readers()?)
             .await?;
-        Ok(state.map(|state| serde_json::from_str(&state)).transpose()?.unwrap_or_default())
+        Ok(state
+            .map(|state| serde_json::from_str(&state))
+            .transpose()?
+            .unwrap_or_default())
     }
 
     pub async fn latest_docs(&self, app_id: &str) -> Result<Option<Api>> {
         let select =
-            query_scalar("SELECT docs FROM watches WHERE app_id = $1 AND docs IS NOT NULL").bind(app_id);
+            query_scalar("SELECT docs FROM watches WHERE app_id = $1 AND docs IS NOT NULL")
+                .bind(app_id);
         match select.fetch_optional(&self.readers()?).await? {
             Some(docs) => crate::apps::read(docs).await.map(Some),
             None => Ok(None),
@@ -60,12 +64,16 @@ impl Store {
         docs: Option<Option<&Api>>,
         edit: impl FnOnce(&mut Watch),
     ) -> Result<()> {
-        let docs = docs.map(|docs| docs.map(serde_json::to_string).transpose()).transpose()?;
+        let docs = docs
+            .map(|docs| docs.map(serde_json::to_string).transpose())
+            .transpose()?;
         let mut change = self.quiet_change().await?;
-        query("INSERT INTO watches (app_id, state) VALUES ($1, '{}') ON CONFLICT (app_id) DO NOTHING")
-            .bind(app_id)
-            .execute(&mut *change)
-            .await?;
+        query(
+            "INSERT INTO watches (app_id, state) VALUES ($1, '{}') ON CONFLICT (app_id) DO NOTHING",
+        )
+        .bind(app_id)
+        .execute(&mut *change)
+        .await?;
         let state: String = query_scalar("SELECT state FROM watches WHERE app_id = $1")
             .bind(app_id)
             .fetch_one(&mut *change)
@@ -80,7 +88,10 @@ impl Store {
                 .execute(&mut *change)
                 .await?;
         }
-        let due_at = watch.link.as_ref().map(|_| watch.checked_at.map_or(0, |at| at + DAY));
+        let due_at = watch
+            .link
+            .as_ref()
+            .map(|_| watch.checked_at.map_or(0, |at| at + DAY));
         let update = query("UPDATE watches SET state = $2, due_at = $3 WHERE app_id = $1")
             .bind(app_id)
             .bind(serde_json::to_string(&watch)?);
@@ -96,11 +107,20 @@ impl Store {
         let select = sqlx::query_as(
             "SELECT id, name FROM watches JOIN apps ON id = app_id WHERE due_at <= $1 OR due_at > $2",
         );
-        let due: Vec<(String, String)> = select.bind(now).bind(latest).fetch_all(&self.readers()?).await?;
+        let due: Vec<(String, String)> = select
+            .bind(now)
+            .bind(latest)
+            .fetch_all(&self.readers()?)
+            .await?;
         for (id, name) in due {
-            let claim =
-                query("UPDATE watches SET due_at = $4 WHERE app_id = $1 AND (due_at <= $2 OR due_at > $3)");
-            if self.execute(claim.bind(id).bind(now).bind(latest).bind(now + DAY)).await? == 1 {
+            let claim = query(
+                "UPDATE watches SET due_at = $4 WHERE app_id = $1 AND (due_at <= $2 OR due_at > $3)",
+            );
+            if self
+                .execute(claim.bind(id).bind(now).bind(latest).bind(now + DAY))
+                .await?
+                == 1
+            {
                 return Ok(Some(name));
             }
         }

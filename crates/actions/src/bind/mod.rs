@@ -18,12 +18,22 @@ use crate::request::{Pair, Payload, Request, encode};
 use crate::slot::{Role, Slot};
 
 /// What cannot stand in a source's own path or query text. Escapes that are already there stay.
-const IN_SOURCE_TEXT: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'\\').add(b'`').add(b'{').add(b'}');
+const IN_SOURCE_TEXT: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'`')
+    .add(b'{')
+    .add(b'}');
 
 /// Frameworks read these from a query or form as the real method.
 fn overrides_method(key: &str) -> bool {
-    ["_method", "x-http-method-override", "$httpMethod"].iter().any(|name| name.eq_ignore_ascii_case(key))
+    ["_method", "x-http-method-override", "$httpMethod"]
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(key))
 }
 
 /// A parameter with the value that it has in this call.
@@ -48,15 +58,23 @@ impl Compiled {
         let operation = &self.action().operation;
         let moved = self.paging_value(arguments, position);
         let is_first_page = *position == Position::Start;
-        let given = self.slots.iter().zip(&arguments.parameters).filter_map(|(slot, value)| {
-            let value = match slot.paging {
-                Some(paging) if paging.is_moved => moved.as_ref(),
-                // Another way to page only says where the list starts.
-                Some(_) if !is_first_page => None,
-                _ => value.as_ref(),
-            };
-            Some(Given { slot, parameter: operation.parameters.get(slot.input.parameter?)?, value: value? })
-        });
+        let given = self
+            .slots
+            .iter()
+            .zip(&arguments.parameters)
+            .filter_map(|(slot, value)| {
+                let value = match slot.paging {
+                    Some(paging) if paging.is_moved => moved.as_ref(),
+                    // Another way to page only says where the list starts.
+                    Some(_) if !is_first_page => None,
+                    _ => value.as_ref(),
+                };
+                Some(Given {
+                    slot,
+                    parameter: operation.parameters.get(slot.input.parameter?)?,
+                    value: value?,
+                })
+            });
         let given: Vec<_> = given.collect();
         let mut request = Request {
             method: operation.method.clone(),
@@ -70,7 +88,9 @@ impl Compiled {
         for one in &given {
             match one.parameter.place {
                 Place::Query => request.query.extend(self.query_pairs(one)?),
-                Place::Header => request.headers.push((one.parameter.name.clone(), header_value(one)?)),
+                Place::Header => request
+                    .headers
+                    .push((one.parameter.name.clone(), header_value(one)?)),
                 Place::Cookie => request.cookies.extend(self.cookies(one)?),
                 Place::Path | Place::Body => {}
             }
@@ -80,7 +100,10 @@ impl Compiled {
         }
         if let Some(declared) = &operation.body {
             let mut value = arguments.body.clone();
-            let in_body = self.slots.iter().filter(|slot| slot.input.place == Place::Body);
+            let in_body = self
+                .slots
+                .iter()
+                .filter(|slot| slot.input.place == Place::Body);
             for slot in in_body.filter(|slot| slot.paging.is_some()) {
                 if let Some(body) = value.as_mut().filter(|_| !is_first_page) {
                     body.remove(&slot.input.wire);
@@ -91,8 +114,8 @@ impl Compiled {
                 }
             }
             if let Some(value) = value {
-                request.payload =
-                    body::payload(declared, &value).map_err(|problem| self.in_agents_words(problem))?;
+                request.payload = body::payload(declared, &value)
+                    .map_err(|problem| self.in_agents_words(problem))?;
             }
         }
         Ok(request)
@@ -102,34 +125,51 @@ impl Compiled {
     fn fixed_query(&self, given: &[Given<'_>]) -> Result<Vec<Pair>, Problem> {
         let mut pairs = Vec::new();
         'pairs: for (key, parts) in &self.template.query {
-            let mut text =
-                utf8_percent_encode(key, IN_SOURCE_TEXT).to_string() + if parts.is_some() { "=" } else { "" };
+            let mut text = utf8_percent_encode(key, IN_SOURCE_TEXT).to_string()
+                + if parts.is_some() { "=" } else { "" };
             for part in parts.iter().flatten() {
                 match part {
                     Part::Text(fixed) => text.extend(utf8_percent_encode(fixed, IN_SOURCE_TEXT)),
                     Part::Input { name, .. } => {
-                        let Some(one) = in_path(given, name) else { continue 'pairs };
+                        let Some(one) = in_path(given, name) else {
+                            continue 'pairs;
+                        };
                         text += &style::inline(name, one.value, Style::Joined(','), encode)
                             .map_err(|why| one.problem(why))?;
                     }
                 }
             }
-            pairs.push(Pair { key: percent_decode_str(key).decode_utf8_lossy().into_owned(), text });
+            pairs.push(Pair {
+                key: percent_decode_str(key).decode_utf8_lossy().into_owned(),
+                text,
+            });
         }
         Ok(pairs)
     }
 
     fn query_pairs(&self, one: &Given<'_>) -> Result<Vec<Pair>, Problem> {
-        let Parameter { style, allow_reserved, .. } = one.parameter;
+        let Parameter {
+            style,
+            allow_reserved,
+            ..
+        } = one.parameter;
         let pairs = match (style, one.value) {
             (Style::WholeQuery { json: true }, value) => {
-                vec![Pair { key: String::new(), text: encode(&value.to_text()) }]
+                vec![Pair {
+                    key: String::new(),
+                    text: encode(&value.to_text()),
+                }]
             }
             (Style::WholeQuery { .. }, Json::String(text)) => {
                 let pairs = url::form_urlencoded::parse(text.trim_start_matches('?').as_bytes());
-                pairs.map(|(key, value)| Pair::new(&key, &encode(&value))).collect()
+                pairs
+                    .map(|(key, value)| Pair::new(&key, &encode(&value)))
+                    .collect()
             }
-            _ => fields(one)?.iter().map(|field| field.pair(*allow_reserved)).collect(),
+            _ => fields(one)?
+                .iter()
+                .map(|field| field.pair(*allow_reserved))
+                .collect(),
         };
         self.refuse_taken_keys(one, pairs.iter().map(|pair| pair.key.as_str()))?;
         Ok(pairs)
@@ -151,11 +191,15 @@ impl Compiled {
         let is_taken = |key: &&str| {
             *key != one.parameter.name
                 && (self.is_reserved_key(place, key)
-                    || self.slots.iter().any(|slot| slot.input.place == place && slot.input.wire == *key))
+                    || self
+                        .slots
+                        .iter()
+                        .any(|slot| slot.input.place == place && slot.input.wire == *key))
         };
         match keys.find(is_taken) {
-            Some(key) => Err(one
-                .problem(format!("cannot have the key {key:?}, which the request uses for something else"))),
+            Some(key) => Err(one.problem(format!(
+                "cannot have the key {key:?}, which the request uses for something else"
+            ))),
             None => Ok(()),
         }
     }
@@ -164,7 +208,11 @@ impl Compiled {
     pub(crate) fn is_reserved_key(&self, place: Place, key: &str) -> bool {
         let is_withheld = |slot: &Slot| matches!(slot.role, Role::Pinned(_) | Role::Credential);
         overrides_method(key)
-            || self.sign_in.carriers.iter().any(|carrier| carrier.is_at(place, key))
+            || self
+                .sign_in
+                .carriers
+                .iter()
+                .any(|carrier| carrier.is_at(place, key))
             || self.template.query.iter().any(|(fixed, _)| fixed == key)
             || self
                 .slots
@@ -172,7 +220,10 @@ impl Compiled {
                 .filter(|slot| is_withheld(slot) && slot.input.place == place)
                 // Servers read `Owner` and `owner[]` as `owner`.
                 .any(|slot| {
-                    key.split('[').take(1).chain([key]).any(|read| slot.input.wire.eq_ignore_ascii_case(read))
+                    key.split('[')
+                        .take(1)
+                        .chain([key])
+                        .any(|read| slot.input.wire.eq_ignore_ascii_case(read))
                 })
     }
 
@@ -191,7 +242,10 @@ impl Compiled {
 
     /// Turns a problem with a body's property into one with the argument that stands for it.
     pub(crate) fn in_agents_words(&self, mut problem: Problem) -> Problem {
-        let mut in_body = self.slots.iter().filter(|slot| slot.input.place == Place::Body);
+        let mut in_body = self
+            .slots
+            .iter()
+            .filter(|slot| slot.input.place == Place::Body);
         if let Some(whole) = in_body.clone().find(|slot| slot.input.is_whole_body()) {
             problem.path.insert(0, Step::Field(whole.name().to_owned()));
         } else if let Some(Step::Field(name)) = problem.path.first_mut()
@@ -204,19 +258,28 @@ impl Compiled {
 }
 
 fn in_path<'g, 'c>(given: &'g [Given<'c>], name: &str) -> Option<&'g Given<'c>> {
-    given.iter().find(|one| one.parameter.place == Place::Path && one.parameter.name == name)
+    given
+        .iter()
+        .find(|one| one.parameter.place == Place::Path && one.parameter.name == name)
 }
 
 fn fields(one: &Given<'_>) -> Result<Vec<style::Field>, Problem> {
-    style::fields(&one.parameter.name, one.value, one.parameter.style).map_err(|why| one.problem(why))
+    style::fields(&one.parameter.name, one.value, one.parameter.style)
+        .map_err(|why| one.problem(why))
 }
 
 fn header_value(one: &Given<'_>) -> Result<String, Problem> {
-    let text = style::inline(&one.parameter.name, one.value, one.parameter.style, str::to_owned)
-        .map_err(|why| one.problem(why))?;
+    let text = style::inline(
+        &one.parameter.name,
+        one.value,
+        one.parameter.style,
+        str::to_owned,
+    )
+    .map_err(|why| one.problem(why))?;
     if text.contains(|letter: char| letter.is_control() && letter != '\t') {
-        return Err(one
-            .problem("is sent as a header, so it cannot contain a line break or another control character"));
+        return Err(one.problem(
+            "is sent as a header, so it cannot contain a line break or another control character",
+        ));
     }
     Ok(text)
 }

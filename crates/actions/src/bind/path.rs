@@ -14,8 +14,17 @@ use crate::{Compiled, Level, fallback, words};
 /// Last words of a name that stands for a place among folders. `folder` alone is as often an id.
 const PATH_WORDS: [&str; 5] = ["path", "filepath", "pathname", "dir", "dirpath"];
 /// One of these shows that a path is among files, and is no project's or page's.
-const FILE_WORDS: [&str; 9] =
-    ["file", "filepath", "folder", "directory", "dir", "dirpath", "content", "tree", "fs"];
+const FILE_WORDS: [&str; 9] = [
+    "file",
+    "filepath",
+    "folder",
+    "directory",
+    "dir",
+    "dirpath",
+    "content",
+    "tree",
+    "fs",
+];
 
 impl Compiled {
     pub(super) fn path(&self, given: &[Given<'_>]) -> Result<String, Problem> {
@@ -40,7 +49,10 @@ impl Compiled {
             }
             let written = path.get(start..).unwrap_or_default();
             if let Some(slot) = inputs.get(inputs_before).filter(|_| climbs(written)) {
-                return Err(Problem::about(slot.name(), "cannot be . or .., or have those between slashes"));
+                return Err(Problem::about(
+                    slot.name(),
+                    "cannot be . or .., or have those between slashes",
+                ));
             }
             if written.contains('/') {
                 spanning.get_or_insert(at);
@@ -53,7 +65,12 @@ impl Compiled {
         }
         if self.template.path_inputs().next().is_some() {
             self.refuse_rival(
-                &Bound { operation, template: &self.template, path: &path, spanning },
+                &Bound {
+                    operation,
+                    template: &self.template,
+                    path: &path,
+                    spanning,
+                },
                 &inputs,
             )?;
         }
@@ -62,7 +79,11 @@ impl Compiled {
 
     fn refuse_rival(&self, bound: &Bound<'_>, inputs: &[&Slot]) -> Result<(), Problem> {
         let operations = self.app.actions.iter().map(|action| &action.operation);
-        let Some(rival) = self.rivals.get_or_init(|| Rivals::new(operations)).taking(bound) else {
+        let Some(rival) = self
+            .rivals
+            .get_or_init(|| Rivals::new(operations))
+            .taking(bound)
+        else {
             return Ok(());
         };
         let names: Vec<_> = inputs.iter().map(|slot| slot.name()).collect();
@@ -72,7 +93,8 @@ impl Compiled {
 
     fn path_value(&self, one: &Given<'_>, spans: bool) -> Result<String, Problem> {
         let written = |style| {
-            style::inline(&one.parameter.name, one.value, style, encode).map_err(|why| one.problem(why))
+            style::inline(&one.parameter.name, one.value, style, encode)
+                .map_err(|why| one.problem(why))
         };
         let text = written(one.parameter.style)?;
         let plain = written(Style::Joined(','))?;
@@ -97,18 +119,28 @@ impl Compiled {
         }
         // The path already has the slash that such a value may start with.
         let relative = slashed.strip_prefix('/').unwrap_or(&slashed);
-        let keeps_slashes =
-            *one.slot.demands_slash.get_or_init(|| self.demands_slash(one.slot)) && is_plain_path(relative);
-        Ok(if keeps_slashes { relative.to_owned() } else { text })
+        let keeps_slashes = *one
+            .slot
+            .demands_slash
+            .get_or_init(|| self.demands_slash(one.slot))
+            && is_plain_path(relative);
+        Ok(if keeps_slashes {
+            relative.to_owned()
+        } else {
+            text
+        })
     }
 
     /// Whether the docs spell the value as several segments, such as `farms/*/barns/*`.
     fn demands_slash(&self, slot: &Slot) -> bool {
         let by_pattern = |schema: &Combined<'_>| {
-            schema.rules().any(|rule| matches!(rule, Rule::Pattern(pattern) if check::demands_slash(pattern)))
+            schema
+                .rules()
+                .any(|rule| matches!(rule, Rule::Pattern(pattern) if check::demands_slash(pattern)))
         };
         let schema = slot.input.schema(&self.app.schemas);
-        let by_every_branch = schema.open_choice().is_some() && schema.branches().all(|one| by_pattern(&one));
+        let by_every_branch =
+            schema.open_choice().is_some() && schema.branches().all(|one| by_pattern(&one));
         (by_pattern(&schema) || by_every_branch) && !self.is_told_to_encode(slot)
     }
 
@@ -124,19 +156,33 @@ impl Compiled {
         }
         let description = slot.input.description(operation, &self.app.schemas);
         let name = words::split(&slot.input.wire);
-        let is_a_path = name.last().is_some_and(|last| PATH_WORDS.contains(&last.as_str()))
+        let is_a_path = name
+            .last()
+            .is_some_and(|last| PATH_WORDS.contains(&last.as_str()))
             || regex_is_match!(r"(?i-u)\b(file|folder|directory) ?path\b", description);
-        if !is_a_path || name.iter().chain(&words::split(description)).any(|word| word == "id") {
+        if !is_a_path
+            || name
+                .iter()
+                .chain(&words::split(description))
+                .any(|word| word == "id")
+        {
             return false;
         }
-        let around = [description, &operation.path, &operation.summary].into_iter().flat_map(words::split);
-        around.map(|word| words::singular(&word)).any(|word| FILE_WORDS.contains(&word.as_str()))
+        let around = [description, &operation.path, &operation.summary]
+            .into_iter()
+            .flat_map(words::split);
+        around
+            .map(|word| words::singular(&word))
+            .any(|word| FILE_WORDS.contains(&word.as_str()))
     }
 }
 
 /// A link or a name such as `arn:partition:role/admin` has slashes too, and is one segment.
 fn is_plain_path(encoded: &str) -> bool {
-    let has_scheme = encoded.split('/').next().is_some_and(|first| first.contains("%3A"));
+    let has_scheme = encoded
+        .split('/')
+        .next()
+        .is_some_and(|first| first.contains("%3A"));
     !has_scheme && !encoded.split('/').any(str::is_empty)
 }
 

@@ -55,11 +55,19 @@ impl Rivals {
         for segment in &template.segments {
             self.make_node(at);
             let next = self.nodes.len();
-            let Some(node) = self.nodes.get_mut(at) else { return };
+            let Some(node) = self.nodes.get_mut(at) else {
+                return;
+            };
             at = if has_no_input(segment) {
-                *node.fixed.entry(segment.iter().filter_map(Part::text).collect()).or_insert(next)
+                *node
+                    .fixed
+                    .entry(segment.iter().filter_map(Part::text).collect())
+                    .or_insert(next)
             } else {
-                *node.open.entry(segment.iter().map(unnamed).collect()).or_insert(next)
+                *node
+                    .open
+                    .entry(segment.iter().map(unnamed).collect())
+                    .or_insert(next)
             };
         }
         self.make_node(at);
@@ -78,7 +86,11 @@ impl Rivals {
 
     /// The endpoint that would take a path from the one that it was built for.
     pub(super) fn taking(&self, bound: &Bound<'_>) -> Option<&str> {
-        let Bound { operation, template: own, .. } = bound;
+        let Bound {
+            operation,
+            template: own,
+            ..
+        } = bound;
         let is_own_group = |(method, server): &(String, Option<String>)| {
             *method == operation.method && *server == operation.server
         };
@@ -86,7 +98,9 @@ impl Rivals {
         let decoded = percent_decode_str(bound.path).decode_utf8_lossy();
         let segments: Vec<_> = decoded.split('/').skip(1).collect();
         let is_longer = segments.len() != own.segments.len();
-        let mut found = self.first(root, &segments, |other| is_longer || is_more_specific(other, own));
+        let mut found = self.first(root, &segments, |other| {
+            is_longer || is_more_specific(other, own)
+        });
         // To most servers, an address with an empty last value is the address without it.
         if let Some((&"", shorter)) = segments.split_last()
             && own.segments.last().is_some_and(|last| !last.is_empty())
@@ -105,30 +119,54 @@ impl Rivals {
         let (before, rest) = segments.split_at_checked(at)?;
         let own_text = fixed_length(bound.template.segments.get(at..)?);
         let says_more = |other: &Template| {
-            other.segments.get(at).is_some_and(|segment| !has_no_input(segment))
-                && other.segments.get(at..).is_some_and(|end| fixed_length(end) > own_text)
+            other
+                .segments
+                .get(at)
+                .is_some_and(|segment| !has_no_input(segment))
+                && other
+                    .segments
+                    .get(at..)
+                    .is_some_and(|end| fixed_length(end) > own_text)
         };
         (0..rest.len().min(self.depth)).find_map(|kept| {
             let (value, after) = rest.split_at(rest.len() - kept);
             let value = [value.join("/").into()];
-            let reading: Vec<_> =
-                before.iter().chain(&value).chain(after).map(|segment| &**segment).collect();
+            let reading: Vec<_> = before
+                .iter()
+                .chain(&value)
+                .chain(after)
+                .map(|segment| &**segment)
+                .collect();
             self.first(root, &reading, says_more)
         })
     }
 
     /// The first path in the source that the segments fit and that `is_rival`.
-    fn first(&self, root: usize, segments: &[&str], is_rival: impl Fn(&Template) -> bool) -> Option<&str> {
+    fn first(
+        &self,
+        root: usize,
+        segments: &[&str],
+        is_rival: impl Fn(&Template) -> bool,
+    ) -> Option<&str> {
         let mut reached: Vec<_> = self.nodes.get(root).into_iter().collect();
         for segment in segments.iter().take(self.depth + 1) {
             let edges = reached.iter().flat_map(|node| {
-                let open = node.open.iter().filter(|(parts, _)| matches(parts, segment));
+                let open = node
+                    .open
+                    .iter()
+                    .filter(|(parts, _)| matches(parts, segment));
                 open.map(|(_, next)| next).chain(node.fixed.get(*segment))
             });
             reached = edges.filter_map(|next| self.nodes.get(*next)).collect();
         }
         let ends = reached.iter().filter_map(|node| node.path);
-        let first = ends.filter(|at| self.paths.get(*at).is_some_and(|(_, other)| is_rival(other))).min()?;
+        let first = ends
+            .filter(|at| {
+                self.paths
+                    .get(*at)
+                    .is_some_and(|(_, other)| is_rival(other))
+            })
+            .min()?;
         Some(&self.paths.get(first)?.0)
     }
 }
@@ -136,12 +174,20 @@ impl Rivals {
 fn unnamed(part: &Part) -> Part {
     match part {
         Part::Text(_) => part.clone(),
-        Part::Input { .. } => Part::Input { name: String::new(), spans: false },
+        Part::Input { .. } => Part::Input {
+            name: String::new(),
+            spans: false,
+        },
     }
 }
 
 fn fixed_length(segments: &[Vec<Part>]) -> usize {
-    segments.iter().flatten().filter_map(Part::text).map(str::len).sum()
+    segments
+        .iter()
+        .flatten()
+        .filter_map(Part::text)
+        .map(str::len)
+        .sum()
 }
 
 fn has_no_input(segment: &[Part]) -> bool {
@@ -151,9 +197,20 @@ fn has_no_input(segment: &[Part]) -> bool {
 /// Routers prefer fixed text to a placeholder, from left to right.
 fn is_more_specific(other: &Template, own: &Template) -> bool {
     let fixedness = |segment: &Vec<Part>| {
-        (has_no_input(segment), segment.iter().filter_map(Part::text).map(str::len).sum::<usize>())
+        (
+            has_no_input(segment),
+            segment
+                .iter()
+                .filter_map(Part::text)
+                .map(str::len)
+                .sum::<usize>(),
+        )
     };
-    other.segments.iter().map(fixedness).gt(own.segments.iter().map(fixedness))
+    other
+        .segments
+        .iter()
+        .map(fixedness)
+        .gt(own.segments.iter().map(fixedness))
 }
 
 fn matches(parts: &[Part], text: &str) -> bool {
@@ -164,9 +221,17 @@ fn matches(parts: &[Part], text: &str) -> bool {
             after_input = true;
             continue;
         };
-        let from = if after_input { rest.ceil_char_boundary(1) } else { 0 };
+        let from = if after_input {
+            rest.ceil_char_boundary(1)
+        } else {
+            0
+        };
         let tail = rest.get(from..).unwrap_or_default();
-        let found = if after_input && at + 1 == parts.len() { tail.rfind(fixed) } else { tail.find(fixed) };
+        let found = if after_input && at + 1 == parts.len() {
+            tail.rfind(fixed)
+        } else {
+            tail.find(fixed)
+        };
         match found {
             Some(start) if after_input || start == 0 => {
                 rest = tail.get(start + fixed.len()..).unwrap_or_default()

@@ -42,9 +42,16 @@ impl Field {
     }
 
     pub fn encoded(&self, allow_reserved: bool) -> String {
-        let set = if allow_reserved { RESERVED_ALLOWED } else { UNRESERVED };
-        let members: Vec<_> =
-            self.members.iter().map(|member| utf8_percent_encode(member, set).to_string()).collect();
+        let set = if allow_reserved {
+            RESERVED_ALLOWED
+        } else {
+            UNRESERVED
+        };
+        let members: Vec<_> = self
+            .members
+            .iter()
+            .map(|member| utf8_percent_encode(member, set).to_string())
+            .collect();
         members.join(&encoded_joiner(self.joiner))
     }
 
@@ -54,7 +61,11 @@ impl Field {
 }
 
 fn encoded_joiner(joiner: char) -> String {
-    if joiner == ',' { ",".into() } else { encode(&joiner.to_string()) }
+    if joiner == ',' {
+        ",".into()
+    } else {
+        encode(&joiner.to_string())
+    }
 }
 
 /// No style says how to write a structure inside a structure, and JSON is what such APIs read.
@@ -70,16 +81,20 @@ fn text<'v>(value: &'v Json<'_>) -> Cow<'v, str> {
 fn members(value: &Json<'_>, joiner: char) -> Result<Vec<String>, String> {
     let members: Vec<String> = match value {
         Json::Array(items) => items.iter().map(|item| text(item).into_owned()).collect(),
-        Json::Object(members) => {
-            members.iter().flat_map(|(key, value)| [key.to_string(), text(value).into_owned()]).collect()
-        }
+        Json::Object(members) => members
+            .iter()
+            .flat_map(|(key, value)| [key.to_string(), text(value).into_owned()])
+            .collect(),
         _ => return Ok(vec![text(value).into_owned()]),
     };
     // A comma in a member can be encoded to set it apart; these joiners are encoded themselves.
-    match members.iter().find(|member| joiner != ',' && member.contains(joiner)) {
-        Some(member) => {
-            Err(format!("cannot hold {member:?}, because the API splits this list at each {joiner:?}"))
-        }
+    match members
+        .iter()
+        .find(|member| joiner != ',' && member.contains(joiner))
+    {
+        Some(member) => Err(format!(
+            "cannot hold {member:?}, because the API splits this list at each {joiner:?}"
+        )),
         None => Ok(members),
     }
 }
@@ -88,7 +103,12 @@ fn members(value: &Json<'_>, joiner: char) -> Result<Vec<String>, String> {
 pub(super) fn fields(name: &str, value: &Json<'_>, style: Style) -> Result<Vec<Field>, String> {
     Ok(match (style, value) {
         (Style::Json, _) => {
-            vec![Field { name: name.into(), members: vec![value.to_text()], joiner: ',', is_json: true }]
+            vec![Field {
+                name: name.into(),
+                members: vec![value.to_text()],
+                joiner: ',',
+                is_json: true,
+            }]
         }
         (Style::Brackets, _) => {
             let mut fields = Vec::new();
@@ -97,15 +117,29 @@ pub(super) fn fields(name: &str, value: &Json<'_>, style: Style) -> Result<Vec<F
         }
         (Style::Joined(joiner), _) => {
             let members = members(value, joiner)?;
-            let field =
-                (!members.is_empty()).then(|| Field { name: name.into(), members, joiner, is_json: false });
+            let field = (!members.is_empty()).then(|| Field {
+                name: name.into(),
+                members,
+                joiner,
+                is_json: false,
+            });
             field.into_iter().collect()
         }
-        (_, Json::Array(items)) => items.iter().map(|item| Field::single(name.into(), item)).collect(),
+        (_, Json::Array(items)) => items
+            .iter()
+            .map(|item| Field::single(name.into(), item))
+            .collect(),
         (_, Json::Object(members)) => {
             let each = |(key, value): &(Cow<'_, str>, Json<'_>)| {
-                let values = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
-                values.iter().map(|one| Field::single(key.to_string(), one)).collect::<Vec<_>>()
+                let values = if value.is_array() {
+                    value.items()
+                } else {
+                    std::slice::from_ref(value)
+                };
+                values
+                    .iter()
+                    .map(|one| Field::single(key.to_string(), one))
+                    .collect::<Vec<_>>()
             };
             members.iter().flat_map(each).collect()
         }
@@ -130,7 +164,11 @@ fn bracketed(name: String, value: &Json<'_>, fields: &mut Vec<Field>) -> Result<
             for (at, item) in items.iter().enumerate() {
                 let is_nested = item.is_object() || item.is_array();
                 bracketed(
-                    if is_nested { format!("{name}[{at}]") } else { format!("{name}[]") },
+                    if is_nested {
+                        format!("{name}[{at}]")
+                    } else {
+                        format!("{name}[]")
+                    },
                     item,
                     fields,
                 )?;
@@ -149,17 +187,27 @@ pub(super) fn inline(
     escape: fn(&str) -> String,
 ) -> Result<String, String> {
     let joined = |joiner: char| -> Result<String, String> {
-        let between = if joiner == ',' { ",".into() } else { escape(&joiner.to_string()) };
-        Ok(members(value, joiner)?.iter().map(|member| escape(member)).collect::<Vec<_>>().join(&between))
+        let between = if joiner == ',' {
+            ",".into()
+        } else {
+            escape(&joiner.to_string())
+        };
+        Ok(members(value, joiner)?
+            .iter()
+            .map(|member| escape(member))
+            .collect::<Vec<_>>()
+            .join(&between))
     };
     let exploded = |before_item: &str, joiner: &str| -> Result<String, String> {
         let pieces: Vec<_> = match value {
-            Json::Object(members) => {
-                members.iter().map(|(key, one)| format!("{}={}", escape(key), escape(&text(one)))).collect()
-            }
-            _ => {
-                members(value, ',')?.iter().map(|member| format!("{before_item}{}", escape(member))).collect()
-            }
+            Json::Object(members) => members
+                .iter()
+                .map(|(key, one)| format!("{}={}", escape(key), escape(&text(one))))
+                .collect(),
+            _ => members(value, ',')?
+                .iter()
+                .map(|member| format!("{before_item}{}", escape(member)))
+                .collect(),
         };
         Ok(pieces.join(joiner))
     };
@@ -168,7 +216,9 @@ pub(super) fn inline(
         Style::Joined(joiner) => joined(joiner)?,
         Style::Label { explode: true } => format!(".{}", exploded("", ".")?),
         Style::Label { explode: false } => format!(".{}", joined(',')?),
-        Style::Matrix { explode: true } => format!(";{}", exploded(&format!("{}=", escape(name)), ";")?),
+        Style::Matrix { explode: true } => {
+            format!(";{}", exploded(&format!("{}=", escape(name)), ";")?)
+        }
         Style::Matrix { explode: false } => format!(";{}={}", escape(name), joined(',')?),
         Style::Exploded | Style::Brackets | Style::WholeQuery { .. } => exploded("", ",")?,
     })

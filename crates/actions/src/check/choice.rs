@@ -15,7 +15,8 @@ impl<'g> Checker<'g> {
         prepared: &Prepared<'g>,
         choice: &Alternatives,
     ) -> Option<Json<'v>> {
-        let is_worth_remembering = choice.branches.len() >= MANY_BRANCHES && value.scalar_text().is_some();
+        let is_worth_remembering =
+            choice.branches.len() >= MANY_BRANCHES && value.scalar_text().is_some();
         if is_worth_remembering && prepared.accepted.borrow().contains(&value.to_static()) {
             return None;
         }
@@ -28,7 +29,10 @@ impl<'g> Checker<'g> {
             if self.rules_out(branch, value) {
                 continue;
             }
-            let Trial { problems, converted } = self.trial(value, branch);
+            let Trial {
+                problems,
+                converted,
+            } = self.trial(value, branch);
             if !problems.is_empty() {
                 failed.push((at, problems));
             } else if converted.is_none() && !(choice.exclusive && value.is_object()) {
@@ -44,7 +48,9 @@ impl<'g> Checker<'g> {
             // What is wrong for the branches that were ruled out matters only here.
             let mut tried = failed.into_iter().peekable();
             let all = branches.iter().enumerate().map(|(at, branch)| {
-                let known = tried.next_if(|(tried, _)| *tried == at).map(|(_, problems)| problems);
+                let known = tried
+                    .next_if(|(tried, _)| *tried == at)
+                    .map(|(_, problems)| problems);
                 known.unwrap_or_else(|| self.trial(value, branch).problems)
             });
             let all = all.collect();
@@ -54,12 +60,16 @@ impl<'g> Checker<'g> {
         if choice.exclusive && self.doubts == doubts {
             self.refuse_rivals(&passed.iter().map(|(branch, _)| *branch).collect::<Vec<_>>());
         }
-        passed.into_iter().map(|(_, converted)| converted).min_by_key(Option::is_some)?
+        passed
+            .into_iter()
+            .map(|(_, converted)| converted)
+            .min_by_key(Option::is_some)?
     }
 
     fn branches_of<'p>(&mut self, prepared: &'p Prepared<'g>) -> &'p [Prepared<'g>] {
         prepared.branches.get_or_init(|| {
-            let within_limit = |branch| (self.steps <= MAX_STEPS).then(|| self.prepare_anew(branch));
+            let within_limit =
+                |branch| (self.steps <= MAX_STEPS).then(|| self.prepare_anew(branch));
             prepared.schema.branches().map_while(within_limit).collect()
         })
     }
@@ -74,7 +84,11 @@ impl<'g> Checker<'g> {
         }
         // A value of another type may yet be converted.
         let is_settled = value.scalar_text().is_some() && branch.types.has(Types::of(value));
-        is_settled && branch.choices.as_ref().is_some_and(|choices| !choices.has(value))
+        is_settled
+            && branch
+                .choices
+                .as_ref()
+                .is_some_and(|choices| !choices.has(value))
     }
 
     /// Sources write `oneOf` for branches that overlap, where the API takes either. Only branches
@@ -85,10 +99,17 @@ impl<'g> Checker<'g> {
             return;
         }
         let needs = &self.fields_of(first).required;
-        let others: Vec<_> = others.iter().map(|other| &self.fields_of(other).required).collect();
-        let rival = others.iter().find(|theirs| !theirs.is_subset(needs) && !needs.is_subset(theirs));
+        let others: Vec<_> = others
+            .iter()
+            .map(|other| &self.fields_of(other).required)
+            .collect();
+        let rival = others
+            .iter()
+            .find(|theirs| !theirs.is_subset(needs) && !needs.is_subset(theirs));
         let Some(theirs) = rival else { return };
-        let is_covered = others.iter().any(|all| all.is_superset(needs) && all.is_superset(theirs));
+        let is_covered = others
+            .iter()
+            .any(|all| all.is_superset(needs) && all.is_superset(theirs));
         if !is_covered {
             let one = problem::listed(needs.difference(theirs));
             let other = problem::listed(theirs.difference(needs));
@@ -98,9 +119,16 @@ impl<'g> Checker<'g> {
 
     fn report_nearest(&mut self, value: &Json<'_>, mut failed: Vec<Vec<Problem>>) {
         let depth = self.path.len();
-        let wanted = |problems: &[Problem]| problems.first().filter(|one| one.path.len() == depth)?.wanted;
-        let types =
-            failed.iter().filter_map(|problems| wanted(problems)).fold(Types::NONE, |all, one| all | one);
+        let wanted = |problems: &[Problem]| {
+            problems
+                .first()
+                .filter(|one| one.path.len() == depth)?
+                .wanted
+        };
+        let types = failed
+            .iter()
+            .filter_map(|problems| wanted(problems))
+            .fold(Types::NONE, |all, one| all | one);
         failed.retain(|problems| wanted(problems).is_none());
         failed.sort_by_key(Vec::len);
         let fewest = failed.first().map_or(0, Vec::len);
@@ -109,17 +137,25 @@ impl<'g> Checker<'g> {
         match failed.as_mut_slice() {
             [] => {
                 let message = problem::wrong_type(value, types);
-                self.record(Problem { wanted: Some(types), ..self.problem(message) });
+                self.record(Problem {
+                    wanted: Some(types),
+                    ..self.problem(message)
+                });
             }
             [only] => self.adopt(std::mem::take(only)),
             several => {
                 let form = |problems: &Vec<Problem>| {
-                    let sentences =
-                        problems.iter().take(3).map(|one| format!("{:.300}", one.sentence_below(depth)));
+                    let sentences = problems
+                        .iter()
+                        .take(3)
+                        .map(|one| format!("{:.300}", one.sentence_below(depth)));
                     sentences.collect::<Vec<_>>().join(" and ")
                 };
                 let forms: Vec<_> = several.iter().take(8).map(form).collect();
-                self.refuse(format!("fits none of its forms: either {}", forms.join("; or ")));
+                self.refuse(format!(
+                    "fits none of its forms: either {}",
+                    forms.join("; or ")
+                ));
             }
         }
     }

@@ -15,9 +15,19 @@ enum Change<'v> {
 }
 
 impl<'g> Checker<'g> {
-    pub(super) fn check_object<'v>(&mut self, value: &Json<'v>, prepared: &Prepared<'g>) -> Option<Json<'v>> {
+    pub(super) fn check_object<'v>(
+        &mut self,
+        value: &Json<'v>,
+        prepared: &Prepared<'g>,
+    ) -> Option<Json<'v>> {
         let fields = self.fields_of(prepared);
-        let names = LazyCell::new(|| value.members().iter().map(|(name, _)| &**name).collect::<HashSet<_>>());
+        let names = LazyCell::new(|| {
+            value
+                .members()
+                .iter()
+                .map(|(name, _)| &**name)
+                .collect::<HashSet<_>>()
+        });
         let mut changes = Vec::new();
         let mut given = 0;
         let mut required_given = 0;
@@ -31,7 +41,9 @@ impl<'g> Checker<'g> {
             let has_own_room = self.path.len() == 1 && (is_required || !ids.is_empty());
             ids.extend(self.pattern_schemas(name, prepared));
             if ids.is_empty() && !is_required {
-                ids.push(self.unlisted(name, &prepared.schema, fields, |known| !names.contains(known)));
+                ids.push(self.unlisted(name, &prepared.schema, fields, |known| {
+                    !names.contains(known)
+                }));
             }
             let property = self.prepare(prepared.schema.graph(), &ids);
             if member.is_null() && !is_required && !takes_null(&property.schema) {
@@ -39,7 +51,8 @@ impl<'g> Checker<'g> {
             } else {
                 given += 1;
                 required_given += usize::from(is_required);
-                let converted = self.with_own_room(has_own_room, |checker| checker.check(member, &property));
+                let converted =
+                    self.with_own_room(has_own_room, |checker| checker.check(member, &property));
                 changes.extend(converted.map(|converted| (at, Change::Converted(converted))));
             }
             self.path.pop();
@@ -48,7 +61,9 @@ impl<'g> Checker<'g> {
             self.steps += fields.needed.len() / super::CHEAP_TESTS_IN_A_STEP;
             for name in fields.needed.iter().filter(|name| !names.contains(**name)) {
                 self.with_own_room(self.path.is_empty(), |checker| {
-                    checker.at(Step::Field((*name).to_owned()), |checker| checker.refuse("is required"));
+                    checker.at(Step::Field((*name).to_owned()), |checker| {
+                        checker.refuse("is required")
+                    });
                 });
             }
         }
@@ -69,7 +84,9 @@ impl<'g> Checker<'g> {
                     let wanted = self.prepare(schema.graph(), &[*id]);
                     for (name, _) in value.members() {
                         let step = Step::Field(format!("{name} (as a name)"));
-                        self.at(step, |checker| checker.check(&Json::string(&**name), &wanted));
+                        self.at(step, |checker| {
+                            checker.check(&Json::string(&**name), &wanted)
+                        });
                     }
                 }
                 _ => {}
@@ -81,7 +98,9 @@ impl<'g> Checker<'g> {
         let mut ids = Vec::new();
         self.steps += prepared.weight - 1;
         for rule in prepared.schema.rules() {
-            let Rule::PatternProperty(pattern, id) = rule else { continue };
+            let Rule::PatternProperty(pattern, id) = rule else {
+                continue;
+            };
             self.steps += 1;
             match self.matches(pattern, name) {
                 Some(true) => ids.push(*id),
@@ -106,32 +125,52 @@ impl<'g> Checker<'g> {
             return id;
         }
         let is_guess = others == Others::Unsaid;
-        let is_open = fields.properties.is_empty() || schema.members().any(|member| member.has_subtypes);
+        let is_open =
+            fields.properties.is_empty() || schema.members().any(|member| member.has_subtypes);
         if is_guess && (is_open || self.room.guesses == 0) {
             return SchemaId::ANY;
         }
-        let meant = fields.spellings().nearest(name, is_unused, &mut self.spelling_effort);
+        let meant = fields
+            .spellings()
+            .nearest(name, is_unused, &mut self.spelling_effort);
         if meant.is_some() || !is_guess {
-            let hint = meant.map(|meant| format!(" (did you mean {meant}?)")).unwrap_or_default();
+            let hint = meant
+                .map(|meant| format!(" (did you mean {meant}?)"))
+                .unwrap_or_default();
             let message = format!("is not a field{hint}. The fields are: {}", fields.listed());
-            self.record(Problem { is_guess, ..self.problem(message) });
+            self.record(Problem {
+                is_guess,
+                ..self.problem(message)
+            });
         }
         SchemaId::ANY
     }
 
-    pub(super) fn check_array<'v>(&mut self, items: &[Json<'v>], schema: &Combined<'g>) -> Option<Json<'v>> {
+    pub(super) fn check_array<'v>(
+        &mut self,
+        items: &[Json<'v>],
+        schema: &Combined<'g>,
+    ) -> Option<Json<'v>> {
         let graph = schema.graph();
         let each = self.prepare(graph, schema.items().ids());
-        let leading =
-            schema.rules().find_map(|rule| if let Rule::PrefixItems(ids) = rule { Some(ids) } else { None });
+        let leading = schema.rules().find_map(|rule| {
+            if let Rule::PrefixItems(ids) = rule {
+                Some(ids)
+            } else {
+                None
+            }
+        });
         let mut converted: Option<Vec<_>> = None;
         for (at, item) in items.iter().enumerate() {
             if self.is_finished() {
                 return None;
             }
-            let own = leading.and_then(|ids| ids.get(at)).map(|id| self.prepare(graph, &[*id]));
-            let changed =
-                self.at(Step::Item(at), |checker| checker.check(item, own.as_ref().unwrap_or(&each)));
+            let own = leading
+                .and_then(|ids| ids.get(at))
+                .map(|id| self.prepare(graph, &[*id]));
+            let changed = self.at(Step::Item(at), |checker| {
+                checker.check(item, own.as_ref().unwrap_or(&each))
+            });
             if let Some(changed) = changed
                 && let Some(slot) = converted.get_or_insert_with(|| items.to_vec()).get_mut(at)
             {
@@ -149,21 +188,34 @@ impl<'g> Checker<'g> {
                     self.refuse(format!("must have at least {least} items"))
                 }
                 Rule::MaxItems(most) if items.len() > *most => {
-                    self.refuse(format!("must have at most {most} items, not {}", items.len()));
+                    self.refuse(format!(
+                        "must have at most {most} items, not {}",
+                        items.len()
+                    ));
                 }
                 Rule::UniqueItems => {
                     let mut seen = HashSet::new();
-                    if let Some(item) = items.iter().find(|item| !seen.insert(numbers::canonical(item))) {
+                    if let Some(item) = items
+                        .iter()
+                        .find(|item| !seen.insert(numbers::canonical(item)))
+                    {
                         self.refuse(format!("must not repeat {}", problem::quoted(item)));
                     }
                 }
-                Rule::Contains { schema: id, min, max } => {
+                Rule::Contains {
+                    schema: id,
+                    min,
+                    max,
+                } => {
                     let wanted = self.prepare(schema.graph(), &[*id]);
-                    let verdicts: Vec<_> = items.iter().map(|item| self.fits(item, &wanted)).collect();
+                    let verdicts: Vec<_> =
+                        items.iter().map(|item| self.fits(item, &wanted)).collect();
                     let surely = verdicts.iter().filter(|fits| **fits == Some(true)).count();
                     let perhaps = verdicts.iter().filter(|fits| **fits != Some(false)).count();
                     if perhaps < *min || max.is_some_and(|max| surely > max) {
-                        let most = max.map(|max| format!(" and at most {max}")).unwrap_or_default();
+                        let most = max
+                            .map(|max| format!(" and at most {max}"))
+                            .unwrap_or_default();
                         self.refuse(format!(
                             "must have at least {min}{most} items of the kind that its docs describe"
                         ));

@@ -60,7 +60,10 @@ struct Room {
 
 impl Room {
     /// One more than is shown, which tells that there are more.
-    const FULL: Self = Self { faults: MAX_PROBLEMS + 1, guesses: MAX_PROBLEMS + 1 };
+    const FULL: Self = Self {
+        faults: MAX_PROBLEMS + 1,
+        guesses: MAX_PROBLEMS + 1,
+    };
 }
 
 /// What a branch made of a value.
@@ -90,9 +93,9 @@ impl<'g> Checker<'g> {
     pub fn run(&mut self, value: &mut Json<'_>, schema: &Combined<'g>) -> Vec<Problem> {
         let trial = self.trial(value, &Prepared::new(schema.clone()));
         if self.steps > MAX_STEPS {
-            return vec![
-                self.problem("is too complex to check against this action's schema; send less at once"),
-            ];
+            return vec![self.problem(
+                "is too complex to check against this action's schema; send less at once",
+            )];
         }
         if let Some(converted) = trial.converted {
             *value = converted;
@@ -111,7 +114,10 @@ impl<'g> Checker<'g> {
 
     fn prepare_anew(&mut self, schema: Combined<'g>) -> Prepared<'g> {
         let prepared = Prepared::new(schema);
-        let choices = prepared.choices.as_ref().map_or(0, |choices| choices.all.len());
+        let choices = prepared
+            .choices
+            .as_ref()
+            .map_or(0, |choices| choices.all.len());
         self.steps += STEPS_TO_PREPARE + prepared.weight + choices;
         prepared
     }
@@ -119,7 +125,8 @@ impl<'g> Checker<'g> {
     fn fields_of<'p>(&mut self, prepared: &'p Prepared<'g>) -> &'p Fields<'g> {
         prepared.fields.get_or_init(|| {
             let fields = Fields::new(&prepared.schema);
-            self.steps += STEPS_TO_PREPARE_AN_ENTRY * (fields.properties.len() + fields.required.len());
+            self.steps +=
+                STEPS_TO_PREPARE_AN_ENTRY * (fields.properties.len() + fields.required.len());
             fields
         })
     }
@@ -131,7 +138,8 @@ impl<'g> Checker<'g> {
 
     /// Gives a new value only where it converted something.
     fn check<'v>(&mut self, value: &Json<'v>, prepared: &Prepared<'g>) -> Option<Json<'v>> {
-        self.steps += prepared.weight + value.as_str().map_or(0, str::len) / CHEAP_TESTS_IN_A_STEP.pow(2);
+        self.steps +=
+            prepared.weight + value.as_str().map_or(0, str::len) / CHEAP_TESTS_IN_A_STEP.pow(2);
         if self.nesting > MAX_NESTING {
             self.steps += MAX_STEPS;
         }
@@ -157,12 +165,19 @@ impl<'g> Checker<'g> {
             converted = convert(given, *types);
             if converted.is_none() {
                 let message = self.not_allowed(given, prepared);
-                self.record(Problem { wanted: Some(*types), ..self.problem(message) });
+                self.record(Problem {
+                    wanted: Some(*types),
+                    ..self.problem(message)
+                });
                 return None;
             }
         }
         let value = converted.as_ref().unwrap_or(given);
-        if prepared.choices.as_ref().is_some_and(|choices| !choices.has(value)) {
+        if prepared
+            .choices
+            .as_ref()
+            .is_some_and(|choices| !choices.has(value))
+        {
             let message = self.not_allowed(value, prepared);
             self.refuse(message);
             return None;
@@ -194,7 +209,10 @@ impl<'g> Checker<'g> {
                     self.refuse(format!("must have at least {least} characters"));
                 }
                 Rule::MaxLength(most) if text.chars().count() > *most => {
-                    self.refuse(format!("must have at most {most} characters, not {}", text.chars().count()));
+                    self.refuse(format!(
+                        "must have at most {most} characters, not {}",
+                        text.chars().count()
+                    ));
                 }
                 Rule::Pattern(pattern) if self.matches(pattern, text) == Some(false) => {
                     self.refuse(format!("must match the pattern {pattern}"));
@@ -203,12 +221,17 @@ impl<'g> Checker<'g> {
             }
         }
         if let Some(wanted) = true_format(schema).and_then(|format| formats::unmet(format, text)) {
-            self.refuse(format!("must be {wanted}, not {}", quoted(&Json::string(text))));
+            self.refuse(format!(
+                "must be {wanted}, not {}",
+                quoted(&Json::string(text))
+            ));
         }
     }
 
     fn matches(&mut self, pattern: &str, text: &str) -> Option<bool> {
-        let verdict = self.patterns.matches(pattern, text, &mut self.backtracking_time);
+        let verdict = self
+            .patterns
+            .matches(pattern, text, &mut self.backtracking_time);
         self.doubts += usize::from(verdict.is_none());
         verdict
     }
@@ -224,7 +247,11 @@ impl<'g> Checker<'g> {
                     }
                     continue;
                 }
-                Rule::If { condition, then, otherwise } => {
+                Rule::If {
+                    condition,
+                    then,
+                    otherwise,
+                } => {
                     let condition = self.prepare(graph, &[*condition]);
                     match self.fits(value, &condition) {
                         Some(true) => then,
@@ -244,7 +271,10 @@ impl<'g> Checker<'g> {
     fn trial<'v>(&mut self, value: &Json<'v>, prepared: &Prepared<'g>) -> Trial<'v> {
         let before = self.problems.len();
         let converted = self.with_own_room(true, |checker| checker.check(value, prepared));
-        Trial { problems: self.problems.split_off(before), converted }
+        Trial {
+            problems: self.problems.split_off(before),
+            converted,
+        }
     }
 
     /// Whether the value fits as it stands, by the letter of the schema. `None` where that hangs on a
@@ -252,7 +282,8 @@ impl<'g> Checker<'g> {
     fn fits(&mut self, value: &Json<'_>, prepared: &Prepared<'g>) -> Option<bool> {
         let doubts = self.doubts;
         let trial = self.trial(value, prepared);
-        let fits = trial.converted.is_none() && trial.problems.iter().all(|problem| problem.is_guess);
+        let fits =
+            trial.converted.is_none() && trial.problems.iter().all(|problem| problem.is_guess);
         (!fits || self.doubts == doubts).then_some(fits)
     }
 
@@ -275,7 +306,11 @@ impl<'g> Checker<'g> {
     }
 
     fn problem(&self, message: impl Into<String>) -> Problem {
-        Problem { path: self.path.clone(), message: message.into(), ..Problem::default() }
+        Problem {
+            path: self.path.clone(),
+            message: message.into(),
+            ..Problem::default()
+        }
     }
 
     fn refuse(&mut self, message: impl Into<String>) {
@@ -284,7 +319,11 @@ impl<'g> Checker<'g> {
 
     fn record(&mut self, problem: Problem) {
         self.steps += problem.path.len() + problem.message.len() / CHEAP_TESTS_IN_A_STEP;
-        let room = if problem.is_guess { &mut self.room.guesses } else { &mut self.room.faults };
+        let room = if problem.is_guess {
+            &mut self.room.guesses
+        } else {
+            &mut self.room.faults
+        };
         if *room > 0 {
             *room -= 1;
             self.problems.push(problem);

@@ -7,7 +7,10 @@ use footbridge_api::{Combined, Json, Rule};
 const MAX_DIGITS: usize = 400;
 
 pub(crate) fn decimal(digits: &str) -> Option<BigDecimal> {
-    let number: BigDecimal = Some(digits).filter(|digits| digits.len() <= MAX_DIGITS)?.parse().ok()?;
+    let number: BigDecimal = Some(digits)
+        .filter(|digits| digits.len() <= MAX_DIGITS)?
+        .parse()
+        .ok()?;
     (number.fractional_digit_count().unsigned_abs() <= MAX_DIGITS as u64).then_some(number)
 }
 
@@ -19,18 +22,27 @@ pub(super) fn as_integer(digits: &str) -> Option<Json<'static>> {
 
 pub(super) fn broken_rules(digits: &str, schema: &Combined<'_>) -> Vec<String> {
     let broken = |rule: &Rule| {
-        let (Rule::Minimum { bound, .. } | Rule::Maximum { bound, .. } | Rule::MultipleOf(bound)) = rule
+        let (Rule::Minimum { bound, .. } | Rule::Maximum { bound, .. } | Rule::MultipleOf(bound)) =
+            rule
         else {
             return None;
         };
         let limit = decimal(bound)?;
-        let Some(number) = decimal(digits) else { return Some("has too many digits".into()) };
+        let Some(number) = decimal(digits) else {
+            return Some("has too many digits".into());
+        };
         let wanted = match rule {
-            Rule::Minimum { exclusive: true, .. } if number <= limit => "more than",
+            Rule::Minimum {
+                exclusive: true, ..
+            } if number <= limit => "more than",
             Rule::Minimum { .. } if number < limit => "at least",
-            Rule::Maximum { exclusive: true, .. } if number >= limit => "less than",
+            Rule::Maximum {
+                exclusive: true, ..
+            } if number >= limit => "less than",
             Rule::Maximum { .. } if number > limit => "at most",
-            Rule::MultipleOf(_) if !limit.is_zero() && !(&number % &limit).is_zero() => "a multiple of",
+            Rule::MultipleOf(_) if !limit.is_zero() && !(&number % &limit).is_zero() => {
+                "a multiple of"
+            }
             _ => return None,
         };
         Some(format!("must be {wanted} {bound}, not {digits}"))
@@ -47,8 +59,10 @@ pub(crate) fn canonical(value: &Json<'_>) -> Json<'static> {
         },
         Json::Array(items) => Json::Array(items.iter().map(canonical).collect()),
         Json::Object(members) => {
-            let mut members: Vec<(std::borrow::Cow<'_, str>, _)> =
-                members.iter().map(|(name, member)| (name.to_string().into(), canonical(member))).collect();
+            let mut members: Vec<(std::borrow::Cow<'_, str>, _)> = members
+                .iter()
+                .map(|(name, member)| (name.to_string().into(), canonical(member)))
+                .collect();
             members.sort_by(|one, other| one.0.cmp(&other.0));
             Json::Object(members)
         }

@@ -24,14 +24,20 @@ pub(crate) struct Patterns(Mutex<FxHashMap<String, Option<Arc<Pattern>>>>);
 impl Patterns {
     /// `None` where the pattern cannot be read or the answer would take too long, which leaves the
     /// check to the API. Time spent on backtracking is taken from `time_left`.
-    pub(super) fn matches(&self, pattern: &str, text: &str, time_left: &mut Duration) -> Option<bool> {
+    pub(super) fn matches(
+        &self,
+        pattern: &str,
+        text: &str,
+        time_left: &mut Duration,
+    ) -> Option<bool> {
         let compiled = {
             let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             match known.get(pattern) {
                 Some(compiled) => compiled.clone(),
-                None => {
-                    known.entry(pattern.to_owned()).or_insert(Pattern::new(pattern).map(Arc::new)).clone()
-                }
+                None => known
+                    .entry(pattern.to_owned())
+                    .or_insert(Pattern::new(pattern).map(Arc::new))
+                    .clone(),
             }
         };
         compiled?.matches(text, time_left)
@@ -57,7 +63,10 @@ impl Pattern {
         let translated = translated(pattern);
         let tree = Expr::parse_tree(&translated).ok()?.expr;
         Some(Self {
-            regex: RegexBuilder::new(&translated).backtrack_limit(MAX_BACKTRACKING).build().ok()?,
+            regex: RegexBuilder::new(&translated)
+                .backtrack_limit(MAX_BACKTRACKING)
+                .build()
+                .ok()?,
             backtracks: !is_plain(&tree),
             has_short_steps: has_short_steps(&tree),
             conditions: OnceLock::new(),
@@ -78,7 +87,10 @@ impl Pattern {
             }
         }
         let conditions = self.conditions.get_or_init(|| conditions(&self.tree));
-        conditions.iter().any(|one| one.regex.is_match(text) != one.must_match).then_some(false)
+        conditions
+            .iter()
+            .any(|one| one.regex.is_match(text) != one.must_match)
+            .then_some(false)
     }
 }
 
@@ -99,7 +111,8 @@ pub(crate) fn demands_slash(pattern: &str) -> bool {
             _ => false,
         }
     }
-    pattern.contains('/') && Expr::parse_tree(&translated(pattern)).is_ok_and(|tree| demands(&tree.expr))
+    pattern.contains('/')
+        && Expr::parse_tree(&translated(pattern)).is_ok_and(|tree| demands(&tree.expr))
 }
 
 fn is_plain(expr: &Expr) -> bool {
@@ -117,13 +130,29 @@ fn relaxed(expr: &Expr) -> Expr {
         Expr::Concat(parts) => Expr::Concat(parts.iter().map(relaxed).collect()),
         Expr::Alt(branches) => Expr::Alt(branches.iter().map(relaxed).collect()),
         Expr::Group(inner) => Expr::Group(Arc::new(relaxed(inner))),
-        Expr::Repeat { child, lo, hi, greedy } => {
-            Expr::Repeat { child: Box::new(relaxed(child)), lo: *lo, hi: *hi, greedy: *greedy }
-        }
+        Expr::Repeat {
+            child,
+            lo,
+            hi,
+            greedy,
+        } => Expr::Repeat {
+            child: Box::new(relaxed(child)),
+            lo: *lo,
+            hi: *hi,
+            greedy: *greedy,
+        },
         Expr::LookAround(..) | Expr::Assertion(_) => Expr::Group(Arc::new(Expr::Empty)),
         _ => {
-            let anything = Box::new(Expr::Any { newline: true, crlf: false });
-            Expr::Repeat { child: anything, lo: 0, hi: usize::MAX, greedy: true }
+            let anything = Box::new(Expr::Any {
+                newline: true,
+                crlf: false,
+            });
+            Expr::Repeat {
+                child: anything,
+                lo: 0,
+                hi: usize::MAX,
+                greedy: true,
+            }
         }
     }
 }
@@ -148,13 +177,23 @@ fn conditions(tree: &Expr) -> Vec<Condition> {
         Expr::Concat(parts) => parts.as_slice(),
         whole => std::slice::from_ref(whole),
     };
-    let leading = parts.iter().take_while(|part| **part == start || matches!(part, Expr::LookAround(..)));
+    let leading = parts
+        .iter()
+        .take_while(|part| **part == start || matches!(part, Expr::LookAround(..)));
     let is_anchored = leading.clone().any(|part| *part == start);
-    let from_start = |expr: Expr| if is_anchored { Expr::Concat(vec![start.clone(), expr]) } else { expr };
+    let from_start = |expr: Expr| {
+        if is_anchored {
+            Expr::Concat(vec![start.clone(), expr])
+        } else {
+            expr
+        }
+    };
     let mut found = vec![(relaxed(tree), true)];
     for part in leading {
         match part {
-            Expr::LookAround(inner, LookAround::LookAhead) => found.push((from_start(relaxed(inner)), true)),
+            Expr::LookAround(inner, LookAround::LookAhead) => {
+                found.push((from_start(relaxed(inner)), true))
+            }
             Expr::LookAround(inner, LookAround::LookAheadNeg) if is_anchored && is_plain(inner) => {
                 found.push((from_start(relaxed(inner)), false));
             }
@@ -164,7 +203,10 @@ fn conditions(tree: &Expr) -> Vec<Condition> {
     let compile = |(expr, must_match): (Expr, bool)| {
         let mut written = String::new();
         expr.to_str(&mut written, 0);
-        Some(Condition { regex: lazy_regex::Regex::new(&written).ok()?, must_match })
+        Some(Condition {
+            regex: lazy_regex::Regex::new(&written).ok()?,
+            must_match,
+        })
     };
     found.into_iter().filter_map(compile).collect()
 }

@@ -70,17 +70,23 @@ impl<'g> Choices<'g> {
         if value.as_str().is_some() {
             return false;
         }
-        let canonical =
-            self.canonical.get_or_init(|| self.all.iter().map(|choice| numbers::canonical(choice)).collect());
+        let canonical = self.canonical.get_or_init(|| {
+            self.all
+                .iter()
+                .map(|choice| numbers::canonical(choice))
+                .collect()
+        });
         canonical.contains(&numbers::canonical(value))
     }
 
     pub fn listed(&self) -> &str {
-        self.listed.get_or_init(|| problem::listed(self.all.iter().map(|choice| problem::quoted(choice))))
+        self.listed
+            .get_or_init(|| problem::listed(self.all.iter().map(|choice| problem::quoted(choice))))
     }
 
     pub fn spellings(&self) -> &Spellings<'g> {
-        self.spellings.get_or_init(|| Spellings::new(self.all.iter().filter_map(|choice| choice.as_str())))
+        self.spellings
+            .get_or_init(|| Spellings::new(self.all.iter().filter_map(|choice| choice.as_str())))
     }
 }
 
@@ -100,10 +106,17 @@ impl<'g> Fields<'g> {
     pub fn new(schema: &Combined<'g>) -> Self {
         let properties = schema.properties();
         let required = schema.required();
-        let is_read_only =
-            |name: &str| properties.get(name).is_some_and(|ids| schema.graph().combine(ids).is_read_only());
+        let is_read_only = |name: &str| {
+            properties
+                .get(name)
+                .is_some_and(|ids| schema.graph().combine(ids).is_read_only())
+        };
         Self {
-            needed: required.iter().copied().filter(|name| !is_read_only(name)).collect(),
+            needed: required
+                .iter()
+                .copied()
+                .filter(|name| !is_read_only(name))
+                .collect(),
             constants: OnceCell::new(),
             listed: OnceCell::new(),
             spellings: OnceCell::new(),
@@ -114,27 +127,45 @@ impl<'g> Fields<'g> {
 
     /// Whether a glance shows that the object cannot fit `schema`, whose fields these are.
     pub fn rule_out(&self, object: &Json<'_>, schema: &Combined<'g>) -> bool {
-        if self.needed.iter().take(MAX_TELLING_FIELDS).any(|name| object.get(name).is_none()) {
+        if self
+            .needed
+            .iter()
+            .take(MAX_TELLING_FIELDS)
+            .any(|name| object.get(name).is_none())
+        {
             return true;
         }
         let constant = |(name, ids): (&&'g str, &Vec<SchemaId>)| {
             let property = schema.graph().combine(ids);
-            let only = property.members().find(|member| member.choices.len() == 1)?.choices.first()?;
+            let only = property
+                .members()
+                .find(|member| member.choices.len() == 1)?
+                .choices
+                .first()?;
             Some((*name, only.as_str()?))
         };
-        let constants = self
-            .constants
-            .get_or_init(|| self.properties.iter().filter_map(constant).take(MAX_TELLING_FIELDS).collect());
+        let constants = self.constants.get_or_init(|| {
+            self.properties
+                .iter()
+                .filter_map(constant)
+                .take(MAX_TELLING_FIELDS)
+                .collect()
+        });
         constants.iter().any(|(name, wanted)| {
-            object.get(name).and_then(Json::as_str).is_some_and(|given| given != *wanted)
+            object
+                .get(name)
+                .and_then(Json::as_str)
+                .is_some_and(|given| given != *wanted)
         })
     }
 
     pub fn listed(&self) -> &str {
-        self.listed.get_or_init(|| problem::listed(self.properties.keys()))
+        self.listed
+            .get_or_init(|| problem::listed(self.properties.keys()))
     }
 
     pub fn spellings(&self) -> &Spellings<'g> {
-        self.spellings.get_or_init(|| Spellings::new(self.properties.keys().copied()))
+        self.spellings
+            .get_or_init(|| Spellings::new(self.properties.keys().copied()))
     }
 }

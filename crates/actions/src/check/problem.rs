@@ -30,12 +30,20 @@ pub struct Problem {
 
 impl Problem {
     pub fn about(name: &str, message: impl Into<String>) -> Self {
-        Self { path: vec![Step::Field(name.to_owned())], message: message.into(), ..Self::default() }
+        Self {
+            path: vec![Step::Field(name.to_owned())],
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     /// The argument that the problem is in.
     pub fn argument(&self) -> Option<&str> {
-        if let Some(Step::Field(name)) = self.path.first() { Some(name) } else { None }
+        if let Some(Step::Field(name)) = self.path.first() {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub fn sentence(&self) -> String {
@@ -64,13 +72,20 @@ impl Problem {
 /// A value as JSON, cut if it is long.
 pub fn quoted(value: &Json<'_>) -> String {
     let text = opening(value, &mut MAX_QUOTED.clone()).to_text();
-    if text.chars().nth(MAX_QUOTED).is_some() { format!("{text:.MAX_QUOTED$}…") } else { text }
+    if text.chars().nth(MAX_QUOTED).is_some() {
+        format!("{text:.MAX_QUOTED$}…")
+    } else {
+        text
+    }
 }
 
 /// A value whose JSON starts as that of `value` does, for more characters than `parts_left`.
 fn opening<'v>(value: &'v Json<'_>, parts_left: &mut usize) -> Json<'v> {
-    let start_of =
-        |text: &'v str| text.char_indices().nth(MAX_QUOTED).map_or(text, |(at, _)| text.split_at(at).0);
+    let start_of = |text: &'v str| {
+        text.char_indices()
+            .nth(MAX_QUOTED)
+            .map_or(text, |(at, _)| text.split_at(at).0)
+    };
     let mut next = |part: &'v Json<'_>| {
         *parts_left = parts_left.checked_sub(1)?;
         Some(opening(part, parts_left))
@@ -79,7 +94,10 @@ fn opening<'v>(value: &'v Json<'_>, parts_left: &mut usize) -> Json<'v> {
         Json::String(text) => Json::string(start_of(text)),
         Json::Array(items) => Json::Array(items.iter().map_while(next).collect()),
         Json::Object(members) => Json::Object(
-            members.iter().map_while(|(name, member)| Some((start_of(name).into(), next(member)?))).collect(),
+            members
+                .iter()
+                .map_while(|(name, member)| Some((start_of(name).into(), next(member)?)))
+                .collect(),
         ),
         Json::Null | Json::Bool(_) | Json::Number(_) => value.clone(),
     }
@@ -87,8 +105,11 @@ fn opening<'v>(value: &'v Json<'_>, parts_left: &mut usize) -> Json<'v> {
 
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<_> =
-        names.by_ref().take(MAX_LISTED).map(|name| format!("{:.80}", name.as_ref())).collect();
+    let shown: Vec<_> = names
+        .by_ref()
+        .take(MAX_LISTED)
+        .map(|name| format!("{:.80}", name.as_ref()))
+        .collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -111,8 +132,14 @@ pub(super) fn wrong_type(given: &Json<'_>, wanted: Types) -> String {
 pub(super) fn not_a_choice(given: &Json<'_>, choices: &Choices<'_>, effort: &mut usize) -> String {
     let text = given.as_str().filter(|_| choices.all.len() > MAX_LISTED);
     let nearest = text.and_then(|text| choices.spellings().nearest(text, |_| true, effort));
-    let hint = nearest.map(|choice| format!(" (the nearest is {choice:?})")).unwrap_or_default();
-    format!("must be one of {}, not {}{hint}", choices.listed(), quoted(given))
+    let hint = nearest
+        .map(|choice| format!(" (the nearest is {choice:?})"))
+        .unwrap_or_default();
+    format!(
+        "must be one of {}, not {}{hint}",
+        choices.listed(),
+        quoted(given)
+    )
 }
 
 pub(super) fn banned(banned: &Prepared<'_>) -> String {

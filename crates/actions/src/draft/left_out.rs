@@ -18,11 +18,18 @@ const INTERNAL: &str = "internal debug actuator healthz readyz livez pprof";
 const PROBES: &str = "health healthcheck ping metrics ready live swagger openapi";
 
 pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
-    let Subject { operation, route, .. } = subject;
-    let tags: Vec<_> = operation.tags.iter().flat_map(|tag| words::split(tag)).collect();
+    let Subject {
+        operation, route, ..
+    } = subject;
+    let tags: Vec<_> = operation
+        .tags
+        .iter()
+        .flat_map(|tag| words::split(tag))
+        .collect();
     // `/internal-transfers` and `/medication-administrations` are things; `/admin/api` is a product's name.
     let is_telling = |word: &&String, alone: bool| {
-        (alone || !is_in_part(word)) && !(*word == "admin" && operation.path.starts_with("/admin/api/"))
+        (alone || !is_in_part(word))
+            && !(*word == "admin" && operation.path.starts_with("/admin/api/"))
     };
     let groups = route
         .steps
@@ -31,13 +38,30 @@ pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
         .chain([&route.action])
         .chain(Some(&tags).filter(|tags| tags.len() <= 2));
     let telling: Vec<_> = groups
-        .flat_map(|words| words.iter().filter(|word| is_telling(word, words.len() == 1)))
+        .flat_map(|words| {
+            words
+                .iter()
+                .filter(|word| is_telling(word, words.len() == 1))
+        })
         .cloned()
         .collect();
     let is_about = |table| any_in(table, &telling);
-    let opening = |text: &str| text.get(..text.floor_char_boundary(400)).unwrap_or_default().to_owned();
-    let about = format!("{}\n{}", opening(&operation.summary), opening(&operation.description));
-    let left_out = |reason, detail: &str| Some(LeftOut { reason, detail: detail.to_owned() });
+    let opening = |text: &str| {
+        text.get(..text.floor_char_boundary(400))
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let about = format!(
+        "{}\n{}",
+        opening(&operation.summary),
+        opening(&operation.description)
+    );
+    let left_out = |reason, detail: &str| {
+        Some(LeftOut {
+            reason,
+            detail: detail.to_owned(),
+        })
+    };
     if let Some(uncallable) = uncallable(operation, subject.graph) {
         Some(uncallable)
     } else if operation.deprecated
@@ -66,9 +90,15 @@ pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
         || any_pair_in(SIGN_IN_PAIRS, &route.path_words)
         || is_token_endpoint(subject, level)
     {
-        left_out(Reason::SignIn, "It is for signing in, which Footbridge does itself.")
+        left_out(
+            Reason::SignIn,
+            "It is for signing in, which Footbridge does itself.",
+        )
     } else if has_password(subject) {
-        left_out(Reason::Password, "It takes a password, which should not pass through an agent.")
+        left_out(
+            Reason::Password,
+            "It takes a password, which should not pass through an agent.",
+        )
     } else if route.path_words.len() == 1
         && route.input_words.is_empty()
         && route.answers_list != Some(true)
@@ -88,9 +118,10 @@ fn is_in_part(word: &str) -> bool {
 /// Why the operation can never be on.
 pub(crate) fn uncallable(operation: &Operation, graph: &Schemas) -> Option<LeftOut> {
     match &operation.flaw {
-        Some(flaw) => {
-            Some(LeftOut { reason: Reason::Unsupported, detail: format!("It cannot be called: {flaw}.") })
-        }
+        Some(flaw) => Some(LeftOut {
+            reason: Reason::Unsupported,
+            detail: format!("It cannot be called: {flaw}."),
+        }),
         None => needs_file(operation, graph).then(|| LeftOut {
             reason: Reason::FileUpload,
             detail: "It needs a file, which an agent cannot send.".into(),
@@ -99,7 +130,9 @@ pub(crate) fn uncallable(operation: &Operation, graph: &Schemas) -> Option<LeftO
 }
 
 fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
-    let Some(body) = &operation.body else { return false };
+    let Some(body) = &operation.body else {
+        return false;
+    };
     let schema = graph.combined(body.schema);
     if body.kind == BodyKind::File || (body.kind != BodyKind::Json && schema.is_file()) {
         return body.required != Some(false) || operation.method != "GET";
@@ -108,7 +141,8 @@ fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
     let is_plain =
         |field: &Schema| field.format.is_none() && field.items.is_none() && field.all_of.is_empty();
     let mut fields = schema.members().flat_map(|member| &member.properties);
-    if body.kind == BodyKind::Json || (schema.has_properties() && fields.all(|(_, id)| is_plain(&graph[*id])))
+    if body.kind == BodyKind::Json
+        || (schema.has_properties() && fields.all(|(_, id)| is_plain(&graph[*id])))
     {
         return false;
     }
@@ -118,8 +152,11 @@ fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
         .filter(|(_, ids)| inputs::is_upload(body, &graph.combine(ids)))
         .map(|(name, _)| *name)
         .collect();
-    let is_called_upload =
-        operation.id.iter().chain([&operation.summary]).any(|text| any_in("upload", &words::split(text)));
+    let is_called_upload = operation
+        .id
+        .iter()
+        .chain([&operation.summary])
+        .any(|text| any_in("upload", &words::split(text)));
     let has_file_map = body.kind == BodyKind::Multipart
         && matches!(schema.others(), Others::Allowed(id) if graph.combined(id).is_file());
     (has_file_map && properties.is_empty())
@@ -134,15 +171,18 @@ fn needs_admin(subject: &Subject<'_>) -> bool {
     let is_admin = |scope: &String| any_in(ADMIN, &words::split(scope));
     let ways = subject.operation.security.as_deref().unwrap_or_default();
     !ways.is_empty()
-        && ways
-            .iter()
-            .all(|way| way.iter().any(|need| !need.scopes.is_empty() && need.scopes.iter().all(is_admin)))
+        && ways.iter().all(|way| {
+            way.iter()
+                .any(|need| !need.scopes.is_empty() && need.scopes.iter().all(is_admin))
+        })
 }
 
 fn is_token_endpoint(subject: &Subject<'_>, level: Level) -> bool {
     let route = subject.route;
-    let signs_in =
-        route.thing() == "session" && subject.inputs.any(|input, _| secrets::is_password(&input.wire));
+    let signs_in = route.thing() == "session"
+        && subject
+            .inputs
+            .any(|input, _| secrets::is_password(&input.wire));
     signs_in || (level == Level::Confirm && route.thing() == "token" && route.steps.len() == 1)
 }
 
@@ -161,9 +201,11 @@ fn has_password(subject: &Subject<'_>) -> bool {
             && (secrets::is_password(name)
                 || (schema.format() == Some("password") && !secrets::is_secret(name)))
     }
-    let documented = std::cell::LazyCell::new(|| secrets::documented(subject.operation, subject.graph));
-    let mut passwords =
-        subject.inputs.passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
+    let documented =
+        std::cell::LazyCell::new(|| secrets::documented(subject.operation, subject.graph));
+    let mut passwords = subject
+        .inputs
+        .passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
     passwords.any(|input| !secrets::is_filter_on(input, &documented))
         || subject
             .inputs

@@ -39,36 +39,62 @@ const PROGRAMS: [&str; 5] = ["sql", "graphql", "cypher", "mutation", "statement"
 const ACCOUNTS: &str = "user me my account profile self member identity";
 
 pub(super) fn of(subject: &Subject<'_>) -> Level {
-    let Subject { operation, route, .. } = subject;
+    let Subject {
+        operation, route, ..
+    } = subject;
     let said = match operation.method.as_str() {
         "DELETE" => return Level::Delete,
         "GET" | "HEAD" | "OPTIONS" | "QUERY" => changes_said_of_a_read(subject),
-        "POST" if fixed_query(subject).is_some_and(|query| !query.contains("mutation")) => Vec::new(),
+        "POST" if fixed_query(subject).is_some_and(|query| !query.contains("mutation")) => {
+            Vec::new()
+        }
         "POST" if fixed_query(subject).is_none() && is_surely_a_read(subject) => Vec::new(),
         _ => {
             let mut said = route.summary_verbs();
-            said.extend(route.path_verb().into_iter().chain(route.id_verb()).map(str::to_owned));
+            said.extend(
+                route
+                    .path_verb()
+                    .into_iter()
+                    .chain(route.id_verb())
+                    .map(str::to_owned),
+            );
             said.push(operation.method.to_lowercase());
             // A mutation's fields say what it does, whatever the request is called.
             let fields = fixed_query(subject)
                 .into_iter()
                 .flat_map(|query| lazy_regex::regex!(r"(\w+)\s*\(").captures_iter(query));
             let field_words = fields.flat_map(|found| words::split(found.extract::<1>().1[0]));
-            said.extend(field_words.filter(|word| verbs::is_sure_change(word) || is_in(GRAVE_VERBS, word)));
+            said.extend(
+                field_words.filter(|word| verbs::is_sure_change(word) || is_in(GRAVE_VERBS, word)),
+            );
             said
         }
     };
     let foreign = verbs::in_other_script(&operation.summary).map(str::to_owned);
-    let said: Vec<_> = said.into_iter().chain(chosen_verbs(subject)).chain(foreign).collect();
+    let said: Vec<_> = said
+        .into_iter()
+        .chain(chosen_verbs(subject))
+        .chain(foreign)
+        .collect();
     let orders_removal = !said.is_empty()
         && route.kind == Kind::Create
         && any_in("deletion erasure removal", &object_words(subject));
-    let restores = route.path_verb().or(route.id_verb()).is_some_and(|verb| is_in(verbs::RESTORATIONS, verb));
+    let restores = route
+        .path_verb()
+        .or(route.id_verb())
+        .is_some_and(|verb| is_in(verbs::RESTORATIONS, verb));
     if (any_in(verbs::REMOVALS, &said) && !restores) || orders_removal {
         Level::Delete
     } else if said.is_empty() {
-        if mints_secret(subject) { Level::Confirm } else { Level::Read }
-    } else if any_in(GRAVE_VERBS, &said) || moves_money(subject) || changes_protection(subject, &said) {
+        if mints_secret(subject) {
+            Level::Confirm
+        } else {
+            Level::Read
+        }
+    } else if any_in(GRAVE_VERBS, &said)
+        || moves_money(subject)
+        || changes_protection(subject, &said)
+    {
         Level::Confirm
     } else {
         Level::Write
@@ -77,8 +103,10 @@ pub(super) fn of(subject: &Subject<'_>) -> Level {
 
 /// A GraphQL document that the agent cannot change.
 fn fixed_query<'s>(subject: &Subject<'s>) -> Option<&'s str> {
-    let input =
-        subject.inputs.passing(|input, _| input.place == Place::Body && input.wire == "query").next()?;
+    let input = subject
+        .inputs
+        .passing(|input, _| input.place == Place::Body && input.wire == "query")
+        .next()?;
     input.schema(subject.graph).fixed()?.as_str()
 }
 
@@ -90,13 +118,20 @@ fn changes_said_of_a_read(subject: &Subject<'_>) -> Vec<String> {
         !verb.eq_ignore_ascii_case(&subject.operation.method)
             || route.id != [vec!["get".to_owned()], route.path_words.clone()].concat()
     });
-    let claims_to_read = said.iter().map(String::as_str).chain(id_verb).any(|verb| is_in(verbs::READS, verb));
+    let claims_to_read = said
+        .iter()
+        .map(String::as_str)
+        .chain(id_verb)
+        .any(|verb| is_in(verbs::READS, verb));
     said.retain(|verb| {
-        verbs::is_change(verb) && !is_in("test validate render convert verify resolve request", verb)
+        verbs::is_change(verb)
+            && !is_in("test validate render convert verify resolve request", verb)
     });
     said.extend(
         id_verb
-            .filter(|verb| verbs::is_sure_change(verb) || (verbs::is_usual_change(verb) && !claims_to_read))
+            .filter(|verb| {
+                verbs::is_sure_change(verb) || (verbs::is_usual_change(verb) && !claims_to_read)
+            })
             .map(str::to_owned),
     );
     said.extend(
@@ -119,11 +154,14 @@ fn changes_said_of_a_read(subject: &Subject<'_>) -> Vec<String> {
 /// An input such as `action=delete` lets the caller choose what the operation does.
 fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
     let is_get = subject.operation.method == "GET";
-    let is_about_money = any_in(MONEY, &object_words(subject)) || any_in(MAYBE_MONEY, &object_words(subject));
+    let is_about_money =
+        any_in(MONEY, &object_words(subject)) || any_in(MAYBE_MONEY, &object_words(subject));
     let mut said = Vec::new();
     let telling = subject.inputs.passing(|input, _| {
         let name = input.wire.to_lowercase();
-        [ACTION_INPUTS, DELETING_INPUTS, STATE_INPUTS].iter().any(|table| is_in(table, &name))
+        [ACTION_INPUTS, DELETING_INPUTS, STATE_INPUTS]
+            .iter()
+            .any(|table| is_in(table, &name))
     });
     for input in telling {
         let name = input.wire.to_lowercase();
@@ -134,7 +172,9 @@ fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
                 .unwrap_or_default()
                 .into_iter()
                 .filter_map(Json::as_str);
-            choices.filter_map(|choice| words::split(choice).into_iter().next()).collect::<Vec<_>>()
+            choices
+                .filter_map(|choice| words::split(choice).into_iter().next())
+                .collect::<Vec<_>>()
         };
         if is_in(ACTION_INPUTS, &name) {
             // On a list, the same input only filters by what was done.
@@ -142,7 +182,11 @@ fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
                 || (input.required && subject.route.kind != Kind::List)
                 || any_in("list get search", &choices())
             {
-                said.extend(choices().into_iter().filter(|verb| verbs::is_sure_change(verb)));
+                said.extend(
+                    choices()
+                        .into_iter()
+                        .filter(|verb| verbs::is_sure_change(verb)),
+                );
             }
         } else if is_get && is_in(DELETING_INPUTS, &name) {
             said.push("delete".into());
@@ -161,18 +205,29 @@ fn chosen_verbs(subject: &Subject<'_>) -> Vec<String> {
 /// A POST is a read when it is plainly called a search, or two of its path, id and summary agree
 /// that it reads, and nothing says otherwise.
 fn is_surely_a_read(subject: &Subject<'_>) -> bool {
-    let Subject { operation, route, .. } = subject;
+    let Subject {
+        operation, route, ..
+    } = subject;
     let last = if route.action.is_empty() {
-        route.steps.last().map(|step| step.words.as_slice()).unwrap_or_default()
+        route
+            .steps
+            .last()
+            .map(|step| step.words.as_slice())
+            .unwrap_or_default()
     } else {
         &route.action
     };
     let ends_in_search = last.last().is_some_and(|word| word == "search")
-        && !last.iter().any(|word| word.ends_with("ed") && word != "advanced");
+        && !last
+            .iter()
+            .any(|word| word.ends_with("ed") && word != "advanced");
     let in_path = route.path_verb().or(ends_in_search.then_some("search"));
     let summary = route.summary_verbs();
-    let sources =
-        [in_path, route.id_verb().filter(|verb| *verb != "post"), summary.first().map(String::as_str)];
+    let sources = [
+        in_path,
+        route.id_verb().filter(|verb| *verb != "post"),
+        summary.first().map(String::as_str),
+    ];
     let all_words = || route.id.iter().chain(&route.summary).chain(&route.action);
     let is_contradicted = sources.iter().flatten().any(|verb| !is_in(verbs::READS, verb))
         || all_words().any(|word| {
@@ -183,8 +238,9 @@ fn is_surely_a_read(subject: &Subject<'_>) -> bool {
 || (route.summary.starts_with(&["list".to_owned()]) && route.summary.get(1).is_some_and(|word| is_in("a an", word)) && route.summary.get(3).is_none_or(|word| word != "s"))
 || operation.response.as_ref().is_some_and(|response| response.creates);
     let about = operation.description.to_lowercase();
-    let is_said =
-        |word: &&str| about.contains(word) || all_words().chain(&route.path_words).any(|own| own == word);
+    let is_said = |word: &&str| {
+        about.contains(word) || all_words().chain(&route.path_words).any(|own| own == word)
+    };
     let queries_database = any_in("db database", &route.path_words)
         && any_in("query", &route.path_words)
         && subject.inputs.any(|input, _| input.wire == "query");
@@ -194,25 +250,38 @@ fn is_surely_a_read(subject: &Subject<'_>) -> bool {
             let text = format!("{} {}", input.wire, inputs.description(input)).to_lowercase();
             PROGRAMS.iter().any(|word| text.contains(word))
         });
-    let agreeing = sources.iter().flatten().filter(|verb| is_in(verbs::SURE_READS, verb)).count();
+    let agreeing = sources
+        .iter()
+        .flatten()
+        .filter(|verb| is_in(verbs::SURE_READS, verb))
+        .count();
     !is_contradicted && !takes_program && (agreeing >= 2 || in_path == Some("search"))
 }
 
 /// The words that name what is acted on: the path's last noun, and what follows the verb.
 fn object_words(subject: &Subject<'_>) -> Vec<String> {
     let route = subject.route;
-    let last = route.steps.last().map(|step| step.words.clone()).unwrap_or_default();
+    let last = route
+        .steps
+        .last()
+        .map(|step| step.words.clone())
+        .unwrap_or_default();
     [last, route.action.iter().skip(1).cloned().collect()].concat()
 }
 
 fn id_object<'s>(subject: &'s Subject<'_>) -> &'s [String] {
     let route = subject.route;
-    route.id.get(route.id_verb_at().map_or(0, |at| at + 1)..).unwrap_or_default()
+    route
+        .id
+        .get(route.id_verb_at().map_or(0, |at| at + 1)..)
+        .unwrap_or_default()
 }
 
 /// Whether the words of some input's name, outside the path, pass `test`.
 fn has_input(subject: &Subject<'_>, test: impl Fn(&[String]) -> bool + 'static) -> bool {
-    subject.inputs.any(move |input, _| input.place != Place::Path && test(&words::split(&input.wire)))
+    subject
+        .inputs
+        .any(move |input, _| input.place != Place::Path && test(&words::split(&input.wire)))
 }
 
 fn names_payee(name: &[String]) -> bool {
@@ -225,7 +294,13 @@ fn moves_money(subject: &Subject<'_>) -> bool {
     let is_named = |table| {
         any_in(table, &object)
             || route.path_verb().is_some_and(|verb| is_in(table, verb))
-            || any_in(table, id_object(subject).last().map(std::slice::from_ref).unwrap_or_default())
+            || any_in(
+                table,
+                id_object(subject)
+                    .last()
+                    .map(std::slice::from_ref)
+                    .unwrap_or_default(),
+            )
     };
     // A new order or transfer is taken to cost money, unless its inputs show that it is something else.
     let is_new = route.kind == Kind::Create
@@ -252,42 +327,62 @@ fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
     let is_account = route.is_mine || any_in(ACCOUNTS, &route.path_words);
     let is_own_record = route.kind == Kind::Update && is_in(ACCOUNTS, &route.thing())
         || (route.is_mine && any_in("setting", &object));
-    let changes = route.kind == Kind::Update || any_in("change update set verify confirm add", said);
+    let changes =
+        route.kind == Kind::Update || any_in("change update set verify confirm add", said);
     [&route.path_words, &route.action].iter().any(|words| {
         any_in("2fa mfa totp password credential", words) || any_pair_in(PROTECTION_PAIRS, words)
     }) || [&object, named].iter().any(|words| {
         any_in(PROTECTION, words) && !any_in("count", words) || any_pair_in(PROTECTION_PAIRS, words)
     }) || object == ["keys"]
         || (is_account && any_in("key session security", &object))
-        || any_pair_in("set_pin change_pin reset_pin recovery_phone recovery_email", &route.summary)
+        || any_pair_in(
+            "set_pin change_pin reset_pin recovery_phone recovery_email",
+            &route.summary,
+        )
         || (any_in("email", &object)
             && !any_in("send resend", said)
             && (is_account || any_in("change", said))
             && (changes || route.kind == Kind::Create))
-        || (is_own_record && has_input(subject, |name| name.last().is_some_and(|last| last == "email")))
+        || (is_own_record
+            && has_input(subject, |name| {
+                name.last().is_some_and(|last| last == "email")
+            }))
         || (route.is_mine && changes && any_in("phone", &object))
         || (any_in("close", said) && any_in("account", &object))
         || ((route.is_mine || is_in(ACCOUNTS, &route.thing()))
             && inputs.any(|input, _| secrets::is_password(&input.wire)))
         || (is_account
-            && has_input(subject, |name| any_in("2fa mfa totp", name) || any_pair_in("two_factor", name)))
+            && has_input(subject, |name| {
+                any_in("2fa mfa totp", name) || any_pair_in("two_factor", name)
+            }))
 }
 
 /// A GET for one secret, as opposed to a list of them, hands out or makes a new one.
 fn mints_secret(subject: &Subject<'_>) -> bool {
-    let Subject { operation, route, graph, .. } = subject;
+    let Subject {
+        operation,
+        route,
+        graph,
+        ..
+    } = subject;
     let object = object_words(subject);
     let is_one = object.last().is_some_and(|last| !words::is_plural(last))
         && route.steps.last().is_none_or(|step| step.inputs.is_empty());
-    let answer =
-        operation.response.as_ref().and_then(|response| response.schema).map(|id| graph.combined(id));
+    let answer = operation
+        .response
+        .as_ref()
+        .and_then(|response| response.schema)
+        .map(|id| graph.combined(id));
     let answers_token = answer.is_some_and(|answer| {
         answer.property("id").is_none()
             && ["access_token", "accessToken", "refresh_token"]
                 .iter()
                 .any(|name| answer.property(name).is_some())
     });
-    let grants = route.summary_verbs().iter().any(|verb| is_in("issue generate create exchange", verb));
+    let grants = route
+        .summary_verbs()
+        .iter()
+        .any(|verb| is_in("issue generate create exchange", verb));
     let is_said = route.summary.len() <= 5
         && route.summary.last().is_some_and(|last| last == "token")
         && secrets::is_secret(&route.summary.join("_"));

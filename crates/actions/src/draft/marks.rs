@@ -55,15 +55,24 @@ impl Marks {
         let mut bodies = FxHashSet::default();
         for subject in subjects {
             let fields = subject.inputs.fields();
-            let new_fields = if bodies.insert(fields.as_ptr()) { fields } else { &[] };
-            let required = subject.inputs.own().iter().chain(new_fields).filter(|input| input.required);
+            let new_fields = if bodies.insert(fields.as_ptr()) {
+                fields
+            } else {
+                &[]
+            };
+            let required = subject
+                .inputs
+                .own()
+                .iter()
+                .chain(new_fields)
+                .filter(|input| input.required);
             needed.extend(required.map(|input| words::squash(&input.wire)));
             // `/users/{id}` needs a user's id, whatever it calls it.
-            let by_id = subject
-                .route
-                .steps
-                .iter()
-                .filter(|step| step.inputs.iter().any(|input| input.to_lowercase().ends_with("id")));
+            let by_id = subject.route.steps.iter().filter(|step| {
+                step.inputs
+                    .iter()
+                    .any(|input| input.to_lowercase().ends_with("id"))
+            });
             needed.extend(by_id.map(|step| format!("{}id", step.thing())));
         }
         if needed.contains("userid") {
@@ -71,7 +80,8 @@ impl Marks {
         }
         let is_id = |step: &&Step| {
             let names_token = |input: &String| {
-                ["token".to_owned(), format!("{}token", step.thing())].contains(&words::squash(input))
+                ["token".to_owned(), format!("{}token", step.thing())]
+                    .contains(&words::squash(input))
             };
             step.words.last().is_some_and(|last| words::is_plural(last))
                 && step.inputs.iter().any(names_token)
@@ -90,7 +100,10 @@ impl Marks {
 
     /// The fields that look like secrets and are ids.
     pub fn shown(&self, subject: &Subject<'_>) -> Vec<String> {
-        let own = self.by_token.contains(&subject.route.thing()).then(|| "token".to_owned());
+        let own = self
+            .by_token
+            .contains(&subject.route.thing())
+            .then(|| "token".to_owned());
         let others = self
             .by_token
             .iter()
@@ -104,7 +117,12 @@ impl Marks {
     /// The fields to hide, and the fields that other people write.
     pub fn of(&mut self, subject: &Subject<'_>) -> Fields {
         let route = subject.route;
-        let nouns = route.steps.iter().rev().take(2).flat_map(|step| step.words.clone());
+        let nouns = route
+            .steps
+            .iter()
+            .rev()
+            .take(2)
+            .flat_map(|step| step.words.clone());
         let is_conversation = any_in(CONVERSATIONS, &words::split(&route.thing()))
             || (route.kind != crate::route::Kind::Other
                 && any_in("conversation thread chat", &nouns.collect::<Vec<_>>()));
@@ -120,21 +138,30 @@ impl Marks {
         let Some(record) = record else {
             return (
                 Vec::new(),
-                if is_conversation { WRITING.map(str::to_owned).into() } else { Vec::new() },
+                if is_conversation {
+                    WRITING.map(str::to_owned).into()
+                } else {
+                    Vec::new()
+                },
             );
         };
         let needed = &self.needed;
-        let fields = self.known.entry((record.ids().to_vec(), is_conversation)).or_insert_with(|| {
-            let mut written = Vec::new();
-            find_writing(&record, "", is_conversation, 3, &mut written);
-            let is_owner_id = |name: &&str| {
-                is_in(OWNER_IDS, &words::squash(name)) && !needed.contains(&words::squash(name))
-            };
-            // On a comment or a review, the id says who else wrote it.
-            let owner_ids =
-                record.properties().into_keys().filter(|name| !is_conversation && is_owner_id(name));
-            (owner_ids.map(str::to_owned).collect(), written)
-        });
+        let fields = self
+            .known
+            .entry((record.ids().to_vec(), is_conversation))
+            .or_insert_with(|| {
+                let mut written = Vec::new();
+                find_writing(&record, "", is_conversation, 3, &mut written);
+                let is_owner_id = |name: &&str| {
+                    is_in(OWNER_IDS, &words::squash(name)) && !needed.contains(&words::squash(name))
+                };
+                // On a comment or a review, the id says who else wrote it.
+                let owner_ids = record
+                    .properties()
+                    .into_keys()
+                    .filter(|name| !is_conversation && is_owner_id(name));
+                (owner_ids.map(str::to_owned).collect(), written)
+            });
         let (mut hidden, written) = fields.clone();
         // On a list of members or accounts, the id is what each item is.
         hidden.retain(|name| {
@@ -143,7 +170,10 @@ impl Marks {
         });
         // Hiding the id would take away the filter by it.
         let is_input = |name: &String| {
-            subject.inputs.iter().any(|input| words::squash(&input.wire).contains(&words::squash(name)))
+            subject
+                .inputs
+                .iter()
+                .any(|input| words::squash(&input.wire).contains(&words::squash(name)))
         };
         hidden.retain(|name| subject.operation.method != "GET" || !is_input(name));
         (hidden, written)
@@ -161,17 +191,26 @@ fn find_writing(
         let lower = name.to_lowercase();
         let mentions = |table: &str| table.split(' ').any(|word| lower.contains(word));
         let may_be_writing = WRITING.iter().any(|word| lower.contains(word)) || lower == "bio";
-        let may_hold_writing = levels > 0 && (is_conversation || mentions("comment review message repl"));
+        let may_hold_writing =
+            levels > 0 && (is_conversation || mentions("comment review message repl"));
         if !may_be_writing && !may_hold_writing {
             continue;
         }
         let property = record.graph().combined(*id);
-        let inner = if property.likely_types() == Types::ARRAY { property.items() } else { property };
+        let inner = if property.likely_types() == Types::ARRAY {
+            property.items()
+        } else {
+            property
+        };
         let name_words = words::split(name);
-        let last = name_words.last().map(|last| words::singular(last)).unwrap_or_default();
+        let last = name_words
+            .last()
+            .map(|last| words::singular(last))
+            .unwrap_or_default();
         if inner.has_properties() {
-            let is_wrapper =
-                is_conversation && parent.is_empty() && is_in("data attribute payload field node", &last);
+            let is_wrapper = is_conversation
+                && parent.is_empty()
+                && is_in("data attribute payload field node", &last);
             if may_hold_writing && (is_in(CONVERSATIONS, &last) || is_wrapper) {
                 find_writing(&inner, &format!("{name}."), true, levels - 1, found);
             }

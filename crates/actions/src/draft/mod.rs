@@ -45,15 +45,34 @@ impl SourceInfo {
 pub fn draft(api: Api) -> App {
     let graph = &api.schemas;
     let bodies = SharedBodies::default();
-    let routes: Vec<_> = api.operations.par_iter().map(|operation| Route::read(operation, graph)).collect();
-    let inputs: Vec<_> = api.operations.par_iter().map(|operation| bodies.inputs(operation, graph)).collect();
+    let routes: Vec<_> = api
+        .operations
+        .par_iter()
+        .map(|operation| Route::read(operation, graph))
+        .collect();
+    let inputs: Vec<_> = api
+        .operations
+        .par_iter()
+        .map(|operation| bodies.inputs(operation, graph))
+        .collect();
     let subjects = api.operations.iter().zip(&routes).zip(&inputs);
-    let subjects: Vec<_> =
-        subjects.map(|((operation, route), inputs)| Subject { operation, route, inputs, graph }).collect();
-    let (mut marks, names) =
-        rayon::join(|| marks::Marks::new(&subjects), || names::of(&subjects, Default::default()));
-    let unmarked: Vec<_> =
-        subjects.par_iter().zip(names).map(|(subject, name)| settings(subject, name)).collect();
+    let subjects: Vec<_> = subjects
+        .map(|((operation, route), inputs)| Subject {
+            operation,
+            route,
+            inputs,
+            graph,
+        })
+        .collect();
+    let (mut marks, names) = rayon::join(
+        || marks::Marks::new(&subjects),
+        || names::of(&subjects, Default::default()),
+    );
+    let unmarked: Vec<_> = subjects
+        .par_iter()
+        .zip(names)
+        .map(|(subject, name)| settings(subject, name))
+        .collect();
     let settings: Vec<_> = subjects
         .iter()
         .zip(unmarked)
@@ -61,13 +80,17 @@ pub fn draft(api: Api) -> App {
         .collect();
     let source = SourceInfo {
         name: format!("{:.100}", text::plain(&api.name)).trim().to_owned(),
-        description: text::split_at_sentence(&text::plain(&api.description), 1_000).0.to_owned(),
+        description: text::split_at_sentence(&text::plain(&api.description), 1_000)
+            .0
+            .to_owned(),
         format: api.format,
         base_url: api.base_url,
     };
     let mut app = App {
         settings: AppSettings {
-            name: Some(source.name.clone()).filter(|name| !name.is_empty()).unwrap_or_else(|| "API".into()),
+            name: Some(source.name.clone())
+                .filter(|name| !name.is_empty())
+                .unwrap_or_else(|| "API".into()),
             description: source.short_description().to_owned(),
             base_url: source.base_url.clone(),
             needs_review: source.format.starts_with("docs"),
@@ -79,7 +102,10 @@ pub fn draft(api: Api) -> App {
             .operations
             .into_iter()
             .zip(settings)
-            .map(|(operation, settings)| Action { operation, settings })
+            .map(|(operation, settings)| Action {
+                operation,
+                settings,
+            })
             .collect(),
         schemas: api.schemas,
         warnings: api.warnings,
@@ -94,7 +120,12 @@ pub(crate) fn usual_level(operation: &Operation, graph: &Schemas) -> Level {
 
 /// The usual level, for a walk over many operations whose inputs are shared.
 pub(crate) fn level_with(operation: &Operation, inputs: &Inputs<'_>, graph: &Schemas) -> Level {
-    levels::of(&Subject { operation, route: &Route::read(operation, graph), inputs, graph })
+    levels::of(&Subject {
+        operation,
+        route: &Route::read(operation, graph),
+        inputs,
+        graph,
+    })
 }
 
 /// The settings that the rules give one more operation of `app`, under a name that is free.
@@ -102,19 +133,42 @@ pub(crate) fn settings_within(app: &App, operation: &Operation) -> Settings {
     let graph = &app.schemas;
     let route = &Route::read(operation, graph);
     let inputs = &Inputs::new(operation, graph);
-    let subject = Subject { operation, route, inputs, graph };
-    let taken = app.actions.iter().map(|action| action.settings.name.clone()).collect();
-    let name = names::of(std::slice::from_ref(&subject), taken).pop().unwrap_or_default();
-    let mut settings =
-        marked(settings(&subject, name), &subject, &mut marks::Marks::new(std::slice::from_ref(&subject)));
+    let subject = Subject {
+        operation,
+        route,
+        inputs,
+        graph,
+    };
+    let taken = app
+        .actions
+        .iter()
+        .map(|action| action.settings.name.clone())
+        .collect();
+    let name = names::of(std::slice::from_ref(&subject), taken)
+        .pop()
+        .unwrap_or_default();
+    let mut settings = marked(
+        settings(&subject, name),
+        &subject,
+        &mut marks::Marks::new(std::slice::from_ref(&subject)),
+    );
     // An owner id that the app shows elsewhere is one that some action needs.
-    settings.hidden.retain(|field| app.actions.iter().any(|action| action.settings.hidden.contains(field)));
+    settings.hidden.retain(|field| {
+        app.actions
+            .iter()
+            .any(|action| action.settings.hidden.contains(field))
+    });
     settings
 }
 
 fn marked(settings: Settings, subject: &Subject<'_>, marks: &mut marks::Marks) -> Settings {
     let (hidden, untrusted) = marks.of(subject);
-    Settings { hidden, untrusted, shown: marks.shown(subject), ..settings }
+    Settings {
+        hidden,
+        untrusted,
+        shown: marks.shown(subject),
+        ..settings
+    }
 }
 
 fn settings(subject: &Subject<'_>, name: String) -> Settings {
@@ -143,11 +197,17 @@ fn settings(subject: &Subject<'_>, name: String) -> Settings {
 }
 
 fn description(operation: &Operation, name: &str) -> String {
-    let (summary, details) = (text::plain(&operation.summary), text::plain(&operation.description));
+    let (summary, details) = (
+        text::plain(&operation.summary),
+        text::plain(&operation.description),
+    );
     let first = text::sentences(&details).next().unwrap_or_default();
     let says_nothing_new = summary.ends_with("()") || {
         let stems = |text: &str| {
-            crate::words::split(text).iter().map(|word| crate::words::singular(word)).collect::<Vec<_>>()
+            crate::words::split(text)
+                .iter()
+                .map(|word| crate::words::singular(word))
+                .collect::<Vec<_>>()
         };
         let in_first = stems(first);
         !first.is_empty() && stems(&summary).iter().all(|word| in_first.contains(word))
@@ -166,6 +226,9 @@ fn description(operation: &Operation, name: &str) -> String {
 /// What stands for a description where the docs give none.
 pub(crate) fn undescribed(operation: &Operation, name: &str) -> String {
     let mut words = name.replace('_', " ");
-    words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    words
+        .get_mut(..1)
+        .into_iter()
+        .for_each(str::make_ascii_uppercase);
     format!("{words} ({} {:.300}).", operation.method, operation.path)
 }

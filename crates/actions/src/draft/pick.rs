@@ -30,17 +30,32 @@ pub(crate) struct Candidate<'c> {
 }
 
 pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
-    let mut usable: Vec<_> =
-        (0..).zip(&app.actions).filter(|(_, action)| action.settings.is_on()).map(|(at, _)| at).collect();
+    let mut usable: Vec<_> = (0..)
+        .zip(&app.actions)
+        .filter(|(_, action)| action.settings.is_on())
+        .map(|(at, _)| at)
+        .collect();
     // An API that is all administration still gets its reads.
-    for reason in [Reason::Admin, Reason::Webhook, Reason::Internal, Reason::SignIn] {
+    for reason in [
+        Reason::Admin,
+        Reason::Webhook,
+        Reason::Internal,
+        Reason::SignIn,
+    ] {
         let is_such_a_read = |action: &Action| {
             action.settings.level == Level::Read
-                && action.settings.left_out.as_ref().is_some_and(|left_out| left_out.reason == reason)
+                && action
+                    .settings
+                    .left_out
+                    .as_ref()
+                    .is_some_and(|left_out| left_out.reason == reason)
         };
         if usable.is_empty() {
             usable.extend(
-                (0..).zip(&app.actions).filter(|(_, action)| is_such_a_read(action)).map(|(at, _)| at),
+                (0..)
+                    .zip(&app.actions)
+                    .filter(|(_, action)| is_such_a_read(action))
+                    .map(|(at, _)| at),
             );
         }
     }
@@ -52,8 +67,11 @@ pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
         schemas: std::mem::take(&mut app.schemas),
         warnings: Vec::new(),
     });
-    let inputs: Vec<_> =
-        app.actions.iter().map(|action| bodies.inputs(&action.operation, &shared.schemas)).collect();
+    let inputs: Vec<_> = app
+        .actions
+        .iter()
+        .map(|action| bodies.inputs(&action.operation, &shared.schemas))
+        .collect();
     let candidate = |at: &usize| {
         Some(Candidate {
             at: *at,
@@ -70,25 +88,45 @@ pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
     );
     let least_size = |at: usize| {
         app.actions.get(at).map_or(0, |action| {
-            Compiled::new(&shared, action, &credentials, Arc::default()).tool_within(0).size()
+            Compiled::new(&shared, action, &credentials, Arc::default())
+                .tool_within(0)
+                .size()
         })
     };
-    let ranked =
-        ranking::ranked(&candidates, &Weights::new(&candidates, &shared.schemas, &app.source.description));
+    let ranked = ranking::ranked(
+        &candidates,
+        &Weights::new(&candidates, &shared.schemas, &app.source.description),
+    );
     // Nearly all of the first are taken, so they are measured side by side.
-    let sizes: FxHashMap<_, _> =
-        ranked.par_iter().take(MAX_PICKED).map(|one| (one.at, least_size(one.at))).collect();
-    let picked = take(&ranked, routes, |at| sizes.get(&at).copied().unwrap_or_else(|| least_size(at)));
-    app.schemas = Arc::into_inner(shared).map(|shared| shared.schemas).unwrap_or_default();
+    let sizes: FxHashMap<_, _> = ranked
+        .par_iter()
+        .take(MAX_PICKED)
+        .map(|one| (one.at, least_size(one.at)))
+        .collect();
+    let picked = take(&ranked, routes, |at| {
+        sizes.get(&at).copied().unwrap_or_else(|| least_size(at))
+    });
+    app.schemas = Arc::into_inner(shared)
+        .map(|shared| shared.schemas)
+        .unwrap_or_default();
     for (at, action) in app.actions.iter_mut().enumerate() {
         let left_out = &mut action.settings.left_out;
-        *left_out =
-            if picked.contains(&at) { None } else { left_out.take().or_else(|| Some(LeftOut::not_picked())) };
+        *left_out = if picked.contains(&at) {
+            None
+        } else {
+            left_out.take().or_else(|| Some(LeftOut::not_picked()))
+        };
     }
 }
 
-fn take(ranked: &[Candidate<'_>], routes: &[Route], least_size: impl Fn(usize) -> usize) -> Vec<usize> {
-    let reads = ranked.iter().filter(|one| one.action.settings.level == Level::Read);
+fn take(
+    ranked: &[Candidate<'_>],
+    routes: &[Route],
+    least_size: impl Fn(usize) -> usize,
+) -> Vec<usize> {
+    let reads = ranked
+        .iter()
+        .filter(|one| one.action.settings.level == Level::Read);
     let suppliers = Suppliers::new(routes, reads.map(|one| one.at));
     let does_the_same = |one: usize, other: usize| {
         routes

@@ -46,9 +46,20 @@ pub(super) fn ranked<'c>(candidates: &[Candidate<'c>], weights: &Weights) -> Vec
     }
     let mut groups = IndexMap::<_, Vec<_>>::new();
     for one in candidates {
-        let verb = one.route.path_verb().filter(|verb| is_in(EVERYDAY_VERBS, verb));
-        let key = (one.route.thing(), one.route.kind, verb, is_own_record(one.route));
-        groups.entry(key).or_default().push((fitness(one, weights, &paths), *one));
+        let verb = one
+            .route
+            .path_verb()
+            .filter(|verb| is_in(EVERYDAY_VERBS, verb));
+        let key = (
+            one.route.thing(),
+            one.route.kind,
+            verb,
+            is_own_record(one.route),
+        );
+        groups
+            .entry(key)
+            .or_default()
+            .push((fitness(one, weights, &paths), *one));
     }
     let mut scored = Vec::new();
     for ((_, kind, ..), mut group) in groups {
@@ -76,7 +87,10 @@ fn sort<'c>(scored: &mut [(f64, Candidate<'c>)]) {
         (operation.path.len(), &operation.path, &operation.method)
     };
     scored.sort_by(|one, other| {
-        other.0.total_cmp(&one.0).then_with(|| endpoint(&one.1).cmp(&endpoint(&other.1)))
+        other
+            .0
+            .total_cmp(&one.0)
+            .then_with(|| endpoint(&one.1).cmp(&endpoint(&other.1)))
     });
 }
 
@@ -89,17 +103,31 @@ fn bonus(holds: bool, amount: f64) -> f64 {
 }
 
 /// Among the ways to do the same to the same thing, higher is better.
-fn fitness(Candidate { route, action, .. }: &Candidate<'_>, weights: &Weights, paths: &Paths) -> f64 {
+fn fitness(
+    Candidate { route, action, .. }: &Candidate<'_>,
+    weights: &Weights,
+    paths: &Paths,
+) -> f64 {
     let path = prefixes(route).last().unwrap_or_default();
     let by_kind = match route.kind {
-        Kind::List | Kind::Create => bonus(paths.creating.contains(&path), 2.0) + bonus(route.is_mine, 1.0),
-        Kind::Get | Kind::Update => {
-            bonus(route.steps.last().is_some_and(|step| !step.inputs.is_empty()), 1.0)
+        Kind::List | Kind::Create => {
+            bonus(paths.creating.contains(&path), 2.0) + bonus(route.is_mine, 1.0)
         }
+        Kind::Get | Kind::Update => bonus(
+            route
+                .steps
+                .last()
+                .is_some_and(|step| !step.inputs.is_empty()),
+            1.0,
+        ),
         _ => 0.0,
     };
-    let parent = parents(route).next().map_or_else(|| route.thing(), |parent| parent.thing());
-    by_kind + 0.4 * (paths.beneath.get(&path).copied().unwrap_or(1) as f64).ln() + 0.05 * weights.of(&parent)
+    let parent = parents(route)
+        .next()
+        .map_or_else(|| route.thing(), |parent| parent.thing());
+    by_kind
+        + 0.4 * (paths.beneath.get(&path).copied().unwrap_or(1) as f64).ln()
+        + 0.05 * weights.of(&parent)
         - 0.45 * route.steps.len() as f64
         - 0.3 * route.action.len() as f64
         - bonus(action.operation.method == "PUT", 0.1)
@@ -115,11 +143,20 @@ fn value(Candidate { route, action, .. }: &Candidate<'_>, weights: &Weights, pat
         return 0.6 * weights.heaviest;
     }
     let worth = match route.kind {
-        _ if level == Level::Delete || !is_in("GET POST PUT PATCH QUERY", &action.operation.method) => 0.0,
+        _ if level == Level::Delete
+            || !is_in("GET POST PUT PATCH QUERY", &action.operation.method) =>
+        {
+            0.0
+        }
         Kind::List => 1.0,
         Kind::Get | Kind::Create => 0.9,
         Kind::Update | Kind::Search => 0.75,
-        _ if route.path_verb().is_some_and(|verb| is_in(EVERYDAY_VERBS, verb)) => 0.75,
+        _ if route
+            .path_verb()
+            .is_some_and(|verb| is_in(EVERYDAY_VERBS, verb)) =>
+        {
+            0.75
+        }
         _ => 0.3,
     };
     let is_saved_list = route.is_mine
@@ -127,15 +164,26 @@ fn value(Candidate { route, action, .. }: &Candidate<'_>, weights: &Weights, pat
         && paths.has_general_search
         && !paths.created.contains(&thing);
     let discounts = [
-        (parents(route).any(|parent| any_in(PLUMBING, &words::split(&parent.thing()))), 0.5),
+        (
+            parents(route).any(|parent| any_in(PLUMBING, &words::split(&parent.thing()))),
+            0.5,
+        ),
         (level == Level::Confirm, 0.9),
-        (is_in(PEOPLE, &thing), if level == Level::Read { 0.7 } else { 0.35 }),
+        (
+            is_in(PEOPLE, &thing),
+            if level == Level::Read { 0.7 } else { 0.35 },
+        ),
         (is_saved_list, 0.6),
         // Deep down, things are listed and added far more often than they are fetched or changed.
-        (matches!(route.kind, Kind::Get | Kind::Update) && parents(route).nth(1).is_some(), 0.75),
+        (
+            matches!(route.kind, Kind::Get | Kind::Update) && parents(route).nth(1).is_some(),
+            0.75,
+        ),
     ];
     discounts
         .iter()
         .filter(|(applies, _)| *applies)
-        .fold(weights.of(&thing) * worth, |value, (_, factor)| value * factor)
+        .fold(weights.of(&thing) * worth, |value, (_, factor)| {
+            value * factor
+        })
 }

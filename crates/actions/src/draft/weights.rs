@@ -63,20 +63,37 @@ impl Weights {
             .map(|(depth, _)| *depth)
             .min()
             .unwrap_or(0);
-        let about = words::split(about.get(..about.floor_char_boundary(1_000)).unwrap_or_default());
+        let about = words::split(
+            about
+                .get(..about.floor_char_boundary(1_000))
+                .unwrap_or_default(),
+        );
         let log = |count: usize| (1.0 + count as f64).ln();
         let own_weight = |name: &String, evidence: &Evidence| {
-            let referred =
-                evidence.records.iter().filter_map(|id| references.get(id)).max().copied().unwrap_or(0);
+            let referred = evidence
+                .records
+                .iter()
+                .filter_map(|id| references.get(id))
+                .max()
+                .copied()
+                .unwrap_or(0);
             let has = |kind: &&Kind| evidence.ways.iter().any(|(own, _)| own == *kind);
-            let usual = [Kind::List, Kind::Get, Kind::Create, Kind::Update].iter().filter(has).count();
+            let usual = [Kind::List, Kind::Get, Kind::Create, Kind::Update]
+                .iter()
+                .filter(has)
+                .count();
             let earned = 1.0
                 + log(evidence.uses)
                 + 0.3 * log(evidence.tagged)
                 + 0.3 * log(referred)
                 + 0.25 * usual as f64
                 + if any_in(name, &about) { 0.5 } else { 0.0 };
-            let is_at_the_top = evidence.ways.iter().filter(|(_, depth)| *depth <= top).count() > 1;
+            let is_at_the_top = evidence
+                .ways
+                .iter()
+                .filter(|(_, depth)| *depth <= top)
+                .count()
+                > 1;
             let familiarity = match () {
                 () if is_in(EVERYDAY, name) => 1.6,
                 () if is_at_the_top && is_in(EVERYDAY_AT_THE_TOP, name) => 1.4,
@@ -84,20 +101,33 @@ impl Weights {
                 () if name.contains('_') => 0.9,
                 () => 1.0,
             };
-            let depth = evidence.ways.iter().map(|(_, depth)| *depth).min().unwrap_or(0);
+            let depth = evidence
+                .ways
+                .iter()
+                .map(|(_, depth)| *depth)
+                .min()
+                .unwrap_or(0);
             earned * familiarity * 0.9_f64.powi(depth.saturating_sub(top).min(9) as i32)
         };
-        let own: FxHashMap<_, _> =
-            things.iter().map(|(name, evidence)| (name, own_weight(name, evidence))).collect();
+        let own: FxHashMap<_, _> = things
+            .iter()
+            .map(|(name, evidence)| (name, own_weight(name, evidence)))
+            .collect();
         // A heavy thing's few parts matter; the dozens of parts of a very large one mostly do not.
         let share = |parent: &String| {
-            Some(own.get(parent)? * 0.45 / (things.get(parent)?.children.len().max(3) as f64).sqrt())
+            Some(
+                own.get(parent)? * 0.45 / (things.get(parent)?.children.len().max(3) as f64).sqrt(),
+            )
         };
         let weight = |(name, evidence): (&String, &Evidence)| {
-            let is_only_a_part =
-                evidence.ways.iter().all(|(_, depth)| *depth > top) && !any_in(PLUMBING, &words::split(name));
-            let inherited =
-                evidence.parents.iter().filter(|_| is_only_a_part).filter_map(share).fold(0.0, f64::max);
+            let is_only_a_part = evidence.ways.iter().all(|(_, depth)| *depth > top)
+                && !any_in(PLUMBING, &words::split(name));
+            let inherited = evidence
+                .parents
+                .iter()
+                .filter(|_| is_only_a_part)
+                .filter_map(share)
+                .fold(0.0, f64::max);
             // Discussing a thing is among the first things that people do with it.
             let discussed = evidence
                 .parents
@@ -109,7 +139,10 @@ impl Weights {
                 .filter(|_| !evidence.ways.is_empty())
         };
         let things: FxHashMap<_, _> = things.iter().filter_map(weight).collect();
-        Self { heaviest: things.values().copied().fold(1.0, f64::max), things }
+        Self {
+            heaviest: things.values().copied().fold(1.0, f64::max),
+            things,
+        }
     }
 
     pub fn of(&self, thing: &str) -> f64 {
@@ -119,14 +152,22 @@ impl Weights {
 
 fn count_uses(candidates: &[Candidate<'_>], things: &mut FxHashMap<String, Evidence>) {
     let asked_for = |inputs: &[Input]| -> FxHashSet<String> {
-        let sent = inputs.iter().filter(|input| matches!(input.place, Place::Query | Place::Body));
-        sent.map(|input| thing(&words::split(&input.wire)).trim_end_matches("_id").to_owned()).collect()
+        let sent = inputs
+            .iter()
+            .filter(|input| matches!(input.place, Place::Query | Place::Body));
+        sent.map(|input| {
+            thing(&words::split(&input.wire))
+                .trim_end_matches("_id")
+                .to_owned()
+        })
+        .collect()
     };
     // For each body, the things that it names and the number of operations that share it.
     let mut bodies = FxHashMap::default();
     for Candidate { route, inputs, .. } in candidates {
-        let (in_body, sharing) =
-            bodies.entry(inputs.fields().as_ptr()).or_insert_with(|| (asked_for(inputs.fields()), 0));
+        let (in_body, sharing) = bodies
+            .entry(inputs.fields().as_ptr())
+            .or_insert_with(|| (asked_for(inputs.fields()), 0));
         *sharing += 1;
         let mut used = asked_for(inputs.own());
         used.extend(route.steps.iter().map(Step::thing).chain([route.thing()]));
@@ -154,26 +195,42 @@ fn gather(candidates: &[Candidate<'_>], graph: &Schemas) -> FxHashMap<String, Ev
 
         let parent = parents(route).next().map(Step::thing);
         if let Some(parent) = &parent {
-            things.entry(parent.clone()).or_default().children.insert(own.clone());
+            things
+                .entry(parent.clone())
+                .or_default()
+                .children
+                .insert(own.clone());
         }
-        let answer = action.operation.response.as_ref().and_then(|response| response.schema);
-        let answer =
-            answer.filter(|_| matches!(route.kind, Kind::List | Kind::Get)).map(|id| graph.combined(id));
+        let answer = action
+            .operation
+            .response
+            .as_ref()
+            .and_then(|response| response.schema);
+        let answer = answer
+            .filter(|_| matches!(route.kind, Kind::List | Kind::Get))
+            .map(|id| graph.combined(id));
         let record = answer.map(|answer| list_in(&answer).map_or(answer, |(_, list)| list.items()));
         let evidence = things.entry(own).or_default();
         evidence.parents.extend(parent);
         evidence.ways.insert((route.kind, parents(route).count()));
-        evidence.records.extend(
-            record.and_then(|record| record.ids().iter().find(|id| graph[**id].name.is_some()).copied()),
-        );
+        evidence.records.extend(record.and_then(|record| {
+            record
+                .ids()
+                .iter()
+                .find(|id| graph[**id].name.is_some())
+                .copied()
+        }));
     }
     things
 }
 
 /// What a route's thing is inside of, the nearest first. The signed-in user is no such thing.
 pub(super) fn parents(route: &Route) -> impl Iterator<Item = &Step> {
-    let names_thing =
-        route.action.len() > 1 && route.steps.last().is_none_or(|last| last.thing() != route.thing());
+    let names_thing = route.action.len() > 1
+        && route
+            .steps
+            .last()
+            .is_none_or(|last| last.thing() != route.thing());
     let above = route.steps.iter().rev().skip(usize::from(!names_thing));
     above.filter(|step| !(route.is_mine && step.is_me()))
 }

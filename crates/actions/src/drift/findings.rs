@@ -18,7 +18,11 @@ pub(super) struct Finder<'f, 'g> {
 }
 
 pub(super) fn fingerprint(parts: &[&str]) -> String {
-    Sha256::digest(parts.join("\n")).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(parts.join("\n"))
+        .iter()
+        .take(6)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 pub(super) fn key(parameter: &Parameter) -> String {
@@ -33,13 +37,23 @@ impl<'g> Finder<'_, 'g> {
         part: Result<Part, &'static str>,
         message: String,
     ) -> Option<&mut Finding> {
-        let Action { operation, settings } = self.action;
+        let Action {
+            operation,
+            settings,
+        } = self.action;
         self.found.push(Finding {
-            id: fingerprint(&[&operation.identity(), operation.id.as_deref().unwrap_or_default(), &message]),
+            id: fingerprint(&[
+                &operation.identity(),
+                operation.id.as_deref().unwrap_or_default(),
+                &message,
+            ]),
             action: Some(settings.name.clone()),
             method: Some(operation.method.clone()),
             path: Some(operation.path.clone()),
-            may_fail: !matches!(kind, Kind::OperationDeprecated | Kind::InputAdded | Kind::ResponseFieldGone),
+            may_fail: !matches!(
+                kind,
+                Kind::OperationDeprecated | Kind::InputAdded | Kind::ResponseFieldGone
+            ),
             kind,
             message: format!("{message:.1000}"),
             advice: part.as_ref().err().copied(),
@@ -57,11 +71,9 @@ impl<'g> Finder<'_, 'g> {
                 "The endpoint is now deprecated.".into(),
             );
         }
-        if let Some(server) = new
-            .server
-            .as_ref()
-            .filter(|_| super::address_differs(old.server.as_deref().or(Some("")), new.server.as_deref()))
-        {
+        if let Some(server) = new.server.as_ref().filter(|_| {
+            super::address_differs(old.server.as_deref().or(Some("")), new.server.as_deref())
+        }) {
             self.add(
                 Kind::AddressChanged,
                 Err("If you trust that address, import the source again with --replace."),
@@ -92,10 +104,17 @@ impl<'g> Finder<'_, 'g> {
                 continue;
             };
             if after.required && !before.required {
-                self.add_input(Kind::InputNowRequired, key(before), &name(before), "is now required");
+                self.add_input(
+                    Kind::InputNowRequired,
+                    key(before),
+                    &name(before),
+                    "is now required",
+                );
             }
             let is_list = self.app.schemas.combined(before.schema).likely_types() == Types::ARRAY;
-            if is_list && before.style != after.style && !matches!(before.place, Place::Path | Place::Header)
+            if is_list
+                && before.style != after.style
+                && !matches!(before.place, Place::Path | Place::Header)
             {
                 self.add_input(
                     Kind::InputTypeChanged,
@@ -104,9 +123,13 @@ impl<'g> Finder<'_, 'g> {
                     "is now written in another style",
                 );
             }
-            for Difference { kind, path, words, .. } in
-                self.comparer.compare(vec![vec![before.schema]], vec![vec![after.schema]], Use::Text)
-            {
+            for Difference {
+                kind, path, words, ..
+            } in self.comparer.compare(
+                vec![vec![before.schema]],
+                vec![vec![after.schema]],
+                Use::Text,
+            ) {
                 self.add_input(
                     kind,
                     key(before),
@@ -115,8 +138,10 @@ impl<'g> Finder<'_, 'g> {
                 );
             }
         }
-        for added in
-            new.parameters.iter().filter(|after| !old.parameters.iter().any(|before| is_same(before, after)))
+        for added in new
+            .parameters
+            .iter()
+            .filter(|after| !old.parameters.iter().any(|before| is_same(before, after)))
         {
             let (kind, words) = if added.required {
                 (Kind::InputNowRequired, "is new, and required")
@@ -176,21 +201,38 @@ impl<'g> Finder<'_, 'g> {
             (Some(before), Some(after)) => (before, after),
         };
         if before.kind != after.kind {
-            whole(Kind::InputTypeChanged, &format!("is now sent as {}", after.media_type));
+            whole(
+                Kind::InputTypeChanged,
+                &format!("is now sent as {}", after.media_type),
+            );
         } else if before.required == Some(false) && after.required == Some(true) {
             whole(Kind::InputNowRequired, "is now required");
         }
         let are_flat = crate::inputs::is_flat(before, &self.app.schemas.combined(before.schema))
             && crate::inputs::is_flat(after, &self.docs.schemas.combined(after.schema));
-        let used = if after.kind == BodyKind::Json { Use::Json } else { Use::Text };
-        for Difference { kind, path, words, .. } in
-            self.comparer.compare(vec![vec![before.schema]], vec![vec![after.schema]], used)
+        let used = if after.kind == BodyKind::Json {
+            Use::Json
+        } else {
+            Use::Text
+        };
+        for Difference {
+            kind, path, words, ..
+        } in self
+            .comparer
+            .compare(vec![vec![before.schema]], vec![vec![after.schema]], used)
         {
-            let key = path.first().filter(|_| are_flat).map_or("body".into(), |name| format!("body.{name}"));
+            let key = path
+                .first()
+                .filter(|_| are_flat)
+                .map_or("body".into(), |name| format!("body.{name}"));
             self.add_input(
                 kind,
                 key,
-                &if path.is_empty() { "The body".into() } else { format!("The input {}", path.join(".")) },
+                &if path.is_empty() {
+                    "The body".into()
+                } else {
+                    format!("The input {}", path.join("."))
+                },
                 &words,
             );
         }
@@ -198,14 +240,24 @@ impl<'g> Finder<'_, 'g> {
 
     fn answer(&mut self, new: &'g Operation) {
         let schema = |operation: &Operation| {
-            operation.response.as_ref()?.schema.filter(|id| *id != SchemaId::ANY).map(|id| vec![vec![id]])
+            operation
+                .response
+                .as_ref()?
+                .schema
+                .filter(|id| *id != SchemaId::ANY)
+                .map(|id| vec![vec![id]])
         };
-        let Some((before, after)) = schema(&self.action.operation).zip(schema(new)) else { return };
+        let Some((before, after)) = schema(&self.action.operation).zip(schema(new)) else {
+            return;
+        };
         let settings = &self.action.settings;
         let root_advice = Err(
             "Check the action's paging and hidden fields against the new answer, then import the source again or mark this as reviewed.",
         );
-        let (was, now) = (View::new(&self.app.schemas, &before).types, View::new(&self.docs.schemas, &after));
+        let (was, now) = (
+            View::new(&self.app.schemas, &before).types,
+            View::new(&self.docs.schemas, &after),
+        );
         let is_free_form =
             now.types == Types::OBJECT && now.properties().is_empty() && now.values().is_empty();
         if was & now.types == Types::NONE && !is_free_form {
@@ -213,7 +265,11 @@ impl<'g> Finder<'_, 'g> {
             self.add(
                 Kind::ResponseRootGone,
                 root_advice,
-                format!("The answer was of type {} and is now of type {}.", name(was), name(now.types)),
+                format!(
+                    "The answer was of type {} and is now of type {}.",
+                    name(was),
+                    name(now.types)
+                ),
             );
             return;
         }
@@ -231,22 +287,37 @@ impl<'g> Finder<'_, 'g> {
             )
         });
         let mut found = Vec::new();
-        for Difference { path, successor, is_uncertain, .. } in differences {
+        for Difference {
+            path,
+            successor,
+            is_uncertain,
+            ..
+        } in differences
+        {
             let field = path.join(".");
             let protection = |path: &[&str]| {
                 let (field, (hidden, untrusted, shown)) = (path.join("."), &*marked);
                 let is_hidden = !shown.has_path(&field)
-                    && (hidden.has_path(&field) || path.last().is_some_and(|name| secrets::is_secret(name)));
+                    && (hidden.has_path(&field)
+                        || path.last().is_some_and(|name| secrets::is_secret(name)));
                 let holds = |set: &FieldSet| path.last().is_some_and(|name| set.is_under(name));
                 (is_hidden || holds(hidden))
                     .then_some("hidden")
                     .or((untrusted.has_path(&field) || holds(untrusted))
                         .then_some("marked as other people's text"))
             };
-            let renamed = successor
-                .map(|name| [path.split_last().map_or(&[][..], |(_, parents)| parents), &[name]].concat());
+            let renamed = successor.map(|name| {
+                [
+                    path.split_last().map_or(&[][..], |(_, parents)| parents),
+                    &[name],
+                ]
+                .concat()
+            });
             let lapse = renamed.and_then(|renamed| {
-                Some((protection(&path).filter(|own| protection(&renamed) != Some(own))?, renamed.join(".")))
+                Some((
+                    protection(&path).filter(|own| protection(&renamed) != Some(own))?,
+                    renamed.join("."),
+                ))
             });
             found.push(match lapse {
                 Some((how, renamed)) => (
@@ -271,7 +342,10 @@ impl<'g> Finder<'_, 'g> {
                 None => (
                     Kind::ResponseFieldGone,
                     Ok(Part::Answer),
-                    settings.paging.as_ref().is_some_and(|paging| paging.next.as_ref() == Some(&field)),
+                    settings
+                        .paging
+                        .as_ref()
+                        .is_some_and(|paging| paging.next.as_ref() == Some(&field)),
                     format!("{field} is gone from the answer."),
                 ),
             });
@@ -286,36 +360,55 @@ impl<'g> Finder<'_, 'g> {
                     Ok(part)
                 }
             });
-            self.add(kind, part, message).into_iter().for_each(|finding| finding.may_fail = may_fail);
+            self.add(kind, part, message)
+                .into_iter()
+                .for_each(|finding| finding.may_fail = may_fail);
         }
     }
 
     fn sign_in(&mut self, new: &Operation) {
         let old = &self.action.operation;
-        let plan = |auth, schemes: &[Scheme], operation| SignIn::plan(auth, schemes, operation, &[]).carriers;
-        let (sent, ways) =
-            (plan(&self.app.settings.auth, &self.app.schemes, old), sign_in::ways(&self.docs.schemes, new));
+        let plan = |auth, schemes: &[Scheme], operation| {
+            SignIn::plan(auth, schemes, operation, &[]).carriers
+        };
+        let (sent, ways) = (
+            plan(&self.app.settings.auth, &self.app.schemes, old),
+            sign_in::ways(&self.docs.schemes, new),
+        );
         let was_public = old
             .security
             .as_ref()
-            .map_or(self.app.schemes.is_empty(), |ways| ways.is_empty() || ways.iter().any(Vec::is_empty));
+            .map_or(self.app.schemes.is_empty(), |ways| {
+                ways.is_empty() || ways.iter().any(Vec::is_empty)
+            });
         let documented = plan(&Auth::Declared, &self.docs.schemes, new);
-        let is_needed =
-            !self.docs.schemes.is_empty() && !documented.is_empty() && !ways.iter().any(Vec::is_empty);
-        let still_works =
-            ways.iter().chain([&documented]).any(|way| way.iter().all(|carrier| sent.contains(carrier)));
+        let is_needed = !self.docs.schemes.is_empty()
+            && !documented.is_empty()
+            && !ways.iter().any(Vec::is_empty);
+        let still_works = ways
+            .iter()
+            .chain([&documented])
+            .any(|way| way.iter().all(|carrier| sent.contains(carrier)));
         let scopes = |operation: &Operation| {
             operation
                 .security
                 .iter()
                 .flatten()
-                .map(|way| way.iter().flat_map(|one| one.scopes.clone()).collect::<Vec<_>>())
+                .map(|way| {
+                    way.iter()
+                        .flat_map(|one| one.scopes.clone())
+                        .collect::<Vec<_>>()
+                })
                 .collect::<Vec<_>>()
         };
         let had = scopes(old).concat();
         let more = scopes(new)
             .into_iter()
-            .map(|way| way.into_iter().filter(|scope| !had.contains(scope)).collect::<Vec<_>>())
+            .map(|way| {
+                way.into_iter()
+                    .filter(|scope| !had.contains(scope))
+                    .collect::<Vec<_>>()
+            })
             .min_by_key(Vec::len)
             .unwrap_or_default();
         let places = documented
@@ -325,7 +418,9 @@ impl<'g> Finder<'_, 'g> {
             .join(" and ");
         let message = match () {
             () if !is_needed => return,
-            () if was_public && !ways.is_empty() => format!("It now needs signing in, with {places}."),
+            () if was_public && !ways.is_empty() => {
+                format!("It now needs signing in, with {places}.")
+            }
             () if !still_works && documented != plan(&Auth::Declared, &self.app.schemes, old) => {
                 format!("It is now signed in to in another way, with {places}.")
             }

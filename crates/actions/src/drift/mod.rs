@@ -86,16 +86,27 @@ impl<'a> Drift<'a> {
         rebase(app, &mut docs);
         let same = app.counterparts(docs.operations.iter());
         let claimed: HashSet<_> = same.iter().flatten().collect();
-        let unclaimed = docs.operations.iter().enumerate().filter(|(at, _)| !claimed.contains(at));
-        let mut by_id: rustc_hash::FxHashMap<_, _> =
-            unclaimed.filter_map(|(at, new)| Some(((new.id.clone()?, new.method.clone()), at))).collect();
-        let mut moved =
-            |old: &Operation| by_id.remove(&(old.id.clone()?, old.method.clone())).map(|at| (at, true));
+        let unclaimed = docs
+            .operations
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !claimed.contains(at));
+        let mut by_id: rustc_hash::FxHashMap<_, _> = unclaimed
+            .filter_map(|(at, new)| Some(((new.id.clone()?, new.method.clone()), at)))
+            .collect();
+        let mut moved = |old: &Operation| {
+            by_id
+                .remove(&(old.id.clone()?, old.method.clone()))
+                .map(|at| (at, true))
+        };
         let counterparts: Vec<_> = app
             .actions
             .iter()
             .zip(&same)
-            .map(|(action, same)| same.map(|at| (at, false)).or_else(|| moved(&action.operation)))
+            .map(|(action, same)| {
+                same.map(|at| (at, false))
+                    .or_else(|| moved(&action.operation))
+            })
             .collect();
         for (action, counterpart) in app.actions.iter().zip(&counterparts) {
             counterpart
@@ -103,7 +114,11 @@ impl<'a> Drift<'a> {
                 .into_iter()
                 .for_each(|new| keep_names(&action.operation, new));
         }
-        Self { app, docs, counterparts }
+        Self {
+            app,
+            docs,
+            counterparts,
+        }
     }
 
     fn counterpart(&self, at: usize) -> Option<(&Operation, bool)> {
@@ -113,8 +128,11 @@ impl<'a> Drift<'a> {
 
     /// For the actions that are on. Those that may fail come first.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings: Vec<_> =
-            self.address().into_iter().chain(self.by_action(false).into_iter().flatten()).collect();
+        let mut findings: Vec<_> = self
+            .address()
+            .into_iter()
+            .chain(self.by_action(false).into_iter().flatten())
+            .collect();
         findings.sort_by_key(|finding| (!finding.may_fail, finding.kind));
         findings
     }
@@ -160,7 +178,10 @@ None if self.docs.format == "har" => finder
             self.app.settings.base_url.as_deref(),
             self.docs.base_url.as_deref(),
         );
-        let message = format!("The docs now give the address {}, in place of {}.", new?, documented?);
+        let message = format!(
+            "The docs now give the address {}, in place of {}.",
+            new?, documented?
+        );
         (address_differs(documented, new) && address_differs(used, new)).then(|| Finding {
             id: fingerprint(&[&message]),
             action: None,
@@ -178,7 +199,12 @@ None if self.docs.format == "har" => finder
     }
 
     fn unclaimed(&self) -> impl Iterator<Item = &Operation> {
-        let claimed: HashSet<_> = self.counterparts.iter().flatten().map(|(at, _)| *at).collect();
+        let claimed: HashSet<_> = self
+            .counterparts
+            .iter()
+            .flatten()
+            .map(|(at, _)| *at)
+            .collect();
         self.docs
             .operations
             .iter()
@@ -207,7 +233,11 @@ fn path_of(address: &str) -> String {
 /// A file that names no host has the same address as its link gave it.
 fn address_differs(old: Option<&str>, new: Option<&str>) -> bool {
     old.zip(new).is_some_and(|(old, new)| {
-        if old.contains("://") && new.contains("://") { old != new } else { path_of(old) != path_of(new) }
+        if old.contains("://") && new.contains("://") {
+            old != new
+        } else {
+            path_of(old) != path_of(new)
+        }
     })
 }
 
@@ -225,28 +255,52 @@ fn rebase(app: &App, docs: &mut Api) {
                 .to_owned(),
         )
     };
-    let Some(paths) = docs.operations.iter().map(moved).collect::<Option<Vec<_>>>().filter(|_| old != new)
+    let Some(paths) = docs
+        .operations
+        .iter()
+        .map(moved)
+        .collect::<Option<Vec<_>>>()
+        .filter(|_| old != new)
     else {
         return;
     };
-    let known: HashSet<_> = app.actions.iter().map(|action| action.operation.identity()).collect();
+    let known: HashSet<_> = app
+        .actions
+        .iter()
+        .map(|action| action.operation.identity())
+        .collect();
     let is_known = |one: &Operation, path: &String| {
         known.contains(
-            &Operation::<()> { method: one.method.clone(), path: path.clone(), ..Operation::default() }
-                .identity(),
+            &Operation::<()> {
+                method: one.method.clone(),
+                path: path.clone(),
+                ..Operation::default()
+            }
+            .identity(),
         )
     };
     let count = |paths: Vec<&String>| {
-        docs.operations.iter().zip(paths).filter(|(one, path)| is_known(one, path)).count()
+        docs.operations
+            .iter()
+            .zip(paths)
+            .filter(|(one, path)| is_known(one, path))
+            .count()
     };
-    if count(paths.iter().collect()) > count(docs.operations.iter().map(|one| &one.path).collect()) {
+    if count(paths.iter().collect()) > count(docs.operations.iter().map(|one| &one.path).collect())
+    {
         docs.operations
             .iter_mut()
             .zip(paths)
             .filter(|(operation, _)| operation.server.is_none())
             .for_each(|(operation, path)| operation.path = path);
-        docs.base_url =
-            Some(docs.base_url.take().unwrap_or_default().trim_end_matches(&new).to_owned() + &old);
+        docs.base_url = Some(
+            docs.base_url
+                .take()
+                .unwrap_or_default()
+                .trim_end_matches(&new)
+                .to_owned()
+                + &old,
+        );
     }
 }
 
@@ -257,19 +311,32 @@ fn keep_names(old: &Operation, new: &mut Operation) {
         && before.path_inputs().ne(after.path_inputs())
         && old.identity() == new.identity()
     {
-        for parameter in new.parameters.iter_mut().filter(|parameter| parameter.place == Place::Path) {
-            let renamed =
-                after.path_inputs().zip(before.path_inputs()).find(|(theirs, _)| *theirs == parameter.name);
-            renamed.into_iter().for_each(|(_, ours)| ours.clone_into(&mut parameter.name));
-        }
-        new.path = old.path.trim_end_matches('/').to_owned() + if new.path.ends_with('/') { "/" } else { "" };
-    }
-    for header in new.parameters.iter_mut().filter(|parameter| parameter.place == Place::Header) {
-        let ours = old
+        for parameter in new
             .parameters
-            .iter()
-            .find(|ours| ours.place == Place::Header && ours.name.eq_ignore_ascii_case(&header.name));
-        ours.into_iter().for_each(|ours| header.name.clone_from(&ours.name));
+            .iter_mut()
+            .filter(|parameter| parameter.place == Place::Path)
+        {
+            let renamed = after
+                .path_inputs()
+                .zip(before.path_inputs())
+                .find(|(theirs, _)| *theirs == parameter.name);
+            renamed
+                .into_iter()
+                .for_each(|(_, ours)| ours.clone_into(&mut parameter.name));
+        }
+        new.path = old.path.trim_end_matches('/').to_owned()
+            + if new.path.ends_with('/') { "/" } else { "" };
+    }
+    for header in new
+        .parameters
+        .iter_mut()
+        .filter(|parameter| parameter.place == Place::Header)
+    {
+        let ours = old.parameters.iter().find(|ours| {
+            ours.place == Place::Header && ours.name.eq_ignore_ascii_case(&header.name)
+        });
+        ours.into_iter()
+            .for_each(|ours| header.name.clone_from(&ours.name));
     }
 }
 
@@ -280,8 +347,21 @@ pub(crate) fn is_same(
     known: &mut HashSet<(SchemaId, SchemaId)>,
 ) -> bool {
     let outline = |operation: &Operation| {
-        Operation { line: None, input_lines: Default::default(), ..operation.clone() }.map_schemas(drop)
+        Operation {
+            line: None,
+            input_lines: Default::default(),
+            ..operation.clone()
+        }
+        .map_schemas(drop)
     };
     outline(one.0) == outline(other.0)
-        && one.1.same_as(other.1, one.0.schemas().copied().zip(other.0.schemas().copied()).collect(), known)
+        && one.1.same_as(
+            other.1,
+            one.0
+                .schemas()
+                .copied()
+                .zip(other.0.schemas().copied())
+                .collect(),
+            known,
+        )
 }

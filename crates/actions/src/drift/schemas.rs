@@ -56,7 +56,11 @@ fn names(types: Types) -> String {
     if types == Types::ANY {
         "any type".into()
     } else {
-        types.each().map(|(_, name)| name).collect::<Vec<_>>().join(" or ")
+        types
+            .each()
+            .map(|(_, name)| name)
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 }
 
@@ -75,29 +79,47 @@ type Shared<'g> = Vec<(&'g str, Forms, Forms)>;
 
 impl<'g> Comparer<'g> {
     pub fn new(old: &'g Schemas, new: &'g Schemas) -> Self {
-        Self { old, new, known: FxHashMap::default(), pairs: Vec::new() }
+        Self {
+            old,
+            new,
+            known: FxHashMap::default(),
+            pairs: Vec::new(),
+        }
     }
 
     pub fn compare(&mut self, old: Forms, new: Forms, used: Use) -> Vec<Difference<'g>> {
         let root = self.explore(old, new, used);
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         let mut waiting = VecDeque::from([(root, Vec::new())]);
-        while let Some((at, path)) = waiting.pop_front().filter(|_| found.len() < MAX_DIFFERENCES) {
-            let Some(pair) = self.pairs.get(at) else { continue };
-            found.extend(
-                pair.differences
-                    .iter()
-                    .map(|one| Difference { path: [&path[..], &one.path].concat(), ..one.clone() }),
-            );
+        while let Some((at, path)) = waiting
+            .pop_front()
+            .filter(|_| found.len() < MAX_DIFFERENCES)
+        {
+            let Some(pair) = self.pairs.get(at) else {
+                continue;
+            };
+            found.extend(pair.differences.iter().map(|one| Difference {
+                path: [&path[..], &one.path].concat(),
+                ..one.clone()
+            }));
             // Siblings of one type are each reported; a type that recurs deeper is not.
             seen.insert(at);
             let onward = pair.children.iter().filter(|(_, child)| {
-                self.pairs.get(*child).is_some_and(|pair| pair.leads_to_difference) && !seen.contains(child)
+                self.pairs
+                    .get(*child)
+                    .is_some_and(|pair| pair.leads_to_difference)
+                    && !seen.contains(child)
             });
             let onward: Vec<_> = onward.collect();
             seen.extend(onward.iter().map(|(_, child)| *child));
             waiting.extend(onward.into_iter().map(|(name, child)| {
-                (*child, path.iter().copied().chain(Some(*name).filter(|name| !name.is_empty())).collect())
+                (
+                    *child,
+                    path.iter()
+                        .copied()
+                        .chain(Some(*name).filter(|name| !name.is_empty()))
+                        .collect(),
+                )
             }));
         }
         found
@@ -114,16 +136,21 @@ impl<'g> Comparer<'g> {
                 self.in_input(&old, &new, used)
             };
             shared.extend(
-                [("", old.items(), new.items()), ("*", old.values(), new.values())]
-                    .into_iter()
-                    .filter(|(_, old, new)| !old.is_empty() && !new.is_empty()),
+                [
+                    ("", old.items(), new.items()),
+                    ("*", old.values(), new.values()),
+                ]
+                .into_iter()
+                .filter(|(_, old, new)| !old.is_empty() && !new.is_empty()),
             );
             let children: Vec<_> = shared
                 .into_iter()
                 .map(|(name, old, new)| (name, self.place((old, new, used), &mut unexplored)))
                 .collect();
             for (_, child) in &children {
-                let Some(child) = self.pairs.get_mut(*child) else { continue };
+                let Some(child) = self.pairs.get_mut(*child) else {
+                    continue;
+                };
                 child.parents.push(at);
                 differing.extend(child.leads_to_difference.then_some(at));
             }
@@ -133,7 +160,11 @@ impl<'g> Comparer<'g> {
             }
         }
         while let Some(at) = differing.pop() {
-            if let Some(pair) = self.pairs.get_mut(at).filter(|pair| !pair.leads_to_difference) {
+            if let Some(pair) = self
+                .pairs
+                .get_mut(at)
+                .filter(|pair| !pair.leads_to_difference)
+            {
                 pair.leads_to_difference = true;
                 differing.extend(&pair.parents);
             }
@@ -141,7 +172,11 @@ impl<'g> Comparer<'g> {
         root
     }
 
-    fn place(&mut self, key: (Forms, Forms, Use), unexplored: &mut Vec<(usize, Forms, Forms)>) -> usize {
+    fn place(
+        &mut self,
+        key: (Forms, Forms, Use),
+        unexplored: &mut Vec<(usize, Forms, Forms)>,
+    ) -> usize {
         *self.known.entry(key).or_insert_with_key(|(old, new, _)| {
             unexplored.push((self.pairs.len(), old.clone(), new.clone()));
             self.pairs.push(Pair::default());
@@ -149,14 +184,24 @@ impl<'g> Comparer<'g> {
         })
     }
 
-    fn in_input(&self, old: &View<'g>, new: &View<'g>, used: Use) -> (Vec<Difference<'g>>, Shared<'g>) {
+    fn in_input(
+        &self,
+        old: &View<'g>,
+        new: &View<'g>,
+        used: Use,
+    ) -> (Vec<Difference<'g>>, Shared<'g>) {
         let scalars = Types::STRING | Types::NUMBER | Types::BOOLEAN;
-        let taken = if used == Use::Text && (new.types.has(Types::STRING) || new.types.has(Types::ARRAY)) {
-            new.types | scalars
+        let taken =
+            if used == Use::Text && (new.types.has(Types::STRING) || new.types.has(Types::ARRAY)) {
+                new.types | scalars
+            } else {
+                new.types
+            };
+        let was = if old.types == Types::ANY && used == Use::Text {
+            scalars
         } else {
-            new.types
+            old.types
         };
-        let was = if old.types == Types::ANY && used == Use::Text { scalars } else { old.types };
         if !taken.has(was) {
             return (
                 vec![difference(
@@ -169,16 +214,26 @@ impl<'g> Comparer<'g> {
         }
         let mut found = Vec::new();
         if used == Use::Json && old.is_nullable() && !new.is_nullable() {
-            found.push(difference(Kind::InputTypeChanged, None, "can no longer be null"));
+            found.push(difference(
+                Kind::InputTypeChanged,
+                None,
+                "can no longer be null",
+            ));
         }
-        match (old.choices(was), new.choices(if used == Use::Text { Types::ANY } else { was })) {
+        match (
+            old.choices(was),
+            new.choices(if used == Use::Text { Types::ANY } else { was }),
+        ) {
             (Some(old), Some(new)) if !old.is_subset(&new) => {
                 let mut gone: Vec<_> = old.difference(&new).collect();
                 gone.sort();
                 found.push(difference(
                     Kind::ChoiceGone,
                     None,
-                    format!("no longer takes {}", gone.into_iter().cloned().collect::<Vec<_>>().join(", ")),
+                    format!(
+                        "no longer takes {}",
+                        gone.into_iter().cloned().collect::<Vec<_>>().join(", ")
+                    ),
                 ));
             }
             (None, Some(new)) if was != Types::BOOLEAN || new.len() < 2 => found.push(difference(
@@ -190,7 +245,11 @@ impl<'g> Comparer<'g> {
         }
         let tighter = new.tighter_than(old);
         found.extend((!tighter.is_empty()).then(|| {
-            difference(Kind::InputLimitsChanged, None, format!("must now {}", tighter.join(" and ")))
+            difference(
+                Kind::InputLimitsChanged,
+                None,
+                format!("must now {}", tighter.join(" and ")),
+            )
         }));
 
         let writable = |graph, view: &View<'g>| {
@@ -198,21 +257,30 @@ impl<'g> Comparer<'g> {
             properties.retain(|_, forms| !View::new(graph, forms).is_read_only());
             properties
         };
-        let (before, mut after, required, listed_now) =
-            (writable(self.old, old), writable(self.new, new), new.newly_required(old), new.properties());
-        let required =
-            required.into_iter().filter(|name| after.contains_key(name) || !listed_now.contains_key(name));
+        let (before, mut after, required, listed_now) = (
+            writable(self.old, old),
+            writable(self.new, new),
+            new.newly_required(old),
+            new.properties(),
+        );
+        let required = required
+            .into_iter()
+            .filter(|name| after.contains_key(name) || !listed_now.contains_key(name));
         let required: Vec<_> = required.collect();
         found.extend(required.iter().map(|name| {
             difference(
                 Kind::InputNowRequired,
                 Some(name),
-                if before.contains_key(name) { "is now required" } else { "is new, and required" },
+                if before.contains_key(name) {
+                    "is now required"
+                } else {
+                    "is new, and required"
+                },
             )
         }));
-        let added = after
-            .keys()
-            .filter(|name| !before.contains_key(*name) && !required.contains(name) && was.has(Types::OBJECT));
+        let added = after.keys().filter(|name| {
+            !before.contains_key(*name) && !required.contains(name) && was.has(Types::OBJECT)
+        });
         found.extend(added.map(|name| difference(Kind::InputAdded, Some(name), "is new")));
         let mut shared = Vec::new();
         for (name, forms) in before {
@@ -233,18 +301,26 @@ impl<'g> Comparer<'g> {
         let (mut found, mut shared) = (Vec::new(), Vec::new());
         for (name, forms) in &before {
             if let Some(now) = after.get(name) {
-                shared.extend(has_parts(self.old, forms).then(|| (*name, forms.clone(), now.clone())));
+                shared.extend(
+                    has_parts(self.old, forms).then(|| (*name, forms.clone(), now.clone())),
+                );
             } else if !after.is_empty() {
                 let types = View::new(self.old, forms).types;
                 let added = after.iter().filter(|(name, forms)| {
-                    !before.contains_key(*name) && View::new(self.new, forms).types & types != Types::NONE
+                    !before.contains_key(*name)
+                        && View::new(self.new, forms).types & types != Types::NONE
                 });
                 let added: Vec<_> = added.map(|(name, _)| *name).take(50).collect();
-                let successor = words::nearest(name, added.iter().copied()).or(added.first().copied());
+                let successor =
+                    words::nearest(name, added.iter().copied()).or(added.first().copied());
                 found.push(Difference {
                     successor,
                     is_uncertain: new.is_open(),
-                    ..difference(Kind::ResponseFieldGone, Some(name), "is gone from the answer")
+                    ..difference(
+                        Kind::ResponseFieldGone,
+                        Some(name),
+                        "is gone from the answer",
+                    )
                 });
             }
         }

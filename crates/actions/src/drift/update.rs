@@ -40,16 +40,33 @@ impl Drift<'_> {
     }
 
     fn offers_for(&self, findings: &[Vec<Finding>]) -> Vec<Offer> {
-        let (mut offers, mut off, mut details, mut sign_in, mut same) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new(), HashSet::new());
+        let (mut offers, mut off, mut details, mut sign_in, mut same) = (
+            Vec::new(),
+            Vec::new(),
+            Vec::new(),
+            Vec::new(),
+            HashSet::new(),
+        );
         for ((at, action), findings) in self.app.actions.iter().enumerate().zip(findings) {
-            let new = self.counterpart(at).map(|(new, _)| new).filter(|new| new.flaw.is_none());
+            let new = self
+                .counterpart(at)
+                .map(|(new, _)| new)
+                .filter(|new| new.flaw.is_none());
             let mut parts = IndexMap::<_, Vec<_>>::new();
             findings
                 .iter()
                 .filter_map(|finding| Some((finding.part.clone()?, finding)))
-                .for_each(|(part, finding)| parts.entry(part).or_default().push(finding.message.as_str()));
-            sign_in.extend(parts.shift_remove(&Part::SignIn).map(|_| (at, Part::SignIn)));
+                .for_each(|(part, finding)| {
+                    parts
+                        .entry(part)
+                        .or_default()
+                        .push(finding.message.as_str())
+                });
+            sign_in.extend(
+                parts
+                    .shift_remove(&Part::SignIn)
+                    .map(|_| (at, Part::SignIn)),
+            );
             let differs = |new: &Operation| {
                 let taken = with_kept_parts(&action.operation, new.clone(), findings);
                 // An answer that waits for the owner is from the other graph, and is not compared.
@@ -67,7 +84,12 @@ impl Drift<'_> {
             if !action.settings.is_on() {
                 off.extend(
                     new.is_some_and(differs)
-                        .then(|| parts.into_keys().chain([Part::Details]).map(|part| (at, part)))
+                        .then(|| {
+                            parts
+                                .into_keys()
+                                .chain([Part::Details])
+                                .map(|part| (at, part))
+                        })
                         .into_iter()
                         .flatten(),
                 );
@@ -78,7 +100,11 @@ impl Drift<'_> {
                     let step = match &part {
                         Part::Endpoint if new.is_none() => "Switch the action off.",
                         Part::Input(key)
-                            if action.settings.inputs.get(key).is_some_and(|own| own.pinned.is_some()) =>
+                            if action
+                                .settings
+                                .inputs
+                                .get(key)
+                                .is_some_and(|own| own.pinned.is_some()) =>
                         {
                             "Follow the docs. Check its pinned value."
                         }
@@ -95,8 +121,8 @@ impl Drift<'_> {
             let usual = new
                 .map(|new| draft::usual_level(new, &self.docs.schemas))
                 .filter(|usual| *usual > action.settings.level);
-            if let Some(level) =
-                usual.filter(|usual| *usual > draft::usual_level(&action.operation, &self.app.schemas))
+            if let Some(level) = usual
+                .filter(|usual| *usual > draft::usual_level(&action.operation, &self.app.schemas))
             {
                 offers.push(offer(
                     Some(action),
@@ -108,7 +134,13 @@ impl Drift<'_> {
                 ));
             }
         }
-        let count = |covers: &[(usize, Part)]| covers.iter().map(|(at, _)| at).collect::<HashSet<_>>().len();
+        let count = |covers: &[(usize, Part)]| {
+            covers
+                .iter()
+                .map(|(at, _)| at)
+                .collect::<HashSet<_>>()
+                .len()
+        };
         let together = [
             ("Sign in as the docs now say", sign_in),
             ("Take over wording, looser inputs and new fields", details),
@@ -118,7 +150,13 @@ impl Drift<'_> {
             together
                 .into_iter()
                 .filter(|(_, covers)| !covers.is_empty())
-                .map(|(what, covers)| offer(None, format!("{what} (actions: {}).", count(&covers)), covers)),
+                .map(|(what, covers)| {
+                    offer(
+                        None,
+                        format!("{what} (actions: {}).", count(&covers)),
+                        covers,
+                    )
+                }),
         );
         offers
     }
@@ -141,7 +179,9 @@ impl Drift<'_> {
             }
         }
         let (mut app, mut copies, mut held) = (self.app.clone(), HashMap::new(), Vec::new());
-        let takes_sign_in = choices.iter().any(|(accepted, _)| accepted.contains(&Part::SignIn));
+        let takes_sign_in = choices
+            .iter()
+            .any(|(accepted, _)| accepted.contains(&Part::SignIn));
         if takes_sign_in {
             let chosen = app.schemes.iter().filter(|old| {
                 app.settings.auth.to_string() == old.name
@@ -149,20 +189,34 @@ impl Drift<'_> {
             });
             app.schemes = self.docs.schemes.iter().chain(chosen).cloned().collect();
         }
-        for (at, ((accepted, declined), (old, findings))) in
-            choices.iter().zip(self.app.actions.iter().zip(&findings)).enumerate()
+        for (at, ((accepted, declined), (old, findings))) in choices
+            .iter()
+            .zip(self.app.actions.iter().zip(&findings))
+            .enumerate()
         {
-            let (mut action, new) =
-                (old.clone(), self.counterpart(at).map(|(new, _)| new).filter(|new| new.flaw.is_none()));
-            if let Some(new) =
-                new.filter(|_| accepted.iter().any(|part| !matches!(part, Part::Level | Part::SignIn)))
-            {
-                let new =
-                    new.clone().map_schemas(|id| app.schemas.copy_from(&self.docs.schemas, id, &mut copies));
-                action.operation = with_kept_parts(&old.operation, new, findings);
-                declined
+            let (mut action, new) = (
+                old.clone(),
+                self.counterpart(at)
+                    .map(|(new, _)| new)
+                    .filter(|new| new.flaw.is_none()),
+            );
+            if let Some(new) = new.filter(|_| {
+                accepted
                     .iter()
-                    .for_each(|part| restore(part, &old.operation, &mut action.operation, &mut app.schemas));
+                    .any(|part| !matches!(part, Part::Level | Part::SignIn))
+            }) {
+                let new = new
+                    .clone()
+                    .map_schemas(|id| app.schemas.copy_from(&self.docs.schemas, id, &mut copies));
+                action.operation = with_kept_parts(&old.operation, new, findings);
+                declined.iter().for_each(|part| {
+                    restore(
+                        part,
+                        &old.operation,
+                        &mut action.operation,
+                        &mut app.schemas,
+                    )
+                });
                 fit_settings(old, &mut action, &app.schemas);
             }
             match new {
@@ -179,7 +233,10 @@ impl Drift<'_> {
                 }
                 _ => {}
             }
-            if let Some(mistake) = (!accepted.is_empty()).then(|| app.check_action(&action).err()).flatten() {
+            if let Some(mistake) = (!accepted.is_empty())
+                .then(|| app.check_action(&action).err())
+                .flatten()
+            {
                 held.push(format!(
                     "{} stays as it was, because with the new docs {}",
                     old.settings.name, mistake.message
@@ -193,8 +250,11 @@ impl Drift<'_> {
                     ..old.clone()
                 };
             }
-            action.operation.security =
-                new.filter(|_| takes_sign_in).unwrap_or(&old.operation).security.clone();
+            action.operation.security = new
+                .filter(|_| takes_sign_in)
+                .unwrap_or(&old.operation)
+                .security
+                .clone();
             app.actions.splice(at..=at, [action]);
         }
         for endpoint in added {
@@ -202,10 +262,15 @@ impl Drift<'_> {
                 .unclaimed()
                 .find(|new| new.endpoint().eq_ignore_ascii_case(endpoint.trim()))
                 .ok_or_else(|| format!("{endpoint:.200} is not among the new endpoints"))?;
-            let new =
-                new.clone().map_schemas(|id| app.schemas.copy_from(&self.docs.schemas, id, &mut copies));
+            let new = new
+                .clone()
+                .map_schemas(|id| app.schemas.copy_from(&self.docs.schemas, id, &mut copies));
             let needed = self.docs.schemes.iter().filter(|scheme| {
-                new.security.iter().flatten().flatten().any(|one| one.scheme == scheme.name)
+                new.security
+                    .iter()
+                    .flatten()
+                    .flatten()
+                    .any(|one| one.scheme == scheme.name)
             });
             app.schemes.extend(
                 needed
@@ -223,8 +288,15 @@ impl Drift<'_> {
             .zip(&app.actions)
             .map(|(old, new)| (old.operation.endpoint(), new.operation.endpoint()))
             .collect();
-        for preview in app.actions.iter_mut().filter_map(|action| action.settings.preview.as_mut()) {
-            moves.get(&preview.endpoint).into_iter().for_each(|moved| preview.endpoint.clone_from(moved));
+        for preview in app
+            .actions
+            .iter_mut()
+            .filter_map(|action| action.settings.preview.as_mut())
+        {
+            moves
+                .get(&preview.endpoint)
+                .into_iter()
+                .for_each(|moved| preview.endpoint.clone_from(moved));
         }
         // Schemas that nothing uses any more are dropped.
         let (all, mut kept) = (std::mem::take(&mut app.schemas), HashMap::new());
@@ -238,7 +310,10 @@ impl Drift<'_> {
 
 fn keeps_answer(findings: &[Finding]) -> bool {
     findings.iter().any(|finding| {
-        matches!(finding.kind, Kind::ResponseRootGone | Kind::ResponseFieldGone) && finding.part.is_none()
+        matches!(
+            finding.kind,
+            Kind::ResponseRootGone | Kind::ResponseFieldGone
+        ) && finding.part.is_none()
     })
 }
 
@@ -247,38 +322,68 @@ fn with_kept_parts(old: &Operation, new: Operation, findings: &[Finding]) -> Ope
     Operation {
         deprecated: old.deprecated && new.deprecated,
         server: old.server.clone(),
-        response: if keeps_answer(findings) { old.response.clone() } else { new.response },
+        response: if keeps_answer(findings) {
+            old.response.clone()
+        } else {
+            new.response
+        },
         ..new
     }
 }
 
 /// Puts a declined part back. Both operations' schemas are in `graph`.
 fn restore(part: &Part, old: &Operation, new: &mut Operation, graph: &mut Schemas) {
-    match (part, part_of_body(part).zip(old.body.as_ref()).zip(new.body.as_mut())) {
+    match (
+        part,
+        part_of_body(part)
+            .zip(old.body.as_ref())
+            .zip(new.body.as_mut()),
+    ) {
         (_, Some(((name, before), after))) => {
             let (was, now) = (graph.combined(before.schema), graph.combined(after.schema));
             let mut properties = now.properties();
             properties.shift_remove(name);
             properties.extend(was.properties().swap_remove_entry(name));
-            let required =
-                now.required().into_iter().filter(|own| *own != name).chain(was.required().swap_take(name));
+            let required = now
+                .required()
+                .into_iter()
+                .filter(|own| *own != name)
+                .chain(was.required().swap_take(name));
             let object = Schema {
                 required: required.map(Into::into).collect(),
                 others: now.others(),
                 ..Schema::of(Types::OBJECT)
             };
-            let properties: Vec<(Box<str>, _)> =
-                properties.into_iter().map(|(name, ids)| (name.into(), ids)).collect();
+            let properties: Vec<(Box<str>, _)> = properties
+                .into_iter()
+                .map(|(name, ids)| (name.into(), ids))
+                .collect();
             let properties = properties
                 .into_iter()
-                .map(|(name, ids)| (name, graph.add(Schema { all_of: ids.into(), ..Schema::default() })))
+                .map(|(name, ids)| {
+                    (
+                        name,
+                        graph.add(Schema {
+                            all_of: ids.into(),
+                            ..Schema::default()
+                        }),
+                    )
+                })
                 .collect();
-            after.schema = graph.add(Schema { properties, ..object });
+            after.schema = graph.add(Schema {
+                properties,
+                ..object
+            });
         }
         (Part::Input(input), _) if input == "body" => new.body.clone_from(&old.body),
         (Part::Input(input), _) => {
             new.parameters.retain(|parameter| key(parameter) != *input);
-            new.parameters.extend(old.parameters.iter().find(|parameter| key(parameter) == *input).cloned());
+            new.parameters.extend(
+                old.parameters
+                    .iter()
+                    .find(|parameter| key(parameter) == *input)
+                    .cloned(),
+            );
         }
         (Part::Answer, _) => new.response.clone_from(&old.response),
         _ => {}
@@ -286,7 +391,11 @@ fn restore(part: &Part, old: &Operation, new: &mut Operation, graph: &mut Schema
 }
 
 fn part_of_body(part: &Part) -> Option<&str> {
-    if let Part::Input(key) = part { key.strip_prefix("body.") } else { None }
+    if let Part::Input(key) = part {
+        key.strip_prefix("body.")
+    } else {
+        None
+    }
 }
 
 /// The same name in another place or spelling, or the same position in a path that has moved.
@@ -300,7 +409,8 @@ fn is_successor((old, before): (&Input, &Operation), (new, after): (&Input, &Ope
         Some((at, template.path_inputs().count()))
     };
     let bare = |input: &Input| words::squash(input.wire.to_lowercase().trim_start_matches("x-"));
-    bare(old) == bare(new) || position(old, before).is_some_and(|own| Some(own) == position(new, after))
+    bare(old) == bare(new)
+        || position(old, before).is_some_and(|own| Some(own) == position(new, after))
 }
 
 /// Keeps the settings true to their meaning under the new inputs.
@@ -311,17 +421,28 @@ fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
     let before = inputs::of(&old.operation, graph);
     for gone in before.iter().filter(|input| !exists(&input.key())) {
         let is_new = |new: &&Input| before.iter().all(|old| old.key() != new.key());
-        let pinned = settings.inputs.get(&gone.key()).and_then(|own| own.pinned.clone());
+        let pinned = settings
+            .inputs
+            .get(&gone.key())
+            .and_then(|own| own.pinned.clone());
         if let Some((pinned, new)) = pinned.zip(
             now.iter()
                 .filter(is_new)
                 .find(|new| is_successor((gone, &old.operation), (new, &action.operation))),
         ) {
-            settings.inputs.entry(new.key()).or_default().pinned.get_or_insert(pinned);
+            settings
+                .inputs
+                .entry(new.key())
+                .or_default()
+                .pinned
+                .get_or_insert(pinned);
             settings.inputs.remove(&gone.key());
         }
     }
-    settings.inputs.iter_mut().for_each(|(key, own)| own.dormant = !exists(key));
+    settings
+        .inputs
+        .iter_mut()
+        .for_each(|(key, own)| own.dormant = !exists(key));
     settings.order.retain(|key, _| exists(key));
     if let Some(paging) = &mut settings.paging {
         paging.unused.retain(exists);
@@ -330,14 +451,20 @@ fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
             settings.paging = crate::paging::detect(&action.operation, &now, graph);
         }
     }
-    if settings.left_out.as_ref().is_some_and(|left_out| !left_out.reason.is_callable()) {
-        settings.left_out = draft::uncallable(&action.operation, graph).or(Some(LeftOut::not_picked()));
+    if settings
+        .left_out
+        .as_ref()
+        .is_some_and(|left_out| !left_out.reason.is_callable())
+    {
+        settings.left_out =
+            draft::uncallable(&action.operation, graph).or(Some(LeftOut::not_picked()));
     }
     // A new input must not take the name that agents know another one by.
     let before = tool::named_inputs(old, graph);
     for (name, input) in tool::named_inputs(action, graph) {
-        if let Some((known, _)) =
-            before.iter().find(|(known, own)| own.key() == input.key() && *known != name)
+        if let Some((known, _)) = before
+            .iter()
+            .find(|(known, own)| own.key() == input.key() && *known != name)
         {
             action.settings.inputs.entry(input.key()).or_default().name = Some(known.clone());
         }

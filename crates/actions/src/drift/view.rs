@@ -20,7 +20,11 @@ pub(super) struct View<'g> {
 
 impl<'g> View<'g> {
     pub fn new(graph: &'g Schemas, alternatives: &Forms) -> Self {
-        let mut open: Vec<_> = alternatives.iter().rev().map(|ids| graph.combine(ids)).collect();
+        let mut open: Vec<_> = alternatives
+            .iter()
+            .rev()
+            .map(|ids| graph.combine(ids))
+            .collect();
         let (mut forms, mut opened) = (Vec::new(), 0);
         while let Some(form) = open.pop() {
             if form.open_choice().is_some() && opened < MAX_FORMS {
@@ -30,11 +34,18 @@ impl<'g> View<'g> {
                 forms.push(form);
             }
         }
-        Self { types: forms.iter().fold(Types::NONE, |types, form| types | form.likely_types()), forms }
+        Self {
+            types: forms
+                .iter()
+                .fold(Types::NONE, |types, form| types | form.likely_types()),
+            forms,
+        }
     }
 
     fn of_type(&self, wanted: Types) -> impl Iterator<Item = &Combined<'g>> + Clone {
-        self.forms.iter().filter(move |form| form.likely_types() & wanted != Types::NONE)
+        self.forms
+            .iter()
+            .filter(move |form| form.likely_types() & wanted != Types::NONE)
     }
 
     pub fn is_nullable(&self) -> bool {
@@ -57,17 +68,23 @@ impl<'g> View<'g> {
     }
 
     pub fn items(&self) -> Forms {
-        let items = self
-            .of_type(Types::ARRAY)
-            .map(|form| form.members().filter_map(|member| member.items).collect::<Vec<_>>());
+        let items = self.of_type(Types::ARRAY).map(|form| {
+            form.members()
+                .filter_map(|member| member.items)
+                .collect::<Vec<_>>()
+        });
         items.collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// What is under the keys of a map.
     pub fn values(&self) -> Forms {
-        let values = self
-            .of_type(Types::OBJECT)
-            .filter_map(|form| if let Others::Allowed(id) = form.others() { Some(vec![id]) } else { None });
+        let values = self.of_type(Types::OBJECT).filter_map(|form| {
+            if let Others::Allowed(id) = form.others() {
+                Some(vec![id])
+            } else {
+                None
+            }
+        });
         values.collect::<IndexSet<_>>().into_iter().collect()
     }
 
@@ -77,7 +94,9 @@ impl<'g> View<'g> {
             Others::Allowed(_) => true,
             others => {
                 (others == Others::Unsaid && !form.has_properties())
-                    || form.rules().any(|rule| matches!(rule, Rule::PatternProperty(..)))
+                    || form
+                        .rules()
+                        .any(|rule| matches!(rule, Rule::PatternProperty(..)))
             }
         })
     }
@@ -87,11 +106,23 @@ impl<'g> View<'g> {
         let lacking = |old: &Combined<'_>| {
             let (had, known) = (old.required(), old.properties());
             let rank = |form: &Combined<'g>| {
-                let shared = form.properties().keys().filter(|name| known.contains_key(*name)).count();
-                let more: Vec<_> = form.required().into_iter().filter(|name| !had.contains(name)).collect();
+                let shared = form
+                    .properties()
+                    .keys()
+                    .filter(|name| known.contains_key(*name))
+                    .count();
+                let more: Vec<_> = form
+                    .required()
+                    .into_iter()
+                    .filter(|name| !had.contains(name))
+                    .collect();
                 (std::cmp::Reverse(shared), more.len(), more)
             };
-            self.of_type(Types::OBJECT).map(rank).min().map(|(.., more)| more).unwrap_or_default()
+            self.of_type(Types::OBJECT)
+                .map(rank)
+                .min()
+                .map(|(.., more)| more)
+                .unwrap_or_default()
         };
         old.of_type(Types::OBJECT).flat_map(lacking).collect()
     }
@@ -107,7 +138,11 @@ impl<'g> View<'g> {
             lists
                 .into_iter()
                 .flatten()
-                .map(|choice| choice.scalar_text().map_or_else(|| Json::to_text(choice), str::to_owned))
+                .map(|choice| {
+                    choice
+                        .scalar_text()
+                        .map_or_else(|| Json::to_text(choice), str::to_owned)
+                })
                 .collect(),
         )
     }
@@ -127,24 +162,43 @@ impl<'g> View<'g> {
                         .rules()
                         .filter(|rule| !before.rules().any(|old| implies(old, rule)))
                         .filter_map(|rule| in_words(rule, types));
-                    rules.chain(format.map(|format| format!("have the format {format}"))).collect::<Vec<_>>()
+                    rules
+                        .chain(format.map(|format| format!("have the format {format}")))
+                        .collect::<Vec<_>>()
                 };
-                tighter.extend(self.of_type(types).map(against).min_by_key(Vec::len).unwrap_or_default());
+                tighter.extend(
+                    self.of_type(types)
+                        .map(against)
+                        .min_by_key(Vec::len)
+                        .unwrap_or_default(),
+                );
             }
         }
-        tighter.into_iter().collect::<IndexSet<_>>().into_iter().collect()
+        tighter
+            .into_iter()
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .collect()
     }
 }
 
 /// Whether every value that keeps `old` keeps `new`.
 fn implies(old: &Rule, new: &Rule) -> bool {
     match (old, new) {
-        (Rule::Minimum { bound, exclusive }, Rule::Minimum { bound: now, exclusive: is_now }) => {
-            (decimal(bound), exclusive) >= (decimal(now), is_now)
-        }
-        (Rule::Maximum { bound, exclusive }, Rule::Maximum { bound: now, exclusive: is_now }) => {
-            (decimal(bound), !exclusive) <= (decimal(now), !is_now)
-        }
+        (
+            Rule::Minimum { bound, exclusive },
+            Rule::Minimum {
+                bound: now,
+                exclusive: is_now,
+            },
+        ) => (decimal(bound), exclusive) >= (decimal(now), is_now),
+        (
+            Rule::Maximum { bound, exclusive },
+            Rule::Maximum {
+                bound: now,
+                exclusive: is_now,
+            },
+        ) => (decimal(bound), !exclusive) <= (decimal(now), !is_now),
         (Rule::MultipleOf(step), Rule::MultipleOf(now)) => decimal(step)
             .zip(decimal(now).filter(|now| !now.is_zero()))
             .is_some_and(|(step, now)| (step % now).is_zero()),
@@ -159,19 +213,32 @@ fn implies(old: &Rule, new: &Rule) -> bool {
 }
 
 fn in_words(rule: &Rule, of: Types) -> Option<String> {
-    let said = |words: &str, value: &dyn Display, unit: &str| Some(format!("{words} {value}{unit}"));
+    let said =
+        |words: &str, value: &dyn Display, unit: &str| Some(format!("{words} {value}{unit}"));
     match (rule, of) {
         (Rule::Minimum { bound, .. } | Rule::Maximum { bound, .. }, _)
             if !crate::tool::is_real_bound(bound) =>
         {
             None
         }
-        (Rule::Minimum { bound, exclusive }, Types::NUMBER) => {
-            said(if *exclusive { "be more than" } else { "be at least" }, bound, "")
-        }
-        (Rule::Maximum { bound, exclusive }, Types::NUMBER) => {
-            said(if *exclusive { "be less than" } else { "be at most" }, bound, "")
-        }
+        (Rule::Minimum { bound, exclusive }, Types::NUMBER) => said(
+            if *exclusive {
+                "be more than"
+            } else {
+                "be at least"
+            },
+            bound,
+            "",
+        ),
+        (Rule::Maximum { bound, exclusive }, Types::NUMBER) => said(
+            if *exclusive {
+                "be less than"
+            } else {
+                "be at most"
+            },
+            bound,
+            "",
+        ),
         (Rule::MultipleOf(step), Types::NUMBER) => said("be a multiple of", step, ""),
         (Rule::MinLength(least), Types::STRING) => said("have at least", least, " characters"),
         (Rule::MaxLength(most), Types::STRING) => said("have at most", most, " characters"),

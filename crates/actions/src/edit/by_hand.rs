@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use footbridge_api::{Body, BodyKind, Operation, Parameter, Place, Schema, SchemaId, Style, Template, Types};
+use footbridge_api::{
+    Body, BodyKind, Operation, Parameter, Place, Schema, SchemaId, Style, Template, Types,
+};
 
 use crate::App;
 
@@ -21,18 +23,29 @@ impl FromStr for HandInput {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (head, description) = text.split_once('=').unwrap_or((text, ""));
-        let (head, required) =
-            head.trim().strip_suffix('!').map_or((head.trim(), false), |head| (head, true));
+        let (head, required) = head
+            .trim()
+            .strip_suffix('!')
+            .map_or((head.trim(), false), |head| (head, true));
         let (name, type_name) = head.rsplit_once(':').unwrap_or((head, "string"));
         let types = Types::named(type_name).ok_or_else(|| {
             format!(
                 "{type_name:?} is not a type. The types are: string, integer, number, boolean, array, object"
             )
         })?;
-        let places = [Place::Path, Place::Query, Place::Header, Place::Cookie, Place::Body];
-        let placed = places
-            .into_iter()
-            .find_map(|place| Some((Some(place), name.strip_prefix(place.as_str())?.strip_prefix('.')?)));
+        let places = [
+            Place::Path,
+            Place::Query,
+            Place::Header,
+            Place::Cookie,
+            Place::Body,
+        ];
+        let placed = places.into_iter().find_map(|place| {
+            Some((
+                Some(place),
+                name.strip_prefix(place.as_str())?.strip_prefix('.')?,
+            ))
+        });
         match placed.unwrap_or((None, name)) {
             (_, "") => Err("an input needs a name".into()),
             (place, name) => Ok(Self {
@@ -49,14 +62,20 @@ impl FromStr for HandInput {
 impl App {
     /// `endpoint` is such as `GET /notes/{id}`. Gives the name that the rules chose.
     pub fn add_by_hand(&mut self, endpoint: &str, inputs: &[HandInput]) -> Result<String, String> {
-        let parts =
-            endpoint.trim().split_once(' ').map(|(method, path)| (method.to_ascii_uppercase(), path.trim()));
+        let parts = endpoint
+            .trim()
+            .split_once(' ')
+            .map(|(method, path)| (method.to_ascii_uppercase(), path.trim()));
         let (method, path) = parts
             .filter(|(_, path)| path.starts_with('/'))
             .ok_or("give a method and a path under the API's address, as in GET /notes/{id}")?;
         let template = Template::parse(path);
-        let mut operation =
-            Operation { method, path: path.to_owned(), by_hand: true, ..Operation::default() };
+        let mut operation = Operation {
+            method,
+            path: path.to_owned(),
+            by_hand: true,
+            ..Operation::default()
+        };
         let usual = if matches!(operation.method.as_str(), "POST" | "PUT" | "PATCH") {
             Place::Body
         } else {
@@ -69,11 +88,20 @@ impl App {
             .filter_map(|part| part.input());
         let placeholders: Vec<_> = template.path_inputs().chain(in_query).collect();
         let place_of = |input: &HandInput| {
-            input.place.unwrap_or(if placeholders.contains(&&*input.name) { Place::Path } else { usual })
+            input
+                .place
+                .unwrap_or(if placeholders.contains(&&*input.name) {
+                    Place::Path
+                } else {
+                    usual
+                })
         };
         let mut inputs = inputs.to_vec();
         for name in &placeholders {
-            if !inputs.iter().any(|input| input.name == *name && place_of(input) == Place::Path) {
+            if !inputs
+                .iter()
+                .any(|input| input.name == *name && place_of(input) == Place::Path)
+            {
                 inputs.push(HandInput {
                     place: Some(Place::Path),
                     name: (*name).to_owned(),
@@ -86,15 +114,27 @@ impl App {
         let (mut properties, mut required_fields, mut seen) =
             (Vec::new(), Vec::new(), std::collections::HashSet::new());
         for input in inputs {
-            let (place, HandInput { name, types, required, description, .. }) = (place_of(&input), input);
+            let (
+                place,
+                HandInput {
+                    name,
+                    types,
+                    required,
+                    description,
+                    ..
+                },
+            ) = (place_of(&input), input);
             if !seen.insert((place, name.clone())) {
                 return Err(format!("the input {name} is given twice"));
             } else if place == Place::Path && !placeholders.contains(&&*name) {
                 return Err(format!("the path has no {{{name}}}"));
             }
             let items = (types == Types::ARRAY).then_some(SchemaId::ANY);
-            let schema =
-                self.schemas.add(Schema { description: description.into(), items, ..Schema::of(types) });
+            let schema = self.schemas.add(Schema {
+                description: description.into(),
+                items,
+                ..Schema::of(types)
+            });
             if place == Place::Body {
                 required_fields.extend(required.then(|| name.as_str().into()));
                 properties.push((name.into(), schema));
@@ -129,8 +169,14 @@ impl App {
 
     pub fn remove_action(&mut self, name: &str) -> Result<(), String> {
         let at = self.position(name)?;
-        if self.actions.get(at).is_some_and(|action| !action.operation.by_hand) {
-            return Err(format!("{name} comes from the source, so it can be switched off but not removed"));
+        if self
+            .actions
+            .get(at)
+            .is_some_and(|action| !action.operation.by_hand)
+        {
+            return Err(format!(
+                "{name} comes from the source, so it can be switched off but not removed"
+            ));
         }
         self.actions.remove(at);
         Ok(())

@@ -11,7 +11,11 @@ use crate::{Action, App, Compiled, FieldNode, Settings, secrets, words};
 pub(super) fn fields_in<'e>(entry: &'e str, stored: &[String]) -> Vec<&'e str> {
     let fields: Vec<_> = fields::split_list(entry).collect();
     // An empty entry is kept, so that the check of the draft refuses it with its reason.
-    if fields.is_empty() || has_field(stored, entry) { vec![entry] } else { fields }
+    if fields.is_empty() || has_field(stored, entry) {
+        vec![entry]
+    } else {
+        fields
+    }
 }
 
 /// Takes a path out of a list, with or without its anchor.
@@ -22,7 +26,13 @@ fn forget(fields: &mut Vec<String>, field: &str) {
 impl ActionEdit {
     /// The entries that these edits hide.
     pub fn hidden_by(edits: &[Self]) -> Vec<String> {
-        let entry = |edit: &Self| if let Self::Hide(entry) = edit { Some(entry.clone()) } else { None };
+        let entry = |edit: &Self| {
+            if let Self::Hide(entry) = edit {
+                Some(entry.clone())
+            } else {
+                None
+            }
+        };
         edits.iter().filter_map(entry).collect()
     }
 }
@@ -47,7 +57,11 @@ impl Settings {
             set_member(&mut self.hidden, field, false);
             set_member(&mut self.hidden, &anchored, false);
             set_member(&mut self.unhidden, field, is_hidden_everywhere);
-            set_member(&mut self.shown, field, !was_hidden || secrets::is_secret(field));
+            set_member(
+                &mut self.shown,
+                field,
+                !was_hidden || secrets::is_secret(field),
+            );
         }
     }
 }
@@ -74,12 +88,18 @@ impl App {
     /// field anew undoes the actions' exceptions to it. Gives the fields that are new.
     pub fn hide_only(&mut self, entries: &[String]) -> Result<Vec<String>, String> {
         let before = self.settings.hidden.clone();
-        let after: Vec<_> =
-            entries.iter().flat_map(|entry| fields::split_list(entry)).map(str::to_owned).collect();
+        let after: Vec<_> = entries
+            .iter()
+            .flat_map(|entry| fields::split_list(entry))
+            .map(str::to_owned)
+            .collect();
         for field in before.iter().filter(|field| !has_field(&after, field)) {
             self.hide_everywhere(field, false)?;
         }
-        let added: Vec<_> = after.into_iter().filter(|field| !has_field(&before, field)).collect();
+        let added: Vec<_> = after
+            .into_iter()
+            .filter(|field| !has_field(&before, field))
+            .collect();
         for field in &added {
             self.hide_everywhere(field, true)?;
         }
@@ -94,16 +114,23 @@ impl App {
         }
         let own = action.and_then(|name| self.actions.get(self.position(name).ok()?));
         let known = self.field_names(own.map_or(&self.actions, std::slice::from_ref));
-        let place = own.map_or("any answer".into(), |own| format!("the answer of {}", own.settings.name));
+        let place = own.map_or("any answer".into(), |own| {
+            format!("the answer of {}", own.settings.name)
+        });
         let mut sentences = Vec::new();
         for field in entries.iter().flat_map(|entry| fields::split_list(entry)) {
             let set = FieldSet::new([&field.to_owned()]);
             let is_known = |step: &str| known.iter().any(|name| name.eq_ignore_ascii_case(step));
-            if set.paths().all(|path| is_known(path) || path.split('.').all(is_known)) {
+            if set
+                .paths()
+                .all(|path| is_known(path) || path.split('.').all(is_known))
+            {
                 continue;
             }
             let meant = words::nearest(fields::last_step(field), known.iter().copied());
-            let advice = meant.map_or("Check its spelling.".into(), |meant| format!("Did you mean {meant}?"));
+            let advice = meant.map_or("Check its spelling.".into(), |meant| {
+                format!("Did you mean {meant}?")
+            });
             sentences.push(format!(
                 "The docs list no field {field:.80} in {place}, so it may hide nothing. {advice}"
             ));
@@ -113,7 +140,9 @@ impl App {
 
     /// The names of the fields in these actions' answers, at any depth.
     fn field_names(&self, actions: &[Action]) -> FxHashSet<&str> {
-        let answers = actions.iter().filter_map(|action| action.operation.response.as_ref()?.schema);
+        let answers = actions
+            .iter()
+            .filter_map(|action| action.operation.response.as_ref()?.schema);
         let mut waiting: Vec<_> = answers.map(|id| self.schemas.combined(id)).collect();
         let mut seen = FxHashSet::default();
         let mut names = FxHashSet::default();
@@ -139,10 +168,17 @@ impl Compiled {
         let tree = self.field_outline();
         let nodes = FieldNode::flattened(&tree);
         let anchored = |node: &FieldNode| format!("{ANCHOR}{}", node.path);
-        let entries: Vec<_> = self.app.hidden_in(&self.action().settings).cloned().collect();
+        let entries: Vec<_> = self
+            .app
+            .hidden_in(&self.action().settings)
+            .cloned()
+            .collect();
         let mut edits = Vec::new();
         let mut undone = Vec::new();
-        for node in nodes.iter().filter(|node| node.is_hidden && !ticked.contains(&node.path)) {
+        for node in nodes
+            .iter()
+            .filter(|node| node.is_hidden && !ticked.contains(&node.path))
+        {
             if has_field(&entries, &node.path) {
                 undone.push(node.path.clone());
                 edits.push(ActionEdit::Show(node.path.clone()));

@@ -25,7 +25,10 @@ fn ensure(holds: bool, at: &[&str], message: impl FnOnce() -> String) -> Result<
     if holds {
         Ok(())
     } else {
-        Err(Mistake { at: at.iter().map(|step| (*step).to_owned()).collect(), message: message() })
+        Err(Mistake {
+            at: at.iter().map(|step| (*step).to_owned()).collect(),
+            message: message(),
+        })
     }
 }
 
@@ -48,54 +51,90 @@ fn is_server(text: &str) -> bool {
 impl App {
     pub fn mistake(&self) -> Option<Mistake> {
         let mut names = FxHashSet::default();
-        let repeated = self.actions.iter().position(|action| !names.insert(&action.settings.name));
+        let repeated = self
+            .actions
+            .iter()
+            .position(|action| !names.insert(&action.settings.name));
         let in_action = |(at, action): (usize, &Action)| {
             let name = &action.settings.name;
-            let checked = ensure(repeated != Some(at), &["name"], || "another action has that name".into());
+            let checked = ensure(repeated != Some(at), &["name"], || {
+                "another action has that name".into()
+            });
             let mistake = checked.and_then(|()| self.check_action(action)).err()?;
             Some(Mistake {
                 at: [vec!["actions".into(), at.to_string()], mistake.at].concat(),
                 message: format!("{name:.80}: {}", mistake.message),
             })
         };
-        self.check_settings().err().or_else(|| self.actions.par_iter().enumerate().find_map_first(in_action))
+        self.check_settings().err().or_else(|| {
+            self.actions
+                .par_iter()
+                .enumerate()
+                .find_map_first(in_action)
+        })
     }
 
     fn check_settings(&self) -> Result<(), Mistake> {
-        let AppSettings { name, description, notes, base_url, hosts, auth, timeout_seconds, .. } =
-            &self.settings;
-        ensure((1..=100).contains(&name.trim().chars().count()), &["name"], || {
-            "the app's name must have 1 to 100 characters".into()
-        })?;
+        let AppSettings {
+            name,
+            description,
+            notes,
+            base_url,
+            hosts,
+            auth,
+            timeout_seconds,
+            ..
+        } = &self.settings;
+        ensure(
+            (1..=100).contains(&name.trim().chars().count()),
+            &["name"],
+            || "the app's name must have 1 to 100 characters".into(),
+        )?;
         for (key, text) in [("description", description), ("notes", notes)] {
             ensure(text.len() <= MAX_TEXT, &[key], || {
                 format!("the {key} may take at most {MAX_TEXT} bytes")
             })?;
         }
-        ensure(base_url.as_deref().is_none_or(is_server), &["base_url"], || {
-            "the address must be like https://api.example.com/v1: in lower case, with no name, query or final slash".into()
-        })?;
+        ensure(
+            base_url.as_deref().is_none_or(is_server),
+            &["base_url"],
+            || {
+                "the address must be like https://api.example.com/v1: in lower case, with no name, query or final slash".into()
+            },
+        )?;
         let is_origin = |host: &String| is_address(host) && host.matches('/').count() == 2;
         ensure(hosts.iter().all(is_origin), &["hosts"], || {
             "each host must be an origin, like https://files.example.com".into()
         })?;
-        ensure(AppSettings::TIMEOUT_SECONDS.contains(timeout_seconds), &["timeout_seconds"], || {
-            "the timeout must be from 1 to 120 seconds".into()
-        })?;
         ensure(
-            self.settings.examples.len() <= 20 && self.settings.examples.iter().all(|text| text.len() <= 500),
+            AppSettings::TIMEOUT_SECONDS.contains(timeout_seconds),
+            &["timeout_seconds"],
+            || "the timeout must be from 1 to 120 seconds".into(),
+        )?;
+        ensure(
+            self.settings.examples.len() <= 20
+                && self.settings.examples.iter().all(|text| text.len() <= 500),
             &["examples"],
             || "there may be 20 example requests of 500 bytes".into(),
         )?;
         if let Some(oauth) = &self.settings.oauth {
             let is_url = |url: &String| {
-                Url::parse(url)
-                    .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none())
+                Url::parse(url).is_ok_and(|url| {
+                    matches!(url.scheme(), "http" | "https") && url.password().is_none()
+                })
             };
-            ensure(oauth.authorization_url.iter().chain([&oauth.token_url]).all(is_url), &["oauth"], || {
-                "OAuth's addresses must start with https://".into()
+            ensure(
+                oauth
+                    .authorization_url
+                    .iter()
+                    .chain([&oauth.token_url])
+                    .all(is_url),
+                &["oauth"],
+                || "OAuth's addresses must start with https://".into(),
+            )?;
+            ensure(!oauth.client_id.trim().is_empty(), &["oauth"], || {
+                "OAuth needs a client id".into()
             })?;
-            ensure(!oauth.client_id.trim().is_empty(), &["oauth"], || "OAuth needs a client id".into())?;
             ensure(
                 oauth.authorization_url.is_some()
                     || self.settings.credentials == crate::CredentialMode::Shared,
@@ -108,32 +147,66 @@ impl App {
     }
 
     pub(crate) fn check_action(&self, action: &Action) -> Result<(), Mistake> {
-        let Action { operation, settings } = action;
-        ensure(!BUILT_IN_TOOLS.contains(&&*settings.name), &["name"], || {
-            "that is the name of a built-in tool".into()
-        })?;
-        ensure(draft::is_valid_action_name(&settings.name), &["name"], || {
-            "a name has 1 to 40 lower-case letters, digits and _, and starts with a letter".into()
-        })?;
-        ensure(!settings.description.trim().is_empty(), &["description"], || {
-            "the description cannot be empty".into()
-        })?;
-        ensure_no(operation.flaw.is_none().then(|| operation.problem()).flatten(), &["operation"])?;
-        ensure(operation.server.as_deref().is_none_or(is_server), &["operation", "server"], || {
-            "its server is not a valid address".into()
-        })?;
-        let obstacle = settings.is_on().then(|| draft::uncallable(operation, &self.schemas)).flatten();
+        let Action {
+            operation,
+            settings,
+        } = action;
+        ensure(
+            !BUILT_IN_TOOLS.contains(&&*settings.name),
+            &["name"],
+            || "that is the name of a built-in tool".into(),
+        )?;
+        ensure(
+            draft::is_valid_action_name(&settings.name),
+            &["name"],
+            || {
+                "a name has 1 to 40 lower-case letters, digits and _, and starts with a letter"
+                    .into()
+            },
+        )?;
+        ensure(
+            !settings.description.trim().is_empty(),
+            &["description"],
+            || "the description cannot be empty".into(),
+        )?;
         ensure_no(
-            obstacle.map(|why| format!("it cannot be switched on. {}", why.detail.trim_end_matches('.'))),
+            operation
+                .flaw
+                .is_none()
+                .then(|| operation.problem())
+                .flatten(),
+            &["operation"],
+        )?;
+        ensure(
+            operation.server.as_deref().is_none_or(is_server),
+            &["operation", "server"],
+            || "its server is not a valid address".into(),
+        )?;
+        let obstacle = settings
+            .is_on()
+            .then(|| draft::uncallable(operation, &self.schemas))
+            .flatten();
+        ensure_no(
+            obstacle.map(|why| {
+                format!(
+                    "it cannot be switched on. {}",
+                    why.detail.trim_end_matches('.')
+                )
+            }),
             &["on"],
         )?;
-        for (key, fields) in
-            [("hidden", &settings.hidden), ("shown", &settings.shown), ("untrusted", &settings.untrusted)]
-        {
+        for (key, fields) in [
+            ("hidden", &settings.hidden),
+            ("shown", &settings.shown),
+            ("untrusted", &settings.untrusted),
+        ] {
             check_fields(fields, key)?;
         }
         ensure_no(
-            settings.preview.as_ref().and_then(|preview| self.preview_problem(action, preview)),
+            settings
+                .preview
+                .as_ref()
+                .and_then(|preview| self.preview_problem(action, preview)),
             &["preview"],
         )?;
         if settings.inputs.is_empty() && settings.paging.is_none() && settings.order.is_empty() {
@@ -148,7 +221,10 @@ impl App {
         unnamed.settings.inputs.clear();
         let named = tool::named_inputs(&unnamed, &self.schemas);
         let input = |key: &str, at: &[&str]| {
-            let found = named.iter().map(|(_, input)| input).find(|input| input.key() == key);
+            let found = named
+                .iter()
+                .map(|(_, input)| input)
+                .find(|input| input.key() == key);
             let keys = || crate::check::listed(named.iter().map(|(_, input)| input.key()));
             found.ok_or_else(|| Mistake {
                 at: at.iter().map(|step| (*step).to_owned()).collect(),
@@ -157,25 +233,47 @@ impl App {
         };
         let mut taken = built_in_arguments(settings.level);
         let keeps_name = |input: &Input| {
-            settings.inputs.get(&input.key()).is_none_or(|own| own.name.is_none() && own.pinned.is_none())
+            settings
+                .inputs
+                .get(&input.key())
+                .is_none_or(|own| own.name.is_none() && own.pinned.is_none())
         };
-        taken.extend(named.iter().filter(|(_, input)| keeps_name(input)).map(|(name, _)| name.clone()));
-        for (key, InputSettings { name, description, pinned, spans, .. }) in
-            settings.inputs.iter().filter(|(_, own)| !own.dormant)
+        taken.extend(
+            named
+                .iter()
+                .filter(|(_, input)| keeps_name(input))
+                .map(|(name, _)| name.clone()),
+        );
+        for (
+            key,
+            InputSettings {
+                name,
+                description,
+                pinned,
+                spans,
+                ..
+            },
+        ) in settings.inputs.iter().filter(|(_, own)| !own.dormant)
         {
-            let (input, at) = (input(key, &["inputs", key])?, |field| ["inputs", key, field]);
+            let (input, at) = (input(key, &["inputs", key])?, |field| {
+                ["inputs", key, field]
+            });
             if let Some(name) = name {
                 ensure(tool::is_valid_argument_name(name), &at("name"), || {
                     "an input's name has 1 to 64 letters, digits, _, . and -".into()
                 })?;
                 // Under its own name on the wire, an input may keep a newer one from taking that name.
-                ensure(taken.insert(name.clone()) || *name == input.wire, &at("name"), || {
-                    format!("another input is called {name}")
-                })?;
+                ensure(
+                    taken.insert(name.clone()) || *name == input.wire,
+                    &at("name"),
+                    || format!("another input is called {name}"),
+                )?;
             }
-            ensure(description.as_ref().is_none_or(|text| text.len() <= 2_000), &at("description"), || {
-                "an input's description may take at most 2000 bytes".into()
-            })?;
+            ensure(
+                description.as_ref().is_none_or(|text| text.len() <= 2_000),
+                &at("description"),
+                || "an input's description may take at most 2000 bytes".into(),
+            )?;
             ensure(!spans || input.place == Place::Path, &at("spans"), || {
                 format!("{key} is not in the path, so it cannot span segments")
             })?;
@@ -188,19 +286,34 @@ impl App {
                 ensure_no(self.misfit(input, value), &at("pinned"))?;
             }
         }
-        ensure(settings.inputs.values().filter(|own| own.spans).count() <= 1, &["inputs"], || {
-            "only one input can span segments".into()
-        })?;
+        ensure(
+            settings.inputs.values().filter(|own| own.spans).count() <= 1,
+            &["inputs"],
+            || "only one input can span segments".into(),
+        )?;
         for (key, value) in &settings.order {
-            ensure_no(self.misfit(input(key, &["order", key])?, value), &["order", key])?;
+            ensure_no(
+                self.misfit(input(key, &["order", key])?, value),
+                &["order", key],
+            )?;
         }
-        let Some(paging) = &settings.paging else { return Ok(()) };
-        ensure(settings.level == Level::Read, &["paging"], || "only a read can have paging".into())?;
-        ensure(paging.input.is_some() != (paging.kind == PagingKind::Link), &["paging"], || {
-            "paging by link takes no input, and any other kind needs one".into()
+        let Some(paging) = &settings.paging else {
+            return Ok(());
+        };
+        ensure(settings.level == Level::Read, &["paging"], || {
+            "only a read can have paging".into()
         })?;
-        let pinned =
-            paging.input.iter().find(|key| settings.inputs.get(*key).is_some_and(|own| own.pinned.is_some()));
+        ensure(
+            paging.input.is_some() != (paging.kind == PagingKind::Link),
+            &["paging"],
+            || "paging by link takes no input, and any other kind needs one".into(),
+        )?;
+        let pinned = paging.input.iter().find(|key| {
+            settings
+                .inputs
+                .get(*key)
+                .is_some_and(|own| own.pinned.is_some())
+        });
         ensure_no(
             pinned.map(|key| format!("{key} says which page to get, so it cannot be pinned")),
             &["paging"],
@@ -219,7 +332,8 @@ impl App {
             .run(&mut checked, &input.schema(&self.schemas))
             .into_iter()
             .next();
-        let is_lost = input.place == Place::Path && matches!(value.scalar_text(), Some("" | "." | ".."));
+        let is_lost =
+            input.place == Place::Path && matches!(value.scalar_text(), Some("" | "." | ".."));
         let why = match problem {
             Some(problem) => problem.sentence().replacen("the input", "it", 1),
             None if is_lost || (value.is_null() && input.place != Place::Body) => {
@@ -234,7 +348,8 @@ impl App {
 
 fn check_fields(fields: &[String], key: &'static str) -> Result<(), Mistake> {
     let is_field = |field: &String| {
-        field.split('.').all(|step| step.trim() != "*") && field.contains(|letter| !" .".contains(letter))
+        field.split('.').all(|step| step.trim() != "*")
+            && field.contains(|letter| !" .".contains(letter))
     };
     ensure(fields.iter().all(is_field), &[key], || {
         "a field is a name, or names with dots between, such as author.email".into()

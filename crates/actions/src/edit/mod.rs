@@ -11,7 +11,9 @@ pub use by_hand::HandInput;
 pub use mistakes::Mistake;
 
 use crate::inputs::{self, Input};
-use crate::{Action, App, InputSettings, LeftOut, Level, Paging, Settings, check, draft, tool, words};
+use crate::{
+    Action, App, InputSettings, LeftOut, Level, Paging, Settings, check, draft, tool, words,
+};
 
 /// One edit to one action.
 #[derive(Debug, Clone)]
@@ -48,7 +50,11 @@ pub enum Switch {
 
 impl Settings {
     pub fn switch(&mut self, is_on: bool) {
-        self.left_out = if is_on { None } else { self.left_out.take().or_else(|| Some(LeftOut::by_owner())) };
+        self.left_out = if is_on {
+            None
+        } else {
+            self.left_out.take().or_else(|| Some(LeftOut::by_owner()))
+        };
     }
 
     /// Only a read has page tokens; any other action takes the API's own inputs.
@@ -73,10 +79,14 @@ fn set_member(fields: &mut Vec<String>, field: &str, is_member: bool) {
 impl App {
     pub fn switch(&mut self, switch: Switch) {
         for Action { settings, .. } in &mut self.actions {
-            let is_callable = settings.left_out.as_ref().is_none_or(|left_out| left_out.reason.is_callable());
+            let is_callable = settings
+                .left_out
+                .as_ref()
+                .is_none_or(|left_out| left_out.reason.is_callable());
             settings.switch(
                 is_callable
-                    && (switch == Switch::All || (switch == Switch::Reads && settings.level == Level::Read)),
+                    && (switch == Switch::All
+                        || (switch == Switch::Reads && settings.level == Level::Read)),
             );
         }
     }
@@ -88,10 +98,17 @@ impl App {
             .iter()
             .position(|action| action.settings.name == name || action.operation.endpoint() == name);
         found.ok_or_else(|| {
-            let meant = words::nearest(name, self.actions.iter().map(|action| action.settings.name.as_str()));
+            let meant = words::nearest(
+                name,
+                self.actions
+                    .iter()
+                    .map(|action| action.settings.name.as_str()),
+            );
             format!(
                 "there is no action {name:.80}{}",
-                meant.map(|meant| format!(". Did you mean {meant}?")).unwrap_or_default()
+                meant
+                    .map(|meant| format!(". Did you mean {meant}?"))
+                    .unwrap_or_default()
             )
         })
     }
@@ -99,26 +116,38 @@ impl App {
     /// All the edits know an input by the name that it had before them.
     pub fn edit_action(&mut self, name: &str, edits: &[ActionEdit]) -> Result<(), String> {
         let at = self.position(name)?;
-        let Some(mut action) = self.actions.get(at).cloned() else { return Ok(()) };
+        let Some(mut action) = self.actions.get(at).cloned() else {
+            return Ok(());
+        };
         let named = tool::named_inputs(&action, &self.schemas);
         for edit in edits {
-            self.apply(&mut action, edit, &named).map_err(|problem| format!("{name}: {problem}"))?;
+            self.apply(&mut action, edit, &named)
+                .map_err(|problem| format!("{name}: {problem}"))?;
         }
-        action.settings.inputs.retain(|_, own| *own != InputSettings::default());
+        action
+            .settings
+            .inputs
+            .retain(|_, own| *own != InputSettings::default());
         self.actions.splice(at..=at, [action]);
         Ok(())
     }
 
     fn apply(
         &self,
-        Action { operation, settings }: &mut Action,
+        Action {
+            operation,
+            settings,
+        }: &mut Action,
         edit: &ActionEdit,
         named: &[(String, Input)],
     ) -> Result<(), String> {
         let input = |name: &str| find_input(named, name);
         let value = |input: &Input, text: &str| self.value_of(input, text);
         let text = |text: &Option<String>| {
-            text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
+            text.as_deref()
+                .map(str::trim)
+                .filter(|text| !text.is_empty())
+                .map(str::to_owned)
         };
         match edit {
             ActionEdit::Switch(is_on) => settings.switch(*is_on),
@@ -136,7 +165,11 @@ impl App {
                 settings.inputs.entry(input(name)?.key()).or_default().name = text(new)
             }
             ActionEdit::DescribeInput(name, new) => {
-                settings.inputs.entry(input(name)?.key()).or_default().description = text(new)
+                settings
+                    .inputs
+                    .entry(input(name)?.key())
+                    .or_default()
+                    .description = text(new)
             }
             ActionEdit::Span(name, spans) => {
                 settings.inputs.entry(input(name)?.key()).or_default().spans = *spans
@@ -159,8 +192,12 @@ impl App {
             ActionEdit::Preview(None) => settings.preview = None,
             ActionEdit::Preview(Some((name, fields))) => {
                 let read = self.actions.get(self.position(name)?);
-                let is_new =
-                    |field: &&String| settings.preview.as_ref().is_none_or(|old| !old.fields.contains(field));
+                let is_new = |field: &&String| {
+                    settings
+                        .preview
+                        .as_ref()
+                        .is_none_or(|old| !old.fields.contains(field))
+                };
                 fields
                     .iter()
                     .filter(is_new)
@@ -183,26 +220,41 @@ impl App {
 
     /// Typed text is JSON only for an input that takes no text.
     fn value_of(&self, input: &Input, text: &str) -> Json<'static> {
-        let takes_text = input.schema(&self.schemas).likely_types().has(Types::STRING);
-        Json::parse(text).ok().filter(|_| !takes_text).unwrap_or(Json::string(text)).to_static()
+        let takes_text = input
+            .schema(&self.schemas)
+            .likely_types()
+            .has(Types::STRING);
+        Json::parse(text)
+            .ok()
+            .filter(|_| !takes_text)
+            .unwrap_or(Json::string(text))
+            .to_static()
     }
 
     /// Adds an operation as an action that is on, and gives its name.
     pub fn add_action(&mut self, operation: Operation) -> String {
         let mut settings = draft::settings_within(self, &operation);
-        settings.left_out.take_if(|left_out| left_out.reason.is_callable());
+        settings
+            .left_out
+            .take_if(|left_out| left_out.reason.is_callable());
         let name = settings.name.clone();
-        self.actions.push(Action { operation, settings });
+        self.actions.push(Action {
+            operation,
+            settings,
+        });
         name
     }
 }
 
 fn find_input<'i>(named: &'i [(String, Input)], name: &str) -> Result<&'i Input, String> {
-    let found = named.iter().find(|(own, input)| own == name || input.key() == name);
-    found.or(named.iter().find(|(_, input)| input.wire == name)).map(|(_, input)| input).ok_or_else(|| {
-        match check::listed(named.iter().map(|(own, _)| own)) {
+    let found = named
+        .iter()
+        .find(|(own, input)| own == name || input.key() == name);
+    found
+        .or(named.iter().find(|(_, input)| input.wire == name))
+        .map(|(_, input)| input)
+        .ok_or_else(|| match check::listed(named.iter().map(|(own, _)| own)) {
             names if names.is_empty() => format!("it has no input {name:.80}, nor any other"),
             names => format!("it has no input {name:.80}. Its inputs are: {names}"),
-        }
-    })
+        })
 }

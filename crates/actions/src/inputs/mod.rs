@@ -2,7 +2,9 @@
 
 mod shared;
 
-use footbridge_api::{Body, BodyKind, Combined, Operation, Others, Place, SchemaId, Schemas, Types};
+use footbridge_api::{
+    Body, BodyKind, Combined, Operation, Others, Place, SchemaId, Schemas, Types,
+};
 use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use shared::{Inputs, SharedBodies};
@@ -22,7 +24,11 @@ pub struct Input {
 impl Input {
     /// What settings know the input by, whatever it is called for agents.
     pub fn key(&self) -> String {
-        if self.is_whole_body() { "body".into() } else { format!("{}.{}", self.place.as_str(), self.wire) }
+        if self.is_whole_body() {
+            "body".into()
+        } else {
+            format!("{}.{}", self.place.as_str(), self.wire)
+        }
     }
 
     pub fn is_whole_body(&self) -> bool {
@@ -36,15 +42,23 @@ impl Input {
     pub fn description<'a>(&self, operation: &'a Operation, graph: &'a Schemas) -> &'a str {
         let own = match self.parameter.and_then(|at| operation.parameters.get(at)) {
             Some(parameter) => parameter.description.as_str(),
-            None => {
-                operation.body.as_ref().filter(|_| self.is_whole_body()).map_or("", |body| &body.description)
-            }
+            None => operation
+                .body
+                .as_ref()
+                .filter(|_| self.is_whole_body())
+                .map_or("", |body| &body.description),
         };
-        if own.is_empty() { self.schema(graph).description() } else { own }
+        if own.is_empty() {
+            self.schema(graph).description()
+        } else {
+            own
+        }
     }
 
     pub fn is_deprecated(&self, operation: &Operation, graph: &Schemas) -> bool {
-        self.parameter.and_then(|at| operation.parameters.get(at)).is_some_and(|one| one.deprecated)
+        self.parameter
+            .and_then(|at| operation.parameters.get(at))
+            .is_some_and(|one| one.deprecated)
             || self.schema(graph).is_deprecated()
     }
 }
@@ -66,21 +80,31 @@ fn flat_body<'a>(operation: &'a Operation, graph: &'a Schemas) -> Option<(&'a Bo
 
 /// The parameters, and a body that is given whole.
 fn besides_fields(operation: &Operation, graph: &Schemas) -> Vec<Input> {
-    let parameters = operation.parameters.iter().enumerate().map(|(at, parameter)| Input {
-        place: parameter.place,
-        wire: parameter.name.clone(),
-        schemas: vec![parameter.schema],
-        required: parameter.required,
-        parameter: Some(at),
-    });
+    let parameters = operation
+        .parameters
+        .iter()
+        .enumerate()
+        .map(|(at, parameter)| Input {
+            place: parameter.place,
+            wire: parameter.name.clone(),
+            schemas: vec![parameter.schema],
+            required: parameter.required,
+            parameter: Some(at),
+        });
     let mut inputs: Vec<_> = parameters.collect();
     inputs.sort_by_key(|input| input.place);
-    let Some(body) = &operation.body else { return inputs };
+    let Some(body) = &operation.body else {
+        return inputs;
+    };
     let schema = graph.combined(body.schema);
     if body.kind != BodyKind::File && !is_flat(body, &schema) {
         // A text body is given as its text, whatever structure the docs say that text has.
         let is_described = body.kind != BodyKind::Text || schema.likely_types() == Types::STRING;
-        let id = if is_described { body.schema } else { SchemaId::TEXT };
+        let id = if is_described {
+            body.schema
+        } else {
+            SchemaId::TEXT
+        };
         inputs.push(in_body("", vec![id], body.required == Some(true)));
     }
     inputs
@@ -93,9 +117,14 @@ fn fields(body: &Body, records: &[SchemaId], graph: &Schemas) -> Vec<Input> {
     for (name, id) in records.clone().flat_map(|record| &record.properties) {
         properties.entry(name).or_default().push(*id);
     }
-    let required: IndexSet<&str> = records.flat_map(|record| &record.required).map(|name| &**name).collect();
+    let required: IndexSet<&str> = records
+        .flat_map(|record| &record.required)
+        .map(|name| &**name)
+        .collect();
     for name in &required {
-        properties.entry(name).or_insert_with(|| vec![SchemaId::ANY]);
+        properties
+            .entry(name)
+            .or_insert_with(|| vec![SchemaId::ANY]);
     }
     let is_due = body.required != Some(false);
     let mut inputs = Vec::new();
@@ -109,12 +138,20 @@ fn fields(body: &Body, records: &[SchemaId], graph: &Schemas) -> Vec<Input> {
 }
 
 fn in_body(wire: &str, schemas: Vec<SchemaId>, required: bool) -> Input {
-    Input { place: Place::Body, wire: wire.to_owned(), schemas, required, parameter: None }
+    Input {
+        place: Place::Body,
+        wire: wire.to_owned(),
+        schemas,
+        required,
+        parameter: None,
+    }
 }
 
 /// Whether the body's properties are arguments of their own.
 pub fn is_flat(body: &Body, schema: &Combined<'_>) -> bool {
-    if matches!(body.kind, BodyKind::Text | BodyKind::File) || !schema.likely_types().has(Types::OBJECT) {
+    if matches!(body.kind, BodyKind::Text | BodyKind::File)
+        || !schema.likely_types().has(Types::OBJECT)
+    {
         return false;
     }
     if !schema.has_properties() {
@@ -123,7 +160,9 @@ pub fn is_flat(body: &Body, schema: &Combined<'_>) -> bool {
     // Branches that only say which of the listed properties to give leave the body flat.
     schema.open_choice().is_none() || {
         let listed = schema.properties().len();
-        schema.branches().all(|branch| branch.properties().len() == listed)
+        schema
+            .branches()
+            .all(|branch| branch.properties().len() == listed)
     }
 }
 

@@ -37,16 +37,29 @@ pub(crate) struct SharedBodies(Mutex<FxHashMap<BodyKey, Arc<Fields>>>);
 
 impl SharedBodies {
     pub fn inputs<'a>(&self, operation: &'a Operation, graph: &'a Schemas) -> Inputs<'a> {
-        let mut inputs =
-            Inputs { operation, graph, own: super::besides_fields(operation, graph), fields: None };
-        let Some((body, schema)) = super::flat_body(operation, graph) else { return inputs };
+        let mut inputs = Inputs {
+            operation,
+            graph,
+            own: super::besides_fields(operation, graph),
+            fields: None,
+        };
+        let Some((body, schema)) = super::flat_body(operation, graph) else {
+            return inputs;
+        };
         let has_fields = |id: &SchemaId| names_in(&graph[*id]).next().is_some();
         let records: Vec<_> = schema.ids().iter().copied().filter(has_fields).collect();
         // A wide record is still shared where each operation adds a few fields of its own to it.
-        if let Some(wide) = records.iter().find(|id| graph[**id].properties.len() >= WIDE) {
+        if let Some(wide) = records
+            .iter()
+            .find(|id| graph[**id].properties.len() >= WIDE)
+        {
             let shared = self.fields(body, vec![*wide], graph);
             let others: Vec<_> = records.iter().copied().filter(|id| id != wide).collect();
-            if others.iter().flat_map(|id| names_in(&graph[*id])).all(|name| !shared.names.contains(name)) {
+            if others
+                .iter()
+                .flat_map(|id| names_in(&graph[*id]))
+                .all(|name| !shared.names.contains(name))
+            {
                 inputs.own.extend(super::fields(body, &others, graph));
                 inputs.fields = Some(shared);
                 return inputs;
@@ -63,7 +76,11 @@ impl SharedBodies {
             is_optional: body.required == Some(false),
         };
         let list = |key: &BodyKey| {
-            let wide = key.records.iter().map(|id| &graph[*id]).filter(|_| key.records.len() == 1);
+            let wide = key
+                .records
+                .iter()
+                .map(|id| &graph[*id])
+                .filter(|_| key.records.len() == 1);
             Arc::new(Fields {
                 all: super::fields(body, &key.records, graph),
                 names: wide
@@ -74,12 +91,22 @@ impl SharedBodies {
                 passing: Mutex::default(),
             })
         };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with_key(list).clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_insert_with_key(list)
+            .clone()
     }
 }
 
 fn names_in(record: &Schema) -> impl Iterator<Item = &str> {
-    record.properties.iter().map(|(name, _)| name).chain(&record.required).map(|name| &**name)
+    record
+        .properties
+        .iter()
+        .map(|(name, _)| name)
+        .chain(&record.required)
+        .map(|name| &**name)
 }
 
 /// One operation's inputs, parameters first.
@@ -110,7 +137,11 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn to_slice(&self) -> Cow<'_, [Input]> {
-        if self.fields().is_empty() { Cow::Borrowed(&self.own) } else { self.iter().cloned().collect() }
+        if self.fields().is_empty() {
+            Cow::Borrowed(&self.own)
+        } else {
+            self.iter().cloned().collect()
+        }
     }
 
     pub fn schema(&self, input: &Input) -> Combined<'a> {
@@ -128,14 +159,29 @@ impl<'a> Inputs<'a> {
     {
         const { assert!(size_of::<T>() == 0) };
         let positions = self.fields.as_ref().map(|fields| {
-            let find =
-                || (0..).zip(&fields.all).filter(|(_, field)| test(field, self)).map(|(at, _)| at).collect();
-            let mut passing = fields.passing.lock().unwrap_or_else(PoisonError::into_inner);
-            passing.entry(TypeId::of::<T>()).or_insert_with(find).clone()
+            let find = || {
+                (0..)
+                    .zip(&fields.all)
+                    .filter(|(_, field)| test(field, self))
+                    .map(|(at, _)| at)
+                    .collect()
+            };
+            let mut passing = fields
+                .passing
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            passing
+                .entry(TypeId::of::<T>())
+                .or_insert_with(find)
+                .clone()
         });
         let positions = positions.unwrap_or_default();
-        let fields = (0..positions.len()).filter_map(move |at| self.fields().get(*positions.get(at)?));
-        self.own.iter().filter(move |input| test(input, self)).chain(fields)
+        let fields =
+            (0..positions.len()).filter_map(move |at| self.fields().get(*positions.get(at)?));
+        self.own
+            .iter()
+            .filter(move |input| test(input, self))
+            .chain(fields)
     }
 
     pub fn any<T>(&self, test: T) -> bool

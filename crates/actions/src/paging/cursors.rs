@@ -38,7 +38,10 @@ pub(super) struct CursorInput {
 
 impl CursorInput {
     pub fn new(wire: &str) -> Self {
-        Self { words: words::split(wire), joined: words::squash(wire) }
+        Self {
+            words: words::split(wire),
+            joined: words::squash(wire),
+        }
     }
 
     /// Whether the name can mean nothing but a cursor. `startkey` and `after` can be filters too.
@@ -50,13 +53,21 @@ impl CursorInput {
     /// `name` is the words of a field's name.
     pub fn likeness(&self, name: &[String]) -> Option<Likeness> {
         let joined = name.concat();
-        let foreign: Vec<_> = name.iter().filter(|word| !self.words.contains(word)).collect();
-        if foreign.iter().any(|word| is_in(BACKWARD, word) || is_in(OF_CHANGES, word)) {
+        let foreign: Vec<_> = name
+            .iter()
+            .filter(|word| !self.words.contains(word))
+            .collect();
+        if foreign
+            .iter()
+            .any(|word| is_in(BACKWARD, word) || is_in(OF_CHANGES, word))
+        {
             return None;
         }
         let has = |table| name.iter().any(|word| is_in(table, word));
         let is_known = |word: &&String| {
-            [FORWARD, SURE_NOUNS, OTHER_NOUNS, FILLERS].iter().any(|table| is_in(table, word))
+            [FORWARD, SURE_NOUNS, OTHER_NOUNS, FILLERS]
+                .iter()
+                .any(|table| is_in(table, word))
         };
         let is_plain = foreign.iter().all(is_known);
         let has_noun = has(SURE_NOUNS) || has(OTHER_NOUNS);
@@ -86,14 +97,19 @@ impl CursorInput {
     /// words together.
     pub fn header_likeness(&self, header: &str) -> Option<Likeness> {
         let name = words::split(header);
-        if name.iter().any(|word| is_in(BACKWARD, word) || is_in(OF_CHANGES, word)) {
+        if name
+            .iter()
+            .any(|word| is_in(BACKWARD, word) || is_in(OF_CHANGES, word))
+        {
             return None;
         }
         let tails = (0..name.len()).filter_map(|start| name.get(start..));
         let likeness = |tail: &[String]| match self.likeness(tail)? {
             // `retry-after` and `x-csrf-token` merely end like the inputs `after` and `token`.
             Likeness::Pointer | Likeness::SameName if tail.len() == 1 && !self.is_compound() => {
-                tail.iter().all(|word| is_in(SURE_NOUNS, word)).then_some(Likeness::Cursor)
+                tail.iter()
+                    .all(|word| is_in(SURE_NOUNS, word))
+                    .then_some(Likeness::Cursor)
             }
             Likeness::Pointer if tail.len() == 1 => None,
             likeness => Some(likeness),
@@ -107,7 +123,9 @@ impl CursorInput {
 
     /// Whether `name` is the input's own with a word before or after it that points forward.
     fn is_named_forward(&self, name: &[String], joined: &str) -> bool {
-        let around = joined.strip_suffix(&self.joined).or_else(|| joined.strip_prefix(&self.joined));
+        let around = joined
+            .strip_suffix(&self.joined)
+            .or_else(|| joined.strip_prefix(&self.joined));
         // `last_page` and `end_offset` describe the whole list.
         let is_bound = name.iter().any(|word| is_in("last end", word));
         around.is_some_and(|word| is_in(FORWARD, word)) && !is_bound
@@ -120,7 +138,9 @@ mod tests {
 
     fn best<'n>(input: &str, names: &[&'n str]) -> Option<&'n str> {
         let input = CursorInput::new(input);
-        let rated = names.iter().filter_map(|name| Some((input.likeness(&words::split(name))?, *name)));
+        let rated = names
+            .iter()
+            .filter_map(|name| Some((input.likeness(&words::split(name))?, *name)));
         rated.max().map(|(_, name)| name)
     }
 
@@ -130,20 +150,39 @@ mod tests {
             ("page[after]", "after_cursor", ["before_cursor", "has_more"]),
             ("start_key", "next_start_key", ["start_key", "count"]),
             ("startkey", "next_startkey", ["offset", "total_rows"]),
-            ("paginationToken", "nextPaginationToken", ["paginationToken", "requestId"]),
+            (
+                "paginationToken",
+                "nextPaginationToken",
+                ["paginationToken", "requestId"],
+            ),
             ("start_cursor", "next_cursor", ["start_cursor", "type"]),
             ("after", "endCursor", ["startCursor", "hasNextPage"]),
-            ("ExclusiveStartKey", "LastEvaluatedKey", ["Count", "ScannedCount"]),
+            (
+                "ExclusiveStartKey",
+                "LastEvaluatedKey",
+                ["Count", "ScannedCount"],
+            ),
             ("token", "token", ["limit", "csrf_token"]),
             ("cursor", "next_batch_token", ["next_page", "last_page"]),
         ] {
-            assert_eq!(best(input, &[expected, others[0], others[1]]), Some(expected), "{input}");
+            assert_eq!(
+                best(input, &[expected, others[0], others[1]]),
+                Some(expected),
+                "{input}"
+            );
         }
     }
 
     #[test]
     fn other_tokens_and_keys_are_no_cursors() {
-        let names = ["nextSyncToken", "prev_cursor", "access_token", "key", "last_updated", "last_page"];
+        let names = [
+            "nextSyncToken",
+            "prev_cursor",
+            "access_token",
+            "key",
+            "last_updated",
+            "last_page",
+        ];
         assert_eq!(best("pageToken", &names), None);
     }
 

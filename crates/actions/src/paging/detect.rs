@@ -22,7 +22,8 @@ const PAGES: &str = "page pagenumber pagenum pageno pageindex currentpage pagenr
 const OFFSETS: &str = "offset skip pageoffset startindex startat startposition firstresult";
 /// Just as often a time or a place, so they count only as whole numbers beside a page size.
 const UNSURE_OFFSETS: &str = "start from first";
-const BACKWARDS: &str = "endingbefore endbefore pagebefore prevcursor previouscursor beforecursor beforeid";
+const BACKWARDS: &str =
+    "endingbefore endbefore pagebefore prevcursor previouscursor beforecursor beforeid";
 const SIZES: &str = "limit perpage pagesize size count maxresults top take pagelimit maxitems rows pagelen \
     itemsperpage resultsperpage hitsperpage maxpagesize maxrecords maxcount per first";
 
@@ -35,7 +36,12 @@ fn list_within<'a>(schema: &Combined<'a>, levels: usize) -> Option<(String, Comb
     if schema.likely_types() == Types::ARRAY {
         return Some((String::new(), schema.clone()));
     }
-    let names = || schema.members().flat_map(|member| &member.properties).map(|(name, _)| &**name);
+    let names = || {
+        schema
+            .members()
+            .flat_map(|member| &member.properties)
+            .map(|(name, _)| &**name)
+    };
     // A record has an id and lists of its own; an envelope has little but the list.
     if levels == 0
         || names().count() > 16
@@ -43,8 +49,11 @@ fn list_within<'a>(schema: &Combined<'a>, levels: usize) -> Option<(String, Comb
     {
         return None;
     }
-    let lists = schema.properties().into_iter().filter(|(name, _)| !is_in(SIDE_LISTS, name)).filter_map(
-        |(name, ids)| {
+    let lists = schema
+        .properties()
+        .into_iter()
+        .filter(|(name, _)| !is_in(SIDE_LISTS, name))
+        .filter_map(|(name, ids)| {
             let (below, list) = list_within(&schema.graph().combine(&ids), levels - 1)?;
             let rank = LIST_NAMES
                 .iter()
@@ -53,16 +62,24 @@ fn list_within<'a>(schema: &Combined<'a>, levels: usize) -> Option<(String, Comb
             let holds_records = list.items().likely_types().has(Types::OBJECT);
             Some((
                 (!below.is_empty(), !holds_records, rank),
-                if below.is_empty() { name.to_owned() } else { format!("{name}.{below}") },
+                if below.is_empty() {
+                    name.to_owned()
+                } else {
+                    format!("{name}.{below}")
+                },
                 list,
             ))
-        },
-    );
-    lists.min_by_key(|(rank, ..)| *rank).map(|(_, path, list)| (path, list))
+        });
+    lists
+        .min_by_key(|(rank, ..)| *rank)
+        .map(|(_, path, list)| (path, list))
 }
 
 pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Option<Paging> {
-    let answer = operation.response.as_ref().and_then(|response| response.schema);
+    let answer = operation
+        .response
+        .as_ref()
+        .and_then(|response| response.schema);
     let answer = answer.map(|id| graph.combined(id));
     let list = answer.as_ref().and_then(list_in);
     if list.is_none() && !answer.as_ref().is_none_or(could_hold_list) {
@@ -77,14 +94,19 @@ pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -
         None => return None,
     };
     let others = ways.map(|(_, other)| other).chain(candidates.backwards());
-    let mut unused: Vec<_> = others.filter(|other| !other.required).map(Input::key).collect();
+    let mut unused: Vec<_> = others
+        .filter(|other| !other.required)
+        .map(Input::key)
+        .collect();
     unused.retain(|key| Some(key) != input.map(Input::key).as_ref());
     unused.dedup();
     Some(Paging {
         kind,
         input: input.map(Input::key),
         size: candidates.size().map(Input::key),
-        first: input.filter(|_| kind.is_numbered()).and_then(|input| first(input, operation, graph)),
+        first: input
+            .filter(|_| kind.is_numbered())
+            .and_then(|input| first(input, operation, graph)),
         items: list.map(|(path, _)| path).filter(|path| !path.is_empty()),
         next: None,
         unused,
@@ -101,10 +123,24 @@ struct Candidates<'c> {
 }
 
 impl<'c> Candidates<'c> {
-    fn new(operation: &'c Operation, inputs: &'c [Input], graph: &'c Schemas, documents_list: bool) -> Self {
-        let sent = inputs.iter().filter(|input| matches!(input.place, Place::Query | Place::Body));
-        let inputs = sent.map(|input| (words::squash(&input.wire), input)).collect();
-        Self { operation, graph, inputs, documents_list }
+    fn new(
+        operation: &'c Operation,
+        inputs: &'c [Input],
+        graph: &'c Schemas,
+        documents_list: bool,
+    ) -> Self {
+        let sent = inputs
+            .iter()
+            .filter(|input| matches!(input.place, Place::Query | Place::Body));
+        let inputs = sent
+            .map(|input| (words::squash(&input.wire), input))
+            .collect();
+        Self {
+            operation,
+            graph,
+            inputs,
+            documents_list,
+        }
     }
 
     /// Each way to page that the inputs offer, best first.
@@ -130,25 +166,37 @@ impl<'c> Candidates<'c> {
             PagingKind::Cursor => !input.required || input.schema(self.graph).default().is_some(),
             _ => true,
         };
-        let ways = offered.into_iter().filter_map(|(kind, input)| Some((kind, input?)));
+        let ways = offered
+            .into_iter()
+            .filter_map(|(kind, input)| Some((kind, input?)));
         let mut ways: Vec<_> = ways.filter(is_usable).collect();
         if ways.is_empty() {
-            ways.extend(self.fed_by_the_answer().map(|input| (PagingKind::Cursor, input)));
+            ways.extend(
+                self.fed_by_the_answer()
+                    .map(|input| (PagingKind::Cursor, input)),
+            );
         }
         ways
     }
 
     fn named(&self, table: &str) -> Option<&'c Input> {
-        let mut named = self.inputs.iter().filter(|(name, _)| is_in(table, name)).map(|(_, input)| *input);
+        let mut named = self
+            .inputs
+            .iter()
+            .filter(|(name, _)| is_in(table, name))
+            .map(|(_, input)| *input);
         named.find(|input| self.is_number_or_text(input))
     }
 
     fn is_number_or_text(&self, input: &Input) -> bool {
         let schema = input.schema(self.graph);
         let types = schema.likely_types();
-        let is_time =
-            schema.format().is_some_and(|format| format.contains("date") || format.contains("time"));
-        schema.choices().is_none() && !is_time && (types.has(Types::INTEGER) || types == Types::STRING)
+        let is_time = schema
+            .format()
+            .is_some_and(|format| format.contains("date") || format.contains("time"));
+        schema.choices().is_none()
+            && !is_time
+            && (types.has(Types::INTEGER) || types == Types::STRING)
     }
 
     fn description(&self, input: &Input) -> &'c str {
@@ -175,13 +223,22 @@ impl<'c> Candidates<'c> {
 
     /// An input of any name whose next value the docs show in the answer.
     fn fed_by_the_answer(&self) -> Option<&'c Input> {
-        let response = self.operation.response.as_ref().filter(|_| self.documents_list)?;
+        let response = self
+            .operation
+            .response
+            .as_ref()
+            .filter(|_| self.documents_list)?;
         let fields = documented_fields(self.operation, self.graph);
         let mut optional = self.inputs.iter().filter(|(_, input)| !input.required);
         let (_, input) = optional.find(|(name, input)| {
             let next = format!("next{name}");
-            let is_named = fields.iter().any(|words| words.last().is_some_and(|last| next.ends_with(last)))
-                || response.headers.iter().any(|header| words::squash(header).ends_with(name));
+            let is_named = fields
+                .iter()
+                .any(|words| words.last().is_some_and(|last| next.ends_with(last)))
+                || response
+                    .headers
+                    .iter()
+                    .any(|header| words::squash(header).ends_with(name));
             if !is_named || !self.is_number_or_text(input) {
                 return false;
             }
@@ -200,7 +257,10 @@ impl<'c> Candidates<'c> {
         let is_text = input.schema(self.graph).likely_types() == Types::STRING;
         let is_cursor = regex_is_match!(r"(?i-u)cursor|token", description)
             || (is_text
-                && regex_is_match!(r"(?i-u)opaque|previous (response|request|call)|returned", description));
+                && regex_is_match!(
+                    r"(?i-u)opaque|previous (response|request|call)|returned",
+                    description
+                ));
         is_cursor.then_some(input)
     }
 
@@ -218,26 +278,41 @@ impl<'c> Candidates<'c> {
     }
 
     fn backwards(&self) -> Option<&'c Input> {
-        let before = self.named("before").filter(|input| speaks_of_a_cursor(self.description(input)));
+        let before = self
+            .named("before")
+            .filter(|input| speaks_of_a_cursor(self.description(input)));
         self.named(BACKWARDS).or(before)
     }
 
     fn documents_link(&self) -> bool {
-        let mut headers = self.operation.response.iter().flat_map(|response| &response.headers);
+        let mut headers = self
+            .operation
+            .response
+            .iter()
+            .flat_map(|response| &response.headers);
         let is_link = |name: &Vec<String>| {
             envelope::names_next_page(name) && !name.iter().any(|word| is_in("cursor token", word))
         };
         headers.any(|header| header == "link")
-            || (self.documents_list && documented_fields(self.operation, self.graph).iter().any(is_link))
+            || (self.documents_list
+                && documented_fields(self.operation, self.graph)
+                    .iter()
+                    .any(is_link))
     }
 }
 
 fn speaks_of_a_cursor(description: &str) -> bool {
-    regex_is_match!(r"(?i-u)cursor|paginat|(next|last|previous) page|continuation", description)
+    regex_is_match!(
+        r"(?i-u)cursor|paginat|(next|last|previous) page|continuation",
+        description
+    )
 }
 
 fn speaks_of_an_id(description: &str) -> bool {
-    regex_is_match!(r"(?i-u)\b(last|object|item|this) ([a-z]+ )?id\b|\bid of the last\b", description)
+    regex_is_match!(
+        r"(?i-u)\b(last|object|item|this) ([a-z]+ )?id\b|\bid of the last\b",
+        description
+    )
 }
 
 /// Docs often describe an envelope only in part, or one item in place of the list of them.
@@ -255,17 +330,26 @@ fn could_hold_list(schema: &Combined<'_>) -> bool {
 
 fn first(input: &Input, operation: &Operation, graph: &Schemas) -> Option<u64> {
     let schema = input.schema(graph);
-    let small = |text: &str| text.trim_end_matches(".0").parse().ok().filter(|number| *number <= 1);
+    let small = |text: &str| {
+        text.trim_end_matches(".0")
+            .parse()
+            .ok()
+            .filter(|number| *number <= 1)
+    };
     let description = input.description(operation, graph);
     let said = regex_captures!(
         r"(?ix-u) \b(0|zero|1|one)[\ -](?:based|indexed)
         | (?:start(?:s|ing)?|begin(?:s|ning)?)\ (?:at|from|with)\ (0|zero|1|one)\b",
         description
     );
-    let said =
-        said.map(|(_, before, after)| u64::from(is_in("1 one", &format!("{before}{after}").to_lowercase())));
+    let said = said.map(|(_, before, after)| {
+        u64::from(is_in("1 one", &format!("{before}{after}").to_lowercase()))
+    });
     let least = schema.rules().find_map(|rule| match rule {
-        Rule::Minimum { bound, exclusive: false } => small(bound).filter(|least| *least == 1),
+        Rule::Minimum {
+            bound,
+            exclusive: false,
+        } => small(bound).filter(|least| *least == 1),
         _ => None,
     });
     said.or(schema.default().and_then(Json::scalar_text).and_then(small))

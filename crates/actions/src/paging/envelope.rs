@@ -58,13 +58,16 @@ pub(super) fn names_next_page(name: &[String]) -> bool {
 }
 
 fn names_more(name: &[String]) -> bool {
-    let is_plain = name.iter().any(|word| word == "more") && name.iter().all(|word| is_in(MORE_WORDS, word));
+    let is_plain =
+        name.iter().any(|word| word == "more") && name.iter().all(|word| is_in(MORE_WORDS, word));
     is_plain || is_in("hasmore hasnext hasnextpage istruncated", &name.concat())
 }
 
 fn points(name: &[String], directions: &str) -> bool {
     name.iter().any(|word| is_in(directions, word))
-        && name.iter().all(|word| is_in(directions, word) || is_in(POINTER_WORDS, word))
+        && name
+            .iter()
+            .all(|word| is_in(directions, word) || is_in(POINTER_WORDS, word))
 }
 
 pub(super) fn number(value: &Json<'_>) -> Option<u64> {
@@ -81,9 +84,18 @@ impl<'e> Envelope<'e> {
     fn gather(&mut self, object: &'e Json<'e>, parent_path: &str, parent: &str, depth: usize) {
         let members = object.members().iter().take(MAX_FIELDS);
         for (key, value) in members.filter(|(key, _)| key.len() <= MAX_NAME_BYTES) {
-            let path = if parent_path.is_empty() { key.to_string() } else { format!("{parent_path}.{key}") };
+            let path = if parent_path.is_empty() {
+                key.to_string()
+            } else {
+                format!("{parent_path}.{key}")
+            };
             let words = field_words(parent, key);
-            self.fields.push(Field { path: path.clone(), name: words.concat(), words, value });
+            self.fields.push(Field {
+                path: path.clone(),
+                name: words.concat(),
+                words,
+                value,
+            });
             if depth > 1 && !is_in(OTHER_LISTS, key) {
                 self.gather(value, &path, key, depth - 1);
             }
@@ -92,7 +104,9 @@ impl<'e> Envelope<'e> {
 
     /// The fields with a name in `table`, in the table's order.
     fn named(&self, table: &'static str) -> impl Iterator<Item = &Field<'e>> {
-        table.split(' ').flat_map(|name| self.fields.iter().filter(move |field| field.name == name))
+        table
+            .split(' ')
+            .flat_map(|name| self.fields.iter().filter(move |field| field.name == name))
     }
 
     fn number(&self, table: &'static str) -> Option<u64> {
@@ -119,7 +133,8 @@ impl<'e> Envelope<'e> {
     /// `count` is the total only beside links to other pages. Elsewhere it is the page's length.
     pub fn count_beside_links(&self) -> Option<u64> {
         let has = |name| self.named(name).next().is_some();
-        self.number("count").filter(|_| has("next") && has("previous"))
+        self.number("count")
+            .filter(|_| has("next") && has("previous"))
     }
 
     /// The flag that says whether pages follow, and what it says.
@@ -131,15 +146,24 @@ impl<'e> Envelope<'e> {
             "false" | "0" if names_more(&field.words) => Some(false),
             _ => None,
         };
-        let mut flags = self.fields.iter().filter_map(|field| Some((field, says(field)?)));
+        let mut flags = self
+            .fields
+            .iter()
+            .filter_map(|field| Some((field, says(field)?)));
         // Where two flags differ, ending the list would be the costlier mistake.
-        flags.clone().find(|(_, has_more)| *has_more).or_else(|| flags.next())
+        flags
+            .clone()
+            .find(|(_, has_more)| *has_more)
+            .or_else(|| flags.next())
     }
 
     /// The address of the next page, and the field that holds it.
     pub fn next_link(&self) -> Option<(&Field<'e>, &'e str)> {
         self.fields.iter().find_map(|field| {
-            let named = field.value.as_str().filter(|_| names_next_page(&field.words));
+            let named = field
+                .value
+                .as_str()
+                .filter(|_| names_next_page(&field.words));
             let link = named.or_else(|| links::next_in_list(field.value))?;
             links::is_link_under(&field.words, link).then_some((field, link))
         })
@@ -148,13 +172,16 @@ impl<'e> Envelope<'e> {
     /// Whether the answer has a place for the next page, and leaves it empty.
     pub fn has_empty_next(&self) -> bool {
         let is_empty = |value: &Json<'_>| value.is_null() || value.as_str() == Some("");
-        self.fields.iter().any(|field| names_next_page(&field.words) && is_empty(field.value))
+        self.fields
+            .iter()
+            .any(|field| names_next_page(&field.words) && is_empty(field.value))
     }
 
     /// The fields that point to other pages, which a page token makes needless.
     pub fn pointers(&self) -> impl Iterator<Item = &Field<'e>> {
-        let is_pointer =
-            |field: &&Field<'_>| points(&field.words, "next prev previous") || field.name == "firstpageuri";
+        let is_pointer = |field: &&Field<'_>| {
+            points(&field.words, "next prev previous") || field.name == "firstpageuri"
+        };
         self.fields
             .iter()
             .filter(|field| !field.value.is_array() && !field.value.is_object())

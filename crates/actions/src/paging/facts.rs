@@ -10,8 +10,13 @@ use super::links::{self, LinkHeader};
 use super::next::Page;
 use crate::{fields, words};
 
-const TOTAL_HEADERS: [&str; 5] =
-    ["x-total-count", "x-total", "total-count", "x-wp-total", "x-pagination-total"];
+const TOTAL_HEADERS: [&str; 5] = [
+    "x-total-count",
+    "x-total",
+    "total-count",
+    "x-wp-total",
+    "x-pagination-total",
+];
 
 /// What the answer offers as the next value of the input that pages.
 pub(super) struct Cursor<'e> {
@@ -47,22 +52,30 @@ impl<'e> Facts<'e> {
         let more = envelope.has_more();
         let link = envelope.next_link();
         let mut facts = Self {
-            has_more: more.map(|(_, has_more)| has_more).or(header.next_is_empty.then_some(false)),
+            has_more: more
+                .map(|(_, has_more)| has_more)
+                .or(header.next_is_empty.then_some(false)),
             link: header.next.or(link.map(|(_, link)| link)),
-            has_empty_next: envelope.has_empty_next() || (header.has_previous && header.next.is_none()),
+            has_empty_next: envelope.has_empty_next()
+                || (header.has_previous && header.next.is_none()),
             page_count: envelope.page_count(),
             page_number: envelope.page_number(),
             page_size: envelope.page_size(),
             headers: vec!["link".to_owned()],
             ..Self::default()
         };
-        let onward =
-            envelope.pointers().chain(more.map(|(field, _)| field)).chain(link.map(|(field, _)| field));
+        let onward = envelope
+            .pointers()
+            .chain(more.map(|(field, _)| field))
+            .chain(link.map(|(field, _)| field));
         facts.onward_fields = onward.map(|field| field.path.clone()).collect();
         facts.read_total(page, &envelope);
         facts.read_cursor(page, &envelope);
-        facts.has_unread_text =
-            envelope.fields.iter().filter_map(|field| field.value.as_str()).any(is_opaque);
+        facts.has_unread_text = envelope
+            .fields
+            .iter()
+            .filter_map(|field| field.value.as_str())
+            .any(is_opaque);
         facts
     }
 
@@ -75,7 +88,8 @@ impl<'e> Facts<'e> {
     fn read_total(&mut self, page: &Page<'e>, envelope: &Envelope<'e>) {
         let length = page.items.len() as u64;
         let field = envelope.totals().find(|field| {
-            number(field.value).is_some_and(|total| total >= length) && counts_items(page, &field.path)
+            number(field.value).is_some_and(|total| total >= length)
+                && counts_items(page, &field.path)
         });
         self.total_field = field.map(|field| field.path.clone());
         self.total = self.total_in_headers(page);
@@ -84,27 +98,39 @@ impl<'e> Facts<'e> {
     }
 
     fn total_in_headers(&mut self, page: &Page<'e>) -> Option<u64> {
-        let (name, value) =
-            match TOTAL_HEADERS.iter().find_map(|name| Some((*name, page.answer.header(name)?))) {
-                Some(found) => found,
-                None => {
-                    let range =
-                        page.answer.header("content-range").filter(|range| !range.starts_with("bytes"))?;
-                    ("content-range", range.rsplit('/').next()?)
-                }
-            };
+        let (name, value) = match TOTAL_HEADERS
+            .iter()
+            .find_map(|name| Some((*name, page.answer.header(name)?)))
+        {
+            Some(found) => found,
+            None => {
+                let range = page
+                    .answer
+                    .header("content-range")
+                    .filter(|range| !range.starts_with("bytes"))?;
+                ("content-range", range.rsplit('/').next()?)
+            }
+        };
         let total = value.trim().parse().ok()?;
         self.headers.push(name.to_owned());
         Some(total)
     }
 
     fn read_cursor(&mut self, page: &Page<'e>, envelope: &Envelope<'e>) {
-        let (Some(paging), Some(slot)) = (page.paging(), page.compiled.moved_slot()) else { return };
-        let declared = paging.next.as_ref().filter(|_| paging.kind == PagingKind::Cursor);
+        let (Some(paging), Some(slot)) = (page.paging(), page.compiled.moved_slot()) else {
+            return;
+        };
+        let declared = paging
+            .next
+            .as_ref()
+            .filter(|_| paging.kind == PagingKind::Cursor);
         if let Some(path) = declared
             && let Some(value) = fields::at(page.envelope, path)
         {
-            self.cursor = Some(Cursor { value: value.clone(), likeness: Likeness::NextOfInput });
+            self.cursor = Some(Cursor {
+                value: value.clone(),
+                likeness: Likeness::NextOfInput,
+            });
             self.onward_fields.push(path.clone());
             return;
         }
@@ -118,10 +144,15 @@ impl<'e> Facts<'e> {
             Json::Array(_) => takes == Types::ARRAY,
             Json::Null | Json::Number(_) => true,
         };
-        let candidates = envelope.fields.iter().filter(|field| fits(&field.words, field.value));
+        let candidates = envelope
+            .fields
+            .iter()
+            .filter(|field| fits(&field.words, field.value));
         let rated = candidates.filter_map(|field| Some((input.likeness(&field.words)?, field)));
         // Of two that are as likely, the first wins.
-        let in_body = rated.rev().max_by_key(|(likeness, field)| (*likeness, !field.value.is_null()));
+        let in_body = rated
+            .rev()
+            .max_by_key(|(likeness, field)| (*likeness, !field.value.is_null()));
 
         let headers = page.answer.headers.iter().filter_map(|(name, value)| {
             let value = Json::string(value.to_str().ok()?.trim());
@@ -132,12 +163,17 @@ impl<'e> Facts<'e> {
             .max_by_key(|(likeness, ..)| *likeness);
 
         match (in_body, in_header) {
-            (in_body, Some((likeness, name, value))) if in_body.is_none_or(|(other, _)| other < likeness) => {
+            (in_body, Some((likeness, name, value)))
+                if in_body.is_none_or(|(other, _)| other < likeness) =>
+            {
                 self.cursor = Some(Cursor { value, likeness });
                 self.headers.push(name.to_string());
             }
             (Some((likeness, field)), _) => {
-                self.cursor = Some(Cursor { value: field.value.clone(), likeness });
+                self.cursor = Some(Cursor {
+                    value: field.value.clone(),
+                    likeness,
+                });
                 // A page number or offset that is only repeated tells the agent where it is.
                 if paging.kind == PagingKind::Cursor || number(field.value).is_none() {
                     self.onward_fields.push(field.path.clone());
@@ -150,16 +186,25 @@ impl<'e> Facts<'e> {
 
 /// Whether a text looks made for a program: one word that is not a plain lower-case one.
 fn is_opaque(text: &str) -> bool {
-    !text.contains(char::is_whitespace) && text.contains(|letter: char| !letter.is_ascii_lowercase())
+    !text.contains(char::is_whitespace)
+        && text.contains(|letter: char| !letter.is_ascii_lowercase())
 }
 
 /// A field called `total` may be a sum of money, or count pages. Only its docs can tell.
 fn counts_items(page: &Page<'_>, path: &str) -> bool {
     let response = page.compiled.action().operation.response.as_ref();
-    let Some(answer) = response.and_then(|response| response.schema) else { return true };
-    let answer = page.compiled.app.schemas.combined(answer);
-    let Some(field) = path.split('.').try_fold(answer, |schema, name| schema.property(name)) else {
+    let Some(answer) = response.and_then(|response| response.schema) else {
         return true;
     };
-    !regex_is_match!(r"(?i-u)\b(sum|price|cost)\b|\bamounts\b|(of|total) pages", field.description())
+    let answer = page.compiled.app.schemas.combined(answer);
+    let Some(field) = path
+        .split('.')
+        .try_fold(answer, |schema, name| schema.property(name))
+    else {
+        return true;
+    };
+    !regex_is_match!(
+        r"(?i-u)\b(sum|price|cost)\b|\bamounts\b|(of|total) pages",
+        field.description()
+    )
 }

@@ -21,9 +21,15 @@ pub(super) struct Fingerprint {
 impl Fingerprint {
     /// A page of items with ids is known by its ends. Any other is known only by all of it.
     pub fn of(items: &[Json<'_>]) -> Self {
-        let hash =
-            if has_ids(items) { hash(items.first().into_iter().chain(items.last())) } else { hash(items) };
-        Self { length: items.len(), hash }
+        let hash = if has_ids(items) {
+            hash(items.first().into_iter().chain(items.last()))
+        } else {
+            hash(items)
+        };
+        Self {
+            length: items.len(),
+            hash,
+        }
     }
 }
 
@@ -36,7 +42,10 @@ fn hash<'i>(items: impl IntoIterator<Item = &'i Json<'i>>) -> Hash {
 }
 
 pub(super) fn id_of<'i, 'j>(item: &'i Json<'j>) -> Option<&'i Json<'j>> {
-    ID_NAMES.into_iter().find_map(|name| item.get(name)).filter(|id| !id.is_null())
+    ID_NAMES
+        .into_iter()
+        .find_map(|name| item.get(name))
+        .filter(|id| !id.is_null())
 }
 
 /// Gives `None` for an item with no id, since two of those may be equal and still be two.

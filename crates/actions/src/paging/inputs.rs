@@ -10,35 +10,52 @@ use crate::{Action, CheckedArguments, Compiled, Level};
 
 /// Whether page tokens move this input. Such a one filters nothing, even if it is called `token`.
 pub(crate) fn is_moved(action: &Action, input: &Input) -> bool {
-    action.settings.paging.as_ref().is_some_and(|paging| paging.input == Some(input.key()))
+    action
+        .settings
+        .paging
+        .as_ref()
+        .is_some_and(|paging| paging.input == Some(input.key()))
 }
 
 /// Notes which of an action's inputs page.
 pub(crate) fn mark_inputs(slots: &mut [Slot], action: &Action, graph: &Schemas) {
-    let Some(paging) = &action.settings.paging else { return };
-    let moved = slots.iter().find(|slot| is_moved(action, &slot.input) && slot.argument().is_some());
+    let Some(paging) = &action.settings.paging else {
+        return;
+    };
+    let moved = slots
+        .iter()
+        .find(|slot| is_moved(action, &slot.input) && slot.argument().is_some());
     let has_known_cursor = match moved {
         Some(slot) if paging.kind == PagingKind::Cursor && paging.next.is_none() => {
             let input = CursorInput::new(&slot.input.wire);
-            let is_described = answer_schema(&action.operation, graph)
-                .is_some_and(|answer| answer.has_properties() || answer.likely_types() == Types::ARRAY);
-            documents_way_on(&action.operation, graph, &input) || (!is_described && input.is_surely_cursor())
+            let is_described = answer_schema(&action.operation, graph).is_some_and(|answer| {
+                answer.has_properties() || answer.likely_types() == Types::ARRAY
+            });
+            documents_way_on(&action.operation, graph, &input)
+                || (!is_described && input.is_surely_cursor())
         }
         _ => true,
     };
-    let is_replaced =
-        action.settings.level == Level::Read && may_answer_json(&action.operation) && has_known_cursor;
+    let is_replaced = action.settings.level == Level::Read
+        && may_answer_json(&action.operation)
+        && has_known_cursor;
     for slot in slots.iter_mut().filter(|slot| slot.argument().is_some()) {
         let is_moved = is_moved(action, &slot.input);
         if is_moved || paging.unused.contains(&slot.input.key()) {
-            slot.paging = Some(PagingInput { is_moved, is_replaced });
+            slot.paging = Some(PagingInput {
+                is_moved,
+                is_replaced,
+            });
         }
     }
 }
 
 fn may_answer_json(operation: &Operation) -> bool {
-    let Some(response) = &operation.response else { return true };
-    let may_be_json = |media_type: &String| is_json_media_type(media_type) || media_type.contains('*');
+    let Some(response) = &operation.response else {
+        return true;
+    };
+    let may_be_json =
+        |media_type: &String| is_json_media_type(media_type) || media_type.contains('*');
     response.media_types.is_empty() || response.media_types.iter().any(may_be_json)
 }
 
@@ -48,11 +65,16 @@ fn answer_schema<'g>(operation: &Operation, graph: &'g Schemas) -> Option<Combin
 
 /// Whether the docs show a link to the next page, or a cursor for `input`.
 fn documents_way_on(operation: &Operation, graph: &Schemas, input: &CursorInput) -> bool {
-    let has_link_header =
-        operation.response.iter().flat_map(|response| &response.headers).any(|name| name == "link");
+    let has_link_header = operation
+        .response
+        .iter()
+        .flat_map(|response| &response.headers)
+        .any(|name| name == "link");
     has_link_header
         || documented_likeness(operation, graph, input).is_some()
-        || documented_fields(operation, graph).iter().any(|name| envelope::names_next_page(name))
+        || documented_fields(operation, graph)
+            .iter()
+            .any(|name| envelope::names_next_page(name))
 }
 
 /// How well the best of the documented fields and headers suits `input` as its cursor.
@@ -61,17 +83,26 @@ pub(super) fn documented_likeness(
     graph: &Schemas,
     input: &CursorInput,
 ) -> Option<Likeness> {
-    let headers = operation.response.iter().flat_map(|response| &response.headers);
+    let headers = operation
+        .response
+        .iter()
+        .flat_map(|response| &response.headers);
     let in_headers = headers.filter_map(|header| input.header_likeness(header));
     let fields = documented_fields(operation, graph);
-    fields.iter().filter_map(|name| input.likeness(name)).chain(in_headers).max()
+    fields
+        .iter()
+        .filter_map(|name| input.likeness(name))
+        .chain(in_headers)
+        .max()
 }
 
 /// The words of each documented field that stands outside any list.
 pub(super) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<Vec<String>> {
     let mut names = Vec::new();
-    let mut objects: Vec<_> =
-        answer_schema(operation, graph).map(|answer| ("", answer)).into_iter().collect();
+    let mut objects: Vec<_> = answer_schema(operation, graph)
+        .map(|answer| ("", answer))
+        .into_iter()
+        .collect();
     for _ in 0..envelope::MAX_DEPTH {
         let mut inner = Vec::new();
         for (parent, object) in objects.iter().take(envelope::MAX_FIELDS) {
@@ -96,10 +127,17 @@ impl Compiled {
     /// Whether the docs say where an answer has its cursor, so that one without it is the last.
     pub(super) fn documents_cursor(&self) -> bool {
         let action = self.action();
-        let is_declared = action.settings.paging.as_ref().is_some_and(|paging| paging.next.is_some());
-        let input = self.moved_slot().map(|slot| CursorInput::new(&slot.input.wire));
+        let is_declared = action
+            .settings
+            .paging
+            .as_ref()
+            .is_some_and(|paging| paging.next.is_some());
+        let input = self
+            .moved_slot()
+            .map(|slot| CursorInput::new(&slot.input.wire));
         is_declared
-            || input.is_some_and(|input| documents_way_on(&action.operation, &self.app.schemas, &input))
+            || input
+                .is_some_and(|input| documents_way_on(&action.operation, &self.app.schemas, &input))
     }
 
     /// Whether the agent named a page itself.

@@ -24,7 +24,9 @@ pub(super) struct LinkHeader<'a> {
 impl<'a> LinkHeader<'a> {
     pub fn read(answer: &Answer<'a>) -> Self {
         let mut header = Self::default();
-        let links = answer.links().flat_map(|links| regex!(r"<([^<>]*)>([^<]*)").captures_iter(links));
+        let links = answer
+            .links()
+            .flat_map(|links| regex!(r"<([^<>]*)>([^<]*)").captures_iter(links));
         for (_, [address, about]) in links.map(|link| link.extract()) {
             if regex_is_match!(r#"(?i-u)rel *= *("([a-z ]* )?|')?next\b"#, about) {
                 header.next.get_or_insert(address);
@@ -40,46 +42,65 @@ impl<'a> LinkHeader<'a> {
 /// or an id such as `gid://shop/2`, so under a cursor's name only a query makes an address.
 pub(super) fn is_link_under(name: &[String], text: &str) -> bool {
     let has_query = text.starts_with('?') || (text.contains('?') && text.contains('='));
-    let names_cursor = name.iter().any(|word| is_in("cursor token marker key after", word));
+    let names_cursor = name
+        .iter()
+        .any(|word| is_in("cursor token marker key after", word));
     has_query || (!names_cursor && regex_is_match!(r"^https?://|^/[a-z0-9._-]+/[^+=]+$", text))
 }
 
 /// The next page's address in a list of links such as `[{"rel": "next", "href": "..."}]`.
 pub(super) fn next_in_list<'v>(list: &'v Json<'_>) -> Option<&'v str> {
     const MAX_LINKS: usize = 20;
-    let text = |link: &'v Json<'_>, names: &[&str]| names.iter().find_map(|name| link.get(name)?.as_str());
+    let text =
+        |link: &'v Json<'_>, names: &[&str]| names.iter().find_map(|name| link.get(name)?.as_str());
     let mut links = list.items().iter().take(MAX_LINKS);
     let next = links.find(|link| {
-        text(link, &["rel", "relation"]).is_some_and(|relation| relation.eq_ignore_ascii_case("next"))
+        text(link, &["rel", "relation"])
+            .is_some_and(|relation| relation.eq_ignore_ascii_case("next"))
     })?;
     text(next, &["href", "url", "uri", "link"])
 }
 
 /// Whether the link's path goes on below the request's, as `/search/next` does below `/search`.
 fn leads_deeper(link: &str, request: &Request) -> bool {
-    let path = link.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    let path = link
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('/');
     let own = request.path.trim_end_matches('/');
     !own.is_empty() && !path.ends_with(own) && path.contains(&format!("{own}/"))
 }
 
 impl Compiled {
     /// Where `link` leads, or `None` where its query alone cannot get there.
-    pub(super) fn link_position(&self, link: &str, arguments: &CheckedArguments<'_>) -> Option<Position> {
+    pub(super) fn link_position(
+        &self,
+        link: &str,
+        arguments: &CheckedArguments<'_>,
+    ) -> Option<Position> {
         let first_request = self.request(arguments, &Position::Start).ok()?;
         if leads_deeper(link, &first_request) {
             return None;
         }
         let (_, written) = link.split('#').next()?.split_once('?')?;
-        let mut query: Vec<_> = url::form_urlencoded::parse(written.as_bytes()).into_owned().collect();
+        let mut query: Vec<_> = url::form_urlencoded::parse(written.as_bytes())
+            .into_owned()
+            .collect();
         query.retain(|(key, _)| !self.is_reserved_key(Place::Query, key));
         if query.len() > MAX_PAIRS {
             return None;
         }
 
         // A cursor may hold the filters itself, and some APIs refuse them beside it.
-        let is_filter =
-            |key: &str| self.slots.iter().any(|slot| slot.input.wire == key && !slot.is_moved_by_token());
-        let has_cursor = query.iter().any(|(key, value)| !is_filter(key) && value.parse::<u64>().is_err());
+        let is_filter = |key: &str| {
+            self.slots
+                .iter()
+                .any(|slot| slot.input.wire == key && !slot.is_moved_by_token())
+        };
+        let has_cursor = query
+            .iter()
+            .any(|(key, value)| !is_filter(key) && value.parse::<u64>().is_err());
         let is_left_out = |sent: &Pair| query.iter().all(|(key, _)| *key != sent.key);
         let is_whole = has_cursor && first_request.query.iter().any(is_left_out);
 
@@ -92,17 +113,26 @@ impl Compiled {
                         && (slot.input.required || slot.fallback.is_some())
                 })
             };
-            let due: Vec<_> =
-                first_request.query.iter().filter(|sent| is_left_out(sent) && is_due(&sent.key)).collect();
+            let due: Vec<_> = first_request
+                .query
+                .iter()
+                .filter(|sent| is_left_out(sent) && is_due(&sent.key))
+                .collect();
             for sent in due {
                 query.extend(url::form_urlencoded::parse(sent.text.as_bytes()).into_owned());
             }
         } else {
             // What the call's own arguments say need not be in the token again.
-            let pages =
-                |key: &str| self.slots.iter().any(|slot| slot.input.wire == key && slot.paging.is_some());
+            let pages = |key: &str| {
+                self.slots
+                    .iter()
+                    .any(|slot| slot.input.wire == key && slot.paging.is_some())
+            };
             let is_own = |key: &str, value: &str| {
-                first_request.query.contains(&Pair::new(key, &encode(value))) && !pages(key)
+                first_request
+                    .query
+                    .contains(&Pair::new(key, &encode(value)))
+                    && !pages(key)
             };
             let changed = query.iter().filter(|(key, value)| !is_own(key, value));
             let changed: Vec<_> = changed.map(|(key, _)| key.clone()).collect();

@@ -11,8 +11,8 @@ use crate::words::{self, is_in};
 
 /// Where APIs put the list, best first.
 pub(super) const LIST_NAMES: [&str; 12] = [
-    "items", "data", "results", "content", "value", "records", "entries", "hits", "edges", "result", "list",
-    "values",
+    "items", "data", "results", "content", "value", "records", "entries", "hits", "edges",
+    "result", "list", "values",
 ];
 /// Lists that come beside the list that was asked for.
 pub(super) const SIDE_LISTS: &str =
@@ -51,21 +51,43 @@ fn list_within(value: &Json<'_>, depth: usize, enters_records: bool) -> Option<S
     if value.is_array() {
         return Some(String::new());
     }
-    let has_lists = value.members().iter().any(|(_, member)| member.is_array() || member.is_object());
+    let has_lists = value
+        .members()
+        .iter()
+        .any(|(_, member)| member.is_array() || member.is_object());
     let is_map = value.members().len() > MAX_RECORD_FIELDS;
     if depth == 0 || !has_lists || is_map || (!enters_records && is_record(value)) {
         return None;
     }
     let mut candidates = Vec::new();
-    for (name, member) in value.members().iter().filter(|(name, _)| !is_in(SIDE_LISTS, name)) {
-        let Some(below) = list_within(member, depth - 1, enters_records) else { continue };
+    for (name, member) in value
+        .members()
+        .iter()
+        .filter(|(name, _)| !is_in(SIDE_LISTS, name))
+    {
+        let Some(below) = list_within(member, depth - 1, enters_records) else {
+            continue;
+        };
         let length = fields::at(member, &below).map_or(0, |list| list.items().len());
-        let known = LIST_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        let rank = (known.unwrap_or(LIST_NAMES.len()), Reverse(length), !below.is_empty());
-        let path = if below.is_empty() { name.to_string() } else { format!("{name}.{below}") };
+        let known = LIST_NAMES
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name));
+        let rank = (
+            known.unwrap_or(LIST_NAMES.len()),
+            Reverse(length),
+            !below.is_empty(),
+        );
+        let path = if below.is_empty() {
+            name.to_string()
+        } else {
+            format!("{name}.{below}")
+        };
         candidates.push((rank, path));
     }
-    candidates.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, path)| path)
+    candidates
+        .into_iter()
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, path)| path)
 }
 
 /// Where a page keys its items by id, turns them into a list of one-field objects. Gives its path.
@@ -74,22 +96,37 @@ pub(crate) fn list_from_map(answer: &mut Json<'_>) -> Option<String> {
     let holds_like_records = |map: &Json<'_>| {
         let first_name = |item: &Json<'_>| item.members().first().map(|(name, _)| name.to_string());
         let mut names = map.members().iter().map(|(_, item)| first_name(item));
-        names.next().flatten().is_some_and(|first| names.all(|name| name.as_ref() == Some(&first)))
+        names
+            .next()
+            .flatten()
+            .is_some_and(|first| names.all(|name| name.as_ref() == Some(&first)))
     };
     if is_record(answer) {
         return None;
     }
-    let name = LIST_NAMES.into_iter().find(|name| answer.get(name).is_some_and(holds_like_records))?;
+    let name = LIST_NAMES
+        .into_iter()
+        .find(|name| answer.get(name).is_some_and(holds_like_records))?;
     let map = answer.get_mut(name)?;
-    let Json::Object(members) = std::mem::take(map) else { return None };
-    *map = Json::Array(members.into_iter().map(|member| Json::Object(vec![member])).collect());
+    let Json::Object(members) = std::mem::take(map) else {
+        return None;
+    };
+    *map = Json::Array(
+        members
+            .into_iter()
+            .map(|member| Json::Object(vec![member]))
+            .collect(),
+    );
     Some(name.to_owned())
 }
 
 /// Gives an empty list to a page that has only its cursor, as some APIs leave one out. Gives its path.
 pub(crate) fn list_for_bare_page(answer: &mut Json<'_>) -> Option<String> {
     let envelope = Envelope::new(answer);
-    let has_cursor = envelope.fields.iter().any(|field| names_next_page(&field.words));
+    let has_cursor = envelope
+        .fields
+        .iter()
+        .any(|field| names_next_page(&field.words));
     let is_bare = has_cursor && envelope.fields.len() <= MAX_BARE_FIELDS && !is_record(answer);
     if !is_bare || answer.get("items").is_some() {
         return None;
@@ -116,5 +153,7 @@ pub(crate) fn has_next_link(answer: &Json<'_>) -> bool {
 pub(crate) fn has_next_query(record: &Json<'_>) -> bool {
     let may_lead_on = |name: &str| regex_is_match!(r"(?i-u)next|link|pag|meta", name);
     record.members().iter().any(|(name, _)| may_lead_on(name))
-        && Envelope::new(record).next_link().is_some_and(|(_, link)| link.contains('?'))
+        && Envelope::new(record)
+            .next_link()
+            .is_some_and(|(_, link)| link.contains('?'))
 }

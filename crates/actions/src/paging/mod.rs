@@ -17,7 +17,8 @@ pub(crate) use detect::{detect, list_in};
 pub(crate) use identity::has_ids;
 pub(crate) use inputs::{is_moved, mark_inputs};
 pub(crate) use lists::{
-    find_any_list, find_list, has_next_link, has_next_query, list_for_bare_page, list_from_map, says_more,
+    find_any_list, find_list, has_next_link, has_next_query, list_for_bare_page, list_from_map,
+    says_more,
 };
 pub(crate) use next::{Page, PageEnd};
 pub(crate) use warning::Warning;
@@ -106,6 +107,9 @@ impl Bookmark {
 
     /// The same page, from `skip` on.
     pub(crate) fn skipping(&self, skip: usize) -> Self {
-        Self { skip, ..self.clone() }
+        Self {
+            skip,
+            ..self.clone()
+        }
     }
 }

@@ -64,19 +64,30 @@ impl<'p> Page<'p> {
         let seen = self.bookmark.before + self.items.len() as u64 - u64::from(overlaps);
         let fingerprint = Fingerprint::of(self.items);
         let is_alike = !self.items.is_empty() && self.bookmark.last_page == Some(fingerprint);
-        let mut end = PageEnd { total: facts.total, overlaps, ..PageEnd::default() };
+        let mut end = PageEnd {
+            total: facts.total,
+            overlaps,
+            ..PageEnd::default()
+        };
 
         if is_alike && self.is_repeat() {
             end.repeats = true;
             if self.was_second_page_guessed() {
-                end.next = Some(Bookmark { position: Position::Number(2), ..self.bookmark.clone() });
+                end.next = Some(Bookmark {
+                    position: Position::Number(2),
+                    ..self.bookmark.clone()
+                });
             } else {
                 end.warning = self.warning_of_repeat(&facts);
             }
             return self.with_spent(end, facts);
         }
 
-        let alike_pages = if is_alike { self.bookmark.alike_pages.saturating_add(1) } else { 0 };
+        let alike_pages = if is_alike {
+            self.bookmark.alike_pages.saturating_add(1)
+        } else {
+            0
+        };
         let is_counted_out = facts.total.is_some() || facts.page_count.is_some();
         let onward = |position, is_led| Bookmark {
             position,
@@ -109,7 +120,11 @@ impl<'p> Page<'p> {
         let mut end = PageEnd::default();
         match self.stated_sequel(&facts) {
             Some(Sequel::Led(position) | Sequel::Counted(position)) => {
-                end.next = Some(Bookmark { position, is_led: true, ..Bookmark::default() });
+                end.next = Some(Bookmark {
+                    position,
+                    is_led: true,
+                    ..Bookmark::default()
+                });
                 end.spent_headers = facts.headers;
             }
             Some(Sequel::Nothing) => {}
@@ -150,19 +165,26 @@ impl<'p> Page<'p> {
         if facts.has_more == Some(true) || facts.link.is_some() {
             return Some(Warning::Unreachable);
         }
-        self.shortfall(facts, self.bookmark.before).or(Some(Warning::Repeating))
+        self.shortfall(facts, self.bookmark.before)
+            .or(Some(Warning::Repeating))
     }
 
     /// Warns where the list ends with fewer items than the API counts.
     fn shortfall(&self, facts: &Facts<'_>, seen: u64) -> Option<Warning> {
-        let total = facts.total.filter(|total| *total > seen && facts.has_more != Some(false))?;
+        let total = facts
+            .total
+            .filter(|total| *total > seen && facts.has_more != Some(false))?;
         (!self.compiled.starts_midway(self.arguments)).then_some(Warning::Shortfall { total, seen })
     }
 
     fn sequel(&self, facts: &Facts<'_>, seen: u64) -> Sequel {
-        let sequel = self.stated_sequel(facts).unwrap_or_else(|| self.worked_out_sequel(facts, seen));
+        let sequel = self
+            .stated_sequel(facts)
+            .unwrap_or_else(|| self.worked_out_sequel(facts, seen));
         match sequel {
-            Sequel::Nothing if facts.has_more == Some(true) => Sequel::Unknown(Warning::Unreachable),
+            Sequel::Nothing if facts.has_more == Some(true) => {
+                Sequel::Unknown(Warning::Unreachable)
+            }
             Sequel::Counted(position) if position == self.bookmark.position => {
                 Sequel::Unknown(Warning::Unreachable)
             }
@@ -175,19 +197,24 @@ impl<'p> Page<'p> {
         if facts.has_more == Some(false) {
             return Some(Sequel::Nothing);
         }
-        let by_link = facts.link.and_then(|link| self.compiled.link_position(link, self.arguments));
+        let by_link = facts
+            .link
+            .and_then(|link| self.compiled.link_position(link, self.arguments));
         if let Some(position) = by_link.filter(|position| *position != self.bookmark.position) {
             return Some(Sequel::Led(position));
         }
         // Some APIs give a cursor even with the last page, and only the missing link tells.
-        let links_led = self.bookmark.is_led && matches!(self.bookmark.position, Position::Link { .. });
+        let links_led =
+            self.bookmark.is_led && matches!(self.bookmark.position, Position::Link { .. });
         if links_led && facts.link.is_none() && facts.has_more.is_none() {
             return Some(Sequel::Nothing);
         }
         if let Some(sequel) = self.sequel_by_cursor(facts) {
             return Some(sequel);
         }
-        let counts = self.paging().is_some_and(|paging| paging.kind.is_numbered());
+        let counts = self
+            .paging()
+            .is_some_and(|paging| paging.kind.is_numbered());
         match facts.link {
             // The link's own path holds the number, and the input that pages may do as well.
             Some(_) if counts && !self.bookmark.is_led && !self.items.is_empty() => None,
@@ -200,7 +227,10 @@ impl<'p> Page<'p> {
     fn sequel_by_cursor(&self, facts: &Facts<'_>) -> Option<Sequel> {
         let cursor = facts.cursor.as_ref()?;
         let is_blank = cursor.value.is_null() || cursor.value.as_str() == Some("");
-        let is_numeric = cursor.value.scalar_text().is_some_and(|text| text.parse::<f64>().is_ok());
+        let is_numeric = cursor
+            .value
+            .scalar_text()
+            .is_some_and(|text| text.parse::<f64>().is_ok());
         // Docs call an input a page or an offset that the answers show to be a cursor.
         let is_cursor = self.paging()?.kind == PagingKind::Cursor
             || matches!(self.bookmark.position, Position::Value(_))
@@ -215,13 +245,21 @@ impl<'p> Page<'p> {
         if is_blank || matches!(cursor.value.scalar_text(), Some("0" | "-1")) {
             return Some(Sequel::Nothing);
         }
-        let sent = self.compiled.paging_value(self.arguments, &self.bookmark.position);
+        let sent = self
+            .compiled
+            .paging_value(self.arguments, &self.bookmark.position);
         let is_unmoved = sent.is_some_and(|sent| match sent.scalar_text() {
             Some(text) => cursor.value.scalar_text() == Some(text),
             None => sent == cursor.value,
         });
         // A scroll keeps its id from page to page, and ends with an empty one.
-        let scrolls = self.compiled.moved_slot()?.input.wire.to_lowercase().contains("scroll");
+        let scrolls = self
+            .compiled
+            .moved_slot()?
+            .input
+            .wire
+            .to_lowercase()
+            .contains("scroll");
         Some(if is_unmoved && self.items.is_empty() {
             Sequel::Nothing
         } else if is_unmoved && !scrolls {
@@ -232,7 +270,9 @@ impl<'p> Page<'p> {
     }
 
     fn worked_out_sequel(&self, facts: &Facts<'_>, seen: u64) -> Sequel {
-        let Some(paging) = self.paging() else { return Sequel::Nothing };
+        let Some(paging) = self.paging() else {
+            return Sequel::Nothing;
+        };
         let is_told_of_more = facts.has_more == Some(true) || facts.link.is_some();
         if !is_told_of_more && self.seems_last(facts, seen) {
             return Sequel::Nothing;
@@ -244,7 +284,9 @@ impl<'p> Page<'p> {
             },
             PagingKind::Offset => Some(Position::Number(self.next_offset(paging, facts))),
             PagingKind::LastId => self.after_last_id(paging),
-            PagingKind::Cursor if is_told_of_more && self.takes_an_id() => self.after_last_id(paging),
+            PagingKind::Cursor if is_told_of_more && self.takes_an_id() => {
+                self.after_last_id(paging)
+            }
             PagingKind::Cursor => return self.sequel_without_cursor(facts, is_told_of_more),
             PagingKind::Link => return Sequel::Nothing,
         };
@@ -260,7 +302,10 @@ impl<'p> Page<'p> {
     /// Most APIs leave the cursor out of the last page, so its absence alone is no cause to warn.
     fn sequel_without_cursor(&self, facts: &Facts<'_>, is_told_of_more: bool) -> Sequel {
         let is_documented = self.compiled.documents_cursor();
-        let is_listed = self.compiled.moved_slot().is_some_and(|slot| slot.is_listed());
+        let is_listed = self
+            .compiled
+            .moved_slot()
+            .is_some_and(|slot| slot.is_listed());
         let is_full = self.is_short(facts.page_size) == Some(false);
         if is_told_of_more {
             Sequel::Unknown(Warning::Unreachable)
@@ -274,14 +319,18 @@ impl<'p> Page<'p> {
     /// For an answer with no flag, link or cursor that says.
     fn seems_last(&self, facts: &Facts<'_>, seen: u64) -> bool {
         let is_short = self.is_short(facts.page_size);
-        let has_blank_number = facts.next_number().is_some_and(|next| next.as_str() == Some(""));
+        let has_blank_number = facts
+            .next_number()
+            .is_some_and(|next| next.as_str() == Some(""));
         if self.items.is_empty() || facts.has_empty_next || has_blank_number {
             return true;
         }
         match (facts.total, facts.page_count) {
             // A field that equals the length of a full first page may count only that page.
             (Some(total), _) if facts.total_field.is_none() => seen >= total,
-            (Some(total), _) => seen >= total && (total > self.items.len() as u64 || is_short != Some(false)),
+            (Some(total), _) => {
+                seen >= total && (total > self.items.len() as u64 || is_short != Some(false))
+            }
             (None, Some(_)) => false,
             (None, None) => is_short == Some(true),
         }
@@ -295,14 +344,26 @@ impl<'p> Page<'p> {
             return Some(self.items.len() < last_page.length);
         }
         let key = self.paging()?.size.as_ref()?;
-        let index = self.compiled.slots.iter().position(|slot| slot.input.key() == *key)?;
-        let schema = self.compiled.slots.get(index)?.input.schema(&self.compiled.app.schemas);
+        let index = self
+            .compiled
+            .slots
+            .iter()
+            .position(|slot| slot.input.key() == *key)?;
+        let schema = self
+            .compiled
+            .slots
+            .get(index)?
+            .input
+            .schema(&self.compiled.app.schemas);
         let default = schema.default().and_then(number);
-        let has_maximum = schema.rules().any(|rule| matches!(rule, Rule::Maximum { .. }));
+        let has_maximum = schema
+            .rules()
+            .any(|rule| matches!(rule, Rule::Maximum { .. }));
         let Some(asked) = self.compiled.given(self.arguments, index).and_then(number) else {
             return Some(length < size_in_answer.or(default)?);
         };
-        let is_honoured = has_maximum || length >= asked || default.is_some_and(|default| asked <= default);
+        let is_honoured =
+            has_maximum || length >= asked || default.is_some_and(|default| asked <= default);
         if is_honoured {
             return Some(length < asked);
         }
@@ -312,7 +373,11 @@ impl<'p> Page<'p> {
 
     /// The page number or offset that this page was asked for with.
     fn sent_number(&self) -> Option<u64> {
-        number(&self.compiled.paging_value(self.arguments, &self.bookmark.position)?)
+        number(
+            &self
+                .compiled
+                .paging_value(self.arguments, &self.bookmark.position)?,
+        )
     }
 
     fn next_offset(&self, paging: &Paging, facts: &Facts<'_>) -> u64 {
@@ -320,19 +385,33 @@ impl<'p> Page<'p> {
         let counted = current.saturating_add(self.items.len() as u64);
         // An API that filters a page after it counted knows better where the next one starts. Under
         // the input's own name, only a number past this page can be more than an echo.
-        let stated = facts.next_number().and_then(number).filter(|next| *next > current);
-        let same_name = facts.cursor.as_ref().filter(|cursor| cursor.likeness == Likeness::SameName);
-        let beyond = same_name.and_then(|cursor| number(&cursor.value)).filter(|next| *next > counted);
+        let stated = facts
+            .next_number()
+            .and_then(number)
+            .filter(|next| *next > current);
+        let same_name = facts
+            .cursor
+            .as_ref()
+            .filter(|cursor| cursor.likeness == Likeness::SameName);
+        let beyond = same_name
+            .and_then(|cursor| number(&cursor.value))
+            .filter(|next| *next > counted);
         stated.or(beyond).unwrap_or(counted)
     }
 
     /// Gives `None` after the last of the pages that the API counts.
     fn next_page(&self, paging: &Paging, facts: &Facts<'_>) -> Option<u64> {
         let sent = self.sent_number();
-        if let Some(stated) = facts.next_number().and_then(number).filter(|next| *next > sent.unwrap_or(0)) {
+        if let Some(stated) = facts
+            .next_number()
+            .and_then(number)
+            .filter(|next| *next > sent.unwrap_or(0))
+        {
             return Some(stated);
         }
-        let stated_first = facts.page_number.filter(|stated| sent.is_none() && *stated <= 1);
+        let stated_first = facts
+            .page_number
+            .filter(|stated| sent.is_none() && *stated <= 1);
         let first = paging.first.or(stated_first);
         let current = sent.or(first).unwrap_or(0);
         let pages_read = match (first, self.bookmark.last_page) {
@@ -346,12 +425,19 @@ impl<'p> Page<'p> {
     }
 
     fn after_last_id(&self, paging: &Paging) -> Option<Position> {
-        let id =
-            |item| paging.next.as_deref().and_then(|path| fields::at(item, path)).or_else(|| id_of(item));
+        let id = |item| {
+            paging
+                .next
+                .as_deref()
+                .and_then(|path| fields::at(item, path))
+                .or_else(|| id_of(item))
+        };
         let first = id(self.items.first()?)?;
         let last = id(self.items.last()?)?;
         // Where falling ids come with both `after` and `before`, the rest of the list is before.
-        let is_falling = number(last).zip(number(first)).is_some_and(|(last, first)| last < first);
+        let is_falling = number(last)
+            .zip(number(first))
+            .is_some_and(|(last, first)| last < first);
         let went_before = matches!(self.bookmark.position, Position::Link { .. });
         let mut inputs = self.compiled.slots.iter().map(|slot| &slot.input);
         let before = inputs.find(|input| {
@@ -360,7 +446,10 @@ impl<'p> Page<'p> {
         match before {
             Some(before) if is_falling || went_before => {
                 let query = vec![(before.wire.clone(), last.scalar_text()?.to_owned())];
-                Some(Position::Link { query, is_whole: false })
+                Some(Position::Link {
+                    query,
+                    is_whole: false,
+                })
             }
             _ => Some(Position::Value(last.to_text())),
         }

@@ -23,17 +23,23 @@ impl Warning {
             Self::Unreachable => {
                 "The API says that there are more items, but no page token reaches them.".into()
             }
-            Self::NoCursor => "There may be more items: no cursor was recognised in this answer.".into(),
+            Self::NoCursor => {
+                "There may be more items: no cursor was recognised in this answer.".into()
+            }
             Self::NotAList => "There may be more: this answer could be one page of several.".into(),
             Self::Shortfall { total, seen } => {
-                format!("The API counts {total} items, but its pages gave {seen}. There may be more.")
+                format!(
+                    "The API counts {total} items, but its pages gave {seen}. There may be more."
+                )
             }
             Self::Alike => {
                 return "This page equals the one before. If the API ignores paging, \
                         these are the same items again."
                     .into();
             }
-            Self::Repeating => return "The API repeats its last page, so the list ends here.".into(),
+            Self::Repeating => {
+                return "The API repeats its last page, so the list ends here.".into();
+            }
         };
         match argument {
             Some(argument) => format!("{problem} To go on, give the argument {argument} yourself."),

@@ -20,8 +20,12 @@ const MINE: &str = "me my user current self myself";
 /// Last segments of paths such as `users.info`, which mean a verb.
 const VERB_NOUNS: [(&str, &str); 3] = [("info", "get"), ("new", "create"), ("all", "list")];
 const ARTICLES: &str = "a an the all one your this any some multiple several specific existing new";
-const SHORT_FORMS: [(&str, &str); 4] =
-    [("repo", "repository"), ("org", "organization"), ("app", "application"), ("msg", "message")];
+const SHORT_FORMS: [(&str, &str); 4] = [
+    ("repo", "repository"),
+    ("org", "organization"),
+    ("app", "application"),
+    ("msg", "message"),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -57,7 +61,10 @@ impl Step {
 pub(crate) fn thing(words: &[String]) -> String {
     let one = |word: &String| {
         let word = words::singular(word);
-        SHORT_FORMS.iter().find(|(short, _)| *short == word).map_or(word, |(_, long)| (*long).to_owned())
+        SHORT_FORMS
+            .iter()
+            .find(|(short, _)| *short == word)
+            .map_or(word, |(_, long)| (*long).to_owned())
     };
     words.iter().map(one).collect::<Vec<_>>().join("_")
 }
@@ -93,25 +100,37 @@ impl Route {
         let (id, summary) = (id_words(operation), summary_words(operation));
         let is_remote_call = steps.len() > 1
             && operation.path.rsplit('/').next().is_some_and(|last| {
-                last.split('.').skip(1).any(|piece| !is_in(NOISE, piece) && !piece.contains('{'))
+                last.split('.')
+                    .skip(1)
+                    .any(|piece| !is_in(NOISE, piece) && !piece.contains('{'))
             });
         let is_noun = !is_remote_call
-            && steps
-                .last()
-                .is_some_and(|last| is_called_a_noun(&last.words, &id, &summary, &operation.method));
-        let action = if is_noun { Vec::new() } else { take_action(&mut steps, is_get, is_remote_call) };
+            && steps.last().is_some_and(|last| {
+                is_called_a_noun(&last.words, &id, &summary, &operation.method)
+            });
+        let action = if is_noun {
+            Vec::new()
+        } else {
+            take_action(&mut steps, is_get, is_remote_call)
+        };
         let is_mine = steps.iter().take(2).any(Step::is_me);
-        let answer =
-            operation.response.as_ref().and_then(|response| response.schema).map(|id| graph.combined(id));
-        let is_described =
-            |answer: &footbridge_api::Combined<'_>| answer.has_properties() || list_in(answer).is_some();
+        let answer = operation
+            .response
+            .as_ref()
+            .and_then(|response| response.schema)
+            .map(|id| graph.combined(id));
+        let is_described = |answer: &footbridge_api::Combined<'_>| {
+            answer.has_properties() || list_in(answer).is_some()
+        };
         let mut route = Self {
             input_words: template.path_inputs().flat_map(words::split).collect(),
             ends_with_input: template.ends_with_input(),
             id,
             summary,
             is_remote_call,
-            answers_list: answer.filter(is_described).map(|answer| list_in(&answer).is_some()),
+            answers_list: answer
+                .filter(is_described)
+                .map(|answer| list_in(&answer).is_some()),
             kind: Kind::Other,
             steps,
             action,
@@ -124,17 +143,23 @@ impl Route {
 
     /// What the operation acts on.
     pub fn thing(&self) -> String {
-        let object = self
-            .action
-            .get(1..)
-            .filter(|rest| rest.first().is_some_and(|word| !is_in("by for to as all", word)));
+        let object = self.action.get(1..).filter(|rest| {
+            rest.first()
+                .is_some_and(|word| !is_in("by for to as all", word))
+        });
         match object {
             Some(object) => thing(object),
             None => self
                 .steps
                 .last()
                 .map(Step::thing)
-                .map(|own| if is_in(MINE, &own) { "user".into() } else { own })
+                .map(|own| {
+                    if is_in(MINE, &own) {
+                        "user".into()
+                    } else {
+                        own
+                    }
+                })
                 .unwrap_or_default(),
         }
     }
@@ -147,20 +172,33 @@ impl Route {
     pub fn id_verb_at(&self) -> Option<usize> {
         let is_own_verb = |word: &String| self.path_verb() == Some(word);
         let is_noun_here = |word: &String| {
-            self.steps.iter().any(|step| step.words.iter().any(|own| words::singular(own) == *word))
+            self.steps
+                .iter()
+                .any(|step| step.words.iter().any(|own| words::singular(own) == *word))
         };
         let plain = |skip_nouns: bool| {
-            self.id.iter().position(|word| verbs::is_plain_verb(word) && !(skip_nouns && is_noun_here(word)))
+            self.id
+                .iter()
+                .position(|word| verbs::is_plain_verb(word) && !(skip_nouns && is_noun_here(word)))
         };
-        let leads = self.id.first().is_some_and(|word| verbs::is_verb(word) && !is_noun_here(word));
+        let leads = self
+            .id
+            .first()
+            .is_some_and(|word| verbs::is_verb(word) && !is_noun_here(word));
         match plain(true) {
-            _ if self.id.get(1).is_some_and(|joint| is_in("and or", joint)) && plain(false) == Some(0) => {
+            _ if self.id.get(1).is_some_and(|joint| is_in("and or", joint))
+                && plain(false) == Some(0) =>
+            {
                 Some(0)
             }
-            Some(at) if leads && at + 1 < self.id.len() && self.id.first().is_some_and(is_own_verb) => {
+            Some(at)
+                if leads && at + 1 < self.id.len() && self.id.first().is_some_and(is_own_verb) =>
+            {
                 Some(0)
             }
-            Some(at) if !leads || at + 1 == self.id.len() || !is_in("post", self.id.first()?) => Some(at),
+            Some(at) if !leads || at + 1 == self.id.len() || !is_in("post", self.id.first()?) => {
+                Some(at)
+            }
             _ if leads => Some(0),
             _ => self.id.iter().position(is_own_verb).or(plain(false)),
         }
@@ -173,8 +211,10 @@ impl Route {
     /// The verbs that the summary starts with: one, or several as in "Add or remove".
     pub fn summary_verbs(&self) -> Vec<String> {
         let is_filler = |word: &&String| {
-            is_in("this endpoint method operation will can you to use used allows lets bulk batch", word)
-                || word.ends_with("ly")
+            is_in(
+                "this endpoint method operation will can you to use used allows lets bulk batch",
+                word,
+            ) || word.ends_with("ly")
         };
         let mut words = self.summary.iter().skip_while(is_filler).peekable();
         let mut found: Vec<String> = Vec::new();
@@ -188,8 +228,8 @@ impl Route {
             let next = words.peek().map_or("", |next| next.as_str());
             let is_in_series = is_in("or and", next) || is_joined;
             // `Updates` alone, and `Transfer history`, are nouns.
-            let is_verb_here =
-                is_in(ARTICLES, next) || (verbs::is_plain_verb(&verb) && (*word == verb || !next.is_empty()));
+            let is_verb_here = is_in(ARTICLES, next)
+                || (verbs::is_plain_verb(&verb) && (*word == verb || !next.is_empty()));
             if !is_verb_here || (!found.is_empty() && !is_in_series) {
                 break;
             }
@@ -200,9 +240,15 @@ impl Route {
 
     fn kind(&self, method: &str) -> Kind {
         let summary = self.summary_verbs().into_iter().next();
-        let said = self.id_verb().filter(|verb| !verb.eq_ignore_ascii_case(method)).or(summary.as_deref());
-        let is_plural =
-            self.steps.last().and_then(|step| step.words.last()).is_some_and(|word| words::is_plural(word));
+        let said = self
+            .id_verb()
+            .filter(|verb| !verb.eq_ignore_ascii_case(method))
+            .or(summary.as_deref());
+        let is_plural = self
+            .steps
+            .last()
+            .and_then(|step| step.words.last())
+            .is_some_and(|word| words::is_plural(word));
         let is_many = !self.ends_with_input
             && (said == Some("list")
                 || self.answers_list.unwrap_or(is_plural)
@@ -217,7 +263,9 @@ impl Route {
                 Kind::Search
             }
             ("GET", "list") if self.path_verb().is_some() => Kind::List,
-            ("GET", verb) if self.path_verb().is_some() && !is_in(verbs::READS, verb) => Kind::Other,
+            ("GET", verb) if self.path_verb().is_some() && !is_in(verbs::READS, verb) => {
+                Kind::Other
+            }
             ("GET", _) if is_many && self.path_verb() != Some("get") => Kind::List,
             ("GET", _) => Kind::Get,
             ("POST" | "PUT" | "PATCH", verb) => match verb {
@@ -247,21 +295,29 @@ fn steps(template: &Template) -> Vec<Step> {
         .query
         .iter()
         .filter(|(key, _)| is_in("action method op cmd command do", &key.to_lowercase()));
-    for part in
-        template.segments.iter().flatten().chain(in_query.flat_map(|(_, value)| value.iter().flatten()))
+    for part in template
+        .segments
+        .iter()
+        .flatten()
+        .chain(in_query.flat_map(|(_, value)| value.iter().flatten()))
     {
         match part {
-            Part::Input { name, .. } => {
-                steps.last_mut().into_iter().for_each(|step| step.inputs.push(name.clone()))
-            }
+            Part::Input { name, .. } => steps
+                .last_mut()
+                .into_iter()
+                .for_each(|step| step.inputs.push(name.clone())),
             Part::Text(text) => {
                 for piece in text.split(['.', ':']) {
                     let words = words::split(&deunicode::deunicode(piece));
                     let is_noise = |word: &String| {
-                        is_version(word) || (is_in(NOISE, word) && (word != "latest" || steps.is_empty()))
+                        is_version(word)
+                            || (is_in(NOISE, word) && (word != "latest" || steps.is_empty()))
                     };
                     if !words.iter().all(is_noise) {
-                        steps.push(Step { words, inputs: Vec::new() });
+                        steps.push(Step {
+                            words,
+                            inputs: Vec::new(),
+                        });
                     }
                 }
             }
@@ -273,7 +329,9 @@ fn steps(template: &Template) -> Vec<Step> {
 /// Whether the docs put a verb of their own to a segment that could be one: `/move`, which `move_list`
 /// lists, or `/PayRuns`, which `createPayRun` adds to.
 fn is_called_a_noun(segment: &[String], id: &[String], summary: &[String], method: &str) -> bool {
-    let Some(first) = segment.first().filter(|first| !is_in(verbs::READS, first)) else { return false };
+    let Some(first) = segment.first().filter(|first| !is_in(verbs::READS, first)) else {
+        return false;
+    };
     let is_own_verb = |word: &String| word != first && !word.eq_ignore_ascii_case(method);
     let says = |table: &str| {
         id.first()
@@ -298,7 +356,9 @@ fn is_called_a_noun(segment: &[String], id: &[String], summary: &[String], metho
 /// Takes the last step off where it is a verb and not a thing.
 fn take_action(steps: &mut Vec<Step>, is_get: bool, is_remote_call: bool) -> Vec<String> {
     let has_parent = steps.len() > 1;
-    let Some(Step { words, inputs }) = steps.last_mut() else { return Vec::new() };
+    let Some(Step { words, inputs }) = steps.last_mut() else {
+        return Vec::new();
+    };
     if words.len() > 1 && words.first().is_some_and(|word| is_in("batch bulk", word)) {
         words.remove(0);
     }
@@ -326,26 +386,51 @@ fn take_action(steps: &mut Vec<Step>, is_get: bool, is_remote_call: bool) -> Vec
         }
         _ => verbs::is_plain_verb(first) || (is_remote_call && verbs::is_verb(first)),
     });
-    if is_action { steps.pop().map(|step| step.words).unwrap_or_default() } else { Vec::new() }
+    if is_action {
+        steps.pop().map(|step| step.words).unwrap_or_default()
+    } else {
+        Vec::new()
+    }
 }
 
 fn id_words(operation: &Operation) -> Vec<String> {
-    let Some(id) = operation.id.as_deref().and_then(|id| id.get(..id.floor_char_boundary(300))) else {
+    let Some(id) = operation
+        .id
+        .as_deref()
+        .and_then(|id| id.get(..id.floor_char_boundary(300)))
+    else {
         return Vec::new();
     };
-    if regex_is_match!(r"^(?i-u)[0-9a-f-]{16,}$|^(op|operation|endpoint|route)?[_-]?[0-9]+$", id) {
+    if regex_is_match!(
+        r"^(?i-u)[0-9a-f-]{16,}$|^(op|operation|endpoint|route)?[_-]?[0-9]+$",
+        id
+    ) {
         return Vec::new();
     }
     // A class's namespace, or the method in capitals, only pads it.
     let id = id.rsplit('\\').next().unwrap_or(id);
-    let bare = id.strip_prefix(&operation.method).and_then(|rest| rest.strip_prefix(['_', '-', ' ']));
+    let bare = id
+        .strip_prefix(&operation.method)
+        .and_then(|rest| rest.strip_prefix(['_', '-', ' ']));
     let id = bare
-        .filter(|rest| words::split(rest).first().is_some_and(|word| verbs::is_plain_verb(word)))
+        .filter(|rest| {
+            words::split(rest)
+                .first()
+                .is_some_and(|word| verbs::is_plain_verb(word))
+        })
         .unwrap_or(id);
     // One generator appends the path and the method, another only the method.
-    let path = operation.path.replace(|letter: char| !letter.is_alphanumeric(), "_");
-    let id = id.strip_suffix(&format!("{path}_{}", operation.method.to_lowercase())).unwrap_or(id);
-    let id = regex_replace_all!(r"Using(GET|POST|PUT|PATCH|DELETE|HEAD)(_[0-9]+)?$|_[0-9]$", id, "");
+    let path = operation
+        .path
+        .replace(|letter: char| !letter.is_alphanumeric(), "_");
+    let id = id
+        .strip_suffix(&format!("{path}_{}", operation.method.to_lowercase()))
+        .unwrap_or(id);
+    let id = regex_replace_all!(
+        r"Using(GET|POST|PUT|PATCH|DELETE|HEAD)(_[0-9]+)?$|_[0-9]$",
+        id,
+        ""
+    );
     let mut words = words::split(&deunicode::deunicode(&id));
     words.retain(|word| !is_in("controller handler", word));
     words.dedup_by(|verb, before| {
@@ -358,8 +443,27 @@ fn id_words(operation: &Operation) -> Vec<String> {
 }
 
 fn summary_words(operation: &Operation) -> Vec<String> {
-    let written = if operation.summary.is_empty() { &operation.description } else { &operation.summary };
-    let start = written.get(..written.floor_char_boundary(160)).unwrap_or_default();
-    let start = if start.contains('<') { regex_replace_all!(r"<[^>]*>", start, " ") } else { start.into() };
-    words::split(start.trim().split(['\n']).next().unwrap_or_default().split(". ").next().unwrap_or_default())
+    let written = if operation.summary.is_empty() {
+        &operation.description
+    } else {
+        &operation.summary
+    };
+    let start = written
+        .get(..written.floor_char_boundary(160))
+        .unwrap_or_default();
+    let start = if start.contains('<') {
+        regex_replace_all!(r"<[^>]*>", start, " ")
+    } else {
+        start.into()
+    };
+    words::split(
+        start
+            .trim()
+            .split(['\n'])
+            .next()
+            .unwrap_or_default()
+            .split(". ")
+            .next()
+            .unwrap_or_default(),
+    )
 }

@@ -39,7 +39,12 @@ pub(crate) struct Suppliers<'r> {
 impl<'r> Suppliers<'r> {
     /// `usable` gives the positions of the reads that agents can call.
     pub fn new(routes: &'r [Route], usable: impl Iterator<Item = usize>) -> Self {
-        let mut found = Self { routes, lists: FxHashMap::default(), search: None, me: None };
+        let mut found = Self {
+            routes,
+            lists: FxHashMap::default(),
+            search: None,
+            me: None,
+        };
         let mut lists = Vec::new();
         for (at, route) in usable.filter_map(|at| Some((at, routes.get(at)?))) {
             let own = route.thing();
@@ -52,8 +57,11 @@ impl<'r> Suppliers<'r> {
                 _ => {}
             }
         }
-        let created: FxHashSet<_> =
-            routes.iter().filter(|route| route.kind == Kind::Create).map(Route::thing).collect();
+        let created: FxHashSet<_> = routes
+            .iter()
+            .filter(|route| route.kind == Kind::Create)
+            .map(Route::thing)
+            .collect();
         for (at, route) in lists {
             // What a user has saved is only some of a thing; a search over everything finds the rest.
             let is_partial = route.is_mine
@@ -70,17 +78,29 @@ impl<'r> Suppliers<'r> {
 
     /// The look-ups for the operation at `at`, the one for its innermost id first.
     pub fn of(&self, at: usize, inputs: &Inputs<'_>) -> Vec<usize> {
-        let Some(route) = self.routes.get(at) else { return Vec::new() };
-        let in_path = route.steps.iter().enumerate().rev().filter(|(_, step)| !step.inputs.is_empty());
+        let Some(route) = self.routes.get(at) else {
+            return Vec::new();
+        };
+        let in_path = route
+            .steps
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, step)| !step.inputs.is_empty());
         let in_path = in_path.filter_map(|(depth, step)| self.best(&step.thing(), route, depth));
-        let references =
-            inputs.passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
+        let references = inputs
+            .passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
         let elsewhere = references.take(MAX_REFERENCES).filter_map(|input| {
             let mut name = words::split(&input.wire);
             let is_id = is_id(input);
             name.truncate(name.len() - usize::from(is_id));
-            let named = if name.is_empty() { route.thing() } else { thing(&name) };
-            ((input.required || (is_id && route.kind == Kind::Create && self.lists.contains_key(&named)))
+            let named = if name.is_empty() {
+                route.thing()
+            } else {
+                thing(&name)
+            };
+            ((input.required
+                || (is_id && route.kind == Kind::Create && self.lists.contains_key(&named)))
                 && (is_id || self.lists.contains_key(&named)))
             .then(|| self.best(&named, route, 0))?
         });
@@ -98,24 +118,48 @@ impl<'r> Suppliers<'r> {
         if thing == "user" && self.me.is_some() && !self.lists.contains_key(thing) {
             return self.me;
         }
-        let Some(look_ups) = self.lists.get(thing) else { return self.search };
+        let Some(look_ups) = self.lists.get(thing) else {
+            return self.search;
+        };
         let known: Vec<_> = needing.steps.iter().take(depth).map(Step::thing).collect();
         let last_parents = known.iter().cloned().map(Some).chain([None]);
-        let candidates = last_parents.filter_map(|parent| look_ups.get(&parent)).flatten();
-        let reachable = candidates.filter(|(parents, _)| parents.iter().all(|parent| known.contains(parent)));
-        reachable.map(|(_, rank)| rank).min().map(|rank| rank.at).or(self.search)
+        let candidates = last_parents
+            .filter_map(|parent| look_ups.get(&parent))
+            .flatten();
+        let reachable =
+            candidates.filter(|(parents, _)| parents.iter().all(|parent| known.contains(parent)));
+        reachable
+            .map(|(_, rank)| rank)
+            .min()
+            .map(|rank| rank.at)
+            .or(self.search)
     }
 }
 
 fn is_id(input: &Input) -> bool {
-    words::split(&input.wire).last().is_some_and(|last| is_in(ID_WORDS, last))
+    words::split(&input.wire)
+        .last()
+        .is_some_and(|last| is_in(ID_WORDS, last))
 }
 
 fn add_look_up(look_ups: &mut LookUps, at: usize, route: &Route) {
-    let parents: Vec<_> =
-        route.steps.iter().filter(|step| !step.inputs.is_empty()).map(Step::thing).collect();
+    let parents: Vec<_> = route
+        .steps
+        .iter()
+        .filter(|step| !step.inputs.is_empty())
+        .map(Step::thing)
+        .collect();
     let is_search = route.kind == Kind::Search;
-    let rank = Rank { parents: Reverse(parents.len()), is_search, steps: route.steps.len(), at };
-    let best = look_ups.entry(parents.last().cloned()).or_default().entry(parents).or_insert(rank);
+    let rank = Rank {
+        parents: Reverse(parents.len()),
+        is_search,
+        steps: route.steps.len(),
+        at,
+    };
+    let best = look_ups
+        .entry(parents.last().cloned())
+        .or_default()
+        .entry(parents)
+        .or_insert(rank);
     *best = rank.min(*best);
 }

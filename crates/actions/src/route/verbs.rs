@@ -15,7 +15,8 @@ pub const REMOVALS: &str = "delete remove destroy purge erase wipe expunge trunc
     supprimer effacer loeschen loschen entfernen eliminare cancellare verwijderen";
 
 /// Their docs say "removes from the trash" or "removes the block", and nothing is lost.
-pub const RESTORATIONS: &str = "restore untrash unarchive undelete unblock unlock unmute undismiss reopen";
+pub const RESTORATIONS: &str =
+    "restore untrash unarchive undelete unblock unlock unmute undismiss reopen";
 
 /// Hardly ever nouns, so they say that something changes wherever they stand.
 const SURE_CHANGES: &str = "delete remove destroy purge erase wipe expunge truncate prune uninstall deregister \
@@ -53,15 +54,27 @@ const IN_OTHER_SCRIPTS: [(&str, &str); 4] = [
     ("delete", "删除 刪除 移除 清空 削除 удали удален 삭제"),
     ("cancel", "取消 キャンセル отмени отмена 취소"),
     ("pay", "退款 支付订单 返金 оплатить"),
-    ("update", "新增 添加 创建 修改 更新 发送 提交 作成 送信 созда измени обнови отправ"),
+    (
+        "update",
+        "新增 添加 创建 修改 更新 发送 提交 作成 送信 созда измени обнови отправ",
+    ),
 ];
 
 /// A look-up's summary names a change too ("query deleted orders"), but not at its very start or end.
 pub fn in_other_script(summary: &str) -> Option<&'static str> {
-    let summary = Some(summary).filter(|summary| !summary.is_ascii())?.trim().to_lowercase();
-    let core = summary.trim_end_matches(['。', '.']).trim_end_matches("します").trim_end_matches("する");
+    let summary = Some(summary)
+        .filter(|summary| !summary.is_ascii())?
+        .trim()
+        .to_lowercase();
+    let core = summary
+        .trim_end_matches(['。', '.'])
+        .trim_end_matches("します")
+        .trim_end_matches("する");
     let says = |word: &str| core.starts_with(word) || core.ends_with(word);
-    IN_OTHER_SCRIPTS.iter().find(|(_, words)| words.split(' ').any(says)).map(|(verb, _)| *verb)
+    IN_OTHER_SCRIPTS
+        .iter()
+        .find(|(_, words)| words.split(' ').any(says))
+        .map(|(verb, _)| *verb)
 }
 
 pub fn is_sure_change(word: &str) -> bool {
@@ -87,7 +100,14 @@ pub fn is_verb(word: &str) -> bool {
 
 /// The verb that a summary's word is a form of: `Deletes` and `Deleting` are `delete`.
 pub fn base(word: &str) -> Option<String> {
-    let forms = [("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ing", ""), ("ing", "e")];
+    let forms = [
+        ("", ""),
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ing", ""),
+        ("ing", "e"),
+    ];
     forms
         .iter()
         .filter_map(|(end, add)| Some(format!("{}{add}", word.strip_suffix(end)?)))

@@ -43,31 +43,58 @@ pub(crate) struct Index {
 impl Index {
     pub fn new(release: &Release) -> Self {
         let (graph, terms) = (&release.app().schemas, Terms::default());
-        let routes: Vec<_> =
-            release.callable().map(|(_, action)| Route::read(&action.operation, graph)).collect();
-        let reads =
-            release.callable().enumerate().filter(|(_, (_, action))| action.settings.level == Level::Read);
+        let routes: Vec<_> = release
+            .callable()
+            .map(|(_, action)| Route::read(&action.operation, graph))
+            .collect();
+        let reads = release
+            .callable()
+            .enumerate()
+            .filter(|(_, (_, action))| action.settings.level == Level::Read);
         let suppliers = Suppliers::new(&routes, reads.map(|(entry, _)| entry));
-        let inputs: Vec<_> = release.callable().map(|(_, action)| release.inputs(action)).collect();
+        let inputs: Vec<_> = release
+            .callable()
+            .map(|(_, action)| release.inputs(action))
+            .collect();
         let candidates = release.callable().zip(&routes).zip(&inputs);
         let candidates: Vec<_> = candidates
-            .map(|(((at, action), route), inputs)| Candidate { at, action, route, inputs })
+            .map(|(((at, action), route), inputs)| Candidate {
+                at,
+                action,
+                route,
+                inputs,
+            })
             .collect();
         let weights = Weights::new(&candidates, graph, &release.app().settings.description);
         let mut entries = Vec::new();
         let mut documents = Vec::new();
-        for Candidate { at, action, route, inputs } in candidates {
+        for Candidate {
+            at,
+            action,
+            route,
+            inputs,
+        } in candidates
+        {
             let description = &action.settings.description;
             let summary = text::sentences(description).next().unwrap_or_default();
             let indexed = inputs.iter().take(MAX_INDEXED_INPUTS);
-            let choices = indexed
-                .clone()
-                .flat_map(|input| input.schema(graph).choices().unwrap_or_default().into_iter().take(12));
+            let choices = indexed.clone().flat_map(|input| {
+                input
+                    .schema(graph)
+                    .choices()
+                    .unwrap_or_default()
+                    .into_iter()
+                    .take(12)
+            });
             let minor = indexed
                 .map(|input| input.wire.as_str())
                 .chain(choices.filter_map(|choice| choice.as_str()))
                 .chain(action.operation.tags.iter().map(String::as_str));
-            let path = format!("{} {}", route.path_words.join(" "), if route.is_mine { "my" } else { "" });
+            let path = format!(
+                "{} {}",
+                route.path_words.join(" "),
+                if route.is_mine { "my" } else { "" }
+            );
             let fields = [
                 &action.settings.name,
                 &path,
@@ -87,7 +114,11 @@ impl Index {
                     * (weights.of(&route.thing()) / weights.heaviest).powf(0.15),
             });
         }
-        Self { postings: postings(&documents), entries, terms }
+        Self {
+            postings: postings(&documents),
+            entries,
+            terms,
+        }
     }
 
     /// Entries with their scores, best first.
@@ -99,9 +130,15 @@ impl Index {
         let mut scores = vec![0.0_f64; self.entries.len()];
         let mut all_terms = Vec::new();
         for term in &asked {
-            let synonyms = self.terms.synonyms(term).into_iter().filter(|other| !asked.contains(other));
-            let variants: Vec<_> =
-                synonyms.map(|other| (other, SYNONYM_WEIGHT)).chain([(term.clone(), 1.0)]).collect();
+            let synonyms = self
+                .terms
+                .synonyms(term)
+                .into_iter()
+                .filter(|other| !asked.contains(other));
+            let variants: Vec<_> = synonyms
+                .map(|other| (other, SYNONYM_WEIGHT))
+                .chain([(term.clone(), 1.0)])
+                .collect();
             // A word counts once for each action, by whichever of its variants fits best.
             let mut best = FxHashMap::<usize, f64>::default();
             for (variant, weight) in &variants {
@@ -110,39 +147,79 @@ impl Index {
                     *known = known.max(strength * weight);
                 }
             }
-            best.into_iter()
-                .for_each(|(entry, score)| scores.get_mut(entry).into_iter().for_each(|sum| *sum += score));
+            best.into_iter().for_each(|(entry, score)| {
+                scores
+                    .get_mut(entry)
+                    .into_iter()
+                    .for_each(|sum| *sum += score)
+            });
             all_terms.extend(variants.into_iter().map(|(variant, _)| variant));
         }
         let intents = terms::intents(request);
-        let says_mine = request.split(' ').any(|word| words::is_in("my mine myself", word));
+        let says_mine = request
+            .split(' ')
+            .any(|word| words::is_in("my mine myself", word));
         for (score, entry) in scores.iter_mut().zip(&self.entries) {
-            let is_named = !entry.thing.is_empty() && entry.thing.iter().all(|term| all_terms.contains(term));
-            *score *= if intents.contains(&entry.kind) { 1.25 } else { 1.0 }
-                * if is_named { 1.2 } else { 1.0 }
-                * if says_mine && entry.is_mine { 1.15 } else { 1.0 }
+            let is_named =
+                !entry.thing.is_empty() && entry.thing.iter().all(|term| all_terms.contains(term));
+            *score *= if intents.contains(&entry.kind) {
+                1.25
+            } else {
+                1.0
+            } * if is_named { 1.2 } else { 1.0 }
+                * if says_mine && entry.is_mine {
+                    1.15
+                } else {
+                    1.0
+                }
                 * entry.prominence;
         }
-        let mut ranked: Vec<_> = scores.into_iter().enumerate().filter(|(_, score)| *score > 0.0).collect();
+        let mut ranked: Vec<_> = scores
+            .into_iter()
+            .enumerate()
+            .filter(|(_, score)| *score > 0.0)
+            .collect();
         ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
         ranked
     }
 
     /// Positions in the app. Look-ups that supply the best matches' ids take up to a third of the places.
     /// Each place has a score that compares across apps.
-    fn find(&self, request: &str, limit: usize, is_offered: &dyn Fn(usize) -> bool) -> Vec<(usize, f64)> {
-        let is_offered = |entry: &usize| self.entries.get(*entry).is_some_and(|entry| is_offered(entry.at));
-        let (ranked, scores): (Vec<_>, Vec<_>) =
-            self.ranked(request).into_iter().filter(|(entry, _)| is_offered(entry)).unzip();
+    fn find(
+        &self,
+        request: &str,
+        limit: usize,
+        is_offered: &dyn Fn(usize) -> bool,
+    ) -> Vec<(usize, f64)> {
+        let is_offered = |entry: &usize| {
+            self.entries
+                .get(*entry)
+                .is_some_and(|entry| is_offered(entry.at))
+        };
+        let (ranked, scores): (Vec<_>, Vec<_>) = self
+            .ranked(request)
+            .into_iter()
+            .filter(|(entry, _)| is_offered(entry))
+            .unzip();
         let mut found: Vec<usize> = Vec::new();
         let mut spare = limit / 3;
         for entry in &ranked {
             if !found.contains(entry) {
                 found.push(*entry);
             }
-            for supplier in self.entries.get(*entry).into_iter().flat_map(|entry| &entry.suppliers) {
+            for supplier in self
+                .entries
+                .get(*entry)
+                .into_iter()
+                .flat_map(|entry| &entry.suppliers)
+            {
                 if spare > 0 && is_offered(supplier) && !found.contains(supplier) {
-                    spare -= usize::from(!ranked.iter().take(limit - limit / 3).any(|own| own == supplier));
+                    spare -= usize::from(
+                        !ranked
+                            .iter()
+                            .take(limit - limit / 3)
+                            .any(|own| own == supplier),
+                    );
                     found.push(*supplier);
                 }
             }
@@ -168,23 +245,33 @@ fn postings(documents: &[[Vec<String>; 5]]) -> FxHashMap<String, Vec<(usize, f64
     let count = documents.len() as f64;
     let mut averages = [0.0; 5];
     for fields in documents {
-        averages.iter_mut().zip(fields).for_each(|(average, field)| *average += field.len() as f64 / count);
+        averages
+            .iter_mut()
+            .zip(fields)
+            .for_each(|(average, field)| *average += field.len() as f64 / count);
     }
     let mut postings = FxHashMap::<String, Vec<(usize, f64)>>::default();
     for (entry, fields) in documents.iter().enumerate() {
         let mut frequencies = FxHashMap::<&str, f64>::default();
         for ((field, weight), average) in fields.iter().zip(FIELD_WEIGHTS).zip(averages) {
             let each = weight / (1.0 - B + B * field.len() as f64 / average.max(1.0));
-            field.iter().for_each(|term| *frequencies.entry(term).or_default() += each);
+            field
+                .iter()
+                .for_each(|term| *frequencies.entry(term).or_default() += each);
         }
         for (term, frequency) in frequencies {
-            postings.entry(term.to_owned()).or_default().push((entry, frequency / (K1 + frequency)));
+            postings
+                .entry(term.to_owned())
+                .or_default()
+                .push((entry, frequency / (K1 + frequency)));
         }
     }
     for entries in postings.values_mut() {
         let having = entries.len() as f64;
         let rarity = (1.0 + (count - having + 0.5) / (having + 0.5)).ln();
-        entries.iter_mut().for_each(|(_, strength)| *strength *= rarity);
+        entries
+            .iter_mut()
+            .for_each(|(_, strength)| *strength *= rarity);
     }
     postings
 }
@@ -192,7 +279,10 @@ fn postings(documents: &[[Vec<String>; 5]]) -> FxHashMap<String, Vec<(usize, f64
 impl Release {
     /// The positions of the callable actions that best fit a request. An action's exact name comes first.
     pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
-        self.find_among(request, limit, &|_| true).into_iter().map(|(at, _)| at).collect()
+        self.find_among(request, limit, &|_| true)
+            .into_iter()
+            .map(|(at, _)| at)
+            .collect()
     }
 
     pub(crate) fn find_among(
@@ -201,11 +291,14 @@ impl Release {
         limit: usize,
         is_offered: &dyn Fn(usize) -> bool,
     ) -> Vec<(usize, f64)> {
-        let request = request.get(..request.floor_char_boundary(2_000)).unwrap_or_default();
+        let request = request
+            .get(..request.floor_char_boundary(2_000))
+            .unwrap_or_default();
         let as_name = words::split(request).join("_");
         let mut found = self.index().find(request, limit, is_offered);
-        if let Some((named, _)) =
-            self.callable().find(|(at, action)| action.settings.name == as_name && is_offered(*at))
+        if let Some((named, _)) = self
+            .callable()
+            .find(|(at, action)| action.settings.name == as_name && is_offered(*at))
         {
             found.retain(|(at, _)| *at != named);
             found.insert(0, (named, f64::MAX));

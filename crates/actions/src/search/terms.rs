@@ -11,15 +11,27 @@ const STOP_WORDS: &str = "a an the of to in on at for from by with and or is are
 
 /// What people say, by the kind of action that they mean.
 const INTENTS: [(Kind, &str); 6] = [
-    (Kind::List, "list show which what see all browse view display every many who"),
-    (Kind::Get, "get show what see view details info look check tell fetch read retrieve display who when"),
+    (
+        Kind::List,
+        "list show which what see all browse view display every many who",
+    ),
+    (
+        Kind::Get,
+        "get show what see view details info look check tell fetch read retrieve display who when",
+    ),
     (Kind::Search, "search find look lookup locate"),
-    (Kind::Create, "create make new add open file start post write send submit register raise leave"),
+    (
+        Kind::Create,
+        "create make new add open file start post write send submit register raise leave",
+    ),
     (
         Kind::Update,
         "update change edit rename modify set fix correct mark close reopen move adjust switch turn assign",
     ),
-    (Kind::Delete, "delete remove rid drop erase clear discard destroy trash wipe"),
+    (
+        Kind::Delete,
+        "delete remove rid drop erase clear discard destroy trash wipe",
+    ),
 ];
 
 /// Words that stand for one another in everyday speech and in API docs.
@@ -116,9 +128,9 @@ const PHRASES: [(&str, &str); 20] = [
 /// A request with its phrases spelled as API docs would.
 pub(super) fn rephrased(request: &str) -> String {
     let spaced = format!(" {} ", words::split(request).join(" "));
-    PHRASES
-        .iter()
-        .fold(spaced, |text, (said, meant)| text.replace(&format!(" {said} "), &format!(" {meant} ")))
+    PHRASES.iter().fold(spaced, |text, (said, meant)| {
+        text.replace(&format!(" {said} "), &format!(" {meant} "))
+    })
 }
 
 pub(super) struct Terms(Stemmer);
@@ -144,7 +156,11 @@ impl Terms {
     /// Scripts with no spaces between words are matched two letters at a time.
     fn pieces(&self, word: &str) -> Vec<String> {
         let letters: Vec<_> = word.chars().collect();
-        if letters.len() > 2 && letters.iter().any(|letter| ('\u{2e80}'..='\u{d7af}').contains(letter)) {
+        if letters.len() > 2
+            && letters
+                .iter()
+                .any(|letter| ('\u{2e80}'..='\u{d7af}').contains(letter))
+        {
             return letters.windows(2).map(String::from_iter).collect();
         }
         vec![self.stem(word)]
@@ -152,8 +168,11 @@ impl Terms {
 
     pub fn synonyms(&self, term: &str) -> Vec<String> {
         let start = term.get(..2).unwrap_or(term);
-        let has_term =
-            |group: &&&str| group.split(' ').any(|word| word.starts_with(start) && self.stem(word) == term);
+        let has_term = |group: &&&str| {
+            group
+                .split(' ')
+                .any(|word| word.starts_with(start) && self.stem(word) == term)
+        };
         SYNONYMS
             .iter()
             .filter(has_term)

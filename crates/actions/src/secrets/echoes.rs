@@ -17,7 +17,12 @@ impl Echoes {
         spellings.retain(|spelling| spelling.len() >= SHORTEST_ECHO);
         spellings.sort();
         spellings.dedup();
-        Self(spellings.iter().map(|spelling| Finder::new(spelling).into_owned()).collect())
+        Self(
+            spellings
+                .iter()
+                .map(|spelling| Finder::new(spelling).into_owned())
+                .collect(),
+        )
     }
 
     pub fn are_in(&self, bytes: &[u8]) -> bool {
@@ -31,7 +36,8 @@ impl Echoes {
 
     pub(super) fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         self.0.iter().flat_map(move |echo| {
-            echo.find_iter(text.as_bytes()).map(|start| start..start + echo.needle().len())
+            echo.find_iter(text.as_bytes())
+                .map(|start| start..start + echo.needle().len())
         })
     }
 }

@@ -12,7 +12,10 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn mark(range: Range<usize>) -> Self {
-        Self { range, replacement: MARK.into() }
+        Self {
+            range,
+            replacement: MARK.into(),
+        }
     }
 }
 
@@ -38,7 +41,9 @@ pub(super) fn apply(text: &str, edits: Vec<Edit>) -> Option<String> {
     let mut edited = String::with_capacity(text.len());
     let mut done = 0;
     for edit in merge(edits) {
-        edited += text.get(done..text.floor_char_boundary(edit.range.start)).unwrap_or_default();
+        edited += text
+            .get(done..text.floor_char_boundary(edit.range.start))
+            .unwrap_or_default();
         edited += &edit.replacement;
         done = text.ceil_char_boundary(edit.range.end);
     }

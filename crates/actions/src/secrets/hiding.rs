@@ -9,7 +9,9 @@ use crate::outline::{self, FieldNode};
 use crate::{Action, App, Compiled, Credential, Payload, Request, secrets};
 
 /// The fields in which APIs wrap a record or a list, often without a word in their docs.
-const ENVELOPES: [&str; 8] = ["data", "items", "results", "result", "records", "value", "rows", "entries"];
+const ENVELOPES: [&str; 8] = [
+    "data", "items", "results", "result", "records", "value", "rows", "entries",
+];
 
 pub(crate) struct Hiding {
     pub hidden: FieldSet,
@@ -50,18 +52,33 @@ fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
     let mut paths = Vec::new();
     for entry in app.hidden_in(&action.settings) {
         // An app's file can hold several names in one entry.
-        paths.extend(fields::split_list(entry).filter(|part| part != entry).map(str::to_owned));
+        paths.extend(
+            fields::split_list(entry)
+                .filter(|part| part != entry)
+                .map(str::to_owned),
+        );
         paths.push(entry.clone());
     }
-    let anchored: Vec<_> =
-        paths.iter().filter_map(|path| path.strip_prefix(ANCHOR)).map(str::to_owned).collect();
+    let anchored: Vec<_> = paths
+        .iter()
+        .filter_map(|path| path.strip_prefix(ANCHOR))
+        .map(str::to_owned)
+        .collect();
     if anchored.is_empty() {
         return paths;
     }
     let tree = outline::documented_fields(&action.operation, &app.schemas);
     let nodes = FieldNode::flattened(&tree);
-    let is_documented = |path: &str| nodes.iter().any(|node| node.path.eq_ignore_ascii_case(path));
-    let list = action.settings.paging.as_ref().and_then(|paging| paging.items.as_deref());
+    let is_documented = |path: &str| {
+        nodes
+            .iter()
+            .any(|node| node.path.eq_ignore_ascii_case(path))
+    };
+    let list = action
+        .settings
+        .paging
+        .as_ref()
+        .and_then(|paging| paging.items.as_deref());
     for path in &anchored {
         for envelope in ENVELOPES.into_iter().chain(list) {
             if !is_documented(envelope) || !is_documented(path) {
@@ -70,7 +87,10 @@ fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
         }
         // The tree shows a record inside its own kind only once, so one box stands for every depth.
         for node in &nodes {
-            let rest = node.repeats.as_ref().and_then(|above| path.strip_prefix(above.as_str()));
+            let rest = node
+                .repeats
+                .as_ref()
+                .and_then(|above| path.strip_prefix(above.as_str()));
             paths.extend(rest.map(|rest| format!("{}.{rest}", node.name)));
         }
     }
@@ -85,8 +105,16 @@ pub fn without_secrets(value: &mut Json<'_>, credential: Option<&Credential>) {
 }
 
 impl<'r> Redactor<'r> {
-    pub fn new(hidden: &'r FieldSet, shown: &'r FieldSet, credential: Option<&'r Credential>) -> Self {
-        Self::with_echoes(hidden, shown, credential.map(|credential| &credential.echoes))
+    pub fn new(
+        hidden: &'r FieldSet,
+        shown: &'r FieldSet,
+        credential: Option<&'r Credential>,
+    ) -> Self {
+        Self::with_echoes(
+            hidden,
+            shown,
+            credential.map(|credential| &credential.echoes),
+        )
     }
 }
 
@@ -94,18 +122,29 @@ impl Compiled {
     /// The hidden fields that `request` would wipe: it replaces a whole record, which the agent saw without them.
     pub fn lost_fields(&self, request: &Request) -> Vec<String> {
         let (own, graph) = (&self.action().operation, &self.app.schemas);
-        let Payload::Json { value, .. } = &request.payload else { return Vec::new() };
-        let is_same_record = |other: &&Action| own.method == "PUT" && other.operation.path == own.path;
+        let Payload::Json { value, .. } = &request.payload else {
+            return Vec::new();
+        };
+        let is_same_record =
+            |other: &&Action| own.method == "PUT" && other.operation.path == own.path;
         let mut lost = Vec::new();
-        for Action { operation, settings } in self.app.actions.iter().filter(is_same_record) {
-            let secrets = secrets::documented(operation, graph).into_iter().map(|secret| secret.path);
+        for Action {
+            operation,
+            settings,
+        } in self.app.actions.iter().filter(is_same_record)
+        {
+            let secrets = secrets::documented(operation, graph)
+                .into_iter()
+                .map(|secret| secret.path);
             lost.extend(
                 self.app
                     .hidden_in(settings)
                     .map(|field| fields::without_anchor(field).to_owned())
                     .chain(secrets)
                     .filter(|field| {
-                        self.app.shown_in(settings).all(|own| fields::without_anchor(own) != field)
+                        self.app
+                            .shown_in(settings)
+                            .all(|own| fields::without_anchor(own) != field)
                     }),
             );
         }
@@ -126,9 +165,14 @@ impl Compiled {
         let documented = secrets::documented(&self.action().operation, &self.app.schemas)
             .into_iter()
             .map(|secret| secret.path);
-        let own: Vec<_> = self.app.hidden_in(&self.action().settings).cloned().collect();
-        let documented: Vec<_> =
-            documented.filter(|path| !self.hiding.shown.has_path(path) && !own.contains(path)).collect();
+        let own: Vec<_> = self
+            .app
+            .hidden_in(&self.action().settings)
+            .cloned()
+            .collect();
+        let documented: Vec<_> = documented
+            .filter(|path| !self.hiding.shown.has_path(path) && !own.contains(path))
+            .collect();
         [own, documented].concat()
     }
 }

@@ -57,7 +57,11 @@ impl Documented {
 }
 
 pub(crate) fn documented(operation: &Operation, graph: &Schemas) -> Vec<Documented> {
-    let Some(root) = operation.response.as_ref().and_then(|response| response.schema) else {
+    let Some(root) = operation
+        .response
+        .as_ref()
+        .and_then(|response| response.schema)
+    else {
         return Vec::new();
     };
     let mut found: Vec<Documented> = Vec::new();
@@ -66,17 +70,34 @@ pub(crate) fn documented(operation: &Operation, graph: &Schemas) -> Vec<Document
     for _ in 0..DOCUMENTED_DEPTH {
         let mut next = Vec::new();
         while let Some((path, schema)) = level.pop() {
-            if !schema.ids().iter().fold(false, |is_new, id| seen.insert(*id) | is_new) {
+            if !schema
+                .ids()
+                .iter()
+                .fold(false, |is_new, id| seen.insert(*id) | is_new)
+            {
                 continue;
             }
-            level.extend(schema.branches().chain([schema.items()]).map(|inner| (path.clone(), inner)));
+            level.extend(
+                schema
+                    .branches()
+                    .chain([schema.items()])
+                    .map(|inner| (path.clone(), inner)),
+            );
             for (name, id) in schema.members().flat_map(|member| &member.properties) {
                 let (property, is_named) = (graph.combined(*id), is_secret(name));
-                let is_text = property.likely_types().has(Types::STRING) && property.choices().is_none();
+                let is_text =
+                    property.likely_types().has(Types::STRING) && property.choices().is_none();
                 if is_text && (is_named || is_marked(&property)) {
-                    let path = if is_named { name.to_string() } else { format!("{path}{name}") };
+                    let path = if is_named {
+                        name.to_string()
+                    } else {
+                        format!("{path}{name}")
+                    };
                     if found.iter().all(|known| known.path != path) {
-                        found.push(Documented { path, is_marked: !is_named });
+                        found.push(Documented {
+                            path,
+                            is_marked: !is_named,
+                        });
                     }
                 } else if property.types() & (Types::OBJECT | Types::ARRAY) != Types::NONE {
                     next.push((format!("{path}{name}."), property));
@@ -94,6 +115,13 @@ fn is_marked(property: &Combined<'_>) -> bool {
 
 pub(crate) fn is_endpoint_for_secrets(template: &Template) -> bool {
     let is_noun = |text: &&str| text.contains(char::is_alphabetic) && !text.starts_with('.');
-    let last_two = template.fixed_text().rev().filter(is_noun).take(2).map(words::split);
-    last_two.into_iter().any(|words| words::any_in("token secret credential password key apikey", &words))
+    let last_two = template
+        .fixed_text()
+        .rev()
+        .filter(is_noun)
+        .take(2)
+        .map(words::split);
+    last_two
+        .into_iter()
+        .any(|words| words::any_in("token secret credential password key apikey", &words))
 }

@@ -39,8 +39,15 @@ const SECRET_OWNERS: &str = "smtp db database user admin auth mail ftp proxy roo
     totp mfa bind";
 
 /// Names that are written as one word, such as `PGPASSWORD`, are secrets with one of these ends.
-const SECRET_ENDS: [&str; 7] =
-    ["secret", "apikey", "secretkey", "accesskey", "accesstoken", "authtoken", "requirepass"];
+const SECRET_ENDS: [&str; 7] = [
+    "secret",
+    "apikey",
+    "secretkey",
+    "accesskey",
+    "accesstoken",
+    "authtoken",
+    "requirepass",
+];
 
 /// Last words that a secret may have, if its value looks like one.
 const SOME_KEYS: &str = "key auth pat sk";
@@ -50,7 +57,15 @@ const HARMLESS_KEYS: &str = "public pub publishable site sort partition cache fo
     idempotency issue project object row range hash gpg";
 
 /// The fields whose members are a program's settings.
-const SETTINGS: [&str; 7] = ["env", "environment", "variables", "vars", "config", "settings", "properties"];
+const SETTINGS: [&str; 7] = [
+    "env",
+    "environment",
+    "variables",
+    "vars",
+    "config",
+    "settings",
+    "properties",
+];
 
 /// Listed, since a code in groups of capitals looks the same.
 const DEGREES: &str = "md do mbbs dds dmd dvm od dpm dc dpt pt ot rn lpn np aprn fnp crna cnm \
@@ -59,7 +74,10 @@ const DEGREES: &str = "md do mbbs dds dmd dvm od dpm dc dpt pt ot rn lpn np aprn
 
 pub(super) fn are_degrees(text: &str) -> bool {
     let text = text.replace('.', "").to_lowercase();
-    let mut degrees = text.split([',', ' ', '-']).filter(|word| !word.is_empty()).peekable();
+    let mut degrees = text
+        .split([',', ' ', '-'])
+        .filter(|word| !word.is_empty())
+        .peekable();
     degrees.peek().is_some() && degrees.all(|word| is_in(DEGREES, word))
 }
 
@@ -77,7 +95,9 @@ pub(super) fn has_hint(name: &str) -> bool {
 fn last_words(name: &str) -> Option<(String, String)> {
     let mut words = has_hint(name).then(|| words::split(name))?;
     while words.len() > 1
-        && words.last().is_some_and(|word| is_in(ENCODINGS, word) || word.parse::<u8>().is_ok())
+        && words
+            .last()
+            .is_some_and(|word| is_in(ENCODINGS, word) || word.parse::<u8>().is_ok())
     {
         words.pop();
     }
@@ -98,7 +118,9 @@ fn is_password_word(before: &str, last: &str) -> bool {
     is_in(PASSWORDS, last)
         || last.ends_with("password")
         || (last == "pass" && (before.is_empty() || is_owner(before)))
-        || ["pass", "pw", "pwd"].iter().any(|end| last.strip_suffix(end).is_some_and(is_owner))
+        || ["pass", "pw", "pwd"]
+            .iter()
+            .any(|end| last.strip_suffix(end).is_some_and(is_owner))
 }
 
 fn is_owner(word: &str) -> bool {
@@ -106,7 +128,9 @@ fn is_owner(word: &str) -> bool {
 }
 
 pub(crate) fn is_secret(name: &str) -> bool {
-    let Some((before, last)) = last_words(name) else { return false };
+    let Some((before, last)) = last_words(name) else {
+        return false;
+    };
     match last.as_str() {
         // Plurals count or list a model's tokens, unless the word before says otherwise.
         "token" if name.ends_with(['s', 'S']) => {
@@ -132,7 +156,9 @@ pub(crate) fn is_secret(name: &str) -> bool {
 /// Whether the name is that of a key, with no word that says whether it is a secret one.
 pub(super) fn is_some_key(name: &str) -> bool {
     last_words(name).is_some_and(|(before, last)| {
-        is_in(SOME_KEYS, &last) && !is_in(HARMLESS_KEYS, &before) && (last == "auth" || !before.is_empty())
+        is_in(SOME_KEYS, &last)
+            && !is_in(HARMLESS_KEYS, &before)
+            && (last == "auth" || !before.is_empty())
     })
 }
 
@@ -147,7 +173,10 @@ pub(super) fn is_variable(name: &str) -> bool {
 
 /// Whether the text joins several words as only a program's names do.
 pub(super) fn is_compound(text: &str) -> bool {
-    regex_is_match!(r"^[A-Za-z0-9_./-]*(?:[_./-][A-Za-z]|[a-z][A-Z])[A-Za-z0-9_./-]*$", text)
+    regex_is_match!(
+        r"^[A-Za-z0-9_./-]*(?:[_./-][A-Za-z]|[a-z][A-Z])[A-Za-z0-9_./-]*$",
+        text
+    )
 }
 
 pub(super) fn holds_settings(name: &str) -> bool {
@@ -196,7 +225,9 @@ pub(super) fn is_label(name: &str) -> bool {
         scope permission role user username login email owner account provider url uri host \
         region at on date time created updated expires expiry expiration used prefix suffix hint \
         last4 four eight symbol address fingerprint algorithm by format encoding path ref";
-    words::split(name).last().is_some_and(|last| is_in(LABELS, &words::singular(last)) || is_in(LABELS, last))
+    words::split(name)
+        .last()
+        .is_some_and(|last| is_in(LABELS, &words::singular(last)) || is_in(LABELS, last))
 }
 
 /// A cursor can look like any secret, and must survive.
@@ -205,7 +236,8 @@ pub(super) fn is_cursor(name: &str) -> bool {
         return false;
     }
     let words = words::split(name);
-    words::any_in("cursor continuation", &words) || (words::any_in("token", &words) && !is_secret(name))
+    words::any_in("cursor continuation", &words)
+        || (words::any_in("token", &words) && !is_secret(name))
 }
 
 #[cfg(test)]

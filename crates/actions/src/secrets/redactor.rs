@@ -25,7 +25,11 @@ pub(crate) struct Redactor<'r> {
 }
 
 impl<'r> Redactor<'r> {
-    pub fn with_echoes(hidden: &'r FieldSet, shown: &'r FieldSet, echoes: Option<&'r Echoes>) -> Self {
+    pub fn with_echoes(
+        hidden: &'r FieldSet,
+        shown: &'r FieldSet,
+        echoes: Option<&'r Echoes>,
+    ) -> Self {
         Self {
             hidden,
             shown,
@@ -44,7 +48,8 @@ impl<'r> Redactor<'r> {
     }
 
     pub fn has_echo(&self, written: &str) -> bool {
-        self.echoes.is_some_and(|echoes| echoes.are_in(written.as_bytes()))
+        self.echoes
+            .is_some_and(|echoes| echoes.are_in(written.as_bytes()))
     }
 
     pub(super) fn note_removed(&mut self, name: &str) {

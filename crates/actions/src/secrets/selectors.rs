@@ -50,7 +50,9 @@ fn compares(wire: &str, secret: &Documented) -> bool {
     let name = last_step(&secret.path);
     let is_compared = || likeness(wire, name) == Likeness::Compared && !names::is_cursor(wire);
     wire == secret.path
-        || (wire.len() >= name.len() && words::squash(wire).contains(&words::squash(name)) && is_compared())
+        || (wire.len() >= name.len()
+            && words::squash(wire).contains(&words::squash(name))
+            && is_compared())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,13 +78,21 @@ fn likeness(name: &str, field: &str) -> Likeness {
         let at = own.windows(field.len()).position(|words| words == field)?;
         let (before, rest) = own.split_at(at);
         let after = rest.get(field.len()..)?;
-        let is_reference = after.last().is_some_and(|last| last == "id" || last == "ids");
-        let likeness = if are_operators(after) { Likeness::Compared } else { Likeness::Begins };
+        let is_reference = after
+            .last()
+            .is_some_and(|last| last == "id" || last == "ids");
+        let likeness = if are_operators(after) {
+            Likeness::Compared
+        } else {
+            Likeness::Begins
+        };
         (are_operators(before) && !is_reference).then_some(likeness)
     };
     let mut steps = regex!(r"[.\[\]:/]|__").split(name);
     let is_nested = steps.any(|step| within(step) == Some(Likeness::Compared));
-    within(name).max(is_nested.then_some(Likeness::Nested)).unwrap_or(Likeness::None)
+    within(name)
+        .max(is_nested.then_some(Likeness::Nested))
+        .unwrap_or(Likeness::None)
 }
 
 /// The keys of the inputs whose name says that they filter by a hidden field or a secret.
@@ -99,7 +109,11 @@ pub(super) fn filters_on_hidden(
         return Vec::new();
     }
     let tree = LazyCell::new(|| outline::documented_fields(operation, &app.schemas));
-    let paging = action.settings.paging.as_ref().and_then(|paging| paging.input.as_ref());
+    let paging = action
+        .settings
+        .paging
+        .as_ref()
+        .and_then(|paging| paging.input.as_ref());
     // Where a record is made or replaced, an input with the field's own name is its new value.
     let takes_data = !is_read && matches!(operation.method.as_str(), "POST" | "PUT");
     let mut keys = Vec::new();
@@ -126,16 +140,25 @@ pub(super) fn filters_on_hidden(
 
 impl Hiding {
     fn is_shown(&self, path: &str) -> bool {
-        let is_shown = |trail: &Trail<'_>| self.shown.has(trail) && !self.hidden.has_anchored(trail);
+        let is_shown =
+            |trail: &Trail<'_>| self.shown.has(trail) && !self.hidden.has_anchored(trail);
         Trail::along(path, None, |trail| trail.is_some_and(is_shown))
     }
 
     /// Whether `name` means the hidden field at `path`, and no field that agents may see.
     fn is_meant_by(&self, name: &str, path: &str, tree: &[FieldNode]) -> bool {
-        let is_visible = |node: &&FieldNode| !self.hidden.has_path(&node.path) || self.is_shown(&node.path);
-        let visible: Vec<_> = FieldNode::flattened(tree).into_iter().filter(is_visible).collect();
+        let is_visible =
+            |node: &&FieldNode| !self.hidden.has_path(&node.path) || self.is_shown(&node.path);
+        let visible: Vec<_> = FieldNode::flattened(tree)
+            .into_iter()
+            .filter(is_visible)
+            .collect();
         let depth = |path: &str| path.matches('.').count();
-        let last_two = path.rmatch_indices('.').nth(1).and_then(|(at, _)| path.get(at + 1..)).unwrap_or(path);
+        let last_two = path
+            .rmatch_indices('.')
+            .nth(1)
+            .and_then(|(at, _)| path.get(at + 1..))
+            .unwrap_or(path);
         let is_other_field = |node: &&FieldNode| likeness(name, &node.name) == Likeness::Compared;
         if self.is_shown(path) {
             return false;
@@ -150,9 +173,9 @@ impl Hiding {
                 };
                 !visible.iter().any(parts)
             }
-            Likeness::Compared => {
-                !visible.iter().any(|node| is_other_field(node) && depth(&node.path) <= depth(path))
-            }
+            Likeness::Compared => !visible
+                .iter()
+                .any(|node| is_other_field(node) && depth(&node.path) <= depth(path)),
         }
     }
 }
@@ -176,7 +199,8 @@ impl Speech {
         let is_short = words.len() <= 2;
         let last = words.last().map(std::slice::from_ref).unwrap_or_default();
         // `filter[title]` holds a title, but `filter[0][field]` and `sort[0]` hold fields.
-        let is_keyed = name.contains('[') && !words::any_in(FILTERS, last) && !words::any_in(SELECTORS, last);
+        let is_keyed =
+            name.contains('[') && !words::any_in(FILTERS, last) && !words::any_in(SELECTORS, last);
         let is_about = |table| words::any_in(table, &words);
         if is_about(SELECTORS) && (is_short || words::any_in(SELECTORS, last) || is_about(ORDERS)) {
             Self::Names
@@ -199,8 +223,12 @@ struct Search<'s, T> {
 impl Compiled {
     /// Why an argument for the input `wire` cannot be sent, if it names a hidden field.
     pub(crate) fn reaches_hidden(&self, wire: &str, value: &Json<'_>) -> Option<String> {
-        let field = self.required_filter(wire, value).or_else(|| self.hidden_field_in(wire, value))?;
-        Some(format!("cannot refer to {field:.80}, which is hidden from agents"))
+        let field = self
+            .required_filter(wire, value)
+            .or_else(|| self.hidden_field_in(wire, value))?;
+        Some(format!(
+            "cannot refer to {field:.80}, which is hidden from agents"
+        ))
     }
 
     /// A required input cannot be withheld. It may look a record up by a hidden field, but not compare.
@@ -208,8 +236,14 @@ impl Compiled {
         if self.hiding.withheld.is_empty() {
             return None;
         }
-        self.slots.iter().find(|slot| slot.input.wire == wire && self.hiding.is_filter(&slot.input))?;
-        let is_lookup = self.hiding.hidden.names().any(|name| words::squash(name) == words::squash(wire));
+        self.slots
+            .iter()
+            .find(|slot| slot.input.wire == wire && self.hiding.is_filter(&slot.input))?;
+        let is_lookup = self
+            .hiding
+            .hidden
+            .names()
+            .any(|name| words::squash(name) == words::squash(wire));
         let has_operator = value.as_str().is_some_and(|text| {
             regex_is_match!(
                 r"(?x) ^(?:not\.)?(?:n?eq|[gl]te?|i?like
@@ -227,13 +261,21 @@ impl Compiled {
         let is_read = self.level() == Level::Read;
         let speech = match Speech::of(wire) {
             // In a change, `fields` and `properties` are the data to store.
-            Speech::Names if !is_read && !wire.to_ascii_lowercase().contains("select") => return None,
+            Speech::Names if !is_read && !wire.to_ascii_lowercase().contains("select") => {
+                return None;
+            }
             Speech::Search if !is_read && value.as_str().is_none() => return None,
             Speech::Data if !is_read || value.as_str().is_some() => return None,
             speech => speech,
         };
-        let tree = LazyCell::new(|| outline::documented_fields(&self.action().operation, &self.app.schemas));
-        Search { hiding: &self.hiding, tree }.in_value(value, speech)
+        let tree = LazyCell::new(|| {
+            outline::documented_fields(&self.action().operation, &self.app.schemas)
+        });
+        Search {
+            hiding: &self.hiding,
+            tree,
+        }
+        .in_value(value, speech)
     }
 }
 
@@ -243,22 +285,30 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
             Json::String(text) => self.in_text(text, speech),
             Json::Array(items) => {
                 // A condition as `["salary", ">", 5]`.
-                let subject = items.first().and_then(Json::as_str).filter(|_| items.len() == 3);
-                let as_subject = subject.filter(|name| speech == Speech::Search && self.is_hidden(name));
+                let subject = items
+                    .first()
+                    .and_then(Json::as_str)
+                    .filter(|_| items.len() == 3);
+                let as_subject =
+                    subject.filter(|name| speech == Speech::Search && self.is_hidden(name));
                 as_subject
                     .map(str::to_owned)
                     .or_else(|| items.iter().find_map(|item| self.in_value(item, speech)))
             }
-            Json::Object(members) => {
-                members.iter().find_map(|(name, member)| self.in_member(name, member, speech))
-            }
+            Json::Object(members) => members
+                .iter()
+                .find_map(|(name, member)| self.in_member(name, member, speech)),
             _ => None,
         }
     }
 
     fn in_member(&self, name: &str, member: &Json<'_>, speech: Speech) -> Option<String> {
         // Plain data may hold a password of the caller's own, so only the owner's fields count in it.
-        let is_hidden = if speech == Speech::Data { self.is_owners(name) } else { self.is_hidden(name) };
+        let is_hidden = if speech == Speech::Data {
+            self.is_owners(name)
+        } else {
+            self.is_hidden(name)
+        };
         if is_hidden {
             return Some(name.to_owned());
         }
@@ -284,7 +334,9 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
         if speech == Speech::Data {
             return None;
         }
-        if let Some(value) = Json::parse_lenient(text).filter(|value| value.is_object() || value.is_array()) {
+        if let Some(value) =
+            Json::parse_lenient(text).filter(|value| value.is_object() || value.is_array())
+        {
             return self.in_value(&value, speech);
         }
         let is_program = || {
@@ -297,14 +349,22 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
         if speech == Speech::Search && !is_program() {
             return self.in_search(text);
         }
-        let text =
-            if speech == Speech::Names { text.into() } else { regex!(r"'[^']*'").replace_all(text, " ") };
+        let text = if speech == Speech::Names {
+            text.into()
+        } else {
+            regex!(r"'[^']*'").replace_all(text, " ")
+        };
         let renames = text.contains(':') || text.to_ascii_lowercase().contains(" as ");
         let is_edge = |letter: char| !letter.is_alphanumeric() && letter != '_';
-        let with_hyphens =
-            text.split(|letter| is_edge(letter) && letter != '-').map(|name| name.trim_matches('-'));
-        let is_hidden = |name: &&str| self.is_hidden(name) || (renames && self.hiding.hidden.is_under(name));
-        text.split(is_edge).chain(with_hyphens).find(is_hidden).map(str::to_owned)
+        let with_hyphens = text
+            .split(|letter| is_edge(letter) && letter != '-')
+            .map(|name| name.trim_matches('-'));
+        let is_hidden =
+            |name: &&str| self.is_hidden(name) || (renames && self.hiding.hidden.is_under(name));
+        text.split(is_edge)
+            .chain(with_hyphens)
+            .find(is_hidden)
+            .map(str::to_owned)
     }
 
     /// `salary:>5` and `order by salary` name a field. `salary review` is two words to search for.
@@ -321,8 +381,12 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
                 | \s+ (?: (?:not\ )? in \s* [(\[] | is\ (?: not | null | empty ) )
             )"#
         );
-        let mut names = conditions.captures_iter(text).filter_map(|groups| groups.get(1).or(groups.get(2)));
-        names.find(|name| self.is_owners(name.as_str())).map(|name| name.as_str().to_owned())
+        let mut names = conditions
+            .captures_iter(text)
+            .filter_map(|groups| groups.get(1).or(groups.get(2)));
+        names
+            .find(|name| self.is_owners(name.as_str()))
+            .map(|name| name.as_str().to_owned())
     }
 
     fn is_hidden(&self, name: &str) -> bool {
@@ -335,7 +399,9 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
             return false;
         }
         let letters = words::squash(name);
-        let mut paths = hidden.paths().filter(|path| letters.contains(&words::squash(last_step(path))));
+        let mut paths = hidden
+            .paths()
+            .filter(|path| letters.contains(&words::squash(last_step(path))));
         hidden.has_name(name) || paths.any(|path| self.hiding.is_meant_by(name, path, &self.tree))
     }
 }

@@ -24,7 +24,11 @@ impl Redactor<'_> {
         if !has_telltale && !syntax::may_be_in_strings_of(written) {
             return false;
         }
-        let mut search = Search { redactor: self, has_telltale, has_changed: false };
+        let mut search = Search {
+            redactor: self,
+            has_telltale,
+            has_changed: false,
+        };
         if Trail::along(path, None, |trail| search.keeps(value, trail)) {
             return search.has_changed;
         }
@@ -51,7 +55,13 @@ impl Search<'_, '_> {
                         self.has_changed = true;
                         return false;
                     }
-                    let is_kept = self.keeps(member, Some(&Trail { name, parent: trail }));
+                    let is_kept = self.keeps(
+                        member,
+                        Some(&Trail {
+                            name,
+                            parent: trail,
+                        }),
+                    );
                     if !is_kept {
                         self.redactor.note_removed(name);
                     }
@@ -70,7 +80,9 @@ impl Search<'_, '_> {
         if !self.has_telltale && !had_escapes && !syntax::may_be_in(text) {
             return true;
         }
-        let Some(redacted) = self.redactor.redact_field(text, trail) else { return true };
+        let Some(redacted) = self.redactor.redact_field(text, trail) else {
+            return true;
+        };
         if redacted.strip_suffix(MARK).is_some_and(is_scheme) {
             return false;
         }

@@ -33,7 +33,8 @@ static PASSWORD_IN_ADDRESS: Lazy<Regex> = lazy_regex!(r#":\\?/\\?/[^\s/:@"]*:([^
 static SLASHED_PASSWORD_IN_ADDRESS: Lazy<Regex> =
     lazy_regex!(r"://[A-Za-z0-9_.-]*:([0-9]*[A-Za-z+][A-Za-z0-9+_-]*/[A-Za-z0-9+/=_-]*)@");
 /// Database drivers write a login without a scheme: `user:abc@tcp(host)`, `thin:user/abc@host`.
-static PASSWORD_BEFORE_NETWORK: Lazy<Regex> = lazy_regex!(r#"[A-Za-z0-9_]:([^\s"]+)@(?:tcp|unix)\("#);
+static PASSWORD_BEFORE_NETWORK: Lazy<Regex> =
+    lazy_regex!(r#"[A-Za-z0-9_]:([^\s"]+)@(?:tcp|unix)\("#);
 static PASSWORD_AFTER_DRIVER: Lazy<Regex> = lazy_regex!(r#":(?:thin|oci):[^\s/@:]+/([^\s"]+)@"#);
 static PASSWORD_IN_SQL: Lazy<Regex> = lazy_regex!(
     r"(?x) (?: \ PASSWORD | with\ password | (?i-u:identified\ (?:with\ [a-z0-9_]+\ )?by) )
@@ -53,21 +54,66 @@ static BEARER: Lazy<Regex> = lazy_regex!(r"Bearer ([A-Za-z0-9._~+/-]{20,}=*)");
 static BASIC: Lazy<Regex> = lazy_regex!(r"Basic ([A-Za-z0-9._~+/-]{20,}=*)");
 
 static FORMS: [Form; 15] = [
-    Form { pattern: &PRIVATE_KEY, confirms: has_key_material },
-    Form { pattern: &SIGNED_WEB_TOKEN, confirms: |_| true },
-    Form { pattern: &PREFIXED_KEY, confirms: |_| true },
-    Form { pattern: &LOOSELY_PREFIXED_KEY, confirms: looks_random },
-    Form { pattern: &PASSWORD_IN_ADDRESS, confirms: is_written_password },
-    Form { pattern: &SLASHED_PASSWORD_IN_ADDRESS, confirms: is_written_password },
-    Form { pattern: &PASSWORD_BEFORE_NETWORK, confirms: is_written_password },
-    Form { pattern: &PASSWORD_AFTER_DRIVER, confirms: is_written_password },
-    Form { pattern: &PASSWORD_IN_SQL, confirms: is_written_password },
-    Form { pattern: &PASSWORD_AFTER_SHORT_FLAG, confirms: is_written_argument },
-    Form { pattern: &PASSWORD_IN_SENTENCE, confirms: has_letters_and_digits },
-    Form { pattern: &KEY_IN_ADDRESS, confirms: looks_random },
-    Form { pattern: &PASSWORD_FOR_CURL, confirms: is_written_password },
-    Form { pattern: &BEARER, confirms: |token| !regex_is_match!(r"^[A-Z]+(_[A-Z]+)+\.?$", token) },
-    Form { pattern: &BASIC, confirms: looks_random },
+    Form {
+        pattern: &PRIVATE_KEY,
+        confirms: has_key_material,
+    },
+    Form {
+        pattern: &SIGNED_WEB_TOKEN,
+        confirms: |_| true,
+    },
+    Form {
+        pattern: &PREFIXED_KEY,
+        confirms: |_| true,
+    },
+    Form {
+        pattern: &LOOSELY_PREFIXED_KEY,
+        confirms: looks_random,
+    },
+    Form {
+        pattern: &PASSWORD_IN_ADDRESS,
+        confirms: is_written_password,
+    },
+    Form {
+        pattern: &SLASHED_PASSWORD_IN_ADDRESS,
+        confirms: is_written_password,
+    },
+    Form {
+        pattern: &PASSWORD_BEFORE_NETWORK,
+        confirms: is_written_password,
+    },
+    Form {
+        pattern: &PASSWORD_AFTER_DRIVER,
+        confirms: is_written_password,
+    },
+    Form {
+        pattern: &PASSWORD_IN_SQL,
+        confirms: is_written_password,
+    },
+    Form {
+        pattern: &PASSWORD_AFTER_SHORT_FLAG,
+        confirms: is_written_argument,
+    },
+    Form {
+        pattern: &PASSWORD_IN_SENTENCE,
+        confirms: has_letters_and_digits,
+    },
+    Form {
+        pattern: &KEY_IN_ADDRESS,
+        confirms: looks_random,
+    },
+    Form {
+        pattern: &PASSWORD_FOR_CURL,
+        confirms: is_written_password,
+    },
+    Form {
+        pattern: &BEARER,
+        confirms: |token| !regex_is_match!(r"^[A-Z]+(_[A-Z]+)+\.?$", token),
+    },
+    Form {
+        pattern: &BASIC,
+        confirms: looks_random,
+    },
 ];
 
 /// A key is at least this long, and a word is shorter.
@@ -99,7 +145,11 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     for form in &FORMS {
         for groups in form.pattern.captures_iter(text) {
             let secret = groups.get(1).or(groups.get(0));
-            found.extend(secret.filter(|own| (form.confirms)(own.as_str())).map(|own| own.range()));
+            found.extend(
+                secret
+                    .filter(|own| (form.confirms)(own.as_str()))
+                    .map(|own| own.range()),
+            );
         }
     }
     for address in regex!(r#"https?:\\?/\\?/(?:\\/|[^\s"'<>\\,;|()\[\]])+"#).find_iter(text) {
@@ -124,17 +174,21 @@ fn webhook_key_start(address: &str) -> Option<usize> {
     };
     let is_on_hook_host = address.get(..hook.end())?.matches('/').count() == 2;
     let steps = || regex!(r"[A-Za-z0-9_-]+").find_iter(address.get(path..).unwrap_or_default());
-    let long_key =
-        steps().find(|step| looks_random(step.as_str()) && (is_on_hook_host || !is_id(step.as_str())));
+    let long_key = steps()
+        .find(|step| looks_random(step.as_str()) && (is_on_hook_host || !is_id(step.as_str())));
     // A host that serves nothing but hooks may have short keys.
-    let key =
-        long_key.or(steps().last().filter(|step| is_on_hook_host && !is_word_or_number(step.as_str())))?;
+    let key = long_key.or(steps()
+        .last()
+        .filter(|step| is_on_hook_host && !is_word_or_number(step.as_str())))?;
     Some(path + key.start())
 }
 
 /// Whether the address has a key in its path or query.
 pub(super) fn is_address_with_key(text: &str) -> bool {
-    let Some(address) = text.strip_prefix("https://").or(text.strip_prefix("http://")) else {
+    let Some(address) = text
+        .strip_prefix("https://")
+        .or(text.strip_prefix("http://"))
+    else {
         return false;
     };
     let path = address.split_once('/').map_or("", |(_, path)| path);
@@ -143,8 +197,10 @@ pub(super) fn is_address_with_key(text: &str) -> bool {
 
 /// A program that looks for the first line of a key has no base64 after it.
 fn has_key_material(key: &str) -> bool {
-    !regex_is_match!(r#"^-----[A-Z0-9 ]+-----["'`][^\n+]*[^\s,+\\]\r?(?:\n|$)"#, key)
-        || regex_is_match!(r"[A-Za-z0-9+/]{40}", key)
+    !regex_is_match!(
+        r#"^-----[A-Z0-9 ]+-----["'`][^\n+]*[^\s,+\\]\r?(?:\n|$)"#,
+        key
+    ) || regex_is_match!(r"[A-Za-z0-9+/]{40}", key)
 }
 
 /// A port before a list's next cell, and a variable, stand where a password could.
@@ -163,8 +219,10 @@ fn has_letters_and_digits(text: &str) -> bool {
 
 /// Whether the text stands for a value that is kept elsewhere, as `${DB_PASSWORD}` does.
 pub(super) fn is_reference(text: &str) -> bool {
-    let text =
-        ["Bearer ", "Basic ", "token "].iter().find_map(|scheme| text.strip_prefix(scheme)).unwrap_or(text);
+    let text = ["Bearer ", "Basic ", "token "]
+        .iter()
+        .find_map(|scheme| text.strip_prefix(scheme))
+        .unwrap_or(text);
     if !text.starts_with(['$', '{', '#', '%', '<', '.']) {
         return false;
     }
@@ -185,7 +243,9 @@ pub(super) fn is_reference(text: &str) -> bool {
 
 /// One long word, as a key is. A public key has spaces in it.
 pub(super) fn is_opaque(text: &str) -> bool {
-    text.len() >= SHORTEST_KEY && !text.contains(char::is_whitespace) && !text.starts_with(['<', '{'])
+    text.len() >= SHORTEST_KEY
+        && !text.contains(char::is_whitespace)
+        && !text.starts_with(['<', '{'])
 }
 
 /// Whether the text is opaque, and not a slug, a path or anything else that is made of words.

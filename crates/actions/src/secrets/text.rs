@@ -25,13 +25,23 @@ struct Place<'p> {
 
 impl<'p> Place<'p> {
     fn of_field(trail: Option<&'p Trail<'p>>) -> Self {
-        Self { trail, context: Context::Ordinary, is_table: false, nesting: 0 }
+        Self {
+            trail,
+            context: Context::Ordinary,
+            is_table: false,
+            nesting: 0,
+        }
     }
 }
 
 impl Redactor<'_> {
     /// For an answer that is not JSON. `media_type` is what the API calls it, with no parameters.
-    pub fn redact_document(&mut self, text: &str, media_type: &str, is_about_secrets: bool) -> String {
+    pub fn redact_document(
+        &mut self,
+        text: &str,
+        media_type: &str,
+        is_about_secrets: bool,
+    ) -> String {
         if is_about_secrets && is_bare_secret(text.trim()) {
             self.has_marked = true;
             return MARK.into();
@@ -96,12 +106,18 @@ impl Redactor<'_> {
     }
 
     fn find_by_rules(&mut self, text: &str, place: Place<'_>, found: &mut Vec<Edit>) {
-        let source = Source { text, is_table: place.is_table };
+        let source = Source {
+            text,
+            is_table: place.is_table,
+        };
         let mut tree = syntax::read(source, &mut |name| self.verdict(name).is_suspect());
         let ignored_anchors = self.ignores_anchors;
         self.ignores_anchors |= place.trail.is_none() && text.trim_start().starts_with('<');
         self.apply_rules(&mut tree, place.trail, place.context);
-        let inner = Place { nesting: place.nesting + 1, ..Place::of_field(place.trail) };
+        let inner = Place {
+            nesting: place.nesting + 1,
+            ..Place::of_field(place.trail)
+        };
         self.collect(&tree, text, inner, found);
         self.ignores_anchors = ignored_anchors;
     }
@@ -116,7 +132,9 @@ impl Redactor<'_> {
             Value::Scalar(scalar) if scalar.needs_search => {
                 let mut inside = edits::merge(self.find(&scalar.text, place));
                 let written = text.get(node.span.clone()).unwrap_or_default();
-                scalar.escaping.relocate(written, node.span.start, &mut inside);
+                scalar
+                    .escaping
+                    .relocate(written, node.span.start, &mut inside);
                 found.append(&mut inside);
             }
             Value::Scalar(_) => {}
@@ -127,7 +145,10 @@ impl Redactor<'_> {
             }
             Value::Record(members) => {
                 for (name, member) in members {
-                    let named = Trail { name, parent: place.trail };
+                    let named = Trail {
+                        name,
+                        parent: place.trail,
+                    };
                     let is_step = !name.is_empty() && name != syntax::OWN_TEXT;
                     let trail = if is_step { Some(&named) } else { place.trail };
                     self.collect(member, text, Place { trail, ..place }, found);

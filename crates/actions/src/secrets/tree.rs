@@ -84,7 +84,11 @@ impl<'t> Tree<'t> for Json<'t> {
     }
 
     fn items_mut(&mut self) -> &mut [Self] {
-        if let Json::Array(items) = self { items } else { &mut [] }
+        if let Json::Array(items) = self {
+            items
+        } else {
+            &mut []
+        }
     }
 
     fn members(&self) -> &[Member<'t, Self>] {
@@ -92,7 +96,11 @@ impl<'t> Tree<'t> for Json<'t> {
     }
 
     fn members_mut(&mut self) -> &mut [Member<'t, Self>] {
-        if let Json::Object(members) = self { members } else { &mut [] }
+        if let Json::Object(members) = self {
+            members
+        } else {
+            &mut []
+        }
     }
 
     fn remove_members(&mut self, positions: &[usize]) {

@@ -21,7 +21,13 @@ pub enum Cut {
 
 impl<'a> Answer<'a> {
     pub fn whole(status: u16, headers: &'a http::HeaderMap, body: &'a [u8]) -> Self {
-        Self { status, headers, body, wait: None, cut: None }
+        Self {
+            status,
+            headers,
+            body,
+            wait: None,
+            cut: None,
+        }
     }
 
     pub(crate) fn header(&self, name: &str) -> Option<&'a str> {
@@ -30,7 +36,10 @@ impl<'a> Answer<'a> {
 
     /// The `Link` headers.
     pub(crate) fn links(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.headers.get_all(http::header::LINK).into_iter().filter_map(|links| links.to_str().ok())
+        self.headers
+            .get_all(http::header::LINK)
+            .into_iter()
+            .filter_map(|links| links.to_str().ok())
     }
 
     pub(super) fn is_redirect(&self) -> bool {

@@ -42,10 +42,14 @@ impl<'b> Body<'b> {
         if answer.body.is_empty() {
             return Self::Empty;
         }
-        let declared =
-            answer.header("content-type").and_then(|value| value.replace(" ;", ";").parse::<Mime>().ok());
-        let media_type = declared.as_ref().map_or("application/octet-stream", Mime::essence_str);
-        let (mut text, encoding, mut is_lossy) = encoding_of(answer, declared.as_ref()).decode(answer.body);
+        let declared = answer
+            .header("content-type")
+            .and_then(|value| value.replace(" ;", ";").parse::<Mime>().ok());
+        let media_type = declared
+            .as_ref()
+            .map_or("application/octet-stream", Mime::essence_str);
+        let (mut text, encoding, mut is_lossy) =
+            encoding_of(answer, declared.as_ref()).decode(answer.body);
         if answer.cut.is_some() {
             text = Cow::Owned(without_broken_end(&text).to_owned());
             is_lossy &= text.contains(char::REPLACEMENT_CHARACTER);
@@ -56,26 +60,39 @@ impl<'b> Body<'b> {
         let is_clean = is_json || (!is_lossy && !text.contains(is_binary_letter));
         if !is_clean || text.starts_with("%PDF-") {
             // The client takes this header away when it unpacks an answer.
-            if let Some(encoding) = answer.header("content-encoding").filter(|name| is_compression(name)) {
+            if let Some(encoding) = answer
+                .header("content-encoding")
+                .filter(|name| is_compression(name))
+            {
                 return Self::Packed { encoding };
             }
-            let found =
-                infer::get(answer.body).filter(|kind| kind.matcher_type() != infer::MatcherType::Text);
+            let found = infer::get(answer.body)
+                .filter(|kind| kind.matcher_type() != infer::MatcherType::Text);
             match found.map(|kind| kind.mime_type()) {
-                Some(media_type) if IMAGES.contains(&media_type) && is_surely_binary(answer.body) => {
+                Some(media_type)
+                    if IMAGES.contains(&media_type) && is_surely_binary(answer.body) =>
+                {
                     return Self::Image { media_type };
                 }
                 Some(found) if !is_called_text(media_type) || is_surely_binary(answer.body) => {
-                    return Self::Binary { media_type: found.to_owned() };
+                    return Self::Binary {
+                        media_type: found.to_owned(),
+                    };
                 }
                 _ if !is_called_text(media_type) => {
-                    return Self::Binary { media_type: media_type.to_owned() };
+                    return Self::Binary {
+                        media_type: media_type.to_owned(),
+                    };
                 }
                 _ => {}
             }
         }
         let lossy_encoding = is_lossy.then_some(encoding.name());
-        Self::Text(Text { text, media_type: media_type.to_owned(), lossy_encoding })
+        Self::Text(Text {
+            text,
+            media_type: media_type.to_owned(),
+            lossy_encoding,
+        })
     }
 }
 
@@ -89,7 +106,8 @@ fn encoding_of(answer: &Answer<'_>, declared: Option<&Mime>) -> &'static Encodin
             r#"(?is-u)^\s*(?:<\?xml[^>]*encoding|(?:<.*?)?<meta[^>]*charset)\s*=\s*["']?([a-z0-9_:.-]+)"#
         );
         // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-        Encoding::for_label(declaration.captures(start)?.get(1)?.as_bytes()).map(Encoding::output_encoding)
+        Encoding::for_label(declaration.captures(start)?.get(1)?.as_bytes())
+            .map(Encoding::output_encoding)
     };
     in_header.or_else(in_body).unwrap_or(encoding_rs::UTF_8)
 }
@@ -97,7 +115,9 @@ fn encoding_of(answer: &Answer<'_>, declared: Option<&Mime>) -> &'static Encodin
 fn is_called_text(media_type: &str) -> bool {
     media_type.starts_with("text/")
         || is_json_media_type(media_type)
-        || ["xml", "csv", "yaml", "ndjson", "javascript"].iter().any(|end| media_type.ends_with(end))
+        || ["xml", "csv", "yaml", "ndjson", "javascript"]
+            .iter()
+            .any(|end| media_type.ends_with(end))
 }
 
 /// Logs have escapes for their colours, and no other control characters but white space.
@@ -128,8 +148,11 @@ fn without_broken_end(text: &str) -> &str {
     }
     let earliest = text.floor_char_boundary(text.len().saturating_sub(MAX_DROPPED));
     let tail = text.get(earliest..).unwrap_or_default();
-    let end = tail.rfind('\n').or_else(|| tail.rfind([' ', '>', ',', ';']));
-    text.get(..earliest + end.map_or(0, |end| end + 1)).unwrap_or_default()
+    let end = tail
+        .rfind('\n')
+        .or_else(|| tail.rfind([' ', '>', ',', ';']));
+    text.get(..earliest + end.map_or(0, |end| end + 1))
+        .unwrap_or_default()
 }
 
 impl Text<'_> {
@@ -143,8 +166,13 @@ impl Text<'_> {
         if let Some(guard) = guard {
             return text.strip_prefix(guard);
         }
-        if let Some(call) = regex_captures!(r"^(?:/\*\*/\s*)?[A-Za-z_$][A-Za-z0-9_$.]{0,80}\(\s*", text) {
-            let argument = text.strip_prefix(call)?.trim_end_matches(';').strip_suffix(')')?;
+        if let Some(call) =
+            regex_captures!(r"^(?:/\*\*/\s*)?[A-Za-z_$][A-Za-z0-9_$.]{0,80}\(\s*", text)
+        {
+            let argument = text
+                .strip_prefix(call)?
+                .trim_end_matches(';')
+                .strip_suffix(')')?;
             return argument.starts_with(['{', '[']).then_some(argument);
         }
         is_json_media_type(&self.media_type).then_some(text)
@@ -172,7 +200,10 @@ impl Text<'_> {
     pub fn is_of_use_in_part(&self) -> bool {
         let starts_json = regex_is_match!(r#"^\s*[\[{]\s*["{\[]"#, &self.text);
         let is_text = is_called_text(&self.media_type) || self.text.contains('\n');
-        is_text && !starts_json && !is_json_media_type(&self.media_type) && !self.text.trim().is_empty()
+        is_text
+            && !starts_json
+            && !is_json_media_type(&self.media_type)
+            && !self.text.trim().is_empty()
     }
 
     /// Whether it starts as a whole web page does, and not as a piece of one.

@@ -23,7 +23,8 @@ const TIMES: &str = "created createdat createdon datecreated createddate created
 const TEXTS: &str = "body text content message comment description snippet note value";
 const PEOPLE: &str = "user author owner creator sender artists authors";
 /// What an item lies in. The item's own name or number is unique only there.
-const CONTAINERS: &str = "repository repo project namespace workspace space channel bucket folder parent";
+const CONTAINERS: &str =
+    "repository repo project namespace workspace space channel bucket folder parent";
 /// The fields by which a record inside an item is known, best first.
 const KNOWN_BY: [&str; 13] = [
     "login",
@@ -59,8 +60,17 @@ pub(super) struct Context<'c> {
 }
 
 pub(super) fn field_names<'v>(value: &'v Json<'_>) -> IndexSet<&'v str> {
-    let records = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
-    records.iter().take(SAMPLE).flat_map(Json::members).map(|(name, _)| &**name).collect()
+    let records = if value.is_array() {
+        value.items()
+    } else {
+        std::slice::from_ref(value)
+    };
+    records
+        .iter()
+        .take(SAMPLE)
+        .flat_map(Json::members)
+        .map(|(name, _)| &**name)
+        .collect()
 }
 
 /// The dotted paths to keep, or `None` where the items have nothing to be known by.
@@ -78,7 +88,9 @@ struct Column<'c> {
 
 impl Column<'_> {
     fn is_scalar(&self) -> bool {
-        self.values.iter().all(|value| value.scalar_text().is_some())
+        self.values
+            .iter()
+            .all(|value| value.scalar_text().is_some())
     }
 
     fn is_short(&self) -> bool {
@@ -86,7 +98,9 @@ impl Column<'_> {
     }
 
     fn varies(&self) -> bool {
-        self.values.iter().any(|value| Some(value) != self.values.first())
+        self.values
+            .iter()
+            .any(|value| Some(value) != self.values.first())
     }
 
     /// Whether each value is a small map of short values, such as an alert's labels.
@@ -100,12 +114,18 @@ impl Column<'_> {
     }
 
     fn has_inner(&self, name: &str) -> bool {
-        self.values.iter().take(3).any(|value| value.get(name).is_some())
+        self.values
+            .iter()
+            .take(3)
+            .any(|value| value.get(name).is_some())
     }
 }
 
 fn is_short(value: &Json<'_>) -> bool {
-    value.is_null() || value.scalar_text().is_some_and(|text| text.len() <= MAX_SHORT_BYTES)
+    value.is_null()
+        || value
+            .scalar_text()
+            .is_some_and(|text| text.len() <= MAX_SHORT_BYTES)
 }
 
 /// The first items of a list, field by field.
@@ -125,20 +145,27 @@ impl<'s> Sample<'s> {
         let mut by_name = IndexMap::<&str, Vec<&Json<'_>>>::new();
         for (name, value) in items.iter().flat_map(|item| item.members()) {
             let holds_records = value.items().first().is_some_and(Json::is_object);
-            let values = if holds_records { value.items() } else { std::slice::from_ref(value) };
+            let values = if holds_records {
+                value.items()
+            } else {
+                std::slice::from_ref(value)
+            };
             let values = values.iter().take(SAMPLE).filter(|value| !value.is_null());
             by_name.entry(name).or_default().extend(values);
             if by_name.len() > MAX_FIELDS {
                 return None;
             }
         }
-        let columns =
-            by_name.into_iter().map(|(name, values)| Column { name, key: words::squash(name), values });
+        let columns = by_name.into_iter().map(|(name, values)| Column {
+            name,
+            key: words::squash(name),
+            values,
+        });
         let columns: Vec<_> = columns.collect();
         let has = |table| {
-            columns
-                .iter()
-                .any(|column| !column.values.is_empty() && is_in(table, &column.key) && column.is_scalar())
+            columns.iter().any(|column| {
+                !column.values.is_empty() && is_in(table, &column.key) && column.is_scalar()
+            })
         };
         Some(Self {
             has_id: has(IDS),
@@ -172,7 +199,10 @@ impl<'s> Sample<'s> {
             } else if !self.has_name {
                 // The record itself is one level down, as in `attributes`, `metadata` or `node`.
                 let inner = Sample::new(&column.values, self.context, self.depth - 1);
-                for path in inner.and_then(|inner| inner.main_fields()).unwrap_or_default() {
+                for path in inner
+                    .and_then(|inner| inner.main_fields())
+                    .unwrap_or_default()
+                {
                     is_known = true;
                     kept.push(format!("{}.{path}", column.name));
                 }
@@ -203,11 +233,15 @@ impl<'s> Sample<'s> {
             return false;
         }
         let last = words::split(column.name).pop().unwrap_or_default();
-        (!self.has_id && is_in("id url uri", &last)) || (!self.has_name && is_in("name title", &last))
+        (!self.has_id && is_in("id url uri", &last))
+            || (!self.has_name && is_in("name title", &last))
     }
 
     fn keeps_scalar(&self, column: &Column<'_>) -> bool {
-        if [IDS, NAMES, STATES, TIMES].iter().any(|table| is_in(table, &column.key)) || self.stands_in(column)
+        if [IDS, NAMES, STATES, TIMES]
+            .iter()
+            .any(|table| is_in(table, &column.key))
+            || self.stands_in(column)
         {
             return true;
         }
@@ -215,26 +249,44 @@ impl<'s> Sample<'s> {
             return !self.has_name;
         }
         // With no name to go by, any short value may be what tells the items apart.
-        let is_link = ["url", "href", "link"].iter().any(|end| column.key.ends_with(end));
-        let may_identify = !self.has_name && !self.has_text && !column.values.is_empty() && !is_link;
-        (may_identify || self.is_needed(column) || self.is_unknown_container(column)) && column.is_short()
+        let is_link = ["url", "href", "link"]
+            .iter()
+            .any(|end| column.key.ends_with(end));
+        let may_identify =
+            !self.has_name && !self.has_text && !column.values.is_empty() && !is_link;
+        (may_identify || self.is_needed(column) || self.is_unknown_container(column))
+            && column.is_short()
     }
 
     fn is_needed(&self, column: &Column<'_>) -> bool {
-        let is_wanted =
-            |input: &String| input.strip_prefix(&column.key).is_some_and(|rest| matches!(rest, "" | "id"));
+        let is_wanted = |input: &String| {
+            input
+                .strip_prefix(&column.key)
+                .is_some_and(|rest| matches!(rest, "" | "id"))
+        };
         self.context.needed.iter().any(is_wanted)
     }
 
     /// Whether the field says what the items lie in, and the call did not.
     fn is_unknown_container(&self, column: &Column<'_>) -> bool {
         let endings = ["id", "key", "name", "url"];
-        let stem = endings.iter().find_map(|end| column.key.strip_suffix(end)).unwrap_or(&column.key);
-        let Some(first) = column.values.first().filter(|_| is_in(CONTAINERS, stem)) else { return false };
-        let names = first.members().iter().map(|(_, value)| value).chain([*first]);
-        let mut names = names.filter_map(Json::as_str).filter_map(|name| name.rsplit('/').next());
-        let is_in_path =
-            names.any(|name| !name.is_empty() && self.context.path.split('/').any(|part| part == name));
+        let stem = endings
+            .iter()
+            .find_map(|end| column.key.strip_suffix(end))
+            .unwrap_or(&column.key);
+        let Some(first) = column.values.first().filter(|_| is_in(CONTAINERS, stem)) else {
+            return false;
+        };
+        let names = first
+            .members()
+            .iter()
+            .map(|(_, value)| value)
+            .chain([*first]);
+        let mut names = names
+            .filter_map(Json::as_str)
+            .filter_map(|name| name.rsplit('/').next());
+        let is_in_path = names
+            .any(|name| !name.is_empty() && self.context.path.split('/').any(|part| part == name));
         column.varies() || !is_in_path
     }
 
@@ -251,19 +303,28 @@ impl<'s> Sample<'s> {
         let best = KNOWN_BY.into_iter().find(|name| column.has_inner(name));
         let is_id_needed = self.context.needed.contains(&format!("{}id", column.key));
         let id = Some("id").filter(|id| column.has_inner(id) && (best.is_none() || is_id_needed));
-        best.into_iter().chain(id).map(|inner| format!("{}.{inner}", column.name)).collect()
+        best.into_iter()
+            .chain(id)
+            .map(|inner| format!("{}.{inner}", column.name))
+            .collect()
     }
 
     /// Whether no two items have the same id and name. Times and states do not count, since they
     /// tell items apart without saying which is which.
     fn tells_apart(&self, kept: &[String]) -> bool {
-        let identifies =
-            |path: &&String| !is_in(TIMES, &words::squash(path)) && !is_in(STATES, &words::squash(path));
+        let identifies = |path: &&String| {
+            !is_in(TIMES, &words::squash(path)) && !is_in(STATES, &words::squash(path))
+        };
         let paths: Vec<_> = kept.iter().filter(identifies).collect();
         let mut seen = HashSet::new();
-        self.items
-            .iter()
-            .all(|item| seen.insert(paths.iter().map(|path| fields::at(item, path)).collect::<Vec<_>>()))
+        self.items.iter().all(|item| {
+            seen.insert(
+                paths
+                    .iter()
+                    .map(|path| fields::at(item, path))
+                    .collect::<Vec<_>>(),
+            )
+        })
     }
 
     fn add_what_differs(&self, kept: &mut Vec<String>) {

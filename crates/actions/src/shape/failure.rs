@@ -12,8 +12,7 @@ const MAX_REASON: usize = 3_000;
 /// A web page says what it is in its title and first lines.
 const MAX_PAGE_TEXT: usize = 600;
 
-const WRONG_ADDRESS: &str =
-    "the app's address may be wrong, or lack a base path such as /api, which only its owner can mend";
+const WRONG_ADDRESS: &str = "the app's address may be wrong, or lack a base path such as /api, which only its owner can mend";
 
 impl Shaper<'_> {
     /// For an answer whose status says that the call failed.
@@ -24,14 +23,19 @@ impl Shaper<'_> {
         };
         let advice = self.advice(&reason);
         let colon = if reason.is_empty() { "." } else { ": " };
-        ToolResult::error(format!("The API answered {}{colon}{reason}\n{advice}", self.answer.status_line()))
+        ToolResult::error(format!(
+            "The API answered {}{colon}{reason}\n{advice}",
+            self.answer.status_line()
+        ))
     }
 
     /// For an answer that says so only in its body.
     pub(super) fn reported_failure(&mut self, text: &Text<'_>) -> ToolResult {
         let reason = self.reason(text);
         let advice = self.rate_limit_advice(&reason);
-        let advice = advice.as_deref().unwrap_or("Act on the API's reason before you call again.");
+        let advice = advice
+            .as_deref()
+            .unwrap_or("Act on the API's reason before you call again.");
         let status = self.answer.status_line();
         ToolResult::error(format!(
             "The API answered {status}, but says that the call failed: {reason}\n{advice}"
@@ -41,18 +45,25 @@ impl Shaper<'_> {
     /// Gives `None` where a web page may be what was asked for.
     pub(super) fn unexpected_page(&mut self, page: &Text<'_>) -> Option<ToolResult> {
         let response = self.compiled.action().operation.response.as_ref();
-        let promised = response.map(|response| response.media_types.as_slice()).unwrap_or_default();
+        let promised = response
+            .map(|response| response.media_types.as_slice())
+            .unwrap_or_default();
         let schema = response.and_then(|response| response.schema);
         let types = schema.map(|id| self.compiled.app.schemas.combined(id).likely_types());
         // A file that is served as plain text may well be a page, where the docs describe no record.
-        let is_called_a_page = page.media_type.contains("html") || is_json_media_type(&page.media_type);
+        let is_called_a_page =
+            page.media_type.contains("html") || is_json_media_type(&page.media_type);
         let is_record_promised = matches!(types, Some(Types::OBJECT | Types::ARRAY));
         if !(page.is_web_page() && (is_called_a_page || is_record_promised)) {
             return None;
         }
-        let asks_for_password = regex_is_match!(r#"(?i)<input[^<>]*type *= *["']?password"#, &page.text);
-        let is_json_promised = promised.iter().any(|kind| is_json_media_type(kind) && !kind.contains('*'));
-        let may_be_page = promised.is_empty() || response.is_some_and(|response| response.has_web_page);
+        let asks_for_password =
+            regex_is_match!(r#"(?i)<input[^<>]*type *= *["']?password"#, &page.text);
+        let is_json_promised = promised
+            .iter()
+            .any(|kind| is_json_media_type(kind) && !kind.contains('*'));
+        let may_be_page =
+            promised.is_empty() || response.is_some_and(|response| response.has_web_page);
         let is_unexpected = if may_be_page {
             asks_for_password && (is_json_promised || promised.is_empty())
         } else {
@@ -62,11 +73,12 @@ impl Shaper<'_> {
             return None;
         }
         let seen = self.reason(page);
-        let advice = if asks_for_password || regex_is_match!(r"(?i-u)\b(sign|log) ?(in|on)\b", &seen) {
-            format!("It is a sign-in page. {}", self.sign_in_advice())
-        } else {
-            format!("Tell the user that {WRONG_ADDRESS}, or that the API is down.")
-        };
+        let advice =
+            if asks_for_password || regex_is_match!(r"(?i-u)\b(sign|log) ?(in|on)\b", &seen) {
+                format!("It is a sign-in page. {}", self.sign_in_advice())
+            } else {
+                format!("Tell the user that {WRONG_ADDRESS}, or that the API is down.")
+            };
         let status = self.answer.status_line();
         Some(ToolResult::error(format!(
             "The API answered {status} with a web page in place of data: {seen}\n{advice}"
@@ -90,14 +102,27 @@ impl Shaper<'_> {
         let wait = self.rate_limit_advice(reason);
         let advice = match (status, wait.as_deref()) {
             (500.., wait) => {
-                let effect = if self.is_read() { "" } else { MAY_HAVE_HAPPENED };
-                let next = wait.unwrap_or(if self.is_read() { "Try again later." } else { "" });
-                return format!("The fault is on the API's side. {}", format!("{effect} {next}").trim());
+                let effect = if self.is_read() {
+                    ""
+                } else {
+                    MAY_HAVE_HAPPENED
+                };
+                let next = wait.unwrap_or(if self.is_read() {
+                    "Try again later."
+                } else {
+                    ""
+                });
+                return format!(
+                    "The fault is on the API's side. {}",
+                    format!("{effect} {next}").trim()
+                );
             }
             (404 | 410, _) if names_a_record => {
                 "Check the ids and names in the arguments, or look them up with a list action."
             }
-            (404, _) => &format!("If the arguments name nothing that could be missing, {WRONG_ADDRESS}."),
+            (404, _) => {
+                &format!("If the arguments name nothing that could be missing, {WRONG_ADDRESS}.")
+            }
             (403 | 420 | 429, Some(wait)) => return wait.to_owned(),
             (_, Some(wait)) if speaks_of_a_rate_limit(reason) => return wait.to_owned(),
             (401, _) => self.sign_in_advice(),
@@ -108,16 +133,23 @@ impl Shaper<'_> {
             (405, _) => &format!("The endpoint does not take this method: {WRONG_ADDRESS}."),
             _ => "Correct the arguments as the API says, then call again.",
         };
-        format!("{advice} {}", wait.unwrap_or_default()).trim_end().to_owned()
+        format!("{advice} {}", wait.unwrap_or_default())
+            .trim_end()
+            .to_owned()
     }
 
     /// Gives `None` where nothing says that the caller must wait.
     fn rate_limit_advice(&self, reason: &str) -> Option<String> {
-        let in_body =
-            regex_captures!(r#"(?i-u)"retry_?after(?:_?seconds)?":"?([0-9]{1,9}(?:\.[0-9]+)?)"#, reason);
+        let in_body = regex_captures!(
+            r#"(?i-u)"retry_?after(?:_?seconds)?":"?([0-9]{1,9}(?:\.[0-9]+)?)"#,
+            reason
+        );
         let in_body = in_body.and_then(|(_, seconds)| seconds.parse::<f64>().ok());
         if let Some(seconds) = self.answer.wait.map(|wait| wait.as_secs_f64()).or(in_body) {
-            return Some(format!("Wait {} seconds before the next call.", seconds.ceil().max(1.0)));
+            return Some(format!(
+                "Wait {} seconds before the next call.",
+                seconds.ceil().max(1.0)
+            ));
         }
         let is_limited = self.answer.status == 429 || speaks_of_a_rate_limit(reason);
         is_limited.then(|| "That is a rate limit. Wait a while before the next call.".to_owned())
@@ -127,13 +159,21 @@ impl Shaper<'_> {
         if let Some(value) = body.json() {
             return self.json_reason(value, &body.text);
         }
-        let mut reason = self.redactor.redact_document(&body.text, &body.media_type, false);
+        let mut reason = self
+            .redactor
+            .redact_document(&body.text, &body.media_type, false);
         let mut room = MAX_REASON;
         if body.media_type.contains("html") || body.is_web_page() {
             // Entities and tags can split a secret, so the plain text is searched again.
-            reason = self.redactor.redact_document(&text::visible_text(&reason), "text/plain", false);
+            reason =
+                self.redactor
+                    .redact_document(&text::visible_text(&reason), "text/plain", false);
             reason = reason.replace('\n', " ");
-            room = if self.answer.status < 300 { MAX_PAGE_TEXT } else { room };
+            room = if self.answer.status < 300 {
+                MAX_PAGE_TEXT
+            } else {
+                room
+            };
         }
         match text::split_at_sentence(reason.trim(), room) {
             (whole, "") => whole.to_owned(),

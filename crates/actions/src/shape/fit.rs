@@ -10,7 +10,11 @@ use crate::fields::{self, Trail};
 
 /// Characters as JavaScript counts them, which is never fewer than any other client does.
 fn length(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.encode_utf16().count()
+    }
 }
 
 pub(super) fn size(value: &Json<'_>) -> usize {
@@ -22,7 +26,10 @@ pub(super) fn rough_size(value: &Json<'_>) -> usize {
     match value {
         Json::Array(items) => 1 + items.iter().map(|item| rough_size(item) + 1).sum::<usize>(),
         Json::Object(members) => {
-            1 + members.iter().map(|(name, member)| name.len() + 4 + rough_size(member)).sum::<usize>()
+            1 + members
+                .iter()
+                .map(|(name, member)| name.len() + 4 + rough_size(member))
+                .sum::<usize>()
         }
         Json::String(text) => text.len() + 2,
         other => other.scalar_text().map_or(4, str::len),
@@ -81,7 +88,9 @@ fn cap(value: &mut Json<'_>, most: usize, trail: Option<&Trail<'_>>, cut: &mut I
 
     let is_cut = match value {
         Json::String(text) | Json::Number(text) if text.len() > most => {
-            let start = text.get(..text.floor_char_boundary(most)).unwrap_or_default();
+            let start = text
+                .get(..text.floor_char_boundary(most))
+                .unwrap_or_default();
             *value = Json::string(format!("{start}…"));
             true
         }
@@ -98,7 +107,15 @@ fn cap(value: &mut Json<'_>, most: usize, trail: Option<&Trail<'_>>, cut: &mut I
             members.truncate(most / BYTES_A_FIELD);
             members.retain(|(name, _)| name.len() <= most);
             for (name, member) in members.iter_mut() {
-                cap(member, most, Some(&Trail { name, parent: trail }), cut);
+                cap(
+                    member,
+                    most,
+                    Some(&Trail {
+                        name,
+                        parent: trail,
+                    }),
+                    cut,
+                );
             }
             members.len() < length
         }
@@ -134,8 +151,13 @@ fn text_window(text: &str, room: usize, weight: fn(char) -> usize) -> &str {
         used += weight(*letter);
         used > room
     });
-    let Some(head) = over.and_then(|(at, _)| text.get(..at)) else { return text };
-    head.rfind('\n').filter(|at| *at > head.len() * 9 / 10).and_then(|at| head.get(..=at)).unwrap_or(head)
+    let Some(head) = over.and_then(|(at, _)| text.get(..at)) else {
+        return text;
+    };
+    head.rfind('\n')
+        .filter(|at| *at > head.len() * 9 / 10)
+        .and_then(|at| head.get(..=at))
+        .unwrap_or(head)
 }
 
 fn weight_in_json(letter: char) -> usize {
@@ -148,11 +170,23 @@ fn weight_in_json(letter: char) -> usize {
 
 /// The part that makes a value large: down through objects for as long as one member is most of them.
 fn bulk(value: &Json<'_>) -> String {
-    let sizes: Vec<_> = value.members().iter().map(|(_, member)| size(member)).collect();
+    let sizes: Vec<_> = value
+        .members()
+        .iter()
+        .map(|(_, member)| size(member))
+        .collect();
     let all: usize = sizes.iter().sum();
-    let largest = value.members().iter().zip(sizes).find(|(_, size)| size * 2 > all && all - size < ROOM / 2);
+    let largest = value
+        .members()
+        .iter()
+        .zip(sizes)
+        .find(|(_, size)| size * 2 > all && all - size < ROOM / 2);
     largest
-        .map(|((name, member), _)| format!("{name}.{}", bulk(member)).trim_end_matches('.').to_owned())
+        .map(|((name, member), _)| {
+            format!("{name}.{}", bulk(member))
+                .trim_end_matches('.')
+                .to_owned()
+        })
         .unwrap_or_default()
 }
 
@@ -165,10 +199,16 @@ impl Shaper<'_> {
         let (skip, path) = (self.exchange.bookmark.skip, bulk(&value));
         let mut nothing = Json::Null;
         let part = fields::at_mut(&mut value, &path).unwrap_or(&mut nothing);
-        let room = ROOM.saturating_sub(length(&text).saturating_sub(size(part))).max(ROOM / 4);
+        let room = ROOM
+            .saturating_sub(length(&text).saturating_sub(size(part)))
+            .max(ROOM / 4);
         let (unit, all, shown, mut cut) = match std::mem::take(part) {
             Json::String(text) => {
-                let shown = text_window(text.get(skip..).unwrap_or_default(), room - 2, weight_in_json);
+                let shown = text_window(
+                    text.get(skip..).unwrap_or_default(),
+                    room - 2,
+                    weight_in_json,
+                );
                 *part = Json::string(shown.to_owned());
                 ("bytes", text.len(), shown.len(), IndexSet::new())
             }
@@ -180,10 +220,18 @@ impl Shaper<'_> {
             }
             Json::Object(members) => {
                 let all = members.len();
-                let mut shown =
-                    members.into_iter().skip(skip).map(|member| Json::Object(vec![member])).collect();
+                let mut shown = members
+                    .into_iter()
+                    .skip(skip)
+                    .map(|member| Json::Object(vec![member]))
+                    .collect();
                 let cut = window(&mut shown, room);
-                *part = Json::Object(shown.iter().flat_map(|one| one.members().iter().cloned()).collect());
+                *part = Json::Object(
+                    shown
+                        .iter()
+                        .flat_map(|one| one.members().iter().cloned())
+                        .collect(),
+                );
                 ("fields", all, shown.len(), cut)
             }
             other => {
@@ -192,7 +240,12 @@ impl Shaper<'_> {
             }
         };
         cut.extend(trim(&mut value, ROOM));
-        self.note_window(if path.is_empty() { "The answer" } else { &path }, unit, shown, all);
+        self.note_window(
+            if path.is_empty() { "The answer" } else { &path },
+            unit,
+            shown,
+            all,
+        );
         self.note_cut(&cut);
         value.to_text()
     }

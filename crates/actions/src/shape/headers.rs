@@ -19,11 +19,18 @@ impl Shaper<'_> {
     /// The headers to show, as a JSON object with no secret in it.
     pub(super) fn shown_headers(&mut self) -> Option<String> {
         let operation = &self.compiled.action().operation;
-        let documented = operation.response.iter().flat_map(|response| &response.headers);
+        let documented = operation
+            .response
+            .iter()
+            .flat_map(|response| &response.headers);
         let documented = documented.map(String::as_str).filter(|name| {
-            !is_in(NEVER_SHOWN, name) && !name.starts_with("access-control-") && !self.is_about_quota(name)
+            !is_in(NEVER_SHOWN, name)
+                && !name.starts_with("access-control-")
+                && !self.is_about_quota(name)
         });
-        let for_head = SHOWN_FOR_HEAD.into_iter().filter(|_| operation.method == "HEAD");
+        let for_head = SHOWN_FOR_HEAD
+            .into_iter()
+            .filter(|_| operation.method == "HEAD");
 
         // APIs have many names for the header that says where a new or accepted thing is.
         let may_point_on = matches!(self.answer.status, 201 | 202) || self.answer.body.is_empty();
@@ -33,12 +40,20 @@ impl Shaper<'_> {
                     .iter()
                     .any(|start| value.as_bytes().starts_with(start))
         });
-        let addresses =
-            addresses.map(|(name, _)| name.as_str()).filter(|name| !name.starts_with("access-control-"));
+        let addresses = addresses
+            .map(|(name, _)| name.as_str())
+            .filter(|name| !name.starts_with("access-control-"));
 
         let mut members = Vec::new();
-        for name in ALWAYS_SHOWN.into_iter().chain(documented).chain(for_head).chain(addresses) {
-            let Some(value) = self.answer.header(name).filter(|value| !value.is_empty()) else { continue };
+        for name in ALWAYS_SHOWN
+            .into_iter()
+            .chain(documented)
+            .chain(for_head)
+            .chain(addresses)
+        {
+            let Some(value) = self.answer.header(name).filter(|value| !value.is_empty()) else {
+                continue;
+            };
             if !self.spent_headers.iter().any(|spent| spent == name) {
                 members.push((name.into(), Json::string(value)));
             }

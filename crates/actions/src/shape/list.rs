@@ -32,8 +32,12 @@ struct List<'j> {
 impl Shaper<'_> {
     /// Gives `None`, with `answer` untouched, where it is no list or needs no treatment as one.
     pub(super) fn list(&mut self, answer: &mut Json<'_>, written: &str) -> Success<Option<String>> {
-        let Some((path, is_paged)) = self.locate_list(answer, written.len()) else { return Ok(None) };
-        let items = fields::at(answer, &path).map(Json::items).unwrap_or_default();
+        let Some((path, is_paged)) = self.locate_list(answer, written.len()) else {
+            return Ok(None);
+        };
+        let items = fields::at(answer, &path)
+            .map(Json::items)
+            .unwrap_or_default();
         let has_records = items.iter().all(Json::is_object);
         // Without ids, a page is told from the last one only by all of its items.
         let needs_every_item = is_paged && !paging::has_ids(items);
@@ -44,25 +48,40 @@ impl Shaper<'_> {
             if let Some(next) = end.next.clone().filter(|_| repeats) {
                 return Err(Shaped::Again(next));
             }
-            for spent in end.spent_fields.iter().filter(|spent| !spent.is_empty() && **spent != path) {
+            for spent in end
+                .spent_fields
+                .iter()
+                .filter(|spent| !spent.is_empty() && **spent != path)
+            {
                 fields::take(answer, spent);
             }
         }
 
-        self.redactor.redact_by_name(answer, self.compiled.hiding.is_about_secrets);
+        self.redactor
+            .redact_by_name(answer, self.compiled.hiding.is_about_secrets);
         // Only the items that are shown need a look at their text, unless a whole item could go and
         // shift the others.
         if !has_records {
             self.redactor.redact_by_pattern(answer, "", written);
         }
         let mut items = take_items(answer, &path);
-        items.drain(..if repeats { items.len() } else { overlap.min(items.len()) });
+        items.drain(
+            ..if repeats {
+                items.len()
+            } else {
+                overlap.min(items.len())
+            },
+        );
         let count = items.len();
 
         let mut list = Json::Array(items);
         let main = self.narrow(&mut list, &path, written.len());
         self.mark_untrusted(&list);
-        let list = List { items: take_items(&mut list, ""), path: path.clone(), is_brief: main.is_some() };
+        let list = List {
+            items: take_items(&mut list, ""),
+            path: path.clone(),
+            is_brief: main.is_some(),
+        };
         let (text, upto) = self.write_page(list, answer, end);
         if has_records && !repeats && !needs_every_item {
             let items = self.exchange.bookmark.skip + overlap..count.min(upto + 1) + overlap;
@@ -82,18 +101,23 @@ impl Shaper<'_> {
     fn locate_list(&mut self, answer: &mut Json<'_>, size: usize) -> Option<(String, bool)> {
         let settings = self.compiled.action().settings.paging.as_ref();
         let declared = settings.and_then(|paging| paging.items.clone());
-        let declared = declared
-            .filter(|path| fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null()));
+        let declared = declared.filter(|path| {
+            fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null())
+        });
         let Some(path) = declared.or_else(|| paging::find_list(answer)) else {
             // A folder has a name, and is still little but the list of its files.
             if size > LARGE && !self.is_known_to_page() && answer.get("id").is_none() {
-                let path = paging::find_any_list(answer).filter(|path| self.is_the_answer(answer, path))?;
+                let path = paging::find_any_list(answer)
+                    .filter(|path| self.is_the_answer(answer, path))?;
                 return (!paging::says_more(answer)).then_some((path, false));
             }
             settings?;
-            let made = paging::list_from_map(answer).or_else(|| paging::list_for_bare_page(answer))?;
+            let made =
+                paging::list_from_map(answer).or_else(|| paging::list_for_bare_page(answer))?;
             if fields::at(answer, &made).is_some_and(|list| !list.items().is_empty()) {
-                self.notes.push(format!("The API gave {made} as a map. Each item is one of its entries."));
+                self.notes.push(format!(
+                    "The API gave {made} as a map. Each item is one of its entries."
+                ));
             }
             return Some((made, true));
         };
@@ -111,8 +135,9 @@ impl Shaper<'_> {
         }
         let selection = self.exchange.arguments.selection.as_ref();
         if let Some(selection) = selection.filter(|selection| !selection.is_everything()) {
-            let is_inside =
-                |field: &String| !fields::exists(answer, field) || fields::below(field, path).is_some();
+            let is_inside = |field: &String| {
+                !fields::exists(answer, field) || fields::below(field, path).is_some()
+            };
             return selection.0.iter().all(is_inside);
         }
         let list_size = fields::at(answer, path).map_or(0, fit::rough_size);
@@ -136,14 +161,23 @@ impl Shaper<'_> {
     }
 
     /// The fields to keep and the names of the others, where a list of `size` bytes is to be made brief.
-    pub(super) fn main_fields(&self, list: &Json<'_>, size: usize) -> Option<(Vec<String>, Vec<String>)> {
+    pub(super) fn main_fields(
+        &self,
+        list: &Json<'_>,
+        size: usize,
+    ) -> Option<(Vec<String>, Vec<String>)> {
         let count = list.items().len();
         let is_large = size > LARGE && count > 1 && size / count > SMALL_ITEM;
-        if self.exchange.arguments.selection.is_some() || !(is_large || self.exchange.bookmark.is_brief) {
+        if self.exchange.arguments.selection.is_some()
+            || !(is_large || self.exchange.bookmark.is_brief)
+        {
             return None;
         }
         let sample: Vec<_> = list.items().iter().take(brief::SAMPLE).collect();
-        let context = brief::Context { needed: self.exchange.needed, path: &self.exchange.request.path };
+        let context = brief::Context {
+            needed: self.exchange.needed,
+            path: &self.exchange.request.path,
+        };
         let main = brief::main_fields(&sample, &context)?;
         let mut left_out = self.field_names(list);
         left_out.retain(|name| !main.contains(name));
@@ -158,7 +192,11 @@ impl Shaper<'_> {
         envelope: &mut Json<'j>,
         end: Option<PageEnd>,
     ) -> (String, usize) {
-        let List { mut items, path, is_brief } = list;
+        let List {
+            mut items,
+            path,
+            is_brief,
+        } = list;
         let bookmark = self.exchange.bookmark;
         let count = items.len();
         let seal = |mut bookmark: Bookmark| {
@@ -166,13 +204,18 @@ impl Shaper<'_> {
             (self.exchange.seal)(&bookmark)
         };
         let onward = end.as_ref().and_then(|end| end.next.clone()).map(seal);
-        let within_room = if count > 1 { seal(bookmark.skipping(count)).len() } else { 0 };
+        let within_room = if count > 1 {
+            seal(bookmark.skipping(count)).len()
+        } else {
+            0
+        };
         let token_room = onward.as_ref().map_or(0, String::len).max(within_room);
 
         self.safe_text(envelope, "");
         let mut cut = fit::trim(envelope, ENVELOPE_ROOM);
-        let room =
-            ROOM.saturating_sub(fit::size(envelope) + token_room + PAGE_FIELDS_ROOM).max(MIN_ITEM_ROOM);
+        let room = ROOM
+            .saturating_sub(fit::size(envelope) + token_room + PAGE_FIELDS_ROOM)
+            .max(MIN_ITEM_ROOM);
         items.drain(..bookmark.skip.min(count));
         let (shown, length) = self.first_items(items, &path, room, &mut cut);
         self.note_cut(&cut);
@@ -181,8 +224,15 @@ impl Shaper<'_> {
             return (with_list(envelope, &path, shown), upto);
         }
 
-        let end = end.unwrap_or(PageEnd { total: Some(count as u64), ..PageEnd::default() });
-        let token = if upto < count { Some(seal(bookmark.skipping(upto))) } else { onward };
+        let end = end.unwrap_or(PageEnd {
+            total: Some(count as u64),
+            ..PageEnd::default()
+        });
+        let token = if upto < count {
+            Some(seal(bookmark.skipping(upto)))
+        } else {
+            onward
+        };
         if token.is_some() {
             self.note_next_page_token();
         }
@@ -203,11 +253,16 @@ impl Shaper<'_> {
     /// The envelope's other fields, under names that leave a page's own free.
     fn rest_of_envelope<'j>(&mut self, envelope: &mut Json<'j>, path: &str) -> Vec<Member<'j>> {
         fields::take(envelope, path);
-        let Json::Object(mut others) = std::mem::take(envelope) else { return Vec::new() };
+        let Json::Object(mut others) = std::mem::take(envelope) else {
+            return Vec::new();
+        };
         // With data beside the list, the answer may be one record, whose list has a meaning by its name.
-        let has_data = others.iter().any(|(_, value)| !matches!(value, Json::Bool(_) | Json::Null));
+        let has_data = others
+            .iter()
+            .any(|(_, value)| !matches!(value, Json::Bool(_) | Json::Null));
         if has_data && path != "items" && !self.redactor.has_echo(path) {
-            self.notes.push(format!("The API calls these items {path:.100}."));
+            self.notes
+                .push(format!("The API calls these items {path:.100}."));
         }
         for (name, _) in &mut others {
             if matches!(&**name, "items" | "next_page_token" | "total") {
@@ -239,7 +294,10 @@ impl Shaper<'_> {
 
 /// Takes the items of the list at `path`, and leaves null in its place.
 fn take_items<'j>(answer: &mut Json<'j>, path: &str) -> Vec<Json<'j>> {
-    match fields::at_mut(answer, path).filter(|list| list.is_array()).map(std::mem::take) {
+    match fields::at_mut(answer, path)
+        .filter(|list| list.is_array())
+        .map(std::mem::take)
+    {
         Some(Json::Array(items)) => items,
         _ => Vec::new(),
     }
@@ -261,5 +319,9 @@ fn with_list(envelope: &Json<'_>, path: &str, list: String) -> String {
             None => member.write(&mut text),
         }
     }
-    if text.is_empty() { envelope.to_text() } else { text + "}" }
+    if text.is_empty() {
+        envelope.to_text()
+    } else {
+        text + "}"
+    }
 }

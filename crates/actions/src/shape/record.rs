@@ -11,7 +11,8 @@ impl Shaper<'_> {
     /// The answer in its own shape.
     pub(super) fn record(&mut self, mut value: Json<'_>) -> String {
         let token = self.token_for_record(&value);
-        self.redactor.redact_by_name(&mut value, self.compiled.hiding.is_about_secrets);
+        self.redactor
+            .redact_by_name(&mut value, self.compiled.hiding.is_about_secrets);
         if let Some(selection) = &self.exchange.arguments.selection {
             self.select(&mut value, selection, "");
         }
@@ -34,9 +35,12 @@ impl Shaper<'_> {
             return None;
         }
         let has_list = paging::find_any_list(record).is_some();
-        if self.is_read() && (self.is_known_to_page() || (has_list && paging::has_next_query(record))) {
+        if self.is_read()
+            && (self.is_known_to_page() || (has_list && paging::has_next_query(record)))
+        {
             let mut end = self.page(record, &[]).end_without_list();
-            end.warning.take_if(|warning| *warning == Warning::NotAList && !has_list);
+            end.warning
+                .take_if(|warning| *warning == Warning::NotAList && !has_list);
             return self.token_for(end);
         }
         if has_list && paging::find_list(record).is_some() && paging::says_more(record) {
@@ -55,7 +59,10 @@ impl Shaper<'_> {
     /// For notes, where no name may echo the credential.
     pub(super) fn field_names(&self, value: &Json<'_>) -> Vec<String> {
         let names = brief::field_names(value).into_iter();
-        names.filter(|name| !self.redactor.has_echo(name)).map(str::to_owned).collect()
+        names
+            .filter(|name| !self.redactor.has_echo(name))
+            .map(str::to_owned)
+            .collect()
     }
 
     /// `list` is where `value` stood in the answer, which an agent may or may not write before a field.
@@ -66,7 +73,9 @@ impl Shaper<'_> {
         let mut found = Vec::new();
         let mut missing = Vec::new();
         for path in &selection.0 {
-            let within_list = [list, "items"].into_iter().filter_map(|name| fields::below(path, name));
+            let within_list = [list, "items"]
+                .into_iter()
+                .filter_map(|name| fields::below(path, name));
             let mut readings = [path.as_str()].into_iter().chain(within_list);
             match readings.find(|path| path.is_empty() || fields::exists(value, path)) {
                 Some(reading) => found.push(reading),
@@ -76,7 +85,9 @@ impl Shaper<'_> {
         if !missing.is_empty() {
             let missing = check::listed(missing);
             let present = check::listed(self.field_names(value));
-            self.notes.push(format!("Not in this answer: {missing:.300}. Its fields are: {present:.900}."));
+            self.notes.push(format!(
+                "Not in this answer: {missing:.300}. Its fields are: {present:.900}."
+            ));
         }
         if !found.contains(&"") {
             fields::keep(value, &found);
@@ -111,7 +122,10 @@ fn find_untrusted<'v>(
     for (name, member) in value.members() {
         let trail = Trail { name, parent };
         let is_blank = member.is_null() || member.as_str() == Some("");
-        if !is_blank && !found.iter().any(|known| known.eq_ignore_ascii_case(name)) && marked.has(&trail) {
+        if !is_blank
+            && !found.iter().any(|known| known.eq_ignore_ascii_case(name))
+            && marked.has(&trail)
+        {
             found.push(name);
         }
         find_untrusted(member, Some(&trail), marked, found);

@@ -34,11 +34,22 @@ impl Shaper<'_> {
 
     pub(super) fn redirect_advice(&mut self) -> String {
         // The rest of the address can hold a signature or a session.
-        let place = self.answer.header("location").and_then(|location| location.split(['?', '#']).next());
-        let place =
-            place.map(|place| format!(" to {:.MAX_PLACE$}", self.redacted(place))).unwrap_or_default();
-        let has_query = self.answer.header("location").is_some_and(|location| location.contains('?'));
-        let place = if has_query { format!("{place} (with a query that is not shown)") } else { place };
+        let place = self
+            .answer
+            .header("location")
+            .and_then(|location| location.split(['?', '#']).next());
+        let place = place
+            .map(|place| format!(" to {:.MAX_PLACE$}", self.redacted(place)))
+            .unwrap_or_default();
+        let has_query = self
+            .answer
+            .header("location")
+            .is_some_and(|location| location.contains('?'));
+        let place = if has_query {
+            format!("{place} (with a query that is not shown)")
+        } else {
+            place
+        };
         let cause = self.redirect_cause();
         let may_have_happened =
             !self.is_read() && cause == Cause::Unknown && SEE_RESULT.contains(&self.answer.status);
@@ -54,7 +65,8 @@ impl Shaper<'_> {
             ),
             Cause::Unknown if may_have_happened => super::MAY_HAVE_HAPPENED.to_owned(),
             Cause::Unknown => {
-                "If that address names the same thing by a new name or id, call again with that.".to_owned()
+                "If that address names the same thing by a new name or id, call again with that."
+                    .to_owned()
             }
         };
         format!("That is a redirect{place}, and redirects are not followed. {advice}")
@@ -86,7 +98,10 @@ fn cause(server: &str, path: &str, location: &str) -> Option<Cause> {
     }
     let own_path = Some(path.trim_end_matches('/')).filter(|path| !path.is_empty())?;
     let base_path = target_path.strip_suffix(own_path)?;
-    Some(Cause::OtherAddress(format!("{}{base_path}", target.origin().ascii_serialization())))
+    Some(Cause::OtherAddress(format!(
+        "{}{base_path}",
+        target.origin().ascii_serialization()
+    )))
 }
 
 #[cfg(test)]
@@ -104,7 +119,11 @@ mod tests {
             ("/archive/7", None),
             ("/shots/login.png", None),
         ] {
-            assert_eq!(cause("https://a.test", "/notes", location), expected, "{location}");
+            assert_eq!(
+                cause("https://a.test", "/notes", location),
+                expected,
+                "{location}"
+            );
         }
     }
 }

@@ -41,15 +41,26 @@ impl Guess {
 impl Shaper<'_> {
     /// With no guess, the tree is whole.
     pub(super) fn skim<'t>(&self, text: &'t str) -> Option<(Json<'t>, Option<Guess>)> {
-        let takes_all = self.exchange.arguments.selection.as_ref().is_none_or(Selection::is_everything);
+        let takes_all = self
+            .exchange
+            .arguments
+            .selection
+            .as_ref()
+            .is_none_or(Selection::is_everything);
         if text.len() < WORTH_SKIMMING || !takes_all || !self.is_read() || self.exchange.is_whole {
             return None;
         }
         let mut made = None;
         let tree = Json::skim(text, brief::SAMPLE, |head| {
             let guess = made.insert(self.guess(&head, text.len())?);
-            let sieve = guess.main.as_ref().map(|main| Sieve::new(main, secrets::sways_neighbours));
-            Some(Wanted { items: guess.items.clone(), sieve })
+            let sieve = guess
+                .main
+                .as_ref()
+                .map(|main| Sieve::new(main, secrets::sways_neighbours));
+            Some(Wanted {
+                items: guess.items.clone(),
+                sieve,
+            })
         })?;
         Some((tree, made))
     }
@@ -62,15 +73,20 @@ impl Shaper<'_> {
             return None;
         }
         let around = |inner, name: &str| Json::Object(vec![(name.to_owned().into(), inner)]);
-        let mut answer =
-            path.rsplit('.').filter(|name| !name.is_empty()).fold(Json::Array(items.to_vec()), around);
+        let mut answer = path
+            .rsplit('.')
+            .filter(|name| !name.is_empty())
+            .fold(Json::Array(items.to_vec()), around);
         self.compiled
             .redactor(self.exchange)
             .redact_by_name(&mut answer, self.compiled.hiding.is_about_secrets);
         let list = fields::at_mut(&mut answer, path)?;
         let main = self.main_fields(list, *bytes).map(|(main, _)| main);
         main.iter().for_each(|main| fields::keep(list, main));
-        let (skip, fitting) = (self.exchange.bookmark.skip, ROOM * items.len() / fit::rough_size(list));
+        let (skip, fitting) = (
+            self.exchange.bookmark.skip,
+            ROOM * items.len() / fit::rough_size(list),
+        );
         Some(Guess {
             path: (*path).to_owned(),
             main: main.filter(|main| {

@@ -23,7 +23,9 @@ pub struct Credential {
 pub enum CredentialError {
     #[error("the credential is empty")]
     Empty,
-    #[error("the credential has a line break or another control character in it; give it as one line")]
+    #[error(
+        "the credential has a line break or another control character in it; give it as one line"
+    )]
     Control,
 }
 
@@ -38,20 +40,36 @@ impl Credential {
     pub fn new(text: &str) -> Result<Self, CredentialError> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let object = Json::parse(text).unwrap_or_default();
-        let parts: Vec<_> =
-            object.members().iter().filter_map(|(name, part)| Some((&**name, part.as_str()?))).collect();
-        let secrets =
-            if parts.is_empty() { vec![text] } else { parts.iter().map(|(_, part)| *part).collect() };
+        let parts: Vec<_> = object
+            .members()
+            .iter()
+            .filter_map(|(name, part)| Some((&**name, part.as_str()?)))
+            .collect();
+        let secrets = if parts.is_empty() {
+            vec![text]
+        } else {
+            parts.iter().map(|(_, part)| *part).collect()
+        };
         if secrets.iter().any(|secret| secret.is_empty()) {
             return Err(CredentialError::Empty);
         }
-        if secrets.iter().any(|secret| secret.contains(char::is_control)) {
+        if secrets
+            .iter()
+            .any(|secret| secret.contains(char::is_control))
+        {
             return Err(CredentialError::Control);
         }
-        let echoes = secrets.iter().flat_map(|secret| secret_pieces(secret)).flat_map(spellings).collect();
+        let echoes = secrets
+            .iter()
+            .flat_map(|secret| secret_pieces(secret))
+            .flat_map(spellings)
+            .collect();
         Ok(Self {
             whole: secrets.first().copied().unwrap_or_default().into(),
-            parts: parts.iter().map(|(name, part)| ((*name).to_owned(), (*part).into())).collect(),
+            parts: parts
+                .iter()
+                .map(|(name, part)| ((*name).to_owned(), (*part).into()))
+                .collect(),
             echoes: Echoes::new(echoes),
         })
     }
@@ -62,10 +80,15 @@ impl Credential {
 
     /// The text to put in the carrier's place.
     pub(crate) fn for_carrier(&self, carrier: &Carrier) -> String {
-        let part = self.parts.iter().find(|(name, _)| name.eq_ignore_ascii_case(&carrier.name));
+        let part = self
+            .parts
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(&carrier.name));
         let secret = part.map_or(&self.whole, |(_, part)| part).expose_secret();
         match &carrier.form {
-            _ if carrier.name == "Authorization" && after_scheme(secret).is_some() => secret.to_owned(),
+            _ if carrier.name == "Authorization" && after_scheme(secret).is_some() => {
+                secret.to_owned()
+            }
             Form::After(Some(word)) => format!("{word} {secret}"),
             Form::After(None) => secret.to_owned(),
             // A key alone goes in as the user name, which is how key-based APIs use basic sign-in.
@@ -86,8 +109,11 @@ impl Credential {
 /// The rest of a credential that was given with its scheme, as in `Bearer abc`.
 fn after_scheme(secret: &str) -> Option<&str> {
     let (word, rest) = secret.split_once(' ')?;
-    (word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-') && !rest.contains(' '))
-        .then_some(rest)
+    (word
+        .bytes()
+        .all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+        && !rest.contains(' '))
+    .then_some(rest)
 }
 
 fn secret_pieces(secret: &str) -> Vec<&str> {
@@ -95,7 +121,8 @@ fn secret_pieces(secret: &str) -> Vec<&str> {
     pieces.extend(after_scheme(secret));
     if let Some((name, password)) = secret.split_once(':') {
         // Some APIs take the key as the name, with a fixed word or nothing as the password.
-        let is_key = password.is_empty() || (name.len() >= 16 && password.len() < 16 && !name.contains('@'));
+        let is_key =
+            password.is_empty() || (name.len() >= 16 && password.len() < 16 && !name.contains('@'));
         pieces.push(password);
         pieces.extend(is_key.then_some(name));
     }
@@ -104,8 +131,8 @@ fn secret_pieces(secret: &str) -> Vec<&str> {
 
 fn spellings(secret: &str) -> Vec<String> {
     let encoded = encode(secret);
-    let lower_hex =
-        lazy_regex::regex_replace_all!("%[0-9A-F]{2}", &encoded, |hex: &str| hex.to_ascii_lowercase());
+    let lower_hex = lazy_regex::regex_replace_all!("%[0-9A-F]{2}", &encoded, |hex: &str| hex
+        .to_ascii_lowercase());
     let mut spellings = vec![
         secret.to_owned(),
         lower_hex.into_owned(),
@@ -114,7 +141,10 @@ fn spellings(secret: &str) -> Vec<String> {
         encode(&encoded),
         html_escape::encode_quoted_attribute(secret).into_owned(),
         Json::string(secret).to_text().trim_matches('"').to_owned(),
-        Json::string(secret).to_text().trim_matches('"').replace('/', "\\/"),
+        Json::string(secret)
+            .to_text()
+            .trim_matches('"')
+            .replace('/', "\\/"),
         STANDARD.encode(secret),
         STANDARD.encode(format!("{secret}:")),
         encoded,
@@ -124,7 +154,9 @@ fn spellings(secret: &str) -> Vec<String> {
     for (offset, shared) in [(0, 0), (1, 2), (2, 3)] {
         for engine in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {
             let shifted = engine.encode(" ".repeat(offset) + secret);
-            let own = shifted.get(shared..(offset + secret.len()) * 8 / 6).filter(|own| own.len() >= 8);
+            let own = shifted
+                .get(shared..(offset + secret.len()) * 8 / 6)
+                .filter(|own| own.len() >= 8);
             spellings.extend(own.map(str::to_owned));
         }
     }

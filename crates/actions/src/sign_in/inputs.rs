@@ -25,12 +25,20 @@ pub(crate) struct CredentialInputs {
 }
 
 impl CredentialInputs {
-    pub fn new<'a>(auth: &Auth, schemes: &[Scheme], operations: impl Iterator<Item = &'a Operation>) -> Self {
+    pub fn new<'a>(
+        auth: &Auth,
+        schemes: &[Scheme],
+        operations: impl Iterator<Item = &'a Operation>,
+    ) -> Self {
         let declared = schemes.iter().filter_map(|scheme| match &scheme.kind {
             SchemeKind::Key { place, name } => Some((*place, name.clone())),
             _ => None,
         });
-        let chosen = if let Auth::Key(place, name) = auth { Some((*place, name.clone())) } else { None };
+        let chosen = if let Auth::Key(place, name) = auth {
+            Some((*place, name.clone()))
+        } else {
+            None
+        };
         let mut found = Self {
             declares_sign_in: !schemes.is_empty(),
             named: declared.chain(chosen).collect(),
@@ -39,7 +47,11 @@ impl CredentialInputs {
         };
         for operation in operations {
             found.operations += 1;
-            for name in operation.parameters.iter().filter_map(|parameter| candidate(&parameter.name)) {
+            for name in operation
+                .parameters
+                .iter()
+                .filter_map(|parameter| candidate(&parameter.name))
+            {
                 *found.uses.entry(name).or_default() += 1;
             }
         }
@@ -47,12 +59,15 @@ impl CredentialInputs {
     }
 
     pub fn has(&self, input: &Input, operation: &Operation, graph: &Schemas) -> bool {
-        let is_named =
-            |(place, name): &(Place, String)| *place == input.place && name.eq_ignore_ascii_case(&input.wire);
+        let is_named = |(place, name): &(Place, String)| {
+            *place == input.place && name.eq_ignore_ascii_case(&input.wire)
+        };
         if self.named.iter().any(is_named) {
             return true;
         }
-        let Some(name) = candidate(&input.wire) else { return false };
+        let Some(name) = candidate(&input.wire) else {
+            return false;
+        };
         let description = input.description(operation, graph);
         let is_said = regex_is_match!(
             r"(?i-u)\bauth(entication|orization)? (token|key)\b|\b(your|the user's) ([a-z]+ ){0,2}(api key|token)\b|^(the )?(api key|access token)\b",
@@ -68,11 +83,17 @@ impl CredentialInputs {
         }
         let uses = self.uses.get(&name).copied().unwrap_or(0);
         let is_sure = is_sure(&name);
-        let is_everywhere = uses * 2 >= self.operations && (uses >= 3 || is_sure || name == "token");
+        let is_everywhere =
+            uses * 2 >= self.operations && (uses >= 3 || is_sure || name == "token");
         match input.place {
             Place::Path => is_everywhere && uses >= 3 && (is_sure || is_said),
             // In a JSON body, a key is far more often data, such as another service's key.
-            Place::Body if operation.body.as_ref().is_some_and(|body| body.kind == BodyKind::Json) => {
+            Place::Body
+                if operation
+                    .body
+                    .as_ref()
+                    .is_some_and(|body| body.kind == BodyKind::Json) =>
+            {
                 is_everywhere && (is_said || name == "token")
             }
             Place::Body => is_everywhere || (is_said && name == "token"),
@@ -88,10 +109,13 @@ impl CredentialInputs {
 
 fn candidate(name: &str) -> Option<String> {
     let ends_with = |end: &str| {
-        name.get(name.len().wrapping_sub(end.len())..).is_some_and(|own| own.eq_ignore_ascii_case(end))
+        name.get(name.len().wrapping_sub(end.len())..)
+            .is_some_and(|own| own.eq_ignore_ascii_case(end))
     };
-    let name =
-        ["key", "token", "auth", "id", "secret"].into_iter().any(ends_with).then(|| words::squash(name))?;
+    let name = ["key", "token", "auth", "id", "secret"]
+        .into_iter()
+        .any(ends_with)
+        .then(|| words::squash(name))?;
     (is_sure(&name) || words::is_in(UNSURE, &name)).then_some(name)
 }
 
@@ -99,5 +123,7 @@ fn candidate(name: &str) -> Option<String> {
 fn is_sure(name: &str) -> bool {
     words::is_in(SURE, name)
         || (name.starts_with('x')
-            && ["accesstoken", "apikey", "apitoken", "authtoken"].iter().any(|end| name.ends_with(end)))
+            && ["accesstoken", "apikey", "apitoken", "authtoken"]
+                .iter()
+                .any(|end| name.ends_with(end)))
 }

@@ -34,7 +34,8 @@ impl FromStr for Auth {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let key = |place: Place, name: &str| {
-            let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
+            let is_token =
+                |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
             if name.is_empty() || (place != Place::Query && !name.bytes().all(is_token)) {
                 return Err(format!("{name:?} is not a valid {} name", place.as_str()));
             }
@@ -85,14 +86,23 @@ impl fmt::Display for Auth {
 impl Auth {
     /// Why this choice cannot be used with a source that declares `schemes`.
     pub fn problem(&self, schemes: &[Scheme]) -> Option<String> {
-        let Self::Scheme(name) = self else { return None };
-        match schemes.iter().find(|scheme| scheme.name == *name).map(|scheme| &scheme.kind) {
+        let Self::Scheme(name) = self else {
+            return None;
+        };
+        match schemes
+            .iter()
+            .find(|scheme| scheme.name == *name)
+            .map(|scheme| &scheme.kind)
+        {
             Some(SchemeKind::Unsupported(what)) => {
                 Some(format!("{name} signs in by {what}, which is not supported"))
             }
             Some(_) => None,
             None => {
-                let declared: String = schemes.iter().map(|scheme| format!(", {}", scheme.name)).collect();
+                let declared: String = schemes
+                    .iter()
+                    .map(|scheme| format!(", {}", scheme.name))
+                    .collect();
                 Some(format!(
                     "{name:?} is not a way to sign in. The choices are: none, bearer, basic, header:NAME, \
                      query:NAME, cookie:NAME{declared}"
@@ -119,7 +129,11 @@ pub enum Form {
 
 impl Carrier {
     fn authorization(form: Form) -> Self {
-        Self { place: Place::Header, name: "Authorization".into(), form }
+        Self {
+            place: Place::Header,
+            name: "Authorization".into(),
+            form,
+        }
     }
 
     fn bearer() -> Self {
@@ -127,14 +141,21 @@ impl Carrier {
     }
 
     fn plain(place: Place, name: &str) -> Self {
-        Self { place, name: name.to_owned(), form: Form::After(None) }
+        Self {
+            place,
+            name: name.to_owned(),
+            form: Form::After(None),
+        }
     }
 
     fn of(scheme: &Scheme) -> Option<Self> {
         Some(match &scheme.kind {
             SchemeKind::Bearer => Self::bearer(),
             SchemeKind::Basic => Self::authorization(Form::Basic),
-            SchemeKind::Key { place: Place::Header, name } if name.eq_ignore_ascii_case("authorization") => {
+            SchemeKind::Key {
+                place: Place::Header,
+                name,
+            } if name.eq_ignore_ascii_case("authorization") => {
                 Self::authorization(Form::After(word_before_key(scheme)))
             }
             SchemeKind::Key { place, name } => Self::plain(*place, name),
@@ -144,7 +165,8 @@ impl Carrier {
 
     pub(crate) fn is_at(&self, place: Place, name: &str) -> bool {
         self.place == place
-            && (self.name == name || (place == Place::Header && self.name.eq_ignore_ascii_case(name)))
+            && (self.name == name
+                || (place == Place::Header && self.name.eq_ignore_ascii_case(name)))
     }
 
     /// Lower is better: headers stay out of servers' logs, and a key's name tells it from a
@@ -168,13 +190,17 @@ fn word_before_key(scheme: &Scheme) -> Option<String> {
         r#"(?-u)(?:Authorization: *|(?:[Pp]repend|[Pp]refix)[a-z ]{0,30}["'`]|["'`])(Bearer|bearer|[Tt]oken|Api-?Key|[Aa]pi-?[Kk]ey|Key|JWT|SSWS|Bot)[ "'`]"#,
         &scheme.description
     );
-    let said = said.or(regex_captures!(r"^Authorization: ([\w-]+) CREDENTIAL$", &scheme.description));
+    let said = said.or(regex_captures!(
+        r"^Authorization: ([\w-]+) CREDENTIAL$",
+        &scheme.description
+    ));
     let is_bearer = || {
         [&scheme.name, &scheme.description]
             .iter()
             .any(|text| words::any_in("bearer jwt", &words::split(text)))
     };
-    said.map(|(_, word)| word.to_owned()).or_else(|| is_bearer().then(|| "Bearer".into()))
+    said.map(|(_, word)| word.to_owned())
+        .or_else(|| is_bearer().then(|| "Bearer".into()))
 }
 
 /// Where one operation takes the credential.
@@ -187,15 +213,31 @@ pub struct SignIn {
 
 /// Each set of carriers that signs in to the operation, as far as the source says.
 pub(crate) fn ways(schemes: &[Scheme], operation: &Operation) -> Vec<Vec<Carrier>> {
-    let named = |name: &str| schemes.iter().find(|scheme| scheme.name == name).and_then(Carrier::of);
+    let named = |name: &str| {
+        schemes
+            .iter()
+            .find(|scheme| scheme.name == name)
+            .and_then(Carrier::of)
+    };
     let ways = operation.security.iter().flatten();
-    ways.filter_map(|way| way.iter().map(|one| named(&one.scheme)).collect()).collect()
+    ways.filter_map(|way| way.iter().map(|one| named(&one.scheme)).collect())
+        .collect()
 }
 
 impl SignIn {
     /// `declared` holds the operation's inputs that carry the credential.
-    pub(crate) fn plan(auth: &Auth, schemes: &[Scheme], operation: &Operation, declared: &[&Input]) -> Self {
-        let named = |name: &str| schemes.iter().find(|scheme| scheme.name == name).and_then(Carrier::of);
+    pub(crate) fn plan(
+        auth: &Auth,
+        schemes: &[Scheme],
+        operation: &Operation,
+        declared: &[&Input],
+    ) -> Self {
+        let named = |name: &str| {
+            schemes
+                .iter()
+                .find(|scheme| scheme.name == name)
+                .and_then(Carrier::of)
+        };
         let is_public = operation.security.as_ref().is_some_and(Vec::is_empty);
         let mut plan = Self::default();
         match auth {
@@ -209,18 +251,38 @@ impl SignIn {
                 let mut ways = ways(schemes, operation);
                 ways.retain(|way| !way.is_empty());
                 if ways.is_empty() {
-                    ways.extend(schemes.iter().filter_map(Carrier::of).map(|carrier| vec![carrier]));
+                    ways.extend(
+                        schemes
+                            .iter()
+                            .filter_map(Carrier::of)
+                            .map(|carrier| vec![carrier]),
+                    );
                 }
-                plan.or_basic =
-                    ways.iter().any(|way| matches!(way.as_slice(), [Carrier { form: Form::Basic, .. }]));
-                let best =
-                    ways.into_iter().min_by_key(|way| (way.len(), way.iter().map(Carrier::rank).min()));
+                plan.or_basic = ways.iter().any(|way| {
+                    matches!(
+                        way.as_slice(),
+                        [Carrier {
+                            form: Form::Basic,
+                            ..
+                        }]
+                    )
+                });
+                let best = ways
+                    .into_iter()
+                    .min_by_key(|way| (way.len(), way.iter().map(Carrier::rank).min()));
                 plan.carriers = best.unwrap_or_default();
             }
         }
         let has_no_other = plan.carriers.is_empty();
-        for input in declared.iter().filter(|input| input.required || has_no_other) {
-            if !plan.carriers.iter().any(|carrier| carrier.is_at(input.place, &input.wire)) {
+        for input in declared
+            .iter()
+            .filter(|input| input.required || has_no_other)
+        {
+            if !plan
+                .carriers
+                .iter()
+                .any(|carrier| carrier.is_at(input.place, &input.wire))
+            {
                 plan.carriers.push(Carrier::plain(input.place, &input.wire));
             }
         }

@@ -5,7 +5,9 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 /// Elements whose content is not shown.
 const UNSEEN: [&[u8]; 5] = [b"script", b"style", b"template", b"noscript", b"svg"];
 /// Elements that stand inside a run of text, even inside a word.
-const INLINE: [&[u8]; 10] = [b"a", b"b", b"i", b"u", b"em", b"strong", b"span", b"code", b"small", b"wbr"];
+const INLINE: [&[u8]; 10] = [
+    b"a", b"b", b"i", b"u", b"em", b"strong", b"span", b"code", b"small", b"wbr",
+];
 
 /// The page's text, with a line for each block of it.
 pub(crate) fn visible_text(page: &str) -> String {
@@ -21,7 +23,10 @@ pub(crate) fn visible_text(page: &str) -> String {
                 continue;
             }
             Token::StartTag(tag) => {
-                if unseen_element.is_none() && !tag.self_closing && UNSEEN.contains(&tag.name.as_slice()) {
+                if unseen_element.is_none()
+                    && !tag.self_closing
+                    && UNSEEN.contains(&tag.name.as_slice())
+                {
                     unseen_element = Some(tag.name.to_vec());
                 }
                 tag.name
@@ -36,8 +41,13 @@ pub(crate) fn visible_text(page: &str) -> String {
             text.push('\n');
         }
     }
-    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    let lines = text
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[cfg(test)]
@@ -47,7 +57,9 @@ mod tests {
     #[test]
     fn scripts_and_styles_go_however_long_they_are() {
         let script = "if (a<b) go();".repeat(5_000);
-        let page = format!("<title>Sign in</title><script>{script}</script><p>Wel<b>come</b> &amp;  bye</p>");
+        let page = format!(
+            "<title>Sign in</title><script>{script}</script><p>Wel<b>come</b> &amp;  bye</p>"
+        );
         assert_eq!(visible_text(&page), "Sign in\nWelcome & bye");
     }
 }

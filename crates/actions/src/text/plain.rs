@@ -16,16 +16,31 @@ const BLOCK_TAGS: &str = "aside blockquote br dd details div dl dt h1 h2 h3 h4 h
     table tbody td tfoot th thead tr ul";
 
 pub fn plain(written: &str) -> String {
-    let written = written.get(..written.floor_char_boundary(MAX_BYTES)).unwrap_or_default();
-    let has_marks = written.contains(['`', '*', '_', '[', '<', '>', '#', '&', '|', '\\', '\n', '~']);
-    let text = if has_marks { without_markdown(&without_html(written)) } else { written.to_owned() };
+    let written = written
+        .get(..written.floor_char_boundary(MAX_BYTES))
+        .unwrap_or_default();
+    let has_marks =
+        written.contains(['`', '*', '_', '[', '<', '>', '#', '&', '|', '\\', '\n', '~']);
+    let text = if has_marks {
+        without_markdown(&without_html(written))
+    } else {
+        written.to_owned()
+    };
     let text = without_quotes(&without_links(&text));
     let is_visible = |letter: &char| {
-        !letter.is_control() && !matches!(letter, '\u{200b}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+        !letter.is_control()
+            && !matches!(letter, '\u{200b}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
     };
-    let words = || text.split_whitespace().map(|word| word.chars().filter(is_visible).collect::<String>());
+    let words = || {
+        text.split_whitespace()
+            .map(|word| word.chars().filter(is_visible).collect::<String>())
+    };
     let is_tidy = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ");
-    let text = if is_tidy { text.trim().to_owned() } else { words().collect::<Vec<_>>().join(" ") };
+    let text = if is_tidy {
+        text.trim().to_owned()
+    } else {
+        words().collect::<Vec<_>>().join(" ")
+    };
     if !text.contains(" .") && !text.contains(" ,") {
         return text;
     }
@@ -43,16 +58,23 @@ fn without_html(written: &str) -> String {
     if !text.contains('<') {
         return text;
     }
-    let text = regex_replace_all!(r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>", &text, " ");
+    let text = regex_replace_all!(
+        r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>",
+        &text,
+        " "
+    );
     let text = regex_replace_all!(
         r"`[^`\n]*`|</?([A-Za-z][A-Za-z0-9]*)([ \n][^<>]*)?/?>",
         &text,
         |whole: &str, name: &str, rest: &str| {
             let name = name.to_ascii_lowercase();
-            let is_surely_tag = whole.starts_with("</") || whole.ends_with("/>") || rest.contains('=');
+            let is_surely_tag =
+                whole.starts_with("</") || whole.ends_with("/>") || rest.contains('=');
             match name.as_str() {
                 "" => whole.to_owned(),
-                "code" | "tt" if !text.contains("</code>") && !text.contains("</tt>") => format!("\\{whole}"),
+                "code" | "tt" if !text.contains("</code>") && !text.contains("</tt>") => {
+                    format!("\\{whole}")
+                }
                 "code" | "tt" => "`".to_owned(),
                 "td" | "th" => " ".to_owned(),
                 _ if is_in(BLOCK_TAGS, &name) => "\n\n".to_owned(),
@@ -73,7 +95,10 @@ fn without_html(written: &str) -> String {
 fn without_markdown(written: &str) -> String {
     let mut text = String::with_capacity(written.len());
     let mut in_image = false;
-    let parser = Parser::new_ext(written, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let parser = Parser::new_ext(
+        written,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    );
     for (event, range) in parser.into_offset_iter() {
         // In `a*b*c` the stars are wildcards or multiplication.
         let is_inside_word = || {
@@ -85,12 +110,18 @@ fn without_markdown(written: &str) -> String {
             Event::Start(Tag::Image { .. }) => in_image = true,
             Event::End(TagEnd::Image) => in_image = false,
             _ if in_image => {}
-            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_inside_word() => text.push('*'),
-            Event::Start(Tag::Link { link_type: LinkType::Autolink, .. }) => text.push(' '),
-            Event::Code(code) if code.starts_with("http") => text.extend([KEEP, &code]),
-            Event::Text(piece) | Event::Code(piece) | Event::InlineHtml(piece) | Event::Html(piece) => {
-                text.push_str(&piece)
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_inside_word() => {
+                text.push('*')
             }
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink,
+                ..
+            }) => text.push(' '),
+            Event::Code(code) if code.starts_with("http") => text.extend([KEEP, &code]),
+            Event::Text(piece)
+            | Event::Code(piece)
+            | Event::InlineHtml(piece)
+            | Event::Html(piece) => text.push_str(&piece),
             Event::SoftBreak | Event::HardBreak => text.push(' '),
             Event::End(TagEnd::TableCell) => text.push_str(", "),
             Event::Start(Tag::List(_)) => text.push(' '),
@@ -129,8 +160,12 @@ fn without_links(text: &str) -> String {
         let mut done = 0;
         for link in regex!(r#"https?://[^ \t\n<>"]*[^ \t\n<>".,;:!?)\]'。]"#).find_iter(sentence) {
             let before = sentence.get(done..link.start()).unwrap_or_default();
-            let is_value = before.ends_with([KEEP.chars().next().unwrap_or_default(), '"', '\'', '='])
-                || link.as_str().contains("example.")
+            let is_value = before.ends_with([
+                KEEP.chars().next().unwrap_or_default(),
+                '"',
+                '\'',
+                '=',
+            ]) || link.as_str().contains("example.")
                 || regex_is_match!(
                     r"(?i-u)(e\.g\.?|example|such as|like|format|form|defaults? (to|is)|(start|begin)s? with|(must|should) be|set to)[ ,:(]*$",
                     before
@@ -148,9 +183,16 @@ fn without_links(text: &str) -> String {
                     &kept
                 ));
         let kept = regex_replace_all!(r"(?i-u)[,;:]? ?(\b(see|at)\b:? )?\x02", &kept, "");
-        if only_points { String::new() } else { kept.into_owned() }
+        if only_points {
+            String::new()
+        } else {
+            kept.into_owned()
+        }
     };
-    super::sentences(text).map(sentence_without_links).collect::<Vec<_>>().join(" ")
+    super::sentences(text)
+        .map(sentence_without_links)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Apostrophes stay, and so do the quotes of a JSON or query example, which would be wrong without them.
@@ -180,14 +222,23 @@ mod tests {
     #[test]
     fn marks_go_and_their_text_stays() {
         for (written, expected) in [
-            ("The **unique** [id](https://docs.test/ids) of a `Pet`.", "The unique id of a Pet."),
+            (
+                "The **unique** [id](https://docs.test/ids) of a `Pet`.",
+                "The unique id of a Pet.",
+            ),
             (
                 "<p>Lists <em>all</em> pets &amp; owners</p><p>Sorted by <code>name</code>.</p>",
                 "Lists all pets & owners. Sorted by name.",
             ),
-            ("One of \"open\" or 'closed'; the user's choice", "One of open or closed; the user's choice"),
+            (
+                "One of \"open\" or 'closed'; the user's choice",
+                "One of open or closed; the user's choice",
+            ),
             ("States:\n- open\n- closed", "States: open. closed"),
-            ("Lists pets. See https://docs.test/pets for more.", "Lists pets."),
+            (
+                "Lists pets. See https://docs.test/pets for more.",
+                "Lists pets.",
+            ),
             ("Safe<script>alert(1)</script> text", "Safe text"),
         ] {
             assert_eq!(plain(written), expected);

@@ -4,7 +4,8 @@ use lazy_regex::regex_is_match;
 
 use crate::words::is_in;
 
-const ABBREVIATIONS: &str = "e.g i.e eg ie ex etc vs approx no max min incl resp cf z.b bzw ej p.ej";
+const ABBREVIATIONS: &str =
+    "e.g i.e eg ie ex etc vs approx no max min incl resp cf z.b bzw ej p.ej";
 const STOPS: [char; 7] = ['.', '!', '?', '。', '！', '？', '।'];
 
 /// The text with a full stop, unless it has some ending already.
@@ -20,12 +21,20 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let ends_sentence = |(at, stop): (usize, &str)| {
             let (before, after) = rest.split_at(at + stop.len());
-            let word = before.rsplit([' ', '(']).next().unwrap_or_default().trim_end_matches('.');
+            let word = before
+                .rsplit([' ', '('])
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.');
             let is_abbreviation = word.len() <= 6 && is_in(ABBREVIATIONS, &word.to_lowercase());
-            (!stop.is_ascii() || (after.starts_with(' ') && !is_abbreviation)).then_some(before.len())
+            (!stop.is_ascii() || (after.starts_with(' ') && !is_abbreviation))
+                .then_some(before.len())
         };
-        let (sentence, after) =
-            rest.split_at(rest.match_indices(STOPS).find_map(ends_sentence).unwrap_or(rest.len()));
+        let (sentence, after) = rest.split_at(
+            rest.match_indices(STOPS)
+                .find_map(ends_sentence)
+                .unwrap_or(rest.len()),
+        );
         rest = after.trim_start();
         Some(sentence).filter(|sentence| !sentence.is_empty())
     })
@@ -91,10 +100,19 @@ pub(crate) fn shorten(text: &str, length: usize) -> String {
 
 /// At most `length` characters, ending at a sentence or failing that a word, and the rest.
 pub(crate) fn split_at_sentence(text: &str, length: usize) -> (&str, &str) {
-    let Some((limit, _)) = text.char_indices().nth(length) else { return (text, "") };
+    let Some((limit, _)) = text.char_indices().nth(length) else {
+        return (text, "");
+    };
     let end_of = |sentence: &str| sentence.as_ptr().addr() - text.as_ptr().addr() + sentence.len();
-    let at_sentence = sentences(text).map(end_of).take_while(|end| *end <= limit).last();
-    let (head, rest) = text.split_at(at_sentence.or_else(|| text.get(..limit)?.rfind(' ')).unwrap_or(limit));
+    let at_sentence = sentences(text)
+        .map(end_of)
+        .take_while(|end| *end <= limit)
+        .last();
+    let (head, rest) = text.split_at(
+        at_sentence
+            .or_else(|| text.get(..limit)?.rfind(' '))
+            .unwrap_or(limit),
+    );
     (head, rest.trim_start())
 }
 
@@ -113,7 +131,10 @@ mod tests {
     #[test]
     fn text_without_spaces_is_split_at_its_own_stops() {
         assert_eq!(
-            shorten(&format!("获取订单。{}范围最多90天。", "我们很自豪。".repeat(100)), 6),
+            shorten(
+                &format!("获取订单。{}范围最多90天。", "我们很自豪。".repeat(100)),
+                6
+            ),
             "获取订单。范围最多90天。"
         );
     }

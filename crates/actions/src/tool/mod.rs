@@ -50,7 +50,11 @@ impl Tool {
         Self {
             name: name.to_owned(),
             description: description.to_owned(),
-            input_schema: if let Value::Object(schema) = input_schema { schema } else { Map::new() },
+            input_schema: if let Value::Object(schema) = input_schema {
+                schema
+            } else {
+                Map::new()
+            },
             annotations: Annotations {
                 title,
                 read_only_hint: level == Level::Read,
@@ -65,7 +69,10 @@ impl Tool {
     pub(crate) fn of_app(mut self, name: &str, title: &str) -> Self {
         name.clone_into(&mut self.name);
         self.annotations.title = format!("{title:.40}: {}", self.annotations.title);
-        self.description = text::shorten(&format!("{title:.40}: {}", self.description), DESCRIPTION_LIMIT);
+        self.description = text::shorten(
+            &format!("{title:.40}: {}", self.description),
+            DESCRIPTION_LIMIT,
+        );
         self
     }
 
@@ -81,7 +88,10 @@ fn size(value: &impl Serialize) -> usize {
 
 /// No schema that lists these is smaller, which spares writing one that cannot fit.
 fn least_size(shown: &[&Slot]) -> usize {
-    shown.iter().map(|slot| slot.name().len() + r#""":{"type":"array"},"#.len()).sum()
+    shown
+        .iter()
+        .map(|slot| slot.name().len() + r#""":{"type":"array"},"#.len())
+        .sum()
 }
 
 impl Compiled {
@@ -98,7 +108,11 @@ impl Compiled {
         let mut writer = Writer::default();
         let shown: Vec<_> = self.slots.iter().filter(|slot| slot.is_listed()).collect();
         let fitting = Detail::LADDER.into_iter().find_map(|detail| {
-            let room = if detail.is_last_resort() { SCHEMA_LIMIT } else { aim.min(SCHEMA_AIM) };
+            let room = if detail.is_last_resort() {
+                SCHEMA_LIMIT
+            } else {
+                aim.min(SCHEMA_AIM)
+            };
             if least_size(&shown) > room {
                 return None;
             }
@@ -107,15 +121,19 @@ impl Compiled {
         });
         let schema = fitting.unwrap_or_else(|| self.schema_of_the_first(&mut writer, shown));
         let mut tool = Tool::new(&settings.name, description, schema, settings.level);
-        let replaces =
-            matches!(operation.method.as_str(), "PUT" | "PATCH") || settings.name.starts_with("update_");
+        let replaces = matches!(operation.method.as_str(), "PUT" | "PATCH")
+            || settings.name.starts_with("update_");
         tool.annotations.destructive_hint |= settings.level == Level::Write && replaces;
         tool.annotations.idempotent_hint |= matches!(operation.method.as_str(), "PUT" | "DELETE");
         tool
     }
 
     /// For an action with hundreds of inputs. Those that are not listed can still be given.
-    fn schema_of_the_first<'a>(&'a self, writer: &mut Writer<'a>, mut shown: Vec<&'a Slot>) -> Value {
+    fn schema_of_the_first<'a>(
+        &'a self,
+        writer: &mut Writer<'a>,
+        mut shown: Vec<&'a Slot>,
+    ) -> Value {
         shown.sort_by_key(|slot| !slot.is_required());
         let all = shown.len();
         loop {
@@ -141,14 +159,21 @@ impl Compiled {
         shown: &[&'a Slot],
         more: &str,
     ) -> Option<Value> {
-        let (operation, settings, graph) =
-            (&self.action().operation, &self.action().settings, &self.app.schemas);
+        let (operation, settings, graph) = (
+            &self.action().operation,
+            &self.action().settings,
+            &self.app.schemas,
+        );
         writer.start(detail);
         let mut properties = Map::new();
         for slot in shown {
             let key = slot.input.key();
             let schema = slot.input.schema(graph);
-            let mut description = match settings.inputs.get(&key).and_then(|own| own.description.clone()) {
+            let mut description = match settings
+                .inputs
+                .get(&key)
+                .and_then(|own| own.description.clone())
+            {
                 Some(edited) => edited,
                 None => writer.prose(slot.input.description(operation, graph), 0),
             };
@@ -158,10 +183,16 @@ impl Compiled {
                 description.insert_str(0, "Deprecated. ");
             }
             let is_text_body = slot.input.is_whole_body() && schema.likely_types() == Types::STRING;
-            if let Some(body) =
-                operation.body.as_ref().filter(|body| is_text_body && body.media_type != "text/plain")
+            if let Some(body) = operation
+                .body
+                .as_ref()
+                .filter(|body| is_text_body && body.media_type != "text/plain")
             {
-                description = format!("{} Sent as {}.", text::with_stop(description), body.media_type);
+                description = format!(
+                    "{} Sent as {}.",
+                    text::with_stop(description),
+                    body.media_type
+                );
             }
             if self.has_top_folder(slot) {
                 description = format!("{} Empty for the top folder.", text::with_stop(description));
@@ -182,8 +213,12 @@ impl Compiled {
             );
         }
         if settings.paging.is_some() && settings.level == Level::Read {
-            let description = "The next_page_token of the last result. Keep the other arguments the same.";
-            properties.insert(PAGE_TOKEN.into(), json!({"type": "string", "description": description}));
+            let description =
+                "The next_page_token of the last result. Keep the other arguments the same.";
+            properties.insert(
+                PAGE_TOKEN.into(),
+                json!({"type": "string", "description": description}),
+            );
         }
         if settings.level == Level::Read {
             let description = "Fields to return, such as id or author.name; * for all.";
@@ -192,14 +227,24 @@ impl Compiled {
                 json!({"type": "array", "items": {"type": "string"}, "description": description}),
             );
         }
-        let required: Vec<_> =
-            shown.iter().filter(|slot| slot.is_required()).map(|slot| slot.name()).collect();
-        let across = operation.body.as_ref().filter(|_| shown.iter().all(|slot| !slot.input.is_whole_body()));
-        let across =
-            across.map(|body| spelled::across_properties(&graph.combined(body.schema))).unwrap_or_default();
+        let required: Vec<_> = shown
+            .iter()
+            .filter(|slot| slot.is_required())
+            .map(|slot| slot.name())
+            .collect();
+        let across = operation
+            .body
+            .as_ref()
+            .filter(|_| shown.iter().all(|slot| !slot.input.is_whole_body()));
+        let across = across
+            .map(|body| spelled::across_properties(&graph.combined(body.schema)))
+            .unwrap_or_default();
         let mut root = Map::from_iter([("type".to_owned(), json!("object"))]);
         if !more.is_empty() || !across.is_empty() {
-            root.insert("description".into(), format!("{more} {across:.1000}").trim().into());
+            root.insert(
+                "description".into(),
+                format!("{more} {across:.1000}").trim().into(),
+            );
         }
         root.insert("properties".into(), properties.into());
         if !required.is_empty() {

@@ -24,8 +24,18 @@ pub(super) struct Detail {
 }
 
 impl Detail {
-    const fn new(depth: usize, prose: [Option<usize>; 2], choices: usize, is_last_resort: bool) -> Self {
-        Self { depth, prose, choices, is_last_resort }
+    const fn new(
+        depth: usize,
+        prose: [Option<usize>; 2],
+        choices: usize,
+        is_last_resort: bool,
+    ) -> Self {
+        Self {
+            depth,
+            prose,
+            choices,
+            is_last_resort,
+        }
     }
 
     pub const BARE: Self = Self::new(0, [None, None], 10, true);
@@ -57,7 +67,12 @@ pub(super) struct Writer<'a> {
 
 impl Default for Writer<'_> {
     fn default() -> Self {
-        Self { detail: Detail::BARE, nodes: 0, open: Vec::new(), plain: FxHashMap::default() }
+        Self {
+            detail: Detail::BARE,
+            nodes: 0,
+            open: Vec::new(),
+            plain: FxHashMap::default(),
+        }
     }
 }
 
@@ -69,8 +84,15 @@ impl<'a> Writer<'a> {
 
     pub fn prose(&mut self, written: &'a str, depth: usize) -> String {
         let [outer, inner] = self.detail.prose;
-        let Some(length) = (if depth == 0 { outer } else { inner }) else { return String::new() };
-        text::shorten(self.plain.entry(written).or_insert_with(|| text::plain(written)), length)
+        let Some(length) = (if depth == 0 { outer } else { inner }) else {
+            return String::new();
+        };
+        text::shorten(
+            self.plain
+                .entry(written)
+                .or_insert_with(|| text::plain(written)),
+            length,
+        )
     }
 
     pub fn argument(
@@ -97,17 +119,25 @@ impl<'a> Writer<'a> {
             default,
             is_nullable,
             shown_choices: self.detail.choices,
-            with_samples: self.detail.prose.get(depth.min(1)).is_some_and(Option::is_some),
+            with_samples: self
+                .detail
+                .prose
+                .get(depth.min(1))
+                .is_some_and(Option::is_some),
         };
         let description = spelled::complete(prose, schema, &facts);
         forms.extend(is_nullable.then(|| json!({"type": "null"})));
         let mut node = one_of(forms);
         if let Some(node) = node.as_object_mut().filter(|_| !description.is_empty()) {
-            let own =
-                node.get("description").and_then(Value::as_str).filter(|own| !description.contains(own));
+            let own = node
+                .get("description")
+                .and_then(Value::as_str)
+                .filter(|own| !description.contains(own));
             node.insert(
                 "description".into(),
-                format!("{description} {}", own.unwrap_or_default()).trim().into(),
+                format!("{description} {}", own.unwrap_or_default())
+                    .trim()
+                    .into(),
             );
         }
         Some(node)
@@ -154,8 +184,12 @@ impl<'a> Writer<'a> {
     }
 
     fn string(&self, schema: &Combined<'a>, form: &mut Map<String, Value>) {
-        let choices: indexmap::IndexSet<_> =
-            schema.choices().into_iter().flatten().filter_map(Json::as_str).collect();
+        let choices: indexmap::IndexSet<_> = schema
+            .choices()
+            .into_iter()
+            .flatten()
+            .filter_map(Json::as_str)
+            .collect();
         if (1..=self.detail.choices).contains(&choices.len()) {
             form.insert("enum".into(), choices.into_iter().collect());
         }
@@ -166,9 +200,13 @@ impl<'a> Writer<'a> {
 
     fn items(&mut self, schema: &Combined<'a>, depth: usize) -> Option<Value> {
         let items = schema.items();
-        let is_tuple = schema.rules().any(|rule| matches!(rule, Rule::PrefixItems(_)));
-        let is_inside_itself =
-            items.ids().iter().any(|id| self.open.iter().filter(|open| *open == id).count() > 1);
+        let is_tuple = schema
+            .rules()
+            .any(|rule| matches!(rule, Rule::PrefixItems(_)));
+        let is_inside_itself = items
+            .ids()
+            .iter()
+            .any(|id| self.open.iter().filter(|open| *open == id).count() > 1);
         if is_tuple
             || (items.likely_types() == Types::ANY && items.open_choice().is_none())
             || (is_inside_itself && items.likely_types() != Types::OBJECT)
@@ -185,18 +223,31 @@ impl<'a> Writer<'a> {
         node
     }
 
-    fn object(&mut self, schema: &Combined<'a>, depth: usize, form: &mut Map<String, Value>) -> Option<()> {
+    fn object(
+        &mut self,
+        schema: &Combined<'a>,
+        depth: usize,
+        form: &mut Map<String, Value>,
+    ) -> Option<()> {
         let graph = schema.graph();
         let mut properties = schema.properties();
         properties.retain(|_, ids| !graph.combine(ids).is_read_only());
-        let required: Vec<_> =
-            schema.required().into_iter().filter(|name| properties.contains_key(name)).collect();
+        let required: Vec<_> = schema
+            .required()
+            .into_iter()
+            .filter(|name| properties.contains_key(name))
+            .collect();
         let is_own = |id: &SchemaId| !graph[*id].properties.is_empty() && self.open.contains(id);
         if depth >= self.detail.depth || schema.ids().iter().any(is_own) {
             if !properties.is_empty() {
                 form.insert(
                     "description".into(),
-                    spelled::field_names(properties.keys().copied(), &required, self.detail.choices).into(),
+                    spelled::field_names(
+                        properties.keys().copied(),
+                        &required,
+                        self.detail.choices,
+                    )
+                    .into(),
                 );
             }
             return Some(());
@@ -207,7 +258,10 @@ impl<'a> Writer<'a> {
         for (name, ids) in properties {
             let property = graph.combine(&ids);
             let prose = self.prose(property.description(), depth + 1);
-            written.insert(name.to_owned(), self.described(&property, prose, None, true, depth + 1)?);
+            written.insert(
+                name.to_owned(),
+                self.described(&property, prose, None, true, depth + 1)?,
+            );
         }
         if !written.is_empty() {
             form.insert("properties".into(), written.into());
@@ -239,7 +293,10 @@ fn one_of(mut forms: Vec<Value>) -> Value {
 /// Branches that are each one documented word become one list of choices.
 fn add_form(forms: &mut Vec<Value>, form: Value) {
     let choices = |form: &Value| {
-        form.get("enum")?.as_array().cloned().filter(|_| form.as_object().is_some_and(|all| all.len() == 2))
+        form.get("enum")?
+            .as_array()
+            .cloned()
+            .filter(|_| form.as_object().is_some_and(|all| all.len() == 2))
     };
     if forms.contains(&form) {
         return;
@@ -250,7 +307,10 @@ fn add_form(forms: &mut Vec<Value>, form: Value) {
         .and_then(|known| known.get_mut("enum")?.as_array_mut());
     match (merged, choices(&form)) {
         (Some(known), Some(more)) => {
-            let new: Vec<_> = more.into_iter().filter(|choice| !known.contains(choice)).collect();
+            let new: Vec<_> = more
+                .into_iter()
+                .filter(|choice| !known.contains(choice))
+                .collect();
             known.extend(new);
         }
         _ => forms.push(form),
@@ -260,16 +320,30 @@ fn add_form(forms: &mut Vec<Value>, form: Value) {
 fn keyword(rule: &Rule, of: Types) -> Option<(&'static str, Value)> {
     let is_number = Types::NUMBER.has(of);
     let number = |bound: &str| {
-        bound.parse::<serde_json::Number>().ok().filter(|_| spelled::is_real_bound(bound)).map(Value::from)
+        bound
+            .parse::<serde_json::Number>()
+            .ok()
+            .filter(|_| spelled::is_real_bound(bound))
+            .map(Value::from)
     };
     let count = |count: &usize| spelled::is_real_size(*count).then(|| Value::from(*count));
     Some(match rule {
-        Rule::Minimum { bound, exclusive } if is_number => {
-            (if *exclusive { "exclusiveMinimum" } else { "minimum" }, number(bound)?)
-        }
-        Rule::Maximum { bound, exclusive } if is_number => {
-            (if *exclusive { "exclusiveMaximum" } else { "maximum" }, number(bound)?)
-        }
+        Rule::Minimum { bound, exclusive } if is_number => (
+            if *exclusive {
+                "exclusiveMinimum"
+            } else {
+                "minimum"
+            },
+            number(bound)?,
+        ),
+        Rule::Maximum { bound, exclusive } if is_number => (
+            if *exclusive {
+                "exclusiveMaximum"
+            } else {
+                "maximum"
+            },
+            number(bound)?,
+        ),
         Rule::MinLength(least) if of == Types::STRING => ("minLength", count(least)?),
         Rule::MaxLength(most) if of == Types::STRING => ("maxLength", count(most)?),
         Rule::MinItems(least) if of == Types::ARRAY => ("minItems", count(least)?),
@@ -288,6 +362,9 @@ fn is_portable(pattern: &str) -> bool {
             r"^(?:\\[dDwWsS.+*?()\[\]{}|^$\\/]|\{[0-9]+(?:,[0-9]*)?\}|[ -Z\[\]-z|~])*$",
             pattern
         )
-        && !regex_is_match!(r"\(\?[^:]|\[[^\]]*\[|[+*?}]\+|\\[dwsDWS]-[^\]]|&&|--", pattern)
+        && !regex_is_match!(
+            r"\(\?[^:]|\[[^\]]*\[|[+*?}]\+|\\[dwsDWS]-[^\]]|&&|--",
+            pattern
+        )
         && lazy_regex::Regex::new(pattern).is_ok()
 }

@@ -8,7 +8,11 @@ use crate::text;
 /// Formats, with the words that show that the docs' own text has said it already.
 const FORMATS: [(&str, &str, &[&str]); 12] = [
     ("date", "A date, as YYYY-MM-DD", &["yyyy"]),
-    ("date-time", "An RFC 3339 date-time, as YYYY-MM-DDThh:mm:ssZ", &["3339", "yyyy"]),
+    (
+        "date-time",
+        "An RFC 3339 date-time, as YYYY-MM-DDThh:mm:ssZ",
+        &["3339", "yyyy"],
+    ),
     ("time", "A time, as hh:mm:ss", &["hh:"]),
     ("duration", "An ISO 8601 duration", &["8601"]),
     ("unix-time", "In seconds since 1970", &["unix", "epoch"]),
@@ -32,7 +36,9 @@ pub(super) struct Facts<'f> {
 
 /// Generators write the range of the machine type, which tells a model nothing.
 pub(crate) fn is_real_bound(bound: &str) -> bool {
-    bound.parse::<f64>().is_ok_and(|bound| bound.abs() < f64::from(i32::MAX))
+    bound
+        .parse::<f64>()
+        .is_ok_and(|bound| bound.abs() < f64::from(i32::MAX))
 }
 
 pub(super) fn is_real_size(size: usize) -> bool {
@@ -42,8 +48,9 @@ pub(super) fn is_real_size(size: usize) -> bool {
 /// `prose`, followed by whatever the schema says that it does not.
 pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) -> String {
     let lower = prose.to_lowercase();
-    let numbers: Vec<_> =
-        lower.split(|letter: char| !letter.is_ascii_digit() && !".,-".contains(letter)).collect();
+    let numbers: Vec<_> = lower
+        .split(|letter: char| !letter.is_ascii_digit() && !".,-".contains(letter))
+        .collect();
     let has_number = |number: &str| {
         numbers.iter().any(|said| {
             let said = said.trim_end_matches(['.', ',']).replace(',', "");
@@ -70,7 +77,10 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
                 listed(choices.iter().take(5).map(|choice| bare(choice)))
             ));
         } else if choices.iter().any(|choice| choice.as_str().is_none()) {
-            said.push(format!("One of {}", listed(choices.iter().map(|choice| bare(choice)))));
+            said.push(format!(
+                "One of {}",
+                listed(choices.iter().map(|choice| bare(choice)))
+            ));
         }
     }
     said.extend(Some(across_properties(schema)).filter(|rule| !rule.is_empty()));
@@ -83,43 +93,63 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
     match facts.default {
         Some(ours) => said.push(format!("Here the default is {}", bare(ours))),
         None if lower.contains("default") => {}
-        None => said.extend(schema.default().and_then(sample).map(|default| format!("Default {default}"))),
+        None => said.extend(
+            schema
+                .default()
+                .and_then(sample)
+                .map(|default| format!("Default {default}")),
+        ),
     }
-    let example =
-        schema.example().filter(|example| Some(*example) != schema.default() && schema.choices().is_none());
-    let example = example.filter(|example| !matches!(example, Json::Bool(_))).and_then(sample);
+    let example = schema
+        .example()
+        .filter(|example| Some(*example) != schema.default() && schema.choices().is_none());
+    let example = example
+        .filter(|example| !matches!(example, Json::Bool(_)))
+        .and_then(sample);
     said.extend(
-        example.filter(|example| !prose.contains(example)).map(|example| format!("Example: {example}")),
+        example
+            .filter(|example| !prose.contains(example))
+            .map(|example| format!("Example: {example}")),
     );
     said.dedup();
     if said.is_empty() {
         return prose;
     }
-    format!("{} {}", text::with_stop(prose), said.join(". ")).trim().to_owned()
+    format!("{} {}", text::with_stop(prose), said.join(". "))
+        .trim()
+        .to_owned()
 }
 
 fn bare(value: &Json<'_>) -> String {
-    value
-        .scalar_text()
-        .map_or_else(|| value.to_text(), |text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+    value.scalar_text().map_or_else(
+        || value.to_text(),
+        |text| text.split_whitespace().collect::<Vec<_>>().join(" "),
+    )
 }
 
 fn rule_in_words(rule: &Rule, prose: &str, has_number: &dyn Fn(&str) -> bool) -> Option<String> {
     let size = |words: &str, size: &usize, unit: &str| {
-        let unit = if *size == 1 { unit.trim_end_matches('s') } else { unit };
-        (is_real_size(*size) && !has_number(&size.to_string())).then(|| format!("{words} {size} {unit}"))
+        let unit = if *size == 1 {
+            unit.trim_end_matches('s')
+        } else {
+            unit
+        };
+        (is_real_size(*size) && !has_number(&size.to_string()))
+            .then(|| format!("{words} {size} {unit}"))
     };
     let bound = |words: &str, bound: &str| {
         let bound = bound.strip_suffix(".0").unwrap_or(bound);
         (is_real_bound(bound) && !has_number(bound)).then(|| format!("{words} {bound}"))
     };
     match rule {
-        Rule::Minimum { bound: least, exclusive } => {
-            bound(if *exclusive { "More than" } else { "At least" }, least)
-        }
-        Rule::Maximum { bound: most, exclusive } => {
-            bound(if *exclusive { "Less than" } else { "At most" }, most)
-        }
+        Rule::Minimum {
+            bound: least,
+            exclusive,
+        } => bound(if *exclusive { "More than" } else { "At least" }, least),
+        Rule::Maximum {
+            bound: most,
+            exclusive,
+        } => bound(if *exclusive { "Less than" } else { "At most" }, most),
         Rule::MultipleOf(step) => bound("A multiple of", step),
         Rule::MinLength(least) => size("At least", least, "characters"),
         Rule::MaxLength(most) => size("At most", most, "characters"),
@@ -141,18 +171,35 @@ pub(super) fn only_says_what_to_give(schema: &Combined<'_>) -> bool {
         !branch.has_properties() && !branch.required().is_empty() && branch.open_choice().is_none()
     };
     schema.has_properties()
-        && schema.open_choice().is_some_and(|choice| choice.branches.iter().all(is_only_required))
+        && schema
+            .open_choice()
+            .is_some_and(|choice| choice.branches.iter().all(is_only_required))
 }
 
 /// The rules that tie an object's properties together.
 pub(super) fn across_properties(schema: &Combined<'_>) -> String {
-    let needed = |id| schema.graph().combined(id).required().into_iter().collect::<Vec<_>>().join(" and ");
+    let needed = |id| {
+        schema
+            .graph()
+            .combined(id)
+            .required()
+            .into_iter()
+            .collect::<Vec<_>>()
+            .join(" and ")
+    };
     let mut said = Vec::new();
-    if let Some(choice) = schema.open_choice().filter(|_| only_says_what_to_give(schema)) {
+    if let Some(choice) = schema
+        .open_choice()
+        .filter(|_| only_says_what_to_give(schema))
+    {
         let sets: Vec<_> = choice.branches.iter().map(|id| needed(*id)).collect();
         said.push(format!(
             "Give {} one of: {}",
-            if choice.exclusive { "exactly" } else { "at least" },
+            if choice.exclusive {
+                "exactly"
+            } else {
+                "at least"
+            },
             listed(sets)
         ));
     }
@@ -173,7 +220,12 @@ pub(super) fn field_names<'n>(
     most: usize,
 ) -> String {
     let more = if names.len() > most { " and more" } else { "" };
-    let optional = names.filter(|name| !required.contains(name)).map(str::to_owned);
-    let all = required.iter().map(|name| format!("{name} (required)")).chain(optional);
+    let optional = names
+        .filter(|name| !required.contains(name))
+        .map(str::to_owned);
+    let all = required
+        .iter()
+        .map(|name| format!("{name} (required)"))
+        .chain(optional);
     format!("Fields: {}{more}", listed(all.take(most)))
 }

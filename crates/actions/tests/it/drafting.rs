@@ -10,8 +10,11 @@ fn settings(line: &str) -> Settings {
 }
 
 fn assert_level(level: Level, lines: &[&str]) {
-    let wrong: Vec<_> =
-        lines.iter().map(|line| (line, settings(line).level)).filter(|(_, own)| *own != level).collect();
+    let wrong: Vec<_> = lines
+        .iter()
+        .map(|line| (line, settings(line).level))
+        .filter(|(_, own)| *own != level)
+        .collect();
     assert!(wrong.is_empty(), "not {level}: {wrong:?}");
 }
 
@@ -120,12 +123,21 @@ fn names_are_those_that_a_person_would_choose() {
         ("GET /api/v2/notes", "list_notes"),
         ("GET /notes/{id}", "get_note"),
         ("POST /notes/{id}/comments", "create_note_comment"),
-        ("POST /repos/{repo}/pulls repoCreatePullRequest", "create_pull_request"),
-        ("GET /items/{item_id} read_item_items__item_id__get", "read_item"),
+        (
+            "POST /repos/{repo}/pulls repoCreatePullRequest",
+            "create_pull_request",
+        ),
+        (
+            "GET /items/{item_id} read_item_items__item_id__get",
+            "read_item",
+        ),
         ("GET /pets/{id} getPetUsingGET_1", "get_pet"),
         ("GET /notes NotesController_findAll", "list_notes"),
         ("PATCH /notes/{id} 5f2b9c0e7a1d4c3b8e6f", "update_note"),
-        ("GET /me/playlists get-a-list-of-current-users-playlists", "list_my_playlists"),
+        (
+            "GET /me/playlists get-a-list-of-current-users-playlists",
+            "list_my_playlists",
+        ),
         ("GET /user userGetCurrent", "get_current_user"),
         ("POST /channels.archive channels_archive", "archive_channel"),
         ("GET /portfolio", "get_portfolio"),
@@ -133,7 +145,10 @@ fn names_are_those_that_a_person_would_choose() {
         ("GET /Customers({id})", "get_customer"),
         ("POST /search searchAndReplace", "search_and_replace"),
         ("GET /?Action=DeleteQueue GET_DeleteQueue", "delete_queue"),
-        ("GET /invoices App\\Http\\InvoiceController::index", "list_invoices"),
+        (
+            "GET /invoices App\\Http\\InvoiceController::index",
+            "list_invoices",
+        ),
     ] {
         assert_eq!(settings(line).name, name, "{line}");
     }
@@ -154,21 +169,38 @@ fn each_kind_of_exclusion_has_its_reason() {
     ] {
         let app = app_of(&[line, "GET /notes"]);
         assert_eq!(
-            app.actions[0].settings.left_out.as_ref().map(|left_out| left_out.reason),
+            app.actions[0]
+                .settings
+                .left_out
+                .as_ref()
+                .map(|left_out| left_out.reason),
             reason,
             "{line}"
         );
     }
     let all_admin = app_of(&["GET /admin/users", "POST /admin/users"]);
-    assert_eq!(all_admin.actions_on().map(|action| &action.operation.method).collect::<Vec<_>>(), ["GET"]);
+    assert_eq!(
+        all_admin
+            .actions_on()
+            .map(|action| &action.operation.method)
+            .collect::<Vec<_>>(),
+        ["GET"]
+    );
 }
 
 #[test]
 fn the_pick_works_together_and_does_not_depend_on_order() {
-    let minor = "themes locales flags quotas templates roles exports widgets regions plans".split(' ');
+    let minor =
+        "themes locales flags quotas templates roles exports widgets regions plans".split(' ');
     let things = minor.map(|thing| format!("/{thing}"));
-    let things = things
-        .chain(["/desks", "/desks/{desk}/tickets", "/desks/{desk}/tickets/{n}/comments"].map(Into::into));
+    let things = things.chain(
+        [
+            "/desks",
+            "/desks/{desk}/tickets",
+            "/desks/{desk}/tickets/{n}/comments",
+        ]
+        .map(Into::into),
+    );
     let usual = |path: String| {
         [
             format!("GET {path}"),
@@ -179,23 +211,38 @@ fn the_pick_works_together_and_does_not_depend_on_order() {
     };
     let lines: Vec<_> = things.flat_map(usual).collect();
     let picked = |lines: Vec<&str>| {
-        let mut names: Vec<_> =
-            app_of(&lines).actions_on().map(|action| action.settings.name.clone()).collect();
+        let mut names: Vec<_> = app_of(&lines)
+            .actions_on()
+            .map(|action| action.settings.name.clone())
+            .collect();
         names.sort();
         names
     };
     let names = picked(lines.iter().map(String::as_str).collect());
-    assert_eq!(names, picked(lines.iter().rev().map(String::as_str).collect()));
+    assert_eq!(
+        names,
+        picked(lines.iter().rev().map(String::as_str).collect())
+    );
     assert!(names.len() == 20 && names.iter().all(|name| !name.starts_with("delete")));
-    for needed in ["list_desks", "list_desk_tickets", "create_desk_ticket", "create_ticket_comment"] {
-        assert!(names.iter().any(|name| name == needed), "{needed} is not in {names:?}");
+    for needed in [
+        "list_desks",
+        "list_desk_tickets",
+        "create_desk_ticket",
+        "create_ticket_comment",
+    ] {
+        assert!(
+            names.iter().any(|name| name == needed),
+            "{needed} is not in {names:?}"
+        );
     }
 }
 
 #[test]
 fn operations_that_share_a_wide_record_are_each_judged_by_all_their_inputs() {
     let wide = |last: &str| {
-        let names = (0..150).map(|at| format!("field_{at}")).chain([last.to_owned()]);
+        let names = (0..150)
+            .map(|at| format!("field_{at}"))
+            .chain([last.to_owned()]);
         json!({"properties": names.map(|name| (name, json!({}))).collect::<serde_json::Map<_, _>>()})
     };
     let post = |record: &str, own: &str| {
@@ -213,9 +260,18 @@ fn operations_that_share_a_wide_record_are_each_judged_by_all_their_inputs() {
             "/boxes": post("Locked", "title"),
         },
     })));
-    let levels: Vec<_> = app.actions.iter().map(|action| action.settings.level.to_string()).collect();
+    let levels: Vec<_> = app
+        .actions
+        .iter()
+        .map(|action| action.settings.level.to_string())
+        .collect();
     assert_eq!(levels, ["write", "confirm", "write", "write"]);
-    let reasons = app.actions.iter().map(|action| action.settings.left_out.as_ref().map(|why| why.reason));
-    let takes_password: Vec<_> = reasons.map(|reason| reason == Some(Reason::Password)).collect();
+    let reasons = app
+        .actions
+        .iter()
+        .map(|action| action.settings.left_out.as_ref().map(|why| why.reason));
+    let takes_password: Vec<_> = reasons
+        .map(|reason| reason == Some(Reason::Password))
+        .collect();
     assert_eq!(takes_password, [false, false, false, true]);
 }

@@ -30,14 +30,51 @@ fn source() -> Value {
 type Edit = (String, &'static str, Value);
 
 fn changes() -> Vec<(Edit, Option<Kind>)> {
-    let at = |base: &str, rest: &str, key, value, kind| ((format!("{base}{rest}"), key, value), kind);
+    let at =
+        |base: &str, rest: &str, key, value, kind| ((format!("{base}{rest}"), key, value), kind);
     vec![
-        at(POST, "", "deprecated", json!(true), Some(Kind::OperationDeprecated)),
-        at(POST, "/parameters/1", "required", json!(true), Some(Kind::InputNowRequired)),
-        at(POST, "/parameters/1/schema", "enum", json!(["a", "b", "d"]), Some(Kind::ChoiceGone)),
-        at(BODY, "/properties", "size", Value::Null, Some(Kind::InputGone)),
-        at(BODY, "/properties", "mode", json!({"type": "string"}), Some(Kind::InputAdded)),
-        at(BODY, "/properties/title", "maxLength", json!(40), Some(Kind::InputLimitsChanged)),
+        at(
+            POST,
+            "",
+            "deprecated",
+            json!(true),
+            Some(Kind::OperationDeprecated),
+        ),
+        at(
+            POST,
+            "/parameters/1",
+            "required",
+            json!(true),
+            Some(Kind::InputNowRequired),
+        ),
+        at(
+            POST,
+            "/parameters/1/schema",
+            "enum",
+            json!(["a", "b", "d"]),
+            Some(Kind::ChoiceGone),
+        ),
+        at(
+            BODY,
+            "/properties",
+            "size",
+            Value::Null,
+            Some(Kind::InputGone),
+        ),
+        at(
+            BODY,
+            "/properties",
+            "mode",
+            json!({"type": "string"}),
+            Some(Kind::InputAdded),
+        ),
+        at(
+            BODY,
+            "/properties/title",
+            "maxLength",
+            json!(40),
+            Some(Kind::InputLimitsChanged),
+        ),
         at(
             BODY,
             "/properties/tags/items/properties/rank",
@@ -45,9 +82,27 @@ fn changes() -> Vec<(Edit, Option<Kind>)> {
             json!("integer"),
             Some(Kind::InputTypeChanged),
         ),
-        at(BODY, "/properties/tags/items", "required", json!(["name"]), Some(Kind::InputNowRequired)),
-        at(NOTE, "/properties/author/properties", "age", Value::Null, Some(Kind::ResponseFieldGone)),
-        at(NOTE, "", "type", json!("array"), Some(Kind::ResponseRootGone)),
+        at(
+            BODY,
+            "/properties/tags/items",
+            "required",
+            json!(["name"]),
+            Some(Kind::InputNowRequired),
+        ),
+        at(
+            NOTE,
+            "/properties/author/properties",
+            "age",
+            Value::Null,
+            Some(Kind::ResponseFieldGone),
+        ),
+        at(
+            NOTE,
+            "",
+            "type",
+            json!("array"),
+            Some(Kind::ResponseRootGone),
+        ),
         at(
             "/components/securitySchemes",
             "",
@@ -55,14 +110,26 @@ fn changes() -> Vec<(Edit, Option<Kind>)> {
             json!({"type": "apiKey", "in": "header", "name": "X-Key"}),
             Some(Kind::SignInChanged),
         ),
-        at("/servers/0", "", "url", json!("https://api.example.org/v1"), Some(Kind::AddressChanged)),
+        at(
+            "/servers/0",
+            "",
+            "url",
+            json!("https://api.example.org/v1"),
+            Some(Kind::AddressChanged),
+        ),
         at(POST, "", "summary", json!("Make a note"), None),
         at(POST, "/parameters/0/schema", "type", json!("string"), None),
         at(POST, "/parameters/1/schema", "enum", Value::Null, None),
         at(BODY, "", "required", json!([]), None),
         at(BODY, "/properties/title", "maxLength", json!(200), None),
         at(NOTE, "/properties", "more", json!({"type": "string"}), None),
-        at(NOTE, "/properties", "author", json!({"type": "object"}), None),
+        at(
+            NOTE,
+            "/properties",
+            "author",
+            json!({"type": "object"}),
+            None,
+        ),
         at(
             NOTE,
             "/properties",
@@ -76,14 +143,24 @@ fn changes() -> Vec<(Edit, Option<Kind>)> {
 fn edited(edits: impl IntoIterator<Item = Edit>) -> Value {
     let mut source = source();
     for (place, key, value) in edits {
-        let Some(holder) = source.pointer_mut(&place).and_then(Value::as_object_mut) else { continue };
-        drop(if value.is_null() { holder.remove(key) } else { holder.insert(key.into(), value) });
+        let Some(holder) = source.pointer_mut(&place).and_then(Value::as_object_mut) else {
+            continue;
+        };
+        drop(if value.is_null() {
+            holder.remove(key)
+        } else {
+            holder.insert(key.into(), value)
+        });
     }
     source
 }
 
 fn kinds(app: &App, docs: &Value) -> Vec<Kind> {
-    Drift::new(app, read(docs)).findings().iter().map(|finding| finding.kind).collect()
+    Drift::new(app, read(docs))
+        .findings()
+        .iter()
+        .map(|finding| finding.kind)
+        .collect()
 }
 
 fn updated(app: &App, docs: &Value) -> App {
@@ -96,10 +173,21 @@ fn updated(app: &App, docs: &Value) -> App {
 fn each_change_gives_its_one_finding_or_none() {
     let app = draft(read(&source()));
     for (edit, kind) in changes() {
-        assert_eq!(kinds(&app, &edited([edit.clone()])), Vec::from_iter(kind), "{edit:?}");
+        assert_eq!(
+            kinds(&app, &edited([edit.clone()])),
+            Vec::from_iter(kind),
+            "{edit:?}"
+        );
     }
     assert_eq!(
-        kinds(&app, &edited([("/paths/~1boards~1{board}~1notes".into(), "post", Value::Null)])),
+        kinds(
+            &app,
+            &edited([(
+                "/paths/~1boards~1{board}~1notes".into(),
+                "post",
+                Value::Null
+            )])
+        ),
         [Kind::OperationGone]
     );
 }
@@ -115,23 +203,30 @@ fn the_same_api_written_another_way_gives_none() {
         .replace("New\"", "Input\"");
     let mut swagger = source();
     let operation = swagger.pointer_mut(POST).unwrap();
-    operation["responses"]["201"] = operation["responses"]["201"]["content"]["application/json"].clone();
+    operation["responses"]["201"] =
+        operation["responses"]["201"]["content"]["application/json"].clone();
     operation.as_object_mut().unwrap().remove("requestBody");
-    operation["parameters"]
-        .as_array_mut()
-        .unwrap()
-        .push(json!({"name": "b", "in": "body", "schema": {"allOf": [{"$ref": format!("#{BODY}")}]}}));
+    operation["parameters"].as_array_mut().unwrap().push(
+        json!({"name": "b", "in": "body", "schema": {"allOf": [{"$ref": format!("#{BODY}")}]}}),
+    );
     for docs in [
         serde_json::from_str(&moved).unwrap(),
-        serde_json::from_str(&swagger.to_string().replace("\"openapi\":\"3.0.3\"", "\"swagger\":\"2.0\""))
-            .unwrap(),
+        serde_json::from_str(
+            &swagger
+                .to_string()
+                .replace("\"openapi\":\"3.0.3\"", "\"swagger\":\"2.0\""),
+        )
+        .unwrap(),
     ] {
         assert_eq!(kinds(&app, &docs), []);
         assert!(
-            request(&Release::new(updated(&app, &docs)), &json!({"board": 1, "title": "a"}))
-                .unwrap()
-                .url()
-                .ends_with("/v1/boards/1/notes")
+            request(
+                &Release::new(updated(&app, &docs)),
+                &json!({"board": 1, "title": "a"})
+            )
+            .unwrap()
+            .url()
+            .ends_with("/v1/boards/1/notes")
         );
     }
 }
@@ -140,7 +235,8 @@ fn the_same_api_written_another_way_gives_none() {
 fn a_renamed_hidden_field_is_said_and_outlasts_an_update() {
     let mut app = draft(read(&source()));
     app.actions[0].settings.hide("email");
-    let docs = serde_json::from_str(&source().to_string().replace("\"email\"", "\"contact\"")).unwrap();
+    let docs =
+        serde_json::from_str(&source().to_string().replace("\"email\"", "\"contact\"")).unwrap();
     let mut app = updated(&app, &docs);
     assert_eq!(
         Drift::new(&app, read(&docs)).findings()[0].message,
@@ -153,15 +249,24 @@ fn a_renamed_hidden_field_is_said_and_outlasts_an_update() {
 #[test]
 fn a_declined_change_stays_a_finding_and_a_higher_level_is_offered() {
     let app = draft(read(&source()));
-    let docs = edited(changes().into_iter().take(6).skip(1).map(|(edit, _)| edit).chain([(
-        POST.into(),
-        "summary",
-        json!("Remove a note"),
-    )]));
+    let docs = edited(
+        changes()
+            .into_iter()
+            .take(6)
+            .skip(1)
+            .map(|(edit, _)| edit)
+            .chain([(POST.into(), "summary", json!("Remove a note"))]),
+    );
     let (app, _) = Drift::new(&app, read(&docs))
-        .updated(|offer| !offer.message.contains("size") && !offer.message.contains("query"), &[])
+        .updated(
+            |offer| !offer.message.contains("size") && !offer.message.contains("query"),
+            &[],
+        )
         .unwrap();
-    assert_eq!(kinds(&app, &docs), [Kind::InputNowRequired, Kind::InputGone, Kind::ChoiceGone]);
+    assert_eq!(
+        kinds(&app, &docs),
+        [Kind::InputNowRequired, Kind::InputGone, Kind::ChoiceGone]
+    );
     assert_eq!(app.actions[0].settings.level, Level::Delete);
 }
 
@@ -182,19 +287,45 @@ fn after_any_edit_and_change_an_update_keeps_the_settings() {
     ];
     for _ in 0..300 {
         let mut app = draft(read(&source()));
-        app.edit_action("create_note", &edits.iter().filter(|_| rng.bool()).cloned().collect::<Vec<_>>())
-            .unwrap();
+        app.edit_action(
+            "create_note",
+            &edits
+                .iter()
+                .filter(|_| rng.bool())
+                .cloned()
+                .collect::<Vec<_>>(),
+        )
+        .unwrap();
         app.settings.notes = text("Be brief");
-        let docs = edited(changes().into_iter().map(|(edit, _)| edit).filter(|_| rng.usize(..3) == 0));
+        let docs = edited(
+            changes()
+                .into_iter()
+                .map(|(edit, _)| edit)
+                .filter(|_| rng.usize(..3) == 0),
+        );
         let after = updated(&app, &docs);
-        assert!(after.edits_since(&app).iter().all(|change| change.message.contains("which was pinned to")));
+        assert!(
+            after
+                .edits_since(&app)
+                .iter()
+                .all(|change| change.message.contains("which was pinned to"))
+        );
         let (left, before) = (Drift::new(&after, read(&docs)), kinds(&app, &docs));
         let is_owners = |kind: &Kind| {
-            matches!(kind, Kind::OperationDeprecated | Kind::ResponseRootGone | Kind::AddressChanged)
+            matches!(
+                kind,
+                Kind::OperationDeprecated | Kind::ResponseRootGone | Kind::AddressChanged
+            )
         };
-        assert_eq!(kinds(&after, &docs), before.into_iter().filter(is_owners).collect::<Vec<_>>());
+        assert_eq!(
+            kinds(&after, &docs),
+            before.into_iter().filter(is_owners).collect::<Vec<_>>()
+        );
         assert!(
-            left.findings().iter().all(|finding| finding.advice.is_some()) && left.offers().is_empty(),
+            left.findings()
+                .iter()
+                .all(|finding| finding.advice.is_some())
+                && left.offers().is_empty(),
             "{:?}",
             left.offers()
         );

@@ -32,11 +32,26 @@ const STYLES: [Style; 15] = [
     Style::PageFromZero,
     Style::Offset,
     Style::LastId,
-    Style::Cursor { input: "cursor", field: "next_cursor" },
-    Style::Cursor { input: "page[after]", field: "after_cursor" },
-    Style::Cursor { input: "start_key", field: "nextStartKey" },
-    Style::Cursor { input: "continuationToken", field: "continuationToken" },
-    Style::Cursor { input: "marker", field: "NextMarker" },
+    Style::Cursor {
+        input: "cursor",
+        field: "next_cursor",
+    },
+    Style::Cursor {
+        input: "page[after]",
+        field: "after_cursor",
+    },
+    Style::Cursor {
+        input: "start_key",
+        field: "nextStartKey",
+    },
+    Style::Cursor {
+        input: "continuationToken",
+        field: "continuationToken",
+    },
+    Style::Cursor {
+        input: "marker",
+        field: "NextMarker",
+    },
     Style::CursorInHeader,
     Style::LinkHeader,
     Style::LinkInBody,
@@ -56,7 +71,10 @@ struct List {
 
 impl List {
     fn generate(rng: &mut Rng, style: Style) -> Self {
-        let is_counted = matches!(style, Style::PageFromOne | Style::PageFromZero | Style::Offset);
+        let is_counted = matches!(
+            style,
+            Style::PageFromOne | Style::PageFromZero | Style::Offset
+        );
         let has_ids = style == Style::LastId || rng.bool();
         // Where the API leads the way, pages may be wholly alike. Elsewhere only their ends are.
         let page_size = rng.usize(3..40);
@@ -71,7 +89,13 @@ impl List {
             }
         };
         let items = (0..rng.usize(..130)).map(item).collect();
-        Self { style, items, page_size, has_total: rng.bool(), has_flag: rng.bool() }
+        Self {
+            style,
+            items,
+            page_size,
+            has_total: rng.bool(),
+            has_flag: rng.bool(),
+        }
     }
 
     fn input(&self) -> &'static str {
@@ -88,7 +112,9 @@ impl List {
     fn release(&self) -> Release {
         let input = |name| json!({"name": name, "in": "query", "schema": {"type": "string"}});
         let parameters = [input(self.input()), input("limit")];
-        Release::new(sample::app(json!({"/notes": {"get": {"parameters": parameters}}})))
+        Release::new(sample::app(
+            json!({"/notes": {"get": {"parameters": parameters}}}),
+        ))
     }
 
     fn serve(&self, request: &Request) -> Served {
@@ -122,7 +148,10 @@ impl List {
             Style::LinkByPath => body["nextRecordsUrl"] = json!(format!("/notes/from-{end}")),
             Style::PageFromOne | Style::PageFromZero | Style::Offset | Style::LastId => {}
         }
-        Served { headers, ..Served::json(body) }
+        Served {
+            headers,
+            ..Served::json(body)
+        }
     }
 
     /// Every item that the tokens lead to, and the note of the last result.
@@ -151,21 +180,33 @@ fn following_tokens_gives_every_item_once_or_says_that_it_could_not() {
         let style = STYLES[seed % STYLES.len()];
         let list = List::generate(&mut Rng::with_seed(seed as u64), style);
         let (items, note) = list.follow();
-        let is_out_of_reach =
-            matches!(style, Style::StrangeCursor | Style::LinkByPath) && list.items.len() > list.page_size;
-        let expected = if is_out_of_reach { &list.items[..list.page_size] } else { &list.items };
-        assert!(items == expected, "seed {seed}, {style:?}: {} of {}. {note}", items.len(), expected.len());
+        let is_out_of_reach = matches!(style, Style::StrangeCursor | Style::LinkByPath)
+            && list.items.len() > list.page_size;
+        let expected = if is_out_of_reach {
+            &list.items[..list.page_size]
+        } else {
+            &list.items
+        };
+        assert!(
+            items == expected,
+            "seed {seed}, {style:?}: {} of {}. {note}",
+            items.len(),
+            expected.len()
+        );
         // Of a list with one page, the answer may not show that there is no other.
         if list.items.len() > list.page_size {
-            assert_eq!(note.contains("more"), is_out_of_reach, "seed {seed}, {style:?}: {note}");
+            assert_eq!(
+                note.contains("more"),
+                is_out_of_reach,
+                "seed {seed}, {style:?}: {note}"
+            );
         }
     }
 }
 
 fn release(inputs: &[&str], response: Value) -> Release {
     let input = |name| json!({"name": name, "in": "query", "schema": {"type": "string"}});
-    let operation =
-        json!({"parameters": inputs.iter().map(input).collect::<Value>(), "responses": {"200": response}});
+    let operation = json!({"parameters": inputs.iter().map(input).collect::<Value>(), "responses": {"200": response}});
     Release::new(sample::app(json!({"/notes": {"get": operation}})))
 }
 
@@ -179,8 +220,16 @@ fn an_input_leaves_the_schema_only_where_a_token_is_known_to_replace_it() {
     for (input, response, is_listed) in [
         ("startkey", documenting(json!({"rows": list})), true),
         ("startkey", json!({}), true),
-        ("startkey", documenting(json!({"rows": list, "next_startkey": {"type": "string"}})), false),
-        ("resume_at", documenting(json!({"rows": list, "next_resume_at": {"type": "string"}})), false),
+        (
+            "startkey",
+            documenting(json!({"rows": list, "next_startkey": {"type": "string"}})),
+            false,
+        ),
+        (
+            "resume_at",
+            documenting(json!({"rows": list, "next_resume_at": {"type": "string"}})),
+            false,
+        ),
         ("cursor", documenting(json!({"rows": list})), true),
         ("cursor", json!({}), false),
         ("page", json!({"content": {"application/xml": {}}}), true),
@@ -188,8 +237,18 @@ fn an_input_leaves_the_schema_only_where_a_token_is_known_to_replace_it() {
     ] {
         let release = release(&[input], response.clone());
         let tool = release.compiled(0).unwrap().tool();
-        assert_eq!(tool.input_schema["properties"].get(input).is_some(), is_listed, "{input}: {response}");
-        assert_eq!(sample::request(&release, &json!({input: "7"})).unwrap().query[0].key, input);
+        assert_eq!(
+            tool.input_schema["properties"].get(input).is_some(),
+            is_listed,
+            "{input}: {response}"
+        );
+        assert_eq!(
+            sample::request(&release, &json!({input: "7"}))
+                .unwrap()
+                .query[0]
+                .key,
+            input
+        );
     }
 }
 
@@ -198,7 +257,8 @@ fn tokens_go_on_from_the_page_that_the_agent_named() {
     let release = release(&["page"], json!({}));
     let echo = |request: &Request| Served::json(json!([{"id": request.query[0].text}]));
     let first = sample::call(&release, &json!({"page": "3"}), echo);
-    let token = serde_json::from_str::<Value>(sample::text_of(&first)).unwrap()["next_page_token"].clone();
+    let token =
+        serde_json::from_str::<Value>(sample::text_of(&first)).unwrap()["next_page_token"].clone();
     let second = sample::call(&release, &json!({"page": "3", "page_token": token}), echo);
     assert!(sample::text_of(&second).contains("page=4"));
 }
@@ -210,7 +270,10 @@ fn a_text_that_is_one_page_says_how_to_get_the_next() {
     let result = sample::call(&release, &json!({}), |_| text());
     assert!(result.note.unwrap().contains("give the argument page"));
     let headers = vec![("link", "</notes?page=2>; rel=next".to_owned())];
-    let result = sample::call(&release, &json!({}), |_| Served { headers: headers.clone(), ..text() });
+    let result = sample::call(&release, &json!({}), |_| Served {
+        headers: headers.clone(),
+        ..text()
+    });
     assert!(result.note.unwrap().contains("page_token set to"));
 }
 
@@ -229,7 +292,12 @@ fn a_record_with_lists_keeps_its_shape() {
 
     let nameless = json!({"colour": "red", "sizes": [1, 2]});
     let result = sample::call(&release, &json!({}), |_| Served::json(&nameless));
-    assert!(result.note.unwrap().contains("The API calls these items sizes"));
+    assert!(
+        result
+            .note
+            .unwrap()
+            .contains("The API calls these items sizes")
+    );
 }
 
 #[test]
@@ -237,7 +305,8 @@ fn an_api_that_ignores_its_paging_input_gives_each_record_once() {
     let release = release(&["offset"], json!({}));
     let same = |_: &Request| Served::json(json!([{"id": 1}, {"id": 2}]));
     let first = sample::call(&release, &json!({}), same);
-    let token = serde_json::from_str::<Value>(sample::text_of(&first)).unwrap()["next_page_token"].clone();
+    let token =
+        serde_json::from_str::<Value>(sample::text_of(&first)).unwrap()["next_page_token"].clone();
     let second = sample::call(&release, &json!({"page_token": token}), same);
     assert_eq!(sample::text_of(&second), r#"{"items":[]}"#);
     assert!(second.note.unwrap().contains("repeats its last page"));
@@ -247,8 +316,10 @@ fn an_api_that_ignores_its_paging_input_gives_each_record_once() {
 fn second_query(release: &Release, arguments: Value, first_page: &Value) -> Option<String> {
     let first = sample::call(release, &arguments, |_| Served::json(first_page));
     let mut arguments = arguments;
-    arguments["page_token"] =
-        serde_json::from_str::<Value>(sample::text_of(&first)).unwrap().get("next_page_token")?.clone();
+    arguments["page_token"] = serde_json::from_str::<Value>(sample::text_of(&first))
+        .unwrap()
+        .get("next_page_token")?
+        .clone();
     let sent = std::cell::RefCell::default();
     sample::call(release, &arguments, |request| {
         sent.replace(request.url());
@@ -260,15 +331,43 @@ fn second_query(release: &Release, arguments: Value, first_page: &Value) -> Opti
 #[test]
 fn the_answers_own_word_on_the_next_page_is_taken() {
     for (input, facts, expected) in [
-        ("cursor", json!({"next_cursor": "a", "has_more_before": false}), Some("cursor=a")),
-        ("cursor", json!({"next_cursor": "a", "facets": {"tags": {"has_more": false}}}), Some("cursor=a")),
-        ("cursor", json!({"next_cursor": "gid://shop/2"}), Some("cursor=gid%3A%2F%2Fshop%2F2")),
+        (
+            "cursor",
+            json!({"next_cursor": "a", "has_more_before": false}),
+            Some("cursor=a"),
+        ),
+        (
+            "cursor",
+            json!({"next_cursor": "a", "facets": {"tags": {"has_more": false}}}),
+            Some("cursor=a"),
+        ),
+        (
+            "cursor",
+            json!({"next_cursor": "gid://shop/2"}),
+            Some("cursor=gid%3A%2F%2Fshop%2F2"),
+        ),
         ("cursor", json!({"next_cursor": "a", "has_more": 0}), None),
-        ("cursor", json!({"after_cursor": "a", "end_of_stream": true}), None),
-        ("offset", json!({"hasMore": true, "offset": 9204}), Some("offset=9204")),
-        ("offset", json!({"hasMore": true, "offset": 0}), Some("offset=2")),
+        (
+            "cursor",
+            json!({"after_cursor": "a", "end_of_stream": true}),
+            None,
+        ),
+        (
+            "offset",
+            json!({"hasMore": true, "offset": 9204}),
+            Some("offset=9204"),
+        ),
+        (
+            "offset",
+            json!({"hasMore": true, "offset": 0}),
+            Some("offset=2"),
+        ),
         ("page", json!({"next_page": 2}), Some("page=2")),
-        ("q", json!({"id": "b1", "link": [{"relation": "next", "url": "/notes?at=a"}]}), Some("at=a")),
+        (
+            "q",
+            json!({"id": "b1", "link": [{"relation": "next", "url": "/notes?at=a"}]}),
+            Some("at=a"),
+        ),
     ] {
         let mut page = facts.clone();
         page["notes"] = json!([{"id": 1}, {"id": 2}]);
@@ -279,8 +378,14 @@ fn the_answers_own_word_on_the_next_page_is_taken() {
 
 #[test]
 fn a_link_that_leaves_out_a_required_input_does_not_drop_it() {
-    let parameters = json!([{"name": "team", "in": "query", "required": true, "schema": {"type": "string"}}]);
-    let release = Release::new(sample::app(json!({"/notes": {"get": {"parameters": parameters}}})));
+    let parameters =
+        json!([{"name": "team", "in": "query", "required": true, "schema": {"type": "string"}}]);
+    let release = Release::new(sample::app(
+        json!({"/notes": {"get": {"parameters": parameters}}}),
+    ));
     let page = json!({"notes": [{"id": 1}], "nextLink": "/notes?at=a"});
-    assert_eq!(second_query(&release, json!({"team": "x"}), &page).unwrap(), "at=a&team=x");
+    assert_eq!(
+        second_query(&release, json!({"team": "x"}), &page).unwrap(),
+        "at=a&team=x"
+    );
 }

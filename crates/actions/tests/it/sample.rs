@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use footbridge_actions::{
-    Answer, App, Bookmark, Content, Cut, Exchange, Refusal, Release, Request, Shaped, ToolResult, draft,
+    Answer, App, Bookmark, Content, Cut, Exchange, Refusal, Release, Request, Shaped, ToolResult,
+    draft,
 };
 use footbridge_api::{Api, Json};
 use serde_json::{Value, json};
@@ -18,7 +19,9 @@ pub fn read(source: &Value) -> Api {
 }
 
 pub fn docs(paths: Value) -> Api {
-    read(&json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths}))
+    read(
+        &json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths}),
+    )
 }
 
 pub fn app(paths: Value) -> App {
@@ -44,7 +47,10 @@ pub fn app_of(lines: &[&str]) -> App {
 /// The request that a call of the first action makes.
 pub fn request(release: &Release, arguments: &Value) -> Result<Request, Refusal> {
     let (action, text) = (release.compiled(0).unwrap(), arguments.to_string());
-    action.bind(&action.check(Json::parse(&text).unwrap())?, &Bookmark::default())
+    action.bind(
+        &action.check(Json::parse(&text).unwrap())?,
+        &Bookmark::default(),
+    )
 }
 
 /// What a call of the first action gives for this answer. A page token is its bookmark as JSON.
@@ -58,12 +64,24 @@ pub fn result_text(
     let action = release.compiled(0).unwrap();
     let arguments = &action.check(Json::parse(arguments).unwrap()).unwrap();
     let request = &action.bind(arguments, bookmark).unwrap();
-    let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())].into_iter().collect();
+    let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())]
+        .into_iter()
+        .collect();
     let seal = &|bookmark: &Bookmark| serde_json::to_string(bookmark).unwrap();
-    let exchange =
-        Exchange { arguments, bookmark, request, credential: None, needed: &[], seal, is_whole: false };
+    let exchange = Exchange {
+        arguments,
+        bookmark,
+        request,
+        credential: None,
+        needed: &[],
+        seal,
+        is_whole: false,
+    };
     match action.shape(&Answer::whole(200, headers, body.as_bytes()), &exchange) {
-        Shaped::Done(ToolResult { content: Content::Text(text), .. }) => text,
+        Shaped::Done(ToolResult {
+            content: Content::Text(text),
+            ..
+        }) => text,
         _ => panic!("no text"),
     }
 }
@@ -80,7 +98,13 @@ pub struct Served {
 
 impl Served {
     pub fn text(media_type: &'static str, text: &str) -> Self {
-        Self { status: 200, media_type, headers: Vec::new(), body: text.into(), cut: None }
+        Self {
+            status: 200,
+            media_type,
+            headers: Vec::new(),
+            body: text.into(),
+            cut: None,
+        }
     }
 
     pub fn json(value: impl ToString) -> Self {
@@ -94,14 +118,24 @@ pub fn call(release: &Release, arguments: &Value, api: impl Fn(&Request) -> Serv
     let text = arguments.to_string();
     let arguments = &action.check(Json::parse(&text).unwrap()).unwrap();
     let token = arguments.page_token.as_ref();
-    let mut bookmark: Bookmark = token.map(|token| serde_json::from_str(token).unwrap()).unwrap_or_default();
+    let mut bookmark: Bookmark = token
+        .map(|token| serde_json::from_str(token).unwrap())
+        .unwrap_or_default();
     let seal = &|bookmark: &Bookmark| serde_json::to_string(bookmark).unwrap();
     loop {
         let request = &action.bind(arguments, &bookmark).unwrap();
         let served = api(request);
-        let headers = served.headers.into_iter().chain([("content-type", served.media_type.to_owned())]);
-        let headers = headers.map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
-        let answer = Answer { cut: served.cut, ..Answer::whole(served.status, &headers, &served.body) };
+        let headers = served
+            .headers
+            .into_iter()
+            .chain([("content-type", served.media_type.to_owned())]);
+        let headers = headers
+            .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+            .collect();
+        let answer = Answer {
+            cut: served.cut,
+            ..Answer::whole(served.status, &headers, &served.body)
+        };
         let exchange = Exchange {
             arguments,
             bookmark: &bookmark,
@@ -130,8 +164,10 @@ pub fn text_of(result: &ToolResult) -> &str {
 /// Text made of what means something in a URL, a header or a form.
 pub fn hostile_text(rng: &mut Rng) -> String {
     const PIECES: [&str; 24] = [
-        "a", "/", "..", ".", "%2F", "%2e", "%", "?", "#", "&", "=", ";", "+", " ", "\\", "\r\n", "\"", "{",
-        "}", "é", "😀", "@", ":", "\0",
+        "a", "/", "..", ".", "%2F", "%2e", "%", "?", "#", "&", "=", ";", "+", " ", "\\", "\r\n",
+        "\"", "{", "}", "é", "😀", "@", ":", "\0",
     ];
-    (0..rng.usize(..5)).map(|_| rng.choice(PIECES).unwrap()).collect()
+    (0..rng.usize(..5))
+        .map(|_| rng.choice(PIECES).unwrap())
+        .collect()
 }

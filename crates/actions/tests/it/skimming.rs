@@ -21,8 +21,12 @@ fn item(rng: &mut Rng, kind: usize, at: usize) -> Value {
         4 => {
             json!({"id": at, "columns": ["user", "password"], "title": [["ann", "hunter22"]], "user": [{"login": "bob"}], "body": padding})
         }
-        5 => json!({"id": at, "title": format!("by ghp_{}", "a1".repeat(15)), "user": null, "state": "open"}),
-        6 => json!({"id": at, "email": padding, "attributes": {"name": "A name", "about": padding}}),
+        5 => {
+            json!({"id": at, "title": format!("by ghp_{}", "a1".repeat(15)), "user": null, "state": "open"})
+        }
+        6 => {
+            json!({"id": at, "email": padding, "attributes": {"name": "A name", "about": padding}})
+        }
         7 => json!({"id": at, "name": padding, "about": padding}),
         _ => json!(format!("ghp_{}", "a1".repeat(15))),
     }
@@ -30,7 +34,11 @@ fn item(rng: &mut Rng, kind: usize, at: usize) -> Value {
 
 /// Items of one kind that turn into another after the head, with a stray one here and there.
 fn list(rng: &mut Rng, usual: usize, other: usize, strays: usize) -> Vec<Value> {
-    let (count, turn) = if usual == 0 { (5_000, 4_500) } else { (rng.usize(250..400), rng.usize(30..90)) };
+    let (count, turn) = if usual == 0 {
+        (5_000, 4_500)
+    } else {
+        (rng.usize(250..400), rng.usize(30..90))
+    };
     let mut items: Vec<_> = (0..count)
         .map(|at| {
             let kind = if at > 30 && at % 40 < strays {
@@ -51,18 +59,26 @@ fn list(rng: &mut Rng, usual: usize, other: usize, strays: usize) -> Vec<Value> 
 fn compare_pages(endpoint: &str, arguments: &str, answer: &Value) -> usize {
     let mut app = app_of(&[endpoint]);
     app.actions[0].settings.hidden.push("email".into());
-    let (release, texts) = (Release::new(app), MARKS.map(|mark| answer.to_string().replace("MARK", mark)));
+    let (release, texts) = (
+        Release::new(app),
+        MARKS.map(|mark| answer.to_string().replace("MARK", mark)),
+    );
     let (mut next, mut pages) = (Some(Bookmark::default()), 0);
     while let Some(bookmark) = next {
         let [whole, skimmed] = texts
             .each_ref()
             .map(|text| result_text(&release, arguments, &bookmark, "application/json", text));
         assert!(whole == skimmed, "at {bookmark:?} in {:.300}", texts[0]);
-        let token =
-            serde_json::from_str::<Value>(&whole).unwrap()["next_page_token"].as_str().map(str::to_owned);
+        let token = serde_json::from_str::<Value>(&whole).unwrap()["next_page_token"]
+            .as_str()
+            .map(str::to_owned);
         let is_within = |token: &String| serde_json::from_str::<Value>(token).unwrap()["skip"] != 0;
-        (next, pages) =
-            (token.filter(is_within).map(|token| serde_json::from_str(&token).unwrap()), pages + 1);
+        (next, pages) = (
+            token
+                .filter(is_within)
+                .map(|token| serde_json::from_str(&token).unwrap()),
+            pages + 1,
+        );
     }
     pages
 }
@@ -72,7 +88,9 @@ fn whatever_follows_the_head() {
     let mut rng = Rng::with_seed(11);
     let kinds = (1..8).flat_map(|usual| (0..8).map(move |other| (usual, other)));
     let pages: usize = kinds
-        .map(|(usual, other)| compare_pages("GET /things", "{}", &json!(list(&mut rng, usual, other, 0))))
+        .map(|(usual, other)| {
+            compare_pages("GET /things", "{}", &json!(list(&mut rng, usual, other, 0)))
+        })
         .sum();
     assert!(pages > 7 * 8);
 }

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::sample::{app, app_of};
 
 fn described(description: &str, schema: Value) -> Value {
-    let parameter = json!({"name": "x", "in": "query", "description": description, "schema": schema});
+    let parameter =
+        json!({"name": "x", "in": "query", "description": description, "schema": schema});
     let release = Release::new(app(json!({"/notes": {"get": {"parameters": [parameter]}}})));
     release.tools()[0].input_schema["properties"]["x"]["description"].clone()
 }
@@ -14,19 +15,35 @@ fn described(description: &str, schema: Value) -> Value {
 #[test]
 fn constraints_are_spelled_out_unless_the_text_covers_them() {
     let bounded = json!({"type": "integer", "minimum": 1, "maximum": 50});
-    assert_eq!(described("How many", bounded.clone()), "How many. At least 1. At most 50");
+    assert_eq!(
+        described("How many", bounded.clone()),
+        "How many. At least 1. At most 50"
+    );
     assert_eq!(described("From 1 to 50.", bounded), "From 1 to 50.");
-    assert_eq!(described("", json!({"type": "string", "format": "date"})), "A date, as YYYY-MM-DD");
-    assert_eq!(described("", json!({"type": "string", "pattern": "^(?!x)"})), "Must match ^(?!x)");
+    assert_eq!(
+        described("", json!({"type": "string", "format": "date"})),
+        "A date, as YYYY-MM-DD"
+    );
+    assert_eq!(
+        described("", json!({"type": "string", "pattern": "^(?!x)"})),
+        "Must match ^(?!x)"
+    );
     let mislabelled = json!({"type": "string", "format": "date-time", "example": "2008-01-02"});
     assert_eq!(described("", mislabelled), "Example: 2008-01-02");
 }
 
 #[test]
 fn a_rule_at_the_end_of_a_long_text_survives() {
-    let text = format!("Whose notes. {}Give either an id or an email.", "It is well liked. ".repeat(60));
+    let text = format!(
+        "Whose notes. {}Give either an id or an email.",
+        "It is well liked. ".repeat(60)
+    );
     let short = described(&text, json!({"type": "string"}));
-    assert!(short.as_str().is_some_and(|short| short.len() < 300 && short.ends_with("an id or an email.")));
+    assert!(
+        short
+            .as_str()
+            .is_some_and(|short| short.len() < 300 && short.ends_with("an id or an email."))
+    );
 }
 
 #[test]
@@ -36,11 +53,20 @@ fn advice_names_what_confuses_agents() {
         "GET /b/{id} getB Get one",
         "GET /notes listNotes Get one",
     ]));
-    let advice: Vec<_> =
-        release.advice().into_iter().map(|advice| (advice.kind, advice.about[0].clone())).collect();
-    let expected =
-        [("no_description", "get_a"), ("look_alike", "get_b and list_notes"), ("unpaged_list", "list_notes")];
-    assert_eq!(advice[..3], expected.map(|(kind, about)| (kind, about.to_owned())));
+    let advice: Vec<_> = release
+        .advice()
+        .into_iter()
+        .map(|advice| (advice.kind, advice.about[0].clone()))
+        .collect();
+    let expected = [
+        ("no_description", "get_a"),
+        ("look_alike", "get_b and list_notes"),
+        ("unpaged_list", "list_notes"),
+    ];
+    assert_eq!(
+        advice[..3],
+        expected.map(|(kind, about)| (kind, about.to_owned()))
+    );
 }
 
 #[test]
@@ -51,6 +77,12 @@ fn search_knows_everyday_words_and_brings_the_supplier() {
         "PATCH /products/{id} - Update a product",
         "PATCH /customers/{id} - Update a customer",
     ]));
-    let found = release.find("rename a client", 3).into_iter().map(|at| release.compiled(at).unwrap().name());
-    assert_eq!(found.take(2).collect::<Vec<_>>(), ["update_customer", "list_customers"]);
+    let found = release
+        .find("rename a client", 3)
+        .into_iter()
+        .map(|at| release.compiled(at).unwrap().name());
+    assert_eq!(
+        found.take(2).collect::<Vec<_>>(),
+        ["update_customer", "list_customers"]
+    );
 }

@@ -20,7 +20,10 @@ impl<'a> Json<'a> {
 
 fn read(text: &str) -> Option<Json<'_>> {
     // `[1 2]` is more likely a log line than a list.
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        ..ParseOptions::default()
+    };
     let value = jsonc_parser::parse_to_value(text, &options).ok()??;
     convert(value, 0)
 }
@@ -79,7 +82,10 @@ mod tests {
     #[test]
     fn common_slips_are_read_as_they_were_meant() {
         let text = "{b: \"two\nlines\", c: 'x', /* note */ \"a\": [0.10, 0xFF,],}";
-        assert_eq!(as_strict(text).unwrap(), r#"{"b":"two\nlines","c":"x","a":[0.10,"0xFF"]}"#);
+        assert_eq!(
+            as_strict(text).unwrap(),
+            r#"{"b":"two\nlines","c":"x","a":[0.10,"0xFF"]}"#
+        );
     }
 
     #[test]

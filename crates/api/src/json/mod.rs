@@ -43,10 +43,12 @@ fn repeats_key(members: &[Member<'_>]) -> bool {
     let mut marks = [0_u64; 8];
     members.iter().enumerate().any(|(at, (key, _))| {
         let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(*byte));
-        let mark = key.len() * 67 + letter(key.as_bytes().first()) * 29 + letter(key.as_bytes().last());
+        let mark =
+            key.len() * 67 + letter(key.as_bytes().first()) * 29 + letter(key.as_bytes().last());
         let bit = 1 << (mark % 64);
-        let is_seen =
-            marks.get_mut(mark / 64 % 8).is_none_or(|word| std::mem::replace(word, *word | bit) & bit != 0);
+        let is_seen = marks
+            .get_mut(mark / 64 % 8)
+            .is_none_or(|word| std::mem::replace(word, *word | bit) & bit != 0);
         is_seen && members.iter().take(at).any(|(earlier, _)| earlier == key)
     })
 }
@@ -57,7 +59,13 @@ impl<'a> Json<'a> {
         if !repeats_key(&members) {
             return Self::Object(members);
         }
-        Self::Object(members.into_iter().collect::<IndexMap<_, _>>().into_iter().collect())
+        Self::Object(
+            members
+                .into_iter()
+                .collect::<IndexMap<_, _>>()
+                .into_iter()
+                .collect(),
+        )
     }
 
     pub fn string(text: impl Into<Cow<'a, str>>) -> Self {
@@ -79,16 +87,26 @@ impl<'a> Json<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&Json<'a>> {
-        self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value)
+        self.members()
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value)
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Json<'a>> {
-        let Self::Object(members) = self else { return None };
-        members.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
+        let Self::Object(members) = self else {
+            return None;
+        };
+        members
+            .iter_mut()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value)
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Json<'a>> {
-        let Self::Object(members) = self else { return None };
+        let Self::Object(members) = self else {
+            return None;
+        };
         let at = members.iter().position(|(name, _)| name == key)?;
         Some(members.remove(at).1)
     }
@@ -105,16 +123,28 @@ impl<'a> Json<'a> {
 
     /// An object's members; empty for any other value.
     pub fn members(&self) -> &[Member<'a>] {
-        if let Self::Object(members) = self { members } else { &[] }
+        if let Self::Object(members) = self {
+            members
+        } else {
+            &[]
+        }
     }
 
     /// An array's items; empty for any other value.
     pub fn items(&self) -> &[Json<'a>] {
-        if let Self::Array(items) = self { items } else { &[] }
+        if let Self::Array(items) = self {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::String(text) = self { Some(text) } else { None }
+        if let Self::String(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// A string, number or boolean as the text that would stand in a URL.
@@ -148,7 +178,10 @@ impl<'a> Json<'a> {
             Self::String(text) => Json::String(text.to_string().into()),
             Self::Array(items) => Json::Array(items.iter().map(Self::to_static).collect()),
             Self::Object(members) => Json::Object(
-                members.iter().map(|(key, value)| (key.to_string().into(), value.to_static())).collect(),
+                members
+                    .iter()
+                    .map(|(key, value)| (key.to_string().into(), value.to_static()))
+                    .collect(),
             ),
         }
     }

@@ -40,7 +40,9 @@ impl<'a> Json<'a> {
         };
         tree.map_err(|stop| match stop {
             Stop::TooDeep => ParseError::TooDeep,
-            Stop::Token(error) => ParseError::Syntax(error.description(&Jiter::new(text.as_bytes()))),
+            Stop::Token(error) => {
+                ParseError::Syntax(error.description(&Jiter::new(text.as_bytes())))
+            }
         })
     }
 }
@@ -62,7 +64,11 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, tokens: Jiter::new(text.as_bytes()).with_allow_inf_nan(), sizes: [0; MAX_DEPTH] }
+        Self {
+            text,
+            tokens: Jiter::new(text.as_bytes()).with_allow_inf_nan(),
+            sizes: [0; MAX_DEPTH],
+        }
     }
 
     pub fn whole(&mut self, peek: Peek, depth: usize) -> Result<Json<'a>, Stop> {
@@ -97,7 +103,10 @@ impl<'a> Reader<'a> {
             _ => {
                 let start = self.tokens.current_index();
                 self.tokens.known_number_bytes(peek)?;
-                let written = self.text.get(start..self.tokens.current_index()).unwrap_or_default();
+                let written = self
+                    .text
+                    .get(start..self.tokens.current_index())
+                    .unwrap_or_default();
                 match written.as_bytes().last() {
                     Some(b'0'..=b'9') => put(Json::Number(written.into())),
                     _ => put(Json::String(written.into())),
@@ -118,15 +127,21 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
-        let mut members = Vec::with_capacity(self.sizes.get(depth).map_or(0, |size| usize::from(*size)));
+        let mut members =
+            Vec::with_capacity(self.sizes.get(depth).map_or(0, |size| usize::from(*size)));
         let mut next = self.tokens.known_object()?;
         while let Some(key) = next {
-            let Some(member) = Self::add_member(self.text, key, &mut members) else { break };
+            let Some(member) = Self::add_member(self.text, key, &mut members) else {
+                break;
+            };
             let peek = self.tokens.peek()?;
             self.value(peek, depth + 1, member)?;
             next = self.tokens.next_key()?;
         }
-        self.sizes.get_mut(depth).into_iter().for_each(|size| *size = members.len().min(64) as u8);
+        self.sizes
+            .get_mut(depth)
+            .into_iter()
+            .for_each(|size| *size = members.len().min(64) as u8);
         if members.capacity() > 2 * members.len() {
             members.shrink_to_fit();
         }
@@ -186,7 +201,10 @@ mod tests {
 
     #[test]
     fn the_last_of_a_repeated_key_wins() {
-        assert_eq!(round_trip(r#"{"a": 1, "b": 2, "\u0061": 3}"#), r#"{"a":3,"b":2}"#);
+        assert_eq!(
+            round_trip(r#"{"a": 1, "b": 2, "\u0061": 3}"#),
+            r#"{"a":3,"b":2}"#
+        );
         for count in [30, 300] {
             let others: String = (0..count).map(|at| format!(r#""k{at}":0,"#)).collect();
             assert_eq!(
@@ -199,7 +217,10 @@ mod tests {
     #[test]
     fn half_an_emoji_does_not_cost_the_document() {
         let text = r#"["cut \ud83d", "\udc00", "\ud83d\ude00", "\\ud83d"]"#;
-        assert_eq!(round_trip(text), "[\"cut \u{fffd}\",\"\u{fffd}\",\"😀\",\"\\\\ud83d\"]");
+        assert_eq!(
+            round_trip(text),
+            "[\"cut \u{fffd}\",\"\u{fffd}\",\"😀\",\"\\\\ud83d\"]"
+        );
     }
 
     #[test]
@@ -211,6 +232,9 @@ mod tests {
     fn depth_is_limited_exactly() {
         let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
         assert!(Json::parse(&nested(MAX_DEPTH)).is_ok());
-        assert_eq!(Json::parse(&nested(MAX_DEPTH + 1)), Err(ParseError::TooDeep));
+        assert_eq!(
+            Json::parse(&nested(MAX_DEPTH + 1)),
+            Err(ParseError::TooDeep)
+        );
     }
 }

@@ -52,8 +52,13 @@ impl<'a> Json<'a> {
         head: usize,
         plan: impl FnMut(Head<'_, 'a>) -> Option<Wanted<S>>,
     ) -> Option<Self> {
-        let mut skimmer =
-            Skimmer { reader: Reader::new(text), head, plan, has_skimmed: false, has_plain_names: true };
+        let mut skimmer = Skimmer {
+            reader: Reader::new(text),
+            head,
+            plan,
+            has_skimmed: false,
+            has_plain_names: true,
+        };
         let first = skimmer.reader.tokens.peek().ok()?;
         let tree = skimmer.envelope(first, 0, "").ok()?;
         skimmer.reader.tokens.finish().ok()?;
@@ -69,11 +74,19 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
             return self.reader.whole(peek, depth);
         }
         let (text, mut members) = (self.reader.text, Vec::new());
-        let mut next = self.reader.tokens.known_object()?.map(|key| borrow(text, key));
+        let mut next = self
+            .reader
+            .tokens
+            .known_object()?
+            .map(|key| borrow(text, key));
         while let Some(name) = next {
             self.has_plain_names &= !name.is_empty() && !name.contains(['.', '*']);
-            let (peek, dot) = (self.reader.tokens.peek()?, if depth == 0 { "" } else { "." });
-            let may_lead_on = peek == Peek::Array || (peek == Peek::Object && depth + 1 < ENVELOPES);
+            let (peek, dot) = (
+                self.reader.tokens.peek()?,
+                if depth == 0 { "" } else { "." },
+            );
+            let may_lead_on =
+                peek == Peek::Array || (peek == Peek::Object && depth + 1 < ENVELOPES);
             let member = match may_lead_on {
                 true => self.envelope(peek, depth + 1, &[path, dot, &name].concat())?,
                 false => self.reader.whole(peek, depth + 1)?,
@@ -91,13 +104,20 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
         while let Some(peek) = next {
             last_start = reader.tokens.current_index();
             if items.len() == self.head {
-                wanted = (self.plan)(Head { path, items: &items, bytes: last_start - start });
+                wanted = (self.plan)(Head {
+                    path,
+                    items: &items,
+                    bytes: last_start - start,
+                });
             }
             let item = match wanted.as_mut().filter(|_| peek == Peek::Object) {
-                Some(wanted) if !wanted.items.contains(&items.len()) => {
-                    reader.tokens.known_skip(peek).map(|()| Json::Object(Vec::new()))?
-                }
-                Some(Wanted { sieve: Some(sieve), .. }) => reader.sifted(depth + 1, sieve)?,
+                Some(wanted) if !wanted.items.contains(&items.len()) => reader
+                    .tokens
+                    .known_skip(peek)
+                    .map(|()| Json::Object(Vec::new()))?,
+                Some(Wanted {
+                    sieve: Some(sieve), ..
+                }) => reader.sifted(depth + 1, sieve)?,
                 _ => reader.whole(peek, depth + 1)?,
             };
             items.push(item);

@@ -7,13 +7,17 @@ use super::Json;
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawValue::from_string(self.to_text()).map_err(ser::Error::custom)?.serialize(serializer)
+        RawValue::from_string(self.to_text())
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Json<'static> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Box::<RawValue>::deserialize(deserializer)?;
-        Json::parse(text.get()).map(|tree| tree.to_static()).map_err(de::Error::custom)
+        Json::parse(text.get())
+            .map(|tree| tree.to_static())
+            .map_err(de::Error::custom)
     }
 }

@@ -14,7 +14,10 @@ impl Json<'_> {
     /// For people to read.
     pub fn to_indented(&self) -> String {
         let lines = |open: char, parts: Vec<String>, close: char| {
-            format!("{open}\n  {}\n{close}", parts.join(",\n").replace('\n', "\n  "))
+            format!(
+                "{open}\n  {}\n{close}",
+                parts.join(",\n").replace('\n', "\n  ")
+            )
         };
         match self {
             Self::Array(items) if !items.is_empty() => {
@@ -24,7 +27,9 @@ impl Json<'_> {
                 '{',
                 members
                     .iter()
-                    .map(|(key, value)| format!("{}: {}", Json::string(&**key), value.to_indented()))
+                    .map(|(key, value)| {
+                        format!("{}: {}", Json::string(&**key), value.to_indented())
+                    })
                     .collect(),
                 '}',
             ),
@@ -66,8 +71,9 @@ impl Json<'_> {
 
 fn write_string(text: &str, out: &mut String) {
     // A fold with no early exit compiles to vector instructions; `any` does not.
-    let needs_escapes =
-        text.bytes().fold(false, |found, byte| found | (byte < 0x20) | (byte == b'"') | (byte == b'\\'));
+    let needs_escapes = text.bytes().fold(false, |found, byte| {
+        found | (byte < 0x20) | (byte == b'"') | (byte == b'\\')
+    });
     if needs_escapes {
         out.push_str(&serde_json::to_string(text).unwrap_or_default());
     } else {

@@ -13,8 +13,18 @@ use crate::widgets::{card, check, copyable, field, hidden};
 
 pub async fn page(visit: Visit) -> Outcome {
     let Draft { record, app } = visit.workspace.draft(visit.part("app")).await?;
-    let oauth = app.settings.oauth.clone().unwrap_or_else(|| Workspace::declared_oauth(&app));
-    let members = visit.workspace.store.users().await?.into_iter().filter(|user| user.role == Role::Member);
+    let oauth = app
+        .settings
+        .oauth
+        .clone()
+        .unwrap_or_else(|| Workspace::declared_oauth(&app));
+    let members = visit
+        .workspace
+        .store
+        .users()
+        .await?
+        .into_iter()
+        .filter(|user| user.role == Role::Member);
     app_page(
         &record,
         "Access",
@@ -53,7 +63,14 @@ pub async fn page(visit: Visit) -> Outcome {
 
 pub async fn credential(visit: Visit) -> Outcome {
     let record = visit.workspace.app(visit.part("app")).await?;
-    connect::change_credential(&visit, &record, &record.draft, true, &visit.in_app("/access")).await
+    connect::change_credential(
+        &visit,
+        &record,
+        &record.draft,
+        true,
+        &visit.in_app("/access"),
+    )
+    .await
 }
 
 pub async fn test(visit: Visit) -> Outcome {
@@ -61,8 +78,20 @@ pub async fn test(visit: Visit) -> Outcome {
 }
 
 pub async fn oauth(visit: Visit) -> Outcome {
-    visit.has_seen(&visit.workspace.draft(visit.part("app")).await?.app.settings.oauth)?;
-    let scopes = visit.field("scopes").split_whitespace().map(str::to_owned).collect();
+    visit.has_seen(
+        &visit
+            .workspace
+            .draft(visit.part("app"))
+            .await?
+            .app
+            .settings
+            .oauth,
+    )?;
+    let scopes = visit
+        .field("scopes")
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect();
     let oauth = visit.filled("client_id").map(|client_id| OAuth {
         client_id,
         authorization_url: visit.filled("authorization_url"),
@@ -72,7 +101,12 @@ pub async fn oauth(visit: Visit) -> Outcome {
     let grants = visit.grants_for(&visit.field("token_url").trim().parse().ok());
     visit
         .workspace
-        .set_oauth(visit.part("app"), oauth.as_ref(), visit.filled("secret").as_deref(), &grants)
+        .set_oauth(
+            visit.part("app"),
+            oauth.as_ref(),
+            visit.filled("secret").as_deref(),
+            &grants,
+        )
         .await?;
     Reply::done(visit.in_app("/access"), "Saved in the draft.")
 }
@@ -86,6 +120,9 @@ pub async fn members(visit: Visit) -> Outcome {
             "you ticked members, but the app would stay open to every member. Choose \"Only those ticked below\"",
         ));
     }
-    visit.workspace.set_members(visit.part("app"), names.as_deref()).await?;
+    visit
+        .workspace
+        .set_members(visit.part("app"), names.as_deref())
+        .await?;
     Reply::done(visit.in_app("/access"), "Saved.")
 }

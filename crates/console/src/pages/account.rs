@@ -9,8 +9,10 @@ use crate::widgets::{card, field, heading, table, text, time};
 
 pub async fn page(visit: Visit) -> Outcome {
     let user = visit.user()?;
-    let (tokens, clients) =
-        (visit.workspace.tokens(Some(user)).await?, visit.workspace.connections(user).await?);
+    let (tokens, clients) = (
+        visit.workspace.tokens(Some(user)).await?,
+        visit.workspace.connections(user).await?,
+    );
     let end = |kind, id: &str| {
         visit
             .form("/account/end")
@@ -26,9 +28,13 @@ pub async fn page(visit: Visit) -> Outcome {
             end("token", &one.id),
         ]
     });
-    let clients = clients
-        .iter()
-        .map(|one| [text(&one.value.client_name), text(&one.value.resource), end("client", &one.key)]);
+    let clients = clients.iter().map(|one| {
+        [
+            text(&one.value.client_name),
+            text(&one.value.resource),
+            end("client", &one.key),
+        ]
+    });
     Reply::page(
         "Your account",
         html! {
@@ -44,17 +50,30 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 pub async fn change_password(visit: Visit) -> Outcome {
-    visit.workspace.change_password(visit.user()?, visit.field("old"), visit.field("password")).await?;
+    visit
+        .workspace
+        .change_password(visit.user()?, visit.field("old"), visit.field("password"))
+        .await?;
     start_session(&visit, visit.user()?, "/").await
 }
 
 /// A token, a client or an "always allow" of the visitor's own.
 pub async fn end(visit: Visit) -> Outcome {
     let (user, workspace) = (visit.user()?, &visit.workspace);
-    if workspace.tokens(Some(user)).await?.iter().any(|token| token.id == visit.field("token")) {
+    if workspace
+        .tokens(Some(user))
+        .await?
+        .iter()
+        .any(|token| token.id == visit.field("token"))
+    {
         workspace.revoke_token(visit.field("token")).await?;
     }
-    if workspace.connections(user).await?.iter().any(|client| client.key == visit.field("client")) {
+    if workspace
+        .connections(user)
+        .await?
+        .iter()
+        .any(|client| client.key == visit.field("client"))
+    {
         workspace.disconnect(visit.field("client")).await?;
     }
     workspace.end_habit(user, visit.field("habit")).await?;

@@ -8,7 +8,9 @@ use maud::{Markup, html};
 use crate::layout::app_page;
 use crate::reply::Outcome;
 use crate::visit::{Visit, fingerprint};
-use crate::widgets::{block, card, check, field, folded, hidden, level, level_name, save_bar, word};
+use crate::widgets::{
+    block, card, check, field, folded, hidden, level, level_name, save_bar, word,
+};
 
 const PAGING: [(&str, &str); 6] = [
     ("", "No paging"),
@@ -21,21 +23,34 @@ const PAGING: [(&str, &str); 6] = [
 
 /// As a person would type it.
 pub fn typed(value: &Json<'_>) -> String {
-    value.as_str().map_or_else(|| value.to_text(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_text(), str::to_owned)
 }
 
 pub fn order_lines(settings: &Settings) -> Vec<String> {
-    settings.order.iter().map(|(input, value)| format!("{input}={}", typed(value))).collect()
+    settings
+        .order
+        .iter()
+        .map(|(input, value)| format!("{input}={}", typed(value)))
+        .collect()
 }
 
 /// The owner's entries that no box in the tree stands for.
 pub fn beyond_tree(entries: &[String], tree: &[FieldNode]) -> Vec<String> {
     let nodes = FieldNode::flattened(tree);
-    entries.iter().filter(|entry| !nodes.iter().any(|node| node.is_named_by(entry))).cloned().collect()
+    entries
+        .iter()
+        .filter(|entry| !nodes.iter().any(|node| node.is_named_by(entry)))
+        .cloned()
+        .collect()
 }
 
 pub fn find<'r>(visit: &Visit, release: &'r Release) -> Result<(usize, &'r Compiled), Error> {
-    let at = release.app().position(visit.part("action")).map_err(Error::NotFound)?;
+    let at = release
+        .app()
+        .position(visit.part("action"))
+        .map_err(Error::NotFound)?;
     release
         .compiled(at)
         .map(|action| (at, action))
@@ -48,7 +63,10 @@ pub async fn page(visit: Visit) -> Outcome {
     let release = Release::new(draft.app);
     let (at, compiled) = find(&visit, &release)?;
     let (operation, settings) = (&compiled.action().operation, &compiled.action().settings);
-    let (here, tool) = (visit.in_app(&format!("/actions/{}", settings.name)), release.shown_tool(compiled));
+    let (here, tool) = (
+        visit.in_app(&format!("/actions/{}", settings.name)),
+        release.shown_tool(compiled),
+    );
     let (inputs, tree) = (compiled.input_outline(), compiled.field_outline());
     app_page(
         &draft.record,
@@ -96,7 +114,15 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 fn input_editor(
-    InputOutline { key, name, description, required, is_in_path, settings, .. }: &InputOutline,
+    InputOutline {
+        key,
+        name,
+        description,
+        required,
+        is_in_path,
+        settings,
+        ..
+    }: &InputOutline,
 ) -> Markup {
     html! {
         details.input {
@@ -128,7 +154,11 @@ fn field_tree(nodes: &[FieldNode]) -> Markup {
 }
 
 fn paging(settings: &Settings, inputs: &[InputOutline]) -> Markup {
-    let keys = || [("", "None")].into_iter().chain(inputs.iter().map(|input| (&*input.key, &*input.key)));
+    let keys = || {
+        [("", "None")]
+            .into_iter()
+            .chain(inputs.iter().map(|input| (&*input.key, &*input.key)))
+    };
     let own = |part: fn(&footbridge_gateway::actions::Paging) -> Option<String>| {
         settings.paging.as_ref().and_then(part).unwrap_or_default()
     };
@@ -147,7 +177,10 @@ fn paging(settings: &Settings, inputs: &[InputOutline]) -> Markup {
 
 fn preview(release: &Release, at: usize, settings: &Settings) -> Markup {
     let (app, own) = (release.app(), settings.preview.as_ref());
-    let suggested = app.actions.get(at).and_then(|action| app.suggested_preview(action));
+    let suggested = app
+        .actions
+        .get(at)
+        .and_then(|action| app.suggested_preview(action));
     let reads = app
         .actions
         .iter()

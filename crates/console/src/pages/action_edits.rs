@@ -18,40 +18,73 @@ pub async fn save(visit: Visit) -> Outcome {
         ActionEdit::Describe(visit.field("description").into()),
     ];
     edits.extend(
-        [input_edits(&visit, action), field_edits(&visit, action), list_edits(&visit, action)?].concat(),
+        [
+            input_edits(&visit, action),
+            field_edits(&visit, action),
+            list_edits(&visit, action)?,
+        ]
+        .concat(),
     );
     edits.extend(visit.given("preview").map(|_| {
-        ActionEdit::Preview(visit.filled("preview").map(|read| (read, visit.lines("preview_fields"))))
+        ActionEdit::Preview(
+            visit
+                .filled("preview")
+                .map(|read| (read, visit.lines("preview_fields"))),
+        )
     }));
     // A new level brings its own paging, so it comes last.
     edits.extend(visit.choice("level")?.map(ActionEdit::Level));
     let edit = |app: &mut App| {
         if app.actions.iter().all(|own| {
-            own.settings.name != name || fingerprint(&(own, &app.settings.hidden)) != visit.field("seen")
+            own.settings.name != name
+                || fingerprint(&(own, &app.settings.hidden)) != visit.field("seen")
         }) {
             return Err(StoreError::Conflict.into());
         }
         app.edit_action(name, &edits).map_err(Error::Invalid)
     };
-    visit.workspace.edit(app_name, None, &Grants::default(), edit).await?;
-    let undocumented = release.app().undocumented_fields(Some(name), &ActionEdit::hidden_by(&edits));
-    Reply::done(visit.in_app(&format!("/actions/{}", visit.field("name").trim())), saved(&undocumented))
+    visit
+        .workspace
+        .edit(app_name, None, &Grants::default(), edit)
+        .await?;
+    let undocumented = release
+        .app()
+        .undocumented_fields(Some(name), &ActionEdit::hidden_by(&edits));
+    Reply::done(
+        visit.in_app(&format!("/actions/{}", visit.field("name").trim())),
+        saved(&undocumented),
+    )
 }
 
 /// The notice after a save, with what the owner should check.
 pub fn saved(warnings: &[String]) -> String {
-    format!("Saved in the draft. {}", warnings.join(" ")).trim_end().to_owned()
+    format!("Saved in the draft. {}", warnings.join(" "))
+        .trim_end()
+        .to_owned()
 }
 
 fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     let (mut edits, spans) = (Vec::new(), visit.all("span"));
-    for input in action.input_outline().into_iter().filter(|input| input.is_editable) {
+    for input in action
+        .input_outline()
+        .into_iter()
+        .filter(|input| input.is_editable)
+    {
         let key = || input.key.clone();
-        let given = |what: &str| visit.given(&format!("{what}.{}", input.key)).map(str::to_owned);
+        let given = |what: &str| {
+            visit
+                .given(&format!("{what}.{}", input.key))
+                .map(str::to_owned)
+        };
         edits.extend(given("name").map(|name| ActionEdit::RenameInput(key(), Some(name))));
         edits.extend(given("about").map(|text| ActionEdit::DescribeInput(key(), Some(text))));
         edits.push(ActionEdit::Span(key(), spans.contains(&input.key)));
-        let pinned = input.settings.pinned.as_ref().map(typed).unwrap_or_default();
+        let pinned = input
+            .settings
+            .pinned
+            .as_ref()
+            .map(typed)
+            .unwrap_or_default();
         edits.extend(
             given("pin")
                 .filter(|text| *text != pinned)
@@ -63,7 +96,13 @@ fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
 
 fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     let (settings, tree) = (&action.action().settings, action.field_outline());
-    let hide = |field, is_hidden| if is_hidden { ActionEdit::Hide(field) } else { ActionEdit::Show(field) };
+    let hide = |field, is_hidden| {
+        if is_hidden {
+            ActionEdit::Hide(field)
+        } else {
+            ActionEdit::Show(field)
+        }
+    };
     let mut edits = action.edits_to_hide(&visit.all("hide"));
     let untrusted = visit.all("untrusted");
     for node in FieldNode::flattened(&tree) {
@@ -72,14 +111,29 @@ fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
                 .then(|| ActionEdit::Untrusted(node.path.clone(), !node.is_untrusted)),
         );
     }
-    let mut compare = |name: &str, entries: &[String], edit: &dyn Fn(String, bool) -> ActionEdit| {
-        let (old, new) = (beyond_tree(entries, &tree), visit.lines(name));
-        edits.extend(old.iter().filter(|field| !new.contains(field)).map(|field| edit(field.clone(), false)));
-        edits.extend(new.iter().filter(|field| !old.contains(field)).map(|field| edit(field.clone(), true)));
-    };
-    compare("more_shown", &settings.shown, &|field, is_shown| hide(field, !is_shown));
+    let mut compare =
+        |name: &str, entries: &[String], edit: &dyn Fn(String, bool) -> ActionEdit| {
+            let (old, new) = (beyond_tree(entries, &tree), visit.lines(name));
+            edits.extend(
+                old.iter()
+                    .filter(|field| !new.contains(field))
+                    .map(|field| edit(field.clone(), false)),
+            );
+            edits.extend(
+                new.iter()
+                    .filter(|field| !old.contains(field))
+                    .map(|field| edit(field.clone(), true)),
+            );
+        };
+    compare("more_shown", &settings.shown, &|field, is_shown| {
+        hide(field, !is_shown)
+    });
     compare("more_hidden", &settings.hidden, &hide);
-    compare("more_untrusted", &settings.untrusted, &ActionEdit::Untrusted);
+    compare(
+        "more_untrusted",
+        &settings.untrusted,
+        &ActionEdit::Untrusted,
+    );
     edits
 }
 
@@ -98,12 +152,18 @@ fn list_edits(visit: &Visit, action: &Compiled) -> Result<Vec<ActionEdit>, Failu
         next: visit.filled("page_next"),
         unused: Vec::new(),
     });
-    if paging != settings.paging.clone().map(|own| Paging { unused: Vec::new(), ..own }) {
+    if paging
+        != settings.paging.clone().map(|own| Paging {
+            unused: Vec::new(),
+            ..own
+        })
+    {
         edits.push(ActionEdit::Paging(paging));
     }
     if visit.lines("order") != order_lines(settings) {
         let pair = |line: &String| {
-            line.split_once('=').map(|(input, value)| (input.trim().to_owned(), value.trim().to_owned()))
+            line.split_once('=')
+                .map(|(input, value)| (input.trim().to_owned(), value.trim().to_owned()))
         };
         edits.push(ActionEdit::Order(
             visit
@@ -121,7 +181,8 @@ pub async fn remove(visit: Visit) -> Outcome {
     visit
         .workspace
         .edit(visit.part("app"), None, &Grants::default(), |app| {
-            app.remove_action(visit.part("action")).map_err(Error::Invalid)
+            app.remove_action(visit.part("action"))
+                .map_err(Error::Invalid)
         })
         .await?;
     Reply::done(visit.in_app(""), "The action is removed from the draft.")

@@ -10,8 +10,8 @@ use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::Visit;
 use crate::widgets::{
-    badge, block, card, check, count, empty, field, folded, hidden, level, level_name, model_field, progress,
-    save_bar,
+    badge, block, card, check, count, empty, field, folded, hidden, level, level_name, model_field,
+    progress, save_bar,
 };
 
 /// The script filters the rows in place, so that no tick is lost. `title` starts each row.
@@ -59,7 +59,10 @@ pub fn apply_switches(visit: &Visit, app: &mut App) -> Result<(), Error> {
     let [on, was_on] = ["on", "was_on"].map(|name| HashSet::<_>::from_iter(visit.all(name)));
     for name in on.symmetric_difference(&was_on) {
         let at = app.position(name).map_err(Error::Invalid)?;
-        app.actions.get_mut(at).into_iter().for_each(|action| action.settings.switch(on.contains(name)));
+        app.actions
+            .get_mut(at)
+            .into_iter()
+            .for_each(|action| action.settings.switch(on.contains(name)));
     }
     Ok(())
 }
@@ -68,11 +71,16 @@ pub async fn list(visit: Visit) -> Outcome {
     let draft = visit.workspace.draft(visit.part("app")).await?;
     let mut findings = HashMap::<_, (usize, bool)>::new();
     for finding in visit.workspace.open_findings(&draft).await?.findings {
-        let (number, may_fail) = findings.entry(finding.action.unwrap_or_default()).or_default();
+        let (number, may_fail) = findings
+            .entry(finding.action.unwrap_or_default())
+            .or_default();
         (*number, *may_fail) = (*number + 1, *may_fail || finding.may_fail);
     }
     let (record, release) = (draft.record, Release::new(draft.app));
-    let (results, models) = (visit.workspace.results(&record).await?, visit.workspace.models().await?);
+    let (results, models) = (
+        visit.workspace.results(&record).await?,
+        visit.workspace.models().await?,
+    );
     let title = |action: &Action| {
         html! {
             @let name = &action.settings.name;
@@ -115,7 +123,9 @@ pub async fn list(visit: Visit) -> Outcome {
 pub async fn switch(visit: Visit) -> Outcome {
     visit
         .workspace
-        .edit(visit.part("app"), None, &Grants::default(), |app| apply_switches(&visit, app))
+        .edit(visit.part("app"), None, &Grants::default(), |app| {
+            apply_switches(&visit, app)
+        })
         .await?;
     Reply::done(visit.in_app(""), "Saved in the draft.")
 }
@@ -128,14 +138,23 @@ pub async fn add(visit: Visit) -> Outcome {
         .collect::<Result<Vec<HandInput>, _>>()
         .map_err(Failure::invalid)?;
     let name = visit.field("name").trim();
-    let edits = [ActionEdit::Rename(name.into()), ActionEdit::Describe(visit.field("description").into())];
+    let edits = [
+        ActionEdit::Rename(name.into()),
+        ActionEdit::Describe(visit.field("description").into()),
+    ];
     let add = |app: &mut App| {
         app.add_by_hand(visit.field("endpoint"), &inputs)
             .and_then(|given| app.edit_action(&given, &edits))
             .map_err(Error::Invalid)
     };
-    visit.workspace.edit(visit.part("app"), None, &Grants::default(), add).await?;
-    Reply::done(visit.in_app(&format!("/actions/{name}")), "The action is added to the draft.")
+    visit
+        .workspace
+        .edit(visit.part("app"), None, &Grants::default(), add)
+        .await?;
+    Reply::done(
+        visit.in_app(&format!("/actions/{name}")),
+        "The action is added to the draft.",
+    )
 }
 
 pub async fn as_agents_see(visit: Visit) -> Outcome {

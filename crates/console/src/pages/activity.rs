@@ -51,7 +51,10 @@ fn row(call: &LoggedCall) -> [Markup; 5] {
         None if call.outcome == Ending::Damaged => "Release not known".into(),
         None => "The draft".into(),
     };
-    let approval = call.approval.as_deref().filter(|approval| *approval != "not_needed");
+    let approval = call
+        .approval
+        .as_deref()
+        .filter(|approval| *approval != "not_needed");
     [
         time(&call.time),
         text(&call.who),
@@ -65,10 +68,16 @@ pub async fn page(visit: Visit) -> Outcome {
     let record = visit.workspace.app(visit.part("app")).await?;
     let hub = &visit.console.hub;
     let flushed = visit.workspace.store.within(FLUSH_TIME, hub.flush()).await;
-    let unwritten = if flushed.is_ok() { 0 } else { hub.log_backlog() };
+    let unwritten = if flushed.is_ok() {
+        0
+    } else {
+        hub.log_backlog()
+    };
     let [usual, ..] = PERIODS;
-    let (period, _, number, width) =
-        PERIODS.into_iter().find(|(name, ..)| *name == visit.field("period")).unwrap_or(usual);
+    let (period, _, number, width) = PERIODS
+        .into_iter()
+        .find(|(name, ..)| *name == visit.field("period"))
+        .unwrap_or(usual);
     let bars = visit.workspace.bars(&record, number, width).await?;
     let filter = CallFilter {
         outcome: visit.choice("outcome")?,
@@ -90,7 +99,9 @@ pub async fn page(visit: Visit) -> Outcome {
         [
             time(&call.time),
             text(&call.who),
-            text(super::action::typed(call.arguments.get("request").unwrap_or(&call.arguments))),
+            text(super::action::typed(
+                call.arguments.get("request").unwrap_or(&call.arguments),
+            )),
         ]
     });
     let wrong = activity.wrong_inputs.iter().map(|one| {

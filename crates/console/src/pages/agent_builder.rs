@@ -8,7 +8,9 @@ use maud::{Markup, html};
 use super::connect::standing_badge;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::{Visit, fingerprint};
-use crate::widgets::{badge, card, check, field, heading, hidden, level, model_field, save_bar, word};
+use crate::widgets::{
+    badge, card, check, field, heading, hidden, level, model_field, save_bar, word,
+};
 
 async fn edited(visit: &Visit) -> Result<Option<AgentRecord>, Failure> {
     Ok(match visit.part("agent") {
@@ -20,7 +22,12 @@ async fn edited(visit: &Visit) -> Result<Option<AgentRecord>, Failure> {
 async fn tile(visit: &Visit, app: &AppRecord, share: Option<&Share>) -> Result<Markup, Failure> {
     let (name, policy) = (&app.name, share.map_or(Policy::OPEN, |share| share.policy));
     let (live, version) = (
-        visit.console.hub.app(name).await?.and_then(|served| served.live()),
+        visit
+            .console
+            .hub
+            .app(name)
+            .await?
+            .and_then(|served| served.live()),
         app.live.as_ref().map_or(&app.draft, |(_, live)| live),
     );
     let chosen = share.and_then(|share| share.actions.as_ref());
@@ -54,10 +61,18 @@ async fn tile(visit: &Visit, app: &AppRecord, share: Option<&Share>) -> Result<M
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (old, apps, models) =
-        (edited(&visit).await?, visit.workspace.store.apps().await?, visit.workspace.models().await?);
-    let agent = old.as_ref().map(|old| old.agent.clone()).unwrap_or_default();
-    let title = old.as_ref().map_or("Build an agent".into(), |old| format!("Edit {}", old.name));
+    let (old, apps, models) = (
+        edited(&visit).await?,
+        visit.workspace.store.apps().await?,
+        visit.workspace.models().await?,
+    );
+    let agent = old
+        .as_ref()
+        .map(|old| old.agent.clone())
+        .unwrap_or_default();
+    let title = old
+        .as_ref()
+        .map_or("Build an agent".into(), |old| format!("Edit {}", old.name));
     Reply::page(
         &title,
         html! {
@@ -95,7 +110,9 @@ pub async fn save(visit: Visit) -> Outcome {
         let own = |field: &str| format!("{app} {field}");
         let policy = Policy {
             write: visit.choice(&own("write"))?.unwrap_or(Policy::OPEN.write),
-            confirm: visit.choice(&own("confirm"))?.unwrap_or(Policy::OPEN.confirm),
+            confirm: visit
+                .choice(&own("confirm"))?
+                .unwrap_or(Policy::OPEN.confirm),
             delete: visit.choice(&own("delete"))?.unwrap_or(Policy::OPEN.delete),
         };
         Ok(AppChoice {
@@ -108,11 +125,20 @@ pub async fn save(visit: Visit) -> Outcome {
         instructions: visit.field("instructions").into(),
         model: visit.filled("model"),
         is_service: visit.given("service").is_some(),
-        apps: visit.all("app").into_iter().map(choice).collect::<Result<_, Failure>>()?,
+        apps: visit
+            .all("app")
+            .into_iter()
+            .map(choice)
+            .collect::<Result<_, Failure>>()?,
     };
     let saved = visit
         .workspace
-        .save_agent(old.as_ref().map_or(visit.field("name").trim(), |old| &old.name), plan, old.as_ref())
+        .save_agent(
+            old.as_ref()
+                .map_or(visit.field("name").trim(), |old| &old.name),
+            plan,
+            old.as_ref(),
+        )
         .await?;
     Reply::done(format!("/agents/{}", saved.name), "The agent is saved.")
 }
@@ -121,11 +147,11 @@ pub async fn save(visit: Visit) -> Outcome {
 pub async fn end(visit: Visit) -> Outcome {
     let record = visit.workspace.agent(visit.part("agent")).await?;
     match visit.given("token") {
-        Some(id) => visit
-            .workspace
-            .revoke_token(id)
-            .await
-            .map(|()| Reply::done(format!("/agents/{}", record.name), "The token is revoked."))?,
+        Some(id) => {
+            visit.workspace.revoke_token(id).await.map(|()| {
+                Reply::done(format!("/agents/{}", record.name), "The token is revoked.")
+            })?
+        }
         None => visit
             .workspace
             .remove_agent(&record.name)

@@ -11,7 +11,9 @@ use crate::visit::Visit;
 use crate::widgets::{badge, card, count, empty, heading, hidden, table, text, time};
 
 fn chat_button(visit: &Visit, record: &AgentRecord) -> Markup {
-    visit.form("/chat").of(html! { (hidden("subject", record.path())) button.primary { "Chat" } })
+    visit
+        .form("/chat")
+        .of(html! { (hidden("subject", record.path())) button.primary { "Chat" } })
 }
 
 async fn app_list(
@@ -38,8 +40,10 @@ async fn app_list(
 
 pub async fn list(visit: Visit) -> Outcome {
     let user = visit.user()?;
-    let (agents, conversations) =
-        (visit.workspace.usable_agents(user).await?, visit.workspace.store.conversations(&user.id).await?);
+    let (agents, conversations) = (
+        visit.workspace.usable_agents(user).await?,
+        visit.workspace.store.conversations(&user.id).await?,
+    );
     let rows = conversations.iter().map(|head| {
         [
             html! { a href={"/chat/" (head.id)} { (head.title) } },
@@ -66,7 +70,10 @@ pub async fn list(visit: Visit) -> Outcome {
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (record, apps) = visit.workspace.usable_agent(visit.part("agent"), visit.user()?).await?;
+    let (record, apps) = visit
+        .workspace
+        .usable_agent(visit.part("agent"), visit.user()?)
+        .await?;
     let lead = if record.agent.is_service {
         "It acts for no person, and needs one of its own tokens. Its calls that ask wait for an admin."
     } else {
@@ -96,8 +103,17 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 pub async fn with_token(visit: Visit) -> Outcome {
-    let (record, _) = visit.workspace.usable_agent(visit.part("agent"), visit.user()?).await?;
+    let (record, _) = visit
+        .workspace
+        .usable_agent(visit.part("agent"), visit.user()?)
+        .await?;
     let holder = record.account().unwrap_or(visit.user()?.clone());
-    let new = visit.workspace.create_token(&holder, Some(&record.path()), setup::lifetime(&visit)?).await?;
-    Reply::page("Your token", setup::settings(&visit, &record.path(), Some(&new.token)))
+    let new = visit
+        .workspace
+        .create_token(&holder, Some(&record.path()), setup::lifetime(&visit)?)
+        .await?;
+    Reply::page(
+        "Your token",
+        setup::settings(&visit, &record.path(), Some(&new.token)),
+    )
 }

@@ -47,8 +47,10 @@ pub fn whole(waiting: &Waiting, form: Markup) -> Markup {
 }
 
 pub async fn list(visit: Visit) -> Outcome {
-    let (waiting, habits) =
-        (visit.workspace.waiting(visit.user()?).await?, visit.workspace.habits(visit.user()?).await?);
+    let (waiting, habits) = (
+        visit.workspace.waiting(visit.user()?).await?,
+        visit.workspace.habits(visit.user()?).await?,
+    );
     let rows = waiting.iter().map(|one| {
         [
             html! { a href={"/approvals/" (one.key)} { (one.value.action) } },
@@ -61,7 +63,10 @@ pub async fn list(visit: Visit) -> Outcome {
     let always = habits.iter().map(|one| {
         [
             text(&one.value),
-            visit.form("/account/end").button("Ask me again", &[("habit", &one.key), ("then", "/approvals")]),
+            visit.form("/account/end").button(
+                "Ask me again",
+                &[("habit", &one.key), ("then", "/approvals")],
+            ),
         ]
     });
     Reply::page(
@@ -75,10 +80,13 @@ pub async fn list(visit: Visit) -> Outcome {
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let ticket = visit.workspace.approval(visit.user()?, visit.part("key")).await?;
-    let form = visit
-        .form(&visit.address)
-        .of(html! { (hidden("serial", &ticket.value.serial)) (buttons(ticket.value.habit.is_some())) });
+    let ticket = visit
+        .workspace
+        .approval(visit.user()?, visit.part("key"))
+        .await?;
+    let form = visit.form(&visit.address).of(
+        html! { (hidden("serial", &ticket.value.serial)) (buttons(ticket.value.habit.is_some())) },
+    );
     Reply::page("Approve a call", whole(&ticket.value, form))
 }
 

@@ -9,9 +9,21 @@ use crate::reply::{Outcome, Reply};
 use crate::visit::{Visit, fingerprint};
 
 const FILES: [(&str, &str, &str); 3] = [
-    ("console.css", "text/css; charset=utf-8", include_str!("../../assets/console.css")),
-    ("console.js", "text/javascript; charset=utf-8", include_str!("../../assets/console.js")),
-    ("icon.svg", "image/svg+xml", include_str!("../../assets/icon.svg")),
+    (
+        "console.css",
+        "text/css; charset=utf-8",
+        include_str!("../../assets/console.css"),
+    ),
+    (
+        "console.js",
+        "text/javascript; charset=utf-8",
+        include_str!("../../assets/console.js"),
+    ),
+    (
+        "icon.svg",
+        "image/svg+xml",
+        include_str!("../../assets/icon.svg"),
+    ),
 ];
 
 /// It changes with the files, so they can be cached for good.
@@ -22,10 +34,14 @@ pub fn address(name: &str) -> String {
 
 pub fn response(name: &str) -> Response {
     match FILES.into_iter().find(|(own, ..)| *own == name) {
-        Some((_, kind, content)) => {
-            ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=31536000")], content)
-                .into_response()
-        }
+        Some((_, kind, content)) => (
+            [
+                (header::CONTENT_TYPE, kind),
+                (header::CACHE_CONTROL, "max-age=31536000"),
+            ],
+            content,
+        )
+            .into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }

@@ -14,7 +14,11 @@ use crate::widgets::{badge, card, check, count, field, folded, hidden, table, te
 
 fn findings_table(checked: &Checked, last: impl Fn(&Finding) -> Markup) -> Markup {
     let row = |one: &Finding| {
-        let effect = if one.may_fail { badge("bad", "May fail") } else { badge("", "Still works") };
+        let effect = if one.may_fail {
+            badge("bad", "May fail")
+        } else {
+            badge("", "Still works")
+        };
         [
             effect,
             text(one.action.as_deref().unwrap_or("The whole API")),
@@ -30,8 +34,14 @@ fn findings_table(checked: &Checked, last: impl Fn(&Finding) -> Markup) -> Marku
 
 pub async fn page(visit: Visit) -> Outcome {
     let draft = visit.workspace.draft(visit.part("app")).await?;
-    let Findings { link, webhook, checked_at, error, checked, symptoms } =
-        visit.workspace.findings(&draft).await?;
+    let Findings {
+        link,
+        webhook,
+        checked_at,
+        error,
+        checked,
+        symptoms,
+    } = visit.workspace.findings(&draft).await?;
     let offers = visit
         .workspace
         .store
@@ -96,7 +106,9 @@ pub async fn watch(visit: Visit) -> Outcome {
             .map_err(|error| Failure::invalid(format!("the {field} is not an address: {error}")))
     };
     let (link, webhook) = (address("link")?, address("webhook")?);
-    let record = workspace.grant(name, &visit.grants_for(link.iter().chain(&webhook))).await?;
+    let record = workspace
+        .grant(name, &visit.grants_for(link.iter().chain(&webhook)))
+        .await?;
     if webhook.is_some() || visit.field("stop") == "webhook" {
         workspace.set_webhook(&record, webhook.as_ref()).await?;
     }
@@ -112,15 +124,27 @@ pub async fn watch(visit: Visit) -> Outcome {
 pub async fn check_now(visit: Visit) -> Outcome {
     // The page shows a failure's cause.
     let is_read = visit.workspace.check_now(visit.part("app")).await.is_ok();
-    Reply::done(visit.in_app("/changes"), if is_read { "The docs are checked." } else { "The check failed." })
+    Reply::done(
+        visit.in_app("/changes"),
+        if is_read {
+            "The docs are checked."
+        } else {
+            "The check failed."
+        },
+    )
 }
 
 pub async fn check_file(visit: Visit) -> Outcome {
     let draft = visit.workspace.draft(visit.part("app")).await?;
-    let docs = import::load(&visit, draft.record.grants.clone().into()).await?.api;
+    let docs = import::load(&visit, draft.record.grants.clone().into())
+        .await?
+        .api;
     if visit.given("keep").is_some() {
         visit.workspace.keep_docs(&draft.record, &docs).await?;
-        return Reply::done(visit.in_app("/changes"), "The findings are now about that file.");
+        return Reply::done(
+            visit.in_app("/changes"),
+            "The findings are now about that file.",
+        );
     }
     let checked = visit.workspace.check(&draft, docs).await?.displayed();
     Reply::page(
@@ -130,8 +154,17 @@ pub async fn check_file(visit: Visit) -> Outcome {
 }
 
 pub async fn dismiss(visit: Visit) -> Outcome {
-    visit.workspace.dismiss(&visit.workspace.draft(visit.part("app")).await?, &visit.all("id")).await?;
-    Reply::done(visit.in_app("/changes"), "It returns only if the change grows.")
+    visit
+        .workspace
+        .dismiss(
+            &visit.workspace.draft(visit.part("app")).await?,
+            &visit.all("id"),
+        )
+        .await?;
+    Reply::done(
+        visit.in_app("/changes"),
+        "It returns only if the change grows.",
+    )
 }
 
 pub async fn update(visit: Visit) -> Outcome {
@@ -144,7 +177,15 @@ pub async fn update(visit: Visit) -> Outcome {
         .filter(|_| visit.field("revision") == draft.record.revision.to_string());
     let updated = visit
         .workspace
-        .update(&draft, &docs.ok_or(StoreError::Conflict)?, &visit.all("offer"), &visit.all("add"))
+        .update(
+            &draft,
+            &docs.ok_or(StoreError::Conflict)?,
+            &visit.all("offer"),
+            &visit.all("add"),
+        )
         .await?;
-    Reply::done(visit.in_app("/publish"), format!("The draft is updated. {}", updated.held.join(" ")))
+    Reply::done(
+        visit.in_app("/publish"),
+        format!("The draft is updated. {}", updated.held.join(" ")),
+    )
 }

@@ -20,11 +20,17 @@ pub fn subject(head: &ConversationHead) -> String {
 }
 
 pub fn delete_button(visit: &Visit, head: &ConversationHead) -> Markup {
-    visit.form(format!("/chat/{}/delete", head.id)).asking("Delete this conversation?").button("Delete", &[])
+    visit
+        .form(format!("/chat/{}/delete", head.id))
+        .asking("Delete this conversation?")
+        .button("Delete", &[])
 }
 
 async fn open(visit: &Visit) -> Result<(Conversation, Transcript<'_>), Failure> {
-    let conversation = visit.workspace.conversation(visit.user()?, visit.part("id")).await?;
+    let conversation = visit
+        .workspace
+        .conversation(visit.user()?, visit.part("id"))
+        .await?;
     let draft = match conversation.agent() {
         None if visit.is_admin() => visit
             .workspace
@@ -40,14 +46,23 @@ async fn open(visit: &Visit) -> Result<(Conversation, Transcript<'_>), Failure> 
 pub async fn start(visit: Visit) -> Outcome {
     Ok(Reply::go(format!(
         "/chat/{}",
-        visit.workspace.start_conversation(visit.user()?, visit.field("subject")).await?
+        visit
+            .workspace
+            .start_conversation(visit.user()?, visit.field("subject"))
+            .await?
     )))
 }
 
 pub async fn page(visit: Visit) -> Outcome {
     let (conversation, transcript) = open(&visit).await?;
-    let (head, is_answering) = (&conversation.head, visit.workspace.is_answering(&conversation).await?);
-    let (title, address) = (format!("Chat with {}", subject(head)), format!("/chat/{}", head.id));
+    let (head, is_answering) = (
+        &conversation.head,
+        visit.workspace.is_answering(&conversation).await?,
+    );
+    let (title, address) = (
+        format!("Chat with {}", subject(head)),
+        format!("/chat/{}", head.id),
+    );
     Reply::page(
         &title,
         html! { div.chat.stack {
@@ -70,15 +85,27 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 pub async fn say(visit: Visit) -> Outcome {
-    visit.workspace.conversation(visit.user()?, visit.part("id")).await?;
+    visit
+        .workspace
+        .conversation(visit.user()?, visit.part("id"))
+        .await?;
     let input = match (visit.filled("allow"), visit.filled("deny")) {
-        (_, Some(serial)) => Input::Answer { serial, is_approved: false },
-        (Some(serial), _) => Input::Answer { serial, is_approved: true },
+        (_, Some(serial)) => Input::Answer {
+            serial,
+            is_approved: false,
+        },
+        (Some(serial), _) => Input::Answer {
+            serial,
+            is_approved: true,
+        },
         _ => Input::Say(visit.field("message").trim().into()),
     };
     Reply::steps(async move |reporter| {
         let (before, transcript) = open(&visit).await?;
-        let (first, shown_at) = (before.turns.len().saturating_sub(1), Mutex::new(Instant::now()));
+        let (first, shown_at) = (
+            before.turns.len().saturating_sub(1),
+            Mutex::new(Instant::now()),
+        );
         let show = |conversation: &Conversation, writing: Option<&str>| {
             let mut shown_at = shown_at.lock().unwrap_or_else(PoisonError::into_inner);
             if writing.is_none() || shown_at.elapsed() >= STEP_TIME {
@@ -89,7 +116,13 @@ pub async fn say(visit: Visit) -> Outcome {
         let after = visit
             .console
             .hub
-            .chat(&visit.console.gateway, visit.user()?, visit.part("id"), input, &show)
+            .chat(
+                &visit.console.gateway,
+                visit.user()?,
+                visit.part("id"),
+                input,
+                &show,
+            )
             .await?;
         Reply::page("Chat", transcript.turns(&after, first, false, None))
     })
@@ -101,6 +134,9 @@ pub async fn stop(visit: Visit) -> Outcome {
 }
 
 pub async fn delete(visit: Visit) -> Outcome {
-    visit.workspace.remove_conversation(visit.user()?, visit.part("id")).await?;
+    visit
+        .workspace
+        .remove_conversation(visit.user()?, visit.part("id"))
+        .await?;
     Reply::done("/agents", "The conversation is deleted.")
 }

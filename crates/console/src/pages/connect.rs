@@ -59,7 +59,10 @@ pub async fn panel(
     let user = Some(visit.user()?);
     let (standing, is_saved) = (
         visit.workspace.standing(record, version, user).await?,
-        visit.workspace.has_credential(record, version, user).await?,
+        visit
+            .workspace
+            .has_credential(record, version, user)
+            .await?,
     );
     let is_personal = version.credentials == CredentialMode::Personal;
     let (may_change, then) = (is_personal || visit.is_admin(), visit.then(""));
@@ -85,7 +88,10 @@ pub async fn panel(
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (record, live) = visit.workspace.usable_app(visit.part("app"), visit.user()?).await?;
+    let (record, live) = visit
+        .workspace
+        .usable_app(visit.part("app"), visit.user()?)
+        .await?;
     let title = format!("Connect {}", live.title);
     Reply::page(
         &title,
@@ -113,7 +119,15 @@ pub async fn change_credential(
     }
     match visit.field("do") {
         "sign_in" => Ok(Reply::go(
-            workspace.begin_connecting(&record.name, user, is_for_draft, &callback_url(visit), &then).await?,
+            workspace
+                .begin_connecting(
+                    &record.name,
+                    user,
+                    is_for_draft,
+                    &callback_url(visit),
+                    &then,
+                )
+                .await?,
         )),
         "remove" => workspace
             .remove_credential(record, holder)
@@ -127,20 +141,45 @@ pub async fn change_credential(
 }
 
 pub async fn change(visit: Visit) -> Outcome {
-    let (record, live) = visit.workspace.usable_app(visit.part("app"), visit.user()?).await?;
-    change_credential(&visit, &record, &live, false, &format!("/connect/{}", record.name)).await
+    let (record, live) = visit
+        .workspace
+        .usable_app(visit.part("app"), visit.user()?)
+        .await?;
+    change_credential(
+        &visit,
+        &record,
+        &live,
+        false,
+        &format!("/connect/{}", record.name),
+    )
+    .await
 }
 
 pub async fn probe(visit: &Visit, app: Arc<Served>) -> Outcome {
-    let (action, answer) = visit.console.gateway.probe(&Access::new(Caller::of(visit.user()?), app)).await?;
-    Reply::page("Connection", html! { p { "Footbridge ran " code { (action) } "." } (result(&answer)) })
+    let (action, answer) = visit
+        .console
+        .gateway
+        .probe(&Access::new(Caller::of(visit.user()?), app))
+        .await?;
+    Reply::page(
+        "Connection",
+        html! { p { "Footbridge ran " code { (action) } "." } (result(&answer)) },
+    )
 }
 
 pub async fn test(visit: Visit) -> Outcome {
-    let (record, _) = visit.workspace.usable_app(visit.part("app"), visit.user()?).await?;
+    let (record, _) = visit
+        .workspace
+        .usable_app(visit.part("app"), visit.user()?)
+        .await?;
     probe(
         &visit,
-        visit.console.hub.app(&record.name).await?.ok_or_else(|| Failure::invalid("the app is gone"))?,
+        visit
+            .console
+            .hub
+            .app(&record.name)
+            .await?
+            .ok_or_else(|| Failure::invalid("the app is gone"))?,
     )
     .await
 }

@@ -8,17 +8,28 @@ use crate::reply::{Failure, Outcome, Reply};
 use crate::visit::{Visit, encoded};
 use crate::widgets::{field, hidden};
 
-const PASSED_ON: [&str; 6] =
-    ["response_type", "client_id", "redirect_uri", "code_challenge", "code_challenge_method", "state"];
+const PASSED_ON: [&str; 6] = [
+    "response_type",
+    "client_id",
+    "redirect_uri",
+    "code_challenge",
+    "code_challenge_method",
+    "state",
+];
 
 /// Nothing goes to the redirect address until the client is known to have registered it.
 async fn request(visit: &Visit) -> Result<Authorization, Failure> {
-    let client = visit.workspace.client(visit.field("client_id"), visit.field("redirect_uri")).await?;
+    let client = visit
+        .workspace
+        .client(visit.field("client_id"), visit.field("redirect_uri"))
+        .await?;
     if visit.field("response_type") != "code"
         || visit.field("code_challenge_method") != "S256"
         || visit.field("code_challenge").len() != 43
     {
-        return Err(Failure::invalid("the client must ask for a code, with PKCE by S256"));
+        return Err(Failure::invalid(
+            "the client must ask for a code, with PKCE by S256",
+        ));
     }
     let resource = visit.field("resource").trim_end_matches('/').to_owned();
     Ok(Authorization {
@@ -35,19 +46,35 @@ fn prefix(visit: &Visit) -> String {
 
 fn path<'r>(visit: &Visit, resource: &'r str) -> Result<&'r str, Failure> {
     resource.strip_prefix(&prefix(visit)).ok_or_else(|| {
-        Failure::invalid(format!("the client asks for an address that does not start with {}", prefix(visit)))
+        Failure::invalid(format!(
+            "the client asks for an address that does not start with {}",
+            prefix(visit)
+        ))
     })
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (Authorization { client, redirect_uri, resource, .. }, user) =
-        (request(&visit).await?, visit.user()?);
+    let (
+        Authorization {
+            client,
+            redirect_uri,
+            resource,
+            ..
+        },
+        user,
+    ) = (request(&visit).await?, visit.user()?);
     let apps = match resource.is_empty() {
         true => visit.workspace.usable_apps(user).await?,
-        false => visit.workspace.reached(path(&visit, &resource)?, user).await?,
+        false => {
+            visit
+                .workspace
+                .reached(path(&visit, &resource)?, user)
+                .await?
+        }
     };
-    let name =
-        Some(&*client.client_name).filter(|name| !name.trim().is_empty()).unwrap_or("A client with no name");
+    let name = Some(&*client.client_name)
+        .filter(|name| !name.trim().is_empty())
+        .unwrap_or("A client with no name");
     Reply::page(
         "Allow a client",
         html! {
@@ -80,11 +107,18 @@ pub async fn page(visit: Visit) -> Outcome {
 pub async fn answer(visit: Visit) -> Outcome {
     let (request, user) = (request(&visit).await?, visit.user()?);
     let answer = if visit.field("answer") == "allow" {
-        ("code", visit.workspace.authorize(&request, user, path(&visit, &request.resource)?).await?)
+        (
+            "code",
+            visit
+                .workspace
+                .authorize(&request, user, path(&visit, &request.resource)?)
+                .await?,
+        )
     } else {
         ("error", "access_denied".into())
     };
-    let mut url = Url::parse(&request.redirect_uri).map_err(|error| Failure::invalid(error.to_string()))?;
+    let mut url =
+        Url::parse(&request.redirect_uri).map_err(|error| Failure::invalid(error.to_string()))?;
     url.query_pairs_mut()
         .append_pair(answer.0, &answer.1)
         .append_pair("iss", &visit.origin)

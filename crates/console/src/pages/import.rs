@@ -23,9 +23,15 @@ pub async fn page(visit: Visit) -> Outcome {
         "json" => yaml_as_json(sample)?,
         _ => String::new(),
     };
-    let title = replaced.as_ref().map_or("Add an app".into(), |name| format!("Replace the source of {name}"));
-    let sample_link =
-        |syntax: &str| format!("/import?sample={syntax}&replace={}", encoded(visit.field("replace")));
+    let title = replaced.as_ref().map_or("Add an app".into(), |name| {
+        format!("Replace the source of {name}")
+    });
+    let sample_link = |syntax: &str| {
+        format!(
+            "/import?sample={syntax}&replace={}",
+            encoded(visit.field("replace"))
+        )
+    };
     Reply::page(
         &title,
         html! {
@@ -68,13 +74,23 @@ pub async fn load(visit: &Visit, mut grants: Grants) -> Result<Loaded, Failure> 
             .filter(|source| matches!(source, Source::Link(_)))
             .ok_or_else(|| Failure::invalid("a link starts with https://"))
     });
-    let file = visit.file("file").map(|(name, bytes)| Source::Given(name, bytes));
-    let text = visit
-        .filled("text")
-        .map(|_| Source::Given("the pasted text".into(), visit.field("text").to_owned().into()));
-    let given: Vec<_> = [link.transpose()?, file, text].into_iter().flatten().collect();
+    let file = visit
+        .file("file")
+        .map(|(name, bytes)| Source::Given(name, bytes));
+    let text = visit.filled("text").map(|_| {
+        Source::Given(
+            "the pasted text".into(),
+            visit.field("text").to_owned().into(),
+        )
+    });
+    let given: Vec<_> = [link.transpose()?, file, text]
+        .into_iter()
+        .flatten()
+        .collect();
     let [source] = given.as_slice() else {
-        return Err(Failure::invalid("give one source: a link, a file, or pasted text"));
+        return Err(Failure::invalid(
+            "give one source: a link, a file, or pasted text",
+        ));
     };
     if let Source::Link(link) = source {
         grants.extend(&visit.grants_for([link]));
@@ -83,7 +99,13 @@ pub async fn load(visit: &Visit, mut grants: Grants) -> Result<Loaded, Failure> 
         host: visit.filled("host"),
         environment: visit.file("environment").map(|(_, bytes)| bytes.into()),
     };
-    Ok(source.load(&Reading { grants, root: None, hints }).await?)
+    Ok(source
+        .load(&Reading {
+            grants,
+            root: None,
+            hints,
+        })
+        .await?)
 }
 
 pub async fn read(visit: Visit) -> Outcome {
@@ -96,35 +118,75 @@ pub async fn read(visit: Visit) -> Outcome {
     let app = tokio::task::spawn_blocking(|| draft(api))
         .await
         .map_err(|error| Failure::invalid(error.to_string()))?;
-    let mut staged =
-        Staged { app, link: link.map(String::from), host: visit.filled("host"), replaces, drafted: None };
-    let Some(model) = visit.filled("model") else { return stage(&visit, staged).await };
+    let mut staged = Staged {
+        app,
+        link: link.map(String::from),
+        host: visit.filled("host"),
+        replaces,
+        drafted: None,
+    };
+    let Some(model) = visit.filled("model") else {
+        return stage(&visit, staged).await;
+    };
     Reply::steps(async move |reporter| {
-        let report = visit.workspace.improve(&mut staged.app, Some(&model), true, &reporter.progress()).await;
-        stage(&visit, Staged { drafted: Some((model, report)), ..staged }).await
+        let report = visit
+            .workspace
+            .improve(&mut staged.app, Some(&model), true, &reporter.progress())
+            .await;
+        stage(
+            &visit,
+            Staged {
+                drafted: Some((model, report)),
+                ..staged
+            },
+        )
+        .await
     })
 }
 
 async fn stage(visit: &Visit, staged: Staged) -> Outcome {
-    Ok(Reply::go(format!("/review/{}", visit.workspace.stage(visit.user()?, staged).await?)))
+    Ok(Reply::go(format!(
+        "/review/{}",
+        visit.workspace.stage(visit.user()?, staged).await?
+    )))
 }
 
 pub async fn blank(visit: Visit) -> Outcome {
-    let (name, url) =
-        (visit.field("app").trim(), parse_address(visit.field("base_url")).map_err(Failure::invalid)?);
+    let (name, url) = (
+        visit.field("app").trim(),
+        parse_address(visit.field("base_url")).map_err(Failure::invalid)?,
+    );
     let grants = visit.grants_for([&url]);
     visit
         .workspace
-        .create_blank(name, &Options { base_url: Some(url), ..Options::default() }, &grants)
+        .create_blank(
+            name,
+            &Options {
+                base_url: Some(url),
+                ..Options::default()
+            },
+            &grants,
+        )
         .await?;
-    Reply::done(format!("/apps/{name}"), "The app is made. Add its actions by hand.")
+    Reply::done(
+        format!("/apps/{name}"),
+        "The app is made. Add its actions by hand.",
+    )
 }
 
 pub async fn exported(visit: Visit) -> Outcome {
-    let (file_name, bytes) = visit.file("file").ok_or_else(|| Failure::invalid("give an exported file"))?;
+    let (file_name, bytes) = visit
+        .file("file")
+        .ok_or_else(|| Failure::invalid("give an exported file"))?;
     let file = app_file::read(&file_name, &bytes)?;
-    let (name, url) =
-        (file.name.clone(), file.app.settings.base_url.as_deref().and_then(|url| url.parse().ok()));
+    let (name, url) = (
+        file.name.clone(),
+        file.app
+            .settings
+            .base_url
+            .as_deref()
+            .and_then(|url| url.parse().ok()),
+    );
     if visit.given("replace").is_none() && visit.workspace.store.app(&name).await?.is_some() {
         return Err(Failure::invalid(format!(
             "the app {name} exists already. Tick the box to replace its draft"

@@ -35,7 +35,13 @@ pub async fn page(visit: Visit) -> Outcome {
         .allowance()
         .await?
         .into_iter()
-        .map(|(work, used, cap)| [text(work.as_str()), text(used), cap.map_or(text("None"), text)]);
+        .map(|(work, used, cap)| {
+            [
+                text(work.as_str()),
+                text(used),
+                cap.map_or(text("None"), text),
+            ]
+        });
     Reply::page(
         "Models",
         html! {
@@ -64,10 +70,14 @@ pub async fn change(visit: Visit) -> Outcome {
         "remove" => visit.workspace.remove_model(visit.field("name")).await?,
         "choose" => {
             let choose = |settings: &mut ModelSettings| {
-                (settings.usual, settings.test_models) = (visit.filled("model"), visit.all("tester"));
+                (settings.usual, settings.test_models) =
+                    (visit.filled("model"), visit.all("tester"));
                 Ok(())
             };
-            visit.workspace.change_models("chose the usual models", choose).await?
+            visit
+                .workspace
+                .change_models("chose the usual models", choose)
+                .await?
         }
         _ => {
             let url = visit
@@ -87,7 +97,10 @@ pub async fn change(visit: Visit) -> Outcome {
                 grants: Vec::new(),
             };
             model.grants = visit.grants_for(&model.endpoint().ok()).origins().to_vec();
-            visit.workspace.add_model(model, visit.filled("key").as_deref()).await?
+            visit
+                .workspace
+                .add_model(model, visit.filled("key").as_deref())
+                .await?
         }
     }
     Reply::done("/models", "Saved.")

@@ -14,7 +14,12 @@ async fn everyone(visit: &Visit) -> Result<Markup, Failure> {
     let me = visit.user()?;
     let row = |user: User| {
         let form = || visit.form(format!("/people/{}", encoded(&user.name)));
-        let other_role = if user.role == Role::Admin { Role::Member } else { Role::Admin }.as_str();
+        let other_role = if user.role == Role::Admin {
+            Role::Member
+        } else {
+            Role::Admin
+        }
+        .as_str();
         let tools = html! { @if user.id == me.id { span.muted { "You" } } @else { div.row {
             (form().button(&format!("Make {other_role}"), &[("role", other_role)]))
             (form().shown_in("link").asking(format!("End the password and sessions of {}, and make a link to choose a new one?", user.name)).button("Reset password", &[("do", "reset")]))
@@ -24,7 +29,11 @@ async fn everyone(visit: &Visit) -> Result<Markup, Failure> {
     };
     Ok(card(
         "Everyone",
-        table(["Name", "Role", ""], visit.workspace.store.users().await?.into_iter().map(row), ""),
+        table(
+            ["Name", "Role", ""],
+            visit.workspace.store.users().await?.into_iter().map(row),
+            "",
+        ),
     ))
 }
 
@@ -76,7 +85,13 @@ async fn link(visit: &Visit, user: &User) -> Outcome {
 pub async fn invite(visit: Visit) -> Outcome {
     link(
         &visit,
-        &visit.workspace.add_user(visit.field("name"), visit.choice("role")?.unwrap_or(Role::Member)).await?,
+        &visit
+            .workspace
+            .add_user(
+                visit.field("name"),
+                visit.choice("role")?.unwrap_or(Role::Member),
+            )
+            .await?,
     )
     .await
 }
@@ -99,7 +114,14 @@ pub async fn provider(visit: Visit) -> Outcome {
         admits_anyone: visit.given("admits_anyone").is_some(),
         issuer,
     });
-    visit.workspace.set_provider(provider.as_ref().map(|provider| (provider, visit.field("secret")))).await?;
+    visit
+        .workspace
+        .set_provider(
+            provider
+                .as_ref()
+                .map(|provider| (provider, visit.field("secret"))),
+        )
+        .await?;
     Reply::done("/people", "Saved.")
 }
 

@@ -10,25 +10,49 @@ use crate::widgets::{badge, card, empty, hidden, table, text, time};
 
 pub async fn page(visit: Visit) -> Outcome {
     let (record, changes) = visit.workspace.diff(visit.part("app")).await?;
-    let AppListing { live, unpublished_changes, .. } = (&record).into();
+    let AppListing {
+        live,
+        unpublished_changes,
+        ..
+    } = (&record).into();
     let results = visit.workspace.results(&record).await?;
     let worse = results.worse(&record);
-    let standing = visit.workspace.standing(&record, &record.draft, None).await?;
-    let releases = visit.workspace.releases(&record).await?.into_iter().map(|one| {
-        let number = one.release.to_string();
-        let state = if one.live {
-            badge("good", "Live")
-        } else {
-            visit
-                .form(visit.in_app("/rollback"))
-                .asking(format!("Make release {number} live? The draft stays as it is."))
-                .button(
-                    if live > Some(one.release) { "Roll back to this" } else { "Make live" },
-                    &[("to", &number)],
-                )
-        };
-        [text(&number), time(&one.published_at), text(one.published_by), text(one.actions_on), state]
-    });
+    let standing = visit
+        .workspace
+        .standing(&record, &record.draft, None)
+        .await?;
+    let releases = visit
+        .workspace
+        .releases(&record)
+        .await?
+        .into_iter()
+        .map(|one| {
+            let number = one.release.to_string();
+            let state = if one.live {
+                badge("good", "Live")
+            } else {
+                visit
+                    .form(visit.in_app("/rollback"))
+                    .asking(format!(
+                        "Make release {number} live? The draft stays as it is."
+                    ))
+                    .button(
+                        if live > Some(one.release) {
+                            "Roll back to this"
+                        } else {
+                            "Make live"
+                        },
+                        &[("to", &number)],
+                    )
+            };
+            [
+                text(&number),
+                time(&one.published_at),
+                text(one.published_by),
+                text(one.actions_on),
+                state,
+            ]
+        });
     app_page(
         &record,
         "Publish",
@@ -56,16 +80,30 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 pub async fn publish(visit: Visit) -> Outcome {
-    let published =
-        visit.workspace.publish(visit.part("app"), Some(visit.number("revision")?.unwrap_or(0))).await?;
-    let next =
-        if published.release == 1 { format!("/use/{}", visit.part("app")) } else { visit.in_app("/publish") };
+    let published = visit
+        .workspace
+        .publish(
+            visit.part("app"),
+            Some(visit.number("revision")?.unwrap_or(0)),
+        )
+        .await?;
+    let next = if published.release == 1 {
+        format!("/use/{}", visit.part("app"))
+    } else {
+        visit.in_app("/publish")
+    };
     Reply::done(next, format!("Release {} is live.", published.release))
 }
 
 pub async fn rollback(visit: Visit) -> Outcome {
-    let release = visit.workspace.rollback(visit.part("app"), visit.number("to")?).await?;
-    Reply::done(visit.in_app("/publish"), format!("Release {release} is live."))
+    let release = visit
+        .workspace
+        .rollback(visit.part("app"), visit.number("to")?)
+        .await?;
+    Reply::done(
+        visit.in_app("/publish"),
+        format!("Release {release} is live."),
+    )
 }
 
 pub async fn unpublish(visit: Visit) -> Outcome {

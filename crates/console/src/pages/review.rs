@@ -24,8 +24,18 @@ async fn revision(visit: &Visit, replaces: Option<&str>) -> Result<Option<i64>, 
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (Staged { app, replaces, drafted, .. }, discarded) =
-        visit.workspace.staged(visit.user()?, visit.part("key")).await?;
+    let (
+        Staged {
+            app,
+            replaces,
+            drafted,
+            ..
+        },
+        discarded,
+    ) = visit
+        .workspace
+        .staged(visit.user()?, visit.part("key"))
+        .await?;
     let suggested = visit.workspace.free_name(&app.settings.name).await?;
     let lead = format!(
         "Read as {}. {} of {} are picked for everyday use.",
@@ -65,8 +75,10 @@ pub async fn save(visit: Visit) -> Outcome {
         .clone()
         .filter(|(_, report)| report.is_used && staged.replaces.is_none())
         .map(|(model, _)| model);
-    let name =
-        visit.workspace.import_staged(key, visit.field("app").trim(), staged, &options, &grants).await?;
+    let name = visit
+        .workspace
+        .import_staged(key, visit.field("app").trim(), staged, &options, &grants)
+        .await?;
     let record = visit.workspace.app(&name).await?;
     if writer.is_some() {
         let (workspace, name) = (visit.workspace.clone(), name.clone());
@@ -78,7 +90,10 @@ pub async fn save(visit: Visit) -> Outcome {
         });
     }
     if record.draft.needs_sign_in
-        && !visit.workspace.has_credential(&record, &record.draft, Some(user)).await?
+        && !visit
+            .workspace
+            .has_credential(&record, &record.draft, Some(user))
+            .await?
     {
         return Reply::done(
             format!("/apps/{name}/access"),

@@ -36,8 +36,10 @@ pub fn basics(app: &App) -> Markup {
         Auth::Key(place, name) => (format!("{}:", place.as_str()), name.as_str()),
         other => (other.to_string(), ""),
     };
-    let declared =
-        app.schemes.iter().map(|scheme| (scheme.name.clone(), format!("The source's {}", scheme.name)));
+    let declared = app
+        .schemes
+        .iter()
+        .map(|scheme| (scheme.name.clone(), format!("The source's {}", scheme.name)));
     html! {
         div.columns { (field("Name", "name", &settings.name).required(true)) (address_field(settings.base_url.as_deref().unwrap_or_default())) }
         (field("Description", "description", &settings.description).rows(2))
@@ -51,14 +53,21 @@ pub fn basics(app: &App) -> Markup {
 }
 
 pub fn basic_options(visit: &Visit) -> Result<Options, Failure> {
-    let auth = visit
-        .filled("auth")
-        .map(|method| if method.ends_with(':') { method + visit.field("key_name").trim() } else { method });
+    let auth = visit.filled("auth").map(|method| {
+        if method.ends_with(':') {
+            method + visit.field("key_name").trim()
+        } else {
+            method
+        }
+    });
     Ok(Options {
         name: visit.given("name").map(str::to_owned),
         description: visit.given("description").map(str::to_owned),
         base_url: Some(parse_address(visit.field("base_url")).map_err(Failure::invalid)?),
-        auth: auth.map(|auth| auth.parse()).transpose().map_err(Failure::invalid)?,
+        auth: auth
+            .map(|auth| auth.parse())
+            .transpose()
+            .map_err(Failure::invalid)?,
         timeout_seconds: visit.number("timeout")?,
         is_reviewed: visit.given("reviewed").is_some(),
         ..Options::default()
@@ -131,30 +140,47 @@ pub async fn save(visit: Visit) -> Outcome {
         app.settings.hosts.clear();
         let mut added = Vec::new();
         if visit.given("hide").is_some() {
-            added = app.hide_only(&visit.lines("hide")).map_err(Error::Invalid)?;
+            added = app
+                .hide_only(&visit.lines("hide"))
+                .map_err(Error::Invalid)?;
         }
         options.apply(app)?;
         Ok(app.undocumented_fields(None, &added))
     };
     let (undocumented, _) = visit
         .workspace
-        .edit(visit.part("app"), None, &visit.grants_for(options.base_url.iter().chain(&options.hosts)), edit)
+        .edit(
+            visit.part("app"),
+            None,
+            &visit.grants_for(options.base_url.iter().chain(&options.hosts)),
+            edit,
+        )
         .await?;
-    Reply::done(visit.in_app("/settings"), super::action_edits::saved(&undocumented))
+    Reply::done(
+        visit.in_app("/settings"),
+        super::action_edits::saved(&undocumented),
+    )
 }
 
 pub async fn export(visit: Visit) -> Outcome {
     let record = visit.workspace.app(visit.part("app")).await?;
     let headers = [
         (header::CONTENT_TYPE, "application/yaml".into()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename={}.yaml", record.name)),
+        (
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename={}.yaml", record.name),
+        ),
     ];
-    Ok(Reply::Raw((headers, visit.workspace.export(&record.name).await?).into_response()))
+    Ok(Reply::Raw(
+        (headers, visit.workspace.export(&record.name).await?).into_response(),
+    ))
 }
 
 pub async fn delete(visit: Visit) -> Outcome {
     if visit.field("name").trim() != visit.part("app") {
-        return Err(Failure::invalid("that is not the app's short name, so nothing was deleted"));
+        return Err(Failure::invalid(
+            "that is not the app's short name, so nothing was deleted",
+        ));
     }
     visit.workspace.remove(visit.part("app")).await?;
     Reply::done("/", "The app is deleted.")

@@ -39,12 +39,20 @@ pub fn clients(visit: &Visit, path: &str, token_address: &str) -> Markup {
 }
 
 pub fn lifetime(visit: &Visit) -> Result<Option<Duration>, Failure> {
-    Ok(visit.number::<u16>("days")?.map(|days| Duration::from_secs(u64::from(days) * 86_400)))
+    Ok(visit
+        .number::<u16>("days")?
+        .map(|days| Duration::from_secs(u64::from(days) * 86_400)))
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (record, summary) = visit.workspace.usable_app(visit.part("app"), visit.user()?).await?;
-    let standing = visit.workspace.standing(&record, &summary, Some(visit.user()?)).await?;
+    let (record, summary) = visit
+        .workspace
+        .usable_app(visit.part("app"), visit.user()?)
+        .await?;
+    let standing = visit
+        .workspace
+        .standing(&record, &summary, Some(visit.user()?))
+        .await?;
     let live = visit
         .console
         .hub
@@ -52,7 +60,10 @@ pub async fn page(visit: Visit) -> Outcome {
         .await?
         .and_then(|app| app.live())
         .ok_or_else(|| Failure::invalid("the app is not published"))?;
-    let (examples, actions) = (&live.release.app().settings.examples, live.release.callable());
+    let (examples, actions) = (
+        &live.release.app().settings.examples,
+        live.release.callable(),
+    );
     let rows = actions.clone().take(LISTED_ACTIONS).map(|(_, action)| {
         [
             html! { strong { (action.settings.name) } br; span.muted { (action.settings.description) } },
@@ -79,7 +90,16 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 pub async fn with_token(visit: Visit) -> Outcome {
-    let (record, _) = visit.workspace.usable_app(visit.part("app"), visit.user()?).await?;
-    let new = visit.workspace.create_token(visit.user()?, Some(&record.name), lifetime(&visit)?).await?;
-    Reply::page("Your token", settings(&visit, &record.name, Some(&new.token)))
+    let (record, _) = visit
+        .workspace
+        .usable_app(visit.part("app"), visit.user()?)
+        .await?;
+    let new = visit
+        .workspace
+        .create_token(visit.user()?, Some(&record.name), lifetime(&visit)?)
+        .await?;
+    Reply::page(
+        "Your token",
+        settings(&visit, &record.name, Some(&new.token)),
+    )
 }

@@ -12,7 +12,10 @@ const PROVIDER_COOKIE: &str = "footbridge_provider";
 
 pub async fn start_session(visit: &Visit, user: &User, then: &str) -> Outcome {
     let secret = visit.workspace.start_session(user).await?;
-    Reply::go_with_cookie(then, visit.new_cookie(SESSION_COOKIE, &secret, 7 * 24 * 3_600))
+    Reply::go_with_cookie(
+        then,
+        visit.new_cookie(SESSION_COOKIE, &secret, 7 * 24 * 3_600),
+    )
 }
 
 pub fn new_password() -> Field {
@@ -46,12 +49,18 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 pub async fn with_password(visit: Visit) -> Outcome {
-    let user = visit.workspace.check_password(visit.field("name"), visit.field("password")).await?;
+    let user = visit
+        .workspace
+        .check_password(visit.field("name"), visit.field("password"))
+        .await?;
     start_session(&visit, &user, &visit.then("/")).await
 }
 
 pub async fn sign_out(visit: Visit) -> Outcome {
-    visit.workspace.end_session(visit.cookie(SESSION_COOKIE).unwrap_or_default()).await?;
+    visit
+        .workspace
+        .end_session(visit.cookie(SESSION_COOKIE).unwrap_or_default())
+        .await?;
     Reply::go_with_cookie("/sign-in", visit.new_cookie(SESSION_COOKIE, "", 0))
 }
 
@@ -60,8 +69,10 @@ pub fn callback_url(visit: &Visit) -> String {
 }
 
 pub async fn to_provider(visit: Visit) -> Outcome {
-    let (url, secret) =
-        visit.workspace.begin_provider_sign_in(&callback_url(&visit), &visit.then("/")).await?;
+    let (url, secret) = visit
+        .workspace
+        .begin_provider_sign_in(&callback_url(&visit), &visit.then("/"))
+        .await?;
     Reply::go_with_cookie(url, visit.new_cookie(PROVIDER_COOKIE, &secret, 600))
 }
 
@@ -79,7 +90,12 @@ pub async fn from_provider(visit: Visit) -> Outcome {
     let secret = visit.cookie(PROVIDER_COOKIE).unwrap_or_default();
     let (user, then) = visit
         .workspace
-        .finish_provider_sign_in(&callback_url(&visit), secret, visit.field("state"), code(&visit)?)
+        .finish_provider_sign_in(
+            &callback_url(&visit),
+            secret,
+            visit.field("state"),
+            code(&visit)?,
+        )
         .await?;
     start_session(&visit, &user, &then).await
 }
@@ -107,11 +123,20 @@ pub async fn welcome(visit: Visit) -> Outcome {
 pub async fn accept_welcome(visit: Visit) -> Outcome {
     let user = visit
         .workspace
-        .accept_welcome(visit.part("secret"), visit.field("name"), visit.field("password"))
+        .accept_welcome(
+            visit.part("secret"),
+            visit.field("name"),
+            visit.field("password"),
+        )
         .await?;
     start_session(&visit, &user, "/").await
 }
 
 pub async fn enter(visit: Visit) -> Outcome {
-    start_session(&visit, &visit.workspace.enter(visit.part("secret")).await?, "/").await
+    start_session(
+        &visit,
+        &visit.workspace.enter(visit.part("secret")).await?,
+        "/",
+    )
+    .await
 }

@@ -12,8 +12,11 @@ pub fn on_row(run: &Run, action: &str) -> Markup {
     let own = run.verdicts().filter(|(trial, verdict)| {
         trial.action.as_deref() == Some(action) && verdict.outcome != Outcome::NotChecked
     });
-    let (checked, passed) =
-        (own.clone().count(), own.filter(|(_, verdict)| verdict.outcome == Outcome::Passed).count());
+    let (checked, passed) = (
+        own.clone().count(),
+        own.filter(|(_, verdict)| verdict.outcome == Outcome::Passed)
+            .count(),
+    );
     html! { @if checked > 0 { (badge(if passed == checked { "good" } else { "bad" }, format!("Tests: {passed} of {checked}"))) } }
 }
 
@@ -28,8 +31,11 @@ pub fn verdicts(trial: &Trial) -> Markup {
 
 pub fn summary(visit: &Visit, run: &Run) -> Markup {
     let row = |(trial, verdict): (&Trial, &Verdict)| {
-        let button =
-            trial.action.as_ref().or(verdict.picked.as_ref()).map(|action| reword_button(visit, action));
+        let button = trial
+            .action
+            .as_ref()
+            .or(verdict.picked.as_ref())
+            .map(|action| reword_button(visit, action));
         [
             text(&trial.request),
             text(trial.action.as_deref().unwrap_or("Nothing")),
@@ -40,7 +46,9 @@ pub fn summary(visit: &Visit, run: &Run) -> Markup {
     let those = |holds: fn(Outcome) -> bool| {
         table(
             ["Request", "Needs", "What happened", ""],
-            run.verdicts().filter(|(_, verdict)| holds(verdict.outcome)).map(row),
+            run.verdicts()
+                .filter(|(_, verdict)| holds(verdict.outcome))
+                .map(row),
             "There were none.",
         )
     };
@@ -60,7 +68,13 @@ pub fn proposal(visit: &Visit, proposal: &Proposal) -> Markup {
         .before
         .iter()
         .zip(&proposal.after)
-        .map(|(before, after)| [text(&before.name), text(before.in_words()), text(after.in_words())]);
+        .map(|(before, after)| {
+            [
+                text(&before.name),
+                text(before.in_words()),
+                text(after.in_words()),
+            ]
+        });
     card(
         &format!("Proposed wording for {}", proposal.action),
         html! {

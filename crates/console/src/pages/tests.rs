@@ -15,21 +15,35 @@ use crate::widgets::{Field, badge, card, check, field, folded, progress, table, 
 const NOTHING: &str = "-";
 
 pub fn reword_button(visit: &Visit, action: &str) -> Markup {
-    visit.form(visit.in_app("/reword")).shown_in("progress").button("Propose wording", &[("action", action)])
+    visit
+        .form(visit.in_app("/reword"))
+        .shown_in("progress")
+        .button("Propose wording", &[("action", action)])
 }
 
 pub fn right_action(release: &Release) -> Field {
-    let actions = release.callable().map(|(_, action)| (&*action.settings.name, &*action.settings.name));
+    let actions = release
+        .callable()
+        .map(|(_, action)| (&*action.settings.name, &*action.settings.name));
     field("The right action", "action", "")
         .required(true)
-        .choices([("", "Choose…"), (NOTHING, "Nothing: the app cannot do it")].into_iter().chain(actions))
+        .choices(
+            [("", "Choose…"), (NOTHING, "Nothing: the app cannot do it")]
+                .into_iter()
+                .chain(actions),
+        )
 }
 
 pub async fn page(visit: Visit) -> Outcome {
-    let (draft, models) = (visit.workspace.draft(visit.part("app")).await?, visit.workspace.models().await?);
+    let (draft, models) = (
+        visit.workspace.draft(visit.part("app")).await?,
+        visit.workspace.models().await?,
+    );
     let (record, release, testers) = (draft.record, Release::new(draft.app), models.testers());
-    let (tests, results) =
-        (visit.workspace.tests(&record, &release).await?, visit.workspace.results(&record).await?);
+    let (tests, results) = (
+        visit.workspace.tests(&record, &release).await?,
+        visit.workspace.results(&record).await?,
+    );
     let row = |test: &Test| {
         [
             html! { (test.request) @if test.model_written { " " (badge("", "Model-written")) } },
@@ -40,7 +54,9 @@ pub async fn page(visit: Visit) -> Outcome {
                 .flat_map(|run| &run.tests)
                 .find(|trial| trial.request == test.request)
                 .map_or(html! { span.muted { "Not run" } }, test_results::verdicts),
-            visit.form(visit.in_app("/tests")).button("Remove", &[("remove", &test.request)]),
+            visit
+                .form(visit.in_app("/tests"))
+                .button("Remove", &[("remove", &test.request)]),
         ]
     };
     app_page(
@@ -90,11 +106,18 @@ async fn is_saved(visit: &Visit) -> Result<bool, Failure> {
 
 pub async fn change(visit: Visit) -> Outcome {
     if let Some(request) = visit.given("remove") {
-        visit.workspace.remove_test(visit.part("app"), request).await?;
+        visit
+            .workspace
+            .remove_test(visit.part("app"), request)
+            .await?;
     } else {
         let pair = |line: &String| {
-            line.split_once('=')
-                .map(|(name, value)| (name.trim().to_owned(), Json::string(value.trim().to_owned())))
+            line.split_once('=').map(|(name, value)| {
+                (
+                    name.trim().to_owned(),
+                    Json::string(value.trim().to_owned()),
+                )
+            })
         };
         let inputs = visit
             .lines("inputs")
@@ -113,7 +136,8 @@ pub async fn change(visit: Visit) -> Outcome {
                 visit.part("app"),
                 vec![Test {
                     request: visit.field("request").trim().into(),
-                    action: Some(visit.field("action").to_owned()).filter(|action| action != NOTHING),
+                    action: Some(visit.field("action").to_owned())
+                        .filter(|action| action != NOTHING),
                     inputs,
                     model_written: false,
                 }],
@@ -129,8 +153,15 @@ pub async fn run(visit: Visit) -> Outcome {
         if visit.given("write").is_some() {
             visit.workspace.write_tests(name, None, &progress).await?;
         }
-        let run = visit.workspace.run_tests(name, None, &visit.all("model"), &progress).await?;
-        match run.verdicts().find_map(|(_, verdict)| verdict.detail.as_ref()).filter(|_| !run.has_checked()) {
+        let run = visit
+            .workspace
+            .run_tests(name, None, &visit.all("model"), &progress)
+            .await?;
+        match run
+            .verdicts()
+            .find_map(|(_, verdict)| verdict.detail.as_ref())
+            .filter(|_| !run.has_checked())
+        {
             Some(why) => Err(Failure::invalid(format!("no test could be checked: {why}"))),
             None => Reply::done(visit.in_app("/tests"), "The tests have run."),
         }
@@ -139,14 +170,29 @@ pub async fn run(visit: Visit) -> Outcome {
 
 pub async fn reword(visit: Visit) -> Outcome {
     if let Some(answer) = visit.given("answer") {
-        visit.workspace.settle_proposal(visit.part("app"), visit.field("action"), answer == "accept").await?;
+        visit
+            .workspace
+            .settle_proposal(visit.part("app"), visit.field("action"), answer == "accept")
+            .await?;
         return Reply::done(
             visit.in_app("/tests"),
-            if answer == "accept" { "Saved in the draft." } else { "Discarded." },
+            if answer == "accept" {
+                "Saved in the draft."
+            } else {
+                "Discarded."
+            },
         );
     }
     Reply::steps(async move |reporter| {
-        visit.workspace.propose(visit.part("app"), visit.field("action"), None, &reporter.progress()).await?;
+        visit
+            .workspace
+            .propose(
+                visit.part("app"),
+                visit.field("action"),
+                None,
+                &reporter.progress(),
+            )
+            .await?;
         Reply::done(visit.in_app("/tests"), "New wording is proposed.")
     })
 }

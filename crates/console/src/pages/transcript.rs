@@ -53,7 +53,9 @@ impl Transcript<'_> {
         is_answering: bool,
     ) -> Markup {
         let (tone, word) = match call.state {
-            CallState::Done { is_denied: true, .. } => ("", "Denied"),
+            CallState::Done {
+                is_denied: true, ..
+            } => ("", "Denied"),
             CallState::Done { is_error: true, .. } => ("bad", "Failed"),
             CallState::Done { .. } => ("good", "Done"),
             CallState::Asking { .. } if is_current => ("warn", "Waits for you"),

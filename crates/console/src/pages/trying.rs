@@ -11,7 +11,9 @@ use crate::widgets::{Field, block, field, hidden, result};
 
 fn argument(name: &str, schema: &Value, is_required: bool) -> Field {
     let said = |key: &str| schema.get(key).and_then(Value::as_str).unwrap_or_default();
-    let field = field(name, "value", "").required(is_required).hint(format!("{:.160}", said("description")));
+    let field = field(name, "value", "")
+        .required(is_required)
+        .hint(format!("{:.160}", said("description")));
     let listed = |choices: Vec<&str>| {
         [""].into_iter()
             .chain(choices)
@@ -19,24 +21,32 @@ fn argument(name: &str, schema: &Value, is_required: bool) -> Field {
             .collect::<Vec<_>>()
     };
     match (schema.get("enum").and_then(Value::as_array), said("type")) {
-        (Some(choices), _) => field.choices(listed(choices.iter().filter_map(Value::as_str).collect())),
-        (_, "boolean") => field.choices(listed(vec!["true", "false"])),
-        (_, kind @ ("array" | "object")) => {
-            field.rows(2).hint(format!("A JSON {kind}. {:.160}", said("description")))
+        (Some(choices), _) => {
+            field.choices(listed(choices.iter().filter_map(Value::as_str).collect()))
         }
+        (_, "boolean") => field.choices(listed(vec!["true", "false"])),
+        (_, kind @ ("array" | "object")) => field
+            .rows(2)
+            .hint(format!("A JSON {kind}. {:.160}", said("description"))),
         _ => field,
     }
 }
 
 pub fn form(visit: &Visit, action_address: &str, tool: &Tool) -> Markup {
-    let properties = tool.input_schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+    let properties = tool
+        .input_schema
+        .get("properties")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
     let is_required = |name: &str| {
         tool.input_schema
             .get("required")
             .and_then(Value::as_array)
             .is_some_and(|names| names.iter().any(|own| own == name))
     };
-    let (required, optional): (Vec<_>, Vec<_>) = properties.partition(|(name, _)| is_required(name));
+    let (required, optional): (Vec<_>, Vec<_>) =
+        properties.partition(|(name, _)| is_required(name));
     let fields = |those: &[(&String, &Value)]| html! { @for (name, schema) in those { (hidden("argument", name)) (argument(name, schema, is_required(name))) } };
     html! {
         p.muted { "This calls the real API with the saved draft. A call that would ask, asks here too." }
@@ -51,21 +61,45 @@ pub fn form(visit: &Visit, action_address: &str, tool: &Tool) -> Markup {
 
 pub async fn run(visit: Visit) -> Outcome {
     // The check of the arguments reads text as the number, list or object that an input takes.
-    let given =
-        visit.all("argument").into_iter().zip(visit.all("value")).filter(|(_, value)| !value.is_empty());
-    let arguments = visit.filled("arguments").unwrap_or_else(|| given.collect::<Value>().to_string());
+    let given = visit
+        .all("argument")
+        .into_iter()
+        .zip(visit.all("value"))
+        .filter(|(_, value)| !value.is_empty());
+    let arguments = visit
+        .filled("arguments")
+        .unwrap_or_else(|| given.collect::<Value>().to_string());
     let (tool, gateway) = (visit.part("action"), &visit.console.gateway);
-    let access = Access::new(Caller::of(visit.user()?), visit.console.hub.draft(visit.part("app")).await?);
-    if let Some(why) = access.app.live().and_then(|live| live.release.why_not_callable(tool)) {
+    let access = Access::new(
+        Caller::of(visit.user()?),
+        visit.console.hub.draft(visit.part("app")).await?,
+    );
+    if let Some(why) = access
+        .app
+        .live()
+        .and_then(|live| live.release.why_not_callable(tool))
+    {
         return Err(Failure::invalid(why));
     }
-    let consent = visit.given("ticket").map_or(Consent::Present, |ticket| Consent::Answered {
-        ticket,
-        is_approved: visit.field("answer") == "allow",
-    });
+    let consent = visit
+        .given("ticket")
+        .map_or(Consent::Present, |ticket| Consent::Answered {
+            ticket,
+            is_approved: visit.field("answer") == "allow",
+        });
     Reply::page(
         "Try it",
-        match gateway.call(&access, Call { tool, arguments: &arguments, consent }).await {
+        match gateway
+            .call(
+                &access,
+                Call {
+                    tool,
+                    arguments: &arguments,
+                    consent,
+                },
+            )
+            .await
+        {
             Called::Ask(question) => html! {
                 (super::approvals::question(&question.waiting))
                 (visit.form(&visit.address).shown_in("tried").of(html! { (hidden("arguments", &arguments)) (hidden("ticket", &question.ticket)) (super::approvals::buttons(false)) }))

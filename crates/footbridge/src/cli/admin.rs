@@ -169,6 +169,10 @@ fn lifetime(text: &str) -> Result<Duration, &'static str> {
     let duration = text
         .parse::<jiff::Span>()
         .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
-    let duration = duration.ok().and_then(|duration| Duration::try_from(duration).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("give a length of time, such as 90d, 12h or 30m")
+    let duration = duration
+        .ok()
+        .and_then(|duration| Duration::try_from(duration).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a length of time, such as 90d, 12h or 30m")
 }

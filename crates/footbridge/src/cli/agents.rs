@@ -25,7 +25,12 @@ pub struct NewAgent {
     #[arg(long)]
     pub service: bool,
     /// What clients and the chat's model are told
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "",
+        hide_default_value = true
+    )]
     pub instructions: String,
     /// For chat [default: the usual one]
     #[arg(long, value_name = "NAME")]

@@ -115,14 +115,25 @@ fn cap(text: &str) -> Result<Cap, &'static str> {
     if text == "none" {
         Ok(Cap(None))
     } else {
-        text.parse().map(|cap| Cap(Some(cap))).map_err(|_| "give a number, or none")
+        text.parse()
+            .map(|cap| Cap(Some(cap)))
+            .map_err(|_| "give a number, or none")
     }
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    let number =
-        text.trim_end_matches('%').parse::<f64>().ok().filter(|number| (0.0..=100.0).contains(number));
+    let number = text
+        .trim_end_matches('%')
+        .parse::<f64>()
+        .ok()
+        .filter(|number| (0.0..=100.0).contains(number));
     number
-        .map(|number| if number > 1.0 || text.ends_with('%') { number / 100.0 } else { number })
+        .map(|number| {
+            if number > 1.0 || text.ends_with('%') {
+                number / 100.0
+            } else {
+                number
+            }
+        })
         .ok_or("give a share, such as 0.9 or 90%")
 }

@@ -55,10 +55,12 @@ impl Set {
             shown: self.show.clone(),
             is_reviewed: self.reviewed,
             approve_on_page: self.approve_on_page,
-            examples: self
-                .example
-                .as_ref()
-                .map(|all| all.iter().filter(|text| !text.is_empty()).cloned().collect()),
+            examples: self.example.as_ref().map(|all| {
+                all.iter()
+                    .filter(|text| !text.is_empty())
+                    .cloned()
+                    .collect()
+            }),
             removed_hosts: self.remove_host.clone(),
             ..shared
         }
@@ -114,19 +116,39 @@ pub struct ActionArguments {
     #[arg(long, value_name = "KIND", help_heading = "Lists", value_parser = choice::<PagingKind>(["cursor", "page", "offset", "last_id", "link"]))]
     paging: Option<PagingKind>,
     /// The input that says which page
-    #[arg(long, value_name = "INPUT", requires = "paging", help_heading = "Lists")]
+    #[arg(
+        long,
+        value_name = "INPUT",
+        requires = "paging",
+        help_heading = "Lists"
+    )]
     page_input: Option<String>,
     /// The input for a page's size
-    #[arg(long, value_name = "INPUT", requires = "paging", help_heading = "Lists")]
+    #[arg(
+        long,
+        value_name = "INPUT",
+        requires = "paging",
+        help_heading = "Lists"
+    )]
     page_size: Option<String>,
     /// The number of the first page, or the offset of the first item
     #[arg(long, value_name = "N", requires = "paging", help_heading = "Lists")]
     page_first: Option<u64>,
     /// Where the list is in an answer
-    #[arg(long, value_name = "FIELD", requires = "paging", help_heading = "Lists")]
+    #[arg(
+        long,
+        value_name = "FIELD",
+        requires = "paging",
+        help_heading = "Lists"
+    )]
     page_items: Option<String>,
     /// Where the next cursor is in an answer or, for last_id, the id in an item
-    #[arg(long, value_name = "FIELD", requires = "paging", help_heading = "Lists")]
+    #[arg(
+        long,
+        value_name = "FIELD",
+        requires = "paging",
+        help_heading = "Lists"
+    )]
     page_next: Option<String>,
     /// Give agents the API's own paging inputs
     #[arg(long, conflicts_with = "paging", help_heading = "Lists")]
@@ -141,7 +163,12 @@ pub struct ActionArguments {
     #[arg(long, value_name = "ACTION", help_heading = "Asking")]
     preview: Option<String>,
     /// A field of it to show; if it changes before the call runs, the user is asked again
-    #[arg(long, value_name = "FIELD", requires = "preview", help_heading = "Asking")]
+    #[arg(
+        long,
+        value_name = "FIELD",
+        requires = "preview",
+        help_heading = "Asking"
+    )]
     preview_field: Vec<String>,
     #[arg(long, conflicts_with = "preview", help_heading = "Asking")]
     no_preview: bool,
@@ -172,15 +199,27 @@ impl ActionArguments {
         edits.extend(self.level.map(ActionEdit::Level));
         edits.extend(self.show.iter().cloned().map(ActionEdit::Show));
         edits.extend(self.hide.iter().cloned().map(ActionEdit::Hide));
-        for (is_set, fields, input) in
-            [(false, &self.trusted, &self.no_span), (true, &self.untrusted, &self.span)]
-        {
-            edits.extend(fields.iter().map(|field| ActionEdit::Untrusted(field.clone(), is_set)));
+        for (is_set, fields, input) in [
+            (false, &self.trusted, &self.no_span),
+            (true, &self.untrusted, &self.span),
+        ] {
+            edits.extend(
+                fields
+                    .iter()
+                    .map(|field| ActionEdit::Untrusted(field.clone(), is_set)),
+            );
             edits.extend(input.clone().map(|input| ActionEdit::Span(input, is_set)));
         }
-        edits.extend(self.unpin.iter().map(|input| ActionEdit::Pin(input.clone(), None)));
+        edits.extend(
+            self.unpin
+                .iter()
+                .map(|input| ActionEdit::Pin(input.clone(), None)),
+        );
         let each = |pairs: &[(String, String)], edit: fn(String, Option<String>) -> ActionEdit| {
-            pairs.iter().map(|(input, text)| edit(input.clone(), Some(text.clone()))).collect::<Vec<_>>()
+            pairs
+                .iter()
+                .map(|(input, text)| edit(input.clone(), Some(text.clone())))
+                .collect::<Vec<_>>()
         };
         edits.extend(
             [
@@ -190,8 +229,12 @@ impl ActionArguments {
             ]
             .concat(),
         );
-        let preview = self.preview.clone().map(|read| (read, self.preview_field.clone()));
-        edits.extend((preview.is_some() || self.no_preview).then_some(ActionEdit::Preview(preview)));
+        let preview = self
+            .preview
+            .clone()
+            .map(|read| (read, self.preview_field.clone()));
+        edits
+            .extend((preview.is_some() || self.no_preview).then_some(ActionEdit::Preview(preview)));
         let paging = self.paging.map(|kind| Paging {
             kind,
             input: self.page_input.clone(),
@@ -202,8 +245,10 @@ impl ActionArguments {
             unused: Vec::new(),
         });
         edits.extend((paging.is_some() || self.no_paging).then_some(ActionEdit::Paging(paging)));
-        edits
-            .extend((!self.order.is_empty() || self.no_order).then(|| ActionEdit::Order(self.order.clone())));
+        edits.extend(
+            (!self.order.is_empty() || self.no_order)
+                .then(|| ActionEdit::Order(self.order.clone())),
+        );
         edits
     }
 }

@@ -16,7 +16,8 @@ use footbridge_gateway::Source;
 use footbridge_gateway::store::Ending;
 
 pub use admin::{
-    AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand, UserCommand,
+    AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand,
+    UserCommand,
 };
 pub use agents::{AgentCommand, NewAgent};
 pub use assist::{AssistCommand, Cap, ModelCommand, Tests};
@@ -38,7 +39,13 @@ pub struct Cli {
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub json: bool,
     /// Where the store and its key are [default: footbridge in your data folder]
-    #[arg(long, global = true, value_name = "DIR", env = "FOOTBRIDGE_DATA", help_heading = "Everywhere")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        env = "FOOTBRIDGE_DATA",
+        help_heading = "Everywhere"
+    )]
     pub data: Option<PathBuf>,
     /// Of the log on standard error
     #[arg(
@@ -189,7 +196,9 @@ pub enum CallCommand {
         user: Option<String>,
     },
     /// Print the settings that connect an MCP client to an app
-    #[command(after_help = "The client signs in by OAuth, unless FOOTBRIDGE_TOKEN holds a token to fill in.")]
+    #[command(
+        after_help = "The client signs in by OAuth, unless FOOTBRIDGE_TOKEN holds a token to fill in."
+    )]
     Connect {
         /// An app, or agents/NAME
         app: String,

@@ -9,7 +9,13 @@ use footbridge_gateway::Network;
 #[derive(Args)]
 pub struct NetworkOptions {
     /// Also trust the certificates in this PEM file
-    #[arg(long, global = true, value_name = "FILE", env = "FOOTBRIDGE_CA_FILE", help_heading = "Everywhere")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        env = "FOOTBRIDGE_CA_FILE",
+        help_heading = "Everywhere"
+    )]
     ca_file: Option<OsString>,
     /// Send every request through this HTTP proxy. Give one with a password in the variable
     #[arg(
@@ -29,7 +35,9 @@ impl NetworkOptions {
             .ca_file
             .as_ref()
             .filter(|file| !file.is_empty())
-            .map(|file| std::fs::read(file).with_context(|| format!("cannot read {}", file.display())));
+            .map(|file| {
+                std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))
+            });
         let proxy = self.proxy.as_deref().filter(|url| !url.is_empty());
         Network::install(roots.transpose()?.as_deref(), proxy).map_err(|why| anyhow!(why))
     }

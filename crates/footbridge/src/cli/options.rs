@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use footbridge_gateway::actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
-use footbridge_gateway::{DEFAULT_CALLS_A_MINUTE, Grants, Hints, Options, Reading, Source, parse_address};
+use footbridge_gateway::{
+    DEFAULT_CALLS_A_MINUTE, Grants, Hints, Options, Reading, Source, parse_address,
+};
 use url::Url;
 
 #[derive(Args)]
@@ -50,7 +52,10 @@ impl SourceOptions {
         Ok(Reading {
             grants,
             root: self.source_root.clone(),
-            hints: Hints { host: self.host.clone(), environment },
+            hints: Hints {
+                host: self.host.clone(),
+                environment,
+            },
         })
     }
 }

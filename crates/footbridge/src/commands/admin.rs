@@ -8,7 +8,8 @@ use footbridge_gateway::workspace::{Provider, time};
 use serde_json::json;
 
 use crate::cli::{
-    AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand, UserCommand,
+    AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand,
+    UserCommand,
 };
 use crate::print::{self, Out, count};
 use crate::prompt;
@@ -18,52 +19,90 @@ pub async fn run(workspace: &Workspace, command: AdminCommand, out: Out) -> anyh
         AdminCommand::User(command) => user(workspace, command, out).await,
         AdminCommand::Token(command) => token(workspace, command, out).await,
         AdminCommand::Credential(command) => credential(workspace, command, out).await,
-        AdminCommand::Members { app, only, everyone } => {
+        AdminCommand::Members {
+            app,
+            only,
+            everyone,
+        } => {
             if everyone || only.is_some() {
                 workspace.set_members(&app, only.as_deref()).await?;
             }
             let (record, users) = (workspace.app(&app).await?, workspace.store.users().await?);
-            let names: Vec<_> =
-                users.iter().filter(|user| record.is_open_to(user)).map(|user| user.name.as_str()).collect();
-            out.show(&json!({"everyone": record.members.is_none(), "users": names}), || {
-                match record.members {
+            let names: Vec<_> = users
+                .iter()
+                .filter(|user| record.is_open_to(user))
+                .map(|user| user.name.as_str())
+                .collect();
+            out.show(
+                &json!({"everyone": record.members.is_none(), "users": names}),
+                || match record.members {
                     None => format!("Every member may use {app}."),
                     Some(_) => format!("These may use {app}: {}", names.join(", ")),
-                }
-            })
+                },
+            )
         }
-        AdminCommand::Oidc(ProviderCommand::Set { issuer, client_id, admit_anyone }) => {
+        AdminCommand::Oidc(ProviderCommand::Set {
+            issuer,
+            client_id,
+            admit_anyone,
+        }) => {
             let provider = Provider {
                 grants: vec![issuer.origin().ascii_serialization()],
                 issuer: issuer.into(),
                 client_id,
                 admits_anyone: admit_anyone,
             };
-            workspace.set_provider(Some((&provider, &prompt::secret("Client secret")?))).await?;
-            out.show(&provider, || format!("People can now sign in through {}.", provider.issuer))
+            workspace
+                .set_provider(Some((&provider, &prompt::secret("Client secret")?)))
+                .await?;
+            out.show(&provider, || {
+                format!("People can now sign in through {}.", provider.issuer)
+            })
         }
         AdminCommand::Oidc(ProviderCommand::Remove) => {
             workspace.set_provider(None).await?;
-            out.show(&json!({"removed": true}), || "The provider is removed.".into())
+            out.show(&json!({"removed": true}), || {
+                "The provider is removed.".into()
+            })
         }
         AdminCommand::Approvals { user } => {
-            let (user, url) = (workspace.user(&user).await?, super::server_url(workspace).await?);
+            let (user, url) = (
+                workspace.user(&user).await?,
+                super::server_url(workspace).await?,
+            );
             let links: Vec<_> = workspace
                 .waiting(&user)
                 .await?
                 .into_iter()
-                .map(|one| [one.value.app, one.value.action, format!("{url}/approvals/{}", one.key)])
+                .map(|one| {
+                    [
+                        one.value.app,
+                        one.value.action,
+                        format!("{url}/approvals/{}", one.key),
+                    ]
+                })
                 .collect();
-            let always: Vec<_> = workspace.habits(&user).await?.into_iter().map(|one| one.value).collect();
+            let always: Vec<_> = workspace
+                .habits(&user)
+                .await?
+                .into_iter()
+                .map(|one| one.value)
+                .collect();
             let waiting: Vec<_> = links
                 .iter()
                 .map(|[app, action, link]| json!({"app": app, "action": action, "link": link}))
                 .collect();
-            out.show(&json!({"waiting": waiting, "always_allowed": always}), || {
-                print::table(["App", "Action", "Link"], links.into_iter(), "Nothing is waiting.")
-                    + "\n"
-                    + &print::section("Always allowed", always).join("\n")
-            })
+            out.show(
+                &json!({"waiting": waiting, "always_allowed": always}),
+                || {
+                    print::table(
+                        ["App", "Action", "Link"],
+                        links.into_iter(),
+                        "Nothing is waiting.",
+                    ) + "\n"
+                        + &print::section("Always allowed", always).join("\n")
+                },
+            )
         }
         AdminCommand::Audit { limit } => {
             let rows: Vec<_> = workspace
@@ -78,7 +117,11 @@ pub async fn run(workspace: &Workspace, command: AdminCommand, out: Out) -> anyh
                 .map(|[time, who, what]| json!({"time": time, "who": who, "what": what}))
                 .collect();
             out.show(&json!({"changes": changes}), || {
-                print::table(["Time", "Who", "What"], rows.into_iter().rev(), "Nothing has been changed.")
+                print::table(
+                    ["Time", "Who", "What"],
+                    rows.into_iter().rev(),
+                    "Nothing has been changed.",
+                )
             })
         }
         AdminCommand::Key(KeyCommand::Rotate) => {
@@ -104,10 +147,13 @@ pub async fn run(workspace: &Workspace, command: AdminCommand, out: Out) -> anyh
 }
 
 pub async fn reset_key(store: &Store, yes: bool, out: Out) -> anyhow::Result<()> {
-    let loss = "remove every secret, conversation and waiting approval that the present key does not open";
+    let loss =
+        "remove every secret, conversation and waiting approval that the present key does not open";
     prompt::confirm(loss, yes)?;
     let removed = store.reset_key().await?;
-    out.show(&rows_as_json("removed", removed), || format!("Removed {}.", rows_in_words(removed)))
+    out.show(&rows_as_json("removed", removed), || {
+        format!("Removed {}.", rows_in_words(removed))
+    })
 }
 
 /// `name` is for the number of secrets.
@@ -138,8 +184,12 @@ async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::
         }
         UserCommand::List => {
             let users = workspace.store.users().await?;
-            let rows = users.iter().map(|user| [user.name.clone(), user.role.as_str().into()]);
-            out.show(&json!({"users": users}), || print::table(["User", "Role"], rows, "There are no users."))
+            let rows = users
+                .iter()
+                .map(|user| [user.name.clone(), user.role.as_str().into()]);
+            out.show(&json!({"users": users}), || {
+                print::table(["User", "Role"], rows, "There are no users.")
+            })
         }
         UserCommand::Invite { name } => {
             let secret = workspace.invite(&workspace.user(&name).await?).await?;
@@ -148,7 +198,9 @@ async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::
         }
         UserCommand::Role { name, role } => {
             workspace.set_role(&name, role).await?;
-            out.show(&workspace.user(&name).await?, || format!("{name} is now {}.", role.as_str()))
+            out.show(&workspace.user(&name).await?, || {
+                format!("{name} is now {}.", role.as_str())
+            })
         }
         UserCommand::Remove { name } => {
             workspace.remove_user(&name).await?;
@@ -161,10 +213,19 @@ async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::
 
 async fn token(workspace: &Workspace, command: TokenCommand, out: Out) -> anyhow::Result<()> {
     match command {
-        TokenCommand::Create { user, app, agent, expires_in } => {
+        TokenCommand::Create {
+            user,
+            app,
+            agent,
+            expires_in,
+        } => {
             let path = app.or(agent.map(|name| format!("agents/{name}")));
             let new = workspace
-                .create_token(&workspace.token_holder(&user).await?, path.as_deref(), expires_in)
+                .create_token(
+                    &workspace.token_holder(&user).await?,
+                    path.as_deref(),
+                    expires_in,
+                )
                 .await?;
             out.show(&new, || new.token.clone())
         }
@@ -189,28 +250,56 @@ async fn token(workspace: &Workspace, command: TokenCommand, out: Out) -> anyhow
                 ]
             });
             out.show(&json!({"tokens": tokens}), || {
-                print::table(["Id", "User", "App", "Made", "Expires"], rows, "There are no tokens.")
+                print::table(
+                    ["Id", "User", "App", "Made", "Expires"],
+                    rows,
+                    "There are no tokens.",
+                )
             })
         }
         TokenCommand::Revoke { id } => {
-            workspace.revoke_token(&if id == "-" { prompt::secret("Token")? } else { id }).await?;
+            workspace
+                .revoke_token(&if id == "-" {
+                    prompt::secret("Token")?
+                } else {
+                    id
+                })
+                .await?;
             out.show(&json!({"revoked": true}), || "The token is revoked.".into())
         }
     }
 }
 
-async fn credential(workspace: &Workspace, command: CredentialCommand, out: Out) -> anyhow::Result<()> {
+async fn credential(
+    workspace: &Workspace,
+    command: CredentialCommand,
+    out: Out,
+) -> anyhow::Result<()> {
     let holder = match &command {
         CredentialCommand::Set(holder) | CredentialCommand::Remove(holder) => holder,
         CredentialCommand::Oauth(arguments) => return oauth(workspace, arguments, out).await,
     };
-    let (app, user) =
-        (workspace.app(&holder.app).await?, super::user(workspace, holder.user.as_deref()).await?);
+    let (app, user) = (
+        workspace.app(&holder.app).await?,
+        super::user(workspace, holder.user.as_deref()).await?,
+    );
     if let CredentialCommand::Remove(_) = command {
-        ensure!(workspace.remove_credential(&app, user.as_ref()).await?, "there is no such credential");
-        return out.show(&json!({"removed": true}), || "The credential is removed.".into());
+        ensure!(
+            workspace.remove_credential(&app, user.as_ref()).await?,
+            "there is no such credential"
+        );
+        return out.show(&json!({"removed": true}), || {
+            "The credential is removed.".into()
+        });
     }
-    workspace.set_credential(&app, &app.draft, user.as_ref(), &prompt::secret("Credential")?).await?;
+    workspace
+        .set_credential(
+            &app,
+            &app.draft,
+            user.as_ref(),
+            &prompt::secret("Credential")?,
+        )
+        .await?;
     let address = app.draft.base_url.as_deref().unwrap_or_default();
     out.show(&json!({"app": app.name, "base_url": address}), || {
         format!("The credential is sealed, for {address} alone.")
@@ -221,7 +310,9 @@ async fn oauth(workspace: &Workspace, arguments: &OAuthArguments, out: Out) -> a
     let (name, mut grants) = (&arguments.app, arguments.private.grants());
     let Some(client_id) = arguments.client_id.clone() else {
         workspace.set_oauth(name, None, None, &grants).await?;
-        return out.show(&json!({"oauth": null}), || "OAuth is off in the draft.".into());
+        return out.show(&json!({"oauth": null}), || {
+            "OAuth is off in the draft.".into()
+        });
     };
     let app = workspace.draft(name).await?.app;
     let declared = Workspace::declared_oauth(&app);
@@ -245,10 +336,20 @@ async fn oauth(workspace: &Workspace, arguments: &OAuthArguments, out: Out) -> a
             .map(String::from)
             .or(declared.authorization_url)
             .filter(|_| !arguments.client_credentials),
-        token_url: arguments.token_url.clone().map_or(declared.token_url, String::from),
+        token_url: arguments
+            .token_url
+            .clone()
+            .map_or(declared.token_url, String::from),
         scopes: arguments.scope.clone(),
     };
-    workspace.set_oauth(name, Some(&oauth), Some(&prompt::secret("Client secret")?), &grants).await?;
+    workspace
+        .set_oauth(
+            name,
+            Some(&oauth),
+            Some(&prompt::secret("Client secret")?),
+            &grants,
+        )
+        .await?;
     let redirect = super::server_url(workspace).await? + "/oauth/callback";
     out.show(&json!({"oauth": oauth, "redirect_uri": redirect}), || match oauth.authorization_url {
   Some(_) => format!("Saved in the draft. Register the redirect address {redirect} with the API. People sign in from the console."),

@@ -11,13 +11,23 @@ use crate::cli::{AgentCommand, NewAgent};
 use crate::print::{self, Out};
 
 fn action_names(share: &Share) -> Option<Vec<&str>> {
-    Some(share.actions.as_ref()?.iter().map(|action| action.name.as_str()).collect())
+    Some(
+        share
+            .actions
+            .as_ref()?
+            .iter()
+            .map(|action| action.name.as_str())
+            .collect(),
+    )
 }
 
 fn tightened(share: &Share) -> String {
-    let levels =
-        Level::ALL.into_iter().filter(|level| share.policy.decide(*level) != Policy::OPEN.decide(*level));
-    levels.map(|level| format!(" ({level}: {})", share.policy.decide(level))).collect()
+    let levels = Level::ALL
+        .into_iter()
+        .filter(|level| share.policy.decide(*level) != Policy::OPEN.decide(*level));
+    levels
+        .map(|level| format!(" ({level}: {})", share.policy.decide(level)))
+        .collect()
 }
 
 fn as_json(record: &AgentRecord, url: &str) -> Value {
@@ -33,25 +43,39 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
         AgentCommand::Add(new) => {
             let record = add(workspace, new).await?;
             let tokens = if record.agent.is_service {
-                format!("\nMake its token with: footbridge token create {}", record.name)
+                format!(
+                    "\nMake its token with: footbridge token create {}",
+                    record.name
+                )
             } else {
                 String::new()
             };
             out.show(&as_json(&record, &url), || {
-                format!("The agent {} is at {url}/mcp/{}{tokens}", record.name, record.path())
+                format!(
+                    "The agent {} is at {url}/mcp/{}{tokens}",
+                    record.name,
+                    record.path()
+                )
             })
         }
         AgentCommand::List => {
             let agents = workspace.store.agents().await?;
             let app = |share: &Share| {
                 share.app.clone()
-                    + &action_names(share).map(|names| format!(":{}", names.join(","))).unwrap_or_default()
+                    + &action_names(share)
+                        .map(|names| format!(":{}", names.join(",")))
+                        .unwrap_or_default()
                     + &tightened(share)
             };
             let row = |AgentRecord { name, agent, .. }: &AgentRecord| {
                 [
                     name.clone(),
-                    if agent.is_service { "no person" } else { "each user" }.into(),
+                    if agent.is_service {
+                        "no person"
+                    } else {
+                        "each user"
+                    }
+                    .into(),
                     agent.apps.iter().map(app).collect::<Vec<_>>().join(" "),
                 ]
             };
@@ -68,7 +92,9 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
         }
         AgentCommand::Remove { name } => {
             workspace.remove_agent(&name).await?;
-            out.show(&json!({"removed": name}), || format!("Removed the agent {name}."))
+            out.show(&json!({"removed": name}), || {
+                format!("Removed the agent {name}.")
+            })
         }
     }
 }
@@ -76,7 +102,10 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
 async fn add(workspace: &Workspace, new: NewAgent) -> anyhow::Result<AgentRecord> {
     let (name, old) = (&new.name, workspace.store.agent(&new.name).await?);
     if let Some(old) = &old {
-        ensure!(new.replace, "the agent {name} exists already. Replace it with --replace");
+        ensure!(
+            new.replace,
+            "the agent {name} exists already. Replace it with --replace"
+        );
         ensure!(
             old.agent.is_service == new.service,
             "an agent cannot become a service agent, or stop being one. Remove {name} first"
@@ -96,12 +125,21 @@ async fn add(workspace: &Workspace, new: NewAgent) -> anyhow::Result<AgentRecord
         }
     };
     let choice = |text: &String| {
-        let (app, actions) =
-            text.split_once(':').map_or((text.as_str(), None), |(app, actions)| (app, Some(actions)));
+        let (app, actions) = text
+            .split_once(':')
+            .map_or((text.as_str(), None), |(app, actions)| (app, Some(actions)));
         let actions = actions.map(|names| {
-            names.split(',').map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
+            names
+                .split(',')
+                .map(|name| name.trim().to_owned())
+                .filter(|name| !name.is_empty())
+                .collect()
         });
-        AppChoice { app: app.to_owned(), actions, policy: policy(app) }
+        AppChoice {
+            app: app.to_owned(),
+            actions,
+            policy: policy(app),
+        }
     };
     let plan = AgentPlan {
         apps: new.app.iter().map(choice).collect(),

@@ -17,20 +17,41 @@ pub fn progress(step: String) {
 }
 
 async fn read(file: &Source) -> anyhow::Result<Vec<Test>> {
-    Ok(app_file::read_tests(&file.to_string(), &file.bytes(&Grants::default()).await?)?)
+    Ok(app_file::read_tests(
+        &file.to_string(),
+        &file.bytes(&Grants::default()).await?,
+    )?)
 }
 
-pub async fn run(workspace: &Workspace, command: AssistCommand, out: Out) -> anyhow::Result<ExitCode> {
+pub async fn run(
+    workspace: &Workspace,
+    command: AssistCommand,
+    out: Out,
+) -> anyhow::Result<ExitCode> {
     match command {
         AssistCommand::Model(command) => model(workspace, command, out).await?,
         AssistCommand::Tests(arguments) => tests(workspace, arguments, out).await?,
         AssistCommand::Draft { app, model, pick } => {
-            let (report, changes) = workspace.redraft(&app, model.as_deref(), pick, &progress).await?;
-            out.show(&json!({"app": app, "model": report, "changes": changes}), || {
-                format!("{}\n\n{} It is saved in the draft.", print::edits(&changes), report.message)
-            })?;
+            let (report, changes) = workspace
+                .redraft(&app, model.as_deref(), pick, &progress)
+                .await?;
+            out.show(
+                &json!({"app": app, "model": report, "changes": changes}),
+                || {
+                    format!(
+                        "{}\n\n{} It is saved in the draft.",
+                        print::edits(&changes),
+                        report.message
+                    )
+                },
+            )?;
         }
-        AssistCommand::Test { app, cases, model, min_score } => {
+        AssistCommand::Test {
+            app,
+            cases,
+            model,
+            min_score,
+        } => {
             let cases = match cases {
                 Some(file) => Some(read(&file).await?),
                 None => None,
@@ -38,8 +59,13 @@ pub async fn run(workspace: &Workspace, command: AssistCommand, out: Out) -> any
             let run = workspace.run_tests(&app, cases, &model, &progress).await?;
             out.show(&run, || print::run(&run))?;
             if let Some(silent) = run.models.iter().find(|score| score.share().is_none()) {
-                let own = run.verdicts().filter(|(_, verdict)| verdict.model == silent.name);
-                let why = own.filter_map(|(_, verdict)| verdict.detail.as_deref()).next().unwrap_or_default();
+                let own = run
+                    .verdicts()
+                    .filter(|(_, verdict)| verdict.model == silent.name);
+                let why = own
+                    .filter_map(|(_, verdict)| verdict.detail.as_deref())
+                    .next()
+                    .unwrap_or_default();
                 bail!("nothing could be checked with {}: {why}", silent.name);
             }
             return Ok(ExitCode::from(u8::from(
@@ -49,14 +75,23 @@ pub async fn run(workspace: &Workspace, command: AssistCommand, out: Out) -> any
                     .any(|share| share < min_score.unwrap_or(1.0)),
             )));
         }
-        AssistCommand::Reword { app, action, accept: true, .. } => {
+        AssistCommand::Reword {
+            app,
+            action,
+            accept: true,
+            ..
+        } => {
             let changes = workspace.settle_proposal(&app, &action, true).await?;
             out.show(&json!({"app": app, "changes": changes}), || {
                 format!("{}\n\nSaved in the draft.", print::edits(&changes))
             })?;
         }
-        AssistCommand::Reword { app, action, model, .. } => {
-            let proposal = workspace.propose(&app, &action, model.as_deref(), &progress).await?;
+        AssistCommand::Reword {
+            app, action, model, ..
+        } => {
+            let proposal = workspace
+                .propose(&app, &action, model.as_deref(), &progress)
+                .await?;
             let shown = json!({"action": action, "changes": proposal.changes, "before": proposal.before, "after": proposal.after});
             out.show(&shown, || {
                 let rows = proposal
@@ -78,7 +113,13 @@ pub async fn run(workspace: &Workspace, command: AssistCommand, out: Out) -> any
 
 async fn tests(
     workspace: &Workspace,
-    Tests { app, add, remove, write, model }: Tests,
+    Tests {
+        app,
+        add,
+        remove,
+        write,
+        model,
+    }: Tests,
     out: Out,
 ) -> anyhow::Result<()> {
     if let Some(file) = add {
@@ -88,40 +129,78 @@ async fn tests(
         workspace.remove_test(&app, &request).await?;
     }
     if write {
-        workspace.write_tests(&app, model.as_deref(), &progress).await?;
+        workspace
+            .write_tests(&app, model.as_deref(), &progress)
+            .await?;
     }
     let draft = workspace.draft(&app).await?;
     let (tests, results) = (
-        workspace.tests(&draft.record, &Release::new(draft.app)).await?,
+        workspace
+            .tests(&draft.record, &Release::new(draft.app))
+            .await?,
         workspace.results(&draft.record).await?,
     );
     let is_stale = results.is_stale(&draft.record);
-    out.show(&json!({"tests": tests, "latest": results.latest, "draft_changed": is_stale}), || {
-        let row = |test: &Test| {
-            [
-                test.request.clone(),
-                test.action.clone().unwrap_or("(nothing)".into()),
-                serde_json::to_string(&test.inputs).unwrap_or_default(),
-                if test.model_written { "model-written" } else { "" }.into(),
-            ]
-        };
-        let notice = if is_stale { "The draft has changed since the last run.\n" } else { "" };
-        format!(
-            "{}\n\n{notice}{}",
-            print::table(["Request", "Action", "Inputs", ""], tests.iter().map(row), "There are no tests."),
-            results.latest.as_ref().map(print::run).unwrap_or_default()
-        )
-    })
+    out.show(
+        &json!({"tests": tests, "latest": results.latest, "draft_changed": is_stale}),
+        || {
+            let row = |test: &Test| {
+                [
+                    test.request.clone(),
+                    test.action.clone().unwrap_or("(nothing)".into()),
+                    serde_json::to_string(&test.inputs).unwrap_or_default(),
+                    if test.model_written {
+                        "model-written"
+                    } else {
+                        ""
+                    }
+                    .into(),
+                ]
+            };
+            let notice = if is_stale {
+                "The draft has changed since the last run.\n"
+            } else {
+                ""
+            };
+            format!(
+                "{}\n\n{notice}{}",
+                print::table(
+                    ["Request", "Action", "Inputs", ""],
+                    tests.iter().map(row),
+                    "There are no tests."
+                ),
+                results.latest.as_ref().map(print::run).unwrap_or_default()
+            )
+        },
+    )
 }
 
 async fn model(workspace: &Workspace, command: ModelCommand, out: Out) -> anyhow::Result<()> {
     match command {
-        ModelCommand::Add { name, provider, model: id, url, key_env } => {
-            let key = key_env.as_deref().map(super::variable).transpose()?.flatten();
-            let mut model =
-                Model { name, provider, id, url: url.map(String::from), key_env, grants: Vec::new() };
+        ModelCommand::Add {
+            name,
+            provider,
+            model: id,
+            url,
+            key_env,
+        } => {
+            let key = key_env
+                .as_deref()
+                .map(super::variable)
+                .transpose()?
+                .flatten();
+            let mut model = Model {
+                name,
+                provider,
+                id,
+                url: url.map(String::from),
+                key_env,
+                grants: Vec::new(),
+            };
             if model.url.is_some() || provider == footbridge_gateway::assist::Provider::Ollama {
-                model.grants.push(model.endpoint()?.origin().ascii_serialization());
+                model
+                    .grants
+                    .push(model.endpoint()?.origin().ascii_serialization());
             }
             if let (Some(_), None) = (&model.key_env, &key) {
                 tracing::warn!(
@@ -134,12 +213,21 @@ async fn model(workspace: &Workspace, command: ModelCommand, out: Out) -> anyhow
         ModelCommand::Use { name, for_tests } => {
             let choose = |settings: &mut ModelSettings| {
                 settings.usual = name.clone().or(settings.usual.take());
-                for_tests.iter().for_each(|names| settings.test_models.clone_from(names));
+                for_tests
+                    .iter()
+                    .for_each(|names| settings.test_models.clone_from(names));
                 Ok(())
             };
-            workspace.change_models("chose the usual models", choose).await?
+            workspace
+                .change_models("chose the usual models", choose)
+                .await?
         }
-        ModelCommand::Allowance { drafts, test_runs, written_sets, tests_per_app } => {
+        ModelCommand::Allowance {
+            drafts,
+            test_runs,
+            written_sets,
+            tests_per_app,
+        } => {
             let set = |settings: &mut ModelSettings| {
                 for (work, Cap(cap)) in Work::ALL
                     .into_iter()
@@ -159,9 +247,14 @@ async fn model(workspace: &Workspace, command: ModelCommand, out: Out) -> anyhow
         ModelCommand::List => {}
     }
     let (settings, allowance) = (workspace.models().await?, workspace.allowance().await?);
-    let (usual, testers) = (settings.model(None).ok().map(|model| &model.name), settings.testers());
-    let used: Vec<_> =
-        allowance.iter().map(|(work, used, cap)| json!({"kind": work, "used": used, "cap": cap})).collect();
+    let (usual, testers) = (
+        settings.model(None).ok().map(|model| &model.name),
+        settings.testers(),
+    );
+    let used: Vec<_> = allowance
+        .iter()
+        .map(|(work, used, cap)| json!({"kind": work, "used": used, "cap": cap}))
+        .collect();
     out.show(
         &json!({"models": settings.models, "usual": usual, "test_models": testers, "allowance": used}),
         || {

@@ -9,7 +9,8 @@ use footbridge_gateway::actions::{Content, Request};
 use footbridge_gateway::api::Json;
 use footbridge_gateway::store::CallFilter;
 use footbridge_gateway::{
-    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Hub, Outcome, Workspace, clients,
+    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Hub, Outcome, Workspace,
+    clients,
 };
 use serde_json::json;
 
@@ -21,7 +22,11 @@ use crate::{listen, prompt};
 /// For which `call` waits to log a call, where the call itself has used up its time.
 const SHORTEST_LOG_WAIT: Duration = Duration::from_millis(200);
 
-pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyhow::Result<ExitCode> {
+pub async fn run(
+    workspace: &Workspace,
+    command: CallCommand,
+    out: Out,
+) -> anyhow::Result<ExitCode> {
     match command {
         CallCommand::Serve(arguments) => serve(workspace, arguments, out).await?,
         CallCommand::Stdio { app, user } => {
@@ -44,7 +49,8 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
             }
             let url = url.map_or(super::server_url(workspace).await?, String::from);
             let url = format!("{}/mcp/{app}", url.trim_end_matches('/'));
-            let mut setups = clients::setups(&app, &url, super::variable("FOOTBRIDGE_TOKEN")?.as_deref());
+            let mut setups =
+                clients::setups(&app, &url, super::variable("FOOTBRIDGE_TOKEN")?.as_deref());
             setups.retain(|setup| client.as_ref().is_none_or(|client| client == setup.client));
             match setups.as_slice() {
                 [one] => {
@@ -59,9 +65,22 @@ pub async fn run(workspace: &Workspace, command: CallCommand, out: Out) -> anyho
             }
         }
         CallCommand::Call(arguments) => return call(workspace, arguments, out).await,
-        CallCommand::Log(Log { app, limit, user, action, outcome }) => {
-            let filter = CallFilter { who: user, action, outcome, ..CallFilter::default() };
-            let activity = workspace.activity(&workspace.app(&app).await?, &filter, limit).await?;
+        CallCommand::Log(Log {
+            app,
+            limit,
+            user,
+            action,
+            outcome,
+        }) => {
+            let filter = CallFilter {
+                who: user,
+                action,
+                outcome,
+                ..CallFilter::default()
+            };
+            let activity = workspace
+                .activity(&workspace.app(&app).await?, &filter, limit)
+                .await?;
             out.show(&activity, || print::activity(&activity))?;
         }
     }
@@ -73,34 +92,70 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
         Some(address) => Some(listen::bind_for("--metrics-listen", address).await?),
         None => None,
     };
-    let server = Server::new(workspace, listen::bind(arguments.listen).await?, &arguments.serving).await?;
+    let server = Server::new(
+        workspace,
+        listen::bind(arguments.listen).await?,
+        &arguments.serving,
+    )
+    .await?;
     server.hub.keep_log(arguments.keep_log).await?;
     server.hub.watch_docs();
-    let metrics = for_metrics.map(|listener| server.serve_metrics(listener)).transpose()?;
+    let metrics = for_metrics
+        .map(|listener| server.serve_metrics(listener))
+        .transpose()?;
     let url = server.site.url();
-    let published = workspace.store.apps().await?.into_iter().filter(|app| app.live.is_some());
+    let published = workspace
+        .store
+        .apps()
+        .await?
+        .into_iter()
+        .filter(|app| app.live.is_some());
     let agents = workspace.store.agents().await?;
-    let paths = published.map(|app| app.name).chain(agents.iter().map(|agent| agent.path()));
+    let paths = published
+        .map(|app| app.name)
+        .chain(agents.iter().map(|agent| agent.path()));
     let addresses: Vec<_> = paths.map(|path| format!("{url}/mcp/{path}")).collect();
-    let welcome = workspace.first_admin_link().await?.map(|secret| format!("{url}/welcome/{secret}"));
-    out.line(&json!({"url": url, "apps": addresses, "first_admin": welcome, "metrics": metrics}), || {
-        let welcome = print::section(
-            "Make the first admin with this link, which works once",
-            welcome.iter().cloned().collect(),
-        );
-        let apps =
-            if addresses.is_empty() { vec!["No app is published yet.".into()] } else { addresses.clone() };
-        format!(
-            "Footbridge is serving at {url}\n{}",
-            [print::section("Apps", apps), welcome].concat().join("\n")
+    let welcome = workspace
+        .first_admin_link()
+        .await?
+        .map(|secret| format!("{url}/welcome/{secret}"));
+    out.line(
+        &json!({"url": url, "apps": addresses, "first_admin": welcome, "metrics": metrics}),
+        || {
+            let welcome = print::section(
+                "Make the first admin with this link, which works once",
+                welcome.iter().cloned().collect(),
+            );
+            let apps = if addresses.is_empty() {
+                vec!["No app is published yet.".into()]
+            } else {
+                addresses.clone()
+            };
+            format!(
+                "Footbridge is serving at {url}\n{}",
+                [print::section("Apps", apps), welcome].concat().join("\n")
+            )
+        },
+    )?;
+    server
+        .run(
+            arguments.private.grants(),
+            crate::demo::sample("https://shop.example.com"),
         )
-    })?;
-    server.run(arguments.private.grants(), crate::demo::sample("https://shop.example.com")).await
+        .await
 }
 
-async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> anyhow::Result<Access> {
+async fn access(
+    hub: &Hub,
+    name: &str,
+    user: Option<&str>,
+    is_live: bool,
+) -> anyhow::Result<Access> {
     hub.workspace.app(name).await?;
-    let caller = super::user(&hub.workspace, user).await?.as_ref().map_or_else(Caller::operator, Caller::of);
+    let caller = super::user(&hub.workspace, user)
+        .await?
+        .as_ref()
+        .map_or_else(Caller::operator, Caller::of);
     let app = if is_live {
         hub.app(name).await?.filter(|app| app.live().is_some())
     } else {
@@ -108,27 +163,61 @@ async fn access(hub: &Hub, name: &str, user: Option<&str>, is_live: bool) -> any
     };
     Ok(Access::new(
         caller,
-        app.with_context(|| format!("{name} is not published. Publish it with: footbridge publish {name}"))?,
+        app.with_context(|| {
+            format!("{name} is not published. Publish it with: footbridge publish {name}")
+        })?,
     ))
 }
 
-async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyhow::Result<ExitCode> {
-    let CallArguments { app, action, args, dry_run, mut yes, live, user } = arguments;
+async fn call(
+    workspace: &Workspace,
+    arguments: CallArguments,
+    out: Out,
+) -> anyhow::Result<ExitCode> {
+    let CallArguments {
+        app,
+        action,
+        args,
+        dry_run,
+        mut yes,
+        live,
+        user,
+    } = arguments;
     let hub = Hub::start(workspace.clone()).await?;
     let access = access(&hub, &app, user.as_deref(), live).await?;
-    let patience = access.app.live().map_or(Duration::MAX, |live| live.patience());
-    let gateway = workspace.store.within(patience, Gateway::stored(hub.clone(), 0)).await?;
-    if let Some(why) = access.app.live().and_then(|live| live.release.why_not_callable(&action)) {
+    let patience = access
+        .app
+        .live()
+        .map_or(Duration::MAX, |live| live.patience());
+    let gateway = workspace
+        .store
+        .within(patience, Gateway::stored(hub.clone(), 0))
+        .await?;
+    if let Some(why) = access
+        .app
+        .live()
+        .and_then(|live| live.release.why_not_callable(&action))
+    {
         bail!("{why}");
     }
     if dry_run {
-        let request = gateway.dry_run(&access, &action, &args).map_err(|why| anyhow!(why))?;
+        let request = gateway
+            .dry_run(&access, &action, &args)
+            .map_err(|why| anyhow!(why))?;
         out.show(&request_as_json(&request), || request.describe())?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut started = Instant::now();
-    let mut outcome =
-        gateway.call(&access, Call { tool: &action, arguments: &args, consent: Consent::Present }).await;
+    let mut outcome = gateway
+        .call(
+            &access,
+            Call {
+                tool: &action,
+                arguments: &args,
+                consent: Consent::Present,
+            },
+        )
+        .await;
     while let Outcome::Ask(question) = &outcome {
         ensure!(
             yes || prompt::is_possible(),
@@ -136,17 +225,31 @@ async fn call(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyh
             question.message
         );
         // --yes answers one question, not a later one about a preview that has changed.
-        let is_approved =
-            std::mem::take(&mut yes) || prompt::agrees(&format!("{}\n\nSend it?", question.message))?;
-        let consent = Consent::Answered { ticket: &question.ticket, is_approved };
+        let is_approved = std::mem::take(&mut yes)
+            || prompt::agrees(&format!("{}\n\nSend it?", question.message))?;
+        let consent = Consent::Answered {
+            ticket: &question.ticket,
+            is_approved,
+        };
         started = Instant::now();
-        outcome = gateway.call(&access, Call { tool: &action, arguments: &args, consent }).await;
+        outcome = gateway
+            .call(
+                &access,
+                Call {
+                    tool: &action,
+                    arguments: &args,
+                    consent,
+                },
+            )
+            .await;
     }
     let shown = show_outcome(outcome, out);
     let mut time_left = patience;
     // A database that is locked has kept the call waiting already, and would only hold up its refusal.
     if workspace.store.is_locked() {
-        time_left = patience.saturating_sub(started.elapsed()).max(SHORTEST_LOG_WAIT);
+        time_left = patience
+            .saturating_sub(started.elapsed())
+            .max(SHORTEST_LOG_WAIT);
     }
     if let Err(error) = workspace.store.within(time_left, hub.flush()).await {
         tracing::error!("the call is missing from the log: {error}");
@@ -159,9 +262,15 @@ fn show_outcome(outcome: Outcome, out: Out) -> anyhow::Result<ExitCode> {
         Outcome::Done(result) if !result.is_error => result,
         other => bail!("{}", other.into_text()),
     };
-    result.note.iter().for_each(|note| eprintln!("{}", print::harmless(note)));
+    result
+        .note
+        .iter()
+        .for_each(|note| eprintln!("{}", print::harmless(note)));
     match &result.content {
-        Content::Text(text) => out.line(&Json::parse(text).unwrap_or(Json::string(text)), || text.clone())?,
+        Content::Text(text) => out
+            .line(&Json::parse(text).unwrap_or(Json::string(text)), || {
+                text.clone()
+            })?,
         Content::Image { media_type, base64 } => out
             .line(&json!({"media_type": media_type, "base64": base64}), || {
                 format!("An image of type {media_type}. --json gives its bytes.")

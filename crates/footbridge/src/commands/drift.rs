@@ -18,11 +18,17 @@ fn found(is_found: bool) -> ExitCode {
     ExitCode::from(u8::from(is_found))
 }
 
-pub async fn run(workspace: &Workspace, command: DriftCommand, out: Out) -> anyhow::Result<ExitCode> {
+pub async fn run(
+    workspace: &Workspace,
+    command: DriftCommand,
+    out: Out,
+) -> anyhow::Result<ExitCode> {
     match command {
         DriftCommand::Findings { app, dismiss } => {
             if !dismiss.is_empty() {
-                workspace.dismiss(&workspace.draft(&app).await?, &dismiss).await?;
+                workspace
+                    .dismiss(&workspace.draft(&app).await?, &dismiss)
+                    .await?;
             }
             show(workspace, &app, out).await.map(|_| ExitCode::SUCCESS)
         }
@@ -54,7 +60,11 @@ pub async fn check(
     let checked = match workspace {
         Some(workspace) => workspace.check(&workspace.draft(app).await?, docs).await?,
         None => Checked::new(
-            &app_file::read(app, &Source::File(app.into()).bytes(&Grants::default()).await?)?.app,
+            &app_file::read(
+                app,
+                &Source::File(app.into()).bytes(&Grants::default()).await?,
+            )?
+            .app,
             docs,
             &Default::default(),
         ),
@@ -70,7 +80,15 @@ pub async fn check(
 
 async fn watch(
     workspace: &Workspace,
-    Watch { app: name, link, now, stop, webhook, no_webhook, private }: Watch,
+    Watch {
+        app: name,
+        link,
+        now,
+        stop,
+        webhook,
+        no_webhook,
+        private,
+    }: Watch,
     out: Out,
 ) -> anyhow::Result<ExitCode> {
     let mut grants = private.grants();
@@ -81,12 +99,22 @@ async fn watch(
     }
     if webhook.is_some() || no_webhook {
         let address = webhook
-            .map(|address| if address == "-" { prompt::secret("Webhook") } else { Ok(address) })
+            .map(|address| {
+                if address == "-" {
+                    prompt::secret("Webhook")
+                } else {
+                    Ok(address)
+                }
+            })
             .transpose()?;
         workspace
             .set_webhook(
                 &app,
-                address.map(|address| address.parse()).transpose().context("the webhook's address")?.as_ref(),
+                address
+                    .map(|address| address.parse())
+                    .transpose()
+                    .context("the webhook's address")?
+                    .as_ref(),
             )
             .await?;
     }
@@ -98,8 +126,17 @@ async fn watch(
 
 async fn docs(workspace: &Workspace, draft: &Draft, arguments: &Update) -> anyhow::Result<Api> {
     let Some(source) = &arguments.source else {
-        let has_link = workspace.store.watch(&draft.record.id).await?.link.is_some();
-        let latest = if has_link { None } else { workspace.store.latest_docs(&draft.record.id).await? };
+        let has_link = workspace
+            .store
+            .watch(&draft.record.id)
+            .await?
+            .link
+            .is_some();
+        let latest = if has_link {
+            None
+        } else {
+            workspace.store.latest_docs(&draft.record.id).await?
+        };
         return Ok(if let Some(latest) = latest {
             latest
         } else {
@@ -110,7 +147,10 @@ async fn docs(workspace: &Workspace, draft: &Draft, arguments: &Update) -> anyho
     if let Source::Link(link) = source {
         grants.add(link);
     }
-    let docs = source.load(&arguments.source_options.reading(grants).await?).await?.api;
+    let docs = source
+        .load(&arguments.source_options.reading(grants).await?)
+        .await?
+        .api;
     workspace.keep_docs(&draft.record, &docs).await?;
     Ok(docs)
 }
@@ -130,18 +170,25 @@ async fn update(workspace: &Workspace, arguments: Update, out: Out) -> anyhow::R
         format!(
             "{}  {}{}",
             offer.id,
-            offer.action.as_ref().map(|name| format!("{name}: ")).unwrap_or_default(),
+            offer
+                .action
+                .as_ref()
+                .map(|name| format!("{name}: "))
+                .unwrap_or_default(),
             offer.message
         )
     };
     let mut accepted = Vec::new();
     for offer in &offers {
         let is_accepted = arguments.yes
-            || (arguments.add.is_empty() && prompt::is_possible() && prompt::accepts(&line(offer))?);
+            || (arguments.add.is_empty()
+                && prompt::is_possible()
+                && prompt::accepts(&line(offer))?);
         accepted.extend(is_accepted.then(|| offer.id.clone()));
     }
     if !arguments.yes && !prompt::is_possible() && arguments.add.is_empty() && !offers.is_empty() {
-        let listed = print::section("Offered changes", offers.iter().map(line).collect()).join("\n");
+        let listed =
+            print::section("Offered changes", offers.iter().map(line).collect()).join("\n");
         out.show(&json!({"offers": offers}), || {
             format!(
                 "{}\n\nThe draft is as it was. Make them with --yes, and decline any with --skip ID.",
@@ -150,21 +197,39 @@ async fn update(workspace: &Workspace, arguments: Update, out: Out) -> anyhow::R
         })?;
         return Ok(found(true));
     }
-    let updated = workspace.update(&draft, &docs, &accepted, &arguments.add).await?;
-    let left = workspace.open_findings(&workspace.draft(name).await?).await?.displayed();
-    out.show(&print::joined(&left, serde_json::to_value(&updated)?)?, || {
-        let sections = [
-            print::section("Changed in the draft", updated.applied.iter().map(line).collect()),
-            print::section("Settings", updated.changes.iter().map(|change| change.message.clone()).collect()),
-            print::section("Not changed", updated.held.clone()),
-        ];
-        format!(
-            "{}\n\n{}\n\nNothing is published. Review with: footbridge diff {name}",
-            sections.concat().join("\n"),
-            print::checked(&left)
-        )
-        .trim()
-        .to_owned()
-    })?;
+    let updated = workspace
+        .update(&draft, &docs, &accepted, &arguments.add)
+        .await?;
+    let left = workspace
+        .open_findings(&workspace.draft(name).await?)
+        .await?
+        .displayed();
+    out.show(
+        &print::joined(&left, serde_json::to_value(&updated)?)?,
+        || {
+            let sections = [
+                print::section(
+                    "Changed in the draft",
+                    updated.applied.iter().map(line).collect(),
+                ),
+                print::section(
+                    "Settings",
+                    updated
+                        .changes
+                        .iter()
+                        .map(|change| change.message.clone())
+                        .collect(),
+                ),
+                print::section("Not changed", updated.held.clone()),
+            ];
+            format!(
+                "{}\n\n{}\n\nNothing is published. Review with: footbridge diff {name}",
+                sections.concat().join("\n"),
+                print::checked(&left)
+            )
+            .trim()
+            .to_owned()
+        },
+    )?;
     Ok(ExitCode::SUCCESS)
 }

@@ -21,7 +21,14 @@ use crate::cli::{AdminCommand, AppCommand, Cli, Command, Drafting, KeyCommand};
 use crate::demo;
 use crate::print::{self, Out};
 
-pub async fn run(Cli { command, json, data, .. }: Cli) -> anyhow::Result<ExitCode> {
+pub async fn run(
+    Cli {
+        command,
+        json,
+        data,
+        ..
+    }: Cli,
+) -> anyhow::Result<ExitCode> {
     let out = Out { as_json: json };
     match command {
         Command::Demo { listen } => demo::run(listen, out).await?,
@@ -41,26 +48,46 @@ pub async fn run(Cli { command, json, data, .. }: Cli) -> anyhow::Result<ExitCod
             print::raw(&String::from_utf8(script)?)?
         }
         Command::Run(arguments) => run::run(arguments, out).await?,
-        Command::Apps(AppCommand::Import(import)) if import.check && drift::is_file(&import.app) => {
+        Command::Apps(AppCommand::Import(import))
+            if import.check && drift::is_file(&import.app) =>
+        {
             return drift::check(None, &import.app, &import.drafting, out).await;
         }
         Command::Drift(command) => {
-            return with_store(data, async |workspace| drift::run(workspace, command, out).await).await;
+            return with_store(data, async |workspace| {
+                drift::run(workspace, command, out).await
+            })
+            .await;
         }
         Command::Apps(command) => {
-            return with_store(data, async |workspace| apps::run(workspace, command, out).await).await;
+            return with_store(data, async |workspace| {
+                apps::run(workspace, command, out).await
+            })
+            .await;
         }
         Command::Releases(command) => {
-            with_store(data, async |workspace| releases::run(workspace, command, out).await).await?
+            with_store(data, async |workspace| {
+                releases::run(workspace, command, out).await
+            })
+            .await?
         }
         Command::Calls(command) => {
-            return with_store(data, async |workspace| calls::run(workspace, command, out).await).await;
+            return with_store(data, async |workspace| {
+                calls::run(workspace, command, out).await
+            })
+            .await;
         }
         Command::Assist(command) => {
-            return with_store(data, async |workspace| assist::run(workspace, command, out).await).await;
+            return with_store(data, async |workspace| {
+                assist::run(workspace, command, out).await
+            })
+            .await;
         }
         Command::Agent(command) => {
-            with_store(data, async |workspace| agents::run(workspace, command, out).await).await?
+            with_store(data, async |workspace| {
+                agents::run(workspace, command, out).await
+            })
+            .await?
         }
         Command::Admin(AdminCommand::Key(KeyCommand::Reset { yes })) => {
             let store = Store::open_with_any_key(location(data)?).await?;
@@ -79,7 +106,10 @@ pub async fn run(Cli { command, json, data, .. }: Cli) -> anyhow::Result<ExitCod
                     folder.display()
                 );
             }
-            with_store(data, async |workspace| admin::run(workspace, command, out).await).await?
+            with_store(data, async |workspace| {
+                admin::run(workspace, command, out).await
+            })
+            .await?
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -111,7 +141,10 @@ async fn with_store<T>(
 }
 
 async fn loaded(drafting: &Drafting) -> anyhow::Result<Loaded> {
-    Ok(drafting.source.load(&drafting.source_options.reading(drafting.grants()).await?).await?)
+    Ok(drafting
+        .source
+        .load(&drafting.source_options.reading(drafting.grants()).await?)
+        .await?)
 }
 
 async fn configured(drafting: &Drafting) -> anyhow::Result<App> {

@@ -12,7 +12,11 @@ pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> an
     match command {
         ReleaseCommand::Diff { app } => {
             let (record, changes) = workspace.diff(&app).await?;
-            let AppListing { live, unpublished_changes, .. } = (&record).into();
+            let AppListing {
+                live,
+                unpublished_changes,
+                ..
+            } = (&record).into();
             let worse = workspace.results(&record).await?.worse(&record);
             out.show(&json!({"app": app, "live": live, "changes": changes, "worse_tests": worse}), || match live {
                 Some(live) if !unpublished_changes => {
@@ -71,7 +75,11 @@ pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> an
                 ]
             });
             out.show(&json!({"releases": releases}), || {
-                print::table(["Release", "Published", "By", "Actions", ""], rows, "There are no releases.")
+                print::table(
+                    ["Release", "Published", "By", "Actions", ""],
+                    rows,
+                    "There are no releases.",
+                )
             })
         }
         ReleaseCommand::Rollback { app, to } => {
@@ -84,7 +92,10 @@ pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> an
             let names = workspace.unpublish(app.as_deref()).await?;
             out.show(&json!({"unpublished": names}), || match names.is_empty() {
                 true => "Nothing was published.".into(),
-                false => format!("Unpublished {}. footbridge rollback brings an app back.", names.join(", ")),
+                false => format!(
+                    "Unpublished {}. footbridge rollback brings an app back.",
+                    names.join(", ")
+                ),
             })
         }
     }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 
 use footbridge_gateway::actions::{Auth, Credential};
-use footbridge_gateway::{Access, Caller, Gateway, LiveApp, OneApp, Served, Site, Source, new_token};
+use footbridge_gateway::{
+    Access, Caller, Gateway, LiveApp, OneApp, Served, Site, Source, new_token,
+};
 use tokio_util::sync::CancellationToken;
 
 use super::variable;
@@ -14,7 +16,12 @@ use crate::listen;
 use crate::print::{self, Out};
 
 pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
-    let Run { drafting, listen, no_auth, serving } = arguments;
+    let Run {
+        drafting,
+        listen,
+        no_auth,
+        serving,
+    } = arguments;
     match listen {
         None if drafting.source == Source::StandardInput => {
             bail!(
@@ -54,19 +61,33 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
         settings.base_url.as_deref().unwrap_or_default()
     );
     let access = Access::new(Caller::operator(), Served::unstored(live));
-    let gateway = Arc::new(Gateway::new(serving.rate_limit)?.with_desk(crate::desk::start().await?));
+    let gateway =
+        Arc::new(Gateway::new(serving.rate_limit)?.with_desk(crate::desk::start().await?));
     let Some(address) = listen else {
         tracing::info!("{serving_what} over stdio");
         return listen::serve_stdio(gateway, access).await;
     };
 
     let given = variable("FOOTBRIDGE_TOKEN")?;
-    let token = if no_auth { None } else { Some(given.clone().map_or_else(new_token, Ok)?) };
+    let token = if no_auth {
+        None
+    } else {
+        Some(given.clone().map_or_else(new_token, Ok)?)
+    };
     let listener = listen::bind(address).await?;
-    let site = Site { listening: listener.local_addr()?, public_url: serving.public_url };
+    let site = Site {
+        listening: listener.local_addr()?,
+        public_url: serving.public_url,
+    };
     let url = format!("{}/mcp", site.url());
     tracing::info!("{serving_what} on {url}");
-    let shown = token.as_deref().map(|token| if given.is_some() { "${FOOTBRIDGE_TOKEN}" } else { token });
+    let shown = token.as_deref().map(|token| {
+        if given.is_some() {
+            "${FOOTBRIDGE_TOKEN}"
+        } else {
+            token
+        }
+    });
     out.connection("footbridge", &url, shown, None)?;
     let stopping = CancellationToken::new();
     let router = footbridge_mcp::router(

@@ -16,9 +16,18 @@ use crate::server::Server;
 const APP: &str = "sample-shop";
 
 const EXAMPLES: [(&str, &str); 4] = [
-    ("Which products are low on stock?", "a read, so it just runs"),
-    ("Raise the price of the kettle to 35", "a change, so you are asked first"),
-    ("Refund the latest order", "moves money, so you are always asked"),
+    (
+        "Which products are low on stock?",
+        "a read, so it just runs",
+    ),
+    (
+        "Raise the price of the kettle to 35",
+        "a change, so you are asked first",
+    ),
+    (
+        "Refund the latest order",
+        "moves money, so you are always asked",
+    ),
     ("Delete the teapot", "deletions are blocked"),
 ];
 
@@ -26,7 +35,10 @@ const EXAMPLES: [(&str, &str); 4] = [
 pub fn sample(url: &str) -> String {
     include_str!("shop.yaml").replacen(
         "security:",
-        &format!("servers:\n  - url: {}\nsecurity:", url.trim_end_matches('/')),
+        &format!(
+            "servers:\n  - url: {}\nsecurity:",
+            url.trim_end_matches('/')
+        ),
         1,
     )
 }
@@ -43,8 +55,15 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
     let source = Source::Given("the sample".into(), sample.clone().into());
     let app = draft(source.load(&Default::default()).await?.api);
 
-    let folder = tempfile::Builder::new().prefix("footbridge-demo-").tempdir()?;
-    let workspace = Workspace::open(Location { folder: folder.path().into(), url: None, keys: None }).await?;
+    let folder = tempfile::Builder::new()
+        .prefix("footbridge-demo-")
+        .tempdir()?;
+    let workspace = Workspace::open(Location {
+        folder: folder.path().into(),
+        url: None,
+        keys: None,
+    })
+    .await?;
     workspace
         .import(
             APP,
@@ -58,7 +77,9 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
         )
         .await?;
     let record = workspace.app(APP).await?;
-    workspace.set_credential(&record, &record.draft, None, &shop_key).await?;
+    workspace
+        .set_credential(&record, &record.draft, None, &shop_key)
+        .await?;
     workspace.publish(APP, None).await?;
     let user = workspace.add_user("demo", Role::Admin).await?;
     let token = workspace.create_token(&user, None, None).await?.token;
@@ -67,12 +88,24 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
         Err(_) if address.is_none() => listen::bind(any_port).await?,
         bound => bound?,
     };
-    let server =
-        Server::new(&workspace, listener, &Serving { public_url: None, rate_limit: DEFAULT_CALLS_A_MINUTE })
-            .await?;
-    let console = format!("{}/enter/{}", server.site.url(), workspace.entrance(&user).await?);
+    let server = Server::new(
+        &workspace,
+        listener,
+        &Serving {
+            public_url: None,
+            rate_limit: DEFAULT_CALLS_A_MINUTE,
+        },
+    )
+    .await?;
+    let console = format!(
+        "{}/enter/{}",
+        server.site.url(),
+        workspace.entrance(&user).await?
+    );
     if !out.as_json {
-        let examples = EXAMPLES.map(|(request, effect)| format!("  {request:39}{effect}\n")).concat();
+        let examples = EXAMPLES
+            .map(|(request, effect)| format!("  {request:39}{effect}\n"))
+            .concat();
         print::raw(&format!(
             "Footbridge is serving Sample Shop, a small API that lives in this process. Ask your agent:\n\n{examples}\nStop with Ctrl-C, which removes the demo's store.\n\n"
         ))?;

@@ -79,7 +79,12 @@ pub fn router(key: String) -> Router {
     ];
     let products: Vec<_> = (1..)
         .zip(goods)
-        .map(|(id, (name, price, stock))| Product { id, name: name.into(), price, stock })
+        .map(|(id, (name, price, stock))| Product {
+            id,
+            name: name.into(),
+            price,
+            stock,
+        })
         .collect();
     let order = |(id, product): (usize, &Product)| Order {
         id,
@@ -89,10 +94,12 @@ pub fn router(key: String) -> Router {
         status: "paid".into(),
     };
     let orders = (1..=45).zip(products.iter().cycle()).map(order).collect();
-    let settings =
-        json!({"name": "Sample Shop", "currency": "EUR", "payment_secret": "agents-never-see-this"});
+    let settings = json!({"name": "Sample Shop", "currency": "EUR", "payment_secret": "agents-never-see-this"});
     let check_key = move |request: Request, next: Next| {
-        let is_signed_in = request.headers().get("x-api-key").is_some_and(|given| given == key.as_str());
+        let is_signed_in = request
+            .headers()
+            .get("x-api-key")
+            .is_some_and(|given| given == key.as_str());
         async move {
             if is_signed_in {
                 next.run(request).await
@@ -104,20 +111,40 @@ pub fn router(key: String) -> Router {
     Router::new()
         .route("/shop", get(Json(settings)))
         .route("/products", get(list_products).post(create_product))
-        .route("/products/{id}", get(get_product).patch(update_product).delete(delete_product))
+        .route(
+            "/products/{id}",
+            get(get_product)
+                .patch(update_product)
+                .delete(delete_product),
+        )
         .route("/products/{id}/reviews", get(list_reviews))
         .route("/orders", get(list_orders).post(create_order))
         .route("/orders/{id}/refund", post(refund_order))
         .layer(axum::middleware::from_fn(check_key))
-        .with_state(Shop(Arc::new(Mutex::new(Stock { last_product_id: products.len(), products, orders }))))
+        .with_state(Shop(Arc::new(Mutex::new(Stock {
+            last_product_id: products.len(),
+            products,
+            orders,
+        }))))
 }
 
 async fn list_products(
     State(shop): State<Shop>,
     Query(query): Query<HashMap<String, u32>>,
 ) -> Json<Vec<Product>> {
-    let is_low = |product: &&Product| query.get("max_stock").is_none_or(|most| product.stock <= *most);
-    Json(shop.stock().products.iter().filter(is_low).cloned().collect())
+    let is_low = |product: &&Product| {
+        query
+            .get("max_stock")
+            .is_none_or(|most| product.stock <= *most)
+    };
+    Json(
+        shop.stock()
+            .products
+            .iter()
+            .filter(is_low)
+            .cloned()
+            .collect(),
+    )
 }
 
 async fn create_product(State(shop): State<Shop>, Json(new): Json<ProductChange>) -> Response {
@@ -165,13 +192,25 @@ async fn list_reviews(State(shop): State<Shop>, Path(id): Path<usize>) -> Answer
     ])))
 }
 
-async fn list_orders(State(shop): State<Shop>, Query(query): Query<HashMap<String, String>>) -> Json<Value> {
-    let number = |name, default: usize| query.get(name).and_then(|text| text.parse().ok()).unwrap_or(default);
+async fn list_orders(
+    State(shop): State<Shop>,
+    Query(query): Query<HashMap<String, String>>,
+) -> Json<Value> {
+    let number = |name, default: usize| {
+        query
+            .get(name)
+            .and_then(|text| text.parse().ok())
+            .unwrap_or(default)
+    };
     let mut orders = shop.stock().orders.clone();
     if query.get("sort").is_some_and(|sort| sort == "newest") {
         orders.reverse();
     }
-    let page: Vec<_> = orders.iter().skip(number("offset", 0)).take(number("limit", 20)).collect();
+    let page: Vec<_> = orders
+        .iter()
+        .skip(number("offset", 0))
+        .take(number("limit", 20))
+        .collect();
     Json(json!({"orders": page, "total": orders.len()}))
 }
 
@@ -183,7 +222,12 @@ async fn create_order(State(shop): State<Shop>, Json(new): Json<Order>) -> Answe
         .checked_sub(new.quantity)
         .ok_or_else(|| refusal(StatusCode::CONFLICT, "There is not enough in stock."))?;
     let total = product.price * f64::from(new.quantity);
-    let order = Order { id: stock.orders.len() + 1, total, status: "paid".into(), ..new };
+    let order = Order {
+        id: stock.orders.len() + 1,
+        total,
+        status: "paid".into(),
+        ..new
+    };
     stock.orders.push(order.clone());
     Ok(Json(order))
 }
@@ -196,7 +240,10 @@ async fn refund_order(State(shop): State<Shop>, Path(id): Path<usize>) -> Answer
         .find(|order| order.id == id)
         .ok_or_else(|| refusal(StatusCode::NOT_FOUND, "There is no such order."))?;
     if order.status == "refunded" {
-        return Err(refusal(StatusCode::CONFLICT, "This order has been refunded already."));
+        return Err(refusal(
+            StatusCode::CONFLICT,
+            "This order has been refunded already.",
+        ));
     }
     order.status = "refunded".into();
     Ok(Json(order.clone()))

@@ -33,7 +33,11 @@ pub struct Out {
 }
 
 impl Out {
-    pub fn show(self, value: &impl Serialize, for_people: impl FnOnce() -> String) -> anyhow::Result<()> {
+    pub fn show(
+        self,
+        value: &impl Serialize,
+        for_people: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
         if self.as_json {
             raw(&(serde_json::to_string_pretty(value)? + "\n"))
         } else {
@@ -42,9 +46,16 @@ impl Out {
     }
 
     /// JSON takes one line, so that a script can read it while the command runs on.
-    pub fn line(self, value: &impl Serialize, for_people: impl FnOnce() -> String) -> anyhow::Result<()> {
-        raw(&(if self.as_json { serde_json::to_string(value)? } else { harmless(for_people().trim_end()) }
-            + "\n"))
+    pub fn line(
+        self,
+        value: &impl Serialize,
+        for_people: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
+        raw(&(if self.as_json {
+            serde_json::to_string(value)?
+        } else {
+            harmless(for_people().trim_end())
+        } + "\n"))
     }
 
     /// What to give an MCP client. `token` is what to show for the token, if one is needed.
@@ -57,7 +68,10 @@ impl Out {
     ) -> anyhow::Result<()> {
         let mut server = json!({"type": "http", "url": url});
         if let (Some(token), Some(server)) = (token, server.as_object_mut()) {
-            server.insert("headers".into(), json!({"Authorization": format!("Bearer {token}")}));
+            server.insert(
+                "headers".into(),
+                json!({"Authorization": format!("Bearer {token}")}),
+            );
         }
         let (console, data) = demo.unzip();
         self.line(&json!({"url": url, "token": token, "console": console, "data": data}), || {
@@ -78,7 +92,10 @@ pub fn text(text: &str) -> anyhow::Result<()> {
 }
 
 /// One object with the members of both.
-pub fn joined(value: &impl Serialize, mut more: serde_json::Value) -> anyhow::Result<serde_json::Value> {
+pub fn joined(
+    value: &impl Serialize,
+    mut more: serde_json::Value,
+) -> anyhow::Result<serde_json::Value> {
     if let (Some(more), serde_json::Value::Object(members)) =
         (more.as_object_mut(), serde_json::to_value(value)?)
     {
@@ -98,7 +115,14 @@ pub struct Joined<'v, T> {
 
 pub fn section(title: &str, lines: Vec<String>) -> Vec<String> {
     let title = (!lines.is_empty()).then(|| format!("\n{title}"));
-    title.into_iter().chain(lines.into_iter().map(|line| format!("  {}", line.replace('\n', " ")))).collect()
+    title
+        .into_iter()
+        .chain(
+            lines
+                .into_iter()
+                .map(|line| format!("  {}", line.replace('\n', " "))),
+        )
+        .collect()
 }
 
 pub fn table<const N: usize>(
@@ -109,20 +133,32 @@ pub fn table<const N: usize>(
     let rows: Vec<_> = [head.map(str::to_owned)].into_iter().chain(rows).collect();
     let mut widths = [0; N];
     rows.iter().for_each(|row| {
-        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.chars().count().max(*width))
+        widths
+            .iter_mut()
+            .zip(row)
+            .for_each(|(width, cell)| *width = cell.chars().count().max(*width))
     });
     let line = |row: &[String; N]| {
-        let cells =
-            row.iter().zip(widths).map(|(cell, width)| format!("{:width$}  ", cell.replace('\n', " ")));
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{:width$}  ", cell.replace('\n', " ")));
         cells.collect::<String>().trim_end().to_owned()
     };
-    if rows.len() == 1 { if_empty.to_owned() } else { rows.iter().map(line).collect::<Vec<_>>().join("\n") }
+    if rows.len() == 1 {
+        if_empty.to_owned()
+    } else {
+        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
 }
 
 /// A reader that has had enough, as `head` does, is no failure.
 pub fn raw(text: &str) -> anyhow::Result<()> {
     let mut output = std::io::stdout().lock();
-    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+    match output
+        .write_all(text.as_bytes())
+        .and_then(|()| output.flush())
+    {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

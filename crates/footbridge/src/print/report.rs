@@ -18,7 +18,9 @@ pub fn report(report: &Report<'_>, all: &str) -> String {
         format!("{} ({})", report.name, report.format),
         match report.base_url {
             Some(url) if url.contains("://") => format!("Address: {url}"),
-            Some(path) => format!("Address: none given, only the path {path}. Set it with --base-url"),
+            Some(path) => {
+                format!("Address: none given, only the path {path}. Set it with --base-url")
+            }
             None => "Address: none given. Set it with --base-url".into(),
         },
         format!(
@@ -26,7 +28,11 @@ pub fn report(report: &Report<'_>, all: &str) -> String {
             on.len(),
             count(report.actions.len(), "action"),
             count(list.tools, "tool"),
-            if list.search { ", and search for the actions" } else { "" },
+            if list.search {
+                ", and search for the actions"
+            } else {
+                ""
+            },
             list.characters,
             list.characters.div_ceil(400) * 100
         ),
@@ -36,15 +42,21 @@ pub fn report(report: &Report<'_>, all: &str) -> String {
     }));
     lines.extend(section("On", on_table(report, &on)));
     lines.extend(section("Left out", left_out(report, all)));
-    let advice = report
-        .advice
-        .iter()
-        .flat_map(|advice| [advice.message.to_owned(), format!("  {}", some(&advice.about))]);
-    lines.extend(section("To make this API easier for agents", advice.collect()));
-    let warnings =
-        report.warnings.iter().take(WARNINGS).map(|warning| {
-            format!("{}: {}", warning.at, warning.message).trim_start_matches(": ").to_owned()
-        });
+    let advice = report.advice.iter().flat_map(|advice| {
+        [
+            advice.message.to_owned(),
+            format!("  {}", some(&advice.about)),
+        ]
+    });
+    lines.extend(section(
+        "To make this API easier for agents",
+        advice.collect(),
+    ));
+    let warnings = report.warnings.iter().take(WARNINGS).map(|warning| {
+        format!("{}: {}", warning.at, warning.message)
+            .trim_start_matches(": ")
+            .to_owned()
+    });
     let more = report
         .warnings
         .len()
@@ -63,7 +75,10 @@ fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
             Decision::Ask => "asks",
             Decision::Block => "blocked",
         };
-        let line = action.line.map(|line| format!("  (line {line})")).unwrap_or_default();
+        let line = action
+            .line
+            .map(|line| format!("  (line {line})"))
+            .unwrap_or_default();
         format!(
             "{:width$}  {:7}  {effect:7}  {:6} {}{line}",
             action.name, action.level, action.method, action.path
@@ -76,7 +91,10 @@ fn left_out(report: &Report<'_>, all: &str) -> Vec<String> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for action in &report.actions {
         if let Some(left_out) = action.left_out {
-            groups.entry((left_out.reason, &left_out.detail)).or_default().push(action.name.to_owned());
+            groups
+                .entry((left_out.reason, &left_out.detail))
+                .or_default()
+                .push(action.name.to_owned());
         }
     }
     let hint = groups
@@ -86,7 +104,11 @@ fn left_out(report: &Report<'_>, all: &str) -> Vec<String> {
     let group = |((reason, detail), names): ((Reason, &String), Vec<String>)| {
         let reason = serde_json::to_value(reason).unwrap_or_default();
         [
-            format!("{} {}: {detail}", names.len(), reason.as_str().unwrap_or_default()),
+            format!(
+                "{} {}: {detail}",
+                names.len(),
+                reason.as_str().unwrap_or_default()
+            ),
             format!("  {}", some(&names)),
         ]
     };
@@ -95,36 +117,55 @@ fn left_out(report: &Report<'_>, all: &str) -> Vec<String> {
 
 fn some(names: &[String]) -> String {
     match names.split_at_checked(EXAMPLES) {
-        Some((first, more)) if !more.is_empty() => format!("{} and {} more", first.join(", "), more.len()),
+        Some((first, more)) if !more.is_empty() => {
+            format!("{} and {} more", first.join(", "), more.len())
+        }
         _ => names.join(", "),
     }
 }
 
 pub fn action(action: &ActionReport<'_>) -> String {
-    let state = action.left_out.map_or("on".into(), |left_out| format!("off. {}", left_out.detail));
+    let state = action
+        .left_out
+        .map_or("on".into(), |left_out| format!("off. {}", left_out.detail));
     let mut lines = vec![format!(
         "{}  {} {}\nLevel {}, {state}\n\n{}",
         action.name, action.method, action.path, action.level, action.description
     )];
-    let arguments =
-        action.input_schema.get("properties").and_then(|all| all.as_object()).into_iter().flatten();
-    let required = action.input_schema.get("required").and_then(|names| names.as_array());
+    let arguments = action
+        .input_schema
+        .get("properties")
+        .and_then(|all| all.as_object())
+        .into_iter()
+        .flatten();
+    let required = action
+        .input_schema
+        .get("required")
+        .and_then(|names| names.as_array());
     let argument = |(name, schema): (&String, &serde_json::Value)| {
         let required = if required.is_some_and(|names| names.contains(&name.as_str().into())) {
             " (required)"
         } else {
             ""
         };
-        let line =
-            action.input_lines.get(name.as_str()).map(|line| format!(" (line {line})")).unwrap_or_default();
+        let line = action
+            .input_lines
+            .get(name.as_str())
+            .map(|line| format!(" (line {line})"))
+            .unwrap_or_default();
         format!(
             "{name}{required}{line}  {}",
-            schema.get("description").and_then(|text| text.as_str()).unwrap_or_default()
+            schema
+                .get("description")
+                .and_then(|text| text.as_str())
+                .unwrap_or_default()
         )
     };
     lines.extend(section("Arguments", arguments.map(argument).collect()));
-    let pinned =
-        action.inputs.iter().filter_map(|(key, own)| Some(format!("{key} = {}", own.pinned.as_ref()?)));
+    let pinned = action
+        .inputs
+        .iter()
+        .filter_map(|(key, own)| Some(format!("{key} = {}", own.pinned.as_ref()?)));
     lines.extend(section("Pinned", pinned.collect()));
     let suggested = action
         .suggested_preview
@@ -142,7 +183,11 @@ pub fn action(action: &ActionReport<'_>) -> String {
     lines.extend(section("Other people's text", action.untrusted.to_vec()));
     lines.extend(section(
         "Paging",
-        action.paging.iter().filter_map(|paging| serde_json::to_string(paging).ok()).collect(),
+        action
+            .paging
+            .iter()
+            .filter_map(|paging| serde_json::to_string(paging).ok())
+            .collect(),
     ));
     lines.join("\n")
 }

@@ -37,42 +37,86 @@ pub fn apps(apps: &[AppListing]) -> String {
 /// A review is never shortened.
 pub fn review(changes: &[Change]) -> String {
     let those = |risk| {
-        changes.iter().filter(|change| change.risk == risk).map(|change| change.message.clone()).collect()
+        changes
+            .iter()
+            .filter(|change| change.risk == risk)
+            .map(|change| change.message.clone())
+            .collect()
     };
-    [section("Check these first", those(true)), section("Other changes", those(false))].concat().join("\n")
+    [
+        section("Check these first", those(true)),
+        section("Other changes", those(false)),
+    ]
+    .concat()
+    .join("\n")
 }
 
 pub fn edits(changes: &[Change]) -> String {
-    let more =
-        (changes.len() > EDITS).then(|| format!("and {} more; --json lists them all", changes.len() - EDITS));
-    changes.iter().take(EDITS).map(|change| change.message.clone()).chain(more).collect::<Vec<_>>().join("\n")
+    let more = (changes.len() > EDITS)
+        .then(|| format!("and {} more; --json lists them all", changes.len() - EDITS));
+    changes
+        .iter()
+        .take(EDITS)
+        .map(|change| change.message.clone())
+        .chain(more)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn activity(activity: &Activity) -> String {
     let rows = activity.calls.iter().rev().map(|call| {
-        let no_release = if call.outcome == Ending::Damaged { "" } else { "draft" };
+        let no_release = if call.outcome == Ending::Damaged {
+            ""
+        } else {
+            "draft"
+        };
         [
             call.time.clone(),
             call.who.clone(),
             call.action.clone(),
-            call.release.map_or(no_release.into(), |number| number.to_string()),
+            call.release
+                .map_or(no_release.into(), |number| number.to_string()),
             call.outcome.as_str().into(),
-            call.approval.clone().filter(|approval| approval != "not_needed").unwrap_or_default(),
-            call.status.map(|status| status.to_string()).unwrap_or_default(),
+            call.approval
+                .clone()
+                .filter(|approval| approval != "not_needed")
+                .unwrap_or_default(),
+            call.status
+                .map(|status| status.to_string())
+                .unwrap_or_default(),
             call.milliseconds.to_string(),
             call.bytes.to_string(),
             format!("{:.80}", call.arguments.to_text()),
         ]
     });
-    let head =
-        ["Time", "Who", "Action", "Release", "Outcome", "Approval", "Status", "ms", "Bytes", "Arguments"];
+    let head = [
+        "Time",
+        "Who",
+        "Action",
+        "Release",
+        "Outcome",
+        "Approval",
+        "Status",
+        "ms",
+        "Bytes",
+        "Arguments",
+    ];
     let requests = activity.capability_requests.iter().map(|call| {
-        format!("{} {}: {}", call.time, call.who, call.arguments.get("request").unwrap_or(&call.arguments))
+        format!(
+            "{} {}: {}",
+            call.time,
+            call.who,
+            call.arguments.get("request").unwrap_or(&call.arguments)
+        )
     });
-    let wrong = activity
-        .wrong_inputs
-        .iter()
-        .map(|wrong| format!("{} of {}: {}", wrong.input, wrong.action, count(wrong.count, "time")));
+    let wrong = activity.wrong_inputs.iter().map(|wrong| {
+        format!(
+            "{} of {}: {}",
+            wrong.input,
+            wrong.action,
+            count(wrong.count, "time")
+        )
+    });
     [
         vec![table(head, rows, "There are no calls in the log.")],
         section("Asked for, and no action does it", requests.collect()),

@@ -31,7 +31,9 @@ pub fn run(run: &Run) -> String {
         vec![table(["Model", "Score", "Tokens"], rows, "")],
         those("Mix-ups", Outcome::is_mix_up),
         those("Wrong inputs", |outcome| outcome == Outcome::WrongInputs),
-        those("No longer fit the draft", |outcome| outcome == Outcome::Unfit),
+        those("No longer fit the draft", |outcome| {
+            outcome == Outcome::Unfit
+        }),
         those("Not checked", |outcome| outcome == Outcome::NotChecked),
     ]
     .concat()

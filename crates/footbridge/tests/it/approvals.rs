@@ -19,7 +19,13 @@ async fn a_change_shows_its_exact_request_and_waits() {
     assert_has(asked.question(), r#"{"title":"Milk"}"#);
     assert!(api.received().is_empty());
 
-    assert_eq!(server.approve("create_note", &note, asked.ticket()).await.json(), json!({"id": 1}));
+    assert_eq!(
+        server
+            .approve("create_note", &note, asked.ticket())
+            .await
+            .json(),
+        json!({"id": 1})
+    );
     assert_eq!(api.last().body, note.to_string());
 }
 
@@ -30,7 +36,13 @@ async fn fifty_replays_of_an_approval_reach_the_api_once() {
     let asked = server.call("create_note", &note).await;
     let replays = (0..50).map(|_| server.approve("create_note", &note, asked.ticket()));
     let replies = futures_util::future::join_all(replays).await;
-    assert_eq!(replies.iter().filter(|reply| reply.0.to_string().contains("used already")).count(), 49);
+    assert_eq!(
+        replies
+            .iter()
+            .filter(|reply| reply.0.to_string().contains("used already"))
+            .count(),
+        49
+    );
     assert_eq!(api.received().len(), 1);
 }
 
@@ -42,9 +54,19 @@ async fn an_approval_cannot_be_forged_or_moved() {
     let asked = server.call("create_note", &note).await;
     for reply in [
         server.approve("create_note", &note, "made-up").await,
-        server.approve("create_note", &note, &asked.ticket().chars().rev().collect::<String>()).await,
-        server.approve("create_note", json!({"title": "Gold"}), asked.ticket()).await,
-        other_server.approve("create_note", &note, asked.ticket()).await,
+        server
+            .approve(
+                "create_note",
+                &note,
+                &asked.ticket().chars().rev().collect::<String>(),
+            )
+            .await,
+        server
+            .approve("create_note", json!({"title": "Gold"}), asked.ticket())
+            .await,
+        other_server
+            .approve("create_note", &note, asked.ticket())
+            .await,
     ] {
         assert_has(reply.error(), "not given for this request");
     }
@@ -64,10 +86,19 @@ async fn only_an_explicit_yes_approves_and_a_no_is_final() {
     ] {
         let asked = server.call("create_note", &note).await;
         assert_has(
-            server.answer("create_note", &note, asked.ticket(), answer).await.error(),
+            server
+                .answer("create_note", &note, asked.ticket(), answer)
+                .await
+                .error(),
             "did not approve",
         );
-        assert_has(server.approve("create_note", &note, asked.ticket()).await.error(), "used already");
+        assert_has(
+            server
+                .approve("create_note", &note, asked.ticket())
+                .await
+                .error(),
+            "used already",
+        );
     }
     assert!(api.received().is_empty());
 }
@@ -76,38 +107,78 @@ async fn only_an_explicit_yes_approves_and_a_no_is_final() {
 async fn a_client_that_cannot_ask_is_told_what_the_owner_can_do() {
     let (api, mut server) = start(&[]).await;
     server.client.can_ask = false;
-    assert_has(server.call("create_note", json!({"title": "Milk"})).await.error(), "--write allow");
+    assert_has(
+        server
+            .call("create_note", json!({"title": "Milk"}))
+            .await
+            .error(),
+        "--write allow",
+    );
     assert!(api.received().is_empty());
 }
 
 #[tokio::test]
 async fn a_blocked_action_is_neither_listed_nor_callable() {
     let (api, server) = start(&[]).await;
-    assert_eq!(server.tool_names().await, ["list_notes", "create_note", "get_note", "request_capability"]);
-    assert_eq!(server.call("delete_note", json!({"id": 1})).await.0["error"]["code"], -32602);
+    assert_eq!(
+        server.tool_names().await,
+        [
+            "list_notes",
+            "create_note",
+            "get_note",
+            "request_capability"
+        ]
+    );
+    assert_eq!(
+        server.call("delete_note", json!({"id": 1})).await.0["error"]["code"],
+        -32602
+    );
     assert!(api.received().is_empty());
 }
 
 #[tokio::test]
 async fn the_owner_can_allow_changes_and_have_deletions_ask() {
     let (api, server) = start(&["--write", "allow", "--delete", "ask"]).await;
-    server.call("create_note", json!({"title": "Milk"})).await.text();
-    assert_has(server.call("delete_note", json!({"id": 1})).await.question(), "It deletes something");
+    server
+        .call("create_note", json!({"title": "Milk"}))
+        .await
+        .text();
+    assert_has(
+        server
+            .call("delete_note", json!({"id": 1}))
+            .await
+            .question(),
+        "It deletes something",
+    );
     assert_eq!(api.received().len(), 1);
 }
 
 #[tokio::test]
 async fn policy_holds_behind_search() {
     let (api, server) = start(&["--tools", "search"]).await;
-    let found = server.call("search_actions", json!({"query": "delete a note", "limit": 20})).await;
+    let found = server
+        .call(
+            "search_actions",
+            json!({"query": "delete a note", "limit": 20}),
+        )
+        .await;
     assert!(found.text().contains("get_note") && !found.text().contains("delete_note"));
 
     let create = json!({"name": "create_note", "arguments": {"title": "Milk"}});
-    assert_has(server.call("run_read_action", &create).await.error(), "changes something");
+    assert_has(
+        server.call("run_read_action", &create).await.error(),
+        "changes something",
+    );
     let delete = json!({"name": "delete_note", "arguments": {"id": 1}});
-    assert_has(server.call("run_action", delete).await.error(), "no action delete_note");
+    assert_has(
+        server.call("run_action", delete).await.error(),
+        "no action delete_note",
+    );
     let asked = server.call("run_action", &create).await;
     assert!(api.received().is_empty());
-    server.approve("run_action", &create, asked.ticket()).await.text();
+    server
+        .approve("run_action", &create, asked.ticket())
+        .await
+        .text();
     assert_eq!(api.last().method, "POST");
 }

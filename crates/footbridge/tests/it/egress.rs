@@ -16,8 +16,10 @@ use crate::support::{Api, Server, assert_has, document, footbridge, json_text, n
 /// The errors that a read and a change end in.
 async fn errors(api: &Api) -> (String, String) {
     let server = Server::run(&notes(), api, &["--write", "allow", "--timeout", "2"]).await;
-    let (read, change) =
-        tokio::join!(server.call("list_notes", "{}"), server.call("create_note", json!({"title": "Milk"})));
+    let (read, change) = tokio::join!(
+        server.call("list_notes", "{}"),
+        server.call("create_note", json!({"title": "Milk"}))
+    );
     (read.error().to_owned(), change.error().to_owned())
 }
 
@@ -25,7 +27,13 @@ async fn errors(api: &Api) -> (String, String) {
 async fn a_redirect_is_not_followed() {
     let elsewhere = Api::answering(json!({})).await;
     let location = format!("{}/notes?signature=s3cr3t", elsewhere.url);
-    let api = Api::start(move |_| (StatusCode::TEMPORARY_REDIRECT, [("location", location.clone())])).await;
+    let api = Api::start(move |_| {
+        (
+            StatusCode::TEMPORARY_REDIRECT,
+            [("location", location.clone())],
+        )
+    })
+    .await;
     let (read, _) = errors(&api).await;
     assert_has(&read, "redirects are not followed");
     assert!(!read.contains("s3cr3t") && elsewhere.received().is_empty());
@@ -35,7 +43,10 @@ async fn a_redirect_is_not_followed() {
 async fn a_fifty_megabyte_answer_is_refused_with_or_without_a_length() {
     let with_length = Api::start(|_| vec![b' '; 50 << 20]).await;
     let chunks = || stream::iter((0..800).map(|_| Ok::<_, Infallible>(vec![b' '; 1 << 16])));
-    for api in [with_length, Api::start(move |_| Body::from_stream(chunks())).await] {
+    for api in [
+        with_length,
+        Api::start(move |_| Body::from_stream(chunks())).await,
+    ] {
         let (read, change) = errors(&api).await;
         assert_has(&read, "too large: the limit is 1 MB");
         assert_has(&change, "may have taken effect");
@@ -85,7 +96,13 @@ async fn a_read_is_retried_and_a_change_is_not() {
     })
     .await;
     let server = Server::run(&notes(), &api, &["--write", "allow"]).await;
-    assert_has(server.call("create_note", json!({"title": "Milk"})).await.error(), "503");
+    assert_has(
+        server
+            .call("create_note", json!({"title": "Milk"}))
+            .await
+            .error(),
+        "503",
+    );
     assert_eq!(api.received().len(), 1);
     assert_eq!(server.call("list_notes", "{}").await.text(), "[]");
 }
@@ -103,21 +120,41 @@ async fn a_document_cannot_grant_a_private_address() {
     let mut source = notes();
     source["servers"] = json!([{"url": api.url}]);
     let run = || footbridge(&["run", "-"]).input(source.to_string());
-    assert_has(run().args(&["--listen", "0"]).run().await.refusal(), &format!("--allow-private {}", api.url));
-    run().args(&["--allow-private", &api.url]).start().await.call("list_notes", "{}").await.text();
+    assert_has(
+        run().args(&["--listen", "0"]).run().await.refusal(),
+        &format!("--allow-private {}", api.url),
+    );
+    run()
+        .args(&["--allow-private", &api.url])
+        .start()
+        .await
+        .call("list_notes", "{}")
+        .await
+        .text();
     assert_eq!(api.received().len(), 1);
 }
 
 #[tokio::test]
 async fn a_paths_own_server_needs_its_own_grant() {
-    let (api, other) = (Api::answering(json!([])).await, Api::answering(json!([])).await);
-    let source =
-        document(json!({"/files": {"servers": [{"url": other.url}], "get": {"operationId": "listFiles"}}}));
+    let (api, other) = (
+        Api::answering(json!([])).await,
+        Api::answering(json!([])).await,
+    );
+    let source = document(
+        json!({"/files": {"servers": [{"url": other.url}], "get": {"operationId": "listFiles"}}}),
+    );
     let server = Server::run(&source, &api, &[]).await;
     assert_has(&server.log(), &format!("--allow-private {}", other.url));
-    assert_has(server.call("list_files", "{}").await.error(), "until the app's owner acts");
+    assert_has(
+        server.call("list_files", "{}").await.error(),
+        "until the app's owner acts",
+    );
     assert!(other.received().is_empty());
 
-    Server::run(&source, &api, &["--allow-private", &other.url]).await.call("list_files", "{}").await.text();
+    Server::run(&source, &api, &["--allow-private", &other.url])
+        .await
+        .call("list_files", "{}")
+        .await
+        .text();
     assert_eq!((api.received().len(), other.received().len()), (0, 1));
 }

@@ -11,19 +11,30 @@ async fn status(request: reqwest::RequestBuilder) -> u16 {
 #[tokio::test]
 async fn token_host_and_origin_are_checked() {
     let api = Api::answering(json!([])).await;
-    let server = Server::command(&notes(), &api).env("FOOTBRIDGE_TOKEN", "open sesame").start().await;
+    let server = Server::command(&notes(), &api)
+        .env("FOOTBRIDGE_TOKEN", "open sesame")
+        .start()
+        .await;
     let list = |token| Client::new(&server.url, token).request("tools/list", "");
     assert_eq!(status(list("open sesame")).await, 200);
     assert_eq!(status(list("open")).await, 401);
     assert_eq!(status(server.http.post(&server.url)).await, 401);
-    assert_eq!(status(list("open sesame").header("origin", "https://evil.example")).await, 403);
-    assert_eq!(status(list("open sesame").header("host", "evil.example")).await, 403);
+    assert_eq!(
+        status(list("open sesame").header("origin", "https://evil.example")).await,
+        403
+    );
+    assert_eq!(
+        status(list("open sesame").header("host", "evil.example")).await,
+        403
+    );
     assert!(!server.token.contains("sesame") && !server.log().contains("sesame"));
 }
 
 #[tokio::test]
 async fn going_without_a_token_needs_loopback() {
-    let output = footbridge(&["run", "-", "--no-auth", "--listen", "0.0.0.0:0"]).run().await;
+    let output = footbridge(&["run", "-", "--no-auth", "--listen", "0.0.0.0:0"])
+        .run()
+        .await;
     assert_has(output.refusal(), "loopback only");
 }
 
@@ -39,16 +50,38 @@ async fn a_caller_past_the_rate_limit_is_told_to_wait() {
 #[tokio::test]
 async fn the_demo_keeps_state_and_its_secret() {
     let demo = footbridge(&["demo"]).start().await;
-    demo.call_approving("update_product", json!({"product_id": 1, "price": 35})).await.text();
-    assert_eq!(demo.call("get_product", json!({"product_id": 1})).await.json()["price"], 35.0);
-    assert_eq!(demo.call("get_shop", "{}").await.json(), json!({"name": "Sample Shop", "currency": "EUR"}));
+    demo.call_approving("update_product", json!({"product_id": 1, "price": 35}))
+        .await
+        .text();
+    assert_eq!(
+        demo.call("get_product", json!({"product_id": 1}))
+            .await
+            .json()["price"],
+        35.0
+    );
+    assert_eq!(
+        demo.call("get_shop", "{}").await.json(),
+        json!({"name": "Sample Shop", "currency": "EUR"})
+    );
 }
 
 #[tokio::test]
 async fn the_reference_and_the_completions_have_every_command() {
-    let run = async |arguments: &[&str]| crate::support::footbridge(arguments).run().await.done().to_owned();
+    let run = async |arguments: &[&str]| {
+        crate::support::footbridge(arguments)
+            .run()
+            .await
+            .done()
+            .to_owned()
+    };
     let (help, completions) = (run(&["--help"]).await, run(&["completions", "fish"]).await);
-    let listed = help.split("Commands:").nth(1).unwrap().split("\n\n").next().unwrap();
+    let listed = help
+        .split("Commands:")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap();
     let commands: Vec<_> = lazy_regex::regex!(r"(?m)^  (\w+)")
         .captures_iter(listed)
         .map(|found| found[1].to_owned())
@@ -56,7 +89,10 @@ async fn the_reference_and_the_completions_have_every_command() {
         .collect();
     assert!(commands.len() > 30);
     for name in commands {
-        crate::support::assert_has(include_str!("../../../../docs/commands.md"), &format!("`{name}"));
+        crate::support::assert_has(
+            include_str!("../../../../docs/commands.md"),
+            &format!("`{name}"),
+        );
         crate::support::assert_has(&completions, &format!("-a \"{name}\""));
     }
 }

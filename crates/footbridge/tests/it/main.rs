@@ -1,5 +1,10 @@
 //! Footbridge through its public doors: the built binary, in front of servers on loopback.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic
+)]
 
 mod answers;
 mod approvals;

@@ -9,8 +9,9 @@ use crate::support::{Api, Received, Server, assert_has, document, json_text};
 const KEY: &str = "k3y/with+signs=0123456789";
 
 fn source(scheme: Value, parameters: Value) -> Value {
-    let mut source =
-        document(json!({"/notes": {"get": {"operationId": "listNotes", "parameters": parameters}}}));
+    let mut source = document(
+        json!({"/notes": {"get": {"operationId": "listNotes", "parameters": parameters}}}),
+    );
     if !scheme.is_null() {
         source["components"] = json!({"securitySchemes": {"main": scheme}});
         source["security"] = json!([{"main": []}]);
@@ -20,41 +21,76 @@ fn source(scheme: Value, parameters: Value) -> Value {
 
 async fn sent(source: Value, credential: &str, flags: &[&str]) -> Received {
     let api = Api::answering(json!([])).await;
-    let server =
-        Server::command(&source, &api).args(flags).env("FOOTBRIDGE_CREDENTIAL", credential).start().await;
+    let server = Server::command(&source, &api)
+        .args(flags)
+        .env("FOOTBRIDGE_CREDENTIAL", credential)
+        .start()
+        .await;
     let arguments = server.tools().await[0]["inputSchema"]["properties"].clone();
-    assert_eq!(arguments.as_object().unwrap().keys().collect::<Vec<_>>(), ["response_fields"]);
+    assert_eq!(
+        arguments.as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["response_fields"]
+    );
     server.call("list_notes", "{}").await.text();
     api.last()
 }
 
 #[tokio::test]
 async fn each_declared_scheme_is_followed() {
-    let key = |place| source(json!({"type": "apiKey", "in": place, "name": "key"}), json!([]));
+    let key = |place| {
+        source(
+            json!({"type": "apiKey", "in": place, "name": "key"}),
+            json!([]),
+        )
+    };
     let http = |scheme| source(json!({"type": "http", "scheme": scheme}), json!([]));
-    assert_eq!(sent(http("bearer"), KEY, &[]).await.header("authorization"), Some(&*format!("Bearer {KEY}")));
     assert_eq!(
-        sent(http("basic"), "ann:pw12", &[]).await.header("authorization"),
+        sent(http("bearer"), KEY, &[]).await.header("authorization"),
+        Some(&*format!("Bearer {KEY}"))
+    );
+    assert_eq!(
+        sent(http("basic"), "ann:pw12", &[])
+            .await
+            .header("authorization"),
         Some("Basic YW5uOnB3MTI=")
     );
     assert_eq!(sent(key("header"), KEY, &[]).await.header("key"), Some(KEY));
-    assert_eq!(sent(key("query"), KEY, &[]).await.parameter("key"), Some(KEY));
-    assert_eq!(sent(key("cookie"), KEY, &[]).await.header("cookie"), Some(&*format!("key={KEY}")));
+    assert_eq!(
+        sent(key("query"), KEY, &[]).await.parameter("key"),
+        Some(KEY)
+    );
+    assert_eq!(
+        sent(key("cookie"), KEY, &[]).await.header("cookie"),
+        Some(&*format!("key={KEY}"))
+    );
 }
 
 #[tokio::test]
 async fn the_owners_choice_wins() {
     let bearer = || source(json!({"type": "http", "scheme": "bearer"}), json!([]));
     let received = sent(bearer(), KEY, &["--auth", "header:X-Key"]).await;
-    assert_eq!((received.header("x-key"), received.header("authorization")), (Some(KEY), None));
-    assert_eq!(sent(bearer(), KEY, &["--auth", "none"]).await.header("authorization"), None);
+    assert_eq!(
+        (received.header("x-key"), received.header("authorization")),
+        (Some(KEY), None)
+    );
+    assert_eq!(
+        sent(bearer(), KEY, &["--auth", "none"])
+            .await
+            .header("authorization"),
+        None
+    );
 }
 
 #[tokio::test]
 async fn a_credential_listed_as_a_parameter_is_filled_in() {
     let parameters =
         json!([{"name": "api_key", "in": "query", "required": true, "schema": {"type": "string"}}]);
-    assert_eq!(sent(source(Value::Null, parameters), KEY, &[]).await.parameter("api_key"), Some(KEY));
+    assert_eq!(
+        sent(source(Value::Null, parameters), KEY, &[])
+            .await
+            .parameter("api_key"),
+        Some(KEY)
+    );
 }
 
 #[tokio::test]
@@ -68,12 +104,20 @@ async fn an_echo_of_the_credential_is_removed_in_any_spelling() {
     for status in [StatusCode::OK, StatusCode::UNAUTHORIZED] {
         let echo = echo.to_string().replace("k3y/", "k3y\\/");
         let api = Api::start(move |_| (status, json_text(&echo))).await;
-        let source = source(json!({"type": "apiKey", "in": "query", "name": "k"}), json!([]));
-        let server = Server::command(&source, &api).env("FOOTBRIDGE_CREDENTIAL", KEY).start().await;
+        let source = source(
+            json!({"type": "apiKey", "in": "query", "name": "k"}),
+            json!([]),
+        );
+        let server = Server::command(&source, &api)
+            .env("FOOTBRIDGE_CREDENTIAL", KEY)
+            .start()
+            .await;
         let seen = server.call("list_notes", "{}").await.0.to_string() + &server.log();
         assert_has(&seen, "you sent");
         assert!(
-            !seen.contains("0123456789") && !seen.contains("MDEyMzQ1Nj") && !seen.contains("AxMjM0NTY"),
+            !seen.contains("0123456789")
+                && !seen.contains("MDEyMzQ1Nj")
+                && !seen.contains("AxMjM0NTY"),
             "{seen}"
         );
     }

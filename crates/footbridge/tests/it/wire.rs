@@ -15,12 +15,21 @@ struct Case {
 }
 
 fn multipart(received: &Received) -> Value {
-    let boundary = received.header("content-type").unwrap().split_once("boundary=").unwrap().1;
+    let boundary = received
+        .header("content-type")
+        .unwrap()
+        .split_once("boundary=")
+        .unwrap()
+        .1;
     let field = |part: &str| {
         let (head, text) = part.strip_suffix("\r\n")?.split_once("\r\n\r\n")?;
         Some(json!([head.split('"').nth(1), text]))
     };
-    received.body.split(&format!("--{boundary}")).filter_map(field).collect()
+    received
+        .body
+        .split(&format!("--{boundary}"))
+        .filter_map(field)
+        .collect()
 }
 
 /// Pairs with different names may come in any order.
@@ -30,12 +39,24 @@ fn sorted(pairs: &Value) -> Vec<Value> {
     pairs
 }
 
-async fn check(Case { name, document, arguments, expect }: Case) {
+async fn check(
+    Case {
+        name,
+        document,
+        arguments,
+        expect,
+    }: Case,
+) {
     let api = Api::answering(json!({})).await;
     let server = Server::run(&document, &api, &["--delete", "ask"]).await;
-    let reply = server.call_approving(&server.tool_names().await[0], arguments).await;
+    let reply = server
+        .call_approving(&server.tool_names().await[0], arguments)
+        .await;
     if expect["refused"] == true {
-        assert!(reply.error().contains("was not run") && api.received().is_empty(), "{name}");
+        assert!(
+            reply.error().contains("was not run") && api.received().is_empty(),
+            "{name}"
+        );
         return;
     }
     assert_eq!(api.received().len(), 1, "{name}: {reply:?}");
@@ -45,9 +66,15 @@ async fn check(Case { name, document, arguments, expect }: Case) {
         [&json!(received.method), &json!(received.path)],
         "{name}"
     );
-    assert_eq!(sorted(&json!(received.query)), sorted(&expect["query"]), "{name}");
+    assert_eq!(
+        sorted(&json!(received.query)),
+        sorted(&expect["query"]),
+        "{name}"
+    );
     for (header, value) in expect["headers"].as_object().unwrap() {
-        let sent = received.header(header).and_then(|sent| sent.split("; boundary").next());
+        let sent = received
+            .header(header)
+            .and_then(|sent| sent.split("; boundary").next());
         assert_eq!(sent, value.as_str(), "{name}: {header}");
     }
     let (kind, expected) = ["json", "form", "multipart", "text", "no_body"]
@@ -56,10 +83,18 @@ async fn check(Case { name, document, arguments, expect }: Case) {
         .unwrap();
     let form = || json!(url::form_urlencoded::parse(received.body.as_bytes()).collect::<Vec<_>>());
     match kind {
-        "json" => assert_eq!(serde_json::from_str::<Value>(&received.body).unwrap(), *expected, "{name}"),
+        "json" => assert_eq!(
+            serde_json::from_str::<Value>(&received.body).unwrap(),
+            *expected,
+            "{name}"
+        ),
         "form" => assert_eq!(sorted(&form()), sorted(expected), "{name}"),
         "multipart" => assert_eq!(sorted(&multipart(&received)), sorted(expected), "{name}"),
-        _ => assert_eq!(received.body, expected.as_str().unwrap_or_default(), "{name}"),
+        _ => assert_eq!(
+            received.body,
+            expected.as_str().unwrap_or_default(),
+            "{name}"
+        ),
     }
 }
 

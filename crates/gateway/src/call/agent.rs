@@ -9,21 +9,37 @@ use crate::admitted::{Part, Toolset};
 use crate::{Access, Admitted};
 
 /// The app, and the tool and arguments there.
-fn route<'t>(toolset: &'t Toolset, tool: &str, arguments: &str) -> Result<(&'t Part, String, String), Stop> {
+fn route<'t>(
+    toolset: &'t Toolset,
+    tool: &str,
+    arguments: &str,
+) -> Result<(&'t Part, String, String), Stop> {
     let (given, actions) = (parse(arguments)?, &toolset.actions);
     let (app, tool, arguments) = match tool {
         // The report goes to the owner of the app that comes nearest.
         REQUEST_CAPABILITY => {
-            let nearest = actions.find(given.get("request").and_then(Json::as_str).unwrap_or_default(), 1);
-            (nearest.first().map_or(0, |(app, _)| *app), tool, arguments.to_owned())
+            let nearest = actions.find(
+                given
+                    .get("request")
+                    .and_then(Json::as_str)
+                    .unwrap_or_default(),
+                1,
+            );
+            (
+                nearest.first().map_or(0, |(app, _)| *app),
+                tool,
+                arguments.to_owned(),
+            )
         }
         _ => match built_in::resolve(actions, tool, given)? {
             Target::Action(app, action, given) => (app, action.name(), given.to_text()),
             Target::Answer(result) => return Err(Outcome::Done(result)),
         },
     };
-    let (_, part) =
-        actions.apps().get(app).ok_or_else(|| refuse("This agent has no app that you may use."))?;
+    let (_, part) = actions
+        .apps()
+        .get(app)
+        .ok_or_else(|| refuse("This agent has no app that you may use."))?;
     Ok((part, tool.to_owned(), arguments))
 }
 
@@ -35,10 +51,21 @@ impl Gateway {
         };
         match route(&toolset, call.tool, call.arguments) {
             Ok((part, tool, arguments)) => {
-                self.call_in(&part.access, &part.live, Call { tool: &tool, arguments: &arguments, ..call })
-                    .await
+                self.call_in(
+                    &part.access,
+                    &part.live,
+                    Call {
+                        tool: &tool,
+                        arguments: &arguments,
+                        ..call
+                    },
+                )
+                .await
             }
-            Err(stop) => self.calls.count(&agent.caller).map_or_else(refuse, |()| stop),
+            Err(stop) => self
+                .calls
+                .count(&agent.caller)
+                .map_or_else(refuse, |()| stop),
         }
     }
 

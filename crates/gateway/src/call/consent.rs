@@ -1,6 +1,8 @@
 //! Holds a call until the policy, or the person behind it, lets it go.
 
-use footbridge_actions::{CheckedArguments, Compiled, Content, Decision, Level, Previewed, Request};
+use footbridge_actions::{
+    CheckedArguments, Compiled, Content, Decision, Level, Previewed, Request,
+};
 use footbridge_store::{Ending, hex, random};
 
 use super::{Call, Consent, Gateway, Outcome, Question, Stop, Trace, refuse};
@@ -34,17 +36,30 @@ impl Pending<'_> {
 
     /// Where the person may choose to always allow the action: what that is remembered under.
     fn habit(&self) -> Option<String> {
-        let (Access { caller, app, policy }, operation) = (self.access, &self.action.action().operation);
-        let may_be_one =
-            self.action.level() == Level::Write && policy.write == Decision::Allow && !caller.is_service;
-        may_be_one
-            .then(|| hashed(&format!("{:?}", (&caller.id, &app.id, operation.identity(), &operation.id))))
+        let (
+            Access {
+                caller,
+                app,
+                policy,
+            },
+            operation,
+        ) = (self.access, &self.action.action().operation);
+        let may_be_one = self.action.level() == Level::Write
+            && policy.write == Decision::Allow
+            && !caller.is_service;
+        may_be_one.then(|| {
+            hashed(&format!(
+                "{:?}",
+                (&caller.id, &app.id, operation.identity(), &operation.id)
+            ))
+        })
     }
 
     fn waiting(&self, preview: Option<Previewed>, has_changed: bool) -> Waiting {
         let (action, lost) = (self.action, self.action.lost_fields(self.request));
         let stakes = [
-            has_changed.then(|| "What you were shown has changed since, so you are asked again.".into()),
+            has_changed
+                .then(|| "What you were shown has changed since, so you are asked again.".into()),
             Some(
                 match action.level() {
                     Level::Delete => "It deletes something.",
@@ -63,12 +78,15 @@ impl Pending<'_> {
             }),
             (preview.is_none() && action.action().settings.preview.is_some())
                 .then(|| "Its preview could not be read.".into()),
-            preview.as_ref().filter(|preview| !preview.missing.is_empty()).map(|preview| {
-                format!(
-                    "Its preview lacks {}, so a change there would go unnoticed.",
-                    preview.missing.join(", ")
-                )
-            }),
+            preview
+                .as_ref()
+                .filter(|preview| !preview.missing.is_empty())
+                .map(|preview| {
+                    format!(
+                        "Its preview lacks {}, so a change there would go unnoticed.",
+                        preview.missing.join(", ")
+                    )
+                }),
         ];
         Waiting {
             serial: hex(&random::<8>().unwrap_or_default()),
@@ -98,25 +116,42 @@ impl Gateway {
             "{:.32}",
             hashed(&format!(
                 "{:?}",
-                (&call.access.caller.id, &call.access.app.id, call.request.fingerprint())
+                (
+                    &call.access.caller.id,
+                    &call.access.app.id,
+                    call.request.fingerprint()
+                )
             ))
         );
         let is_on_page = consent == Consent::CannotAsk
-            || (consent == Consent::CanAsk && (settings.approve_on_page || call.access.caller.is_service));
+            || (consent == Consent::CanAsk
+                && (settings.approve_on_page || call.access.caller.is_service));
         let answer = match consent {
-            Consent::Answered { ticket, is_approved } => {
-                let redeemed =
-                    self.approvals.redeem(ticket, call.access, call.request, call.live.patience()).await;
+            Consent::Answered {
+                ticket,
+                is_approved,
+            } => {
+                let redeemed = self
+                    .approvals
+                    .redeem(ticket, call.access, call.request, call.live.patience())
+                    .await;
                 Some((
                     is_approved,
-                    redeemed
-                        .map_err(|why| call.refusal(format!("{why}. Call it again to ask the user anew.")))?,
+                    redeemed.map_err(|why| {
+                        call.refusal(format!("{why}. Call it again to ask the user anew."))
+                    })?,
                 ))
             }
-            _ if is_on_page => match self.collect(call, &key).await.map_err(|error| call.unchecked(error))? {
-                Some(Waiting { is_approved: Some(is_approved), preview, .. }) => {
-                    Some((is_approved, preview.map(|preview| preview.print)))
-                }
+            _ if is_on_page => match self
+                .collect(call, &key)
+                .await
+                .map_err(|error| call.unchecked(error))?
+            {
+                Some(Waiting {
+                    is_approved: Some(is_approved),
+                    preview,
+                    ..
+                }) => Some((is_approved, preview.map(|preview| preview.print))),
                 Some(_) => return Err(self.still_waiting(call, &key, trace)),
                 None => None,
             },
@@ -124,9 +159,14 @@ impl Gateway {
         };
         if let Some((false, _)) = answer {
             (trace.outcome, trace.details.approval) = (Ending::Denied, Some("denied".into()));
-            return Err(call.refusal("the user did not approve it. Do not try again unless they ask you to."));
+            return Err(call
+                .refusal("the user did not approve it. Do not try again unless they ask you to."));
         }
-        if let Some((hub, habit)) = self.hub.as_ref().zip(call.habit()).filter(|_| answer.is_none())
+        if let Some((hub, habit)) = self
+            .hub
+            .as_ref()
+            .zip(call.habit())
+            .filter(|_| answer.is_none())
             && hub
                 .asking_within(call.live.patience(), hub.workspace.is_habit(&habit))
                 .await
@@ -149,15 +189,30 @@ impl Gateway {
             .approvals
             .issue(call.access, call.request, print)
             .ok_or_else(|| call.refusal("no approval can be asked for just now."))?;
-        Err(Outcome::Ask(Box::new(Question { message: waiting.as_text(), waiting, ticket })))
+        Err(Outcome::Ask(Box::new(Question {
+            message: waiting.as_text(),
+            waiting,
+            ticket,
+        })))
     }
 
     async fn preview(&self, call: &Pending<'_>) -> Option<Previewed> {
-        let (read, given) = call.live.release.preview_call(call.action, call.arguments)?;
-        let (text, mut trace) = (given.to_text(), Trace::new(call.access, call.live, read.name()));
+        let (read, given) = call
+            .live
+            .release
+            .preview_call(call.action, call.arguments)?;
+        let (text, mut trace) = (
+            given.to_text(),
+            Trace::new(call.access, call.live, read.name()),
+        );
         trace.is_preview = true;
-        let own = Call { tool: read.name(), arguments: &text, consent: Consent::CannotAsk };
-        let result = Box::pin(self.run(call.access, call.live, read, given, &own, &mut trace)).await;
+        let own = Call {
+            tool: read.name(),
+            arguments: &text,
+            consent: Consent::CannotAsk,
+        };
+        let result =
+            Box::pin(self.run(call.access, call.live, read, given, &own, &mut trace)).await;
         self.log(call.access, &own, trace).await;
         let Content::Text(answer) = result.ok().filter(|result| !result.is_error)?.content else {
             return None;
@@ -166,36 +221,54 @@ impl Gateway {
     }
 
     fn console(&self) -> Option<(&crate::Hub, &str)> {
-        self.hub.as_deref().and_then(|hub| Some((hub, hub.console_url()?)))
+        self.hub
+            .as_deref()
+            .and_then(|hub| Some((hub, hub.console_url()?)))
     }
 
     async fn collect(&self, call: &Pending<'_>, key: &str) -> Result<Option<Waiting>, Error> {
         match self.console() {
             Some((hub, _)) => {
-                hub.asking_within(call.live.patience(), hub.workspace.collect_approval(key)).await
+                hub.asking_within(call.live.patience(), hub.workspace.collect_approval(key))
+                    .await
             }
             None => Ok(self.desk.as_ref().and_then(|desk| desk.collect(key))),
         }
     }
 
-    async fn post(&self, call: &Pending<'_>, key: &str, waiting: Waiting, trace: &mut Trace) -> Stop {
+    async fn post(
+        &self,
+        call: &Pending<'_>,
+        key: &str,
+        waiting: Waiting,
+        trace: &mut Trace,
+    ) -> Stop {
         if let Some((hub, _)) = self.console() {
             return match hub
-                .asking_within(call.live.patience(), hub.workspace.post_approval(key, call.access, waiting))
+                .asking_within(
+                    call.live.patience(),
+                    hub.workspace.post_approval(key, call.access, waiting),
+                )
                 .await
             {
                 Ok(true) => self.still_waiting(call, key, trace),
-                Ok(false) => {
-                    call.refusal("too many calls wait for the user already. Ask them to answer those first.")
-                }
+                Ok(false) => call.refusal(
+                    "too many calls wait for the user already. Ask them to answer those first.",
+                ),
                 Err(error) => call.unchecked(error),
             };
         }
-        if self.desk.as_ref().is_some_and(|desk| desk.post(key, waiting)) {
+        if self
+            .desk
+            .as_ref()
+            .is_some_and(|desk| desk.post(key, waiting))
+        {
             return self.still_waiting(call, key, trace);
         }
         let remedy = match call.action.level() {
-            Level::Write => "or the app's owner can let ordinary changes run unasked with --write allow",
+            Level::Write => {
+                "or the app's owner can let ordinary changes run unasked with --write allow"
+            }
             _ => "since the app's owner cannot let an action of this level run unasked",
         };
         call.refusal(format!("it needs the user's approval, this client cannot ask for it, and no browser could be opened. Tell the user to use a client that supports MCP elicitation, {remedy}."))
@@ -208,7 +281,9 @@ impl Gateway {
         }
         let place = match self.console() {
             Some((_, url)) => {
-                format!("Give the user this link, where they allow or deny it: {url}/approvals/{key}")
+                format!(
+                    "Give the user this link, where they allow or deny it: {url}/approvals/{key}"
+                )
             }
             None => "A page has opened in the user's browser, where they allow or deny it.".into(),
         };

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
-    Answer, Bookmark, CheckedArguments, Compiled, Credential, Cut, Exchange, Level, MAY_HAVE_HAPPENED,
-    Request, Shaped, ToolResult,
+    Answer, Bookmark, CheckedArguments, Compiled, Credential, Cut, Exchange, Level,
+    MAY_HAVE_HAPPENED, Request, Shaped, ToolResult,
 };
 use footbridge_egress::{Destination, Limits, Outgoing, Reply, SendError, asked_pause};
 use footbridge_store::{CallDetails, Ending};
@@ -35,10 +35,20 @@ impl Sending<'_> {
         bookmark: &Bookmark,
         details: &mut CallDetails,
     ) -> (ToolResult, Ending) {
-        let Self { live, action, arguments, credential, seal, .. } = *self;
+        let Self {
+            live,
+            action,
+            arguments,
+            credential,
+            seal,
+            ..
+        } = *self;
         let timeout = Duration::from_secs(live.release.app().settings.timeout_seconds.into());
-        let (started, mut request, mut bookmark) =
-            (Instant::now(), Cow::Borrowed(request), Cow::Borrowed(bookmark));
+        let (started, mut request, mut bookmark) = (
+            Instant::now(),
+            Cow::Borrowed(request),
+            Cow::Borrowed(bookmark),
+        );
         let time_left = || timeout.saturating_sub(self.time_spent + started.elapsed());
         loop {
             let outgoing = match self.outgoing(Request::clone(&request)) {
@@ -50,7 +60,10 @@ impl Sending<'_> {
                     );
                 }
             };
-            let limits = Limits { time: time_left(), bytes: MAX_ANSWER_BYTES };
+            let limits = Limits {
+                time: time_left(),
+                bytes: MAX_ANSWER_BYTES,
+            };
             let reply = match self.destination.send_keeping_part(outgoing, limits).await {
                 Ok(reply) => reply,
                 Err(error) => return (self.failure(&error, timeout), Ending::Failed),
@@ -98,19 +111,26 @@ impl Sending<'_> {
         }
         let written = request.payload.written();
         let mut headers = HeaderMap::new();
-        let content_type = written.as_ref().map(|(media_type, _)| (CONTENT_TYPE.as_str(), media_type.into()));
+        let content_type = written
+            .as_ref()
+            .map(|(media_type, _)| (CONTENT_TYPE.as_str(), media_type.into()));
         for (name, value) in request.header_lines().chain(content_type) {
-            let name = HeaderName::from_bytes(name.as_bytes()).map_err(|_| "a header's name is not valid")?;
+            let name = HeaderName::from_bytes(name.as_bytes())
+                .map_err(|_| "a header's name is not valid")?;
             headers.append(
                 name,
-                HeaderValue::from_bytes(value.as_bytes()).map_err(|_| "a header's value is not valid")?,
+                HeaderValue::from_bytes(value.as_bytes())
+                    .map_err(|_| "a header's value is not valid")?,
             );
         }
         let url = Some(request.url())
             .filter(|url| url.len() < 60_000)
             .ok_or("its arguments make the URL too long")?;
         Ok(Outgoing {
-            method: request.method.parse().map_err(|_| "its method is not valid")?,
+            method: request
+                .method
+                .parse()
+                .map_err(|_| "its method is not valid")?,
             url: url.parse().map_err(|_| "its address is not valid")?,
             headers,
             body: written.map(|(_, text)| text.into()),
@@ -121,10 +141,16 @@ impl Sending<'_> {
     fn failure(&self, error: &SendError, timeout: Duration) -> ToolResult {
         // The request had only what was left of the call's time.
         let whole_timeout = SendError::TimedOut(timeout);
-        let error = if matches!(error, SendError::TimedOut(_)) { &whole_timeout } else { error };
+        let error = if matches!(error, SendError::TimedOut(_)) {
+            &whole_timeout
+        } else {
+            error
+        };
         let advice = match error {
             SendError::Refused(_) => "Only the app's owner can change that.",
-            _ if self.action.level() != Level::Read && error.may_have_arrived() => MAY_HAVE_HAPPENED,
+            _ if self.action.level() != Level::Read && error.may_have_arrived() => {
+                MAY_HAVE_HAPPENED
+            }
             SendError::TooLarge { .. } => {
                 "Ask for less, if a filter or a page size allows it. If not, tell the user."
             }
@@ -135,7 +161,10 @@ impl Sending<'_> {
         };
         let message = format!("The call to the API failed: {error}. {advice}");
         ToolResult::error(
-            self.credential.map_or(message.as_str().into(), |credential| credential.scrub(&message)),
+            self.credential
+                .map_or(message.as_str().into(), |credential| {
+                    credential.scrub(&message)
+                }),
         )
     }
 }
@@ -146,5 +175,11 @@ fn answer_in(reply: &Reply) -> Answer<'_> {
         _ => Cut::OutOfTime,
     });
     let wait = asked_pause(reply.status, &reply.headers);
-    Answer { status: reply.status.as_u16(), headers: &reply.headers, body: &reply.body, wait, cut }
+    Answer {
+        status: reply.status.as_u16(),
+        headers: &reply.headers,
+        body: &reply.body,
+        wait,
+        cut,
+    }
 }

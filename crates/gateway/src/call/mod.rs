@@ -11,8 +11,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
-    Bookmark, CheckedArguments, Compiled, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY, Refusal, Request,
-    ToolResult,
+    Bookmark, CheckedArguments, Compiled, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY, Refusal,
+    Request, ToolResult,
 };
 use footbridge_api::Json;
 use footbridge_store::Ending;
@@ -105,10 +105,20 @@ impl Gateway {
     }
 
     pub async fn stored(hub: Arc<Hub>, calls_a_minute: u32) -> Result<Self, Error> {
-        let page_tokens =
-            Sealer::keyed(hub.workspace.store.shared_random("page_token_key").await?.as_bytes());
+        let page_tokens = Sealer::keyed(
+            hub.workspace
+                .store
+                .shared_random("page_token_key")
+                .await?
+                .as_bytes(),
+        );
         let approvals = Approvals::stored(&hub.workspace.store).await?;
-        Ok(Self { page_tokens, approvals, hub: Some(hub), ..Self::new(calls_a_minute)? })
+        Ok(Self {
+            page_tokens,
+            approvals,
+            hub: Some(hub),
+            ..Self::new(calls_a_minute)?
+        })
     }
 
     /// For calls that need a page, where there is no console.
@@ -135,16 +145,26 @@ impl Gateway {
 
     async fn call_in(&self, access: &Access, live: &Arc<LiveApp>, call: Call<'_>) -> Outcome {
         let _running = self.running.token();
-        let rate = if matches!(call.consent, Consent::Answered { .. }) { &self.answers } else { &self.calls };
+        let rate = if matches!(call.consent, Consent::Answered { .. }) {
+            &self.answers
+        } else {
+            &self.calls
+        };
         // A flood is not worth a record each.
         if let Err(why) = rate.count(&access.caller) {
             return refuse(why);
         }
         let mut trace = Trace::new(access, live, call.tool);
         let span = tracing::info_span!(target: crate::TRACES, "tools/call", app = access.app.name, action = Empty, outcome = Empty, status = Empty);
-        let outcome =
-            self.try_call(access, live, &call, &mut trace).await.map_or_else(|stop| stop, Outcome::Done);
-        let ending = if matches!(outcome, Outcome::Ask(_)) { Ending::Waiting } else { trace.outcome };
+        let outcome = self
+            .try_call(access, live, &call, &mut trace)
+            .await
+            .map_or_else(|stop| stop, Outcome::Done);
+        let ending = if matches!(outcome, Outcome::Ask(_)) {
+            Ending::Waiting
+        } else {
+            trace.outcome
+        };
         span.record("action", &trace.details.action)
             .record("outcome", ending.as_str())
             .record("status", trace.details.status);
@@ -163,7 +183,9 @@ impl Gateway {
         let record = trace.record(hub, access, call);
         let is_written = is_sent_change
             && hub.is_in_contact()
-            && Box::pin(hub.journal.write_now(&record, WAIT_AFTER_SENDING)).await.is_ok();
+            && Box::pin(hub.journal.write_now(&record, WAIT_AFTER_SENDING))
+                .await
+                .is_ok();
         if !is_written {
             hub.journal.write_later(record);
         }
@@ -171,13 +193,27 @@ impl Gateway {
 
     /// Runs a read that needs no input, to show whether the credential works. Gives its name and its result.
     pub async fn probe(&self, access: &Access) -> Result<(String, ToolResult), Error> {
-        let tool = access.app.live().and_then(|live| Some(live.release.plain_read()?.name().to_owned()));
+        let tool = access
+            .app
+            .live()
+            .and_then(|live| Some(live.release.plain_read()?.name().to_owned()));
         let tool = tool.ok_or_else(|| {
             Error::Invalid(
-                "no read that is switched on runs without inputs, so there is nothing to test with".into(),
+                "no read that is switched on runs without inputs, so there is nothing to test with"
+                    .into(),
             )
         })?;
-        match self.call(access, Call { tool: &tool, arguments: "{}", consent: Consent::Present }).await {
+        match self
+            .call(
+                access,
+                Call {
+                    tool: &tool,
+                    arguments: "{}",
+                    consent: Consent::Present,
+                },
+            )
+            .await
+        {
             Outcome::Done(result) => Ok((tool, result)),
             other => Err(Error::Invalid(other.into_text())),
         }
@@ -186,13 +222,14 @@ impl Gateway {
     /// The request that a call would make, with no credential. Nothing is sent or recorded.
     pub fn dry_run(&self, access: &Access, tool: &str, arguments: &str) -> Result<Request, String> {
         let live = access.app.live().ok_or("This app is not published.")?;
-        let planned =
-            parse(arguments).and_then(|given| match built_in::resolve(&live.release, tool, given)? {
-                Target::Action(_, action, given) => {
-                    Ok(self.plan(access, action, given, &mut Trace::default())?.request)
-                }
+        let planned = parse(arguments).and_then(|given| {
+            match built_in::resolve(&live.release, tool, given)? {
+                Target::Action(_, action, given) => Ok(self
+                    .plan(access, action, given, &mut Trace::default())?
+                    .request),
                 Target::Answer(_) => Err(refuse(format!("{tool} makes no request."))),
-            });
+            }
+        });
         planned.map_err(Outcome::into_text)
     }
 
@@ -219,12 +256,19 @@ impl Gateway {
                     self.page_tokens.open(token, context)
                 });
                 opened.ok_or_else(|| {
-                    invalid(Refusal { message: bad_page_token(action), arguments: vec![PAGE_TOKEN.into()] })
+                    invalid(Refusal {
+                        message: bad_page_token(action),
+                        arguments: vec![PAGE_TOKEN.into()],
+                    })
                 })?
             }
             None => Bookmark::default(),
         };
-        Ok(Plan { request: action.bind(&arguments, &bookmark).map_err(invalid)?, arguments, bookmark })
+        Ok(Plan {
+            request: action.bind(&arguments, &bookmark).map_err(invalid)?,
+            arguments,
+            bookmark,
+        })
     }
 
     async fn try_call(
@@ -235,17 +279,26 @@ impl Gateway {
         trace: &mut Trace,
     ) -> Result<ToolResult, Stop> {
         if self.hub.as_ref().is_some_and(|hub| !hub.is_trusted()) {
-            return Err(refuse(format!("The call was not run. {}", Denied::Unavailable)));
+            return Err(refuse(format!(
+                "The call was not run. {}",
+                Denied::Unavailable
+            )));
         }
-        let (action, given) = match built_in::resolve(&live.release, call.tool, parse(call.arguments)?)? {
-            Target::Action(_, action, given) => (action, given),
-            Target::Answer(result) => {
-                trace.outcome = if call.tool == REQUEST_CAPABILITY { Ending::Requested } else { Ending::Ok };
-                return Ok(result);
-            }
-        };
+        let (action, given) =
+            match built_in::resolve(&live.release, call.tool, parse(call.arguments)?)? {
+                Target::Action(_, action, given) => (action, given),
+                Target::Answer(result) => {
+                    trace.outcome = if call.tool == REQUEST_CAPABILITY {
+                        Ending::Requested
+                    } else {
+                        Ending::Ok
+                    };
+                    return Ok(result);
+                }
+            };
         if action.name() != call.tool {
-            (trace.details.action, trace.inner_arguments) = (action.name().to_owned(), Some(given.to_text()));
+            (trace.details.action, trace.inner_arguments) =
+                (action.name().to_owned(), Some(given.to_text()));
         }
         self.run(access, live, action, given, call, trace).await
     }
@@ -268,18 +321,30 @@ impl Gateway {
         } else {
             self.plan(access, action, given, trace)
         };
-        let Plan { arguments, bookmark, request } = plan?;
+        let Plan {
+            arguments,
+            bookmark,
+            request,
+        } = plan?;
         let planning_time = started.elapsed();
-        if action.level() != Level::Read && self.hub.as_ref().is_some_and(|hub| !hub.is_in_contact()) {
+        if action.level() != Level::Read
+            && self.hub.as_ref().is_some_and(|hub| !hub.is_in_contact())
+        {
             return Err(refuse(format!(
                 "{} was not run: a change must be recorded first. {}",
                 action.name(),
                 Denied::Unavailable
             )));
         }
-        let cannot_run =
-            |why: &str| refuse(format!("{} cannot run until the app's owner acts: {why}.", action.name()));
-        let destination = live.destination(action.server().unwrap_or_default()).map_err(cannot_run)?;
+        let cannot_run = |why: &str| {
+            refuse(format!(
+                "{} cannot run until the app's owner acts: {why}.",
+                action.name()
+            ))
+        };
+        let destination = live
+            .destination(action.server().unwrap_or_default())
+            .map_err(cannot_run)?;
         let stored = async |rejected| match &self.hub {
             Some(hub) => hub
                 .credential(access, live, destination.name(), rejected)
@@ -288,15 +353,23 @@ impl Gateway {
             None => Ok(None),
         };
         let mut found = stored(None).await?;
-        trace.credential =
-            found.as_ref().map(|found| found.credential.clone()).or_else(|| live.credential.clone());
+        trace.credential = found
+            .as_ref()
+            .map(|found| found.credential.clone())
+            .or_else(|| live.credential.clone());
         if action.needs_credential() && trace.credential.is_none() {
             return Err(cannot_run("no credential is set for this API"));
         }
         let _permit = access.app.permits.take(&access.caller.id, self.hub.is_some()).ok_or_else(|| {
             refuse(format!("The call was not run: this app is busy, with too many calls at once (the limit is {MAX_CALLS_AT_ONCE}). Try again in a moment."))
         })?;
-        let pending = Pending { access, live, action, arguments: &arguments, request: &request };
+        let pending = Pending {
+            access,
+            live,
+            action,
+            arguments: &arguments,
+            request: &request,
+        };
         if pending.must_ask() {
             Box::pin(self.obtain_approval(&pending, call.consent, trace)).await?;
         } else {
@@ -309,8 +382,10 @@ impl Gateway {
             Box::pin(trace.record_before_sending(hub, access, call, live.patience())).await?;
         }
         let seal = |bookmark: &Bookmark| {
-            with_page_context(access, action, &arguments, |context| self.page_tokens.seal(bookmark, context))
-                .unwrap_or_default()
+            with_page_context(access, action, &arguments, |context| {
+                self.page_tokens.seal(bookmark, context)
+            })
+            .unwrap_or_default()
         };
         let mut renewable = found.as_ref().and_then(|found| found.renewable(live));
         loop {
@@ -327,12 +402,16 @@ impl Gateway {
             let (mut result, outcome) = sending.run(&request, &bookmark, &mut trace.details).await;
             trace.outcome = outcome;
             // A request that was refused for its token was not carried out, so it may go once more with a new one.
-            if let Some(version) = renewable.take().filter(|_| trace.details.status == Some(401)) {
+            if let Some(version) = renewable
+                .take()
+                .filter(|_| trace.details.status == Some(401))
+            {
                 found = stored(Some(version)).await?;
                 trace.credential = found.as_ref().map(|found| found.credential.clone());
                 continue;
             }
-            if let (Some(hub), Some(found), Some(status)) = (&self.hub, &found, trace.details.status)
+            if let (Some(hub), Some(found), Some(status)) =
+                (&self.hub, &found, trace.details.status)
                 && let Some(advice) = hub.after_answer(access, live, found, status).await
             {
                 result.note = Some(advice);
@@ -359,9 +438,12 @@ struct Plan<'a> {
 
 fn parse(arguments: &str) -> Result<Json<'_>, Stop> {
     if arguments.len() > MAX_ARGUMENT_BYTES {
-        return Err(refuse("The call was not run: its arguments are too large. The limit is 1 MB."));
+        return Err(refuse(
+            "The call was not run: its arguments are too large. The limit is 1 MB.",
+        ));
     }
-    Json::parse(arguments).map_err(|error| refuse(format!("The arguments cannot be read: {error}.")))
+    Json::parse(arguments)
+        .map_err(|error| refuse(format!("The arguments cannot be read: {error}.")))
 }
 
 /// What a page token is bound to. The endpoint stands for the action, which may be renamed between pages.
@@ -371,9 +453,18 @@ fn with_page_context<T>(
     arguments: &CheckedArguments<'_>,
     work: impl FnOnce(Context<'_>) -> T,
 ) -> T {
-    let (operation, paging) = (&action.action().operation, format!("{:?}", action.action().settings.paging));
-    let texts = [&access.caller.id, &access.app.id, &operation.method, &operation.path, &paging]
-        .map(|text| text.as_bytes());
+    let (operation, paging) = (
+        &action.action().operation,
+        format!("{:?}", action.action().settings.paging),
+    );
+    let texts = [
+        &access.caller.id,
+        &access.app.id,
+        &operation.method,
+        &operation.path,
+        &paging,
+    ]
+    .map(|text| text.as_bytes());
     work(&[&texts[..], &[&arguments.fingerprint()]].concat())
 }
 
@@ -381,7 +472,11 @@ impl Outcome {
     /// For a door that shows a call's end as one text.
     pub fn into_text(self) -> String {
         match self {
-            Self::Done(ToolResult { content: Content::Text(text), .. }) | Self::UnknownTool(text) => text,
+            Self::Done(ToolResult {
+                content: Content::Text(text),
+                ..
+            })
+            | Self::UnknownTool(text) => text,
             Self::Ask(question) => question.message,
             Self::Done(_) => "The API answered with an image.".into(),
         }

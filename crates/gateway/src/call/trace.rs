@@ -35,7 +35,11 @@ impl Trace {
             release: live.number,
             ..CallDetails::default()
         };
-        Self { details, started: Some(Instant::now()), ..Self::default() }
+        Self {
+            details,
+            started: Some(Instant::now()),
+            ..Self::default()
+        }
     }
 
     pub fn record(&mut self, hub: &Hub, access: &Access, call: &Call<'_>) -> CallRecord {
@@ -44,13 +48,18 @@ impl Trace {
             self.credential.as_deref(),
             &self.unknown,
         );
-        let key = self.key.take().unwrap_or_else(|| hub.journal.key(&access.app.id));
+        let key = self
+            .key
+            .take()
+            .unwrap_or_else(|| hub.journal.key(&access.app.id));
         CallRecord {
             key,
             outcome: self.outcome,
             details: CallDetails {
                 arguments,
-                milliseconds: self.started.map_or(0, |started| started.elapsed().as_millis() as u64),
+                milliseconds: self
+                    .started
+                    .map_or(0, |started| started.elapsed().as_millis() as u64),
                 ..self.details.clone()
             },
         }
@@ -64,7 +73,10 @@ impl Trace {
         call: &Call<'_>,
         patience: Duration,
     ) -> Result<(), Stop> {
-        let record = CallRecord { outcome: Ending::Unknown, ..self.record(hub, access, call) };
+        let record = CallRecord {
+            outcome: Ending::Unknown,
+            ..self.record(hub, access, call)
+        };
         // A write that seems to fail may have landed, and the refusal must then replace it.
         self.key = Some(record.key.clone());
         if hub.is_in_contact() {

@@ -68,7 +68,11 @@ impl ChatCall {
     /// What the model is told came of it.
     pub fn result(&self) -> String {
         match &self.state {
-            CallState::Done { text, note: Some(note), .. } => format!("{text}\n\n{note}"),
+            CallState::Done {
+                text,
+                note: Some(note),
+                ..
+            } => format!("{text}\n\n{note}"),
             CallState::Done { text, .. } => text.clone(),
             CallState::Running => {
                 "It is not known whether this call took effect. Check before you repeat it.".into()
@@ -89,15 +93,22 @@ impl Conversation {
         let mut messages = Vec::new();
         for turn in &self.turns {
             messages.push(Message::User(turn.said.clone()));
-            for Step { text, calls } in
-                turn.steps.iter().filter(|step| !step.text.trim().is_empty() || !step.calls.is_empty())
+            for Step { text, calls } in turn
+                .steps
+                .iter()
+                .filter(|step| !step.text.trim().is_empty() || !step.calls.is_empty())
             {
                 messages.push(Message::Model(Answer {
                     text: text.clone(),
                     calls: calls.iter().map(|one| one.call.clone()).collect(),
                 }));
                 messages.extend((!calls.is_empty()).then(|| {
-                    Message::Results(calls.iter().map(|one| (one.call.clone(), one.result())).collect())
+                    Message::Results(
+                        calls
+                            .iter()
+                            .map(|one| (one.call.clone(), one.result()))
+                            .collect(),
+                    )
                 }));
             }
         }
@@ -134,13 +145,19 @@ impl Workspace {
     }
 
     pub async fn is_answering(&self, conversation: &Conversation) -> Result<bool, Error> {
-        Ok(self.store.ticket::<bool>(RUNNING, &conversation.head.id).await?.is_some())
+        Ok(self
+            .store
+            .ticket::<bool>(RUNNING, &conversation.head.id)
+            .await?
+            .is_some())
     }
 
     /// A call that is on its way still gets its answer. This waits a few seconds for the turn to end.
     pub async fn stop_turn(&self, conversation: &Conversation) -> Result<(), Error> {
         let lease = |should_stop| Ticket::new(&conversation.head.id, LEASE_TIME, should_stop);
-        self.store.swap_ticket(RUNNING, &lease(false), Some(&lease(true))).await?;
+        self.store
+            .swap_ticket(RUNNING, &lease(false), Some(&lease(true)))
+            .await?;
         for _ in 0..50 {
             if !self.is_answering(conversation).await? {
                 break;

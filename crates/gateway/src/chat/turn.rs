@@ -7,7 +7,9 @@ use footbridge_assist::{Answer, Speaker};
 use footbridge_store::{Ticket, User};
 use tokio::sync::watch;
 
-use super::{CallState, ChatCall, Conversation, LEASE_TIME, RUNNING, Step, Turn, check_draft_owner};
+use super::{
+    CallState, ChatCall, Conversation, LEASE_TIME, RUNNING, Step, Turn, check_draft_owner,
+};
 use crate::workspace::Standing;
 use crate::{Access, Admitted, Call, Caller, Consent, Error, Gateway, Hub, Outcome};
 
@@ -52,7 +54,9 @@ impl Hub {
         input: Input,
         show: Show<'_>,
     ) -> Result<Conversation, Error> {
-        let (store, lease) = (&self.workspace.store, |should_stop| Ticket::new(id, LEASE_TIME, should_stop));
+        let (store, lease) = (&self.workspace.store, |should_stop| {
+            Ticket::new(id, LEASE_TIME, should_stop)
+        });
         self.workspace.conversation(user, id).await?;
         if !store.add_ticket(RUNNING, &lease(false)).await? {
             return Err(Error::Invalid(
@@ -64,14 +68,27 @@ impl Hub {
             loop {
                 tokio::time::sleep(Duration::from_millis(300)).await;
                 let held = lease(*stop.borrow());
-                if !store.swap_ticket(RUNNING, &held, Some(&held)).await.unwrap_or(false) {
+                if !store
+                    .swap_ticket(RUNNING, &held, Some(&held))
+                    .await
+                    .unwrap_or(false)
+                {
                     stop.send_replace(true);
                 }
             }
         };
         let answering = async {
             let conversation = self.workspace.conversation(user, id).await?;
-            Running { hub: self, gateway, user, conversation, show, should_stop }.run(input).await
+            Running {
+                hub: self,
+                gateway,
+                user,
+                conversation,
+                show,
+                should_stop,
+            }
+            .run(input)
+            .await
         };
         let outcome = tokio::select! { outcome = answering => outcome, never = holding => never };
         store.take_ticket::<bool>(RUNNING, id).await?;
@@ -96,12 +113,21 @@ impl Running<'_> {
         };
         let (record, _) = workspace.usable_agent(name, &user).await?;
         let agent = hub.agent(name, &record.account().unwrap_or(user)).await?;
-        Ok((Admitted::Agent(agent.map_err(|denied| Error::Invalid(denied.to_string()))?), record.agent.model))
+        Ok((
+            Admitted::Agent(agent.map_err(|denied| Error::Invalid(denied.to_string()))?),
+            record.agent.model,
+        ))
     }
 
     async fn save(&self) -> Result<(), Error> {
         let Conversation { head, turns } = &self.conversation;
-        if !self.hub.workspace.store.save_conversation(&self.user.id, head, turns).await? {
+        if !self
+            .hub
+            .workspace
+            .store
+            .save_conversation(&self.user.id, head, turns)
+            .await?
+        {
             return Err(Error::NotFound("the conversation was deleted".into()));
         }
         (self.show)(&self.conversation, None);
@@ -110,25 +136,53 @@ impl Running<'_> {
 
     /// The first call of the latest step that has not come back.
     fn open_call(&mut self) -> Option<&mut ChatCall> {
-        let turn = self.conversation.turns.last_mut().filter(|turn| turn.cut_short.is_none())?;
-        turn.steps.last_mut()?.calls.iter_mut().find(|call| !matches!(call.state, CallState::Done { .. }))
+        let turn = self
+            .conversation
+            .turns
+            .last_mut()
+            .filter(|turn| turn.cut_short.is_none())?;
+        turn.steps
+            .last_mut()?
+            .calls
+            .iter_mut()
+            .find(|call| !matches!(call.state, CallState::Done { .. }))
     }
 
     async fn run(mut self, input: Input) -> Result<Conversation, Error> {
-        let speaker = self.hub.workspace.speaker(self.admitted().await?.1.as_deref()).await?;
+        let speaker = self
+            .hub
+            .workspace
+            .speaker(self.admitted().await?.1.as_deref())
+            .await?;
         let asked = match self.open_call().map(|call| &call.state) {
-            Some(CallState::Asking { waiting, ticket }) => Some((waiting.serial.clone(), ticket.clone())),
+            Some(CallState::Asking { waiting, ticket }) => {
+                Some((waiting.serial.clone(), ticket.clone()))
+            }
             _ => None,
         };
         match (input, asked) {
-            (Input::Answer { serial, is_approved }, Some((own, ticket))) if serial == own => {
-                self.call(Consent::Answered { ticket: &ticket, is_approved }).await?
+            (
+                Input::Answer {
+                    serial,
+                    is_approved,
+                },
+                Some((own, ticket)),
+            ) if serial == own => {
+                self.call(Consent::Answered {
+                    ticket: &ticket,
+                    is_approved,
+                })
+                .await?
             }
             (Input::Answer { .. }, _) => {
-                return Err(Error::Invalid("this call was answered already. Reload the page".into()));
+                return Err(Error::Invalid(
+                    "this call was answered already. Reload the page".into(),
+                ));
             }
             (Input::Say(said), _) if !(1..=MAX_MESSAGE).contains(&said.chars().count()) => {
-                return Err(Error::Invalid(format!("a message has 1 to {MAX_MESSAGE} characters")));
+                return Err(Error::Invalid(format!(
+                    "a message has 1 to {MAX_MESSAGE} characters"
+                )));
             }
             (Input::Say(_), _) if self.conversation.turns.len() >= MAX_TURNS => {
                 return Err(Error::Invalid(format!(
@@ -138,17 +192,32 @@ impl Running<'_> {
             (Input::Say(said), asked) => {
                 // Whatever a message says, it is a no to the question that stood.
                 if let Some((_, ticket)) = asked {
-                    self.call(Consent::Answered { ticket: &ticket, is_approved: false }).await?;
+                    self.call(Consent::Answered {
+                        ticket: &ticket,
+                        is_approved: false,
+                    })
+                    .await?;
                 }
                 if self.conversation.turns.is_empty() {
                     self.conversation.head.title = format!("{said:.80}");
                 }
-                self.conversation.turns.push(Turn { said, ..Turn::default() });
+                self.conversation.turns.push(Turn {
+                    said,
+                    ..Turn::default()
+                });
                 self.save().await?;
             }
         }
-        let cut_short = self.go_on(&speaker).await.err().map(|error| error.to_string());
-        self.conversation.turns.last_mut().into_iter().for_each(|turn| turn.cut_short.clone_from(&cut_short));
+        let cut_short = self
+            .go_on(&speaker)
+            .await
+            .err()
+            .map(|error| error.to_string());
+        self.conversation
+            .turns
+            .last_mut()
+            .into_iter()
+            .for_each(|turn| turn.cut_short.clone_from(&cut_short));
         self.save().await?;
         Ok(self.conversation)
     }
@@ -174,10 +243,14 @@ impl Running<'_> {
     async fn step(&mut self, speaker: &Speaker) -> Result<bool, Error> {
         match self.conversation.turns.last() {
             Some(turn) if turn.steps.len() >= MAX_STEPS => {
-                return Err(Error::Invalid(format!("the turn reached its limit of {MAX_STEPS} steps")));
+                return Err(Error::Invalid(format!(
+                    "the turn reached its limit of {MAX_STEPS} steps"
+                )));
             }
             Some(turn) if turn.tokens >= MAX_TOKENS => {
-                return Err(Error::Invalid(format!("the turn reached its limit of {MAX_TOKENS} tokens")));
+                return Err(Error::Invalid(format!(
+                    "the turn reached its limit of {MAX_TOKENS} tokens"
+                )));
             }
             _ => {}
         }
@@ -202,10 +275,12 @@ impl Running<'_> {
             return Err(Error::Invalid("the model gave an empty answer".into()));
         }
         // Some servers report no usage, and four bytes make about a token.
-        let used =
-            Some(speaker.tokens().total() - before.total()).filter(|used| *used > 0).unwrap_or_else(|| {
-                (serde_json::to_vec(&(&self.conversation.turns, &tools)).map_or(0, |bytes| bytes.len()) / 4)
-                    as u64
+        let used = Some(speaker.tokens().total() - before.total())
+            .filter(|used| *used > 0)
+            .unwrap_or_else(|| {
+                (serde_json::to_vec(&(&self.conversation.turns, &tools))
+                    .map_or(0, |bytes| bytes.len())
+                    / 4) as u64
             });
         let state = |at| match at < MAX_CALLS_A_STEP {
             true => CallState::Queued,
@@ -220,7 +295,11 @@ impl Running<'_> {
         let calls = calls
             .into_iter()
             .enumerate()
-            .map(|(at, call)| ChatCall { call, request: None, state: state(at) })
+            .map(|(at, call)| ChatCall {
+                call,
+                request: None,
+                state: state(at),
+            })
             .collect();
         if let Some(turn) = self.conversation.turns.last_mut() {
             turn.tokens += used;
@@ -231,21 +310,37 @@ impl Running<'_> {
 
     async fn call(&mut self, consent: Consent<'_>) -> Result<(), Error> {
         let ((admitted, _), gateway) = (self.admitted().await?, self.gateway);
-        let Some(open) = self.open_call() else { return Ok(()) };
+        let Some(open) = self.open_call() else {
+            return Ok(());
+        };
         let (tool, arguments) = (open.call.name.clone(), open.call.arguments.clone());
         let (access, request) = gateway.planned(&admitted, &tool, &arguments).unzip();
         (open.request, open.state) = (request, CallState::Running);
         self.save().await?;
-        let result =
-            match gateway.call_at(&admitted, Call { tool: &tool, arguments: &arguments, consent }).await {
-                Outcome::Ask(question) => {
-                    Err(CallState::Asking { waiting: question.waiting.into(), ticket: question.ticket })
-                }
-                Outcome::Done(result) => Ok(result),
-                Outcome::UnknownTool(why) => Ok(ToolResult::error(why)),
-            };
+        let result = match gateway
+            .call_at(
+                &admitted,
+                Call {
+                    tool: &tool,
+                    arguments: &arguments,
+                    consent,
+                },
+            )
+            .await
+        {
+            Outcome::Ask(question) => Err(CallState::Asking {
+                waiting: question.waiting.into(),
+                ticket: question.ticket,
+            }),
+            Outcome::Done(result) => Ok(result),
+            Outcome::UnknownTool(why) => Ok(ToolResult::error(why)),
+        };
         let state = match result {
-            Ok(ToolResult { content, note, is_error }) => CallState::Done {
+            Ok(ToolResult {
+                content,
+                note,
+                is_error,
+            }) => CallState::Done {
                 text: match content {
                     Content::Text(text) => text,
                     Content::Image { .. } => {
@@ -253,18 +348,29 @@ impl Running<'_> {
                     }
                 },
                 connect: match access.filter(|_| is_error) {
-                    Some(access) => {
-                        self.must_connect(&access).await.unwrap_or(false).then(|| access.app.name.clone())
-                    }
+                    Some(access) => self
+                        .must_connect(&access)
+                        .await
+                        .unwrap_or(false)
+                        .then(|| access.app.name.clone()),
                     None => None,
                 },
-                is_denied: is_error && matches!(consent, Consent::Answered { is_approved: false, .. }),
+                is_denied: is_error
+                    && matches!(
+                        consent,
+                        Consent::Answered {
+                            is_approved: false,
+                            ..
+                        }
+                    ),
                 note,
                 is_error,
             },
             Err(asking) => asking,
         };
-        self.open_call().into_iter().for_each(|open| open.state = state.clone());
+        self.open_call()
+            .into_iter()
+            .for_each(|open| open.state = state.clone());
         self.save().await
     }
 

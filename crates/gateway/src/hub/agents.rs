@@ -27,7 +27,11 @@ impl Hub {
             let turn = self.strangers.acquire().await;
             let exists = self.workspace.store.agent(name).await?.is_some();
             drop(turn);
-            if exists { self.load_agent(name, user, &memory).await } else { Ok(Err(Denied::NoSuchApp)) }
+            if exists {
+                self.load_agent(name, user, &memory).await
+            } else {
+                Ok(Err(Denied::NoSuchApp))
+            }
         };
         self.asking(loading).await
     }
@@ -39,18 +43,33 @@ impl Hub {
         memory: &Memory,
     ) -> Result<Result<Arc<ServedAgent>, Denied>, Error> {
         let (mut all, key) = (self.agents.lock().await, (name.to_owned(), user.id.clone()));
-        let Some(record) = self.workspace.store.agent(name).await? else { return Ok(Err(Denied::NoSuchApp)) };
+        let Some(record) = self.workspace.store.agent(name).await? else {
+            return Ok(Err(Denied::NoSuchApp));
+        };
         if (record.agent.is_service || user.role == Role::Service) && record.id != user.id {
             return Ok(Err(Denied::OtherApp));
         }
         let (_, served) = all
             .entry((record.id.clone(), user.id.clone()))
-            .or_insert_with(|| (name.to_owned(), ServedAgent::new(&record.id, Caller::of(user))));
+            .or_insert_with(|| {
+                (
+                    name.to_owned(),
+                    ServedAgent::new(&record.id, Caller::of(user)),
+                )
+            });
         // A token's memory of its user may be older than this look-up.
         let user = self.workspace.store.user_by_id(&user.id).await?;
-        self.update_agent(served, Some(&record), user.as_ref()).await?;
+        self.update_agent(served, Some(&record), user.as_ref())
+            .await?;
         let has_apps = !served.toolset().actions.apps().is_empty();
-        Ok(memory.agents.keep(key, if has_apps { Ok(served.clone()) } else { Err(Denied::NoUsableApp) }))
+        Ok(memory.agents.keep(
+            key,
+            if has_apps {
+                Ok(served.clone())
+            } else {
+                Err(Denied::NoUsableApp)
+            },
+        ))
     }
 
     async fn update_agent(
@@ -70,7 +89,11 @@ impl Hub {
                 apps.push((
                     share.clone(),
                     Part {
-                        access: Access { caller: served.caller.clone(), app, policy: share.policy },
+                        access: Access {
+                            caller: served.caller.clone(),
+                            app,
+                            policy: share.policy,
+                        },
                         live,
                     },
                 ));
@@ -89,7 +112,12 @@ impl Hub {
             let updating = async {
                 let _alone = self.agents.lock().await;
                 let record = store.agent(name).await?.filter(|record| record.id == *id);
-                self.update_agent(served, record.as_ref(), store.user_by_id(user_id).await?.as_ref()).await
+                self.update_agent(
+                    served,
+                    record.as_ref(),
+                    store.user_by_id(user_id).await?.as_ref(),
+                )
+                .await
             };
             self.asking(updating).await?;
         }

@@ -24,7 +24,11 @@ pub(super) type Renewals = Mutex<HashMap<Key, Arc<LastFailure>>>;
 
 fn key(access: &Access, live: &LiveApp) -> Key {
     let is_personal = live.release.app().settings.credentials == CredentialMode::Personal;
-    (access.app.id.clone(), is_personal.then(|| access.caller.id.clone()), live.slot.clone())
+    (
+        access.app.id.clone(),
+        is_personal.then(|| access.caller.id.clone()),
+        live.slot.clone(),
+    )
 }
 
 impl Found {
@@ -35,7 +39,9 @@ impl Found {
     /// Its version, where a new token can be had without a person.
     pub fn renewable(&self, live: &LiveApp) -> Option<String> {
         let oauth = live.release.app().settings.oauth.as_ref()?;
-        self.version.clone().filter(|_| self.has_refresh_token || oauth.authorization_url.is_none())
+        self.version
+            .clone()
+            .filter(|_| self.has_refresh_token || oauth.authorization_url.is_none())
     }
 }
 
@@ -46,9 +52,13 @@ impl Hub {
             (true, Some(url)) => format!(
                 "The user connects their account at this link, and then the call can be repeated: {url}/connect/{app}"
             ),
-            (true, None) => format!("It is entered with footbridge credential set {app} --user {user}"),
+            (true, None) => {
+                format!("It is entered with footbridge credential set {app} --user {user}")
+            }
             (false, _) => {
-                format!("An admin enters it in the console, or with footbridge credential set {app}")
+                format!(
+                    "An admin enters it in the console, or with footbridge credential set {app}"
+                )
             }
         }
     }
@@ -62,15 +72,25 @@ impl Hub {
         status: u16,
     ) -> Option<String> {
         let version = found.version.as_deref()?;
-        let (key, is_refused) = (key(access, live), status == 401 && found.renewable(live).is_none());
+        let (key, is_refused) = (
+            key(access, live),
+            status == 401 && found.renewable(live).is_none(),
+        );
         // The mark is only for the console, and a later answer sets it as well.
         if is_refused != found.is_refused
             && !self.workspace.store.is_locked()
-            && let Err(error) = Box::pin(self.asking_within(
-                WAIT_AFTER_SENDING,
-                self.workspace.mark_refused(&key.0, key.1.as_deref(), &key.2, version, is_refused),
-            ))
-            .await
+            && let Err(error) =
+                Box::pin(self.asking_within(
+                    WAIT_AFTER_SENDING,
+                    self.workspace.mark_refused(
+                        &key.0,
+                        key.1.as_deref(),
+                        &key.2,
+                        version,
+                        is_refused,
+                    ),
+                ))
+                .await
         {
             tracing::error!("{error}");
         }
@@ -89,15 +109,17 @@ impl Hub {
         if let Some(stored) = memory.credentials.get(key) {
             return Ok(stored);
         }
-        Box::pin(self.asking(self.load_credential(key, &memory))).await.map_err(|error| match error {
-            Error::Store(StoreError::Database(_)) => {
-                format!("its credential cannot be read. {}", Denied::Unavailable)
-            }
-            error => {
-                tracing::error!("{error}");
-                "the stored credential cannot be read. The server's log says why.".into()
-            }
-        })
+        Box::pin(self.asking(self.load_credential(key, &memory)))
+            .await
+            .map_err(|error| match error {
+                Error::Store(StoreError::Database(_)) => {
+                    format!("its credential cannot be read. {}", Denied::Unavailable)
+                }
+                error => {
+                    tracing::error!("{error}");
+                    "the stored credential cannot be read. The server's log says why.".into()
+                }
+            })
     }
 
     pub(super) async fn load_credential(
@@ -105,7 +127,10 @@ impl Hub {
         key: &Key,
         memory: &Memory,
     ) -> Result<StoredCredential, Error> {
-        let stored = self.workspace.credential(&key.0, key.1.as_deref(), &key.2).await?;
+        let stored = self
+            .workspace
+            .credential(&key.0, key.1.as_deref(), &key.2)
+            .await?;
         Ok(memory.credentials.keep(key.clone(), stored))
     }
 
@@ -125,8 +150,9 @@ impl Hub {
         let is_personal = key.1.is_some();
         let mut stored = self.stored(&key).await?;
         // A token is renewed before it expires, so it may well serve while a new one could not be stored.
-        let is_due =
-            |found: &Found| found.renew_at.is_some_and(|at| at <= now()) && !self.workspace.store.is_locked();
+        let is_due = |found: &Found| {
+            found.renew_at.is_some_and(|at| at <= now()) && !self.workspace.store.is_locked()
+        };
         let stale = match (&stored, &settings.oauth) {
             (StoredCredential::Found(found), Some(oauth))
                 if rejected.is_some()
@@ -137,7 +163,9 @@ impl Hub {
             {
                 Some(rejected.or(found.version.clone()))
             }
-            (StoredCredential::Missing, Some(oauth)) if oauth.authorization_url.is_none() => Some(None),
+            (StoredCredential::Missing, Some(oauth)) if oauth.authorization_url.is_none() => {
+                Some(None)
+            }
             _ => None,
         };
         if let Some(stale) = stale {
@@ -150,9 +178,10 @@ impl Hub {
                 Ok(Some(found))
             }
             StoredCredential::Missing if !is_personal && settings.oauth.is_none() => Ok(None),
-            StoredCredential::Missing => {
-                Err(format!("it is not connected: there is no credential for the API. {}", remedy()))
-            }
+            StoredCredential::Missing => Err(format!(
+                "it is not connected: there is no credential for the API. {}",
+                remedy()
+            )),
             _ => Err(format!(
                 "the credential was given for another address than {origin}, so it must be entered again. {}",
                 remedy()
@@ -161,7 +190,12 @@ impl Hub {
     }
 
     /// It runs as a task of its own, so that a caller who hangs up cannot lose a rotated refresh token.
-    async fn renew(&self, key: &Key, live: &Arc<LiveApp>, stale: Option<String>) -> Result<(), String> {
+    async fn renew(
+        &self,
+        key: &Key,
+        live: &Arc<LiveApp>,
+        stale: Option<String>,
+    ) -> Result<(), String> {
         let turn = self
             .renewals
             .lock()
@@ -170,10 +204,14 @@ impl Hub {
             .or_default()
             .clone();
         let patience = live.patience();
-        let (workspace, live, (app_id, holder, _)) = (self.workspace.clone(), live.clone(), key.clone());
+        let (workspace, live, (app_id, holder, _)) =
+            (self.workspace.clone(), live.clone(), key.clone());
         let renewing = tokio::spawn(async move {
             let mut failure = turn.lock().await;
-            if failure.as_ref().is_none_or(|(at, _)| at.elapsed() > FAILURE_STANDS) {
+            if failure
+                .as_ref()
+                .is_none_or(|(at, _)| at.elapsed() > FAILURE_STANDS)
+            {
                 *failure = workspace
                     .renew(&app_id, holder.as_deref(), &live, stale.as_deref())
                     .await
@@ -195,7 +233,11 @@ impl Hub {
             },
             () = locked_too_long => Err("the server's database is locked".into()),
         };
-        outcome.map_err(|why| format!("the credential could not be renewed: {why}. Try again later."))?;
-        self.refresh().await.map_err(|_| "the renewed credential cannot be read. Try again later.".into())
+        outcome.map_err(|why| {
+            format!("the credential could not be renewed: {why}. Try again later.")
+        })?;
+        self.refresh()
+            .await
+            .map_err(|_| "the renewed credential cannot be read. Try again later.".into())
     }
 }

@@ -36,9 +36,18 @@ pub(super) struct Bearer {
 
 impl Memory {
     pub fn successor(&self, generation: i64) -> Self {
-        let (tokens, agents, credentials) =
-            (self.tokens.blanked(), self.agents.blanked(), self.credentials.blanked());
-        Self { generation, tokens, agents, credentials, ..Self::default() }
+        let (tokens, agents, credentials) = (
+            self.tokens.blanked(),
+            self.agents.blanked(),
+            self.credentials.blanked(),
+        );
+        Self {
+            generation,
+            tokens,
+            agents,
+            credentials,
+            ..Self::default()
+        }
     }
 }
 
@@ -70,13 +79,23 @@ impl<K: Hash + Eq + Clone, V: Clone> Remembered<K, V> {
 
     pub fn blanks(&self) -> Vec<K> {
         let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        all.iter().filter(|(_, (_, value))| value.is_none()).map(|(key, _)| key.clone()).collect()
+        all.iter()
+            .filter(|(_, (_, value))| value.is_none())
+            .map(|(key, _)| key.clone())
+            .collect()
     }
 
     fn blanked(&self) -> Self {
-        let (all, since) = (self.0.read().unwrap_or_else(PoisonError::into_inner), now() - LATELY);
-        let used = all.iter().map(|(key, (used_at, _))| (key, used_at.load(Ordering::Relaxed)));
-        let lately = used.filter(|(_, at)| *at > since).map(|(key, at)| (key.clone(), (at.into(), None)));
+        let (all, since) = (
+            self.0.read().unwrap_or_else(PoisonError::into_inner),
+            now() - LATELY,
+        );
+        let used = all
+            .iter()
+            .map(|(key, (used_at, _))| (key, used_at.load(Ordering::Relaxed)));
+        let lately = used
+            .filter(|(_, at)| *at > since)
+            .map(|(key, at)| (key.clone(), (at.into(), None)));
         Self(RwLock::new(lately.collect()))
     }
 }

@@ -57,7 +57,10 @@ impl Hub {
     /// Follows the store, and writes the log, for as long as the hub lives.
     pub async fn start(workspace: Workspace) -> Result<Arc<Self>, Error> {
         workspace.store.check_key().await?;
-        let memory = Memory { generation: workspace.store.generation().await?, ..Memory::default() };
+        let memory = Memory {
+            generation: workspace.store.generation().await?,
+            ..Memory::default()
+        };
         let hub = Arc::new(Self {
             journal: Journal::new(workspace.store.clone())?,
             workspace,
@@ -68,35 +71,60 @@ impl Hub {
             metrics: OnceLock::new(),
             renewals: Default::default(),
             agents: Default::default(),
-            contact: Mutex::new(Contact { answered_at: Instant::now(), failure: None }),
+            contact: Mutex::new(Contact {
+                answered_at: Instant::now(),
+                failure: None,
+            }),
             looks: Default::default(),
         });
-        repeat(&hub, POLL, "follow the database", async |hub| hub.refresh().await);
-        repeat(&hub, POLL / 2, "take in a change", async |hub| hub.catch_up().await);
-        repeat(&hub, POLL, "write the call log", async |hub| hub.flush().await);
+        repeat(&hub, POLL, "follow the database", async |hub| {
+            hub.refresh().await
+        });
+        repeat(&hub, POLL / 2, "take in a change", async |hub| {
+            hub.catch_up().await
+        });
+        repeat(&hub, POLL, "write the call log", async |hub| {
+            hub.flush().await
+        });
         Ok(hub)
     }
 
     /// Removes old calls from the log every hour. A number of days that is given is remembered.
     pub async fn keep_log(self: &Arc<Self>, days: Option<u16>) -> Result<(), Error> {
         if let Some(days) = days {
-            self.workspace.store.set_setting(KEEP_LOG_SETTING, &days.to_string()).await?;
+            self.workspace
+                .store
+                .set_setting(KEEP_LOG_SETTING, &days.to_string())
+                .await?;
         }
-        repeat(self, Duration::from_secs(3_600), "prune the call log", async |hub| {
-            let store = &hub.workspace.store;
-            let time = store.believed_time().await?;
-            store.prune_tickets(time).await?;
-            let days = store.setting(KEEP_LOG_SETTING).await?.and_then(|days| days.parse().ok());
-            Ok(store.prune_calls(time - days.unwrap_or(DEFAULT_KEEP_LOG_DAYS) * DAY).await?)
-        });
+        repeat(
+            self,
+            Duration::from_secs(3_600),
+            "prune the call log",
+            async |hub| {
+                let store = &hub.workspace.store;
+                let time = store.believed_time().await?;
+                store.prune_tickets(time).await?;
+                let days = store
+                    .setting(KEEP_LOG_SETTING)
+                    .await?
+                    .and_then(|days| days.parse().ok());
+                Ok(store
+                    .prune_calls(time - days.unwrap_or(DEFAULT_KEEP_LOG_DAYS) * DAY)
+                    .await?)
+            },
+        );
         Ok(())
     }
 
     /// Checks each watched app's docs once a day, on whichever process comes first.
     pub fn watch_docs(self: &Arc<Self>) {
-        repeat(self, Duration::from_secs(30), "check the apps' docs", async |hub| {
-            hub.workspace.run_due_checks().await
-        });
+        repeat(
+            self,
+            Duration::from_secs(30),
+            "check the apps' docs",
+            async |hub| hub.workspace.run_due_checks().await,
+        );
     }
 
     pub async fn flush(&self) -> Result<(), Error> {
@@ -128,7 +156,10 @@ impl Hub {
     }
 
     fn memory(&self) -> Arc<Memory> {
-        self.memory.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.memory
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// Forgets everything if the store has changed.
@@ -151,7 +182,8 @@ impl Hub {
         if memory.has_caught_up.load(Ordering::Relaxed) || !self.is_in_contact() {
             return Ok(());
         }
-        let (names, mut outcome): (Vec<_>, _) = (self.served.lock().await.keys().cloned().collect(), Ok(()));
+        let (names, mut outcome): (Vec<_>, _) =
+            (self.served.lock().await.keys().cloned().collect(), Ok(()));
         for name in names {
             outcome = outcome.and(self.asking(self.load(&name, &memory)).await.map(drop));
         }
@@ -160,8 +192,9 @@ impl Hub {
             self.asking(self.load_token(hash, &memory)).await?;
         }
         for (name, user_id) in memory.agents.blanks() {
-            if let Some(user) =
-                self.asking(async { Ok(self.workspace.store.user_by_id(&user_id).await?) }).await?
+            if let Some(user) = self
+                .asking(async { Ok(self.workspace.store.user_by_id(&user_id).await?) })
+                .await?
             {
                 drop(self.asking(self.load_agent(&name, &user, &memory)).await?);
             }
@@ -187,11 +220,19 @@ impl Hub {
     }
 
     pub(crate) fn is_trusted(&self) -> bool {
-        self.contact.lock().unwrap_or_else(PoisonError::into_inner).answered_at.elapsed() < TRUSTED_ALONE
+        self.contact
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .answered_at
+            .elapsed()
+            < TRUSTED_ALONE
     }
 
     /// For work that needs the database while a caller waits: it fails at once if that is known to be away, and never hangs.
-    pub(crate) async fn asking<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    pub(crate) async fn asking<T>(
+        &self,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
         self.asking_within(Duration::MAX, work).await
     }
 
@@ -220,9 +261,14 @@ impl Hub {
         }
         let loading = async {
             let turn = self.strangers.acquire().await;
-            let exists = memory.apps.get(name).is_some() || self.workspace.store.app(name).await?.is_some();
+            let exists =
+                memory.apps.get(name).is_some() || self.workspace.store.app(name).await?.is_some();
             drop(turn);
-            if exists { self.load(name, &memory).await } else { Ok(None) }
+            if exists {
+                self.load(name, &memory).await
+            } else {
+                Ok(None)
+            }
         };
         Box::pin(self.asking(loading)).await
     }
@@ -237,13 +283,25 @@ impl Hub {
             return Ok(Some(served));
         }
         let record = self.workspace.store.app(name).await?;
-        if all.get(name).is_some_and(|served| record.as_ref().is_none_or(|record| record.id != served.id)) {
-            all.remove(name).into_iter().for_each(|gone| drop(gone.live.send_replace(None)));
+        if all
+            .get(name)
+            .is_some_and(|served| record.as_ref().is_none_or(|record| record.id != served.id))
+        {
+            all.remove(name)
+                .into_iter()
+                .for_each(|gone| drop(gone.live.send_replace(None)));
         }
-        let Some(record) = record else { return Ok(None) };
-        let served = all.entry(key.clone()).or_insert_with(|| Served::new(&record.id, name, None)).clone();
-        let (wanted, grants) =
-            (record.live.as_ref().map(|(number, _)| *number), Grants::from(record.grants.clone()));
+        let Some(record) = record else {
+            return Ok(None);
+        };
+        let served = all
+            .entry(key.clone())
+            .or_insert_with(|| Served::new(&record.id, name, None))
+            .clone();
+        let (wanted, grants) = (
+            record.live.as_ref().map(|(number, _)| *number),
+            Grants::from(record.grants.clone()),
+        );
         if served.live().map(|live| (live.number, live.grants.clone()))
             != wanted.map(|number| (Some(number), grants.clone()))
         {
@@ -255,11 +313,16 @@ impl Hub {
                 )?),
                 None => None,
             };
-            served.live.send_replace(live.map(|live| Arc::new(live.numbered(wanted))));
+            served
+                .live
+                .send_replace(live.map(|live| Arc::new(live.numbered(wanted))));
         }
         if let Some(live) = served.live() {
             // One that cannot be read is reported to the call that needs it.
-            drop(self.load_credential(&(record.id.clone(), None, live.slot.clone()), memory).await);
+            drop(
+                self.load_credential(&(record.id.clone(), None, live.slot.clone()), memory)
+                    .await,
+            );
         }
         Ok(Some(memory.apps.keep(key, (served, Arc::new(record)))))
     }
@@ -267,8 +330,8 @@ impl Hub {
     /// The app's draft as if it were live, for its owner to try.
     pub async fn draft(&self, name: &str) -> Result<Arc<Served>, Error> {
         let Draft { record, app } = self.workspace.draft(name).await?;
-        let live =
-            LiveApp::new(app, &record.grants.into(), None).map_err(|error| with_command(error, name))?;
+        let live = LiveApp::new(app, &record.grants.into(), None)
+            .map_err(|error| with_command(error, name))?;
         Ok(Served::new(&record.id, name, Some(live)))
     }
 
@@ -296,7 +359,11 @@ impl Hub {
         Box::pin(self.asking(loading)).await
     }
 
-    async fn load_token(&self, hash: [u8; 32], memory: &Memory) -> Result<Option<Arc<Bearer>>, Error> {
+    async fn load_token(
+        &self,
+        hash: [u8; 32],
+        memory: &Memory,
+    ) -> Result<Option<Arc<Bearer>>, Error> {
         let record = self.workspace.store.token(&hex(&hash)).await?;
         Ok(record.map(|record| {
             memory.tokens.keep(
@@ -321,16 +388,26 @@ impl Admission for Arc<Hub> {
             tracing::debug!("a request was turned away: {error}");
             Denied::Unavailable
         };
-        let bearer = self.bearer(token.ok_or(Denied::NoToken)?).await.map_err(unavailable)?;
+        let bearer = self
+            .bearer(token.ok_or(Denied::NoToken)?)
+            .await
+            .map_err(unavailable)?;
         let bearer = bearer
-            .filter(|bearer| bearer.expires_at.is_none_or(|at| is_valid(bearer.created_at, at)))
+            .filter(|bearer| {
+                bearer
+                    .expires_at
+                    .is_none_or(|at| is_valid(bearer.created_at, at))
+            })
             .ok_or(Denied::BadToken)?;
         if !self.is_trusted() {
             return Err(Denied::Unavailable);
         } else if bearer.app.as_ref().is_some_and(|own| own != app) {
             return Err(Denied::OtherApp);
         } else if let Some(name) = app.strip_prefix("agents/") {
-            return Box::pin(self.agent(name, &bearer.user)).await.map_err(unavailable)?.map(Admitted::Agent);
+            return Box::pin(self.agent(name, &bearer.user))
+                .await
+                .map_err(unavailable)?
+                .map(Admitted::Agent);
         }
         let (app, record) = self
             .look_up(app)

@@ -72,7 +72,10 @@ impl Hub {
         let looked = self.look(&mut looks.wrote_at).await;
         if let Err((_, error)) = &looked {
             looks.wrote_at = None;
-            let was_ready = looks.last.as_ref().is_none_or(|(_, outcome)| outcome.is_ok());
+            let was_ready = looks
+                .last
+                .as_ref()
+                .is_none_or(|(_, outcome)| outcome.is_ok());
             if was_ready {
                 tracing::error!("not ready: {error}");
             }
@@ -85,10 +88,13 @@ impl Hub {
     /// A failure comes with the whole error, for the log.
     async fn look(&self, wrote_at: &mut Option<Instant>) -> Result<(), (NotReady, StoreError)> {
         let store = &self.workspace.store;
-        store.within(LOOK_TIME, store.check_key()).await.map_err(|error| match error {
-            StoreError::Database(_) => (NotReady::of_poll(&error), error),
-            _ => (NotReady::WrongKey, error),
-        })?;
+        store
+            .within(LOOK_TIME, store.check_key())
+            .await
+            .map_err(|error| match error {
+                StoreError::Database(_) => (NotReady::of_poll(&error), error),
+                _ => (NotReady::WrongKey, error),
+            })?;
         let writing = async {
             store.check_writable().await?;
             if wrote_at.is_none_or(|at| at.elapsed() > WRITE_HOLDS) {
@@ -97,6 +103,9 @@ impl Hub {
             }
             Ok(())
         };
-        store.within(LOOK_TIME, writing).await.map_err(|error| (NotReady::of_write(&error), error))
+        store
+            .within(LOOK_TIME, writing)
+            .await
+            .map_err(|error| (NotReady::of_write(&error), error))
     }
 }

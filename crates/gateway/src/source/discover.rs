@@ -23,7 +23,11 @@ pub(super) struct Found {
 }
 
 fn found(link: &Url, Fetched { url, reply }: Fetched) -> Found {
-    Found { bytes: reply.body, url, link: link.clone() }
+    Found {
+        bytes: reply.body,
+        url,
+        link: link.clone(),
+    }
 }
 
 /// With no description to be found, it gives the first page that reads as written docs, or else the first page.
@@ -45,24 +49,46 @@ pub(super) fn description(web: &Web, start: &Url) -> Result<Found, String> {
             .into_iter()
             .filter_map(|links| links.to_str().ok());
         let is_html = is_page(&page.reply.body);
-        let mut leads = Leads::of_page(if is_html { &page.reply.body } else { &[] }, &page.url, links);
+        let mut leads = Leads::of_page(
+            if is_html { &page.reply.body } else { &[] },
+            &page.url,
+            links,
+        );
         let reads = |page: &Fetched| {
-            footbridge_import::import(&page.reply.body, None, &NoOtherFiles, &Hints::default()).is_ok()
+            footbridge_import::import(&page.reply.body, None, &NoOtherFiles, &Hints::default())
+                .is_ok()
         };
-        if !is_html && if depth == 0 { leads.descriptions.is_empty() || reads(&page) } else { reads(&page) } {
+        if !is_html
+            && if depth == 0 {
+                leads.descriptions.is_empty() || reads(&page)
+            } else {
+                reads(&page)
+            }
+        {
             return Ok(found(&link, page));
         }
         let mut next_setting = 0;
-        while let Some(setting) =
-            leads.settings.get_index(next_setting).cloned().filter(|_| fetches < MAX_FETCHES)
+        while let Some(setting) = leads
+            .settings
+            .get_index(next_setting)
+            .cloned()
+            .filter(|_| fetches < MAX_FETCHES)
         {
             (next_setting, fetches) = (next_setting + 1, fetches + 1);
             if let Ok(script) = web.fetch(&setting) {
-                leads.read_script(&String::from_utf8_lossy(&script.reply.body), &page.url, true);
+                leads.read_script(
+                    &String::from_utf8_lossy(&script.reply.body),
+                    &page.url,
+                    true,
+                );
             }
         }
         if let Some(inline) = leads.inline {
-            return Ok(Found { bytes: inline.into(), url: page.url, link });
+            return Ok(Found {
+                bytes: inline.into(),
+                url: page.url,
+                link,
+            });
         }
         if let Some(link) = only_one(leads.descriptions.into_iter().collect())? {
             let fetched = web
@@ -75,7 +101,10 @@ pub(super) fn description(web: &Web, start: &Url) -> Result<Found, String> {
         if is_docs && depth == 0 {
             return Ok(found(&link, page));
         }
-        let onward = leads.pages.into_iter().filter(|next| depth < MAX_DEPTH && seen.insert(next.clone()));
+        let onward = leads
+            .pages
+            .into_iter()
+            .filter(|next| depth < MAX_DEPTH && seen.insert(next.clone()));
         waiting.extend(onward.take(LINKS_A_PAGE).map(|next| (next, depth + 1)));
         if is_docs || depth == 0 {
             pages.push(found(&link, page));
@@ -97,8 +126,15 @@ fn only_one(mut links: Vec<Url>) -> Result<Option<Url>, String> {
         )
     });
     if links.len() > 1 {
-        let listed: String = links.iter().take(50).map(|link| format!("\n  {link}")).collect();
-        return Err(format!("it names {} descriptions. Give the link of one:{listed}", links.len()));
+        let listed: String = links
+            .iter()
+            .take(50)
+            .map(|link| format!("\n  {link}"))
+            .collect();
+        return Err(format!(
+            "it names {} descriptions. Give the link of one:{listed}",
+            links.len()
+        ));
     }
     Ok(links.pop())
 }

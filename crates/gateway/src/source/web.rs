@@ -43,9 +43,15 @@ impl Web {
     /// Follows one redirect: within the origin, or to a public HTTPS address.
     pub fn fetch(&self, url: &Url) -> Result<Fetched, String> {
         let reply = self.get(url)?;
-        let moved = reply.headers.get(http::header::LOCATION).filter(|_| reply.status.is_redirection());
+        let moved = reply
+            .headers
+            .get(http::header::LOCATION)
+            .filter(|_| reply.status.is_redirection());
         let Some(moved) = moved.and_then(|moved| url.join(moved.to_str().ok()?).ok()) else {
-            return Ok(Fetched { url: url.clone(), reply: successful(reply)? });
+            return Ok(Fetched {
+                url: url.clone(),
+                reply: successful(reply)?,
+            });
         };
         if moved.origin() != url.origin() && Destination::new(&moved, &Grants::default()).is_err() {
             return Err(format!(
@@ -68,21 +74,29 @@ impl Web {
         let mut destinations = self.destinations.borrow_mut();
         let destination = match destinations.entry(url.origin()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => {
-                slot.insert(Destination::new(url, &self.grants).map_err(|refused| refused.to_string())?)
-            }
+            Entry::Vacant(slot) => slot.insert(
+                Destination::new(url, &self.grants).map_err(|refused| refused.to_string())?,
+            ),
         };
-        let sending = destination.send(Outgoing::get(url.clone()), Limits { time, bytes: MAX_SOURCE_BYTES });
-        self.runtime.block_on(sending).map_err(|error| error.to_string())
+        let sending = destination.send(
+            Outgoing::get(url.clone()),
+            Limits {
+                time,
+                bytes: MAX_SOURCE_BYTES,
+            },
+        );
+        self.runtime
+            .block_on(sending)
+            .map_err(|error| error.to_string())
     }
 }
 
 fn successful(reply: Reply) -> Result<Reply, String> {
     match reply.status {
         status if status.is_success() => Ok(reply),
-        status if status.is_redirection() => {
-            Err(format!("the server answered {status}; give the link that it redirects to"))
-        }
+        status if status.is_redirection() => Err(format!(
+            "the server answered {status}; give the link that it redirects to"
+        )),
         status if matches!(status.as_u16(), 401 | 403) => Err(format!(
             "the server answered {status}. Sign in with a browser, save the description, and give that file"
         )),

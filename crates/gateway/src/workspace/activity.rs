@@ -44,7 +44,13 @@ pub struct WrongInput {
 }
 
 impl From<CallRecord> for LoggedCall {
-    fn from(CallRecord { key, outcome, details }: CallRecord) -> Self {
+    fn from(
+        CallRecord {
+            key,
+            outcome,
+            details,
+        }: CallRecord,
+    ) -> Self {
         Self {
             at: key.at,
             time: time(key.at),
@@ -81,22 +87,31 @@ impl Workspace {
                 .iter()
                 .find(|bucket| bucket.start == start)
                 .copied()
-                .unwrap_or(Bucket { start, ..Bucket::default() });
+                .unwrap_or(Bucket {
+                    start,
+                    ..Bucket::default()
+                });
             let filter = CallFilter {
                 outcome: Some(Ending::Ok),
                 since: Some(start),
                 before: Some(start + width),
                 ..CallFilter::default()
             };
-            let calls =
-                if bucket.calls == 0 { Vec::new() } else { self.store.calls(&app.id, &filter, 200).await? };
+            let calls = if bucket.calls == 0 {
+                Vec::new()
+            } else {
+                self.store.calls(&app.id, &filter, 200).await?
+            };
             let mut times: Vec<_> = calls
                 .iter()
                 .filter(|call| call.outcome == Ending::Ok)
                 .map(|call| call.details.milliseconds)
                 .collect();
             times.sort();
-            bars.push(Bar { bucket, milliseconds: times.get(times.len() / 2).copied().unwrap_or(0) });
+            bars.push(Bar {
+                bucket,
+                milliseconds: times.get(times.len() / 2).copied().unwrap_or(0),
+            });
         }
         Ok(bars)
     }
@@ -108,25 +123,38 @@ impl Workspace {
         filter: &CallFilter,
         limit: u32,
     ) -> Result<Activity, Error> {
-        let only = |outcome| CallFilter { outcome: Some(outcome), ..CallFilter::default() };
+        let only = |outcome| CallFilter {
+            outcome: Some(outcome),
+            ..CallFilter::default()
+        };
         let mut counts = BTreeMap::<_, usize>::new();
-        for CallRecord { details, .. } in
-            self.store.calls(&app.id, &only(Ending::Invalid), COUNTED_REFUSALS).await?
+        for CallRecord { details, .. } in self
+            .store
+            .calls(&app.id, &only(Ending::Invalid), COUNTED_REFUSALS)
+            .await?
         {
             details
                 .wrong_inputs
                 .into_iter()
                 .for_each(|input| *counts.entry((details.action.clone(), input)).or_default() += 1);
         }
-        let mut wrong_inputs: Vec<_> =
-            counts.into_iter().map(|((action, input), count)| WrongInput { action, input, count }).collect();
+        let mut wrong_inputs: Vec<_> = counts
+            .into_iter()
+            .map(|((action, input), count)| WrongInput {
+                action,
+                input,
+                count,
+            })
+            .collect();
         wrong_inputs.sort_by_key(|wrong| std::cmp::Reverse(wrong.count));
         wrong_inputs.truncate(LISTED);
         let logged = |calls: Vec<CallRecord>| calls.into_iter().map(LoggedCall::from).collect();
         Ok(Activity {
             calls: logged(self.store.calls(&app.id, filter, limit).await?),
             capability_requests: logged(
-                self.store.calls(&app.id, &only(Ending::Requested), LISTED as u32).await?,
+                self.store
+                    .calls(&app.id, &only(Ending::Requested), LISTED as u32)
+                    .await?,
             ),
             wrong_inputs,
         })

@@ -44,17 +44,36 @@ fn chosen(
             .ok_or_else(|| Error::Invalid(format!("in the live release of {name}, {}", why_not())))
     };
     let is_resting = |old: &&ActionRef| {
-        release.app().referred_to(old).is_none_or(|at| release.callable().all(|(own, _)| own != at))
+        release
+            .app()
+            .referred_to(old)
+            .is_none_or(|at| release.callable().all(|(own, _)| own != at))
     };
-    let resting =
-        before.iter().flat_map(|share| &share.actions).flatten().filter(is_resting).cloned().map(Ok);
-    let all: Vec<_> = actions.iter().map(reference).chain(resting).collect::<Result<_, _>>()?;
-    if all.is_empty() { Err(Error::Invalid(format!("no action of {name} is chosen"))) } else { Ok(all) }
+    let resting = before
+        .iter()
+        .flat_map(|share| &share.actions)
+        .flatten()
+        .filter(is_resting)
+        .cloned()
+        .map(Ok);
+    let all: Vec<_> = actions
+        .iter()
+        .map(reference)
+        .chain(resting)
+        .collect::<Result<_, _>>()?;
+    if all.is_empty() {
+        Err(Error::Invalid(format!("no action of {name} is chosen")))
+    } else {
+        Ok(all)
+    }
 }
 
 impl Workspace {
     pub async fn agent(&self, name: &str) -> Result<AgentRecord, Error> {
-        self.store.agent(name).await?.ok_or_else(|| Error::NotFound(format!("there is no agent {name:.80}")))
+        self.store
+            .agent(name)
+            .await?
+            .ok_or_else(|| Error::NotFound(format!("there is no agent {name:.80}")))
     }
 
     /// A new one, or in place of `old`.
@@ -66,9 +85,13 @@ impl Workspace {
     ) -> Result<AgentRecord, Error> {
         check_app_name(name)?;
         if !(1..=MAX_APPS).contains(&plan.apps.len()) {
-            return Err(Error::Invalid(format!("an agent needs 1 to {MAX_APPS} apps")));
+            return Err(Error::Invalid(format!(
+                "an agent needs 1 to {MAX_APPS} apps"
+            )));
         } else if plan.instructions.chars().count() > MAX_INSTRUCTIONS {
-            return Err(Error::Invalid(format!("the instructions may have {MAX_INSTRUCTIONS} characters")));
+            return Err(Error::Invalid(format!(
+                "the instructions may have {MAX_INSTRUCTIONS} characters"
+            )));
         } else if let Some(model) = &plan.model {
             self.models().await?.model(Some(model))?;
         }
@@ -85,23 +108,34 @@ impl Workspace {
         }
         self.store.save_agent(name, &agent, old).await?;
         let apps: Vec<_> = agent.apps.iter().map(|share| share.app.as_str()).collect();
-        self.record(format!("saved the agent {name}, with {}", apps.join(", "))).await;
+        self.record(format!("saved the agent {name}, with {}", apps.join(", ")))
+            .await;
         self.agent(name).await
     }
 
     async fn share(
         &self,
-        AppChoice { app: name, actions, policy }: AppChoice,
+        AppChoice {
+            app: name,
+            actions,
+            policy,
+        }: AppChoice,
         agent: &Agent,
         earlier: &[Share],
     ) -> Result<Share, Error> {
-        let (record, before) = (self.app(&name).await?, earlier.iter().find(|share| share.app == name));
+        let (record, before) = (
+            self.app(&name).await?,
+            earlier.iter().find(|share| share.app == name),
+        );
         if agent.apps.iter().any(|share| share.app == name) {
             return Err(Error::Invalid(format!("the app {name} is given twice")));
         }
         let Some((number, live)) = &record.live else {
             return before
-                .map(|before| Share { policy, ..before.clone() })
+                .map(|before| Share {
+                    policy,
+                    ..before.clone()
+                })
                 .ok_or_else(|| Error::Invalid(format!("the app {name} is not published")));
         };
         if agent.is_service && !live.needs_no_person() {
@@ -110,10 +144,24 @@ impl Workspace {
             )));
         }
         let release = Release::new(self.store.release(&record.id, *number).await?);
-        let actions = actions.map(|actions| chosen(&name, &release, &actions, before)).transpose()?;
-        let taken: Vec<_> = earlier.iter().chain(&agent.apps).map(|share| share.prefix.as_str()).collect();
-        let prefix = before.map_or_else(|| free_prefix(&name, &taken), |before| before.prefix.clone());
-        Ok(Share { app: name, prefix, actions, policy })
+        let actions = actions
+            .map(|actions| chosen(&name, &release, &actions, before))
+            .transpose()?;
+        let taken: Vec<_> = earlier
+            .iter()
+            .chain(&agent.apps)
+            .map(|share| share.prefix.as_str())
+            .collect();
+        let prefix = before.map_or_else(
+            || free_prefix(&name, &taken),
+            |before| before.prefix.clone(),
+        );
+        Ok(Share {
+            app: name,
+            prefix,
+            actions,
+            policy,
+        })
     }
 
     /// Conversations with it stay.
@@ -142,7 +190,13 @@ impl Workspace {
             let apps: Vec<_> = record.agent.apps.iter().filter_map(find).collect();
             (is_admin || (account.is_none() && !apps.is_empty())).then_some((record, apps))
         };
-        Ok(self.store.agents().await?.into_iter().filter_map(with_apps).collect())
+        Ok(self
+            .store
+            .agents()
+            .await?
+            .into_iter()
+            .filter_map(with_apps)
+            .collect())
     }
 
     pub async fn usable_agent(
@@ -150,19 +204,27 @@ impl Workspace {
         name: &str,
         user: &User,
     ) -> Result<(AgentRecord, Vec<(AppRecord, Summary)>), Error> {
-        let found = self.usable_agents(user).await?.into_iter().find(|(record, _)| record.name == name);
+        let found = self
+            .usable_agents(user)
+            .await?
+            .into_iter()
+            .find(|(record, _)| record.name == name);
         found.ok_or_else(|| Error::NotFound("there is no such agent, or you may not use it".into()))
     }
 
     /// The apps that a client would use as `user`, at the address with `path` after `/mcp/`.
-    pub async fn reached(&self, path: &str, user: &User) -> Result<Vec<(AppRecord, Summary)>, Error> {
+    pub async fn reached(
+        &self,
+        path: &str,
+        user: &User,
+    ) -> Result<Vec<(AppRecord, Summary)>, Error> {
         let Some(name) = path.strip_prefix("agents/") else {
             return Ok(vec![self.usable_app(path, user).await?]);
         };
         match self.usable_agent(name, user).await? {
-            (record, _) if record.agent.is_service => {
-                Err(Error::Invalid("a service agent has its own tokens, and acts for no person".into()))
-            }
+            (record, _) if record.agent.is_service => Err(Error::Invalid(
+                "a service agent has its own tokens, and acts for no person".into(),
+            )),
             (_, apps) => Ok(apps),
         }
     }

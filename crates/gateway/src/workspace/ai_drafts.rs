@@ -32,7 +32,11 @@ impl Workspace {
                 .await
                 .map_err(|error| failed(&speaker, error))
         };
-        let Drafted { app, worded, failure } = self.metered(Work::Drafts, drafting, |_| true).await?;
+        let Drafted {
+            app,
+            worded,
+            failure,
+        } = self.metered(Work::Drafts, drafting, |_| true).await?;
         let (on, tokens) = (app.actions_on().count(), speaker.tokens());
         let rest = failure
             .map(|error| format!(" The others keep their wording, because {error}."))
@@ -43,7 +47,14 @@ impl Workspace {
             if may_pick { "picked, and " } else { "" },
             tokens.total()
         );
-        Ok((app, AiDraft { is_used: true, message, tokens }))
+        Ok((
+            app,
+            AiDraft {
+                is_used: true,
+                message,
+                tokens,
+            },
+        ))
     }
 
     /// For an import. Whatever goes wrong, the rules' draft stands.
@@ -80,7 +91,17 @@ impl Workspace {
             app.clone_from(&better);
             Ok(())
         };
-        Ok((report, self.edit(name, Some(draft.record.revision), &Grants::default(), replace).await?.1))
+        Ok((
+            report,
+            self.edit(
+                name,
+                Some(draft.record.revision),
+                &Grants::default(),
+                replace,
+            )
+            .await?
+            .1,
+        ))
     }
 
     /// Where test models are set, a new app's AI draft is tested by itself.

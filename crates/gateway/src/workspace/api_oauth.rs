@@ -31,7 +31,11 @@ struct Connecting {
 
 /// A client's secret goes only to the origin that it was entered for.
 fn secret_name(app_id: &str, oauth: &OAuth) -> Result<String, Error> {
-    Ok(format!("oauth/{app_id}/{}/{}", origin_of(&parse_url(&oauth.token_url)?), oauth.client_id))
+    Ok(format!(
+        "oauth/{app_id}/{}/{}",
+        origin_of(&parse_url(&oauth.token_url)?),
+        oauth.client_id
+    ))
 }
 
 fn sealed(granted: Granted, oauth: &OAuth, earlier: Sealed) -> Sealed {
@@ -52,14 +56,26 @@ impl Workspace {
             .iter()
             .filter(|scheme| scheme.token_url.is_some())
             .min_by_key(|scheme| scheme.authorization_url.is_none());
-        let base = app.settings.base_url.as_deref().and_then(|base| Url::parse(&format!("{base}/")).ok());
+        let base = app
+            .settings
+            .base_url
+            .as_deref()
+            .and_then(|base| Url::parse(&format!("{base}/")).ok());
         let whole = |url: &Option<String>| {
-            Url::options().base_url(base.as_ref()).parse(url.as_deref()?).ok().map(String::from)
+            Url::options()
+                .base_url(base.as_ref())
+                .parse(url.as_deref()?)
+                .ok()
+                .map(String::from)
         };
         let (authorization_url, token_url) = scheme
             .map(|scheme| (whole(&scheme.authorization_url), whole(&scheme.token_url)))
             .unwrap_or_default();
-        OAuth { authorization_url, token_url: token_url.unwrap_or_default(), ..OAuth::default() }
+        OAuth {
+            authorization_url,
+            token_url: token_url.unwrap_or_default(),
+            ..OAuth::default()
+        }
     }
 
     /// Changes the draft. With no `secret`, one that was entered before stays.
@@ -78,7 +94,10 @@ impl Workspace {
                 .map_err(|refused| Error::Invalid(format!("the token endpoint {refused}")))?;
         }
         let set = |app: &mut App| {
-            match (std::mem::replace(&mut app.settings.oauth, oauth.cloned()), oauth) {
+            match (
+                std::mem::replace(&mut app.settings.oauth, oauth.cloned()),
+                oauth,
+            ) {
                 (_, Some(_)) => app.settings.auth = Auth::Bearer,
                 (Some(_), None) if !app.schemes.is_empty() => app.settings.auth = Auth::Declared,
                 _ => {}
@@ -90,7 +109,10 @@ impl Workspace {
             self.store
                 .put_secret(
                     &secret_name(&app.id, oauth)?,
-                    Owner { app_id: Some(&app.id), user_id: None },
+                    Owner {
+                        app_id: Some(&app.id),
+                        user_id: None,
+                    },
                     &secret.trim().into(),
                     &[],
                 )
@@ -130,20 +152,29 @@ impl Workspace {
             (record.clone(), record.draft, app)
         } else {
             let (record, live) = self.usable_app(name, user).await?;
-            let app =
-                self.store.release(&record.id, record.live.as_ref().map_or(0, |(number, _)| *number)).await?;
+            let app = self
+                .store
+                .release(
+                    &record.id,
+                    record.live.as_ref().map_or(0, |(number, _)| *number),
+                )
+                .await?;
             (record, live, app)
         };
         if version.oauth_with_person() != Some(true)
             || (version.credentials == CredentialMode::Shared && !is_admin)
         {
-            return Err(Error::Invalid("this app is not connected to by signing in".into()));
+            return Err(Error::Invalid(
+                "this app is not connected to by signing in".into(),
+            ));
         }
         Ok((record, version, app))
     }
 
     async fn verifier(&self, state: &str) -> Result<String, Error> {
-        Ok(hashed(&(self.store.shared_random("pkce_key").await? + state)))
+        Ok(hashed(
+            &(self.store.shared_random("pkce_key").await? + state),
+        ))
     }
 
     /// Where to send the person. They come back to `back_to`, and go on to `then`.
@@ -155,11 +186,17 @@ impl Workspace {
         back_to: &str,
         then: &str,
     ) -> Result<Url, Error> {
-        let ((record, version, app), state) =
-            (self.connectable(name, user, is_for_draft).await?, new_token()?);
+        let ((record, version, app), state) = (
+            self.connectable(name, user, is_for_draft).await?,
+            new_token()?,
+        );
         let oauth = app.settings.oauth.clone().unwrap_or_default();
-        let connecting =
-            Connecting { app: name.to_owned(), is_for_draft, hash: version.hash, then: then.to_owned() };
+        let connecting = Connecting {
+            app: name.to_owned(),
+            is_for_draft,
+            hash: version.hash,
+            then: then.to_owned(),
+        };
         self.store
             .add_ticket(
                 CONNECTING,
@@ -190,17 +227,28 @@ impl Workspace {
         state: &str,
         code: &str,
     ) -> Result<String, Error> {
-        let again =
-            || Error::Invalid("you did not start this connection, or it took too long. Start again".into());
+        let again = || {
+            Error::Invalid(
+                "you did not start this connection, or it took too long. Start again".into(),
+            )
+        };
         let began = self
             .store
             .take_ticket::<Connecting>(CONNECTING, &hashed(state))
             .await?
             .filter(|began| began.user_id.as_ref() == Some(&user.id));
-        let Connecting { app: name, is_for_draft, hash, then } = began.ok_or_else(again)?.value;
+        let Connecting {
+            app: name,
+            is_for_draft,
+            hash,
+            then,
+        } = began.ok_or_else(again)?.value;
         let (record, version, app) = self.connectable(&name, user, is_for_draft).await?;
         let (oauth, verifier) = (
-            app.settings.oauth.filter(|_| version.hash == hash).ok_or_else(again)?,
+            app.settings
+                .oauth
+                .filter(|_| version.hash == hash)
+                .ok_or_else(again)?,
             self.verifier(state).await?,
         );
         let form = [
@@ -209,9 +257,17 @@ impl Workspace {
             ("redirect_uri", back_to),
             ("code_verifier", &verifier),
         ];
-        let granted = self.token(&record.id, &oauth, &record.grants.clone().into(), &form).await??;
+        let granted = self
+            .token(&record.id, &oauth, &record.grants.clone().into(), &form)
+            .await??;
         let holder = Some(user).filter(|_| version.credentials == CredentialMode::Personal);
-        self.keep_credential(&record, &version, holder, sealed(granted, &oauth, Sealed::default())).await?;
+        self.keep_credential(
+            &record,
+            &version,
+            holder,
+            sealed(granted, &oauth, Sealed::default()),
+        )
+        .await?;
         Ok(then)
     }
 
@@ -225,7 +281,11 @@ impl Workspace {
     ) -> Result<(), Error> {
         let name = prefix(app_id, holder) + &live.slot;
         let is_stale = |stored: &Option<Sealed>| {
-            stored.as_ref().map(|sealed| hashed(&sealed.secret)).as_deref() == stale
+            stored
+                .as_ref()
+                .map(|sealed| hashed(&sealed.secret))
+                .as_deref()
+                == stale
         };
         let lease = loop {
             let lease = Ticket::new(&name, LEASE_TIME, new_token()?);
@@ -238,7 +298,16 @@ impl Workspace {
         };
         let stored = self.unseal_credential(&name).await?;
         let outcome = if is_stale(&stored) {
-            self.replace(&name, Owner { app_id: Some(app_id), user_id: holder }, live, stored).await
+            self.replace(
+                &name,
+                Owner {
+                    app_id: Some(app_id),
+                    user_id: holder,
+                },
+                live,
+                stored,
+            )
+            .await
         } else {
             Ok(())
         };
@@ -254,22 +323,42 @@ impl Workspace {
         stored: Option<Sealed>,
     ) -> Result<(), Error> {
         let app = live.release.app();
-        let (oauth, scopes) = (app.settings.oauth.clone().unwrap_or_default(), live.scopes.join(" "));
+        let (oauth, scopes) = (
+            app.settings.oauth.clone().unwrap_or_default(),
+            live.scopes.join(" "),
+        );
         let old = stored.as_ref().map(|sealed| sealed.secret.clone());
         // The person may connect again, or disconnect, while the token is on its way.
-        let is_unchanged =
-            async || Ok::<_, Error>(self.unseal_credential(name).await?.map(|sealed| sealed.secret) == old);
+        let is_unchanged = async || {
+            Ok::<_, Error>(
+                self.unseal_credential(name)
+                    .await?
+                    .map(|sealed| sealed.secret)
+                    == old,
+            )
+        };
         let earlier = stored.unwrap_or(Sealed {
             origins: [&app.settings.hosts, live.grants.origins()].concat(),
             ..Sealed::default()
         });
-        let refresh_token = earlier.refresh_token.clone().filter(|_| oauth.authorization_url.is_some());
+        let refresh_token = earlier
+            .refresh_token
+            .clone()
+            .filter(|_| oauth.authorization_url.is_some());
         let form = match (&oauth.authorization_url, &refresh_token) {
             (None, _) => [("grant_type", "client_credentials"), ("scope", &scopes)],
             (_, Some(token)) => [("grant_type", "refresh_token"), ("refresh_token", token)],
             (_, None) => return Ok(self.store.remove_secret(name).await?),
         };
-        let renewed = match self.token(owner.app_id.unwrap_or_default(), &oauth, &live.grants, &form).await? {
+        let renewed = match self
+            .token(
+                owner.app_id.unwrap_or_default(),
+                &oauth,
+                &live.grants,
+                &form,
+            )
+            .await?
+        {
             Err(NotGranted::Revoked(_)) if refresh_token.is_some() => {
                 if is_unchanged().await? {
                     self.store.remove_secret(name).await?;
@@ -277,7 +366,10 @@ impl Workspace {
                 return Ok(());
             }
             granted if refresh_token.is_some() => sealed(granted?, &oauth, earlier),
-            granted => Sealed { scopes: live.scopes.clone(), ..sealed(granted?, &oauth, earlier) },
+            granted => Sealed {
+                scopes: live.scopes.clone(),
+                ..sealed(granted?, &oauth, earlier)
+            },
         };
         // The old refresh token may be spent, so the new one is held until the database takes it.
         for attempts_left in (0..3_600).rev() {
@@ -291,7 +383,11 @@ impl Workspace {
             match storing.await {
                 Err(_) if attempts_left > 0 => {
                     tokio::time::sleep(Duration::from_millis(500)).await;
-                    drop(self.store.add_ticket(LEASE, &Ticket::new(name, Duration::from_secs(2), "")).await);
+                    drop(
+                        self.store
+                            .add_ticket(LEASE, &Ticket::new(name, Duration::from_secs(2), ""))
+                            .await,
+                    );
                 }
                 outcome => return outcome,
             }

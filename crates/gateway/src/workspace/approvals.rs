@@ -14,8 +14,11 @@ const HABIT: &str = "always";
 impl Workspace {
     /// An answer is given out once, however many ask at the same time.
     pub(crate) async fn collect_approval(&self, key: &str) -> Result<Option<Waiting>, Error> {
-        let Some(ticket) = self.store.approval::<Waiting>(key).await? else { return Ok(None) };
-        let is_ours = ticket.value.is_approved.is_none() || self.store.swap_approval(&ticket, None).await?;
+        let Some(ticket) = self.store.approval::<Waiting>(key).await? else {
+            return Ok(None);
+        };
+        let is_ours =
+            ticket.value.is_approved.is_none() || self.store.swap_approval(&ticket, None).await?;
         Ok(is_ours.then_some(ticket.value))
     }
 
@@ -26,10 +29,16 @@ impl Workspace {
         access: &Access,
         waiting: Waiting,
     ) -> Result<bool, Error> {
-        let has_room = self.store.approvals::<Waiting>(&access.caller.id).await?.len() < MAX_WAITING;
+        let has_room = self
+            .store
+            .approvals::<Waiting>(&access.caller.id)
+            .await?
+            .len()
+            < MAX_WAITING;
         if has_room {
-            let approval =
-                Ticket::new(key, LIFETIME, waiting).of_user(&access.caller.id).of_app(&access.app.id);
+            let approval = Ticket::new(key, LIFETIME, waiting)
+                .of_user(&access.caller.id)
+                .of_app(&access.app.id);
             self.store.add_approval(&approval).await?;
         }
         Ok(has_room)
@@ -37,8 +46,16 @@ impl Workspace {
 
     /// The ids of those whose calls the user answers: their own, and for an admin the service agents'.
     async fn answers_for(&self, user: &User) -> Result<Vec<String>, Error> {
-        let agents = if user.role == Role::Admin { self.store.agents().await? } else { Vec::new() };
-        Ok(agents.iter().filter_map(|agent| Some(agent.account()?.id)).chain([user.id.clone()]).collect())
+        let agents = if user.role == Role::Admin {
+            self.store.agents().await?
+        } else {
+            Vec::new()
+        };
+        Ok(agents
+            .iter()
+            .filter_map(|agent| Some(agent.account()?.id))
+            .chain([user.id.clone()])
+            .collect())
     }
 
     pub async fn waiting(&self, user: &User) -> Result<Vec<Ticket<Waiting>>, Error> {
@@ -58,8 +75,9 @@ impl Workspace {
             .approval(key)
             .await?
             .filter(|ticket| ticket.user_id.as_ref().is_some_and(|id| ids.contains(id)));
-        ticket
-            .ok_or_else(|| Error::NotFound("no such call waits for you. It may have run, or expired".into()))
+        ticket.ok_or_else(|| {
+            Error::NotFound("no such call waits for you. It may have run, or expired".into())
+        })
     }
 
     /// `serial` is of the question that the user saw.
@@ -72,9 +90,18 @@ impl Workspace {
         is_always: bool,
     ) -> Result<(), Error> {
         let old = self.approval(user, key).await?;
-        let new = Ticket::new(key, LIFETIME, Waiting { is_approved: Some(is_approved), ..old.value.clone() });
+        let new = Ticket::new(
+            key,
+            LIFETIME,
+            Waiting {
+                is_approved: Some(is_approved),
+                ..old.value.clone()
+            },
+        );
         if is_always && old.value.habit.is_none() {
-            return Err(Error::Invalid("this action cannot be always allowed".into()));
+            return Err(Error::Invalid(
+                "this action cannot be always allowed".into(),
+            ));
         } else if old.value.serial != serial
             || old.value.is_approved.is_some()
             || !self.store.swap_approval(&old, Some(&new)).await?
@@ -83,17 +110,37 @@ impl Workspace {
                 "this call was answered or has changed meanwhile. Reload the page".into(),
             ));
         } else if old.user_id.as_ref() != Some(&user.id) {
-            let Waiting { caller, action, app, .. } = &old.value;
+            let Waiting {
+                caller,
+                action,
+                app,
+                ..
+            } = &old.value;
             self.record(format!(
                 "{} {action} in {app} for {caller}",
                 if is_approved { "allowed" } else { "denied" }
             ))
             .await;
-        } else if let Some(habit) = old.value.habit.as_ref().filter(|_| is_always && is_approved) {
-            let habit =
-                Ticket::new(habit, Duration::MAX, format!("{} in {}", old.value.action, old.value.app));
+        } else if let Some(habit) = old
+            .value
+            .habit
+            .as_ref()
+            .filter(|_| is_always && is_approved)
+        {
+            let habit = Ticket::new(
+                habit,
+                Duration::MAX,
+                format!("{} in {}", old.value.action, old.value.app),
+            );
             self.store
-                .add_ticket(HABIT, &Ticket { user_id: old.user_id, app_id: old.app_id, ..habit })
+                .add_ticket(
+                    HABIT,
+                    &Ticket {
+                        user_id: old.user_id,
+                        app_id: old.app_id,
+                        ..habit
+                    },
+                )
                 .await?;
         }
         Ok(())
@@ -109,7 +156,12 @@ impl Workspace {
     }
 
     pub async fn end_habit(&self, user: &User, key: &str) -> Result<(), Error> {
-        for habit in self.habits(user).await?.iter().filter(|habit| habit.key == key) {
+        for habit in self
+            .habits(user)
+            .await?
+            .iter()
+            .filter(|habit| habit.key == key)
+        {
             self.store.swap_ticket(HABIT, habit, None).await?;
         }
         Ok(())

@@ -33,9 +33,9 @@ pub struct Imported {
 pub fn check_app_name(name: &str) -> Result<(), Error> {
     let is_valid = (1..=40).contains(&name.len())
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
+        && name.bytes().all(|byte| {
+            byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte)
+        });
     match name {
         "agents" => Err(Error::Invalid("the name agents is reserved".into())),
         _ if is_valid => Ok(()),
@@ -46,7 +46,11 @@ pub fn check_app_name(name: &str) -> Result<(), Error> {
 }
 
 impl From<&AppRecord> for AppListing {
-    fn from(AppRecord { name, draft, live, .. }: &AppRecord) -> Self {
+    fn from(
+        AppRecord {
+            name, draft, live, ..
+        }: &AppRecord,
+    ) -> Self {
         Self {
             name: name.clone(),
             title: draft.title.clone(),
@@ -54,7 +58,9 @@ impl From<&AppRecord> for AppListing {
             actions_on: draft.on.values().sum(),
             operations: draft.operations,
             live: live.as_ref().map(|(number, _)| *number),
-            unpublished_changes: live.as_ref().is_none_or(|(_, live)| live.hash != draft.hash),
+            unpublished_changes: live
+                .as_ref()
+                .is_none_or(|(_, live)| live.hash != draft.hash),
         }
     }
 }
@@ -70,7 +76,11 @@ pub(super) fn carry_settings(old: &App, new: &mut App) {
     let (own, said) = (&old.settings, &old.source);
     let fresh = std::mem::take(&mut new.settings);
     new.settings = AppSettings {
-        name: if own.name == said.name { fresh.name } else { own.name.clone() },
+        name: if own.name == said.name {
+            fresh.name
+        } else {
+            own.name.clone()
+        },
         description: if own.description == old.source.short_description() {
             fresh.description
         } else {
@@ -78,10 +88,18 @@ pub(super) fn carry_settings(old: &App, new: &mut App) {
         },
         base_url: fresh.base_url,
         needs_review: fresh.needs_review,
-        auth: if own.auth.problem(&new.schemes).is_some() { fresh.auth } else { own.auth.clone() },
+        auth: if own.auth.problem(&new.schemes).is_some() {
+            fresh.auth
+        } else {
+            own.auth.clone()
+        },
         ..own.clone()
     };
-    let has_no_address = new.settings.base_url.as_deref().is_none_or(|url| !url.contains("://"));
+    let has_no_address = new
+        .settings
+        .base_url
+        .as_deref()
+        .is_none_or(|url| !url.contains("://"));
     if let Some(url) = own
         .base_url
         .as_deref()
@@ -97,7 +115,10 @@ impl Workspace {
         let apps = self.store.apps().await.unwrap_or_default();
         let meant = nearest(name, apps.iter().map(|app| app.name.as_str()))
             .map(|meant| format!(". Did you mean {meant}?"));
-        Error::NotFound(format!("there is no app {name:.80}{}", meant.unwrap_or_default()))
+        Error::NotFound(format!(
+            "there is no app {name:.80}{}",
+            meant.unwrap_or_default()
+        ))
     }
 
     pub async fn app(&self, name: &str) -> Result<AppRecord, Error> {
@@ -128,7 +149,10 @@ impl Workspace {
             options.apply(&mut app)?;
             self.store.create_app(name, &app, grants.origins()).await?;
             self.record(format!("imported {name}")).await;
-            return Ok(Imported { app, discarded: Vec::new() });
+            return Ok(Imported {
+                app,
+                discarded: Vec::new(),
+            });
         };
         if may_replace {
             carry_settings(&draft.app, &mut app);
@@ -149,17 +173,27 @@ impl Workspace {
         draft.app = app;
         self.store.save_draft(&draft).await?;
         self.record(format!("replaced the draft of {name}")).await;
-        Ok(Imported { app: draft.app, discarded })
+        Ok(Imported {
+            app: draft.app,
+            discarded,
+        })
     }
 
     /// An app with no actions, for an API with no description.
-    pub async fn create_blank(&self, name: &str, options: &Options, grants: &Grants) -> Result<(), Error> {
+    pub async fn create_blank(
+        &self,
+        name: &str,
+        options: &Options,
+        grants: &Grants,
+    ) -> Result<(), Error> {
         let app = footbridge_actions::draft(footbridge_api::Api {
             name: name.to_owned(),
             format: "by-hand".into(),
             ..Default::default()
         });
-        self.import(name, app, options, grants, false).await.map(drop)
+        self.import(name, app, options, grants, false)
+            .await
+            .map(drop)
     }
 
     /// Lets the app reach these private origins too.
@@ -178,15 +212,19 @@ impl Workspace {
     ) -> Result<Option<Vec<Change>>, Error> {
         if let Some(tests) = &tests {
             // An export must come back whole, also with a test that its draft had outgrown, so that is only a warning.
-            let (release, most) = (footbridge_actions::Release::new(app.clone()), self.most_tests().await?);
+            let (release, most) = (
+                footbridge_actions::Release::new(app.clone()),
+                self.most_tests().await?,
+            );
             if tests.len() > most {
                 return Err(Error::Invalid(format!(
                     "the file has {} tests, and an app may have {most}",
                     tests.len()
                 )));
             }
-            for problem in
-                tests.iter().filter_map(|test| super::tests::fitted(&release, vec![test.clone()]).err())
+            for problem in tests
+                .iter()
+                .filter_map(|test| super::tests::fitted(&release, vec![test.clone()]).err())
             {
                 tracing::warn!("{problem}");
             }
@@ -212,7 +250,9 @@ impl Workspace {
         let changes = app.edits_since(&draft.app);
         add_grants(&mut draft.record, grants);
         // The same app from a file has its schemas in another order, which is no change to publish.
-        if crate::app_file::write(&name, &app, &[])? != crate::app_file::write(&name, &draft.app, &[])? {
+        if crate::app_file::write(&name, &app, &[])?
+            != crate::app_file::write(&name, &draft.app, &[])?
+        {
             draft.app = app;
         }
         self.store.save_draft(&draft).await?;
@@ -234,7 +274,10 @@ impl Workspace {
             if revision.is_some_and(|revision| revision != draft.record.revision) {
                 break;
             }
-            let before = App { schemas: Default::default(), ..draft.app.clone() };
+            let before = App {
+                schemas: Default::default(),
+                ..draft.app.clone()
+            };
             let outcome = edit(&mut draft.app)?;
             draft.app.mistake().map_or(Ok(()), Err)?;
             add_grants(&mut draft.record, grants);
@@ -257,8 +300,12 @@ impl Workspace {
     }
 
     async fn record_edits(&self, name: &str, changes: &[Change]) {
-        let edits: String =
-            changes.iter().take(20).map(|change| format!("; {:.200}", change.message)).collect();
-        self.record(format!("edited the draft of {name}{edits}")).await;
+        let edits: String = changes
+            .iter()
+            .take(20)
+            .map(|change| format!("; {:.200}", change.message))
+            .collect();
+        self.record(format!("edited the draft of {name}{edits}"))
+            .await;
     }
 }

@@ -69,14 +69,20 @@ pub struct OAuthError {
 
 impl OAuthError {
     pub fn new(error: &'static str, description: impl ToString) -> Self {
-        Self { error, error_description: description.to_string() }
+        Self {
+            error,
+            error_description: description.to_string(),
+        }
     }
 }
 
 impl From<Error> for OAuthError {
     fn from(error: Error) -> Self {
         tracing::error!("{error}");
-        Self::new("server_error", "The server could not do it. Try again in a moment.")
+        Self::new(
+            "server_error",
+            "The server could not do it. Try again in a moment.",
+        )
     }
 }
 
@@ -110,33 +116,46 @@ impl Client {
                     }
             })
         };
-        let are_safe = (1..=10).contains(&self.redirect_uris.len()) && self.redirect_uris.iter().all(is_safe);
-        (!are_safe)
-            .then_some("A client has 1 to 10 redirect URIs: HTTPS, HTTP on loopback, or an app's own scheme.")
+        let are_safe =
+            (1..=10).contains(&self.redirect_uris.len()) && self.redirect_uris.iter().all(is_safe);
+        (!are_safe).then_some(
+            "A client has 1 to 10 redirect URIs: HTTPS, HTTP on loopback, or an app's own scheme.",
+        )
     }
 
     /// A native app listens on whichever loopback port is free.
     fn redirects_to(&self, uri: &str) -> bool {
         let without_port = |uri: &str| {
-            let mut url = Url::parse(uri).ok().filter(|url| url.scheme() == "http" && is_loopback(url))?;
+            let mut url = Url::parse(uri)
+                .ok()
+                .filter(|url| url.scheme() == "http" && is_loopback(url))?;
             url.set_port(None).ok().map(|()| url)
         };
-        self.redirect_uris
-            .iter()
-            .any(|own| own == uri || without_port(own).is_some_and(|own| Some(own) == without_port(uri)))
+        self.redirect_uris.iter().any(|own| {
+            own == uri || without_port(own).is_some_and(|own| Some(own) == without_port(uri))
+        })
     }
 }
 
 impl Workspace {
     pub async fn register_client(&self, mut client: Client) -> Result<Client, OAuthError> {
-        client.problem().map_or(Ok(()), |problem| Err(OAuthError::new("invalid_redirect_uri", problem)))?;
-        (client.client_id, client.client_name) =
-            (format!("{:.32}", hashed(&new_token()?)), format!("{:.80}", client.client_name));
+        client.problem().map_or(Ok(()), |problem| {
+            Err(OAuthError::new("invalid_redirect_uri", problem))
+        })?;
+        (client.client_id, client.client_name) = (
+            format!("{:.32}", hashed(&new_token()?)),
+            format!("{:.80}", client.client_name),
+        );
         let unused = self.store.tickets::<Client>(UNUSED_CLIENT, None).await?;
-        for oldest in unused.iter().take((unused.len() + 1).saturating_sub(MAX_UNUSED_CLIENTS)) {
+        for oldest in unused
+            .iter()
+            .take((unused.len() + 1).saturating_sub(MAX_UNUSED_CLIENTS))
+        {
             self.store.swap_ticket(UNUSED_CLIENT, oldest, None).await?;
         }
-        self.store.add_ticket(UNUSED_CLIENT, &Ticket::new(&client.client_id, DAY, &client)).await?;
+        self.store
+            .add_ticket(UNUSED_CLIENT, &Ticket::new(&client.client_id, DAY, &client))
+            .await?;
         Ok(client)
     }
 
@@ -153,7 +172,9 @@ impl Workspace {
                 .map(|ticket| ticket.value)
         };
         let client = client.ok_or_else(|| {
-            Error::Invalid("this client is not known. Remove the server from it, and add it again".into())
+            Error::Invalid(
+                "this client is not known. Remove the server from it, and add it again".into(),
+            )
         })?;
         let client = Client {
             client_name: footbridge_actions::undisguised(&format!("{:.80}", client.client_name)),
@@ -161,7 +182,9 @@ impl Workspace {
         };
         Some(client)
             .filter(|client| client.redirects_to(redirect_uri))
-            .ok_or_else(|| Error::Invalid("the client did not register this redirect address".into()))
+            .ok_or_else(|| {
+                Error::Invalid("the client did not register this redirect address".into())
+            })
     }
 
     /// The user has allowed it. `path` follows `/mcp/` in the resource. Gives the code.
@@ -174,14 +197,20 @@ impl Workspace {
         self.reached(path, user).await?;
         let Scope { app_id, agent_id } = self.scope(path).await?;
         let (code, client) = (new_token()?, &authorization.client);
-        self.store.add_ticket(CLIENT, &Ticket::new(&client.client_id, DAY * 3_650, client)).await?;
+        self.store
+            .add_ticket(CLIENT, &Ticket::new(&client.client_id, DAY * 3_650, client))
+            .await?;
         self.store
             .add_ticket(
                 CODE,
                 &Ticket {
                     app_id,
-                    ..Ticket::new(hashed(&code), Duration::from_secs(120), (authorization, agent_id))
-                        .of_user(&user.id)
+                    ..Ticket::new(
+                        hashed(&code),
+                        Duration::from_secs(120),
+                        (authorization, agent_id),
+                    )
+                    .of_user(&user.id)
                 },
             )
             .await?;
@@ -189,27 +218,42 @@ impl Workspace {
     }
 
     /// `field` gives a field of the token request, or nothing.
-    pub async fn grant_tokens<'f>(&self, field: impl Fn(&str) -> &'f str) -> Result<Tokens, OAuthError> {
-        let invalid = || OAuthError::new("invalid_grant", "The code or refresh token is not valid.");
+    pub async fn grant_tokens<'f>(
+        &self,
+        field: impl Fn(&str) -> &'f str,
+    ) -> Result<Tokens, OAuthError> {
+        let invalid =
+            || OAuthError::new("invalid_grant", "The code or refresh token is not valid.");
         let is_for = |resource: &str| {
             ["", resource]
                 .contains(&field("resource").trim_end_matches('/'))
                 .then_some(())
-                .ok_or_else(|| OAuthError::new("invalid_target", "The grant is for another resource."))
+                .ok_or_else(|| {
+                    OAuthError::new("invalid_target", "The grant is for another resource.")
+                })
         };
         let secret = new_token()?;
         let grant = match field("grant_type") {
             "authorization_code" => {
                 // The family is named after the code, so that a second use of it ends what the first one got.
                 let family = hashed(field("code"));
-                let Some(code) =
-                    self.store.take_ticket::<(Authorization, Option<String>)>(CODE, &family).await?
+                let Some(code) = self
+                    .store
+                    .take_ticket::<(Authorization, Option<String>)>(CODE, &family)
+                    .await?
                 else {
                     self.disconnect(&family).await?;
                     return Err(invalid());
                 };
-                let (Authorization { client, redirect_uri, challenge: expected, resource }, agent_id) =
-                    code.value;
+                let (
+                    Authorization {
+                        client,
+                        redirect_uri,
+                        challenge: expected,
+                        resource,
+                    },
+                    agent_id,
+                ) = code.value;
                 if client.client_id != field("client_id")
                     || !["", &redirect_uri].contains(&field("redirect_uri"))
                     || challenge(field("code_verifier")) != expected
@@ -243,7 +287,10 @@ impl Workspace {
                 is_for(&old.value.resource)?;
                 let new = Ticket {
                     expires_at: Ticket::new("", DAY * 90, ()).expires_at,
-                    value: Connection { refresh_hash: hashed(&secret), ..old.value.clone() },
+                    value: Connection {
+                        refresh_hash: hashed(&secret),
+                        ..old.value.clone()
+                    },
                     ..old.clone()
                 };
                 // An earlier refresh token in use means that two parties have it.
@@ -262,9 +309,17 @@ impl Workspace {
                 ));
             }
         };
-        let scope = Scope { app_id: grant.app_id, agent_id: grant.value.agent_id };
+        let scope = Scope {
+            app_id: grant.app_id,
+            agent_id: grant.value.agent_id,
+        };
         if let Some(id) = &scope.agent_id
-            && self.store.agents().await?.iter().all(|agent| agent.id != *id)
+            && self
+                .store
+                .agents()
+                .await?
+                .iter()
+                .all(|agent| agent.id != *id)
         {
             self.disconnect(&grant.key).await?;
             return Err(invalid());
@@ -280,7 +335,12 @@ impl Workspace {
             )
             .await?;
         // A revocation that ran meanwhile did not see this token.
-        if self.store.ticket::<Connection>(GRANT, &grant.key).await?.is_none() {
+        if self
+            .store
+            .ticket::<Connection>(GRANT, &grant.key)
+            .await?
+            .is_none()
+        {
             self.store.revoke_token(&grant.key).await?;
             return Err(invalid());
         }
@@ -294,7 +354,10 @@ impl Workspace {
 
     /// A refresh token takes its whole family with it. One that is not known is no error.
     pub async fn revoke_for_client(&self, token: &str) -> Result<(), Error> {
-        match (token.split_once('.'), self.store.token(&hashed(token)).await?) {
+        match (
+            token.split_once('.'),
+            self.store.token(&hashed(token)).await?,
+        ) {
             (Some((family, _)), _) => self.disconnect(family).await,
             (None, Some(access)) => Ok(self.store.revoke_token(&access.id).await.map(drop)?),
             (None, None) => Ok(()),
@@ -306,7 +369,12 @@ impl Workspace {
     }
 
     pub async fn disconnect(&self, family: &str) -> Result<(), Error> {
-        if self.store.take_ticket::<Connection>(GRANT, &family.replace('\0', "")).await?.is_some() {
+        if self
+            .store
+            .take_ticket::<Connection>(GRANT, &family.replace('\0', ""))
+            .await?
+            .is_some()
+        {
             self.store.revoke_token(family).await?;
         }
         Ok(())

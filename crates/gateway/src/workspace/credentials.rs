@@ -67,18 +67,31 @@ pub(super) fn prefix(app_id: &str, user_id: Option<&str>) -> String {
 /// A token is good only for the OAuth client that got it, so each client has a slot of its own.
 pub(crate) fn slot(origin: &str, oauth: Option<&OAuth>) -> String {
     let client = |oauth: &OAuth| {
-        hashed(&format!("{:?}", (&oauth.client_id, &oauth.token_url, oauth.authorization_url.is_some())))
+        hashed(&format!(
+            "{:?}",
+            (
+                &oauth.client_id,
+                &oauth.token_url,
+                oauth.authorization_url.is_some()
+            )
+        ))
     };
-    oauth.map_or(origin.to_owned(), |oauth| format!("{origin} {}", client(oauth)))
+    oauth.map_or(origin.to_owned(), |oauth| {
+        format!("{origin} {}", client(oauth))
+    })
 }
 
 fn slot_of(summary: &Summary) -> Option<String> {
-    Some(slot(&origin_of(&summary.base_url.as_deref()?.parse().ok()?), summary.oauth.as_ref()))
+    Some(slot(
+        &origin_of(&summary.base_url.as_deref()?.parse().ok()?),
+        summary.oauth.as_ref(),
+    ))
 }
 
 fn name_of(app: &AppRecord, version: &Summary, user: Option<&User>) -> String {
-    let holder =
-        user.filter(|_| version.credentials == CredentialMode::Personal).map(|user| user.id.as_str());
+    let holder = user
+        .filter(|_| version.credentials == CredentialMode::Personal)
+        .map(|user| user.id.as_str());
     prefix(&app.id, holder) + &slot_of(version).unwrap_or_default()
 }
 
@@ -91,8 +104,16 @@ impl Workspace {
         user: Option<&User>,
         secret: &str,
     ) -> Result<(), Error> {
-        self.keep_credential(app, version, user, Sealed { secret: secret.to_owned(), ..Sealed::default() })
-            .await
+        self.keep_credential(
+            app,
+            version,
+            user,
+            Sealed {
+                secret: secret.to_owned(),
+                ..Sealed::default()
+            },
+        )
+        .await
     }
 
     pub(super) async fn keep_credential(
@@ -118,7 +139,10 @@ impl Workspace {
             _ => {}
         }
         let own = slot_of(version).ok_or_else(|| Error::Invalid(format!("{name} has no address yet, and a credential is bound to one. Give it with footbridge set {name} --base-url URL")))?;
-        let owner = Owner { app_id: Some(&app.id), user_id: user.map(|user| user.id.as_str()) };
+        let owner = Owner {
+            app_id: Some(&app.id),
+            user_id: user.map(|user| user.id.as_str()),
+        };
         let prefix = prefix(&app.id, owner.user_id);
         // The live release keeps its own while the draft moves to a new address.
         let in_use: Vec<_> = app
@@ -136,7 +160,8 @@ impl Workspace {
             scopes: version.oauth.clone().unwrap_or_default().scopes,
             ..sealed
         };
-        self.seal_credential(&(prefix + &own), owner, &sealed, &replaced).await?;
+        self.seal_credential(&(prefix + &own), owner, &sealed, &replaced)
+            .await?;
         self.record(format!(
             "set the credential of {} for {name}",
             user.map_or("everyone", |user| &user.name)
@@ -157,7 +182,9 @@ impl Workspace {
             .put_secret(
                 name,
                 owner,
-                &serde_json::to_string(sealed).map_err(StoreError::from)?.into(),
+                &serde_json::to_string(sealed)
+                    .map_err(StoreError::from)?
+                    .into(),
                 replaced,
             )
             .await?)
@@ -165,7 +192,8 @@ impl Workspace {
 
     pub(super) async fn unseal_credential(&self, name: &str) -> Result<Option<Sealed>, Error> {
         let read = |text: secrecy::SecretString| {
-            serde_json::from_str(text.expose_secret()).map_err(|_| StoreError::Damaged("a credential".into()))
+            serde_json::from_str(text.expose_secret())
+                .map_err(|_| StoreError::Damaged("a credential".into()))
         };
         Ok(self.store.secret(name).await?.map(read).transpose()?)
     }
@@ -177,11 +205,16 @@ impl Workspace {
         user: Option<&User>,
     ) -> Result<Standing, Error> {
         let is_good = match &version.oauth {
-            Some(oauth) => {
-                self.unseal_credential(&name_of(app, version, user)).await?.is_some_and(|sealed| {
-                    !sealed.is_refused && oauth.scopes.iter().all(|scope| sealed.scopes.contains(scope))
-                })
-            }
+            Some(oauth) => self
+                .unseal_credential(&name_of(app, version, user))
+                .await?
+                .is_some_and(|sealed| {
+                    !sealed.is_refused
+                        && oauth
+                            .scopes
+                            .iter()
+                            .all(|scope| sealed.scopes.contains(scope))
+                }),
             None => self.has_credential(app, version, user).await?,
         };
         Ok(match (version.credentials, is_good) {
@@ -195,14 +228,22 @@ impl Workspace {
     }
 
     /// Gives whether there was one.
-    pub async fn remove_credential(&self, app: &AppRecord, user: Option<&User>) -> Result<bool, Error> {
+    pub async fn remove_credential(
+        &self,
+        app: &AppRecord,
+        user: Option<&User>,
+    ) -> Result<bool, Error> {
         self.record(format!(
             "removed the credential of {} for {}",
             user.map_or("everyone", |user| &user.name),
             app.name
         ))
         .await;
-        Ok(self.store.remove_secrets(&prefix(&app.id, user.map(|user| user.id.as_str()))).await? > 0)
+        Ok(self
+            .store
+            .remove_secrets(&prefix(&app.id, user.map(|user| user.id.as_str())))
+            .await?
+            > 0)
     }
 
     /// Whether there is one for the address in `version`: the shared one, or `user`'s own.
@@ -224,13 +265,27 @@ impl Workspace {
     ) -> Result<StoredCredential, Error> {
         let origin = slot.split(' ').next().unwrap_or_default();
         let prefix = prefix(app_id, user_id);
-        let Some(Sealed { secret, mut origins, token_url, renew_at, refresh_token, scopes, is_refused }) =
-            self.unseal_credential(&format!("{prefix}{slot}")).await?
+        let Some(Sealed {
+            secret,
+            mut origins,
+            token_url,
+            renew_at,
+            refresh_token,
+            scopes,
+            is_refused,
+        }) = self.unseal_credential(&format!("{prefix}{slot}")).await?
         else {
             let has_other = self.store.secret_names(&prefix).await?.iter().any(|name| {
-                name.split(' ').next().and_then(|name| name.strip_prefix(&prefix)) != Some(origin)
+                name.split(' ')
+                    .next()
+                    .and_then(|name| name.strip_prefix(&prefix))
+                    != Some(origin)
             });
-            return Ok(if has_other { StoredCredential::Elsewhere } else { StoredCredential::Missing });
+            return Ok(if has_other {
+                StoredCredential::Elsewhere
+            } else {
+                StoredCredential::Missing
+            });
         };
         origins.push(origin.to_owned());
         let version = token_url.map(|_| hashed(&secret));
@@ -255,12 +310,22 @@ impl Workspace {
         is_refused: bool,
     ) -> Result<(), Error> {
         let name = prefix(app_id, user_id) + slot;
-        match self.unseal_credential(&name).await?.filter(|sealed| hashed(&sealed.secret) == version) {
+        match self
+            .unseal_credential(&name)
+            .await?
+            .filter(|sealed| hashed(&sealed.secret) == version)
+        {
             Some(sealed) => {
                 self.seal_credential(
                     &name,
-                    Owner { app_id: Some(app_id), user_id },
-                    &Sealed { is_refused, ..sealed },
+                    Owner {
+                        app_id: Some(app_id),
+                        user_id,
+                    },
+                    &Sealed {
+                        is_refused,
+                        ..sealed
+                    },
                     &[],
                 )
                 .await

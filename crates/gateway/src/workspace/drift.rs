@@ -46,9 +46,16 @@ pub struct Updated {
 impl Checked {
     pub fn new(app: &App, docs: Api, dismissed: &BTreeSet<String>) -> Self {
         let drift = Drift::new(app, docs);
-        let (hidden, findings): (Vec<_>, _) =
-            drift.findings().into_iter().partition(|finding| dismissed.contains(&finding.id));
-        Self { findings, new_operations: drift.new_operations(), more: 0, dismissed: hidden.len() }
+        let (hidden, findings): (Vec<_>, _) = drift
+            .findings()
+            .into_iter()
+            .partition(|finding| dismissed.contains(&finding.id));
+        Self {
+            findings,
+            new_operations: drift.new_operations(),
+            more: 0,
+            dismissed: hidden.len(),
+        }
     }
 
     pub fn displayed(mut self) -> Self {
@@ -65,7 +72,11 @@ impl Checked {
 impl Workspace {
     /// Against any docs. Saves nothing.
     pub async fn check(&self, draft: &Draft, docs: Api) -> Result<Checked, Error> {
-        Ok(Checked::new(&draft.app, docs, &self.store.watch(&draft.record.id).await?.dismissed))
+        Ok(Checked::new(
+            &draft.app,
+            docs,
+            &self.store.watch(&draft.record.id).await?.dismissed,
+        ))
     }
 
     /// Against the docs as they were last read. It is worked out from the draft as it is now.
@@ -105,21 +116,33 @@ impl Workspace {
             findings: findings.len(),
             may_fail: findings.iter().filter(|one| one.may_fail).count(),
         };
-        self.store.change_watch(&record.id, None, |now| now.tally = (*now == watch).then_some(tally)).await?;
+        self.store
+            .change_watch(&record.id, None, |now| {
+                now.tally = (*now == watch).then_some(tally)
+            })
+            .await?;
         Ok(tally)
     }
 
     /// Only a finding that is displayed can be dismissed.
     pub async fn dismiss(&self, draft: &Draft, ids: &[String]) -> Result<(), Error> {
         let displayed = self.open_findings(draft).await?.displayed().findings;
-        if let Some(id) = ids.iter().find(|id| displayed.iter().all(|finding| finding.id != **id)) {
-            return Err(Error::NotFound(format!("{id:.40} is not among the findings that are displayed")));
+        if let Some(id) = ids
+            .iter()
+            .find(|id| displayed.iter().all(|finding| finding.id != **id))
+        {
+            return Err(Error::NotFound(format!(
+                "{id:.40} is not among the findings that are displayed"
+            )));
         }
         let dismiss = |watch: &mut footbridge_store::Watch| {
             watch.dismissed.extend(ids.iter().cloned());
             watch.tally = None;
         };
-        Ok(self.store.change_watch(&draft.record.id, None, dismiss).await?)
+        Ok(self
+            .store
+            .change_watch(&draft.record.id, None, dismiss)
+            .await?)
     }
 
     /// Makes the accepted offers, and adds new endpoints, in the draft that they were offered for.
@@ -131,27 +154,42 @@ impl Workspace {
         added: &[String],
     ) -> Result<Updated, Error> {
         let drift = Drift::new(&draft.app, docs.clone());
-        let mut applied: Vec<_> =
-            drift.offers().into_iter().filter(|offer| accepted.contains(&offer.id)).collect();
+        let mut applied: Vec<_> = drift
+            .offers()
+            .into_iter()
+            .filter(|offer| accepted.contains(&offer.id))
+            .collect();
         if applied.len() < accepted.iter().collect::<BTreeSet<_>>().len() {
             return Err(Error::Invalid(
                 "the docs have changed since these updates were offered. Look at them again".into(),
             ));
         }
-        let (app, held) =
-            drift.updated(|offer| accepted.contains(&offer.id), added).map_err(Error::Invalid)?;
+        let (app, held) = drift
+            .updated(|offer| accepted.contains(&offer.id), added)
+            .map_err(Error::Invalid)?;
         let replace = |draft: &mut App| {
             draft.clone_from(&app);
             Ok(())
         };
         let is_needed = !applied.is_empty() || !added.is_empty();
         let changes = if is_needed {
-            self.edit(&draft.record.name, Some(draft.record.revision), &Grants::default(), replace).await?.1
+            self.edit(
+                &draft.record.name,
+                Some(draft.record.revision),
+                &Grants::default(),
+                replace,
+            )
+            .await?
+            .1
         } else {
             Vec::new()
         };
         let is_held = |name: &String| held.iter().any(|why| why.split(' ').next() == Some(name));
         applied.retain(|offer| !offer.action.as_ref().is_some_and(is_held));
-        Ok(Updated { applied, changes, held })
+        Ok(Updated {
+            applied,
+            changes,
+            held,
+        })
     }
 }

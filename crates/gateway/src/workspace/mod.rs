@@ -54,16 +54,26 @@ pub struct Workspace {
 
 impl Workspace {
     pub async fn open(location: Location) -> Result<Self, Error> {
-        Ok(Self { store: Store::open(location).await?, actor: "operator".into() })
+        Ok(Self {
+            store: Store::open(location).await?,
+            actor: "operator".into(),
+        })
     }
 
     pub fn acting_as(&self, name: &str) -> Self {
-        Self { store: self.store.clone(), actor: name.to_owned() }
+        Self {
+            store: self.store.clone(),
+            actor: name.to_owned(),
+        }
     }
 
     /// Adds to the record of admins' changes. The change is made by now, so a failure only gets logged.
     pub async fn record(&self, what: impl AsRef<str>) {
-        if let Err(error) = self.store.record_change(&self.actor, &format!("{:.2000}", what.as_ref())).await {
+        if let Err(error) = self
+            .store
+            .record_change(&self.actor, &format!("{:.2000}", what.as_ref()))
+            .await
+        {
             tracing::error!("a change was made and could not be recorded: {error}");
         }
     }
@@ -71,5 +81,7 @@ impl Workspace {
 
 /// A stored time in RFC 3339's form, to the second.
 pub fn time(microseconds: i64) -> String {
-    jiff::Timestamp::from_second(microseconds / 1_000_000).map(|time| time.to_string()).unwrap_or_default()
+    jiff::Timestamp::from_second(microseconds / 1_000_000)
+        .map(|time| time.to_string())
+        .unwrap_or_default()
 }

@@ -61,11 +61,22 @@ impl ModelSettings {
 
     /// Where none are set: two, from different makers if there are such.
     pub fn testers(&self) -> Vec<String> {
-        let Some((first, others)) = self.models.split_first().filter(|_| self.test_models.is_empty()) else {
+        let Some((first, others)) = self
+            .models
+            .split_first()
+            .filter(|_| self.test_models.is_empty())
+        else {
             return self.test_models.clone();
         };
-        let second = others.iter().find(|other| other.maker() != first.maker()).or(others.first());
-        [first].into_iter().chain(second).map(|model| model.name.clone()).collect()
+        let second = others
+            .iter()
+            .find(|other| other.maker() != first.maker())
+            .or(others.first());
+        [first]
+            .into_iter()
+            .chain(second)
+            .map(|model| model.name.clone())
+            .collect()
     }
 }
 
@@ -83,7 +94,12 @@ fn key_name(model: &str) -> String {
 
 impl Workspace {
     pub async fn models(&self) -> Result<ModelSettings, Error> {
-        Ok(self.store.ticket(MODELS, "").await?.map(|ticket| ticket.value).unwrap_or_default())
+        Ok(self
+            .store
+            .ticket(MODELS, "")
+            .await?
+            .map(|ticket| ticket.value)
+            .unwrap_or_default())
     }
 
     pub async fn change_models(
@@ -100,7 +116,11 @@ impl Workspace {
                 .try_for_each(|name| settings.model(Some(name)).map(drop))
         };
         self.store
-            .change_ticket(MODELS, &Ticket::new("", Duration::MAX, ModelSettings::default()), checked)
+            .change_ticket(
+                MODELS,
+                &Ticket::new("", Duration::MAX, ModelSettings::default()),
+                checked,
+            )
             .await?;
         self.record(what).await;
         Ok(())
@@ -109,24 +129,39 @@ impl Workspace {
     /// A model is never changed, so that its key cannot be pointed at another address.
     pub async fn add_model(&self, model: Model, key: Option<&str>) -> Result<(), Error> {
         let is_name = (1..=60).contains(&model.name.len())
-            && model.name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter));
+            && model
+                .name
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter));
         if !is_name || model.id.trim().is_empty() {
             return Err(Error::Invalid(
                 "a model needs an id, and a name of up to 60 letters, digits and . _ -".into(),
             ));
         }
-        Speaker::new(&model, None).map_err(|error| Error::Invalid(format!("the model's address {error}")))?;
+        Speaker::new(&model, None)
+            .map_err(|error| Error::Invalid(format!("the model's address {error}")))?;
         self.store.check_key().await?;
         let add = |settings: &mut ModelSettings| match settings.model(Some(&model.name)) {
-            Ok(_) => Err(Error::Invalid(format!("the model {} exists already. Remove it first", model.name))),
+            Ok(_) => Err(Error::Invalid(format!(
+                "the model {} exists already. Remove it first",
+                model.name
+            ))),
             Err(_) => {
                 settings.models.push(model.clone());
                 Ok(())
             }
         };
-        self.change_models(&format!("added the model {}", model.name), add).await?;
+        self.change_models(&format!("added the model {}", model.name), add)
+            .await?;
         if let Some(key) = key {
-            self.store.put_secret(&key_name(&model.name), Owner::default(), &key.trim().into(), &[]).await?;
+            self.store
+                .put_secret(
+                    &key_name(&model.name),
+                    Owner::default(),
+                    &key.trim().into(),
+                    &[],
+                )
+                .await?;
         }
         Ok(())
     }
@@ -154,7 +189,8 @@ impl Workspace {
             settings.usual.take_if(|own| own == name);
             Ok(())
         };
-        self.change_models(&format!("removed the model {name}"), remove).await
+        self.change_models(&format!("removed the model {name}"), remove)
+            .await
     }
 
     pub(crate) async fn speaker(&self, name: Option<&str>) -> Result<Speaker, Error> {
@@ -175,15 +211,20 @@ impl Workspace {
                 model.name
             )));
         }
-        Speaker::new(model, key.as_ref().map(|key| key.expose_secret()))
-            .map_err(|error| Error::Invalid(format!("the model {} cannot be used: {error}", model.name)))
+        Speaker::new(model, key.as_ref().map(|key| key.expose_secret())).map_err(|error| {
+            Error::Invalid(format!("the model {} cannot be used: {error}", model.name))
+        })
     }
 
     /// This month's use of each kind, with its cap.
     pub async fn allowance(&self) -> Result<Vec<(Work, i64, Option<u32>)>, Error> {
         let (caps, mut all) = (self.models().await?.caps, Vec::new());
         for work in Work::ALL {
-            all.push((work, self.store.spent(&month(), work.as_str()).await?, caps.get(&work).copied()));
+            all.push((
+                work,
+                self.store.spent(&month(), work.as_str()).await?,
+                caps.get(&work).copied(),
+            ));
         }
         Ok(all)
     }

@@ -44,27 +44,45 @@ impl Provider {
             None,
         )
         .await?;
-        let mismatch =
-            Error::Invalid(format!("the provider calls itself {:.200}, not {issuer}", found.issuer));
-        if found.issuer.trim_end_matches('/') == issuer { Ok(found) } else { Err(mismatch) }
+        let mismatch = Error::Invalid(format!(
+            "the provider calls itself {:.200}, not {issuer}",
+            found.issuer
+        ));
+        if found.issuer.trim_end_matches('/') == issuer {
+            Ok(found)
+        } else {
+            Err(mismatch)
+        }
     }
 }
 
 impl Workspace {
     pub async fn provider(&self) -> Result<Option<Provider>, Error> {
-        Ok(self.store.setting(NAME).await?.and_then(|text| serde_json::from_str(&text).ok()).flatten())
+        Ok(self
+            .store
+            .setting(NAME)
+            .await?
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .flatten())
     }
 
     pub async fn set_provider(&self, provider: Option<(&Provider, &str)>) -> Result<(), Error> {
         match provider {
             Some((provider, secret)) => {
                 provider.discover().await?;
-                self.store.put_secret(NAME, Owner::default(), &secret.trim().into(), &[]).await?;
+                self.store
+                    .put_secret(NAME, Owner::default(), &secret.trim().into(), &[])
+                    .await?;
             }
             None => drop(self.store.remove_secrets(NAME).await?),
         }
         let provider = provider.map(|(provider, _)| provider);
-        self.store.set_setting(NAME, &serde_json::to_string(&provider).map_err(StoreError::from)?).await?;
+        self.store
+            .set_setting(
+                NAME,
+                &serde_json::to_string(&provider).map_err(StoreError::from)?,
+            )
+            .await?;
         self.record(format!(
             "set the sign-in provider to {}",
             provider.map_or("none", |provider| &provider.issuer)
@@ -74,8 +92,15 @@ impl Workspace {
     }
 
     /// Gives where to send the person, and a secret for their browser to keep until they are back.
-    pub async fn begin_provider_sign_in(&self, back_to: &str, then: &str) -> Result<(Url, String), Error> {
-        let (provider, secret) = (self.provider().await?.ok_or_else(no_provider)?, new_token()?);
+    pub async fn begin_provider_sign_in(
+        &self,
+        back_to: &str,
+        then: &str,
+    ) -> Result<(Url, String), Error> {
+        let (provider, secret) = (
+            self.provider().await?.ok_or_else(no_provider)?,
+            new_token()?,
+        );
         let state = hashed(&secret);
         let pairs = [
             ("client_id", &*provider.client_id),
@@ -84,8 +109,14 @@ impl Workspace {
             ("state", &state),
             ("nonce", &hashed(&state)),
         ];
-        let url = consent_url(&provider.discover().await?.authorization_endpoint, &secret, &pairs)?;
-        self.store.add_ticket(NAME, &Ticket::new(state, Duration::from_secs(600), then)).await?;
+        let url = consent_url(
+            &provider.discover().await?.authorization_endpoint,
+            &secret,
+            &pairs,
+        )?;
+        self.store
+            .add_ticket(NAME, &Ticket::new(state, Duration::from_secs(600), then))
+            .await?;
         Ok((url, secret))
     }
 
@@ -104,7 +135,8 @@ impl Workspace {
             .filter(|started| started.key == state);
         let started = started.ok_or_else(|| {
             Error::Invalid(
-                "this sign-in was not started in this browser, or took too long. Start again".into(),
+                "this sign-in was not started in this browser, or took too long. Start again"
+                    .into(),
             )
         })?;
         let provider = self.provider().await?.ok_or_else(no_provider)?;
@@ -129,20 +161,29 @@ impl Workspace {
             .await?;
         // The token came straight from the provider's own endpoint, which OpenID Connect accepts in place of its signature.
         let payload = granted.id_token.as_deref().and_then(|token| {
-            base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()
+            base64::engine::general_purpose::URL_SAFE_NO_PAD
+                .decode(token.split('.').nth(1)?)
+                .ok()
         });
-        let mut claims: Value =
-            payload.and_then(|payload| serde_json::from_slice(&payload).ok()).unwrap_or_default();
+        let mut claims: Value = payload
+            .and_then(|payload| serde_json::from_slice(&payload).ok())
+            .unwrap_or_default();
         let text = |claims: &Value, key: &str| {
-            claims.get(key).and_then(Value::as_str).unwrap_or_default().to_owned()
+            claims
+                .get(key)
+                .and_then(Value::as_str)
+                .unwrap_or_default()
+                .to_owned()
         };
         let is_for_us = claims.get("aud").is_some_and(|audience| {
             *audience == *provider.client_id
                 || *audience == serde_json::json!([provider.client_id])
                 || text(&claims, "azp") == provider.client_id
         });
-        let is_current =
-            claims.get("exp").and_then(Value::as_i64).is_some_and(|expiry| expiry > now() / 1_000_000);
+        let is_current = claims
+            .get("exp")
+            .and_then(Value::as_i64)
+            .is_some_and(|expiry| expiry > now() / 1_000_000);
         let subject = text(&claims, "sub");
         if !is_for_us
             || !is_current
@@ -150,21 +191,31 @@ impl Workspace {
             || text(&claims, "iss") != found.issuer
             || text(&claims, "nonce") != hashed(state)
         {
-            return Err(Error::Invalid("the provider's ID token is not valid for this sign-in".into()));
+            return Err(Error::Invalid(
+                "the provider's ID token is not valid for this sign-in".into(),
+            ));
         }
         let identity = format!("{} {subject}", found.issuer);
         if let Some(user) = self.store.user_by_identity(&identity).await? {
             return Ok((user, started.value));
         }
-        if let Some(endpoint) = found.userinfo_endpoint.filter(|_| claims.get("email").is_none()) {
+        if let Some(endpoint) = found
+            .userinfo_endpoint
+            .filter(|_| claims.get("email").is_none())
+        {
             claims = Some(get_json(&endpoint, &grants, Some(&granted.access_token)).await?)
                 .filter(|more| text(more, "sub") == subject)
                 .unwrap_or_default();
         }
         // People choose their own names at a provider, so only a verified address may match a user who exists.
-        let email = Some(text(&claims, "email").to_lowercase())
-            .filter(|email| email.contains('@') && claims.get("email_verified") == Some(&true.into()));
-        let user = match self.store.user(email.as_deref().unwrap_or_default()).await? {
+        let email = Some(text(&claims, "email").to_lowercase()).filter(|email| {
+            email.contains('@') && claims.get("email_verified") == Some(&true.into())
+        });
+        let user = match self
+            .store
+            .user(email.as_deref().unwrap_or_default())
+            .await?
+        {
             Some(user) => user,
             None if provider.admits_anyone => {
                 self.acting_as("the sign-in provider")
@@ -183,7 +234,9 @@ impl Workspace {
         };
         match self.store.set_identity(&user.id, &identity).await? {
             true => Ok((user, started.value)),
-            false => Err(Error::Invalid("another account at the provider is linked to this user".into())),
+            false => Err(Error::Invalid(
+                "another account at the provider is linked to this user".into(),
+            )),
         }
     }
 }

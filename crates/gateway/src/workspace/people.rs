@@ -31,7 +31,9 @@ pub(super) fn user_name(given: &str) -> Result<String, Error> {
     let name = given.trim().to_lowercase();
     let is_valid = (1..=100).contains(&name.len())
         && name.starts_with(char::is_alphanumeric)
-        && name.chars().all(|letter| letter.is_alphanumeric() || "._-@+".contains(letter));
+        && name
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "._-@+".contains(letter));
     if !is_valid || name == "operator" {
         return Err(Error::Invalid(format!(
             "{name:?} cannot be a user's name: use up to 100 letters, digits and . _ - @ +, and not the word operator"
@@ -49,19 +51,24 @@ impl Workspace {
     pub async fn add_user(&self, name: &str, role: Role) -> Result<User, Error> {
         let name = user_name(name)?;
         let user = self.store.add_user(&name, role).await?;
-        self.record(format!("added {name} as {}", role.as_str())).await;
+        self.record(format!("added {name} as {}", role.as_str()))
+            .await;
         Ok(user)
     }
 
     pub async fn user(&self, name: &str) -> Result<User, Error> {
         let user = self.store.user(&name.trim().to_lowercase()).await?;
         user.ok_or_else(|| {
-            Error::NotFound(format!("there is no user {name:.100}. Add one with footbridge user add"))
+            Error::NotFound(format!(
+                "there is no user {name:.100}. Add one with footbridge user add"
+            ))
         })
     }
 
     pub async fn remove_user(&self, name: &str) -> Result<(), Error> {
-        self.store.remove_user(&self.other_user(name).await?.id).await?;
+        self.store
+            .remove_user(&self.other_user(name).await?.id)
+            .await?;
         self.record(format!("removed the user {name}")).await;
         Ok(())
     }
@@ -74,7 +81,9 @@ impl Workspace {
     }
 
     pub async fn set_role(&self, name: &str, role: Role) -> Result<(), Error> {
-        self.store.set_role(&self.other_user(name).await?.id, role).await?;
+        self.store
+            .set_role(&self.other_user(name).await?.id, role)
+            .await?;
         self.record(format!("made {name} {}", role.as_str())).await;
         Ok(())
     }
@@ -85,10 +94,15 @@ impl Workspace {
         for name in names.unwrap_or_default() {
             ids.push(self.user(name).await?.id);
         }
-        self.store.set_members(&self.app(app).await?.id, names.map(|_| ids.as_slice())).await?;
+        self.store
+            .set_members(&self.app(app).await?.id, names.map(|_| ids.as_slice()))
+            .await?;
         self.record(format!(
             "opened {app} to {}",
-            names.map_or("everyone".into(), |names| format!("admins and [{}]", names.join(", ")))
+            names.map_or("everyone".into(), |names| format!(
+                "admins and [{}]",
+                names.join(", ")
+            ))
         ))
         .await;
         Ok(())
@@ -96,25 +110,46 @@ impl Workspace {
 
     /// The published apps that the user may use.
     pub async fn usable_apps(&self, user: &User) -> Result<Vec<(AppRecord, Summary)>, Error> {
-        Ok(self.store.apps().await?.into_iter().filter_map(|app| usable(app, user)).collect())
+        Ok(self
+            .store
+            .apps()
+            .await?
+            .into_iter()
+            .filter_map(|app| usable(app, user))
+            .collect())
     }
 
     pub async fn usable_app(&self, name: &str, user: &User) -> Result<(AppRecord, Summary), Error> {
-        let app = self.store.app(name).await?.and_then(|app| usable(app, user));
+        let app = self
+            .store
+            .app(name)
+            .await?
+            .and_then(|app| usable(app, user));
         app.ok_or_else(|| Error::NotFound("there is no such app, or you may not use it".into()))
     }
 
     /// `path` follows `/mcp/` in an address.
     pub(super) async fn scope(&self, path: &str) -> Result<Scope, Error> {
         Ok(match path.strip_prefix("agents/") {
-            Some(name) => Scope { agent_id: Some(self.agent(name).await?.id), app_id: None },
-            None => Scope { app_id: Some(self.app(path).await?.id), agent_id: None },
+            Some(name) => Scope {
+                agent_id: Some(self.agent(name).await?.id),
+                app_id: None,
+            },
+            None => Scope {
+                app_id: Some(self.app(path).await?.id),
+                agent_id: None,
+            },
         })
     }
 
     /// A user, or a service agent.
     pub async fn token_holder(&self, name: &str) -> Result<User, Error> {
-        match self.store.agent(name.trim_start_matches("agents/")).await?.and_then(|agent| agent.account()) {
+        match self
+            .store
+            .agent(name.trim_start_matches("agents/"))
+            .await?
+            .and_then(|agent| agent.account())
+        {
             Some(account) => Ok(account),
             None => self.user(name).await,
         }
@@ -139,11 +174,16 @@ impl Workspace {
             }
             scope.agent_id = Some(user.id.clone());
         }
-        let expires_at = lifetime
-            .map(|lifetime| now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX)));
+        let expires_at = lifetime.map(|lifetime| {
+            now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX))
+        });
         let token = new_token()?;
-        let id = self.store.add_token(&hashed(&token), &user.id, &scope, expires_at, None).await?;
-        self.record(format!("made the token {id} for {}", user.name)).await;
+        let id = self
+            .store
+            .add_token(&hashed(&token), &user.id, &scope, expires_at, None)
+            .await?;
+        self.record(format!("made the token {id} for {}", user.name))
+            .await;
         Ok(NewToken { id, token })
     }
 
@@ -157,20 +197,27 @@ impl Workspace {
             expires_at: token.expires_at.map(time),
         };
         let tokens = self.store.tokens().await?.into_iter();
-        Ok(tokens.filter(|token| user.is_none_or(|user| user.id == token.user.id)).map(listing).collect())
+        Ok(tokens
+            .filter(|token| user.is_none_or(|user| user.id == token.user.id))
+            .map(listing)
+            .collect())
     }
 
     /// By its id, or by the token itself.
     pub async fn revoke_token(&self, given: &str) -> Result<(), Error> {
         let by_value = self.store.token(&hashed(given.trim())).await?;
-        match self.store.revoke_token(by_value.as_ref().map_or(given.trim(), |token| &token.id)).await? {
+        match self
+            .store
+            .revoke_token(by_value.as_ref().map_or(given.trim(), |token| &token.id))
+            .await?
+        {
             true => {
                 self.record("revoked a token").await;
                 Ok(())
             }
-            false => {
-                Err(Error::NotFound("there is no such token. footbridge token list gives their ids".into()))
-            }
+            false => Err(Error::NotFound(
+                "there is no such token. footbridge token list gives their ids".into(),
+            )),
         }
     }
 }

@@ -32,7 +32,9 @@ pub struct ReleaseListing {
 impl Workspace {
     pub async fn live_release(&self, record: &AppRecord) -> Result<Option<Release>, Error> {
         match &record.live {
-            Some((number, _)) => Ok(Some(Release::new(self.store.release(&record.id, *number).await?))),
+            Some((number, _)) => Ok(Some(Release::new(
+                self.store.release(&record.id, *number).await?,
+            ))),
             None => Ok(None),
         }
     }
@@ -50,37 +52,73 @@ impl Workspace {
         if reviewed.is_some_and(|revision| revision != record.revision) {
             return Err(StoreError::Conflict.into());
         }
-        if let Some((release, _)) = record.live.as_ref().filter(|(_, live)| live.hash == record.draft.hash) {
-            return Ok(Published { release: *release, is_new: false, changes: Vec::new() });
+        if let Some((release, _)) = record
+            .live
+            .as_ref()
+            .filter(|(_, live)| live.hash == record.draft.hash)
+        {
+            return Ok(Published {
+                release: *release,
+                is_new: false,
+                changes: Vec::new(),
+            });
         }
         let live = LiveApp::new(app, &record.grants.clone().into(), None)
             .map_err(|error| with_command(error, name))?;
-        live.check_addresses().await.map_err(|error| with_command(error, name))?;
-        let changes = live.release.changes_from(self.live_release(&record).await?.as_ref());
+        live.check_addresses()
+            .await
+            .map_err(|error| with_command(error, name))?;
+        let changes = live
+            .release
+            .changes_from(self.live_release(&record).await?.as_ref());
         let release = self.store.publish(&record, &self.actor).await?;
-        self.record(format!("published release {release} of {name}")).await;
-        Ok(Published { release, is_new: true, changes })
+        self.record(format!("published release {release} of {name}"))
+            .await;
+        Ok(Published {
+            release,
+            is_new: true,
+            changes,
+        })
     }
 
     /// Makes an earlier release live: the given one, or the last one before the live one that was never rolled back. The draft stays.
     pub async fn rollback(&self, name: &str, to: Option<i64>) -> Result<i64, Error> {
         let record = self.app(name).await?;
         let live = record.live.as_ref().map_or(i64::MAX, |(number, _)| *number);
-        let mut numbers = self.store.releases(&record.id).await?.into_iter().map(|release| release.number);
+        let mut numbers = self
+            .store
+            .releases(&record.id)
+            .await?
+            .into_iter()
+            .map(|release| release.number);
         let blank = Ticket::new(&record.id, Duration::MAX, BTreeSet::new()).of_app(&record.id);
-        let rejected = self.store.ticket(ROLLED_BACK, &record.id).await?.unwrap_or(blank.clone()).value;
+        let rejected = self
+            .store
+            .ticket(ROLLED_BACK, &record.id)
+            .await?
+            .unwrap_or(blank.clone())
+            .value;
         let number = numbers.find(|number| to.map_or(*number < live && !rejected.contains(number), |to| to == *number)).ok_or_else(|| match to {
             Some(to) => Error::NotFound(format!("{name} has no release {to}")),
             None => Error::Invalid(format!("{name} has no earlier release to go back to. footbridge unpublish takes an app away from agents")),
         })?;
         self.store.make_live(&record.id, number).await?;
         let reject = |rejected: &mut BTreeSet<i64>| {
-            rejected.extend(record.live.as_ref().map(|(live, _)| *live).filter(|live| *live > number));
+            rejected.extend(
+                record
+                    .live
+                    .as_ref()
+                    .map(|(live, _)| *live)
+                    .filter(|live| *live > number),
+            );
             rejected.remove(&number);
             Ok::<_, Error>(())
         };
-        self.store.change_ticket(ROLLED_BACK, &blank, reject).await?;
-        self.record(format!("rolled {name} back to release {number}")).await;
+        self.store
+            .change_ticket(ROLLED_BACK, &blank, reject)
+            .await?;
+        self.record(format!("rolled {name} back to release {number}"))
+            .await;
         Ok(number)
     }
 
@@ -91,23 +129,37 @@ impl Workspace {
             None => None,
         };
         let names = self.store.unpublish(id.as_deref()).await?;
-        self.record(format!("unpublished {}", names.join(", "))).await;
+        self.record(format!("unpublished {}", names.join(", ")))
+            .await;
         Ok(names)
     }
 
     pub async fn releases(&self, record: &AppRecord) -> Result<Vec<ReleaseListing>, Error> {
         let listing = |one: footbridge_store::ReleaseRecord| ReleaseListing {
             release: one.number,
-            live: record.live.as_ref().is_some_and(|(live, _)| *live == one.number),
+            live: record
+                .live
+                .as_ref()
+                .is_some_and(|(live, _)| *live == one.number),
             published_at: time(one.published_at),
             published_by: one.published_by,
             actions_on: one.summary.on.values().sum(),
         };
-        Ok(self.store.releases(&record.id).await?.into_iter().map(listing).collect())
+        Ok(self
+            .store
+            .releases(&record.id)
+            .await?
+            .into_iter()
+            .map(listing)
+            .collect())
     }
 }
 
 /// The flag that an address's error names belongs to another command.
 pub(crate) fn with_command(error: Error, app: &str) -> Error {
-    Error::Invalid(error.to_string().replace("with --", &format!("with footbridge set {app} --")))
+    Error::Invalid(
+        error
+            .to_string()
+            .replace("with --", &format!("with footbridge set {app} --")),
+    )
 }

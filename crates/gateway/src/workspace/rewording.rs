@@ -50,13 +50,18 @@ impl Workspace {
             let given = Json::parse(&call.details.arguments).ok();
             mistakes.extend(call.details.wrong_inputs.iter().map(|name| {
                 match action.argument_keys().any(|(own, _)| own == name) {
-                    true if given.as_ref().is_some_and(|given| given.get(name).is_none()) => {
+                    true if given
+                        .as_ref()
+                        .is_some_and(|given| given.get(name).is_none()) =>
+                    {
                         (name.clone(), "is left out")
                     }
                     true => (name.clone(), "is given a wrong value"),
                     false
                         if name.len() <= 30
-                            && name.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_') =>
+                            && name
+                                .chars()
+                                .all(|letter| letter.is_ascii_alphabetic() || letter == '_') =>
                     {
                         (name.clone(), "is sent, but does not exist")
                     }
@@ -79,17 +84,29 @@ impl Workspace {
         let compiled = release
             .action(action)
             .ok_or_else(|| Error::NotFound(format!("agents can call no action {action:.80}")))?;
-        let (latest, tests) = (self.results(&record).await?.latest, self.tests(&record, &release).await?);
+        let (latest, tests) = (
+            self.results(&record).await?.latest,
+            self.tests(&record, &release).await?,
+        );
         let mut problem = Problem {
-            wrong_inputs: self.live_mistakes(&record, compiled).await?.into_iter().collect(),
+            wrong_inputs: self
+                .live_mistakes(&record, compiled)
+                .await?
+                .into_iter()
+                .collect(),
             ..Problem::default()
         };
         for (trial, verdict) in latest.iter().flat_map(|run| run.verdicts()) {
             let [is_wanted, is_picked] =
                 [&trial.action, &verdict.picked].map(|name| name.as_deref() == Some(action));
             problem.mix_ups.extend(
-                (verdict.outcome.is_mix_up() && (is_wanted || is_picked))
-                    .then(|| (trial.request.clone(), trial.action.clone(), verdict.picked.clone())),
+                (verdict.outcome.is_mix_up() && (is_wanted || is_picked)).then(|| {
+                    (
+                        trial.request.clone(),
+                        trial.action.clone(),
+                        verdict.picked.clone(),
+                    )
+                }),
             );
             problem.wrong_inputs.extend(
                 verdict
@@ -100,7 +117,9 @@ impl Workspace {
             );
         }
         if problem.mix_ups.is_empty() && problem.wrong_inputs.is_empty() {
-            return Err(Error::Invalid(format!("no test and no agent has got {action} wrong")));
+            return Err(Error::Invalid(format!(
+                "no test and no agent has got {action} wrong"
+            )));
         }
         progress(format!("Rewording {action}"));
         let rewording = async {
@@ -111,8 +130,11 @@ impl Workspace {
                 draft.app.clone(),
             );
             app.take_suggestion(action, &suggestion);
-            let changes: Vec<_> =
-                app.edits_since(&draft.app).into_iter().map(|change| change.message).collect();
+            let changes: Vec<_> = app
+                .edits_since(&draft.app)
+                .into_iter()
+                .map(|change| change.message)
+                .collect();
             if changes.is_empty() {
                 Err(Error::Invalid("the model proposed nothing new".into()))
             } else {
@@ -141,7 +163,10 @@ impl Workspace {
                     .trial_run(
                         reworded,
                         &tests,
-                        &before.iter().map(|score| score.name.clone()).collect::<Vec<_>>(),
+                        &before
+                            .iter()
+                            .map(|score| score.name.clone())
+                            .collect::<Vec<_>>(),
                         progress,
                     )
                     .await?
@@ -160,8 +185,12 @@ impl Workspace {
         self.store
             .put_ticket(
                 PROPOSAL,
-                &Ticket::new(key(&record, action), Duration::from_secs(7 * 24 * 3_600), &proposal)
-                    .of_app(&record.id),
+                &Ticket::new(
+                    key(&record, action),
+                    Duration::from_secs(7 * 24 * 3_600),
+                    &proposal,
+                )
+                .of_app(&record.id),
             )
             .await?;
         Ok(proposal)
@@ -169,7 +198,10 @@ impl Workspace {
 
     pub async fn proposals(&self, app: &AppRecord) -> Result<Vec<Proposal>, Error> {
         let all = self.store.tickets(PROPOSAL, None).await?.into_iter();
-        Ok(all.filter(|ticket| ticket.app_id.as_ref() == Some(&app.id)).map(|ticket| ticket.value).collect())
+        Ok(all
+            .filter(|ticket| ticket.app_id.as_ref() == Some(&app.id))
+            .map(|ticket| ticket.value)
+            .collect())
     }
 
     /// Accepting it changes only the draft.
@@ -179,18 +211,28 @@ impl Workspace {
         action: &str,
         is_accepted: bool,
     ) -> Result<Vec<Change>, Error> {
-        let ticket =
-            self.store.take_ticket::<Proposal>(PROPOSAL, &key(&self.app(name).await?, action)).await?;
-        let proposal =
-            ticket.ok_or_else(|| Error::NotFound(format!("no wording is proposed for {action:.80}")))?.value;
+        let ticket = self
+            .store
+            .take_ticket::<Proposal>(PROPOSAL, &key(&self.app(name).await?, action))
+            .await?;
+        let proposal = ticket
+            .ok_or_else(|| Error::NotFound(format!("no wording is proposed for {action:.80}")))?
+            .value;
         let accept = |app: &mut App| {
-            let is_as_it_was = app.actions.iter().any(|own| own.settings == proposal.settings);
+            let is_as_it_was = app
+                .actions
+                .iter()
+                .any(|own| own.settings == proposal.settings);
             if is_as_it_was && app.take_suggestion(action, &proposal.suggestion) {
                 Ok(())
             } else {
                 Err(StoreError::Conflict.into())
             }
         };
-        Ok(if is_accepted { self.edit(name, None, &Grants::default(), accept).await?.1 } else { Vec::new() })
+        Ok(if is_accepted {
+            self.edit(name, None, &Grants::default(), accept).await?.1
+        } else {
+            Vec::new()
+        })
     }
 }

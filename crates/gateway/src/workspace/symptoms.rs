@@ -33,39 +33,69 @@ fn names(call: &CallDetails) -> BTreeSet<String> {
 }
 
 impl Workspace {
-    pub(super) async fn symptoms(&self, Draft { record, app }: &Draft) -> Result<Vec<Symptom>, Error> {
+    pub(super) async fn symptoms(
+        &self,
+        Draft { record, app }: &Draft,
+    ) -> Result<Vec<Symptom>, Error> {
         let filter = |outcome, action: Option<&String>| CallFilter {
             outcome: Some(outcome),
             action: action.cloned(),
             ..CallFilter::default()
         };
-        let errors = self.store.calls(&record.id, &filter(Ending::ApiError, None), RECENT_ERRORS).await?;
+        let errors = self
+            .store
+            .calls(&record.id, &filter(Ending::ApiError, None), RECENT_ERRORS)
+            .await?;
         let mut symptoms = Vec::new();
         for name in app.actions_on().map(|action| &action.settings.name) {
-            let own: Vec<_> = errors.iter().filter(|call| call.details.action == *name).collect();
+            let own: Vec<_> = errors
+                .iter()
+                .filter(|call| call.details.action == *name)
+                .collect();
             if own.len() < IN_A_ROW_IF_PLAIN {
                 continue;
             }
-            let mut accepted = self.store.calls(&record.id, &filter(Ending::Ok, Some(name)), 50).await?;
+            let mut accepted = self
+                .store
+                .calls(&record.id, &filter(Ending::Ok, Some(name)), 50)
+                .await?;
             accepted.retain(|call| call.outcome != Ending::Damaged);
             let since = accepted.first().map_or(0, |last| last.key.at);
             let streak = |statuses: &'static [u16]| {
                 let failures = own.iter().take_while(move |call| {
                     call.key.at > since
-                        && call.details.status.is_some_and(|status| statuses.contains(&status))
+                        && call
+                            .details
+                            .status
+                            .is_some_and(|status| statuses.contains(&status))
                 });
                 failures.map(|call| &call.details).collect::<Vec<_>>()
             };
             let (missing, rejected) = (streak(&[404, 405, 410]), streak(&[400, 422]));
-            let is_plain = missing.iter().all(|call| call.status != Some(404) || names(call).is_empty());
+            let is_plain = missing
+                .iter()
+                .all(|call| call.status != Some(404) || names(call).is_empty());
             let worked = |is_alike: fn(&CallDetails, &CallDetails) -> bool| {
                 rejected
                     .iter()
-                    .filter(|call| accepted.iter().any(|earlier| is_alike(call, &earlier.details)))
+                    .filter(|call| {
+                        accepted
+                            .iter()
+                            .any(|earlier| is_alike(call, &earlier.details))
+                    })
                     .count()
             };
-            let status = own.first().and_then(|call| call.details.status).unwrap_or_default();
-            if missing.len() >= if is_plain { IN_A_ROW_IF_PLAIN } else { IN_A_ROW } {
+            let status = own
+                .first()
+                .and_then(|call| call.details.status)
+                .unwrap_or_default();
+            if missing.len()
+                >= if is_plain {
+                    IN_A_ROW_IF_PLAIN
+                } else {
+                    IN_A_ROW
+                }
+            {
                 symptoms.push(Symptom {
                     action: name.clone(),
                     kind: "endpoint_missing",
@@ -78,7 +108,11 @@ impl Workspace {
                     "Its last {} calls were rejected with {status}, with inputs that it used to accept.",
                     rejected.len()
                 );
-                symptoms.push(Symptom { action: name.clone(), kind: "inputs_rejected", message });
+                symptoms.push(Symptom {
+                    action: name.clone(),
+                    kind: "inputs_rejected",
+                    message,
+                });
             }
         }
         Ok(symptoms)

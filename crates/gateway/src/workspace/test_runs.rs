@@ -28,7 +28,11 @@ impl Score {
             .filter(|count| *count > 0)
             .map(|count| format!(", {count} not checked"))
             .unwrap_or_default();
-        format!("{} of {} passed{unchecked}", self.passed, self.passed + self.failed)
+        format!(
+            "{} of {} passed{unchecked}",
+            self.passed,
+            self.passed + self.failed
+        )
     }
 
     /// Of the tests that were checked, if any were.
@@ -53,12 +57,16 @@ pub struct Run {
 
 impl Run {
     pub fn verdicts(&self) -> impl Iterator<Item = (&Trial, &Verdict)> + Clone {
-        self.tests.iter().flat_map(|trial| trial.results.iter().map(move |verdict| (trial, verdict)))
+        self.tests
+            .iter()
+            .flat_map(|trial| trial.results.iter().map(move |verdict| (trial, verdict)))
     }
 
     /// What an `earlier` run on the same draft checked, and this one did not, still stands.
     fn after(mut self, earlier: Option<&Run>) -> Self {
-        let Some(earlier) = earlier.filter(|earlier| earlier.draft == self.draft) else { return self };
+        let Some(earlier) = earlier.filter(|earlier| earlier.draft == self.draft) else {
+            return self;
+        };
         for old in &earlier.tests {
             match self.tests.iter_mut().find(|own| own.request == old.request) {
                 Some(own) if own.action != old.action => {}
@@ -80,15 +88,24 @@ impl Run {
             }
         }
         self.tests.truncate(MOST_CASES);
-        let others = earlier.models.iter().filter(|old| self.models.iter().all(|own| own.name != old.name));
-        self.models =
-            self.models.iter().chain(others).map(|score| self.score(&score.name, score.tokens)).collect();
+        let others = earlier
+            .models
+            .iter()
+            .filter(|old| self.models.iter().all(|own| own.name != old.name));
+        self.models = self
+            .models
+            .iter()
+            .chain(others)
+            .map(|score| self.score(&score.name, score.tokens))
+            .collect();
         self
     }
 
     fn score(&self, model: &str, tokens: Tokens) -> Score {
         let count = |holds: fn(Outcome) -> bool| {
-            self.verdicts().filter(|(_, verdict)| verdict.model == model && holds(verdict.outcome)).count()
+            self.verdicts()
+                .filter(|(_, verdict)| verdict.model == model && holds(verdict.outcome))
+                .count()
         };
         Score {
             name: model.to_owned(),
@@ -113,19 +130,30 @@ pub struct Results {
 
 impl Results {
     pub fn is_stale(&self, app: &AppRecord) -> bool {
-        self.latest.as_ref().is_some_and(|run| run.draft != app.draft.hash)
+        self.latest
+            .as_ref()
+            .is_some_and(|run| run.draft != app.draft.hash)
     }
 
     /// A line for each test that a model passed before, and fails now.
     pub fn worse(&self, app: &AppRecord) -> Vec<String> {
-        let is_unpublished = |run: &&Run| app.live.as_ref().is_none_or(|(_, live)| live.hash != run.draft);
-        let Some((before, latest)) = self.baseline.as_ref().zip(self.latest.as_ref().filter(is_unpublished))
+        let is_unpublished = |run: &&Run| {
+            app.live
+                .as_ref()
+                .is_none_or(|(_, live)| live.hash != run.draft)
+        };
+        let Some((before, latest)) = self
+            .baseline
+            .as_ref()
+            .zip(self.latest.as_ref().filter(is_unpublished))
         else {
             return Vec::new();
         };
         let had_passed = |trial: &Trial, verdict: &Verdict| {
             before.verdicts().any(|(old, was)| {
-                old.request == trial.request && was.model == verdict.model && was.outcome == Outcome::Passed
+                old.request == trial.request
+                    && was.model == verdict.model
+                    && was.outcome == Outcome::Passed
             })
         };
         let worse = latest
@@ -146,7 +174,12 @@ impl Results {
 
 impl Workspace {
     pub async fn results(&self, app: &AppRecord) -> Result<Results, Error> {
-        Ok(self.store.ticket(RESULTS, &app.id).await?.map(|ticket| ticket.value).unwrap_or_default())
+        Ok(self
+            .store
+            .ticket(RESULTS, &app.id)
+            .await?
+            .map(|ticket| ticket.value)
+            .unwrap_or_default())
     }
 
     /// With no `models`, the test models.
@@ -157,16 +190,24 @@ impl Workspace {
         models: &[String],
         progress: Progress<'_>,
     ) -> Result<Run, Error> {
-        let (settings, mut speakers) = (self.models().await?, Vec::<footbridge_assist::Speaker>::new());
+        let (settings, mut speakers) = (
+            self.models().await?,
+            Vec::<footbridge_assist::Speaker>::new(),
+        );
         settings.model(models.first().map(String::as_str))?;
-        for name in if models.is_empty() { settings.testers() } else { models.to_vec() } {
+        for name in if models.is_empty() {
+            settings.testers()
+        } else {
+            models.to_vec()
+        } {
             if speakers.iter().all(|speaker| speaker.name != name) {
                 speakers.push(self.speaker(Some(&name)).await?);
             }
         }
         progress("Running the tests".into());
         let running = async {
-            let tests = footbridge_assist::judge(&speakers, &Release::listed(app), tests, progress).await;
+            let tests =
+                footbridge_assist::judge(&speakers, &Release::listed(app), tests, progress).await;
             let mut run = Run {
                 models: Vec::new(),
                 tests,
@@ -174,12 +215,16 @@ impl Workspace {
                 draft: String::new(),
                 is_of_cases: false,
             };
-            run.models = speakers.iter().map(|speaker| run.score(&speaker.name, speaker.tokens())).collect();
+            run.models = speakers
+                .iter()
+                .map(|speaker| run.score(&speaker.name, speaker.tokens()))
+                .collect();
             Ok(run)
         };
         self.metered(Work::TestRuns, running, |run| {
-            run.verdicts()
-                .any(|(_, verdict)| !matches!(verdict.outcome, Outcome::NotChecked | Outcome::Unfit))
+            run.verdicts().any(|(_, verdict)| {
+                !matches!(verdict.outcome, Outcome::NotChecked | Outcome::Unfit)
+            })
         })
         .await
     }
@@ -196,13 +241,19 @@ impl Workspace {
         let (record, release) = (draft.record, Release::new(draft.app));
         let is_of_cases = cases.is_some();
         let tests = match cases {
-            Some(cases) if (1..=MOST_CASES).contains(&cases.len()) => super::tests::fitted(&release, cases)?,
+            Some(cases) if (1..=MOST_CASES).contains(&cases.len()) => {
+                super::tests::fitted(&release, cases)?
+            }
             Some(_) => return Err(Error::Invalid(format!("give 1 to {MOST_CASES} tests"))),
             None => {
                 if self.tests(&record, &release).await?.is_empty() {
                     self.write_tests(
                         name,
-                        self.models().await?.usual.as_deref().or(models.first().map(String::as_str)),
+                        self.models()
+                            .await?
+                            .usual
+                            .as_deref()
+                            .or(models.first().map(String::as_str)),
                         progress,
                     )
                     .await?;
@@ -213,19 +264,25 @@ impl Workspace {
         let run = Run {
             draft: record.draft.hash.clone(),
             is_of_cases,
-            ..self.trial_run(release.app().clone(), &tests, models, progress).await?
+            ..self
+                .trial_run(release.app().clone(), &tests, models, progress)
+                .await?
         };
-        let is_live = |run: &Run| record.live.as_ref().is_some_and(|(_, live)| live.hash == run.draft);
+        let is_live = |run: &Run| {
+            record
+                .live
+                .as_ref()
+                .is_some_and(|(_, live)| live.hash == run.draft)
+        };
         let keep = |results: &mut Results| {
             let run = run.clone().after(results.latest.as_ref());
             let earlier = results
                 .latest
                 .replace(run.clone())
                 .filter(|earlier| earlier.draft != run.draft && earlier.has_checked());
-            if earlier
-                .as_ref()
-                .is_some_and(|earlier| is_live(earlier) || !results.baseline.as_ref().is_some_and(is_live))
-            {
+            if earlier.as_ref().is_some_and(|earlier| {
+                is_live(earlier) || !results.baseline.as_ref().is_some_and(is_live)
+            }) {
                 results.baseline = earlier;
             }
             Ok::<_, Error>(())

@@ -27,8 +27,10 @@ struct Saved {
 
 impl Saved {
     fn new(test: Test, release: &Release) -> Self {
-        let action =
-            test.action.as_deref().and_then(|name| release.compiled(release.app().position(name).ok()?));
+        let action = test
+            .action
+            .as_deref()
+            .and_then(|name| release.compiled(release.app().position(name).ok()?));
         let keys = action
             .into_iter()
             .flat_map(|action| action.argument_keys())
@@ -41,8 +43,10 @@ impl Saved {
     }
 
     fn current(&self, release: &Release) -> Test {
-        let Some(action) =
-            self.action.as_ref().and_then(|action| release.compiled(release.app().referred_to(action)?))
+        let Some(action) = self
+            .action
+            .as_ref()
+            .and_then(|action| release.compiled(release.app().referred_to(action)?))
         else {
             return self.test.clone();
         };
@@ -52,8 +56,17 @@ impl Saved {
                 .find(|(_, key)| self.keys.get(old) == Some(key))
                 .map_or(old.clone(), |(name, _)| name.to_owned())
         };
-        let inputs = self.test.inputs.iter().map(|(name, value)| (renamed(name), value.clone())).collect();
-        Test { action: Some(action.name().to_owned()), inputs, ..self.test.clone() }
+        let inputs = self
+            .test
+            .inputs
+            .iter()
+            .map(|(name, value)| (renamed(name), value.clone()))
+            .collect();
+        Test {
+            action: Some(action.name().to_owned()),
+            inputs,
+            ..self.test.clone()
+        }
     }
 }
 
@@ -61,9 +74,9 @@ impl Saved {
 pub(super) fn fitted(release: &Release, tests: Vec<Test>) -> Result<Vec<Test>, Error> {
     let fit = |test: Test| {
         let request = format!("{:.60}", test.request);
-        release
-            .fitted(test)
-            .map_err(|why| Error::Invalid(format!("no agent could pass the test {request:?}: {why}")))
+        release.fitted(test).map_err(|why| {
+            Error::Invalid(format!("no agent could pass the test {request:?}: {why}"))
+        })
     };
     tests.into_iter().map(fit).collect()
 }
@@ -90,9 +103,14 @@ impl Workspace {
         change: impl Fn(&mut Vec<Saved>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.store
-            .change_ticket(TESTS, &Ticket::new(&app.id, Duration::MAX, Vec::new()).of_app(&app.id), change)
+            .change_ticket(
+                TESTS,
+                &Ticket::new(&app.id, Duration::MAX, Vec::new()).of_app(&app.id),
+                change,
+            )
             .await?;
-        self.record(format!("changed the tests of {}", app.name)).await;
+        self.record(format!("changed the tests of {}", app.name))
+            .await;
         Ok(())
     }
 
@@ -100,16 +118,24 @@ impl Workspace {
     pub async fn add_tests(&self, name: &str, tests: Vec<Test>) -> Result<(), Error> {
         let (draft, most) = (self.draft(name).await?, self.most_tests().await?);
         let release = Release::new(draft.app);
-        let new: Vec<_> =
-            fitted(&release, tests)?.into_iter().map(|test| Saved::new(test, &release)).collect();
+        let new: Vec<_> = fitted(&release, tests)?
+            .into_iter()
+            .map(|test| Saved::new(test, &release))
+            .collect();
         let mut requests = std::collections::BTreeSet::new();
         if let Some(twice) = new.iter().find(|new| !requests.insert(&new.test.request)) {
-            return Err(Error::Invalid(format!("two tests have the request {:.80?}", twice.test.request)));
+            return Err(Error::Invalid(format!(
+                "two tests have the request {:.80?}",
+                twice.test.request
+            )));
         }
         let add = |saved: &mut Vec<Saved>| {
             for new in &new {
                 let has_room = saved.len() < most;
-                match saved.iter_mut().find(|old| old.test.request == new.test.request) {
+                match saved
+                    .iter_mut()
+                    .find(|old| old.test.request == new.test.request)
+                {
                     Some(old) => old.clone_from(new),
                     None if has_room => saved.push(new.clone()),
                     None => {
@@ -128,10 +154,16 @@ impl Workspace {
     pub(super) async fn restore_tests(&self, name: &str, tests: Vec<Test>) -> Result<(), Error> {
         let draft = self.draft(name).await?;
         let release = Release::new(draft.app);
-        let saved: Vec<_> = tests.into_iter().map(|test| Saved::new(test, &release)).collect();
+        let saved: Vec<_> = tests
+            .into_iter()
+            .map(|test| Saved::new(test, &release))
+            .collect();
         Ok(self
             .store
-            .put_ticket(TESTS, &Ticket::new(&draft.record.id, Duration::MAX, saved).of_app(&draft.record.id))
+            .put_ticket(
+                TESTS,
+                &Ticket::new(&draft.record.id, Duration::MAX, saved).of_app(&draft.record.id),
+            )
             .await?)
     }
 
@@ -159,10 +191,17 @@ impl Workspace {
         let known = self.tests(&draft.record, &release).await?;
         let room = self.most_tests().await?.saturating_sub(known.len());
         if room == 0 {
-            return Err(Error::Invalid("the app has as many tests as it may. Remove some first".into()));
+            return Err(Error::Invalid(
+                "the app has as many tests as it may. Remove some first".into(),
+            ));
         } else if self
             .store
-            .take_slot("writing", &self.actor, SETS_A_MINUTE, Duration::from_secs(60))
+            .take_slot(
+                "writing",
+                &self.actor,
+                SETS_A_MINUTE,
+                Duration::from_secs(60),
+            )
             .await?
             .is_none()
         {
@@ -176,8 +215,13 @@ impl Workspace {
                 .await
                 .map_err(|error| failed(&speaker, error))?;
             tests.truncate(room);
-            progress(format!("Writing them took {} tokens", speaker.tokens().total()));
-            self.add_tests(name, tests.clone()).await.map(|()| tests.len())
+            progress(format!(
+                "Writing them took {} tokens",
+                speaker.tokens().total()
+            ));
+            self.add_tests(name, tests.clone())
+                .await
+                .map(|()| tests.len())
         };
         self.metered(Work::WrittenSets, writing, |_| true).await
     }
@@ -185,6 +229,10 @@ impl Workspace {
     pub async fn export(&self, name: &str) -> Result<String, Error> {
         let draft = self.draft(name).await?;
         let release = Release::new(draft.app);
-        crate::app_file::write(name, release.app(), &self.tests(&draft.record, &release).await?)
+        crate::app_file::write(
+            name,
+            release.app(),
+            &self.tests(&draft.record, &release).await?,
+        )
     }
 }

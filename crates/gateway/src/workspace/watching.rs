@@ -17,10 +17,25 @@ use crate::{Error, Reading, Source};
 const ANNOUNCED_AT_ONCE: usize = 50;
 
 impl Workspace {
-    async fn seal_address(&self, app: &AppRecord, what: &str, address: Option<&Url>) -> Result<(), Error> {
-        let (name, owner) = (format!("{what}/{}", app.id), Owner { app_id: Some(&app.id), user_id: None });
+    async fn seal_address(
+        &self,
+        app: &AppRecord,
+        what: &str,
+        address: Option<&Url>,
+    ) -> Result<(), Error> {
+        let (name, owner) = (
+            format!("{what}/{}", app.id),
+            Owner {
+                app_id: Some(&app.id),
+                user_id: None,
+            },
+        );
         match address {
-            Some(address) => self.store.put_secret(&name, owner, &address.as_str().into(), &[]).await?,
+            Some(address) => {
+                self.store
+                    .put_secret(&name, owner, &address.as_str().into(), &[])
+                    .await?
+            }
             None => drop(self.store.remove_secrets(&name).await?),
         }
         Ok(())
@@ -36,11 +51,13 @@ impl Workspace {
 
     /// `None` stops the checks. The findings so far stay.
     pub async fn set_link(&self, app: &AppRecord, link: Option<&Url>) -> Result<(), Error> {
-        link.map(|link| Destination::new(link, &app.grants.clone().into())).transpose()?;
+        link.map(|link| Destination::new(link, &app.grants.clone().into()))
+            .transpose()?;
         let sealed = link.filter(|link| link.as_str() != shown(link));
         self.seal_address(app, "link", sealed).await?;
         let set = |watch: &mut Watch| {
-            (watch.link, watch.has_sealed_link, watch.error) = (link.map(shown), sealed.is_some(), None)
+            (watch.link, watch.has_sealed_link, watch.error) =
+                (link.map(shown), sealed.is_some(), None)
         };
         Ok(self.store.change_watch(&app.id, None, set).await?)
     }
@@ -72,7 +89,12 @@ impl Workspace {
             address.map_or("none".into(), origin_of)
         ))
         .await;
-        Ok(self.store.change_watch(&app.id, None, |watch| watch.webhook = address.map(origin_of)).await?)
+        Ok(self
+            .store
+            .change_watch(&app.id, None, |watch| {
+                watch.webhook = address.map(origin_of)
+            })
+            .await?)
     }
 
     /// Makes these the docs that findings are about.
@@ -98,29 +120,46 @@ impl Workspace {
         let reading = Reading {
             grants: app.grants.clone().into(),
             root: None,
-            hints: Hints { host: watch.host, environment: None },
+            hints: Hints {
+                host: watch.host,
+                environment: None,
+            },
         };
-        let was_written = self.draft(name).await?.app.source.format.starts_with("docs");
-        let read = Source::Link(link).load(&reading).await.and_then(|loaded| match loaded.api {
-            // An error page can mention an endpoint, and an emptied file would make every action look gone.
-            docs if docs.operations.is_empty() => {
-                Err(Error::Invalid("the link now gives docs with no operations".into()))
-            }
-            docs if docs.format.starts_with("docs") && !was_written => {
-                Err(Error::Invalid("the link now gives a page in place of the description".into()))
-            }
-            docs => Ok(docs),
-        });
+        let was_written = self
+            .draft(name)
+            .await?
+            .app
+            .source
+            .format
+            .starts_with("docs");
+        let read = Source::Link(link)
+            .load(&reading)
+            .await
+            .and_then(|loaded| match loaded.api {
+                // An error page can mention an endpoint, and an emptied file would make every action look gone.
+                docs if docs.operations.is_empty() => Err(Error::Invalid(
+                    "the link now gives docs with no operations".into(),
+                )),
+                docs if docs.format.starts_with("docs") && !was_written => Err(Error::Invalid(
+                    "the link now gives a page in place of the description".into(),
+                )),
+                docs => Ok(docs),
+            });
         let failure = match &read {
             Ok(docs) => {
                 self.keep_docs(&app, docs).await?;
-                self.announce(&app).await.err().map(|error| format!("the webhook failed: {error}"))
+                self.announce(&app)
+                    .await
+                    .err()
+                    .map(|error| format!("the webhook failed: {error}"))
             }
             Err(error) => Some(error.to_string()),
         };
         if failure.is_some() {
             self.store
-                .change_watch(&app.id, None, |watch| (watch.checked_at, watch.error) = (Some(now()), failure))
+                .change_watch(&app.id, None, |watch| {
+                    (watch.checked_at, watch.error) = (Some(now()), failure)
+                })
                 .await?;
         }
         read
@@ -129,9 +168,17 @@ impl Workspace {
     /// Findings count as told only once the webhook has taken them.
     async fn announce(&self, app: &AppRecord) -> Result<(), Error> {
         let watch = self.store.watch(&app.id).await?;
-        let Some(url) = self.sealed_address(app, "webhook").await? else { return Ok(()) };
-        let findings = self.open_findings(&self.draft(&app.name).await?).await?.findings;
-        let new: Vec<_> = findings.iter().filter(|finding| !watch.announced.contains(&finding.id)).collect();
+        let Some(url) = self.sealed_address(app, "webhook").await? else {
+            return Ok(());
+        };
+        let findings = self
+            .open_findings(&self.draft(&app.name).await?)
+            .await?
+            .findings;
+        let new: Vec<_> = findings
+            .iter()
+            .filter(|finding| !watch.announced.contains(&finding.id))
+            .collect();
         if !new.is_empty() {
             // Chat tools show `text`, and would run mentions in it, so it holds nothing from the docs.
             let text = format!(
@@ -145,10 +192,15 @@ impl Workspace {
             let sent = destination
                 .send(
                     Outgoing::post(url, "application/json", body.to_string()),
-                    Limits { time: Duration::from_secs(15), bytes: 1 << 20 },
+                    Limits {
+                        time: Duration::from_secs(15),
+                        bytes: 1 << 20,
+                    },
                 )
                 .await;
-            let status = sent.map_err(|error| Error::Invalid(error.to_string()))?.status;
+            let status = sent
+                .map_err(|error| Error::Invalid(error.to_string()))?
+                .status;
             if !status.is_success() {
                 return Err(Error::Invalid(format!("it answered {status}")));
             }

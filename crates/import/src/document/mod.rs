@@ -36,16 +36,25 @@ impl<'a> Node<'a> {
     }
 
     fn at(self, json: &'a Json<'a>) -> Self {
-        Self { file: self.file, json }
+        Self {
+            file: self.file,
+            json,
+        }
     }
 
     /// Null counts as absent: it is what an empty YAML key, or a generator's unset field, gives.
     pub fn get(self, key: &str) -> Option<Self> {
-        self.json.get(key).filter(|json| !json.is_null()).map(|json| self.at(json))
+        self.json
+            .get(key)
+            .filter(|json| !json.is_null())
+            .map(|json| self.at(json))
     }
 
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.json.members().iter().map(move |(key, json)| (&**key, self.at(json)))
+        self.json
+            .members()
+            .iter()
+            .map(move |(key, json)| (&**key, self.at(json)))
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {
@@ -80,7 +89,9 @@ impl<'a> Node<'a> {
     pub fn as_flag(self) -> Option<bool> {
         let text = self.json.scalar_text()?;
         let is_any = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-        is_any(["true", "yes"]).then_some(true).or(is_any(["false", "no"]).then_some(false))
+        is_any(["true", "yes"])
+            .then_some(true)
+            .or(is_any(["false", "no"]).then_some(false))
     }
 }
 
@@ -112,7 +123,10 @@ impl<'a> Documents<'a> {
         location: Option<&Url>,
         loader: &'a dyn Loader,
     ) -> Self {
-        let root = Node { file: 0, json: tree };
+        let root = Node {
+            file: 0,
+            json: tree,
+        };
         let mut documents = Self {
             storage,
             loader,
@@ -125,10 +139,16 @@ impl<'a> Documents<'a> {
             warnings: IndexSet::new(),
             fatal: None,
         };
-        if let Some(mut location) = location.cloned().or_else(|| Url::parse("source:///source").ok()) {
+        if let Some(mut location) = location
+            .cloned()
+            .or_else(|| Url::parse("source:///source").ok())
+        {
             location.set_fragment(None);
             documents.loaded.insert(location.clone(), Ok(root));
-            documents.files.push(File { location, root: tree });
+            documents.files.push(File {
+                location,
+                root: tree,
+            });
         }
         documents
     }
@@ -165,8 +185,14 @@ impl<'a> Documents<'a> {
             }
             Err(error) => return Err(error.to_string().replacen("the source", "it", 1)),
         };
-        self.files.push(File { location: location.clone(), root: tree });
-        Ok(Node { file: self.files.len() - 1, json: tree })
+        self.files.push(File {
+            location: location.clone(),
+            root: tree,
+        });
+        Ok(Node {
+            file: self.files.len() - 1,
+            json: tree,
+        })
     }
 
     pub fn warn(&mut self, node: Node<'a>, message: impl Into<String>) {
@@ -174,25 +200,39 @@ impl<'a> Documents<'a> {
     }
 
     pub fn place_of(&self, node: Node<'a>) -> String {
-        self.places(std::iter::once(node.address())).into_values().next().unwrap_or_default()
+        self.places(std::iter::once(node.address()))
+            .into_values()
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn into_warnings(self) -> Vec<Warning> {
         let places = self.places(self.warnings.iter().map(|(address, _)| *address));
         let place = |address| places.get(&address).cloned().unwrap_or_default();
-        self.warnings.into_iter().map(|(address, message)| Warning { at: place(address), message }).collect()
+        self.warnings
+            .into_iter()
+            .map(|(address, message)| Warning {
+                at: place(address),
+                message,
+            })
+            .collect()
     }
 
     /// Finds values' pointers in one walk, so that readers need not carry a path at every step.
     fn places(&self, addresses: impl Iterator<Item = usize>) -> FxHashMap<usize, String> {
-        let mut places: FxHashMap<_, _> = addresses.map(|address| (address, String::new())).collect();
+        let mut places: FxHashMap<_, _> =
+            addresses.map(|address| (address, String::new())).collect();
         if places.is_empty() {
             return places;
         }
         for (number, file) in self.files.iter().enumerate() {
             let mut pointer = match self.files.first().filter(|_| number > 0) {
                 Some(source) => {
-                    source.location.make_relative(&file.location).unwrap_or(file.location.to_string()) + "#"
+                    source
+                        .location
+                        .make_relative(&file.location)
+                        .unwrap_or(file.location.to_string())
+                        + "#"
                 }
                 None => String::new(),
             };
@@ -207,10 +247,16 @@ fn find_places(json: &Json<'_>, pointer: &mut String, places: &mut FxHashMap<usi
         place.clone_from(pointer);
     }
     let keyed = json.members().iter().map(|(key, value)| {
-        let escaped = key.contains(['~', '/']).then(|| key.replace('~', "~0").replace('/', "~1"));
+        let escaped = key
+            .contains(['~', '/'])
+            .then(|| key.replace('~', "~0").replace('/', "~1"));
         (escaped.map_or(Cow::Borrowed(&**key), Cow::Owned), value)
     });
-    let numbered = json.items().iter().enumerate().map(|(at, item)| (Cow::Owned(at.to_string()), item));
+    let numbered = json
+        .items()
+        .iter()
+        .enumerate()
+        .map(|(at, item)| (Cow::Owned(at.to_string()), item));
     let length = pointer.len();
     for (step, child) in keyed.chain(numbered) {
         pointer.push('/');

@@ -11,15 +11,21 @@ use crate::ImportError;
 
 /// UTF-8, or whatever a byte-order mark says.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
-    if bytes.starts_with(b"PK\x03") || bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"%PDF") {
+    if bytes.starts_with(b"PK\x03") || bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"%PDF")
+    {
         return Err(ImportError::NotADescription(
             "it is an archive or a PDF. Give the text that is in it".into(),
         ));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
-        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        return Err(ImportError::Encoding { line: before.matches('\n').count() + 1 });
+        let before = text
+            .split(char::REPLACEMENT_CHARACTER)
+            .next()
+            .unwrap_or_default();
+        return Err(ImportError::Encoding {
+            line: before.matches('\n').count() + 1,
+        });
     }
     Ok(text)
 }
@@ -37,7 +43,14 @@ pub(crate) fn parse_mending(text: &str) -> Result<(Json<'_>, Option<Warning>), I
     let controls = regex!(r"[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]");
     if let Some(first) = controls.find(text) {
         let tree = parse_clean(&controls.replace_all(text, ""))?.to_static();
-        return Ok((tree, Some(warning("control characters are left out", text, first.start()))));
+        return Ok((
+            tree,
+            Some(warning(
+                "control characters are left out",
+                text,
+                first.start(),
+            )),
+        ));
     }
     let error = match parse_clean(text) {
         Ok(tree) => return Ok((tree, None)),
@@ -45,22 +58,36 @@ pub(crate) fn parse_mending(text: &str) -> Result<(Json<'_>, Option<Warning>), I
     };
     // Web pages indent with no-break spaces, which look like spaces and are none to either syntax.
     let gaps = regex!(r"(?m)(^[ -]*|:)\u{A0}[ \u{A0}]*");
-    let Some(first) = gaps.find(text) else { return Err(error) };
-    let spaced = gaps
-        .replace_all(text, |gap: &lazy_regex::Captures<'_>| gap.get_match().as_str().replace('\u{A0}', " "));
+    let Some(first) = gaps.find(text) else {
+        return Err(error);
+    };
+    let spaced = gaps.replace_all(text, |gap: &lazy_regex::Captures<'_>| {
+        gap.get_match().as_str().replace('\u{A0}', " ")
+    });
     let tree = parse_clean(&spaced).map_err(|_| error)?.to_static();
-    Ok((tree, Some(warning("no-break spaces are read as spaces", text, first.start()))))
+    Ok((
+        tree,
+        Some(warning(
+            "no-break spaces are read as spaces",
+            text,
+            first.start(),
+        )),
+    ))
 }
 
 fn warning(mending: &str, text: &str, first: usize) -> Warning {
     let line = text.split_at(first).0.matches('\n').count() + 1;
-    Warning { at: String::new(), message: format!("{mending}; the first is on line {line}") }
+    Warning {
+        at: String::new(),
+        message: format!("{mending}; the first is on line {line}"),
+    }
 }
 
 fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
     match lazy_regex::regex_replace!(
         r"^(\s|//[^\n]*|/\*[^*]*\*+/)+",
-        text.get(..text.floor_char_boundary(4_000)).unwrap_or_default(),
+        text.get(..text.floor_char_boundary(4_000))
+            .unwrap_or_default(),
         ""
     )
     .chars()
@@ -68,22 +95,29 @@ fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
     .or(text.trim_start().chars().next())
     {
         None => Err(ImportError::Empty),
-        Some('<') => Err(ImportError::NotADescription("it is a web page or XML".into())),
+        Some('<') => Err(ImportError::NotADescription(
+            "it is a web page or XML".into(),
+        )),
         Some('{' | '[') => match Json::parse(text) {
             Ok(tree) => Ok(tree),
             Err(ParseError::TooDeep) => Err(ImportError::TooDeep),
             // YAML in flow style starts the same way, and so does JSON with comments.
-            Err(ParseError::Syntax(problem)) => match Json::parse(&super::to_strict(text, &|_| None))
-                .map(|tree| tree.to_static())
-                .or_else(|_| yaml::parse(text))
-            {
-                Ok(tree) if !has_comment_in_key(&tree) => Ok(tree),
-                _ if problem.starts_with("EOF") => Err(ImportError::Syntax {
-                    syntax: "JSON",
-                    problem: format!("it seems cut off ({problem})"),
-                }),
-                _ => Err(ImportError::Syntax { syntax: "JSON", problem }),
-            },
+            Err(ParseError::Syntax(problem)) => {
+                match Json::parse(&super::to_strict(text, &|_| None))
+                    .map(|tree| tree.to_static())
+                    .or_else(|_| yaml::parse(text))
+                {
+                    Ok(tree) if !has_comment_in_key(&tree) => Ok(tree),
+                    _ if problem.starts_with("EOF") => Err(ImportError::Syntax {
+                        syntax: "JSON",
+                        problem: format!("it seems cut off ({problem})"),
+                    }),
+                    _ => Err(ImportError::Syntax {
+                        syntax: "JSON",
+                        problem,
+                    }),
+                }
+            }
         },
         Some(_) => yaml::parse(text),
     }
@@ -91,7 +125,13 @@ fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
 
 /// YAML reads a JavaScript comment as the start of the next key, which would lose that key in silence.
 fn has_comment_in_key(tree: &Json<'_>) -> bool {
-    let is_comment = |text: &str| text.starts_with("// ") || (text.starts_with(['/']) && text.contains('"'));
-    tree.members().iter().any(|(key, value)| is_comment(key) || has_comment_in_key(value))
-        || tree.items().iter().any(|item| item.as_str().is_some_and(is_comment) || has_comment_in_key(item))
+    let is_comment =
+        |text: &str| text.starts_with("// ") || (text.starts_with(['/']) && text.contains('"'));
+    tree.members()
+        .iter()
+        .any(|(key, value)| is_comment(key) || has_comment_in_key(value))
+        || tree
+            .items()
+            .iter()
+            .any(|item| item.as_str().is_some_and(is_comment) || has_comment_in_key(item))
 }

@@ -20,9 +20,10 @@ pub(crate) fn to_strict(text: &str, variable: &dyn Fn(&str) -> Option<String>) -
             None => whole.matches('\n').collect(),
         }
     });
-    regex_replace_all!(r#"("(?:[^"\\]|\\.)*")|,[\s,]*?(\s*[}\]])"#, &bare, |_, string: &str, end: &str| [
-        string, end
-    ]
-    .concat())
+    regex_replace_all!(
+        r#"("(?:[^"\\]|\\.)*")|,[\s,]*?(\s*[}\]])"#,
+        &bare,
+        |_, string: &str, end: &str| [string, end].concat()
+    )
     .into_owned()
 }

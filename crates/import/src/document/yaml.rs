@@ -26,7 +26,11 @@ struct Size {
 
 enum Collection<'a> {
     Sequence(Vec<Json<'a>>),
-    Mapping { members: Vec<Member<'a>>, merged: Vec<Member<'a>>, key: Option<Cow<'a, str>> },
+    Mapping {
+        members: Vec<Member<'a>>,
+        merged: Vec<Member<'a>>,
+        key: Option<Cow<'a, str>>,
+    },
 }
 
 struct Open<'a> {
@@ -52,14 +56,25 @@ pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
             problem => syntax(&problem, error.marker()),
         })?;
         match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let size = Size { weight: NODE_WEIGHT + value.len(), depth: 0 };
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
+                let size = Size {
+                    weight: NODE_WEIGHT + value.len(),
+                    depth: 0,
+                };
                 let scalar = if builder.awaits_key() {
-                    Json::String(if value == "<<" && matches!(style, ScalarStyle::Plain { .. }) {
-                        MERGE.into()
-                    } else {
-                        value
-                    })
+                    Json::String(
+                        if value == "<<" && matches!(style, ScalarStyle::Plain { .. }) {
+                            MERGE.into()
+                        } else {
+                            value
+                        },
+                    )
                 } else {
                     scalar(value, style, tag.as_deref())
                 };
@@ -70,18 +85,26 @@ pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
             }
             Event::MappingStart { anchor_id, .. } => {
                 builder.start(
-                    Collection::Mapping { members: Vec::new(), merged: Vec::new(), key: None },
+                    Collection::Mapping {
+                        members: Vec::new(),
+                        merged: Vec::new(),
+                        key: None,
+                    },
                     anchor_id,
                 )?;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => builder.end()?,
             Event::Alias { anchor_id, .. } => {
                 let size = builder.anchors.get(&anchor_id).map(|(_, size)| *size);
-                let size =
-                    size.ok_or_else(|| syntax("an alias refers to a value that contains it", &span.start))?;
+                let size = size.ok_or_else(|| {
+                    syntax("an alias refers to a value that contains it", &span.start)
+                })?;
                 builder.charge(size)?;
-                let value =
-                    builder.anchors.get(&anchor_id).map(|(value, _)| value.clone()).unwrap_or_default();
+                let value = builder
+                    .anchors
+                    .get(&anchor_id)
+                    .map(|(value, _)| value.clone())
+                    .unwrap_or_default();
                 builder.finish(value, 0, size)?;
             }
             _ => {}
@@ -104,28 +127,53 @@ fn syntax(problem: &str, at: &granit_parser::Marker) -> ImportError {
 
 impl<'a> Builder<'a> {
     fn awaits_key(&self) -> bool {
-        matches!(self.open.last(), Some(Open { collection: Collection::Mapping { key: None, .. }, .. }))
+        matches!(
+            self.open.last(),
+            Some(Open {
+                collection: Collection::Mapping { key: None, .. },
+                ..
+            })
+        )
     }
 
     fn charge(&mut self, size: Size) -> Result<(), ImportError> {
         self.copied += size.weight;
-        if self.copied > MAX_SOURCE_BYTES { Err(ImportError::Explodes("YAML aliases")) } else { Ok(()) }
+        if self.copied > MAX_SOURCE_BYTES {
+            Err(ImportError::Explodes("YAML aliases"))
+        } else {
+            Ok(())
+        }
     }
 
     fn start(&mut self, collection: Collection<'a>, anchor: usize) -> Result<(), ImportError> {
         if self.open.len() == MAX_DEPTH {
             return Err(ImportError::TooDeep);
         }
-        self.open.push(Open { collection, anchor, size: Size { weight: NODE_WEIGHT, depth: 1 } });
+        self.open.push(Open {
+            collection,
+            anchor,
+            size: Size {
+                weight: NODE_WEIGHT,
+                depth: 1,
+            },
+        });
         Ok(())
     }
 
     fn end(&mut self) -> Result<(), ImportError> {
-        let Some(open) = self.open.pop() else { return Ok(()) };
+        let Some(open) = self.open.pop() else {
+            return Ok(());
+        };
         let value = match open.collection {
             Collection::Sequence(items) => Json::Array(items),
-            Collection::Mapping { members, merged, .. } if merged.is_empty() => Json::object(members),
-            Collection::Mapping { members, mut merged, .. } => {
+            Collection::Mapping {
+                members, merged, ..
+            } if merged.is_empty() => Json::object(members),
+            Collection::Mapping {
+                members,
+                mut merged,
+                ..
+            } => {
                 merged.extend(members);
                 Json::object(merged)
             }
@@ -145,19 +193,31 @@ impl<'a> Builder<'a> {
             self.documents.push(value);
             return Ok(());
         };
-        parent.size =
-            Size { weight: parent.size.weight + size.weight, depth: parent.size.depth.max(size.depth + 1) };
+        parent.size = Size {
+            weight: parent.size.weight + size.weight,
+            depth: parent.size.depth.max(size.depth + 1),
+        };
         match &mut parent.collection {
             Collection::Sequence(items) => items.push(value),
-            Collection::Mapping { members, merged, key } => match (key.take(), value) {
+            Collection::Mapping {
+                members,
+                merged,
+                key,
+            } => match (key.take(), value) {
                 (None, Json::String(text) | Json::Number(text)) => *key = Some(text),
                 (None, other) => *key = Some(other.to_text().into()),
                 (Some(name), Json::Object(inherited)) if name == MERGE => merged.extend(inherited),
                 // Of several merged mappings the first wins, and in an object the last key does.
                 (Some(name), Json::Array(list)) if name == MERGE => {
-                    merged.extend(list.iter().rev().flat_map(|one| one.members().iter().cloned()));
+                    merged.extend(
+                        list.iter()
+                            .rev()
+                            .flat_map(|one| one.members().iter().cloned()),
+                    );
                 }
-                (Some(name), value) => members.push((if name == MERGE { "<<".into() } else { name }, value)),
+                (Some(name), value) => {
+                    members.push((if name == MERGE { "<<".into() } else { name }, value))
+                }
             },
         }
         Ok(())
@@ -187,7 +247,13 @@ fn number(text: &str) -> Option<Json<'static>> {
     Json::number(text).or_else(|| {
         // Spellings that JSON lacks: `.5` and `5.`. A leading plus stays text, for phone numbers.
         let (_, sign, whole, fraction) = regex_captures!(r"^(-?)([0-9]*)\.([0-9]*)$", text)?;
-        let or_zero = |digits: &str| if digits.is_empty() { "0".to_owned() } else { digits.to_owned() };
+        let or_zero = |digits: &str| {
+            if digits.is_empty() {
+                "0".to_owned()
+            } else {
+                digits.to_owned()
+            }
+        };
         (whole != fraction)
             .then(|| Json::number(&format!("{sign}{}.{}", or_zero(whole), or_zero(fraction))))?
     })

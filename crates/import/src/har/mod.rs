@@ -19,47 +19,77 @@ pub(crate) fn entries<'j>(root: &'j Json<'j>) -> Option<&'j Json<'j>> {
 /// `host` chooses among several; without it, the one with the most calls is taken.
 pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, ImportError> {
     let mut entries: Vec<_> = recorded.items().iter().filter_map(Entry::read).collect();
-    let hosts: IndexSet<_> = entries.iter().map(|entry| entry.host().to_owned()).collect();
-    let wanted =
-        host.map(|host| host.rsplit("://").next().unwrap_or(host).trim_end_matches('/').to_lowercase());
+    let hosts: IndexSet<_> = entries
+        .iter()
+        .map(|entry| entry.host().to_owned())
+        .collect();
+    let wanted = host.map(|host| {
+        host.rsplit("://")
+            .next()
+            .unwrap_or(host)
+            .trim_end_matches('/')
+            .to_lowercase()
+    });
     let is_wanted = |entry: &&Entry<'_>| {
-        wanted.as_deref().is_none_or(|host| host == entry.host() || Some(host) == entry.url.host_str())
+        wanted
+            .as_deref()
+            .is_none_or(|host| host == entry.host() || Some(host) == entry.url.host_str())
     };
-    let origin =
-        most_common(entries.iter().filter(is_wanted).map(|entry| entry.url.origin())).ok_or_else(|| {
-            match &wanted {
-                Some(host) if !hosts.is_empty() => ImportError::NoTraffic(format!(
-                    "for {host:.100}. Its hosts are: {}",
-                    Vec::from_iter(hosts.clone()).join(", ")
-                )),
-                _ => ImportError::NoTraffic(format!(
-                    "among its {} requests, only pages, assets, trackers or preflights",
-                    recorded.items().len()
-                )),
-            }
-        })?;
+    let origin = most_common(
+        entries
+            .iter()
+            .filter(is_wanted)
+            .map(|entry| entry.url.origin()),
+    )
+    .ok_or_else(|| match &wanted {
+        Some(host) if !hosts.is_empty() => ImportError::NoTraffic(format!(
+            "for {host:.100}. Its hosts are: {}",
+            Vec::from_iter(hosts.clone()).join(", ")
+        )),
+        _ => ImportError::NoTraffic(format!(
+            "among its {} requests, only pages, assets, trackers or preflights",
+            recorded.items().len()
+        )),
+    })?;
     entries.retain(|entry| entry.url.origin() == origin);
     let (values, mut endpoints) = (Values::new(&entries), Endpoints::default());
-    let name = entries.first().map(|entry| entry.host().to_owned()).unwrap_or_default();
+    let name = entries
+        .first()
+        .map(|entry| entry.host().to_owned())
+        .unwrap_or_default();
     let others: Vec<_> = hosts.into_iter().filter(|host| *host != name).collect();
     if wanted.is_none() && !others.is_empty() {
         endpoints.warn(
             "/log/entries",
-            format!("only the calls to {name} were read. --host chooses another of: {}", others.join(", ")),
+            format!(
+                "only the calls to {name} were read. --host chooses another of: {}",
+                others.join(", ")
+            ),
         );
     }
     // A cookie signs in only where nothing else does.
-    let mut found: Vec<_> = entries.iter().map(|entry| endpoint(entry, &values)).collect();
+    let mut found: Vec<_> = entries
+        .iter()
+        .map(|entry| endpoint(entry, &values))
+        .collect();
     if found.iter().all(|endpoint| endpoint.schemes.is_empty()) {
         for (endpoint, name) in found
             .iter_mut()
             .zip(&entries)
             .filter_map(|(endpoint, entry)| Some((endpoint, session_cookie(entry)?)))
         {
-            endpoint.sign_in(SchemeKind::Key { place: Place::Cookie, name: name.to_owned() }, "");
+            endpoint.sign_in(
+                SchemeKind::Key {
+                    place: Place::Cookie,
+                    name: name.to_owned(),
+                },
+                "",
+            );
         }
     }
-    found.into_iter().try_for_each(|endpoint| endpoints.add(endpoint))?;
+    found
+        .into_iter()
+        .try_for_each(|endpoint| endpoints.add(endpoint))?;
     Ok(endpoints.finish(Api {
         name,
         format: "har".into(),
@@ -87,16 +117,28 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         .path()
         .split('/')
         .skip(1)
-        .map(|segment| segment.split(';').next().unwrap_or_default().replace("%7B", "%257B"))
+        .map(|segment| {
+            segment
+                .split(';')
+                .next()
+                .unwrap_or_default()
+                .replace("%7B", "%257B")
+        })
         .collect();
     let mut endpoint = Endpoint::new(
         text(entry.request, "method"),
-        template(&segments, &|before, segment| values.is_value(before, segment)),
+        template(&segments, &|before, segment| {
+            values.is_value(before, segment)
+        }),
     );
     let is_data = |key: &str| values.is_data(key);
-    entry.url.query_pairs().for_each(|(name, value)| _ = endpoint.observe_query(&name, &value));
-    pairs(entry.request, "headers")
-        .for_each(|(name, value)| _ = endpoint.observe_header(&name.to_ascii_lowercase(), value, false));
+    entry
+        .url
+        .query_pairs()
+        .for_each(|(name, value)| _ = endpoint.observe_query(&name, &value));
+    pairs(entry.request, "headers").for_each(|(name, value)| {
+        _ = endpoint.observe_header(&name.to_ascii_lowercase(), value, false)
+    });
 
     let (media_type, body) = (text(entry.request, "postData.mimeType"), &*entry.body);
     let listed = entry
@@ -105,15 +147,22 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         .and_then(|data| data.get("params"))
         .map(Json::items)
         .unwrap_or_default();
-    if let Some(value) = Json::parse(body).ok().filter(|value| value.is_object() || value.is_array()) {
+    if let Some(value) = Json::parse(body)
+        .ok()
+        .filter(|value| value.is_object() || value.is_array())
+    {
         endpoint.observe_json(media_type, &value, None, &is_data);
     } else if media_type.starts_with("multipart/") {
-        let written = regex!(r#"(?i-u)content-disposition: form-data; name="([ !#-~]*)"(; filename)?"#)
-            .captures_iter(body);
-        let written = written.filter_map(|part| Some((part.get(1)?.as_str(), part.get(2).is_some())));
-        for (name, is_file) in
-            written.chain(listed.iter().map(|part| (text(part, "name"), part.get("fileName").is_some())))
-        {
+        let written =
+            regex!(r#"(?i-u)content-disposition: form-data; name="([ !#-~]*)"(; filename)?"#)
+                .captures_iter(body);
+        let written =
+            written.filter_map(|part| Some((part.get(1)?.as_str(), part.get(2).is_some())));
+        for (name, is_file) in written.chain(
+            listed
+                .iter()
+                .map(|part| (text(part, "name"), part.get("fileName").is_some())),
+        ) {
             if let Some(field) = endpoint.observe_form(true, name, "") {
                 (field.required, field.shape.is_file) =
                     (field.required | is_file, field.shape.is_file | is_file);
@@ -122,11 +171,16 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         }
     } else if media_type.contains("urlencoded") {
         let fields = if body.is_empty() {
-            listed.iter().map(|one| (text(one, "name").into(), text(one, "value").into())).collect()
+            listed
+                .iter()
+                .map(|one| (text(one, "name").into(), text(one, "value").into()))
+                .collect()
         } else {
             form_pairs(body)
         };
-        fields.iter().for_each(|(name, value)| _ = endpoint.observe_form(false, name, value));
+        fields
+            .iter()
+            .for_each(|(name, value)| _ = endpoint.observe_form(false, name, value));
     } else if regex_is_match!(r"^(image|audio|video)/|octet-stream|pdf|zip", media_type) {
         endpoint.body("application/octet-stream", BodyKind::File);
     } else if !body.is_empty() {

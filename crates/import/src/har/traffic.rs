@@ -39,18 +39,28 @@ pub(super) fn pairs<'j>(
 impl<'j> Entry<'j> {
     /// `None` for what is no API call.
     pub fn read(entry: &'j Json<'j>) -> Option<Self> {
-        let (request, response) = (entry.get("request")?, entry.get("response").unwrap_or(&Json::Null));
-        let url =
-            Url::parse(text(request, "url")).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        let (request, response) = (
+            entry.get("request")?,
+            entry.get("response").unwrap_or(&Json::Null),
+        );
+        let url = Url::parse(text(request, "url"))
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))?;
         let (method, status) = (
             text(request, "method").to_ascii_uppercase(),
-            text(response, "status").trim_end_matches(".0").parse().unwrap_or(0),
+            text(response, "status")
+                .trim_end_matches(".0")
+                .parse()
+                .unwrap_or(0),
         );
-        let (body, answer) = (content(request.get("postData")), content(response.get("content")));
+        let (body, answer) = (
+            content(request.get("postData")),
+            content(response.get("content")),
+        );
         let media_type = text(response, "content.mimeType").to_ascii_lowercase();
         let kind = text(entry, "_resourceType");
-        let is_script_call =
-            matches!(kind, "xhr" | "fetch") || regex_is_match!(r"/(api|rest|graphql)(/|$)", url.path());
+        let is_script_call = matches!(kind, "xhr" | "fetch")
+            || regex_is_match!(r"/(api|rest|graphql)(/|$)", url.path());
         let is_asset = regex_is_match!(
             r"^(image|font|audio|video)/|css|javascript|ecmascript|wasm|html|manifest|x-component",
             &media_type
@@ -85,13 +95,21 @@ impl<'j> Entry<'j> {
                 || matches!(status, 201 | 204)
                 || method != "POST");
         // A server that names no type for an empty answer is said to have sent text or HTML.
-        let is_page_or_asset = is_asset && !(is_change && answer.is_empty() && media_type.contains("html"));
+        let is_page_or_asset =
+            is_asset && !(is_change && answer.is_empty() && media_type.contains("html"));
         let is_call = (answers_data || is_change || is_script_call)
             && !is_page_or_asset
             && !is_tracker
             && !matches!(&*method, "OPTIONS" | "CONNECT" | "")
             && status != 101;
-        is_call.then_some(Self { request, response, url, status, body, answer })
+        is_call.then_some(Self {
+            request,
+            response,
+            url,
+            status,
+            body,
+            answer,
+        })
     }
 
     /// With any port.
@@ -104,7 +122,12 @@ impl<'j> Entry<'j> {
 fn content<'j>(holder: Option<&'j Json<'j>>) -> Cow<'j, str> {
     let holder = holder.unwrap_or(&Json::Null);
     let decoded = || {
-        String::from_utf8(base64::engine::general_purpose::STANDARD.decode(text(holder, "text")).ok()?).ok()
+        String::from_utf8(
+            base64::engine::general_purpose::STANDARD
+                .decode(text(holder, "text"))
+                .ok()?,
+        )
+        .ok()
     };
     if text(holder, "encoding") == "base64" {
         decoded().unwrap_or_default().into()

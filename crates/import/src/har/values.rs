@@ -30,8 +30,12 @@ pub(super) struct Values {
 
 fn gather(value: &Json<'_>, named: &mut FxHashSet<String>) {
     for (key, member) in value.members() {
-        if let Some(text) = member.as_str().filter(|text| (1..=100).contains(&text.len()))
-            && words::split(key).last().is_some_and(|last| words::is_in(NAMING, last))
+        if let Some(text) = member
+            .as_str()
+            .filter(|text| (1..=100).contains(&text.len()))
+            && words::split(key)
+                .last()
+                .is_some_and(|last| words::is_in(NAMING, last))
         {
             named.insert(text.to_lowercase());
         }
@@ -41,7 +45,10 @@ fn gather(value: &Json<'_>, named: &mut FxHashSet<String>) {
 }
 
 fn is_collection(segment: &str) -> bool {
-    !segment.contains('{') && words::split(segment).last().is_some_and(|last| words::is_plural(last))
+    !segment.contains('{')
+        && words::split(segment)
+            .last()
+            .is_some_and(|last| words::is_plural(last))
 }
 
 fn could_name_item(segment: &str) -> bool {
@@ -50,7 +57,10 @@ fn could_name_item(segment: &str) -> bool {
 
 impl Values {
     pub fn new(entries: &[Entry<'_>]) -> Self {
-        let (mut named, mut followers) = (FxHashSet::default(), FxHashMap::<_, FxHashSet<_>>::default());
+        let (mut named, mut followers) = (
+            FxHashSet::default(),
+            FxHashMap::<_, FxHashSet<_>>::default(),
+        );
         for entry in entries {
             [&*entry.answer, &*entry.body]
                 .into_iter()
@@ -67,7 +77,10 @@ impl Values {
                 .zip(segments.iter().skip(1))
                 .filter(|(collection, next)| is_collection(collection) && could_name_item(next))
             {
-                followers.entry(collection.clone()).or_default().insert(next.clone());
+                followers
+                    .entry(collection.clone())
+                    .or_default()
+                    .insert(next.clone());
             }
         }
         Self { named, followers }
@@ -83,8 +96,10 @@ impl Values {
     /// `before` is the path so far, with placeholders for its values.
     pub fn is_value(&self, before: &[String], segment: &str) -> bool {
         let lower = segment.to_lowercase();
-        let (Some(last), false) = (before.last(), segment.is_empty() || words::is_in(NOT_ITEMS, &lower))
-        else {
+        let (Some(last), false) = (
+            before.last(),
+            segment.is_empty() || words::is_in(NOT_ITEMS, &lower),
+        ) else {
             return false;
         };
         let is_named = self.named.contains(&lower);
@@ -93,17 +108,26 @@ impl Values {
             || !segment.is_ascii();
         if last.contains('{') {
             // `/repos/{owner}/{name}`: the second part of an id, unless a known collection stands there.
-            let is_first_part =
-                before.iter().rev().nth(1).is_some_and(|collection| !collection.contains('{'));
+            let is_first_part = before
+                .iter()
+                .rev()
+                .nth(1)
+                .is_some_and(|collection| !collection.contains('{'));
             let has_two_parts = before
                 .iter()
                 .rev()
                 .nth(1)
                 .is_some_and(|collection| words::is_in("repos repositories", collection));
-            return has_two_parts || is_free_text || (is_named && is_first_part && !is_collection(segment));
+            return has_two_parts
+                || is_free_text
+                || (is_named && is_first_part && !is_collection(segment));
         }
         let is_of_people = words::is_in(OF_PEOPLE, &words::singular(&last.to_lowercase()));
-        let has_item_siblings = || self.followers.get(last).is_some_and(|names| names.len() >= MANY_SIBLINGS);
+        let has_item_siblings = || {
+            self.followers
+                .get(last)
+                .is_some_and(|names| names.len() >= MANY_SIBLINGS)
+        };
         let has_digit = segment.contains(|letter: char| letter.is_ascii_digit())
             && !lazy_regex::regex_is_match!(r"^v[0-9]|oauth2|2fa", &lower);
         is_free_text
@@ -112,7 +136,9 @@ impl Values {
                     is_named
                         || has_digit
                         || (!is_collection(segment)
-                            && (is_of_people || has_item_siblings() || segment.matches('-').count() >= 2))
+                            && (is_of_people
+                                || has_item_siblings()
+                                || segment.matches('-').count() >= 2))
                 }
                 false => is_of_people && (has_digit || (is_named && !is_collection(segment))),
             }

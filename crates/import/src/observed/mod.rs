@@ -8,8 +8,8 @@ mod request;
 mod shape;
 
 use footbridge_api::{
-    Api, Body, BodyKind, Operation, Parameter, Place, Requirement, Response, Schemas, Scheme, SchemeKind,
-    Style, Template, Types, Warning,
+    Api, Body, BodyKind, Operation, Parameter, Place, Requirement, Response, Schemas, Scheme,
+    SchemeKind, Style, Template, Types, Warning,
 };
 use indexmap::IndexMap;
 
@@ -37,7 +37,11 @@ pub(crate) struct Endpoint {
 impl Endpoint {
     pub fn new(method: &str, path: String) -> Self {
         Self {
-            operation: Operation { method: method.trim().to_ascii_uppercase(), path, ..Operation::default() },
+            operation: Operation {
+                method: method.trim().to_ascii_uppercase(),
+                path,
+                ..Operation::default()
+            },
             ..Self::default()
         }
     }
@@ -48,7 +52,10 @@ impl Endpoint {
 
     /// The first kind of body that is seen decides.
     pub fn body(&mut self, media_type: &str, kind: BodyKind) -> &mut Field {
-        &mut self.body.get_or_insert_with(|| (media_type.to_owned(), kind, Field::default())).2
+        &mut self
+            .body
+            .get_or_insert_with(|| (media_type.to_owned(), kind, Field::default()))
+            .2
     }
 
     pub fn sign_in(&mut self, kind: SchemeKind, description: &str) {
@@ -70,8 +77,15 @@ impl Endpoint {
 
     /// Rewrites every text that people wrote.
     pub fn map_prose(&mut self, map: &dyn Fn(&str) -> String) {
-        let in_body = self.body.iter_mut().flat_map(|(.., body)| body.shape.properties.values_mut());
-        let fields = self.parameters.values_mut().chain(in_body).map(|field| &mut field.description);
+        let in_body = self
+            .body
+            .iter_mut()
+            .flat_map(|(.., body)| body.shape.properties.values_mut());
+        let fields = self
+            .parameters
+            .values_mut()
+            .chain(in_body)
+            .map(|field| &mut field.description);
         fields
             .chain([&mut self.operation.summary, &mut self.operation.description])
             .chain(&mut self.operation.tags)
@@ -80,8 +94,10 @@ impl Endpoint {
 
     fn merge(&mut self, other: Self) {
         let (own, theirs) = (&mut self.operation, other.operation);
-        for (text, other) in [(&mut own.summary, theirs.summary), (&mut own.description, theirs.description)]
-        {
+        for (text, other) in [
+            (&mut own.summary, theirs.summary),
+            (&mut own.description, theirs.description),
+        ] {
             if text.is_empty() {
                 *text = other;
             }
@@ -90,8 +106,9 @@ impl Endpoint {
         for (key, field) in other.parameters {
             self.parameters.entry(key).or_default().merge(field);
         }
-        if let Some((media_type, kind, field)) =
-            other.body.filter(|(_, kind, _)| self.body.as_ref().is_none_or(|own| own.1 == *kind))
+        if let Some((media_type, kind, field)) = other
+            .body
+            .filter(|(_, kind, _)| self.body.as_ref().is_none_or(|own| own.1 == *kind))
         {
             self.body(&media_type, kind).merge(field);
         }
@@ -101,7 +118,12 @@ impl Endpoint {
             (&mut self.response.headers, other.response.headers),
             (&mut self.response.media_types, other.response.media_types),
         ] {
-            own.extend(theirs.into_iter().filter(|one| !own.contains(one)).collect::<Vec<_>>());
+            own.extend(
+                theirs
+                    .into_iter()
+                    .filter(|one| !own.contains(one))
+                    .collect::<Vec<_>>(),
+            );
         }
         self.is_public &= other.is_public;
         if self.schemes.is_empty() {
@@ -118,13 +140,20 @@ impl Endpoint {
             field.shape.types = Some(Types::STRING | Types::INTEGER);
         }
         let mut operation = self.operation;
-        self.parameters.retain(|(place, name), _| *place != Place::Path || placeholders.contains(&&**name));
+        self.parameters
+            .retain(|(place, name), _| *place != Place::Path || placeholders.contains(&&**name));
         for ((place, name), mut field) in self.parameters {
             operation.input_lines.extend(
-                field.line.or(operation.line).map(|line| (format!("{}.{name}", place.as_str()), line)),
+                field
+                    .line
+                    .or(operation.line)
+                    .map(|line| (format!("{}.{name}", place.as_str()), line)),
             );
             let (description, required) = (std::mem::take(&mut field.description), field.required);
-            field.shape.types.get_or_insert(Types::STRING | Types::NUMBER);
+            field
+                .shape
+                .types
+                .get_or_insert(Types::STRING | Types::NUMBER);
             let schema = field.into_schema(graph);
             operation.parameters.push(Parameter {
                 name,
@@ -143,9 +172,14 @@ impl Endpoint {
                 .properties
                 .iter()
                 .filter_map(|(name, one)| Some((format!("body.{name}"), one.line?)));
-            operation.input_lines.extend(lines.chain(
-                field.line.filter(|_| field.shape.properties.is_empty()).map(|line| ("body".into(), line)),
-            ));
+            operation.input_lines.extend(
+                lines.chain(
+                    field
+                        .line
+                        .filter(|_| field.shape.properties.is_empty())
+                        .map(|line| ("body".into(), line)),
+                ),
+            );
             let required = Some(operation.method != "GET");
             Body {
                 media_type,
@@ -156,21 +190,31 @@ impl Endpoint {
                 styles: Vec::new(),
             }
         });
-        self.response
-            .media_types
-            .retain(|media_type| media_type.contains('/') && http::HeaderValue::from_str(media_type).is_ok());
-        self.response.schema = self
-            .answer
-            .types
-            .is_some()
-            .then(|| Field { shape: self.answer, ..Field::default() }.into_schema(graph));
-        operation.response = Some(self.response).filter(|response| *response != Response::default());
+        self.response.media_types.retain(|media_type| {
+            media_type.contains('/') && http::HeaderValue::from_str(media_type).is_ok()
+        });
+        self.response.schema = self.answer.types.is_some().then(|| {
+            Field {
+                shape: self.answer,
+                ..Field::default()
+            }
+            .into_schema(graph)
+        });
+        operation.response =
+            Some(self.response).filter(|response| *response != Response::default());
         let way: Vec<_> = self
             .schemes
             .iter()
-            .map(|scheme| Requirement { scheme: scheme.name.clone(), scopes: Vec::new() })
+            .map(|scheme| Requirement {
+                scheme: scheme.name.clone(),
+                scopes: Vec::new(),
+            })
             .collect();
-        operation.security = if way.is_empty() { self.is_public.then(Vec::new) } else { Some(vec![way]) };
+        operation.security = if way.is_empty() {
+            self.is_public.then(Vec::new)
+        } else {
+            Some(vec![way])
+        };
         operation.flaw = operation.flaw.take().or_else(|| operation.problem());
         operation
     }
@@ -185,17 +229,27 @@ pub(crate) struct Endpoints {
 
 impl Endpoints {
     pub fn add(&mut self, endpoint: Endpoint) -> Result<(), ImportError> {
-        let key =
-            (endpoint.operation.identity(), endpoint.operation.server.clone(), endpoint.variant.clone());
+        let key = (
+            endpoint.operation.identity(),
+            endpoint.operation.server.clone(),
+            endpoint.variant.clone(),
+        );
         match self.all.get_mut(&key) {
             Some(known) => known.merge(endpoint),
             None => drop(self.all.insert(key, endpoint)),
         }
-        if self.all.len() > MAX_OPERATIONS { Err(ImportError::TooManyOperations) } else { Ok(()) }
+        if self.all.len() > MAX_OPERATIONS {
+            Err(ImportError::TooManyOperations)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn warn(&mut self, at: impl Into<String>, message: impl Into<String>) {
-        self.warnings.push(Warning { at: at.into(), message: message.into() });
+        self.warnings.push(Warning {
+            at: at.into(),
+            message: message.into(),
+        });
     }
 
     /// Fills in `api`'s operations, schemes and warnings.
@@ -203,13 +257,21 @@ impl Endpoints {
         let mut schemes = IndexMap::new();
         for endpoint in self.all.into_values() {
             for scheme in &endpoint.schemes {
-                schemes.entry(scheme.name.clone()).or_insert_with(|| scheme.clone());
+                schemes
+                    .entry(scheme.name.clone())
+                    .or_insert_with(|| scheme.clone());
             }
             let mut operation = endpoint.into_operation(&mut api.schemas);
-            operation.server.take_if(|server| Some(&*server) == api.base_url.as_ref());
+            operation
+                .server
+                .take_if(|server| Some(&*server) == api.base_url.as_ref());
             api.operations.push(operation);
         }
-        Api { schemes: schemes.into_values().collect(), warnings: self.warnings, ..api }
+        Api {
+            schemes: schemes.into_values().collect(),
+            warnings: self.warnings,
+            ..api
+        }
     }
 }
 
@@ -217,5 +279,9 @@ impl Endpoints {
 pub(crate) fn most_common<T: std::hash::Hash + Eq>(values: impl Iterator<Item = T>) -> Option<T> {
     let mut counts = IndexMap::<_, usize>::new();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
-    counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(value, _)| value)
+    counts
+        .into_iter()
+        .rev()
+        .max_by_key(|(_, count)| *count)
+        .map(|(value, _)| value)
 }

@@ -33,15 +33,18 @@ impl Address {
 
     /// With no name or password. `None` where the start is missing, or is a placeholder.
     pub fn origin(&self) -> Option<String> {
-        let start = self.start.rsplit_once('@').map_or(self.start.clone(), |(before, host)| {
-            before
-                .split_inclusive("://")
-                .next()
-                .filter(|scheme| scheme.ends_with('/'))
-                .unwrap_or_default()
-                .to_owned()
-                + host
-        });
+        let start = self
+            .start
+            .rsplit_once('@')
+            .map_or(self.start.clone(), |(before, host)| {
+                before
+                    .split_inclusive("://")
+                    .next()
+                    .filter(|scheme| scheme.ends_with('/'))
+                    .unwrap_or_default()
+                    .to_owned()
+                    + host
+            });
         let is_local = regex_is_match!(r"^(localhost|[0-9.]+)(:|$)", &start);
         let url = Url::parse(&if start.contains("://") {
             start.clone()
@@ -63,10 +66,12 @@ pub(crate) fn is_identifier(text: &str) -> bool {
         .zip(text.chars().skip(1))
         .filter(|(one, next)| is_lower(*one) && next.is_ascii_uppercase())
         .count();
-    regex_is_match!(r"^[-+]?[0-9][0-9.,:_T+Z-]*$|.@.|^[A-Z]{2,10}-[0-9]+$|^[0-9a-f]{20,}$", text)
-        || (digits >= 3
-            && regex_is_match!(r"[0-9]{4}|[0-9][A-Za-z]+[0-9]+[A-Za-z]", text)
-            && !regex_is_match!(r"(?i-u)^(iso|rfc|v)[-_]?[0-9]", text))
+    regex_is_match!(
+        r"^[-+]?[0-9][0-9.,:_T+Z-]*$|.@.|^[A-Z]{2,10}-[0-9]+$|^[0-9a-f]{20,}$",
+        text
+    ) || (digits >= 3
+        && regex_is_match!(r"[0-9]{4}|[0-9][A-Za-z]+[0-9]+[A-Za-z]", text)
+        && !regex_is_match!(r"(?i-u)^(iso|rfc|v)[-_]?[0-9]", text))
         || (text.len() >= 16 && changes_of_case * 4 + digits * 3 >= text.len())
         || (text.len() >= 32 && !text.contains(['-', '_']) && digits > 0)
 }
@@ -82,32 +87,55 @@ pub(crate) fn template(segments: &[String], is_value: &dyn Fn(&[String], &str) -
             written,
             |_, a: &str, b: &str, c: &str, d: &str, e: &str, f: &str, g: &str| format!(
                 "{{{}}}",
-                [a, b, c, d, e, f, g].concat().replace([':', '=', '*', '+', '?', '/'], "_")
+                [a, b, c, d, e, f, g]
+                    .concat()
+                    .replace([':', '=', '*', '+', '?', '/'], "_")
             )
         );
         let decoded = percent_decode_str(written).decode_utf8_lossy();
-        let (stem, ending) = regex_captures!(r"^(.+?)(\.(?:json|xml|csv|ya?ml)|:[a-z][A-Za-z]+)$", &decoded)
-            .map_or((&*decoded, ""), |(_, stem, ending)| (stem, ending));
+        let (stem, ending) = regex_captures!(
+            r"^(.+?)(\.(?:json|xml|csv|ya?ml)|:[a-z][A-Za-z]+)$",
+            &decoded
+        )
+        .map_or((&*decoded, ""), |(_, stem, ending)| (stem, ending));
         // `/2010-04-01/`, `/1/` and `/api/2.0/` come before any thing, and are versions.
         let is_version = thing.is_empty()
             && at + 1 < segments.len()
-            && regex_is_match!(r"^([0-9]{1,2}(\.[0-9]+)*|[0-9]{4}-[0-9]{2}(-[0-9]{2})?)$", stem)
-            || (done.last().is_some_and(|last| last == "api") && regex_is_match!(r"^[0-9][0-9.-]*$", stem));
+            && regex_is_match!(
+                r"^([0-9]{1,2}(\.[0-9]+)*|[0-9]{4}-[0-9]{2}(-[0-9]{2})?)$",
+                stem
+            )
+            || (done.last().is_some_and(|last| last == "api")
+                && regex_is_match!(r"^[0-9][0-9.-]*$", stem));
         if marked.contains('{') {
             done.push(marked.into_owned());
         } else if !is_version && (is_identifier(stem) || is_value(&done, stem)) {
-            let base = if thing.is_empty() { "id".to_owned() } else { format!("{thing}_id") };
-            let names =
-                (1..).map(
-                    |number| if number == 1 { format!("{{{base}}}") } else { format!("{{{base}_{number}}}") },
-                );
-            let name =
-                names.into_iter().find(|name| !done.iter().chain(segments).any(|other| other.contains(name)));
+            let base = if thing.is_empty() {
+                "id".to_owned()
+            } else {
+                format!("{thing}_id")
+            };
+            let names = (1..).map(|number| {
+                if number == 1 {
+                    format!("{{{base}}}")
+                } else {
+                    format!("{{{base}_{number}}}")
+                }
+            });
+            let name = names.into_iter().find(|name| {
+                !done
+                    .iter()
+                    .chain(segments)
+                    .any(|other| other.contains(name))
+            });
             done.push(name.unwrap_or_default() + ending);
         } else {
             if !is_version && !regex_is_match!(r"^(api|rest|v[0-9].*)$", stem) {
                 let mut words = words::split(stem);
-                words.last_mut().into_iter().for_each(|last| *last = words::singular(last));
+                words
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| *last = words::singular(last));
                 thing = words.join("_");
             }
             done.push(written.clone());

@@ -12,7 +12,9 @@ const FORM: &str = "application/x-www-form-urlencoded";
 const DISPATCHERS: &str = "action method op operation cmd command";
 
 pub(crate) fn form_pairs(text: &str) -> Vec<(String, String)> {
-    url::form_urlencoded::parse(text.as_bytes()).into_owned().collect()
+    url::form_urlencoded::parse(text.as_bytes())
+        .into_owned()
+        .collect()
 }
 
 fn dispatches(name: &str, value: &str) -> bool {
@@ -39,7 +41,13 @@ impl Endpoint {
             name
         ) || (words::is_in("key token", name) && (value.len() >= 20 || value.contains("{{")))
         {
-            self.sign_in(SchemeKind::Key { place: Place::Query, name: name.to_owned() }, "");
+            self.sign_in(
+                SchemeKind::Key {
+                    place: Place::Query,
+                    name: name.to_owned(),
+                },
+                "",
+            );
             return None;
         } else if dispatches(name, value) && !self.operation.path.contains('?') {
             self.operation.path += &format!("?{name}={value}");
@@ -56,14 +64,31 @@ impl Endpoint {
     }
 
     /// `None` where the header is no input. With `keeps_version`, a version's value is fixed.
-    pub fn observe_header(&mut self, name: &str, value: &str, keeps_version: bool) -> Option<&mut Field> {
+    pub fn observe_header(
+        &mut self,
+        name: &str,
+        value: &str,
+        keeps_version: bool,
+    ) -> Option<&mut Field> {
         let (name, lower) = (name.trim(), name.trim().to_ascii_lowercase());
         if lower == "authorization" {
-            let key = SchemeKind::Key { place: Place::Header, name: "Authorization".into() };
+            let key = SchemeKind::Key {
+                place: Place::Header,
+                name: "Authorization".into(),
+            };
             match regex_captures!(r"^\s*([A-Za-z][\w-]{1,20}) +\S", value).map(|(_, word)| word) {
-                Some(word) if word.eq_ignore_ascii_case("bearer") => self.sign_in(SchemeKind::Bearer, ""),
-                Some(word) if word.eq_ignore_ascii_case("basic") => self.sign_in(SchemeKind::Basic, ""),
-                Some(word) if regex_is_match!(r"(?i-u)^(digest|aws4[\w-]*|hawk|ntlm|negotiate)$", word) => {
+                Some(word) if word.eq_ignore_ascii_case("bearer") => {
+                    self.sign_in(SchemeKind::Bearer, "")
+                }
+                Some(word) if word.eq_ignore_ascii_case("basic") => {
+                    self.sign_in(SchemeKind::Basic, "")
+                }
+                Some(word)
+                    if regex_is_match!(
+                        r"(?i-u)^(digest|aws4[\w-]*|hawk|ntlm|negotiate)$",
+                        word
+                    ) =>
+                {
                     self.sign_in(SchemeKind::Unsupported(word.to_owned()), "")
                 }
                 Some(word) => self.sign_in(key, &format!("Authorization: {word} CREDENTIAL")),
@@ -71,7 +96,9 @@ impl Endpoint {
             }
             return None;
         }
-        if lower == "accept" && regex_is_match!(r"^application/(vnd\.[\w.+-]+|json; *v\w*=[\w.-]+)$", value) {
+        if lower == "accept"
+            && regex_is_match!(r"^application/(vnd\.[\w.+-]+|json; *v\w*=[\w.-]+)$", value)
+        {
             // It chooses the API's version.
             self.response.media_types = vec![value.to_owned()];
         }
@@ -89,16 +116,27 @@ impl Endpoint {
             r"(api|access|auth|subscription|secret|app|client)-?_?(key|token|secret)$|token$|^(x-)?(key|auth)$",
             &lower
         ) {
-            self.sign_in(SchemeKind::Key { place: Place::Header, name: name.to_owned() }, "");
+            self.sign_in(
+                SchemeKind::Key {
+                    place: Place::Header,
+                    name: name.to_owned(),
+                },
+                "",
+            );
             return None;
         }
-        let is_version = lower.ends_with("version") && regex_is_match!(r"^v?[0-9][\w.-]{0,20}$", value);
+        let is_version =
+            lower.ends_with("version") && regex_is_match!(r"^v?[0-9][\w.-]{0,20}$", value);
         let is_action = matches!(&*lower, "soapaction" | "x-amz-target")
             && !value.contains("{{")
             && !value.contains(char::is_control);
         if is_action {
             self.name_variant(
-                value.trim_matches('"').rsplit(['/', '#', '.', ':']).next().unwrap_or_default(),
+                value
+                    .trim_matches('"')
+                    .rsplit(['/', '#', '.', ':'])
+                    .next()
+                    .unwrap_or_default(),
             );
         }
         let field = self.parameter(Place::Header, name);
@@ -115,9 +153,17 @@ impl Endpoint {
         self.operation.id = Some(name.to_owned());
     }
 
-    pub fn observe_form(&mut self, is_multipart: bool, name: &str, value: &str) -> Option<&mut Field> {
-        let (media_type, kind) =
-            if is_multipart { ("multipart/form-data", BodyKind::Multipart) } else { (FORM, BodyKind::Form) };
+    pub fn observe_form(
+        &mut self,
+        is_multipart: bool,
+        name: &str,
+        value: &str,
+    ) -> Option<&mut Field> {
+        let (media_type, kind) = if is_multipart {
+            ("multipart/form-data", BodyKind::Multipart)
+        } else {
+            (FORM, BodyKind::Form)
+        };
         let is_action = dispatches(name, value) && name != "method";
         if is_action {
             self.name_variant(value);
@@ -136,8 +182,16 @@ impl Endpoint {
         is_data: &dyn Fn(&str) -> bool,
     ) {
         let essence = media_type.split(';').next().unwrap_or_default().trim();
-        let is_sendable = is_json_media_type(essence) && http::HeaderValue::from_str(essence).is_ok();
-        let body = self.body(if is_sendable { essence } else { "application/json" }, BodyKind::Json);
+        let is_sendable =
+            is_json_media_type(essence) && http::HeaderValue::from_str(essence).is_ok();
+        let body = self.body(
+            if is_sendable {
+                essence
+            } else {
+                "application/json"
+            },
+            BodyKind::Json,
+        );
         body.line = body.line.or(line);
         body.shape.observe(value, line, is_data);
         let is_remote_call = value.get("jsonrpc").is_some() || value.get("params").is_some();
@@ -146,26 +200,30 @@ impl Endpoint {
             .filter(|version| *version == "2.0")
             .into_iter()
             .for_each(|version| body.shape.property("jsonrpc").fix(version));
-        let mut dispatchers = DISPATCHERS.split(' ').filter(|name| *name != "method" || is_remote_call);
-        if let Some((name, action)) =
-            dispatchers.find_map(|name| Some((name, text(name).filter(|action| dispatches(name, action))?)))
+        let mut dispatchers = DISPATCHERS
+            .split(' ')
+            .filter(|name| *name != "method" || is_remote_call);
+        if let Some((name, action)) = dispatchers
+            .find_map(|name| Some((name, text(name).filter(|action| dispatches(name, action))?)))
         {
             body.shape.property(name).fix(action);
             self.name_variant(action);
-        } else if let Some(query) = text("query")
-            .filter(|query| regex_is_match!(r"^\s*(query|mutation|fragment|\{)[^\x00]*\}\s*$", query))
-        {
+        } else if let Some(query) = text("query").filter(|query| {
+            regex_is_match!(r"^\s*(query|mutation|fragment|\{)[^\x00]*\}\s*$", query)
+        }) {
             self.observe_graphql(query);
         }
     }
 
     /// The document is fixed, and its variables are the inputs.
     pub fn observe_graphql(&mut self, query: &str) {
-        let query =
-            &*regex_replace_all!(r#"((?s:""".*?""")|"(?:[^"\\]|\\.)*")|#.*"#, query, |_, text: &str| text
-                .to_owned());
-        let name =
-            regex_captures!(r"(?:query|mutation)\s+(\w+)", query).or(regex_captures!(r"\{\s*(\w+)", query));
+        let query = &*regex_replace_all!(
+            r#"((?s:""".*?""")|"(?:[^"\\]|\\.)*")|#.*"#,
+            query,
+            |_, text: &str| text.to_owned()
+        );
+        let name = regex_captures!(r"(?:query|mutation)\s+(\w+)", query)
+            .or(regex_captures!(r"\{\s*(\w+)", query));
         self.name_variant(name.map_or("query", |(_, name)| name));
         let has_values = query.contains('"') || query.contains("{{");
         let body = &mut self.body("application/json", BodyKind::Json).shape;
@@ -223,17 +281,19 @@ impl Endpoint {
         );
         body.shape.admit(Types::STRING);
         if is_xml {
-            let tags = lazy_regex::regex!(r"</?[A-Za-z][^<>]*>").find_iter(text).map(|tag| {
-                regex_replace_all!(
-                    r#"([\w:-]+)=("[^"]*"|'[^']*')"#,
-                    tag.as_str(),
-                    |all: &str, name: &str, _| if name.starts_with("xmlns") {
-                        all.to_owned()
-                    } else {
-                        format!("{name}=\"\"")
-                    }
-                )
-            });
+            let tags = lazy_regex::regex!(r"</?[A-Za-z][^<>]*>")
+                .find_iter(text)
+                .map(|tag| {
+                    regex_replace_all!(
+                        r#"([\w:-]+)=("[^"]*"|'[^']*')"#,
+                        tag.as_str(),
+                        |all: &str, name: &str, _| if name.starts_with("xmlns") {
+                            all.to_owned()
+                        } else {
+                            format!("{name}=\"\"")
+                        }
+                    )
+                });
             body.description = format!("XML in this form: `{:.3000}`", tags.collect::<String>());
         }
     }
@@ -253,11 +313,17 @@ impl Endpoint {
                 .take(usize::from(self.response.headers.is_empty()))
                 .map(str::to_lowercase),
         );
-        if let Some(value) = Json::parse(text).ok().filter(|value| value.is_object() || value.is_array()) {
+        if let Some(value) = Json::parse(text)
+            .ok()
+            .filter(|value| value.is_object() || value.is_array())
+        {
             self.answer.observe(&value, None, is_data);
-            self.response
-                .media_types
-                .extend(self.response.media_types.is_empty().then(|| "application/json".into()));
+            self.response.media_types.extend(
+                self.response
+                    .media_types
+                    .is_empty()
+                    .then(|| "application/json".into()),
+            );
         }
     }
 }

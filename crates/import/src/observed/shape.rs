@@ -50,9 +50,20 @@ impl Field {
     }
 
     pub(super) fn into_schema(self, graph: &mut Schemas) -> SchemaId {
-        let Shape { types, nullable, is_file, properties, items, values } = self.shape;
+        let Shape {
+            types,
+            nullable,
+            is_file,
+            properties,
+            items,
+            values,
+        } = self.shape;
         let inner = |shape: Box<Shape>, graph: &mut Schemas| {
-            Field { shape: *shape, ..Field::default() }.into_schema(graph)
+            Field {
+                shape: *shape,
+                ..Field::default()
+            }
+            .into_schema(graph)
         };
         let schema = Schema {
             description: self.description.trim().into(),
@@ -67,7 +78,9 @@ impl Field {
                 .map(|(name, _)| name.as_str().into())
                 .collect(),
             items: items.map(|items| inner(items, graph)),
-            others: values.map_or(Others::Unsaid, |values| Others::Allowed(inner(values, graph))),
+            others: values.map_or(Others::Unsaid, |values| {
+                Others::Allowed(inner(values, graph))
+            }),
             properties: properties
                 .into_iter()
                 .map(|(name, field)| (name.into(), field.into_schema(graph)))
@@ -84,16 +97,23 @@ pub(crate) fn named_type(text: &str) -> Option<Types> {
     if lower.contains("[]") || lower.starts_with('[') {
         return Some(Types::ARRAY);
     }
-    Some(match lower.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty())? {
-        _ if lower.contains(['|', '/']) || lower.contains(" or ") => return None,
-        "string" | "str" | "text" | "date" | "datetime" | "uuid" | "url" | "email" | "enum" => Types::STRING,
-        "integer" | "int" | "long" => Types::INTEGER,
-        "number" | "float" | "double" | "decimal" => Types::NUMBER,
-        "boolean" | "bool" => Types::BOOLEAN,
-        "array" | "list" => Types::ARRAY,
-        "object" | "hash" | "map" | "dict" | "dictionary" => Types::OBJECT,
-        _ => return None,
-    })
+    Some(
+        match lower
+            .split(|letter: char| !letter.is_alphabetic())
+            .find(|word| !word.is_empty())?
+        {
+            _ if lower.contains(['|', '/']) || lower.contains(" or ") => return None,
+            "string" | "str" | "text" | "date" | "datetime" | "uuid" | "url" | "email" | "enum" => {
+                Types::STRING
+            }
+            "integer" | "int" | "long" => Types::INTEGER,
+            "number" | "float" | "double" | "decimal" => Types::NUMBER,
+            "boolean" | "bool" => Types::BOOLEAN,
+            "array" | "list" => Types::ARRAY,
+            "object" | "hash" | "map" | "dict" | "dictionary" => Types::OBJECT,
+            _ => return None,
+        },
+    )
 }
 
 impl Shape {
@@ -107,7 +127,12 @@ impl Shape {
     }
 
     /// `is_data` tells a key that is someone's data from a field's name.
-    pub fn observe(&mut self, value: &Json<'_>, line: Option<usize>, is_data: &dyn Fn(&str) -> bool) {
+    pub fn observe(
+        &mut self,
+        value: &Json<'_>,
+        line: Option<usize>,
+        is_data: &dyn Fn(&str) -> bool,
+    ) {
         self.observe_within(value, line, is_data, MAX_DEPTH);
     }
 
@@ -118,7 +143,9 @@ impl Shape {
         is_data: &dyn Fn(&str) -> bool,
         depth: usize,
     ) {
-        let Some(depth) = depth.checked_sub(1) else { return };
+        let Some(depth) = depth.checked_sub(1) else {
+            return;
+        };
         match value {
             Json::Null => self.nullable = true,
             // A sample price of 10 does not rule out 10.5.
@@ -129,7 +156,9 @@ impl Shape {
             Json::Array(items) => {
                 self.admit(Types::ARRAY);
                 items.iter().for_each(|item| {
-                    self.items.get_or_insert_default().observe_within(item, line, is_data, depth)
+                    self.items
+                        .get_or_insert_default()
+                        .observe_within(item, line, is_data, depth)
                 });
             }
             Json::Object(members) => {
@@ -142,7 +171,9 @@ impl Shape {
                     || has_data_for_keys(value, is_data);
                 for (key, member) in members {
                     if is_map || !is_name(key) {
-                        self.values.get_or_insert_default().observe_within(member, line, is_data, depth);
+                        self.values
+                            .get_or_insert_default()
+                            .observe_within(member, line, is_data, depth);
                     } else {
                         let field = self.property(key);
                         field.line = field.line.or(line);
@@ -155,8 +186,10 @@ impl Shape {
 
     /// For a value in a query or a form, where everything is text.
     pub fn observe_text(&mut self, name: &str, text: &str) {
-        let is_count =
-            words::is_in("limit page perpage pagesize size offset count skip top", &words::squash(name));
+        let is_count = words::is_in(
+            "limit page perpage pagesize size offset count skip top",
+            &words::squash(name),
+        );
         let types = match text {
             _ if name.ends_with("[]") => Types::ARRAY,
             _ if is_count && text.parse::<u32>().is_ok() => Types::INTEGER,
@@ -177,8 +210,13 @@ impl Shape {
                 self.properties.entry(name).or_default().merge(field);
             }
         }
-        for (own, theirs) in [(&mut self.items, other.items), (&mut self.values, other.values)] {
-            theirs.into_iter().for_each(|theirs| own.get_or_insert_default().merge(*theirs));
+        for (own, theirs) in [
+            (&mut self.items, other.items),
+            (&mut self.values, other.values),
+        ] {
+            theirs
+                .into_iter()
+                .for_each(|theirs| own.get_or_insert_default().merge(*theirs));
         }
     }
 }
@@ -186,13 +224,23 @@ impl Shape {
 /// Where the values are alike, keys that are known to be data give the others away.
 fn has_data_for_keys(object: &Json<'_>, is_data: &dyn Fn(&str) -> bool) -> bool {
     let members = object.members();
-    let Some((_, first)) = members.first() else { return false };
+    let Some((_, first)) = members.first() else {
+        return false;
+    };
     let known = members.iter().filter(|(key, _)| is_data(key)).count();
     let are_alike = members.iter().all(|(_, value)| {
         discriminant(value) == discriminant(first)
-            && value.members().iter().map(|(key, _)| key).eq(first.members().iter().map(|(key, _)| key))
+            && value
+                .members()
+                .iter()
+                .map(|(key, _)| key)
+                .eq(first.members().iter().map(|(key, _)| key))
     });
-    let enough = if first.members().is_empty() { members.len().div_ceil(2).max(2) } else { 1 };
+    let enough = if first.members().is_empty() {
+        members.len().div_ceil(2).max(2)
+    } else {
+        1
+    };
     known == members.len() || (are_alike && known >= enough)
 }
 

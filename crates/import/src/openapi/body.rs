@@ -21,7 +21,12 @@ struct Offer {
 impl Offer {
     fn new(written: &str) -> Self {
         let written = written.split(',').next().unwrap_or_default().trim();
-        let essence = written.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+        let essence = written
+            .split(';')
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_ascii_lowercase();
         let sendable = essence.contains('/') && http::HeaderValue::from_str(written).is_ok();
         let (rank, media_type) = match essence.as_str() {
             JSON if sendable => (0, written),
@@ -35,7 +40,10 @@ impl Offer {
             _ if is_text(&essence) => (6, written),
             _ => (7, written),
         };
-        Self { rank, media_type: media_type.to_owned() }
+        Self {
+            rank,
+            media_type: media_type.to_owned(),
+        }
     }
 
     fn kind(&self) -> BodyKind {
@@ -50,8 +58,18 @@ impl Offer {
 }
 
 fn is_text(essence: &str) -> bool {
-    const ENDINGS: [&str; 10] =
-        ["/xml", "+xml", "yaml", "ndjson", "jsonl", "json-seq", "/graphql", "/sql", "/javascript", "/jwt"];
+    const ENDINGS: [&str; 10] = [
+        "/xml",
+        "+xml",
+        "yaml",
+        "ndjson",
+        "jsonl",
+        "json-seq",
+        "/graphql",
+        "/sql",
+        "/javascript",
+        "/jwt",
+    ];
     essence.starts_with("text/")
         || ENDINGS.iter().any(|ending| essence.ends_with(ending))
         || essence.contains("sparql")
@@ -66,7 +84,11 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Body>, String> {
         let in_place = |place: &'static str| declared.iter().filter(move |one| one.place == place);
         let consumes = || {
-            let holder = if operation.get("consumes").is_some() { operation } else { self.documents.root() };
+            let holder = if operation.get("consumes").is_some() {
+                operation
+            } else {
+                self.documents.root()
+            };
             holder.texts("consumes").map(Offer::new).collect::<Vec<_>>()
         };
         let mut body = if let Some(written) = operation.get("requestBody") {
@@ -96,15 +118,21 @@ impl<'a> Reader<'a> {
             if node.flag("required") != Some(true) {
                 return Ok(None);
             }
-            self.documents.warn(node, "this body is required but not described, so any JSON is accepted");
+            self.documents.warn(
+                node,
+                "this body is required but not described, so any JSON is accepted",
+            );
             return Ok(Some(self.new_body(Offer::new(JSON), SchemaId::ANY, node)));
         };
         let media = self.documents.resolve(media)?;
-        let schema = media.get("schema").map_or(SchemaId::ANY, |schema| self.schema(schema));
+        let schema = media
+            .get("schema")
+            .map_or(SchemaId::ANY, |schema| self.schema(schema));
         let mut body = self.new_body(offer, schema, node);
         for (field, encoding) in media.get("encoding").into_iter().flat_map(Node::members) {
             if encoding.get("style").or(encoding.get("explode")).is_some() {
-                body.styles.push((field.to_owned(), self.style(encoding, Place::Body)));
+                body.styles
+                    .push((field.to_owned(), self.style(encoding, Place::Body)));
             } else if encoding.text("contentType").is_some_and(is_json_media_type) {
                 body.styles.push((field.to_owned(), Style::Json));
             }
@@ -124,23 +152,38 @@ impl<'a> Reader<'a> {
     }
 
     fn body_parameter(&mut self, parameter: &Declared<'a>, offers: Vec<Offer>) -> Body {
-        let offer = offers.into_iter().min_by_key(|offer| offer.rank).unwrap_or_else(|| Offer::new(JSON));
+        let offer = offers
+            .into_iter()
+            .min_by_key(|offer| offer.rank)
+            .unwrap_or_else(|| Offer::new(JSON));
         let schema = self.parameter_schema(parameter.node);
         let mut body = self.new_body(offer, schema, parameter.node);
         // Swagger generators rarely mark a body as required, but do list its required fields.
-        let target = parameter.node.get("schema").and_then(|schema| self.documents.resolve(schema).ok());
-        if body.required.is_none() && target.is_some_and(|schema| schema.list("required").next().is_some()) {
+        let target = parameter
+            .node
+            .get("schema")
+            .and_then(|schema| self.documents.resolve(schema).ok());
+        if body.required.is_none()
+            && target.is_some_and(|schema| schema.list("required").next().is_some())
+        {
             body.required = Some(true);
         }
         body
     }
 
     fn form_parameters(&mut self, fields: &[&Declared<'a>], offers: Vec<Offer>) -> Body {
-        let has_file = fields.iter().any(|field| field.node.text("type") == Some("file"));
-        let forms =
-            offers.into_iter().filter(|offer| matches!(offer.kind(), BodyKind::Form | BodyKind::Multipart));
-        let offer = forms.min().unwrap_or_else(|| Offer::new(if has_file { MULTIPART } else { FORM }));
-        let required = fields.iter().filter(|field| field.node.flag("required") == Some(true));
+        let has_file = fields
+            .iter()
+            .any(|field| field.node.text("type") == Some("file"));
+        let forms = offers
+            .into_iter()
+            .filter(|offer| matches!(offer.kind(), BodyKind::Form | BodyKind::Multipart));
+        let offer = forms
+            .min()
+            .unwrap_or_else(|| Offer::new(if has_file { MULTIPART } else { FORM }));
+        let required = fields
+            .iter()
+            .filter(|field| field.node.flag("required") == Some(true));
         let schema = Schema {
             properties: fields
                 .iter()

@@ -35,7 +35,12 @@ struct Reader<'a> {
 pub(crate) fn read(documents: Documents<'_>) -> Result<Api, ImportError> {
     let root = documents.root();
     let (version, format) = version(root)?;
-    let mut reader = Reader { documents, version, graph: schema::Graph::default(), copied: 0 };
+    let mut reader = Reader {
+        documents,
+        version,
+        graph: schema::Graph::default(),
+        copied: 0,
+    };
     let info = root.get("info").and_then(|info| reader.resolved(info));
     let schemes = reader.schemes();
     let mut operations = reader.operations()?;
@@ -44,10 +49,15 @@ pub(crate) fn read(documents: Documents<'_>) -> Result<Api, ImportError> {
     if let Some(fatal) = reader.documents.fatal {
         return Err(fatal);
     }
-    let info_text = |key| info.map(|info| info.prose(key)).filter(|text| !text.is_empty());
+    let info_text = |key| {
+        info.map(|info| info.prose(key))
+            .filter(|text| !text.is_empty())
+    };
     Ok(Api {
         name: info_text("title").unwrap_or_else(|| "API".into()),
-        description: info_text("description").or_else(|| info_text("summary")).unwrap_or_default(),
+        description: info_text("description")
+            .or_else(|| info_text("summary"))
+            .unwrap_or_default(),
         format,
         base_url,
         schemes,
@@ -63,8 +73,12 @@ pub(crate) fn read_schemas(
     list: &str,
 ) -> Result<(Schemas, Vec<SchemaId>, Vec<Warning>), ImportError> {
     let root = documents.root();
-    let mut reader =
-        Reader { documents, version: Version::OpenApi31, graph: schema::Graph::default(), copied: 0 };
+    let mut reader = Reader {
+        documents,
+        version: Version::OpenApi31,
+        graph: schema::Graph::default(),
+        copied: 0,
+    };
     let ids = root.list(list).map(|node| reader.schema(node)).collect();
     reader.finish_schemas()?;
     Ok((reader.graph.schemas, ids, reader.documents.into_warnings()))
@@ -73,26 +87,40 @@ pub(crate) fn read_schemas(
 impl<'a> Reader<'a> {
     /// The end of any reference, or a warning.
     fn resolved(&mut self, node: Node<'a>) -> Option<Node<'a>> {
-        self.documents.resolve(node).inspect_err(|problem| self.documents.warn(node, problem)).ok()
+        self.documents
+            .resolve(node)
+            .inspect_err(|problem| self.documents.warn(node, problem))
+            .ok()
     }
 
     fn charge(&mut self, bytes: usize) {
         self.copied += bytes;
         if self.copied > MAX_SOURCE_BYTES * 2 {
-            self.documents.fatal.get_or_insert(ImportError::Explodes("references"));
+            self.documents
+                .fatal
+                .get_or_insert(ImportError::Explodes("references"));
         }
     }
 }
 
 fn version(root: Node<'_>) -> Result<(Version, String), ImportError> {
-    let (product, written) =
-        match (root.text("openapi"), root.text("swagger").or(root.text("swaggerVersion"))) {
-            (Some(written), _) => ("OpenAPI", written),
-            (None, Some(written)) => ("Swagger", written),
-            (None, None) => return Err(ImportError::NotADescription(what_else(root).into())),
-        };
-    let mut numbers = written.trim().trim_start_matches('v').split(['.', '-']).map(str::parse::<u8>);
-    match (numbers.next(), numbers.next().and_then(Result::ok).unwrap_or(0)) {
+    let (product, written) = match (
+        root.text("openapi"),
+        root.text("swagger").or(root.text("swaggerVersion")),
+    ) {
+        (Some(written), _) => ("OpenAPI", written),
+        (None, Some(written)) => ("Swagger", written),
+        (None, None) => return Err(ImportError::NotADescription(what_else(root).into())),
+    };
+    let mut numbers = written
+        .trim()
+        .trim_start_matches('v')
+        .split(['.', '-'])
+        .map(str::parse::<u8>);
+    match (
+        numbers.next(),
+        numbers.next().and_then(Result::ok).unwrap_or(0),
+    ) {
         (Some(Ok(2)), _) => Ok((Version::Swagger2, "swagger-2.0".into())),
         (Some(Ok(3)), 0) => Ok((Version::OpenApi30, "openapi-3.0".into())),
         (Some(Ok(3)), minor) => Ok((Version::OpenApi31, format!("openapi-3.{minor}"))),
@@ -103,7 +131,9 @@ fn version(root: Node<'_>) -> Result<(Version, String), ImportError> {
 fn what_else(root: Node<'_>) -> &'static str {
     let has = |key| root.get(key).is_some();
     match root.json {
-        _ if has("asyncapi") => "it is an AsyncAPI file, which describes messages and not HTTP calls",
+        _ if has("asyncapi") => {
+            "it is an AsyncAPI file, which describes messages and not HTTP calls"
+        }
         _ if has("values") && has("name") => {
             "it is a Postman environment. Give the collection, and this with --environment"
         }
@@ -111,7 +141,9 @@ fn what_else(root: Node<'_>) -> &'static str {
             "it looks like a server's error message, saved in place of the file"
         }
         Json::Object(_) => "it has no `openapi` or `swagger` field that gives its version",
-        Json::Array(_) => "it is a list, where an object with an `openapi` or `swagger` field should be",
+        Json::Array(_) => {
+            "it is a list, where an object with an `openapi` or `swagger` field should be"
+        }
         _ => "it is plain text",
     }
 }

@@ -27,27 +27,48 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<Declared<'a>>, String> {
         let mut declared = IndexMap::new();
         for holder in item.holder("parameters").into_iter().chain([operation]) {
-            let Some(list) = holder.get("parameters") else { continue };
+            let Some(list) = holder.get("parameters") else {
+                continue;
+            };
             let list = self.documents.resolve(list)?;
-            let entries: Vec<_> = if list.json.is_array() { list.items().collect() } else { vec![list] };
+            let entries: Vec<_> = if list.json.is_array() {
+                list.items().collect()
+            } else {
+                vec![list]
+            };
             for written in entries {
                 let node = self.documents.resolve(written)?;
-                if node.json.is_null() || (node.json.is_object() && node.json.members().is_empty()) {
+                if node.json.is_null() || (node.json.is_object() && node.json.members().is_empty())
+                {
                     continue;
                 }
                 let place = node.prose("in").to_ascii_lowercase();
-                let name = node.text("name").map(str::trim).filter(|name| !name.is_empty());
+                let name = node
+                    .text("name")
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty());
                 let Some(name) = name.or((place == "body").then_some("body")) else {
                     self.unusable(node, "a parameter has no name".into())?;
                     continue;
                 };
-                let description =
-                    written.text("description").or(node.text("description")).unwrap_or_default();
+                let description = written
+                    .text("description")
+                    .or(node.text("description"))
+                    .unwrap_or_default();
                 self.charge(name.len() + description.len() + size_of::<Parameter>());
-                let key = if place == "header" { name.to_ascii_lowercase() } else { name.to_owned() };
+                let key = if place == "header" {
+                    name.to_ascii_lowercase()
+                } else {
+                    name.to_owned()
+                };
                 declared.insert(
                     (key, place.clone()),
-                    Declared { name, place, node, description: description.trim() },
+                    Declared {
+                        name,
+                        place,
+                        node,
+                        description: description.trim(),
+                    },
                 );
             }
         }
@@ -59,7 +80,8 @@ impl<'a> Reader<'a> {
         if node.flag("required") == Some(true) {
             return Err(problem);
         }
-        self.documents.warn(node, format!("{problem}, so it is left out"));
+        self.documents
+            .warn(node, format!("{problem}, so it is left out"));
         Ok(())
     }
 
@@ -71,8 +93,11 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<Parameter>, String> {
         let template = Template::parse(path);
 
-        let query_inputs =
-            template.query.iter().flat_map(|(_, value)| value.iter().flatten()).filter_map(Part::input);
+        let query_inputs = template
+            .query
+            .iter()
+            .flat_map(|(_, value)| value.iter().flatten())
+            .filter_map(Part::input);
         let in_query: FxHashSet<_> = query_inputs.clone().collect();
         let in_path: FxHashSet<_> = template.path_inputs().collect();
         let fixed_keys: FxHashSet<_> = template.query.iter().map(|(key, _)| key.as_str()).collect();
@@ -82,11 +107,15 @@ impl<'a> Reader<'a> {
             let placeholder = name.trim_matches(['+', '*']);
             let place = match one.place.as_str() {
                 "body" | "formdata" => continue,
-                "path" | "" if in_path.contains(placeholder) || in_query.contains(placeholder) => Place::Path,
+                "path" | "" if in_path.contains(placeholder) || in_query.contains(placeholder) => {
+                    Place::Path
+                }
                 "query" if in_query.contains(name) => Place::Path,
                 "path" => {
-                    self.documents
-                        .warn(node, format!("the path has no {{{name}}}, so this parameter is left out"));
+                    self.documents.warn(
+                        node,
+                        format!("the path has no {{{name}}}, so this parameter is left out"),
+                    );
                     continue;
                 }
                 "query" if fixed_keys.contains(name) || name == "_method" => continue,
@@ -101,7 +130,10 @@ impl<'a> Reader<'a> {
                 "header" => Place::Header,
                 "cookie" => Place::Cookie,
                 _ => {
-                    self.unusable(node, format!("the parameter {name:?} does not say where it goes"))?;
+                    self.unusable(
+                        node,
+                        format!("the parameter {name:?} does not say where it goes"),
+                    )?;
                     continue;
                 }
             };
@@ -112,10 +144,15 @@ impl<'a> Reader<'a> {
             }
             parameters.push(parameter);
         }
-        let mut filled: FxHashSet<_> =
-            parameters.iter().filter(|one| one.place == Place::Path).map(|one| one.name.clone()).collect();
-        for name in
-            template.path_inputs().chain(query_inputs).filter(|name| filled.insert((*name).to_owned()))
+        let mut filled: FxHashSet<_> = parameters
+            .iter()
+            .filter(|one| one.place == Place::Path)
+            .map(|one| one.name.clone())
+            .collect();
+        for name in template
+            .path_inputs()
+            .chain(query_inputs)
+            .filter(|name| filled.insert((*name).to_owned()))
         {
             self.documents.warn(
                 operation,
@@ -127,7 +164,10 @@ impl<'a> Reader<'a> {
                 description: String::new(),
                 required: true,
                 deprecated: false,
-                schema: self.graph.schemas.add(Schema::of(Types::STRING | Types::INTEGER)),
+                schema: self
+                    .graph
+                    .schemas
+                    .add(Schema::of(Types::STRING | Types::INTEGER)),
                 style: Style::Joined(','),
                 allow_reserved: false,
             });
@@ -137,7 +177,9 @@ impl<'a> Reader<'a> {
 
     fn parameter(&mut self, declared: &Declared<'a>, place: Place) -> Parameter {
         let node = declared.node;
-        let content = node.get("content").and_then(|content| content.members().next());
+        let content = node
+            .get("content")
+            .and_then(|content| content.members().next());
         let is_json = content.is_some_and(|(media_type, _)| is_json_media_type(media_type));
         let style = if declared.place == "querystring" {
             Style::WholeQuery { json: is_json }
@@ -181,19 +223,29 @@ impl<'a> Reader<'a> {
         }
         let usual = if in_pairs { "form" } else { "simple" };
         let name = node.text("style").unwrap_or(usual);
-        let explode = node.flag("explode").unwrap_or(matches!(name, "form" | "cookie"));
+        let explode = node
+            .flag("explode")
+            .unwrap_or(matches!(name, "form" | "cookie"));
         match name {
             "deepObject" if in_pairs => Style::Brackets,
             "label" if place == Place::Path => Style::Label { explode },
             "matrix" if place == Place::Path => Style::Matrix { explode },
-            "spaceDelimited" | "pipeDelimited" | "form" | "cookie" | "simple" if explode => Style::Exploded,
+            "spaceDelimited" | "pipeDelimited" | "form" | "cookie" | "simple" if explode => {
+                Style::Exploded
+            }
             "spaceDelimited" => Style::Joined(' '),
             "pipeDelimited" => Style::Joined('|'),
             "form" | "cookie" | "simple" => Style::Joined(','),
             _ => {
-                self.documents
-                    .warn(node, format!("the style {name:?} does not apply here, so {usual} is used"));
-                if in_pairs { Style::Exploded } else { Style::Joined(',') }
+                self.documents.warn(
+                    node,
+                    format!("the style {name:?} does not apply here, so {usual} is used"),
+                );
+                if in_pairs {
+                    Style::Exploded
+                } else {
+                    Style::Joined(',')
+                }
             }
         }
     }

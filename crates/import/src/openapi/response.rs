@@ -11,10 +11,15 @@ const MAX_NAMES: usize = 32;
 const REDIRECTS: [u16; 5] = [301, 302, 303, 307, 308];
 
 fn redirects(responses: Node<'_>) -> Vec<u16> {
-    let statuses: Vec<_> =
-        responses.members().map(|(status, _)| status).filter(|status| status.starts_with('3')).collect();
+    let statuses: Vec<_> = responses
+        .members()
+        .map(|(status, _)| status)
+        .filter(|status| status.starts_with('3'))
+        .collect();
     let is_documented = |redirect: &u16| {
-        statuses.iter().any(|status| status.eq_ignore_ascii_case("3xx") || status.parse() == Ok(*redirect))
+        statuses
+            .iter()
+            .any(|status| status.eq_ignore_ascii_case("3xx") || status.parse() == Ok(*redirect))
     };
     REDIRECTS.into_iter().filter(is_documented).collect()
 }
@@ -22,43 +27,71 @@ fn redirects(responses: Node<'_>) -> Vec<u16> {
 impl<'a> Reader<'a> {
     pub(super) fn response(&mut self, operation: Node<'a>) -> Option<Response> {
         let responses = self.resolved(operation.get("responses")?)?;
-        let mut successes: Vec<_> =
-            responses.members().filter(|(status, _)| status.starts_with('2')).collect();
+        let mut successes: Vec<_> = responses
+            .members()
+            .filter(|(status, _)| status.starts_with('2'))
+            .collect();
         successes.sort_by_key(|(status, _)| *status);
         if successes.is_empty() {
             successes.extend(responses.get("default").map(|node| ("default", node)));
         }
         let redirects = redirects(responses);
-        let creates = successes.iter().any(|(status, _)| matches!(*status, "201" | "202"));
-        let described: Vec<_> = successes.into_iter().filter_map(|(_, node)| self.resolved(node)).collect();
+        let creates = successes
+            .iter()
+            .any(|(status, _)| matches!(*status, "201" | "202"));
+        let described: Vec<_> = successes
+            .into_iter()
+            .filter_map(|(_, node)| self.resolved(node))
+            .collect();
         let has_body = |node: &&Node<'a>| node.get("schema").or(node.get("content")).is_some();
         let Some(&node) = described.iter().find(has_body).or(described.first()) else {
-            return (!redirects.is_empty()).then(|| Response { redirects, ..Response::default() });
+            return (!redirects.is_empty()).then(|| Response {
+                redirects,
+                ..Response::default()
+            });
         };
 
         let mut offered: Vec<_> = match node.get("content") {
             Some(content) => content.members().collect(),
             None => {
-                let holder =
-                    if operation.get("produces").is_some() { operation } else { self.documents.root() };
-                holder.texts("produces").map(|media_type| (media_type, node)).collect()
+                let holder = if operation.get("produces").is_some() {
+                    operation
+                } else {
+                    self.documents.root()
+                };
+                holder
+                    .texts("produces")
+                    .map(|media_type| (media_type, node))
+                    .collect()
             }
         };
         offered.retain(|(media_type, _)| {
             media_type.contains('/') && http::HeaderValue::from_str(media_type).is_ok()
         });
-        let has_web_page =
-            offered.len() > 1 && offered.iter().any(|(media_type, _)| media_type.contains("html"));
+        let has_web_page = offered.len() > 1
+            && offered
+                .iter()
+                .any(|(media_type, _)| media_type.contains("html"));
         let json = offered
             .iter()
             .filter(|(media_type, _)| is_json_media_type(media_type) && !media_type.contains('*'));
-        if let Some(best) = json.min_by_key(|(media_type, _)| !media_type.starts_with("application/json")) {
+        if let Some(best) =
+            json.min_by_key(|(media_type, _)| !media_type.starts_with("application/json"))
+        {
             offered = vec![*best];
         }
-        let media = offered.first().map_or(Some(node), |(_, media)| self.resolved(*media));
-        let headers = described.iter().filter_map(|node| node.get("headers")).flat_map(Node::members);
+        let media = offered
+            .first()
+            .map_or(Some(node), |(_, media)| self.resolved(*media));
+        let headers = described
+            .iter()
+            .filter_map(|node| node.get("headers"))
+            .flat_map(Node::members);
         let mut header_names = Vec::new();
-        for name in headers.take(MAX_NAMES).map(|(name, _)| name.to_ascii_lowercase()) {
+        for name in headers
+            .take(MAX_NAMES)
+            .map(|(name, _)| name.to_ascii_lowercase())
+        {
             if !header_names.contains(&name) {
                 header_names.push(name);
             }
@@ -70,12 +103,21 @@ impl<'a> Reader<'a> {
                 .take(MAX_NAMES)
                 .map(|(media_type, _)| (*media_type).to_owned())
                 .collect(),
-            schema: media.and_then(|media| media.get("schema")).map(|schema| self.schema(schema)),
+            schema: media
+                .and_then(|media| media.get("schema"))
+                .map(|schema| self.schema(schema)),
             headers: header_names,
             redirects,
             has_web_page,
         };
-        self.charge(response.media_types.iter().chain(&response.headers).map(String::len).sum());
+        self.charge(
+            response
+                .media_types
+                .iter()
+                .chain(&response.headers)
+                .map(String::len)
+                .sum(),
+        );
         Some(response)
     }
 }

@@ -10,8 +10,13 @@ use super::{Reader, Version};
 use crate::document::Node;
 
 impl<'a> Reader<'a> {
-    pub(super) fn own_server(&mut self, item: &PathItem<'a>, operation: Node<'a>) -> Option<String> {
-        self.server(operation).or_else(|| self.server(item.holder("servers")?))
+    pub(super) fn own_server(
+        &mut self,
+        item: &PathItem<'a>,
+        operation: Node<'a>,
+    ) -> Option<String> {
+        self.server(operation)
+            .or_else(|| self.server(item.holder("servers")?))
     }
 
     /// The base URL. Operations keep a server only where it is another one.
@@ -22,43 +27,65 @@ impl<'a> Reader<'a> {
             .or_else(|| most_used_server(operations))
             .or_else(|| self.link().map(|link| link.origin().ascii_serialization()));
         for operation in operations {
-            operation.server.take_if(|server| Some(&*server) == base.as_ref());
+            operation
+                .server
+                .take_if(|server| Some(&*server) == base.as_ref());
         }
         base
     }
 
     fn link(&self) -> Option<&Url> {
-        self.documents.location.as_ref().filter(|location| matches!(location.scheme(), "http" | "https"))
+        self.documents
+            .location
+            .as_ref()
+            .filter(|location| matches!(location.scheme(), "http" | "https"))
     }
 
     /// Of several servers: the one that the source came from, else the first that could be called
     /// without a grant, else the first.
     fn server(&mut self, holder: Node<'a>) -> Option<String> {
-        let servers: Vec<_> = holder.list("servers").filter_map(|server| self.server_url(server)).collect();
+        let servers: Vec<_> = holder
+            .list("servers")
+            .filter_map(|server| self.server_url(server))
+            .collect();
         let origin = self.link().map(Url::origin);
-        servers.into_iter().min_by_key(|server| match Url::parse(server) {
-            Ok(url) if Some(url.origin()) == origin => 0,
-            Ok(url) if url.scheme() == "https" && url.domain().is_some_and(|name| name != "localhost") => 1,
-            _ => 2,
-        })
+        servers
+            .into_iter()
+            .min_by_key(|server| match Url::parse(server) {
+                Ok(url) if Some(url.origin()) == origin => 0,
+                Ok(url)
+                    if url.scheme() == "https"
+                        && url.domain().is_some_and(|name| name != "localhost") =>
+                {
+                    1
+                }
+                _ => 2,
+            })
     }
 
     fn server_url(&mut self, server: Node<'a>) -> Option<String> {
         let written = server.text("url").or(server.json.as_str())?.trim();
         let mut unfilled = None;
         let filled = regex_replace_all!(r"\{([^{}]*)\}", written, |whole: &str, name: &str| {
-            let variable = server.get("variables").and_then(|variables| variables.get(name));
-            let value =
-                variable.and_then(|variable| variable.text("default").or(variable.texts("enum").next()));
+            let variable = server
+                .get("variables")
+                .and_then(|variables| variables.get(name));
+            let value = variable
+                .and_then(|variable| variable.text("default").or(variable.texts("enum").next()));
             self.charge(value.map_or(0, str::len));
             if value.is_none() {
                 unfilled = Some(whole.to_owned());
             }
-            value.filter(|_| self.documents.fatal.is_none()).unwrap_or_default().to_owned()
+            value
+                .filter(|_| self.documents.fatal.is_none())
+                .unwrap_or_default()
+                .to_owned()
         });
         if let Some(variable) = unfilled {
-            self.documents
-                .warn(server, format!("the variable {variable} has no default, so this server is not used"));
+            self.documents.warn(
+                server,
+                format!("the variable {variable} has no default, so this server is not used"),
+            );
             return None;
         }
         self.absolute(&filled, server)
@@ -68,7 +95,11 @@ impl<'a> Reader<'a> {
         let path = root.prose("basePath");
         let path = path.trim_matches('/');
         let written = root.prose("host");
-        let host = written.rsplit("://").next().unwrap_or_default().trim_end_matches('/');
+        let host = written
+            .rsplit("://")
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('/');
         if host.is_empty() {
             let is_given = self.version == Version::Swagger2 && root.get("basePath").is_some();
             return is_given.then(|| self.absolute(&format!("/{path}"), root))?;
@@ -84,8 +115,10 @@ impl<'a> Reader<'a> {
 
     /// Resolved against the source's link. Without one, a relative server stays relative.
     fn absolute(&mut self, written: &str, node: Node<'a>) -> Option<String> {
-        let lacks_scheme =
-            regex_is_match!(r"^(localhost|[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,})(:\d+)?(/|$)", written);
+        let lacks_scheme = regex_is_match!(
+            r"^(localhost|[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,})(:\d+)?(/|$)",
+            written
+        );
         let parsed = match self.link() {
             _ if lacks_scheme => Url::parse(&format!("https://{written}")),
             Some(link) => link.join(if written.is_empty() { "/" } else { written }),
@@ -93,7 +126,9 @@ impl<'a> Reader<'a> {
             None if written.contains("://") => Url::parse(written),
             None => {
                 return Some(
-                    format!("/{}", written.trim_start_matches(['.', '/'])).trim_end_matches('/').into(),
+                    format!("/{}", written.trim_start_matches(['.', '/']))
+                        .trim_end_matches('/')
+                        .into(),
                 );
             }
         };
@@ -102,8 +137,10 @@ impl<'a> Reader<'a> {
                 Some(url.origin().ascii_serialization() + url.path().trim_end_matches('/'))
             }
             _ => {
-                self.documents
-                    .warn(node, format!("the server {written:?} is not an HTTP address, so it is not used"));
+                self.documents.warn(
+                    node,
+                    format!("the server {written:?} is not an HTTP address, so it is not used"),
+                );
                 None
             }
         }
@@ -116,5 +153,9 @@ fn most_used_server(operations: &[Operation]) -> Option<String> {
     for operation in operations {
         *uses.entry(operation.server.as_ref()).or_default() += 1;
     }
-    uses.into_iter().rev().max_by_key(|(_, count)| *count)?.0.cloned()
+    uses.into_iter()
+        .rev()
+        .max_by_key(|(_, count)| *count)?
+        .0
+        .cloned()
 }

@@ -31,7 +31,10 @@ struct Found {
 }
 
 fn text<'j>(holder: &'j Json<'j>, key: &str) -> &'j str {
-    holder.get(key).and_then(Json::scalar_text).unwrap_or_default()
+    holder
+        .get(key)
+        .and_then(Json::scalar_text)
+        .unwrap_or_default()
 }
 
 fn list<'j>(holder: &'j Json<'j>, key: &str) -> &'j [Json<'j>] {
@@ -41,7 +44,9 @@ fn list<'j>(holder: &'j Json<'j>, key: &str) -> &'j [Json<'j>] {
 fn description<'j>(holder: &'j Json<'j>) -> &'j str {
     holder
         .get("description")
-        .map_or("", |written| written.as_str().unwrap_or_else(|| text(written, "content")))
+        .map_or("", |written| {
+            written.as_str().unwrap_or_else(|| text(written, "content"))
+        })
         .trim()
 }
 
@@ -56,7 +61,11 @@ pub(crate) fn is_collection(root: &Json<'_>) -> bool {
 }
 
 pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Api, ImportError> {
-    let at = if root.get("collection").is_some() { "/collection" } else { "" };
+    let at = if root.get("collection").is_some() {
+        "/collection"
+    } else {
+        ""
+    };
     let root = root.get("collection").unwrap_or(root);
     let info = root.get("info").ok_or(ImportError::PostmanVersion1)?;
     let scope = Scope {
@@ -66,9 +75,12 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
         variables: Variables::new(environment)?,
         has_script: false,
     };
-    let (mut found, mut set_by_scripts, mut secrets) = (Vec::new(), FxHashSet::default(), Vec::new());
+    let (mut found, mut set_by_scripts, mut secrets) =
+        (Vec::new(), FxHashSet::default(), Vec::new());
     variables::gather_secrets(root, &mut secrets);
-    environment.into_iter().for_each(|environment| variables::gather_secrets(environment, &mut secrets));
+    environment
+        .into_iter()
+        .for_each(|environment| variables::gather_secrets(environment, &mut secrets));
     walk(root, scope, &mut found, &mut set_by_scripts)?;
     let without_secrets = variables::scrubber(secrets);
 
@@ -78,11 +90,21 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
         endpoints.warn(at, format!("the address {placeholder} has no value here. Give it with --base-url, or in a Postman environment with --environment"));
     }
     let mut scripted = Vec::new();
-    for Found { at, mut endpoint, server, uses, has_script } in found {
+    for Found {
+        at,
+        mut endpoint,
+        server,
+        uses,
+        has_script,
+    } in found
+    {
         endpoint.map_prose(&without_secrets);
         if has_script || uses.iter().any(|name| set_by_scripts.contains(name)) {
             let name = Some(endpoint.operation.summary.clone()).filter(|name| !name.is_empty());
-            scripted.push(format!("{:.80}", name.unwrap_or_else(|| endpoint.operation.endpoint())));
+            scripted.push(format!(
+                "{:.80}",
+                name.unwrap_or_else(|| endpoint.operation.endpoint())
+            ));
         }
         match server {
             Ok(server) => endpoint.operation.server = Some(server),
@@ -91,7 +113,11 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
                 endpoint.operation.flaw = Some(format!("its address {placeholder} has no value"))
             }
         }
-        if let Some(flaw) = endpoint.operation.flaw.clone().or_else(|| endpoint.operation.endpoint_problem())
+        if let Some(flaw) = endpoint
+            .operation
+            .flaw
+            .clone()
+            .or_else(|| endpoint.operation.endpoint_problem())
         {
             endpoints.warn(at, format!("this request cannot be called: {flaw}"));
         }
@@ -101,13 +127,21 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
         scripted.dedup();
         endpoints.warn(
             at,
-            format!("scripts are not run, and these requests rely on one: {}", scripted.join(", ")),
+            format!(
+                "scripts are not run, and these requests rely on one: {}",
+                scripted.join(", ")
+            ),
         );
     }
     Ok(endpoints.finish(Api {
         name: text(info, "name").to_owned(),
         description: without_secrets(description(info)),
-        format: if text(info, "schema").contains("v2.0") { "postman-2.0" } else { "postman-2.1" }.into(),
+        format: if text(info, "schema").contains("v2.0") {
+            "postman-2.0"
+        } else {
+            "postman-2.1"
+        }
+        .into(),
         base_url: base.and_then(Result::ok),
         ..Api::default()
     }))
@@ -120,14 +154,22 @@ fn walk<'j>(
     set_by_scripts: &mut FxHashSet<String>,
 ) -> Result<(), ImportError> {
     let own_auth = |holder: &'j Json<'j>| {
-        holder.get("auth").filter(|auth| !matches!(text(auth, "type"), "" | "inherit"))
+        holder
+            .get("auth")
+            .filter(|auth| !matches!(text(auth, "type"), "" | "inherit"))
     };
-    scope.auth = item.get("request").and_then(own_auth).or(own_auth(item)).or(scope.auth);
+    scope.auth = item
+        .get("request")
+        .and_then(own_auth)
+        .or(own_auth(item))
+        .or(scope.auth);
     scope.variables = scope.variables.with(list(item, "variable"));
     for event in list(item, "event").iter().filter(|event| is_enabled(event)) {
         let script = event.get("script").and_then(|script| script.get("exec"));
-        for line in
-            script.into_iter().flat_map(|code| code.items().iter().chain([code])).filter_map(Json::as_str)
+        for line in script
+            .into_iter()
+            .flat_map(|code| code.items().iter().chain([code]))
+            .filter_map(Json::as_str)
         {
             scope.has_script |= text(event, "listen") == "prerequest"
                 && !line.trim().is_empty()
@@ -141,7 +183,20 @@ fn walk<'j>(
     }
     for (index, inner) in list(item, "item").iter().enumerate() {
         let at = format!("{}/item/{index}", scope.at);
-        walk(inner, Scope { at, folder: text(item, "name"), ..scope.clone() }, found, set_by_scripts)?;
+        walk(
+            inner,
+            Scope {
+                at,
+                folder: text(item, "name"),
+                ..scope.clone()
+            },
+            found,
+            set_by_scripts,
+        )?;
     }
-    if found.len() > 5 * crate::MAX_OPERATIONS { Err(ImportError::TooManyOperations) } else { Ok(()) }
+    if found.len() > 5 * crate::MAX_OPERATIONS {
+        Err(ImportError::TooManyOperations)
+    } else {
+        Ok(())
+    }
 }

@@ -18,7 +18,9 @@ fn written_url(url: &Json<'_>) -> String {
                 .collect::<Vec<_>>()
                 .join(between),
         ),
-        whole => whole.as_str().map(|whole| whole.trim_start_matches('/').to_owned()),
+        whole => whole
+            .as_str()
+            .map(|whole| whole.trim_start_matches('/').to_owned()),
     };
     let Some(host) = joined("host", ".") else {
         return url.as_str().unwrap_or_else(|| text(url, "raw")).to_owned();
@@ -33,7 +35,9 @@ fn written_url(url: &Json<'_>) -> String {
         "{}{host}{}{}",
         wrapped("", "protocol", "://"),
         wrapped(":", "port", ""),
-        joined("path", "/").map(|path| format!("/{path}")).unwrap_or_default()
+        joined("path", "/")
+            .map(|path| format!("/{path}"))
+            .unwrap_or_default()
     )
 }
 
@@ -41,9 +45,14 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
     let (url, variables) = (request.get("url").unwrap_or(request), &scope.variables);
     let written = Address::split(&written_url(url));
     let base = Address::split(&variables.fill(&written.start, &|name| !is_secret_name(name)));
-    let is_fixed = |name: &str| regex_is_match!(r"(?i-u)version|prefix|base[_-]?(path|url)|^api$", name);
+    let is_fixed =
+        |name: &str| regex_is_match!(r"(?i-u)version|prefix|base[_-]?(path|url)|^api$", name);
     let own = written.segments.iter().flat_map(|segment| {
-        variables.fill(segment, &is_fixed).split('/').map(str::to_owned).collect::<Vec<_>>()
+        variables
+            .fill(segment, &is_fixed)
+            .split('/')
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
     });
     // The path that a variable adds to the host belongs to the address, unless it holds a value.
     let base_path = template(&base.segments, &|_, _| false);
@@ -57,25 +66,48 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
         .map(|origin| origin + base_path)
         .ok_or_else(|| format!("{:.80}", base.start.rsplit('@').next().unwrap_or_default()));
 
-    let method = Some(text(request, "method")).filter(|method| !method.is_empty()).unwrap_or("GET");
-    let mut endpoint =
-        Endpoint::new(method, template(&prefix.into_iter().chain(own).collect::<Vec<_>>(), &|_, _| false));
+    let method = Some(text(request, "method"))
+        .filter(|method| !method.is_empty())
+        .unwrap_or("GET");
+    let mut endpoint = Endpoint::new(
+        method,
+        template(
+            &prefix.into_iter().chain(own).collect::<Vec<_>>(),
+            &|_, _| false,
+        ),
+    );
     let name = text(item, "name").trim();
     // Postman names a request after its address until someone renames it.
-    endpoint.operation.summary =
-        if regex_is_match!(r"://|^\{\{|^([A-Z]+ )?/", name) { String::new() } else { name.to_owned() };
-    endpoint.operation.description =
-        Some(description(request)).filter(|text| !text.is_empty()).unwrap_or(description(item)).to_owned();
-    endpoint.operation.tags.extend(Some(scope.folder.to_owned()).filter(|folder| !folder.is_empty()));
-    scope.auth.into_iter().for_each(|auth| read_auth(&mut endpoint, auth, scope));
+    endpoint.operation.summary = if regex_is_match!(r"://|^\{\{|^([A-Z]+ )?/", name) {
+        String::new()
+    } else {
+        name.to_owned()
+    };
+    endpoint.operation.description = Some(description(request))
+        .filter(|text| !text.is_empty())
+        .unwrap_or(description(item))
+        .to_owned();
+    endpoint
+        .operation
+        .tags
+        .extend(Some(scope.folder.to_owned()).filter(|folder| !folder.is_empty()));
+    scope
+        .auth
+        .into_iter()
+        .for_each(|auth| read_auth(&mut endpoint, auth, scope));
 
     list(url, "variable")
         .iter()
         .for_each(|row| describe(Some(endpoint.parameter(Place::Path, text(row, "key"))), row));
     if url.get("query").is_none() {
-        let query =
-            if written.query.is_empty() { Address::split(text(url, "raw")).query } else { written.query };
-        query.iter().for_each(|(name, value)| _ = endpoint.observe_query(name, value));
+        let query = if written.query.is_empty() {
+            Address::split(text(url, "raw")).query
+        } else {
+            written.query
+        };
+        query
+            .iter()
+            .for_each(|(name, value)| _ = endpoint.observe_query(name, value));
     }
     // A disabled row is how a collection shows an input that is optional.
     for row in list(url, "query") {
@@ -95,8 +127,15 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
     let mut media_type = "";
     for row in list(request, "header").iter().filter(|row| is_enabled(row)) {
         let (name, value) = (text(row, "key"), text(row, "value"));
-        media_type = if name.eq_ignore_ascii_case("content-type") { value } else { media_type };
-        describe(endpoint.observe_header(name, &variables.fill(value, &is_fixed), true), row);
+        media_type = if name.eq_ignore_ascii_case("content-type") {
+            value
+        } else {
+            media_type
+        };
+        describe(
+            endpoint.observe_header(name, &variables.fill(value, &is_fixed), true),
+            row,
+        );
     }
     if let Some(body) = request
         .get("body")
@@ -118,14 +157,23 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
         .captures_iter(&(request.to_text() + &scope.auth.map(Json::to_text).unwrap_or_default()))
         .map(|found| found.extract::<1>().1.concat())
         .collect();
-    Found { at: scope.at.clone(), endpoint, server, uses, has_script: scope.has_script }
+    Found {
+        at: scope.at.clone(),
+        endpoint,
+        server,
+        uses,
+        has_script: scope.has_script,
+    }
 }
 
 fn describe(field: Option<&mut Field>, row: &Json<'_>) {
     if let Some(field) = field {
         let required = description(row).strip_prefix("(Required)");
         field.required |= required.is_some() && is_enabled(row);
-        required.unwrap_or(description(row)).trim().clone_into(&mut field.description);
+        required
+            .unwrap_or(description(row))
+            .trim()
+            .clone_into(&mut field.description);
     }
 }
 
@@ -134,9 +182,13 @@ fn read_auth(endpoint: &mut Endpoint, auth: &Json<'_>, scope: &Scope<'_>) {
     // Format 2.0 has an object where 2.1 has rows.
     let setting = |key: &str| {
         let settings = auth.get(kind)?;
-        let value = settings
-            .get(key)
-            .or_else(|| settings.items().iter().find(|row| text(row, "key") == key)?.get("value"));
+        let value = settings.get(key).or_else(|| {
+            settings
+                .items()
+                .iter()
+                .find(|row| text(row, "key") == key)?
+                .get("value")
+        });
         value?.as_str().filter(|text| !text.is_empty())
     };
     match kind {
@@ -146,16 +198,31 @@ fn read_auth(endpoint: &mut Endpoint, auth: &Json<'_>, scope: &Scope<'_>) {
         "apikey" => {
             let name = scope
                 .variables
-                .fill(setting("key").unwrap_or("X-API-Key"), &|name| name.to_lowercase().contains("name"));
+                .fill(setting("key").unwrap_or("X-API-Key"), &|name| {
+                    name.to_lowercase().contains("name")
+                });
             match setting("in") {
-                Some("query") => endpoint.sign_in(SchemeKind::Key { place: Place::Query, name }, ""),
+                Some("query") => endpoint.sign_in(
+                    SchemeKind::Key {
+                        place: Place::Query,
+                        name,
+                    },
+                    "",
+                ),
                 _ if name.eq_ignore_ascii_case("authorization") => {
                     _ = endpoint.observe_header(&name, setting("value").unwrap_or_default(), false)
                 }
-                _ if http::HeaderName::from_bytes(name.as_bytes()).is_ok() => {
-                    endpoint.sign_in(SchemeKind::Key { place: Place::Header, name }, "")
-                }
-                _ => endpoint.sign_in(SchemeKind::Unsupported("a key with no valid name".into()), ""),
+                _ if http::HeaderName::from_bytes(name.as_bytes()).is_ok() => endpoint.sign_in(
+                    SchemeKind::Key {
+                        place: Place::Header,
+                        name,
+                    },
+                    "",
+                ),
+                _ => endpoint.sign_in(
+                    SchemeKind::Unsupported("a key with no valid name".into()),
+                    "",
+                ),
             }
         }
         other => endpoint.sign_in(SchemeKind::Unsupported(format!("{other:.20}")), ""),
@@ -171,46 +238,71 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
                 .filter(|value| value.len() < 30 && Json::parse(value).is_ok())
                 .map(str::to_owned)
         };
-        Json::parse(&to_strict(raw, &value)).ok().map(|tree| tree.to_static())
+        Json::parse(&to_strict(raw, &value))
+            .ok()
+            .map(|tree| tree.to_static())
     };
     match text(body, "mode") {
         mode @ ("urlencoded" | "formdata") => {
             for row in list(body, mode) {
-                let value = if is_enabled(row) { text(row, "value") } else { "" };
-                let Some(field) = endpoint.observe_form(mode == "formdata", text(row, "key"), value) else {
+                let value = if is_enabled(row) {
+                    text(row, "value")
+                } else {
+                    ""
+                };
+                let Some(field) =
+                    endpoint.observe_form(mode == "formdata", text(row, "key"), value)
+                else {
                     continue;
                 };
                 if text(row, "type") == "file" {
                     (field.shape.is_file, field.required, field.shape.types) =
                         (true, is_enabled(row), Some(Types::STRING));
                 }
-                field.shape.types.get_or_insert(Types::STRING | Types::NUMBER);
+                field
+                    .shape
+                    .types
+                    .get_or_insert(Types::STRING | Types::NUMBER);
                 describe(Some(field), row);
             }
         }
         "graphql" => {
             let graphql = body.get("graphql").unwrap_or(body);
-            let variables =
-                relaxed(text(graphql, "variables")).filter(|variables| !variables.members().is_empty());
+            let variables = relaxed(text(graphql, "variables"))
+                .filter(|variables| !variables.members().is_empty());
             variables.into_iter().for_each(|variables| {
-                endpoint
-                    .observe_json("", &Json::Object(vec![("variables".into(), variables)]), None, &|_| false)
+                endpoint.observe_json(
+                    "",
+                    &Json::Object(vec![("variables".into(), variables)]),
+                    None,
+                    &|_| false,
+                )
             });
             endpoint.observe_graphql(text(graphql, "query"));
         }
-        "file" => endpoint.body("application/octet-stream", BodyKind::File).shape.is_file = true,
+        "file" => {
+            endpoint
+                .body("application/octet-stream", BodyKind::File)
+                .shape
+                .is_file = true
+        }
         _ => match (text(body, "raw").trim(), relaxed(text(body, "raw"))) {
             ("", _) => {}
             (raw, _) if media_type.contains("urlencoded") && !raw.starts_with('{') => {
-                form_pairs(raw).iter().for_each(|(name, value)| _ = endpoint.observe_form(false, name, value))
+                form_pairs(raw)
+                    .iter()
+                    .for_each(|(name, value)| _ = endpoint.observe_form(false, name, value))
             }
-            (_, Some(value)) if value.is_object() || value.is_array() || media_type.contains("json") => {
+            (_, Some(value))
+                if value.is_object() || value.is_array() || media_type.contains("json") =>
+            {
                 endpoint.observe_json(media_type, &value, None, &|_| false)
             }
             // JSON too broken to read still shows that the body is JSON.
-            (raw, _) if raw.starts_with(['{', '[']) && !media_type.contains("nd") => {
-                endpoint.body("application/json", BodyKind::Json).shape.admit(Types::OBJECT | Types::ARRAY)
-            }
+            (raw, _) if raw.starts_with(['{', '[']) && !media_type.contains("nd") => endpoint
+                .body("application/json", BodyKind::Json)
+                .shape
+                .admit(Types::OBJECT | Types::ARRAY),
             (raw, _) => endpoint.observe_text(media_type, raw),
         },
     }

@@ -19,7 +19,11 @@ pub(super) struct Variables<'j> {
 }
 
 fn layer<'j>(rows: &'j [Json<'j>]) -> Layer<'j> {
-    let name = |row| Some(text(row, "key")).filter(|key| !key.is_empty()).unwrap_or(text(row, "id"));
+    let name = |row| {
+        Some(text(row, "key"))
+            .filter(|key| !key.is_empty())
+            .unwrap_or(text(row, "id"))
+    };
     Rc::new(
         rows.iter()
             .filter(|row| is_enabled(row) && !text(row, "value").is_empty())
@@ -35,7 +39,11 @@ impl<'j> Variables<'j> {
             return Err(ImportError::Environment("it has no list of values".into()));
         }
         Ok(Self {
-            environment: layer(environment.map(|file| list(file, "values")).unwrap_or_default()),
+            environment: layer(
+                environment
+                    .map(|file| list(file, "values"))
+                    .unwrap_or_default(),
+            ),
             layers: Vec::new(),
         })
     }
@@ -56,13 +64,15 @@ impl<'j> Variables<'j> {
     pub fn fill(&self, written: &str, is_wanted: &dyn Fn(&str) -> bool) -> String {
         let mut filled = written.to_owned();
         for _ in 0..5 {
-            let value =
-                |name: &str| self.get(name.trim()).filter(|value| is_wanted(name) && value.len() < 300);
+            let value = |name: &str| {
+                self.get(name.trim())
+                    .filter(|value| is_wanted(name) && value.len() < 300)
+            };
             if filled.len() < 2_000 {
                 filled =
-                    regex_replace_all!(r"\{\{([^{}]+)\}\}", &filled, |all: &str, name: &str| value(name)
-                        .unwrap_or(all)
-                        .to_owned())
+                    regex_replace_all!(r"\{\{([^{}]+)\}\}", &filled, |all: &str, name: &str| {
+                        value(name).unwrap_or(all).to_owned()
+                    })
                     .into_owned();
             }
         }
@@ -71,24 +81,35 @@ impl<'j> Variables<'j> {
 }
 
 pub(super) fn is_secret_name(name: &str) -> bool {
-    regex_is_match!(r"(?i-u)token|secret|passw|key|auth\b|authorization|credential|cookie", name)
+    regex_is_match!(
+        r"(?i-u)token|secret|passw|key|auth\b|authorization|credential|cookie",
+        name
+    )
 }
 
 /// The saved values that are secrets by their name or their kind.
 pub(super) fn gather_secrets(value: &Json<'_>, found: &mut Vec<String>) {
     let is_secret = is_secret_name(text(value, "key")) || text(value, "type") == "secret";
-    let in_auth = value.get("auth").into_iter().flat_map(Json::members).flat_map(|(_, settings)| {
-        settings
-            .members()
-            .iter()
-            .map(|(_, value)| value)
-            .chain(settings.items().iter().filter_map(|row| row.get("value")))
-    });
-    let texts = in_auth.filter_map(Json::as_str).chain(is_secret.then(|| text(value, "value")));
+    let in_auth = value
+        .get("auth")
+        .into_iter()
+        .flat_map(Json::members)
+        .flat_map(|(_, settings)| {
+            settings
+                .members()
+                .iter()
+                .map(|(_, value)| value)
+                .chain(settings.items().iter().filter_map(|row| row.get("value")))
+        });
+    let texts = in_auth
+        .filter_map(Json::as_str)
+        .chain(is_secret.then(|| text(value, "value")));
     found.extend(
         texts
             .filter_map(|text| text.rsplit(' ').next())
-            .filter(|word| word.len() >= 6 && !word.contains("{{") && !word.chars().all(char::is_alphabetic))
+            .filter(|word| {
+                word.len() >= 6 && !word.contains("{{") && !word.chars().all(char::is_alphabetic)
+            })
             .map(str::to_owned),
     );
     value
@@ -106,5 +127,10 @@ pub(super) fn scrubber(secrets: Vec<String>) -> impl Fn(&str) -> String {
         .build(&secrets)
         .ok();
     let marks = vec!["SECRET"; secrets.len()];
-    move |text| finder.as_ref().map(|finder| finder.replace_all(text, &marks)).unwrap_or_default()
+    move |text| {
+        finder
+            .as_ref()
+            .map(|finder| finder.replace_all(text, &marks))
+            .unwrap_or_default()
+    }
 }

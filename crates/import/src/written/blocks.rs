@@ -47,7 +47,13 @@ impl Builder {
     }
 
     fn start(&mut self, kind: Kind) {
-        let mut done = std::mem::replace(&mut self.open, Block { kind, ..Block::default() });
+        let mut done = std::mem::replace(
+            &mut self.open,
+            Block {
+                kind,
+                ..Block::default()
+            },
+        );
         if done.kind != Kind::Code {
             let lines = done.text.split('\n').map(|line| {
                 line.split([' ', '\t', '\r', '\u{a0}'])
@@ -61,7 +67,8 @@ impl Builder {
                 .trim_matches(['\n', ' ', '¶', '#', '\u{200b}'])
                 .to_owned();
         }
-        self.blocks.extend(Some(done).filter(|done| !done.text.trim().is_empty()));
+        self.blocks
+            .extend(Some(done).filter(|done| !done.text.trim().is_empty()));
     }
 
     /// A paragraph goes on with the item or cell that it is in.
@@ -95,7 +102,9 @@ impl Builder {
         let mut skipped: Option<Vec<u8>> = None;
         for token in tokens(html) {
             let (name, opens) = match &token {
-                Token::StartTag(tag) if !tag.self_closing || &**tag.name == b"br" => (&**tag.name, true),
+                Token::StartTag(tag) if !tag.self_closing || &**tag.name == b"br" => {
+                    (&**tag.name, true)
+                }
                 Token::EndTag(tag) => (&**tag.name, false),
                 Token::String(text) if skipped.is_none() => {
                     let written = String::from_utf8_lossy(&text.value);
@@ -108,7 +117,11 @@ impl Builder {
                         written.replace('\n', " ")
                     };
                     self.push(
-                        if self.open.line == 0 { written.trim_start() } else { &written },
+                        if self.open.line == 0 {
+                            written.trim_start()
+                        } else {
+                            &written
+                        },
                         offset + text.span.start + blank,
                     );
                     continue;
@@ -118,7 +131,8 @@ impl Builder {
             match (name, opens) {
                 _ if skipped.is_some() => drop(skipped.take_if(|own| !opens && own == name)),
                 (
-                    b"script" | b"style" | b"nav" | b"svg" | b"footer" | b"title" | b"button" | b"template",
+                    b"script" | b"style" | b"nav" | b"svg" | b"footer" | b"title" | b"button"
+                    | b"template",
                     true,
                 ) => skipped = Some(name.to_vec()),
                 ([b'h', level @ b'1'..=b'6'], true) => self.start(Kind::Heading(level - b'0')),
@@ -126,7 +140,11 @@ impl Builder {
                 (b"li" | b"dt", true) => self.start(Kind::Item(self.lists.max(1))),
                 (b"dd", true) => self.open.text += ": ",
                 (b"ul" | b"ol" | b"dl", _) => {
-                    self.lists = if opens { self.lists + 1 } else { self.lists.saturating_sub(1) };
+                    self.lists = if opens {
+                        self.lists + 1
+                    } else {
+                        self.lists.saturating_sub(1)
+                    };
                     self.start(Kind::Text);
                 }
                 (b"table", _) => {
@@ -141,14 +159,18 @@ impl Builder {
                 (b"span" | b"a", _)
                     if self.open.kind != Kind::Code
                         && !opens
-                        && self.open.text.ends_with(|last: char| last.is_ascii_alphabetic()) =>
+                        && self
+                            .open
+                            .text
+                            .ends_with(|last: char| last.is_ascii_alphabetic()) =>
                 {
                     self.open.text.push(' ')
                 }
                 (b"div", true) if self.open.kind == Kind::Code => {}
-                (b"p" | b"div" | b"section" | b"article" | b"summary" | b"blockquote" | b"aside", _) => {
-                    self.paragraph()
-                }
+                (
+                    b"p" | b"div" | b"section" | b"article" | b"summary" | b"blockquote" | b"aside",
+                    _,
+                ) => self.paragraph(),
                 _ => {}
             }
         }
@@ -174,9 +196,11 @@ pub(super) fn of_html(page: &str) -> Vec<Block> {
 
 pub(super) fn of_markdown(page: &str) -> Vec<Block> {
     let mut builder = Builder::new(page);
-    let mut events =
-        Parser::new_ext(page, Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
-            .into_offset_iter();
+    let mut events = Parser::new_ext(
+        page,
+        Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
+    )
+    .into_offset_iter();
     while let Some((event, range)) = events.next() {
         match event {
             Event::Start(Tag::MetadataBlock(_)) => {

@@ -37,13 +37,20 @@ pub(super) static CURL: Lazy<Regex> = lazy_regex!(r"(?m)^[ \t$>%]*curl(\.exe)?\s
 const METHODS: &str = "GET POST PUT PATCH DELETE HEAD";
 
 fn is_method(text: &str) -> bool {
-    footbridge_api::words::is_in(METHODS, &text.trim_matches(['`', ' ', '[', ']']).to_ascii_uppercase())
+    footbridge_api::words::is_in(
+        METHODS,
+        &text.trim_matches(['`', ' ', '[', ']']).to_ascii_uppercase(),
+    )
 }
 
 /// A path or a whole address, alone.
 fn target(text: &str) -> Option<&str> {
     let text = text.trim_matches(['`', ' ']);
-    regex_is_match!(r"^(https?://[^/\s]+|\{\{?\w+\}?\}|\$\{?\w+\}?|<\w+>)?/[^\s`]*$", text).then_some(text)
+    regex_is_match!(
+        r"^(https?://[^/\s]+|\{\{?\w+\}?\}|\$\{?\w+\}?|<\w+>)?/[^\s`]*$",
+        text
+    )
+    .then_some(text)
 }
 
 fn naming(
@@ -59,8 +66,12 @@ fn naming(
         .replace("[?", "?")
         .replace("{?", "?")
         .replace("(.:format)", "");
-    let summary = summary.trim_matches(|letter: char| !letter.is_alphanumeric()).replace('`', "");
-    let method = method.trim_matches(['`', ' ', '[', ']']).to_ascii_uppercase();
+    let summary = summary
+        .trim_matches(|letter: char| !letter.is_alphanumeric())
+        .replace('`', "");
+    let method = method
+        .trim_matches(['`', ' ', '[', ']'])
+        .to_ascii_uppercase();
     Naming {
         standing,
         block,
@@ -84,16 +95,28 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
         if let Kind::Row(_) = block.kind {
             let cells: Vec<_> = block.text.split(CELL).map(str::trim).collect();
             let methods = cells.iter().find(|cell| {
-                !cell.is_empty() && cell.split([',', '/', ' ']).all(|word| word.is_empty() || is_method(word))
+                !cell.is_empty()
+                    && cell
+                        .split([',', '/', ' '])
+                        .all(|word| word.is_empty() || is_method(word))
             });
             if let Some((methods, path)) = methods.zip(cells.iter().find_map(|cell| target(cell))) {
                 let summary = cells
                     .iter()
                     .filter(|cell| *cell != methods && target(cell).is_none())
                     .max_by_key(|cell| cell.len());
-                let each = methods.split([',', '/', ' ']).filter(|word| is_method(word));
+                let each = methods
+                    .split([',', '/', ' '])
+                    .filter(|word| is_method(word));
                 found.extend(each.map(|method| {
-                    naming(Standing::Listed, at, block.line, method, path, summary.unwrap_or(&""))
+                    naming(
+                        Standing::Listed,
+                        at,
+                        block.line,
+                        method,
+                        path,
+                        summary.unwrap_or(&""),
+                    )
                 }));
                 continue;
             }
@@ -111,7 +134,8 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
             } else if let Some(path) = target(value).filter(|_| found.len() == before) {
                 lone_target = Some((at, line, path));
             }
-            if let (Some((method_at, method)), Some((path_at, line, path))) = (lone_method, lone_target)
+            if let (Some((method_at, method)), Some((path_at, line, path))) =
+                (lone_method, lone_target)
                 && usize::abs_diff(method_at, path_at) <= 2
             {
                 found.push(naming(Standing::Declared, at, line, method, path, ""));
@@ -128,9 +152,13 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
     );
     let mut found = Vec::new();
     for hit in pattern.captures_iter(text) {
-        let (Some(whole), (_, [methods, path])) = (hit.get(0), hit.extract()) else { continue };
-        let (before, after) =
-            (text.get(..whole.start()).unwrap_or_default(), text.get(whole.end()..).unwrap_or_default());
+        let (Some(whole), (_, [methods, path])) = (hit.get(0), hit.extract()) else {
+            continue;
+        };
+        let (before, after) = (
+            text.get(..whole.start()).unwrap_or_default(),
+            text.get(whole.end()..).unwrap_or_default(),
+        );
         let is_first = regex_is_match!(
             r"^[^\p{L}]*(?:(?i-u:endpoint|url|route|request|http request|definition)\s*:[^\p{L}]*)?$",
             before
@@ -138,7 +166,9 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
         let is_methods_only = regex_is_match!(r"^/(GET|POST|PUT|PATCH|DELETE|HEAD)\b", path);
         let standing = match block.kind {
             _ if is_methods_only || (block.kind == Kind::Code && !is_first) => continue,
-            Kind::Code if after.contains("HTTP/") && !path.contains(['{', ':', '<']) => Standing::Example,
+            Kind::Code if after.contains("HTTP/") && !path.contains(['{', ':', '<']) => {
+                Standing::Example
+            }
             Kind::Heading(_) | Kind::Code => Standing::Declared,
             Kind::Row(_) | Kind::Item(_) if is_first && after.contains(char::is_alphabetic) => {
                 Standing::Listed
@@ -178,16 +208,31 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
 }
 
 fn curl_commands(at: usize, block: &Block) -> Vec<Naming> {
-    let starts: Vec<_> = CURL.find_iter(&block.text).map(|start| start.range()).collect();
+    let starts: Vec<_> = CURL
+        .find_iter(&block.text)
+        .map(|start| start.range())
+        .collect();
     let mut line = (0, block.line);
     let command = |(index, start): (usize, &std::ops::Range<usize>)| {
-        line = (start.start, line.1 + block.text.get(line.0..start.start)?.matches('\n').count());
-        let text =
-            block.text.get(start.end..starts.get(index + 1).map_or(block.text.len(), |next| next.start))?;
+        line = (
+            start.start,
+            line.1 + block.text.get(line.0..start.start)?.matches('\n').count(),
+        );
+        let text = block.text.get(
+            start.end
+                ..starts
+                    .get(index + 1)
+                    .map_or(block.text.len(), |next| next.start),
+        )?;
         // It ends at the first line break that is neither escaped nor quoted.
-        let whole =
-            regex!(r#"^(?:'[^']*'|"(?:[^"\\]|\\(?s:.))*"|[\\^`] *\r?\n|[^\n|;])*"#).find(text)?.as_str();
-        read_curl(at, line.1, &shlex::split(&regex!(r"[\\^`] *\r?\n").replace_all(whole, " "))?)
+        let whole = regex!(r#"^(?:'[^']*'|"(?:[^"\\]|\\(?s:.))*"|[\\^`] *\r?\n|[^\n|;])*"#)
+            .find(text)?
+            .as_str();
+        read_curl(
+            at,
+            line.1,
+            &shlex::split(&regex!(r"[\\^`] *\r?\n").replace_all(whole, " "))?,
+        )
     };
     starts.iter().enumerate().filter_map(command).collect()
 }
@@ -204,11 +249,16 @@ fn read_curl(at: usize, line: usize, words: &[String]) -> Option<Naming> {
             "-I" | "--head" => method = Some("HEAD"),
             "-G" | "--get" => in_query = true,
             "-H" | "--header" => headers.extend(
-                words.next()?.split_once(':').map(|(name, value)| (name.to_owned(), value.trim().to_owned())),
+                words
+                    .next()?
+                    .split_once(':')
+                    .map(|(name, value)| (name.to_owned(), value.trim().to_owned())),
             ),
-            "-u" | "--user" => {
-                headers.extend(words.next().map(|_| ("Authorization".into(), "Basic x".into())))
-            }
+            "-u" | "--user" => headers.extend(
+                words
+                    .next()
+                    .map(|_| ("Authorization".into(), "Basic x".into())),
+            ),
             "-F" | "--form" => data.push((words.next()?.to_owned(), true)),
             "-T" | "--upload-file" => {
                 method = method.or(Some("PUT"));
@@ -217,9 +267,11 @@ fn read_curl(at: usize, line: usize, words: &[String]) -> Option<Naming> {
             _ if matches!(word, "-d" | "--json") || word.starts_with("--data") => {
                 data.push((words.next()?.to_owned(), false))
             }
-            "-o" | "--output" | "-A" | "-b" | "-c" | "-w" | "-m" | "--cacert" | "--cert" | "--key" | "-x"
-            | "--proxy" => drop(words.next()),
-            _ if !word.starts_with('-') && word.contains('/') && address.is_none() => address = Some(word),
+            "-o" | "--output" | "-A" | "-b" | "-c" | "-w" | "-m" | "--cacert" | "--cert"
+            | "--key" | "-x" | "--proxy" => drop(words.next()),
+            _ if !word.starts_with('-') && word.contains('/') && address.is_none() => {
+                address = Some(word)
+            }
             _ => {}
         }
     }
@@ -227,17 +279,27 @@ fn read_curl(at: usize, line: usize, words: &[String]) -> Option<Naming> {
         Standing::Example,
         at,
         line,
-        method.unwrap_or(if data.is_empty() || in_query { "GET" } else { "POST" }),
+        method.unwrap_or(if data.is_empty() || in_query {
+            "GET"
+        } else {
+            "POST"
+        }),
         address?,
         "",
     );
     if in_query {
-        found.address.query.extend(data.drain(..).flat_map(|(text, _)| crate::observed::form_pairs(&text)));
+        found.address.query.extend(
+            data.drain(..)
+                .flat_map(|(text, _)| crate::observed::form_pairs(&text)),
+        );
     }
-    let is_download = found
-        .address
-        .segments
-        .last()
-        .is_some_and(|last| regex_is_match!(r"\.(sh|gz|zip|tgz|deb|rpm|exe|ps1|gpg|asc)$", last));
-    (is_method(&found.method) && !is_download).then_some(Naming { headers, data, ..found })
+    let is_download =
+        found.address.segments.last().is_some_and(|last| {
+            regex_is_match!(r"\.(sh|gz|zip|tgz|deb|rpm|exe|ps1|gpg|asc)$", last)
+        });
+    (is_method(&found.method) && !is_download).then_some(Naming {
+        headers,
+        data,
+        ..found
+    })
 }

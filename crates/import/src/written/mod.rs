@@ -27,23 +27,37 @@ pub(crate) fn is_html(page: &str) -> bool {
 /// `None` where the page names no endpoint.
 pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     let page = &*lazy_regex::regex_replace_all!(r"\r\n?", page, "\n");
-    let blocks = if is_html(page) { blocks::of_html(page) } else { blocks::of_markdown(page) };
-    let (declared, examples): (Vec<_>, Vec<_>) =
-        lines::find(&blocks).into_iter().partition(|one| one.standing <= Standing::Listed);
+    let blocks = if is_html(page) {
+        blocks::of_html(page)
+    } else {
+        blocks::of_markdown(page)
+    };
+    let (declared, examples): (Vec<_>, Vec<_>) = lines::find(&blocks)
+        .into_iter()
+        .partition(|one| one.standing <= Standing::Listed);
     if declared.len() > 2 * MAX_OPERATIONS {
         return Err(ImportError::TooManyOperations);
     }
     let mut found: Vec<_> = declared.iter().map(new_endpoint).collect();
-    let mut servers: Vec<_> = declared.iter().filter_map(|one| one.address.origin()).collect();
+    let mut servers: Vec<_> = declared
+        .iter()
+        .filter_map(|one| one.address.origin())
+        .collect();
     let mut unmatched = Vec::new();
     let mut by_end = FxHashMap::<_, Vec<_>>::default();
-    let templates: Vec<_> =
-        found.iter().map(|one| Template::parse(one.operation.path.trim_end_matches('/'))).collect();
+    let templates: Vec<_> = found
+        .iter()
+        .map(|one| Template::parse(one.operation.path.trim_end_matches('/')))
+        .collect();
     for (at, (one, template)) in found.iter().zip(&templates).enumerate() {
         by_end
             .entry((
                 one.operation.method.clone(),
-                template.fixed_text().next_back().unwrap_or_default().to_owned(),
+                template
+                    .fixed_text()
+                    .next_back()
+                    .unwrap_or_default()
+                    .to_owned(),
             ))
             .or_default()
             .push(at);
@@ -51,17 +65,28 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     for example in examples {
         let segments = &example.address.segments;
         let candidates = segments.iter().flat_map(|segment| {
-            [segment.as_str(), segment.rfind('.').and_then(|at| segment.get(at..)).unwrap_or_default()]
+            [
+                segment.as_str(),
+                segment
+                    .rfind('.')
+                    .and_then(|at| segment.get(at..))
+                    .unwrap_or_default(),
+            ]
         });
         let candidates = candidates
             .filter_map(|end| by_end.get(&(example.method.clone(), end.to_owned())))
             .flatten()
             .take(200);
-        let best = candidates.filter_map(|at| Some((fit(templates.get(*at)?, segments)?, *at))).min();
+        let best = candidates
+            .filter_map(|at| Some((fit(templates.get(*at)?, segments)?, *at)))
+            .min();
         match best.and_then(|((extra, _), at)| Some((extra, found.get_mut(at)?))) {
             Some((extra, endpoint)) => {
-                let prefix: String =
-                    segments.iter().take(extra).map(|segment| format!("/{segment}")).collect();
+                let prefix: String = segments
+                    .iter()
+                    .take(extra)
+                    .map(|segment| format!("/{segment}"))
+                    .collect();
                 servers.extend(example.address.origin().map(|origin| origin + &prefix));
                 add_example(endpoint, &example);
             }
@@ -74,16 +99,24 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     let mut namings = declared;
     for mut example in unmatched {
         // An example for another host is no part of this API.
-        let (origin, base) =
-            (example.address.origin(), Address::split(base_url.as_deref().unwrap_or_default()));
+        let (origin, base) = (
+            example.address.origin(),
+            Address::split(base_url.as_deref().unwrap_or_default()),
+        );
         let has_base = example.address.segments.starts_with(&base.segments);
         let is_elsewhere = |(name, host): &(String, String)| {
-            name == "Host" && base.origin().is_some_and(|own| !own.contains(host.as_str()))
+            name == "Host"
+                && base
+                    .origin()
+                    .is_some_and(|own| !own.contains(host.as_str()))
         };
         if (origin.is_none() && !example.headers.iter().any(is_elsewhere))
             || (origin == base.origin() && has_base)
         {
-            example.address.segments.drain(..if has_base { base.segments.len() } else { 0 });
+            example
+                .address
+                .segments
+                .drain(..if has_base { base.segments.len() } else { 0 });
             found.push(new_endpoint(&example));
             namings.push(example);
         }
@@ -91,7 +124,10 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     read_sections(&blocks, &namings, &mut found);
     let mut endpoints = Endpoints::default();
     let general = blocks.iter().find_map(|block| {
-        regex_captures!(r"(?i-u)\b(authorization|x-api-key|api-key): *([ -_a-~]+)", &block.text)
+        regex_captures!(
+            r"(?i-u)\b(authorization|x-api-key|api-key): *([ -_a-~]+)",
+            &block.text
+        )
     });
     let mut ordered: Vec<_> = namings.iter().zip(found).collect();
     ordered.sort_by_key(|(naming, _)| (naming.standing, naming.line));
@@ -100,19 +136,25 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
             .filter(|_| endpoint.schemes.is_empty())
             .into_iter()
             .for_each(|(_, name, value)| _ = endpoint.observe_header(name, value, false));
-        endpoint.operation.server = naming
-            .address
-            .origin()
-            .filter(|origin| !base_url.as_ref().is_some_and(|base| base.starts_with(origin)));
+        endpoint.operation.server = naming.address.origin().filter(|origin| {
+            !base_url
+                .as_ref()
+                .is_some_and(|base| base.starts_with(origin))
+        });
         endpoints.add(endpoint)?;
     }
-    let title = blocks
-        .iter()
-        .find(|block| block.kind == Kind::Heading(1) && namings.iter().all(|one| one.line != block.line));
+    let title = blocks.iter().find(|block| {
+        block.kind == Kind::Heading(1) && namings.iter().all(|one| one.line != block.line)
+    });
     let name = title.map_or("API", |title| &title.text).to_owned();
     let api = endpoints.finish(Api {
         name,
-        format: if is_html(page) { "docs-html" } else { "docs-markdown" }.into(),
+        format: if is_html(page) {
+            "docs-html"
+        } else {
+            "docs-markdown"
+        }
+        .into(),
         base_url,
         ..Api::default()
     });
@@ -125,13 +167,22 @@ fn fit(template: &Template, segments: &[String]) -> Option<(usize, usize)> {
     let extra = segments.len().checked_sub(template.segments.len())?;
     let fits = |(parts, segment): (&Vec<footbridge_api::Part>, &String)| match parts.as_slice() {
         [footbridge_api::Part::Text(text)] => text == segment,
-        parts => parts.iter().filter_map(|part| part.text()).all(|text| segment.contains(text)),
+        parts => parts
+            .iter()
+            .filter_map(|part| part.text())
+            .all(|text| segment.contains(text)),
     };
     let is_prefix = segments.iter().take(extra).all(|segment| {
-        !footbridge_api::words::is_plural(segment) && !regex_is_match!(r"^[0-9]{3,}$|[{:<]", segment)
+        !footbridge_api::words::is_plural(segment)
+            && !regex_is_match!(r"^[0-9]{3,}$|[{:<]", segment)
     });
-    (is_prefix && template.segments.iter().zip(segments.iter().skip(extra)).all(fits))
-        .then(|| (extra, template.path_inputs().count()))
+    (is_prefix
+        && template
+            .segments
+            .iter()
+            .zip(segments.iter().skip(extra))
+            .all(fits))
+    .then(|| (extra, template.path_inputs().count()))
 }
 
 fn stated_address(blocks: &[Block]) -> Option<String> {
@@ -152,22 +203,30 @@ fn stated_address(blocks: &[Block]) -> Option<String> {
 }
 
 fn new_endpoint(naming: &Naming) -> Endpoint {
-    let mut endpoint = Endpoint::new(&naming.method, template(&naming.address.segments, &|_, _| false));
-    (endpoint.operation.line, endpoint.operation.summary) = (Some(naming.line), naming.summary.clone());
+    let mut endpoint = Endpoint::new(
+        &naming.method,
+        template(&naming.address.segments, &|_, _| false),
+    );
+    (endpoint.operation.line, endpoint.operation.summary) =
+        (Some(naming.line), naming.summary.clone());
     add_example(&mut endpoint, naming);
     endpoint
 }
 
 fn add_example(endpoint: &mut Endpoint, example: &Naming) {
     let from_here = |field: Option<&mut crate::observed::Field>| {
-        field.into_iter().for_each(|field| field.line = field.line.or(Some(example.line)))
+        field
+            .into_iter()
+            .for_each(|field| field.line = field.line.or(Some(example.line)))
     };
     let is_own_line = endpoint.operation.line == Some(example.line);
     for (name, value) in &example.address.query {
         // A value in someone else's example does not make another action.
         from_here(endpoint.observe_query(
             name.trim_end_matches(['}', '[']),
-            if is_own_line || !value.starts_with(char::is_alphabetic) || matches!(&**value, "true" | "false")
+            if is_own_line
+                || !value.starts_with(char::is_alphabetic)
+                || matches!(&**value, "true" | "false")
             {
                 value
             } else {
@@ -175,7 +234,10 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
             },
         ));
     }
-    example.headers.iter().for_each(|(name, value)| from_here(endpoint.observe_header(name, value, true)));
+    example
+        .headers
+        .iter()
+        .for_each(|(name, value)| from_here(endpoint.observe_header(name, value, true)));
     let media_type = example
         .headers
         .iter()
@@ -189,13 +251,17 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
         } else if regex_is_match!(r"^[\w\[\].-]+=", text) {
             for (name, value) in form_pairs(text)
                 .into_iter()
-                .filter(|(name, _)| !endpoint.parameters.contains_key(&(Place::Query, name.clone())))
+                .filter(|(name, _)| {
+                    !endpoint
+                        .parameters
+                        .contains_key(&(Place::Query, name.clone()))
+                })
                 .collect::<Vec<_>>()
             {
                 let mut field = endpoint.observe_form(*is_multipart, &name, &value);
-                field
-                    .iter_mut()
-                    .for_each(|field| field.shape.is_file |= *is_multipart && value.starts_with('@'));
+                field.iter_mut().for_each(|field| {
+                    field.shape.is_file |= *is_multipart && value.starts_with('@')
+                });
                 from_here(field);
             }
         }
@@ -213,12 +279,24 @@ fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint
     let mut headings = Vec::with_capacity(blocks.len());
     for (at, block) in blocks.iter().enumerate() {
         let own = matches!(block.kind, Kind::Heading(_)) && !is_generic(&block.text);
-        headings.push(if own { Some(at) } else { headings.last().copied().flatten() });
+        headings.push(if own {
+            Some(at)
+        } else {
+            headings.last().copied().flatten()
+        });
     }
     let has_section = |one: &Naming| matches!(one.standing, Standing::Declared | Standing::Example);
-    let mut starts: Vec<_> = namings.iter().filter(|one| has_section(one)).map(|one| one.block).collect();
+    let mut starts: Vec<_> = namings
+        .iter()
+        .filter(|one| has_section(one))
+        .map(|one| one.block)
+        .collect();
     starts.sort();
-    for (naming, endpoint) in namings.iter().zip(endpoints).filter(|(naming, _)| has_section(naming)) {
+    for (naming, endpoint) in namings
+        .iter()
+        .zip(endpoints)
+        .filter(|(naming, _)| has_section(naming))
+    {
         let (first, after) = (
             starts.partition_point(|start| *start < naming.block),
             starts.partition_point(|start| *start <= naming.block),
@@ -228,15 +306,22 @@ fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint
         let own_heading = heading
             .filter(|heading| earlier.is_none_or(|earlier| earlier < heading))
             .and_then(|at| Some((at, blocks.get(at)?)));
-        let level = heading.and_then(|at| blocks.get(at)).map_or(Kind::Heading(0), |heading| heading.kind);
+        let level = heading
+            .and_then(|at| blocks.get(at))
+            .map_or(Kind::Heading(0), |heading| heading.kind);
         let next = starts.get(after).map_or(blocks.len(), |next| {
-            headings.get(*next).copied().flatten().filter(|heading| *heading > naming.block).unwrap_or(*next)
+            headings
+                .get(*next)
+                .copied()
+                .flatten()
+                .filter(|heading| *heading > naming.block)
+                .unwrap_or(*next)
         });
         let is_end = |block: &Block| matches!((block.kind, level), (Kind::Heading(own), Kind::Heading(level)) if own <= level && !is_generic(&block.text) && !section::is_part(&block.text));
         let rest = blocks.get(naming.block + 1..next).unwrap_or_default();
         let end = naming.block + 1 + rest.iter().position(is_end).unwrap_or(rest.len());
-        if let Some((_, heading)) =
-            own_heading.filter(|(at, _)| *at != naming.block && endpoint.operation.summary.is_empty())
+        if let Some((_, heading)) = own_heading
+            .filter(|(at, _)| *at != naming.block && endpoint.operation.summary.is_empty())
         {
             endpoint.operation.summary = heading.text.trim_end_matches(':').replace('`', "");
         }

@@ -39,16 +39,22 @@ fn place_in(text: &str) -> Option<Place> {
     places
         .into_iter()
         .find(|(word, _)| {
-            lower.split(|letter: char| !letter.is_alphabetic()).any(|own| own.trim_end_matches('s') == *word)
+            lower
+                .split(|letter: char| !letter.is_alphabetic())
+                .any(|own| own.trim_end_matches('s') == *word)
         })
         .map(|(_, place)| place)
 }
 
 fn topic(label: &str) -> Topic {
     match label {
-        _ if regex_is_match!(r"(?i-u)error|fail|\b[45][0-9x]{2}\b|status codes?", label) => Topic::Other,
-        _ if regex_is_match!(r"(?i-u)respon|return|result|output|success|\b20[01]\b", label)
-            && !regex_is_match!(r"(?i-u)^(optional|required|url|query|request) ", label) =>
+        _ if regex_is_match!(r"(?i-u)error|fail|\b[45][0-9x]{2}\b|status codes?", label) => {
+            Topic::Other
+        }
+        _ if regex_is_match!(
+            r"(?i-u)respon|return|result|output|success|\b20[01]\b",
+            label
+        ) && !regex_is_match!(r"(?i-u)^(optional|required|url|query|request) ", label) =>
         {
             Topic::Answer
         }
@@ -66,13 +72,20 @@ fn topic(label: &str) -> Topic {
 /// Whether a heading starts a part of an endpoint's section, however large it is set.
 pub(super) fn is_part(heading: &str) -> bool {
     heading.split(' ').count() <= 3
-        && regex_is_match!(r"(?i-u)param|argument|\bbody|payload|headers|respons|returns", heading)
+        && regex_is_match!(
+            r"(?i-u)param|argument|\bbody|payload|headers|respons|returns",
+            heading
+        )
 }
 
 pub(super) fn sample(text: &str) -> Option<Json<'static>> {
     // A raw request or answer has its headers first.
     let start = regex!(r"(?m)^[ \t]*[{\[]").find(text)?.start();
-    Some(Json::parse(&to_strict(text.get(start..)?, &|_| None)).ok()?.to_static())
+    Some(
+        Json::parse(&to_strict(text.get(start..)?, &|_| None))
+            .ok()?
+            .to_static(),
+    )
 }
 
 pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
@@ -96,8 +109,8 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
                     || (text.len() < 30 && !text.ends_with('.') && topic(text) != Topic::Other) =>
             {
                 // A lead-in to the endpoint's own line describes it.
-                let is_lead_in =
-                    about == Topic::Unsaid && endpoint.operation.line.is_some_and(|own| own > block.line);
+                let is_lead_in = about == Topic::Unsaid
+                    && endpoint.operation.line.is_some_and(|own| own > block.line);
                 if is_lead_in {
                     endpoint.operation.description = text.trim_end_matches(':').to_owned();
                 } else {
@@ -110,26 +123,51 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
                     && !text.contains(&endpoint.operation.method) =>
             {
                 endpoint.operation.description =
-                    format!("{}\n\n{text}", endpoint.operation.description).trim().to_owned();
+                    format!("{}\n\n{text}", endpoint.operation.description)
+                        .trim()
+                        .to_owned();
             }
             Kind::Text => {}
-            Kind::Row(true) => head = text.split(CELL).map(|cell| cell.trim().to_lowercase()).collect(),
+            Kind::Row(true) => {
+                head = text
+                    .split(CELL)
+                    .map(|cell| cell.trim().to_lowercase())
+                    .collect()
+            }
             Kind::Row(false) | Kind::Item(1) => {
-                let is_titled =
-                    head.iter().any(|title| regex_is_match!(r"^(param|argument|required)", title));
+                let is_titled = head
+                    .iter()
+                    .any(|title| regex_is_match!(r"^(param|argument|required)", title));
                 let place = match about {
                     Topic::Inputs(place) => place,
-                    Topic::Unsaid | Topic::Other if block.kind == Kind::Row(false) && is_titled => None,
+                    Topic::Unsaid | Topic::Other if block.kind == Kind::Row(false) && is_titled => {
+                        None
+                    }
                     Topic::Unsaid
                         if block.kind == Kind::Item(1)
-                            && regex_is_match!(r"(?i)^[^ ]+ *\([^()]*(required|optional)", text) =>
+                            && regex_is_match!(
+                                r"(?i)^[^ ]+ *\([^()]*(required|optional)",
+                                text
+                            ) =>
                     {
                         None
                     }
                     _ => continue,
                 };
-                let input = if block.kind == Kind::Item(1) { item(text) } else { row(text, &head) };
-                inputs.extend(input.map(|input| (Input { place: input.place.or(place), ..input }, line)));
+                let input = if block.kind == Kind::Item(1) {
+                    item(text)
+                } else {
+                    row(text, &head)
+                };
+                inputs.extend(input.map(|input| {
+                    (
+                        Input {
+                            place: input.place.or(place),
+                            ..input
+                        },
+                        line,
+                    )
+                }));
             }
             Kind::Item(_) => {}
             Kind::Code if super::lines::CURL.is_match(text) => about = Topic::Answer,
@@ -157,20 +195,34 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
         }
     }
     // Last, so that the examples have shown where the inputs go.
-    inputs.into_iter().for_each(|(input, line)| add(endpoint, input, line));
+    inputs
+        .into_iter()
+        .for_each(|(input, line)| add(endpoint, input, line));
 }
 
 /// "Required fields: `a`, `b`". Gives whether the block was such a line.
 fn read_named_fields(endpoint: &mut Endpoint, block: &Block) -> bool {
-    let lists =
-        regex!(r"(?im)^(required|optional|accepted) (?:fields?|param\w*):(.*`.*)").captures_iter(&block.text);
+    let lists = regex!(r"(?im)^(required|optional|accepted) (?:fields?|param\w*):(.*`.*)")
+        .captures_iter(&block.text);
     let lists: Vec<_> = lists.map(|found| found.extract::<2>().1).collect();
     for [kind, names] in &lists {
-        for (_, [name]) in regex!(r"`([\w.-]+)`").captures_iter(names).map(|found| found.extract()) {
-            let notes = if kind.eq_ignore_ascii_case("required") { "required" } else { "" };
+        for (_, [name]) in regex!(r"`([\w.-]+)`")
+            .captures_iter(names)
+            .map(|found| found.extract())
+        {
+            let notes = if kind.eq_ignore_ascii_case("required") {
+                "required"
+            } else {
+                ""
+            };
             add(
                 endpoint,
-                Input { name, place: None, notes: notes.into(), description: String::new() },
+                Input {
+                    name,
+                    place: None,
+                    notes: notes.into(),
+                    description: String::new(),
+                },
                 Some(block.line),
             );
         }
@@ -179,7 +231,10 @@ fn read_named_fields(endpoint: &mut Endpoint, block: &Block) -> bool {
 }
 
 fn item(text: &str) -> Option<Input<'_>> {
-    let coded = regex_captures!(r"^`([A-Za-z_$][\w.\[\]-]*)(?:=<?([^`>]*)>?)?`()((?s:.*))", text);
+    let coded = regex_captures!(
+        r"^`([A-Za-z_$][\w.\[\]-]*)(?:=<?([^`>]*)>?)?`()((?s:.*))",
+        text
+    );
     let (_, name, kind, _, rest) = coded.or(regex_captures!(
         r"^([a-z_$][\w.\[\]-]*)()(\s*)([(\[:–—-](?s:.*)|(?:string|integer|boolean|number)\b(?s:.*))",
         text
@@ -208,7 +263,10 @@ fn row<'b>(text: &'b str, head: &[String]) -> Option<Input<'b>> {
                 .split(|letter: char| !letter.is_alphabetic())
                 .any(|word| footbridge_api::words::is_in(titles, word))
         };
-        text.split(CELL).zip(head).find(|(_, title)| is_titled(title)).map(|(cell, _)| cell.trim())
+        text.split(CELL)
+            .zip(head)
+            .find(|(_, title)| is_titled(title))
+            .map(|(cell, _)| cell.trim())
     };
     let (_, name, rest) = regex_captures!(
         r"^[`:{<]*([A-Za-z_$][\w.\[\]-]*)[`}>]*(.*)",
@@ -235,24 +293,47 @@ fn row<'b>(text: &'b str, head: &[String]) -> Option<Input<'b>> {
     })
 }
 
-fn add(endpoint: &mut Endpoint, Input { name, place, notes, description }: Input<'_>, line: Option<usize>) {
-    let is_in_path = Template::parse(&endpoint.operation.path).path_inputs().any(|own| own == name);
-    let has_body = endpoint.body.is_some() || matches!(&*endpoint.operation.method, "POST" | "PUT" | "PATCH");
-    let is_in_query = endpoint.parameters.contains_key(&(Place::Query, name.to_owned()));
+fn add(
+    endpoint: &mut Endpoint,
+    Input {
+        name,
+        place,
+        notes,
+        description,
+    }: Input<'_>,
+    line: Option<usize>,
+) {
+    let is_in_path = Template::parse(&endpoint.operation.path)
+        .path_inputs()
+        .any(|own| own == name);
+    let has_body =
+        endpoint.body.is_some() || matches!(&*endpoint.operation.method, "POST" | "PUT" | "PATCH");
+    let is_in_query = endpoint
+        .parameters
+        .contains_key(&(Place::Query, name.to_owned()));
     let field = match place {
-        _ if is_in_path && place != Some(Place::Body) => Some(endpoint.parameter(Place::Path, name)),
-        Some(Place::Header) => endpoint.observe_header(name, description.trim_start_matches('`'), false),
+        _ if is_in_path && place != Some(Place::Body) => {
+            Some(endpoint.parameter(Place::Path, name))
+        }
+        Some(Place::Header) => {
+            endpoint.observe_header(name, description.trim_start_matches('`'), false)
+        }
         Some(Place::Path | Place::Cookie) => None,
         Some(Place::Query) => endpoint.observe_query(name, ""),
         _ if !has_body || (is_in_query && place.is_none()) => endpoint.observe_query(name, ""),
-        _ => {
-            Some(in_body(endpoint.body("application/json", BodyKind::Json), name, notes.contains("required")))
-        }
+        _ => Some(in_body(
+            endpoint.body("application/json", BodyKind::Json),
+            name,
+            notes.contains("required"),
+        )),
     };
     let Some(field) = field else { return };
     let lower = notes.to_lowercase();
     field.required |= lower.contains("required")
-        && !regex_is_match!(r"not required|required (if|when|unless|for)|optional", &lower);
+        && !regex_is_match!(
+            r"not required|required (if|when|unless|for)|optional",
+            &lower
+        );
     field.line = line;
     if !description.trim().is_empty() {
         description.trim().clone_into(&mut field.description);
@@ -261,17 +342,27 @@ fn add(endpoint: &mut Endpoint, Input { name, place, notes, description }: Input
         .split([',', '(', ')', '`', ':'])
         .filter(|note| !note.trim().starts_with("[r") && !note.trim().starts_with("[o"))
         .find_map(named_type);
-    field.shape.types = if name.ends_with("[]") { Some(Types::ARRAY) } else { said.or(field.shape.types) };
+    field.shape.types = if name.ends_with("[]") {
+        Some(Types::ARRAY)
+    } else {
+        said.or(field.shape.types)
+    };
 }
 
 /// Docs list the fields of `{"user": {...}}` without the wrapper, and nested ones with dots.
 fn in_body<'f>(body: &'f mut Field, name: &str, is_required: bool) -> &'f mut Field {
     let properties = &body.shape.properties;
     let wrapper = properties.first().filter(|(own, only)| {
-        properties.len() == 1 && !only.shape.properties.is_empty() && name.split('.').next() != Some(own)
+        properties.len() == 1
+            && !only.shape.properties.is_empty()
+            && name.split('.').next() != Some(own)
     });
     let wrapper = wrapper.map(|(own, _)| own.clone());
-    let mut steps = wrapper.as_deref().into_iter().chain(name.split('.').take(8)).peekable();
+    let mut steps = wrapper
+        .as_deref()
+        .into_iter()
+        .chain(name.split('.').take(8))
+        .peekable();
     let mut field = body;
     while let Some(step) = steps.next() {
         field = field.shape.property(step.trim_end_matches("[]"));

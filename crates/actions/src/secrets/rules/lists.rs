@@ -42,7 +42,9 @@ impl Redactor<'_> {
         trail: Option<&Trail<'_>>,
         context: Context,
     ) {
-        let Some(first) = list.items().first() else { return };
+        let Some(first) = list.items().first() else {
+            return;
+        };
         let first_kind = first.kind();
         let mut has_header = false;
         if !first.items().is_empty() {
@@ -64,10 +66,18 @@ impl Redactor<'_> {
         trail: Option<&Trail<'_>>,
         context: Context,
     ) -> bool {
-        let Some((first, others)) = rows.split_first() else { return false };
-        let first_cells =
-            || rows.iter().map(|row| row.items().first().and_then(Tree::text).unwrap_or_default());
-        let second = first.items().get(1).and_then(Tree::text).unwrap_or_default();
+        let Some((first, others)) = rows.split_first() else {
+            return false;
+        };
+        let first_cells = || {
+            rows.iter()
+                .map(|row| row.items().first().and_then(Tree::text).unwrap_or_default())
+        };
+        let second = first
+            .items()
+            .get(1)
+            .and_then(Tree::text)
+            .unwrap_or_default();
         let may_be_pairs = first.items().len() == 2
             && first_cells().all(|text| text.split(' ').all(is_word) || names::is_variable(text))
             && !names::is_label(second)
@@ -76,10 +86,18 @@ impl Redactor<'_> {
         let are_pairs = may_be_pairs
             && (first_cells().all(|text| regex_is_match!(r"^[A-Z][A-Z_]+$", text))
                 || (has_digit(second) && !first_cells().any(has_digit)));
-        let columns = if are_pairs { Vec::new() } else { self.header(first.items()) };
+        let columns = if are_pairs {
+            Vec::new()
+        } else {
+            self.header(first.items())
+        };
         let has_header = columns.iter().any(|column| !column.verdict.is_plain);
         let is_only_header = has_header && !may_be_pairs && !others.is_empty();
-        for (position, row) in rows.iter_mut().enumerate().skip(usize::from(is_only_header)) {
+        for (position, row) in rows
+            .iter_mut()
+            .enumerate()
+            .skip(usize::from(is_only_header))
+        {
             if let [label, value] = row.items_mut()
                 && self.goes_under(label.text().unwrap_or_default(), value, trail)
             {
@@ -100,14 +118,18 @@ impl Redactor<'_> {
         let is_pair = items.len() == 2 && self.is_lone_pair(items, trail);
         let are_headers = trail.is_some_and(|trail| names::ends_with(trail.name, "rawheaders"));
         for position in 1..items.len() {
-            let Some([before, value]) = items.get_mut(position - 1..=position) else { break };
+            let Some([before, value]) = items.get_mut(position - 1..=position) else {
+                break;
+            };
             let label = before.text().unwrap_or_default();
             let goes = if label.starts_with('-') {
                 let is_next_flag = value.text().is_some_and(|text| text.starts_with("--"));
                 !is_next_flag
-                    && names::flag_name(label).is_some_and(|name| self.goes_under(name, value, trail))
+                    && names::flag_name(label)
+                        .is_some_and(|name| self.goes_under(name, value, trail))
             } else {
-                is_pair || (are_headers && position % 2 == 1 && self.goes_under(label, value, trail))
+                is_pair
+                    || (are_headers && position % 2 == 1 && self.goes_under(label, value, trail))
             };
             if goes {
                 self.mask(value);
@@ -118,11 +140,17 @@ impl Redactor<'_> {
     /// Two strings are more often two words, so the second must not read like one.
     fn is_lone_pair<'t, T: Tree<'t>>(&mut self, items: &[T], trail: Option<&Trail<'_>>) -> bool {
         let [label, value] = items else { return false };
-        let (Some(label), Some(text)) = (label.text(), value.text()) else { return false };
+        let (Some(label), Some(text)) = (label.text(), value.text()) else {
+            return false;
+        };
         if !names::has_hint(label) {
             return false;
         }
-        let is_word_list = |trail: &Trail<'_>| WORD_LISTS.iter().any(|end| names::ends_with(trail.name, end));
+        let is_word_list = |trail: &Trail<'_>| {
+            WORD_LISTS
+                .iter()
+                .any(|end| names::ends_with(trail.name, end))
+        };
         let is_value = names::ends_with(label, "authorization") && text.contains(' ')
             || (names::is_variable(label) && !names::is_variable(text))
             || (!text.contains(' ')
@@ -130,13 +158,25 @@ impl Redactor<'_> {
         is_value && !trail.is_some_and(is_word_list) && self.goes_under(label, value, trail)
     }
 
-    fn goes_under<'t, T: Tree<'t>>(&mut self, label: &str, value: &T, parent: Option<&Trail<'_>>) -> bool {
+    fn goes_under<'t, T: Tree<'t>>(
+        &mut self,
+        label: &str,
+        value: &T,
+        parent: Option<&Trail<'_>>,
+    ) -> bool {
         if label.is_empty() || !is_name(label) {
             return false;
         }
         let label = label.trim();
         let verdict = self.verdict(label);
-        let field = Field { trail: Trail { name: label, parent }, verdict, value };
+        let field = Field {
+            trail: Trail {
+                name: label,
+                parent,
+            },
+            verdict,
+            value,
+        };
         verdict.is_suspect()
             && !is_among_words(&field)
             && matches!(self.fate_under_label(&field), Some(Fate::Removed))
@@ -148,11 +188,21 @@ impl Redactor<'_> {
         for cell in cells {
             let name = cell.text().unwrap_or_default().trim();
             let name = if is_name(name) { name } else { "" };
-            columns.push(Column { name: name.to_owned(), verdict: self.verdict(name) });
+            columns.push(Column {
+                name: name.to_owned(),
+                verdict: self.verdict(name),
+            });
         }
-        let numbers = cells.iter().filter(|cell| cell.kind() == Kind::Number).count();
+        let numbers = cells
+            .iter()
+            .filter(|cell| cell.kind() == Kind::Number)
+            .count();
         // A JSON row with a number is data. In a text, a year can head a column.
-        if T::REMOVES_NAMES && numbers > 0 { Vec::new() } else { columns }
+        if T::REMOVES_NAMES && numbers > 0 {
+            Vec::new()
+        } else {
+            columns
+        }
     }
 
     /// A row is judged as the record that it stands for.
@@ -163,12 +213,22 @@ impl Redactor<'_> {
         parent: Option<&Trail<'_>>,
         context: Context,
     ) {
-        let has_value = columns.iter().take(cells.len()).any(|column| column.verdict.role != Role::None);
+        let has_value = columns
+            .iter()
+            .take(cells.len())
+            .any(|column| column.verdict.role != Role::None);
         let names = columns.iter().map(|column| column.name.as_str());
         let neighbours = has_value.then(|| self.neighbours(names.zip(cells.iter()), context));
         for (column, cell) in columns.iter().zip(cells) {
-            let trail = Trail { name: &column.name, parent };
-            let field = Field { trail, verdict: column.verdict, value: &*cell };
+            let trail = Trail {
+                name: &column.name,
+                parent,
+            };
+            let field = Field {
+                trail,
+                verdict: column.verdict,
+                value: &*cell,
+            };
             if T::REMOVES_NAMES && is_among_words(&field) {
                 continue;
             }
@@ -189,9 +249,16 @@ impl Redactor<'_> {
         head: usize,
         parent: Option<&Trail<'_>>,
     ) {
-        let Some((_, headings)) = table.members().get(head) else { return };
+        let Some((_, headings)) = table.members().get(head) else {
+            return;
+        };
         let width = headings.items().len();
-        let are_rows = |value: &T| value.items().first().is_some_and(|row| row.items().len() == width);
+        let are_rows = |value: &T| {
+            value
+                .items()
+                .first()
+                .is_some_and(|row| row.items().len() == width)
+        };
         if !table.members().iter().any(|(_, value)| are_rows(value)) {
             return;
         }
@@ -205,7 +272,10 @@ impl Redactor<'_> {
             if goes && T::REMOVES_NAMES {
                 self.note_removed(name);
             } else {
-                columns.push(Column { name: name.to_owned(), verdict });
+                columns.push(Column {
+                    name: name.to_owned(),
+                    verdict,
+                });
             }
         }
         let needs_rules = columns.iter().any(|column| !column.verdict.is_plain);
@@ -226,8 +296,15 @@ impl Redactor<'_> {
 
 fn heading_name<'h, 't: 'h, T: Tree<'t>>(heading: &'h T) -> &'h str {
     let named = heading.members().iter().find(|(name, _)| name == "name");
-    let name = named.map_or(heading, |(_, name)| name).text().unwrap_or_default();
-    if name.len() <= names::MAX_LENGTH { name } else { "" }
+    let name = named
+        .map_or(heading, |(_, name)| name)
+        .text()
+        .unwrap_or_default();
+    if name.len() <= names::MAX_LENGTH {
+        name
+    } else {
+        ""
+    }
 }
 
 /// Whether a cell can name others. `Reset a password` is data.
@@ -241,12 +318,18 @@ fn is_name(cell: &str) -> bool {
 
 /// Whether the text reads like a tag or a name, such as `oauth2`, `2fa` or `two-factor`.
 fn is_word(text: &str) -> bool {
-    regex_is_match!(r"^(?:[0-9]?[^\x00-@\[-`{-~]+[_./-]?)*[0-9]?$", text) && !telltales::looks_random(text)
+    regex_is_match!(r"^(?:[0-9]?[^\x00-@\[-`{-~]+[_./-]?)*[0-9]?$", text)
+        && !telltales::looks_random(text)
 }
 
 /// Whether the field is two words of a list, as in `["salt", "black pepper"]`.
 fn is_among_words<'t, T: Tree<'t>>(field: &Field<'_, T>) -> bool {
-    EVERYDAY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field.trail.name))
+    EVERYDAY_WORDS
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(field.trail.name))
         && !field.verdict.may_be_hidden
-        && field.value.text().is_some_and(|text| text.split(' ').all(is_word))
+        && field
+            .value
+            .text()
+            .is_some_and(|text| text.split(' ').all(is_word))
 }

@@ -29,7 +29,11 @@ pub(super) enum Context {
 
 impl Context {
     pub fn of_endpoint(is_about_secrets: bool) -> Self {
-        if is_about_secrets { Self::AboutSecrets } else { Self::Ordinary }
+        if is_about_secrets {
+            Self::AboutSecrets
+        } else {
+            Self::Ordinary
+        }
     }
 }
 
@@ -84,22 +88,33 @@ impl Redactor<'_> {
         let mut has_seen_head = false;
         let mut unwanted = Vec::new();
         for position in 0..record.members().len() {
-            let Some((name, value)) = record.members().get(position) else { break };
+            let Some((name, value)) = record.members().get(position) else {
+                break;
+            };
             let verdict = self.verdict(name);
             let mut fate = Fate::Kept(context);
             if !verdict.is_plain || context != Context::Ordinary {
                 if verdict.role.listens_with(value) && neighbours.is_none() {
-                    let members = record.members().iter().map(|(name, value)| (&**name, value));
+                    let members = record
+                        .members()
+                        .iter()
+                        .map(|(name, value)| (&**name, value));
                     neighbours = Some(self.neighbours(members, context));
                 }
-                let field = Field { trail: Trail { name, parent }, verdict, value };
+                let field = Field {
+                    trail: Trail { name, parent },
+                    verdict,
+                    value,
+                };
                 fate = self.fate(&field, neighbours.as_ref(), context);
                 if verdict.role == Role::TableHead && value.items().len() > 1 && !has_seen_head {
                     has_seen_head = true;
                     self.remove_columns(record, position, parent);
                 }
             }
-            let Some((name, value)) = record.members_mut().get_mut(position) else { break };
+            let Some((name, value)) = record.members_mut().get_mut(position) else {
+                break;
+            };
             match fate {
                 Fate::Removed => {
                     if T::REMOVES_NAMES {
@@ -109,7 +124,15 @@ impl Redactor<'_> {
                 }
                 Fate::Kept(inner) if matches!(value.kind(), Kind::List | Kind::Record) => {
                     let trail = Trail { name, parent };
-                    self.apply_rules(value, if name.is_empty() { parent } else { Some(&trail) }, inner);
+                    self.apply_rules(
+                        value,
+                        if name.is_empty() {
+                            parent
+                        } else {
+                            Some(&trail)
+                        },
+                        inner,
+                    );
                 }
                 Fate::Kept(_) => {}
             }
@@ -128,7 +151,11 @@ impl Redactor<'_> {
         let name = field.trail.name;
         if self.is_shown(&field.trail) {
             let is_inside = matches!(context, Context::InsideSecret | Context::SecretData);
-            return Fate::Kept(if is_inside { Context::Ordinary } else { context });
+            return Fate::Kept(if is_inside {
+                Context::Ordinary
+            } else {
+                context
+            });
         }
         if self.is_hidden(&field.trail) {
             return Fate::Removed;
@@ -151,7 +178,9 @@ impl Redactor<'_> {
                 field.value.text().is_some_and(telltales::is_opaque)
             }
             Context::AboutSecrets => {
-                names::is_bare_value(name) && field.value.kind() != Kind::Number && has_scalars(field.value)
+                names::is_bare_value(name)
+                    && field.value.kind() != Kind::Number
+                    && has_scalars(field.value)
             }
         };
         match field.value.kind() {
@@ -168,7 +197,11 @@ impl Redactor<'_> {
     }
 
     fn is_hidden(&self, trail: &Trail<'_>) -> bool {
-        if self.ignores_anchors { self.hidden.has_anywhere(trail) } else { self.hidden.has(trail) }
+        if self.ignores_anchors {
+            self.hidden.has_anywhere(trail)
+        } else {
+            self.hidden.has(trail)
+        }
     }
 
     fn mask<'t, T: Tree<'t>>(&mut self, value: &mut T) {
@@ -186,21 +219,30 @@ fn fate_of_secret<'t, T: Tree<'t>>(name: &str, value: &T) -> Fate {
         Kind::Text => value.text() != Some(""),
         Kind::Number => names::can_be_digits(name),
         // A bare `tokens` with short members is a model's, not a person's.
-        Kind::List if name.eq_ignore_ascii_case("tokens") => {
-            value.items().iter().any(|item| item.text().is_some_and(telltales::is_opaque))
-        }
-        Kind::List => {
-            value.items().iter().any(|item| matches!(item.kind(), Kind::Text | Kind::Number | Kind::List))
-        }
+        Kind::List if name.eq_ignore_ascii_case("tokens") => value
+            .items()
+            .iter()
+            .any(|item| item.text().is_some_and(telltales::is_opaque)),
+        Kind::List => value
+            .items()
+            .iter()
+            .any(|item| matches!(item.kind(), Kind::Text | Kind::Number | Kind::List)),
         Kind::Nothing | Kind::Flag(_) | Kind::Record => false,
     };
-    if holds_it { Fate::Removed } else { Fate::Kept(Context::InsideSecret) }
+    if holds_it {
+        Fate::Removed
+    } else {
+        Fate::Kept(Context::InsideSecret)
+    }
 }
 
 /// A sentence has `tokens` and a bakery has `cookies`: records in which nothing looks like a key.
 fn is_list_of_namesakes<'t, T: Tree<'t>>(name: &str, value: &T) -> bool {
     let is_plain_record = |item: &T| {
-        let mut texts = item.members().iter().filter_map(|(_, member)| member.text());
+        let mut texts = item
+            .members()
+            .iter()
+            .filter_map(|(_, member)| member.text());
         item.kind() == Kind::Record && !texts.any(telltales::looks_random)
     };
     matches!(name, "tokens" | "cookies")

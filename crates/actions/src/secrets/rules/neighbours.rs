@@ -11,8 +11,16 @@ use crate::secrets::{Redactor, names};
 pub(super) const COIN: &str = "symbol";
 
 /// The fields that list a table's columns.
-const TABLE_HEADS: [&str; 8] =
-    ["columns", "cols", "headers", "header", "fields", "columnHeaders", "columnNames", "column_names"];
+const TABLE_HEADS: [&str; 8] = [
+    "columns",
+    "cols",
+    "headers",
+    "header",
+    "fields",
+    "columnHeaders",
+    "columnNames",
+    "column_names",
+];
 
 /// Besides any name that ends in `value`, the fields that hold the value of a pair.
 const VALUES: [&str; 4] = ["val", "v", "default", OWN_TEXT];
@@ -46,8 +54,14 @@ const LABEL_ENDS: [&str; 12] = [
 const SHORT_LABELS: [&str; 4] = ["k", "n", "id", "var"];
 
 /// A pair of one of these types holds a secret, whatever its name.
-const SECRET_TYPES: [&str; 6] =
-    ["securestring", "secret", "password", "secret_text", "concealed", "encrypted"];
+const SECRET_TYPES: [&str; 6] = [
+    "securestring",
+    "secret",
+    "password",
+    "secret_text",
+    "concealed",
+    "encrypted",
+];
 
 /// No record labels its value more often than this, and each label costs a look at the value.
 const MAX_LABELS: usize = 8;
@@ -104,7 +118,11 @@ impl Role {
 
     /// Whether the neighbours have a say about this value in this role.
     pub fn listens_with<'t, T: Tree<'t>>(self, value: &T) -> bool {
-        let is_one_word = || value.text().is_some_and(|text| !text.contains(char::is_whitespace));
+        let is_one_word = || {
+            value
+                .text()
+                .is_some_and(|text| !text.contains(char::is_whitespace))
+        };
         match self {
             Self::Value => true,
             Self::Content => is_one_word(),
@@ -155,7 +173,10 @@ impl Redactor<'_> {
             } else if name == "metadata" {
                 found.is_stored_secret |= is_of_stored_secret(member, context);
             }
-            let Some(text) = member.spelling().filter(|text| text.len() <= names::MAX_LENGTH) else {
+            let Some(text) = member
+                .spelling()
+                .filter(|text| text.len() <= names::MAX_LENGTH)
+            else {
                 continue;
             };
             if name.eq_ignore_ascii_case("type") || name.eq_ignore_ascii_case("kind") {
@@ -167,7 +188,11 @@ impl Redactor<'_> {
             if may_matter && found.labels.len() < MAX_LABELS {
                 let verdict = self.verdict(text);
                 if let Some(standing) = standing(name, text).filter(|_| verdict.is_suspect()) {
-                    found.labels.push(Label { text: text.to_owned(), verdict, standing });
+                    found.labels.push(Label {
+                        text: text.to_owned(),
+                        verdict,
+                        standing,
+                    });
                 }
             }
         }
@@ -182,15 +207,23 @@ impl Redactor<'_> {
     ) -> Option<Fate> {
         let role = field.verdict.role;
         let is_own_text = field.trail.name == OWN_TEXT;
-        if !role.listens_with(field.value) || (is_own_text && field.value.text().is_some_and(is_caption)) {
+        if !role.listens_with(field.value)
+            || (is_own_text && field.value.text().is_some_and(is_caption))
+        {
             return None;
         }
         if role == Role::Items {
-            return neighbours.is_list_of_secrets.then_some(Fate::Kept(Context::AboutSecrets));
+            return neighbours
+                .is_list_of_secrets
+                .then_some(Fate::Kept(Context::AboutSecrets));
         }
         if role == Role::Data && neighbours.is_stored_secret {
             let has_entries = field.value.kind() == Kind::Record;
-            return Some(if has_entries { Fate::Kept(Context::SecretData) } else { Fate::Removed });
+            return Some(if has_entries {
+                Fate::Kept(Context::SecretData)
+            } else {
+                Fate::Removed
+            });
         }
         if role == Role::Value && neighbours.is_declared_secret {
             return Some(fate_of_secret("value", field.value));
@@ -200,10 +233,20 @@ impl Redactor<'_> {
             Role::Value => Standing::Possible,
             _ => Standing::ContentLabel,
         };
-        let mut labels = neighbours.labels.iter().filter(|label| label.standing >= least);
+        let mut labels = neighbours
+            .labels
+            .iter()
+            .filter(|label| label.standing >= least);
         labels.find_map(|label| {
-            let trail = Trail { name: &label.text, parent: field.trail.parent };
-            self.fate_under_label(&Field { trail, verdict: label.verdict, value: field.value })
+            let trail = Trail {
+                name: &label.text,
+                parent: field.trail.parent,
+            };
+            self.fate_under_label(&Field {
+                trail,
+                verdict: label.verdict,
+                value: field.value,
+            })
         })
     }
 
@@ -225,7 +268,9 @@ fn standing(name: &str, text: &str) -> Option<Standing> {
     let is_one_word = !text.contains(char::is_whitespace);
     if is_one_word && is_one_of(&CONTENT_LABELS, name) {
         Some(Standing::ContentLabel)
-    } else if LABEL_ENDS.iter().any(|end| names::ends_with(unnumbered(name), end))
+    } else if LABEL_ENDS
+        .iter()
+        .any(|end| names::ends_with(unnumbered(name), end))
         || is_one_of(&SHORT_LABELS, name)
     {
         Some(Standing::Label)
@@ -253,5 +298,9 @@ fn is_stored_secret_type(text: &str) -> bool {
 /// Where secrets are the subject, a record with the metadata of a stored object is one of them.
 fn is_of_stored_secret<'t, T: Tree<'t>>(metadata: &T, context: Context) -> bool {
     const MARKS: [&str; 3] = ["name", "namespace", "created_time"];
-    context != Context::Ordinary && metadata.members().iter().any(|(name, _)| MARKS.contains(&&**name))
+    context != Context::Ordinary
+        && metadata
+            .members()
+            .iter()
+            .any(|(name, _)| MARKS.contains(&&**name))
 }

@@ -41,7 +41,12 @@ impl Redactor<'_> {
         let role = Role::of(name);
         let may_be_hidden = self.hidden.has_name(name);
         let is_plain = meaning == Meaning::Nothing && role == Role::None && !may_be_hidden;
-        let verdict = Verdict { meaning, role, may_be_hidden, is_plain };
+        let verdict = Verdict {
+            meaning,
+            role,
+            may_be_hidden,
+            is_plain,
+        };
         if self.verdicts.len() < MAX_REMEMBERED {
             self.verdicts.insert(name.to_owned(), verdict);
         }
@@ -74,7 +79,12 @@ impl Verdict {
     }
 
     /// `is_label` says that the name was itself a value, as in a pair of name and value.
-    pub(super) fn is_secret<'t, T: Tree<'t>>(self, trail: &Trail<'_>, value: &T, is_label: bool) -> bool {
+    pub(super) fn is_secret<'t, T: Tree<'t>>(
+        self,
+        trail: &Trail<'_>,
+        value: &T,
+        is_label: bool,
+    ) -> bool {
         let text = value.text().unwrap_or_default();
         match self.meaning {
             Meaning::Nothing => false,
@@ -83,7 +93,9 @@ impl Verdict {
                 let is_setting = is_label
                     || value.is_setting()
                     || names::is_variable(trail.name)
-                    || trail.parent.is_some_and(|parent| names::holds_settings(parent.name));
+                    || trail
+                        .parent
+                        .is_some_and(|parent| names::holds_settings(parent.name));
                 (is_setting && telltales::looks_random(text) && !text.contains("://"))
                     || is_encoded_key(trail.name, text)
             }
@@ -102,12 +114,15 @@ impl Verdict {
 }
 
 fn is_header(trail: &Trail<'_>) -> bool {
-    trail.parent.is_some_and(|parent| names::ends_with(parent.name, "headers"))
+    trail
+        .parent
+        .is_some_and(|parent| names::ends_with(parent.name, "headers"))
 }
 
 /// A payment's authorization is an id with a prefix, or a short code.
 fn is_sign_in(text: &str) -> bool {
-    text.contains(' ') || (telltales::is_opaque(text) && !regex_is_match!(r"^[a-z]{2,8}_[A-Za-z0-9]+$", text))
+    text.contains(' ')
+        || (telltales::is_opaque(text) && !regex_is_match!(r"^[a-z]{2,8}_[A-Za-z0-9]+$", text))
 }
 
 /// A storage account has a primary and a secondary key, and a registry's `auth` is a login in base64.
@@ -124,9 +139,12 @@ fn is_encoded_key(name: &str, text: &str) -> bool {
 /// Several words or amounts, as in `1/2 tsp, to taste`. No salt and no cookie is written so.
 fn is_phrase(text: &str) -> bool {
     text.contains(' ')
-        && text
-            .split(' ')
-            .all(|word| regex_is_match!(r"^\(?(?:\p{L}[\p{Ll}-]*|[\p{N}./]{1,4}[a-z]{0,4})[,.)]?$", word))
+        && text.split(' ').all(|word| {
+            regex_is_match!(
+                r"^\(?(?:\p{L}[\p{Ll}-]*|[\p{N}./]{1,4}[a-z]{0,4})[,.)]?$",
+                word
+            )
+        })
 }
 
 /// Whether the value shows that a secret's name is meant in its other sense.
@@ -134,12 +152,14 @@ fn is_namesake(trail: &Trail<'_>, text: &str) -> bool {
     let is_named = |word: &str| trail.name.eq_ignore_ascii_case(word);
     if is_named("pin") {
         // India's postal code.
-        let is_address = |name| names::ends_with(name, "address") || names::ends_with(name, "addresses");
+        let is_address =
+            |name| names::ends_with(name, "address") || names::ends_with(name, "addresses");
         regex_is_match!(r"^[1-9][0-9]{2} ?[0-9]{3}$", text)
             && trail.parent.is_some_and(|parent| is_address(parent.name))
     } else if is_named("salt") {
         // An amount in a recipe.
-        regex_is_match!(r"^[0-9]{1,3}(?:[.,/][0-9]{1,3})?(?: ?m?g| [a-z ]+)?$", text) || is_phrase(text)
+        regex_is_match!(r"^[0-9]{1,3}(?:[.,/][0-9]{1,3})?(?: ?m?g| [a-z ]+)?$", text)
+            || is_phrase(text)
     } else if is_named("cookie") || is_named("cookies") {
         is_phrase(text)
     } else if is_named("pwd") {

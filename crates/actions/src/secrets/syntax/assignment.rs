@@ -29,7 +29,8 @@ pub(super) struct Extent {
 impl<'t> Assignment<'t> {
     /// The assignment whose `=` or `:` is at `sign`, on a line that begins at `line_start`.
     pub fn at(text: &'t str, line_start: usize, sign: usize) -> Option<Self> {
-        let nearest = text.ceil_char_boundary(line_start.max(sign.saturating_sub(names::MAX_LENGTH)));
+        let nearest =
+            text.ceil_char_boundary(line_start.max(sign.saturating_sub(names::MAX_LENGTH)));
         let before = text.get(nearest..sign)?;
         let closed = before.trim_end_matches([' ', '\t']);
         let unclosed = closed.trim_end_matches([']', '"', '\'', '\\', '*', '`']);
@@ -79,10 +80,20 @@ impl<'t> Assignment<'t> {
             Form::Colon => regex!(r#"[,;] *["']?[A-Za-z_]+["']?: "#).find(rest),
             _ => next_assignment(rest),
         };
-        let value = rest.get(..next.map_or(rest.len(), |next| next.start())).unwrap_or_default().trim_end();
+        let value = rest
+            .get(..next.map_or(rest.len(), |next| next.start()))
+            .unwrap_or_default()
+            .trim_end();
         let is_data = self.form == Form::Tight && is_variable && !value.contains(['"', '\'']);
-        let mention = if is_data { None } else { mentions::find(&self.name, value, self.form) };
-        Extent { length: value.len(), mention }
+        let mention = if is_data {
+            None
+        } else {
+            mentions::find(&self.name, value, self.form)
+        };
+        Extent {
+            length: value.len(),
+            mention,
+        }
     }
 
     /// For an assignment inside a line. `quote` is that of the string in which it stands.
@@ -92,35 +103,64 @@ impl<'t> Assignment<'t> {
                 r#"(?x) [\s"'<>]|&(?:amp;)?[A-Za-z_]
                 [A-Za-z0-9_.%\[\]-]*=|&$|\)(?:$|[\s.,])"#
             );
-            return Extent { length: end.find(rest).map_or(rest.len(), |end| end.start()), mention: None };
+            return Extent {
+                length: end.find(rest).map_or(rest.len(), |end| end.start()),
+                mention: None,
+            };
         }
         // A header in a command's quotes, and a part of a connection string, may hold spaces.
         let fills_string = quote.is_some() && self.lead == quote && !self.is_name_quoted;
         let has_spaces = fills_string || (self.form == Form::Tight && self.lead == Some(';'));
         let scheme = regex!(r"^(?i-u:bearer|basic|token|digest|bot|apikey) +").find(rest);
         // In a connection string, braces let a value hold semicolons.
-        let braced = regex!(r"^\{(?:[^{}]|\}\})*\}").find(rest).filter(|_| has_spaces);
+        let braced = regex!(r"^\{(?:[^{}]|\}\})*\}")
+            .find(rest)
+            .filter(|_| has_spaces);
         let known = scheme.or(braced).map_or(0, |start| start.end());
         let word = word_length(rest, known, has_spaces, quote);
         let written = rest.get(..word).unwrap_or_default();
-        let near = rest.get(..rest.floor_char_boundary(mentions::MAX_LENGTH)).unwrap_or_default();
+        let near = rest
+            .get(..rest.floor_char_boundary(mentions::MAX_LENGTH))
+            .unwrap_or_default();
         // The comma before the next assignment tells code from data, so it is judged with the value.
-        let with_comma =
-            if near.get(word..).is_some_and(|after| after.starts_with(',')) { word + 1 } else { word };
-        let mention = mentions::find(&self.name, rest.get(..with_comma).unwrap_or_default(), self.form)
-            .or_else(|| mentions::find(&self.name, near, self.form).filter(|_| self.form == Form::Spaced));
+        let with_comma = if near.get(word..).is_some_and(|after| after.starts_with(',')) {
+            word + 1
+        } else {
+            word
+        };
+        let mention = mentions::find(
+            &self.name,
+            rest.get(..with_comma).unwrap_or_default(),
+            self.form,
+        )
+        .or_else(|| {
+            mentions::find(&self.name, near, self.form).filter(|_| self.form == Form::Spaced)
+        });
         let length = without_closers(written).len();
         if mention.is_some() || self.form != Form::Colon || has_spaces || scheme.is_some() {
             return Extent { length, mention };
         }
-        let phrase = near.split([',', ';', '"', '\'', ')']).next().unwrap_or_default();
-        let phrase = phrase.get(..next_assignment(phrase).map_or(phrase.len(), |next| next.start()));
+        let phrase = near
+            .split([',', ';', '"', '\'', ')'])
+            .next()
+            .unwrap_or_default();
+        let phrase =
+            phrase.get(..next_assignment(phrase).map_or(phrase.len(), |next| next.start()));
         let phrase = phrase.unwrap_or_default().trim_end();
-        if names::is_password(&self.name) && phrase.len() > length && !mentions::has_function_word(phrase) {
-            return Extent { length: phrase.len(), mention: None };
+        if names::is_password(&self.name)
+            && phrase.len() > length
+            && !mentions::has_function_word(phrase)
+        {
+            return Extent {
+                length: phrase.len(),
+                mention: None,
+            };
         }
         let is_plain_word = regex_is_match!(r"^[A-Za-z][a-z']*[.:]?$", written);
-        Extent { length, mention: (is_plain_word && phrase.len() > word).then_some(Mention::Prose) }
+        Extent {
+            length,
+            mention: (is_plain_word && phrase.len() > word).then_some(Mention::Prose),
+        }
     }
 }
 
@@ -128,9 +168,12 @@ impl<'t> Assignment<'t> {
 /// `API key`. `lead` is all that stands before the last word.
 fn with_word_before<'t>(text: &'t str, lead: &'t str) -> Option<(&'t str, &'t str)> {
     let last = text.get(lead.len()..)?;
-    let wider_lead = lead.strip_suffix(' ')?.trim_end_matches(char::is_alphabetic);
+    let wider_lead = lead
+        .strip_suffix(' ')?
+        .trim_end_matches(char::is_alphabetic);
     let both = text.get(wider_lead.len()..)?;
-    (names::has_hint(last) && !names::is_secret(last) && names::is_secret(both)).then_some((wider_lead, both))
+    (names::has_hint(last) && !names::is_secret(last) && names::is_secret(both))
+        .then_some((wider_lead, both))
 }
 
 /// A form encodes the brackets in `user[password]`.
@@ -138,7 +181,11 @@ fn decoded_name(name: &str) -> Cow<'_, str> {
     if !name.contains('%') {
         return name.into();
     }
-    Escaping::Percent.decode(name).replace('[', ".").replace(']', "").into()
+    Escaping::Percent
+        .decode(name)
+        .replace('[', ".")
+        .replace(']', "")
+        .into()
 }
 
 fn next_assignment(text: &str) -> Option<lazy_regex::regex::Match<'_>> {
@@ -160,7 +207,8 @@ fn word_length(rest: &str, from: usize, has_spaces: bool, quote: Option<char>) -
     let mut letters = rest.char_indices().skip_while(|(at, _)| *at < from);
     let end = letters.find(|&(at, letter)| {
         let after = rest.get(at..).unwrap_or_default();
-        let closes_string = Some(letter) == quote && !after.chars().nth(1).is_some_and(char::is_alphanumeric);
+        let closes_string =
+            Some(letter) == quote && !after.chars().nth(1).is_some_and(char::is_alphanumeric);
         (letter.is_whitespace() && !has_spaces)
             || closes_string
             || after.starts_with("</")
@@ -172,5 +220,9 @@ fn word_length(rest: &str, from: usize, has_spaces: bool, quote: Option<char>) -
 /// The punctuation after a value belongs to the text around it, unless the value opened a bracket.
 fn without_closers(written: &str) -> &str {
     let value = written.trim_end_matches([',', ';', ' ', '\r']);
-    if value.contains(['(', '[', '{']) { value } else { value.trim_end_matches([')', ']', '}']) }
+    if value.contains(['(', '[', '{']) {
+        value
+    } else {
+        value.trim_end_matches([')', ']', '}'])
+    }
 }

@@ -44,8 +44,9 @@ impl Escaping {
         let mut in_written = 0;
         let mut advance_to = |place: usize| {
             while in_decoded < place
-                && let Some((letter, length)) =
-                    written.get(in_written..).and_then(|rest| self.first_letter(rest))
+                && let Some((letter, length)) = written
+                    .get(in_written..)
+                    .and_then(|rest| self.first_letter(rest))
             {
                 in_decoded += letter.len_utf8();
                 in_written += length;
@@ -78,10 +79,14 @@ impl Escaping {
         let escape = match (self, first) {
             (Self::Backslash, '\\') => backslash_escape(written),
             (Self::Entities, '&') => entity(written),
-            (Self::Doubled(quote), _) if first == quote && written.chars().nth(1) == Some(quote) => {
+            (Self::Doubled(quote), _)
+                if first == quote && written.chars().nth(1) == Some(quote) =>
+            {
                 Some((quote, 2))
             }
-            (Self::Percent, '%') => by_number(written, 1..3).filter(|(letter, _)| letter.is_ascii()),
+            (Self::Percent, '%') => {
+                by_number(written, 1..3).filter(|(letter, _)| letter.is_ascii())
+            }
             (Self::Percent, '+') => Some((' ', 1)),
             _ => None,
         };

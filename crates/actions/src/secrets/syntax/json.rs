@@ -30,7 +30,12 @@ pub(super) fn read(text: &str, start: usize) -> Option<Read<'_>> {
     if !opens {
         return None;
     }
-    let mut reader = Reader { text, at: start, has_stopped: false, comments: Vec::new() };
+    let mut reader = Reader {
+        text,
+        at: start,
+        has_stopped: false,
+        comments: Vec::new(),
+    };
     let mut node = reader.value(0)?;
     if !reader.comments.is_empty() {
         let comments = Node::record(reader.comments);
@@ -40,7 +45,10 @@ pub(super) fn read(text: &str, start: usize) -> Option<Read<'_>> {
             Value::Scalar(_) => {}
         }
     }
-    Some(Read { node, end: reader.at })
+    Some(Read {
+        node,
+        end: reader.at,
+    })
 }
 
 impl<'t> Reader<'t> {
@@ -140,7 +148,8 @@ impl<'t> Reader<'t> {
     /// As much of the rest as a guess may look at.
     fn near(&self) -> &'t str {
         let rest = self.rest();
-        rest.get(..rest.floor_char_boundary(mentions::MAX_LENGTH)).unwrap_or_default()
+        rest.get(..rest.floor_char_boundary(mentions::MAX_LENGTH))
+            .unwrap_or_default()
     }
 
     /// A value that is no JSON, such as `new Date(1)`. To stop at it would part a name before it
@@ -181,8 +190,16 @@ impl<'t> Reader<'t> {
             let Some(comment) = comment else { break };
             let span = self.at..self.at + comment.len();
             self.at = span.end;
-            let inside = span.start + if comment.as_str().starts_with('#') { 1 } else { 2 };
-            self.comments.push(("".into(), Node::string(self.text, inside..span.end, Escaping::None)));
+            let inside = span.start
+                + if comment.as_str().starts_with('#') {
+                    1
+                } else {
+                    2
+                };
+            self.comments.push((
+                "".into(),
+                Node::string(self.text, inside..span.end, Escaping::None),
+            ));
         }
         let is_closed = self.rest().starts_with(['}', ']', ')']);
         self.at += usize::from(is_closed);

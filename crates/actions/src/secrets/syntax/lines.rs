@@ -46,7 +46,15 @@ pub(super) fn read<'t>(source: Source<'t>, is_suspect: IsSuspect<'_>) -> Node<'t
     let text = source.text;
     let at = text.len() - text.trim_start_matches('\u{feff}').len();
     let outline = Outline::new();
-    let mut reader = Reader { source, text, is_suspect, end_tags: None, outline, at, line: Line::default() };
+    let mut reader = Reader {
+        source,
+        text,
+        is_suspect,
+        end_tags: None,
+        outline,
+        at,
+        line: Line::default(),
+    };
     let mut is_first = true;
     while reader.at < text.len() {
         is_first &= !reader.read_line(is_first);
@@ -60,7 +68,9 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn end_of_line(&self, at: usize) -> usize {
-        self.slice(at..self.text.len()).find('\n').map_or(self.text.len(), |length| at + length)
+        self.slice(at..self.text.len())
+            .find('\n')
+            .map_or(self.text.len(), |length| at + length)
     }
 
     fn rest_of_line(&self, at: usize) -> &'t str {
@@ -76,9 +86,14 @@ impl<'t> Reader<'t, '_> {
             self.at = end + 1;
             return false;
         }
-        self.line = Line { start, content: end - words.len(), end, ..Line::default() };
-        if let Some(table) =
-            table::read(self.source, start..end, is_first, self.is_suspect).filter(|table| table.end > start)
+        self.line = Line {
+            start,
+            content: end - words.len(),
+            end,
+            ..Line::default()
+        };
+        if let Some(table) = table::read(self.source, start..end, is_first, self.is_suspect)
+            .filter(|table| table.end > start)
         {
             self.outline.return_to(self.level());
             self.outline.add("".into(), table.node);
@@ -115,7 +130,10 @@ impl<'t> Reader<'t, '_> {
             && regex_is_match!(r"^(?:\[\[?[^\[\]{}\x22',]+\]\]?|---)$", words)
         {
             self.outline.return_to(Level::SECTION);
-            self.outline.open(Level::SECTION, Some(words.trim_matches(['[', ']', '-']).into()));
+            self.outline.open(
+                Level::SECTION,
+                Some(words.trim_matches(['[', ']', '-']).into()),
+            );
             self.line.has_own_assignment = true;
             return;
         }
@@ -133,8 +151,10 @@ impl<'t> Reader<'t, '_> {
             return;
         }
         self.outline.return_to(self.level());
-        if let Some(name) =
-            self.outline.waiting_name().filter(|_| !is_keyed(words) && !words.starts_with('#'))
+        if let Some(name) = self
+            .outline
+            .waiting_name()
+            .filter(|_| !is_keyed(words) && !words.starts_with('#'))
         {
             let value = self.whole_line_value(name);
             self.outline.add(OWN_TEXT.into(), value);
@@ -152,9 +172,14 @@ impl<'t> Reader<'t, '_> {
             (?:return|raise|pass|if|for)\b",
             words
         );
-        let mention =
-            if is_statement { Some(Mention::Code) } else { mentions::find(name, words, Form::Colon) };
-        Node::bare(self.text, span, Escaping::None).with_mention(mention).with(|own| own.needs_search = false)
+        let mention = if is_statement {
+            Some(Mention::Code)
+        } else {
+            mentions::find(name, words, Form::Colon)
+        };
+        Node::bare(self.text, span, Escaping::None)
+            .with_mention(mention)
+            .with(|own| own.needs_search = false)
     }
 
     /// `requirepass abc1` and `ENV DB_PASSWORD abc`: some files of settings have no sign at all.
@@ -163,12 +188,20 @@ impl<'t> Reader<'t, '_> {
             r#"(?x) ^(ENV\ |machine\ \S+\ login\ \S+\ )?(
                 [A-Za-z_.-]+)[\ \t]+["']?([^\s=:"'\\][^\s"']*)["']?$"#
         );
-        let Some(groups) = names::has_hint(words).then(|| setting.captures(words)).flatten() else { return };
-        let (Some(name), Some(value)) = (groups.get(2), groups.get(3)) else { return };
+        let Some(groups) = names::has_hint(words)
+            .then(|| setting.captures(words))
+            .flatten()
+        else {
+            return;
+        };
+        let (Some(name), Some(value)) = (groups.get(2), groups.get(3)) else {
+            return;
+        };
         let is_word = regex_is_match!(r"^[A-Za-z_.,;:!?()*&\[\]{}<>-]+$", value.as_str());
         if groups.get(1).is_some() || (!is_word && !name.as_str().starts_with(char::is_uppercase)) {
             let span = self.line.content + value.start()..self.line.content + value.end();
-            let node = Node::bare(self.text, span, Escaping::None).with(|own| own.needs_search = false);
+            let node =
+                Node::bare(self.text, span, Escaping::None).with(|own| own.needs_search = false);
             self.line.members.push((name.as_str().into(), node));
         }
     }
@@ -177,8 +210,13 @@ impl<'t> Reader<'t, '_> {
     fn step(&mut self) {
         let at = self.at;
         self.at += 1;
-        let Some(&byte) = self.text.as_bytes().get(at) else { return };
-        let before = at.checked_sub(1).and_then(|before| self.text.as_bytes().get(before)).copied();
+        let Some(&byte) = self.text.as_bytes().get(at) else {
+            return;
+        };
+        let before = at
+            .checked_sub(1)
+            .and_then(|before| self.text.as_bytes().get(before))
+            .copied();
         match byte {
             b'=' | b':' if before != Some(b':') => self.assignment(at),
             b'{' | b'[' => self.take_unnamed(json::read(self.text, at)),
@@ -230,9 +268,13 @@ impl<'t> Reader<'t, '_> {
     fn flag(&mut self, at: usize) {
         // A backslash continues a command on the next line.
         let flag_and_gap = regex!(r"^(--?[A-Za-z0-9_.-]+) +(?:\\\r?\n[ \t]*)?");
-        let Some(found) = flag_and_gap.captures(self.slice(at..self.text.len())) else { return };
+        let Some(found) = flag_and_gap.captures(self.slice(at..self.text.len())) else {
+            return;
+        };
         let (whole, [flag]) = found.extract();
-        let Some(name) = names::flag_name(flag).filter(|name| (self.is_suspect)(name)) else { return };
+        let Some(name) = names::flag_name(flag).filter(|name| (self.is_suspect)(name)) else {
+            return;
+        };
         let start = at + whole.len();
         if start > self.line.end {
             self.line.end = self.end_of_line(start);
@@ -244,13 +286,17 @@ impl<'t> Reader<'t, '_> {
         if let Some(value) = self.delimited(start) {
             return self.take(name.into(), value);
         }
-        let word =
-            rest.split(|letter: char| letter.is_whitespace() || Some(letter) == self.line.quote).next();
+        let word = rest
+            .split(|letter: char| letter.is_whitespace() || Some(letter) == self.line.quote)
+            .next();
         let word = word.unwrap_or_default();
         // A command's help has a placeholder or a sentence here.
         let is_help = regex_is_match!(r"^(?:[A-Z_]+|string|[|\\\[].*)$", word)
             || mentions::has_function_word(&format!("{word:.20} "));
-        let extent = Extent { length: word.len(), mention: is_help.then_some(Mention::Prose) };
+        let extent = Extent {
+            length: word.len(),
+            mention: is_help.then_some(Mention::Prose),
+        };
         self.take_bare(name.into(), start, &extent);
     }
 
@@ -259,17 +305,22 @@ impl<'t> Reader<'t, '_> {
         let rest = self.rest_of_line(start);
         // In `ask("Password: ")` the quote ends the string that the name is in.
         let after_own_quote = self.line.quote.and_then(|quote| rest.strip_prefix(quote));
-        if after_own_quote
-            .is_some_and(|after| after.is_empty() || after.starts_with([')', ',', ' ', ';', '+', '\r']))
-        {
-            return Some(Read { node: Node::string(self.text, start..start, Escaping::None), end: start });
+        if after_own_quote.is_some_and(|after| {
+            after.is_empty() || after.starts_with([')', ',', ' ', ';', '+', '\r'])
+        }) {
+            return Some(Read {
+                node: Node::string(self.text, start..start, Escaping::None),
+                end: start,
+            });
         }
         let prefix = usize::from(regex_is_match!(r#"^[bfru@]["']"#, rest));
         quoted::read(self.text, start + prefix).or_else(|| json::read(self.text, start))
     }
 
     fn assignment(&mut self, sign: usize) {
-        let Some(assignment) = Assignment::at(self.text, self.line.start, sign) else { return };
+        let Some(assignment) = Assignment::at(self.text, self.line.start, sign) else {
+            return;
+        };
         let start = assignment.value_start;
         self.at = start;
         let is_suspect = (self.is_suspect)(&assignment.name);
@@ -285,7 +336,8 @@ impl<'t> Reader<'t, '_> {
         let is_chained = assignment.form == Form::Colon
             && start == sign + 1
             && !assignment.is_name_quoted
-            && (assignment.lead == Some(':') || regex_is_match!(r"^[a-z*_]*(?:$|[\s,:\x22'])", rest));
+            && (assignment.lead == Some(':')
+                || regex_is_match!(r"^[a-z*_]*(?:$|[\s,:\x22'])", rest));
         // The parts of a pair such as `name=DB_PASSWORD value=abc`.
         let may_pair = regex_is_match!(
             r"(?x) (?i-u)(?:name|key|value|type
@@ -316,28 +368,46 @@ impl<'t> Reader<'t, '_> {
     /// Takes an unquoted value inside a line. A mention is read on, and any other value is skipped.
     fn take_bare(&mut self, name: Cow<'t, str>, start: usize, extent: &Extent) {
         let span = start..start + extent.length;
-        let escaping = if is_encoded(self.slice(span.clone())) { Escaping::Percent } else { Escaping::None };
+        let escaping = if is_encoded(self.slice(span.clone())) {
+            Escaping::Percent
+        } else {
+            Escaping::None
+        };
         let is_read_on = extent.mention.is_some() && extent.length <= mentions::MAX_LENGTH;
         let node = Node::bare(self.text, span.clone(), escaping).with_mention(extent.mention);
         let node = node.with(|scalar| scalar.needs_search = !is_read_on);
-        self.take(name, Read { node, end: if is_read_on { start } else { span.end } });
+        self.take(
+            name,
+            Read {
+                node,
+                end: if is_read_on { start } else { span.end },
+            },
+        );
     }
 
     /// The assignment that a line begins with, which makes a member of the block around the line.
     fn own_assignment(&mut self, assignment: Assignment<'t>, is_suspect: bool) {
         let start = assignment.value_start;
         let rest = self.rest_of_line(start).trim_end();
-        let is_block =
-            regex_is_match!(r"^(?:![^ ]* )?[|>][-+0-9]{0,2}$", rest) && assignment.form == Form::Colon;
+        let is_block = regex_is_match!(r"^(?:![^ ]* )?[|>][-+0-9]{0,2}$", rest)
+            && assignment.form == Form::Colon;
         if rest.is_empty() && assignment.form != Form::Tight {
             return self.outline.open(self.level(), Some(assignment.name));
         }
         let value = if is_block {
             let end = self.end_of_deeper_lines();
-            let first = end - self.slice(self.line.end..end).trim_start_matches(['\r', '\n']).len();
-            Read { node: Node::string(self.text, first..end, Escaping::None), end }
-        } else if let Some(value) =
-            self.delimited(start).filter(|value| !self.runs_on(value.end, &assignment))
+            let first = end
+                - self
+                    .slice(self.line.end..end)
+                    .trim_start_matches(['\r', '\n'])
+                    .len();
+            Read {
+                node: Node::string(self.text, first..end, Escaping::None),
+                end,
+            }
+        } else if let Some(value) = self
+            .delimited(start)
+            .filter(|value| !self.runs_on(value.end, &assignment))
         {
             value
         } else {
@@ -355,18 +425,29 @@ impl<'t> Reader<'t, '_> {
 
     /// Whether a variable's value goes on after what looked like its end, as in `KEY=["a"]b`.
     fn runs_on(&self, end: usize, assignment: &Assignment<'_>) -> bool {
-        let is_variable = assignment.form == Form::Tight && !assignment.name.contains(char::is_lowercase);
+        let is_variable =
+            assignment.form == Form::Tight && !assignment.name.contains(char::is_lowercase);
         is_variable && regex_is_match!(r"^[^\s;,&)]", self.rest_of_line(end))
     }
 
-    fn own_bare_value(&self, assignment: &Assignment<'t>, rest: &str, is_suspect: bool) -> Read<'t> {
+    fn own_bare_value(
+        &self,
+        assignment: &Assignment<'t>,
+        rest: &str,
+        is_suspect: bool,
+    ) -> Read<'t> {
         let start = assignment.value_start;
         let is_only_line = self.line.start == 0 && self.line.end + 1 >= self.text.len();
         let extent = assignment.extent_on_own_line(rest, is_suspect, is_only_line);
         let mut end = start + extent.length;
         let may_go_on = is_suspect && extent.mention.is_none() && extent.length == rest.len();
         if may_go_on && rest.ends_with('\\') {
-            while end < self.text.len() && self.slice(start..end).trim_end_matches('\r').ends_with('\\') {
+            while end < self.text.len()
+                && self
+                    .slice(start..end)
+                    .trim_end_matches('\r')
+                    .ends_with('\\')
+            {
                 end = self.end_of_line(self.end_of_line(end) + 1);
             }
         } else if may_go_on && assignment.form == Form::Colon {
@@ -375,10 +456,17 @@ impl<'t> Reader<'t, '_> {
         }
         let is_encoded = is_encoded(rest);
         let is_skipped = is_encoded || end > self.line.end;
-        let escaping = if is_encoded { Escaping::Percent } else { Escaping::None };
+        let escaping = if is_encoded {
+            Escaping::Percent
+        } else {
+            Escaping::None
+        };
         let node = Node::bare(self.text, start..end, escaping).with_mention(extent.mention);
         let node = node.with(|scalar| scalar.needs_search = is_skipped);
-        Read { node, end: if is_skipped { end } else { start } }
+        Read {
+            node,
+            end: if is_skipped { end } else { start },
+        }
     }
 
     /// The end of the last line below this one that is indented further.

@@ -48,10 +48,15 @@ pub(super) fn find(name: &str, written: &str, form: Form) -> Option<Mention> {
     if written.len() > MAX_LENGTH {
         return None;
     }
-    let written = regex!(r" +(?:#|//) ").split(written).next().unwrap_or_default();
+    let written = regex!(r" +(?:#|//) ")
+        .split(written)
+        .next()
+        .unwrap_or_default();
     if crate::secrets::telltales::is_reference(written) || is_code(name, written, form) {
         Some(Mention::Code)
-    } else if form != Form::Tight && (is_in(STATES, &written.to_lowercase()) || is_sentence(written)) {
+    } else if form != Form::Tight
+        && (is_in(STATES, &written.to_lowercase()) || is_sentence(written))
+    {
         Some(Mention::Prose)
     } else {
         None
@@ -72,11 +77,14 @@ pub(super) fn has_function_word(text: &str) -> bool {
 }
 
 fn has_any(table: &str, text: &str) -> bool {
-    text.to_lowercase().split([' ', ',', '.']).any(|word| is_in(table, word))
+    text.to_lowercase()
+        .split([' ', ',', '.'])
+        .any(|word| is_in(table, word))
 }
 
 fn is_sentence(text: &str) -> bool {
-    let is_written_as_one = text.ends_with('.') || regex_is_match!(r"^(?:The|An?|Your|If|Optional) ", text);
+    let is_written_as_one =
+        text.ends_with('.') || regex_is_match!(r"^(?:The|An?|Your|If|Optional) ", text);
     has_function_word(text) && (is_written_as_one || has_any(RULE_WORDS, text))
 }
 
@@ -97,7 +105,11 @@ fn is_code(name: &str, written: &str, form: Form) -> bool {
     let Some((_, [path, after])) = path.captures(written).map(|groups| groups.extract()) else {
         return false;
     };
-    match after.strip_prefix('!').unwrap_or(after).strip_prefix(['(', '[']) {
+    match after
+        .strip_prefix('!')
+        .unwrap_or(after)
+        .strip_prefix(['(', '['])
+    {
         Some(arguments) => is_call(path, arguments, form),
         None => is_variable(name, path, after, form),
     }
@@ -131,7 +143,11 @@ fn is_variable(name: &str, path: &str, after: &str, form: Form) -> bool {
     if !after.is_empty() && !has_terminator && !is_operand {
         return false;
     }
-    let first = path.split(['.', ':', '-', '?']).next().unwrap_or_default().trim_start_matches(['$', '@']);
+    let first = path
+        .split(['.', ':', '-', '?'])
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches(['$', '@']);
     let last = path.rsplit(['.', ':', '>']).next().unwrap_or_default();
     let has_steps = path.contains(['.', ':', '>']);
     let is_namesake = names::is_secret(last) || words::squash(last) == words::squash(name);

@@ -36,7 +36,11 @@ pub(super) struct Source<'t> {
 type IsSuspect<'f> = &'f mut dyn FnMut(&str) -> bool;
 
 pub(super) fn read<'t>(source: Source<'t>, is_suspect: IsSuspect<'_>) -> Node<'t> {
-    let as_yaml = if source.is_table { None } else { yaml::read(source.text) };
+    let as_yaml = if source.is_table {
+        None
+    } else {
+        yaml::read(source.text)
+    };
     as_yaml.unwrap_or_else(|| lines::read(source, is_suspect))
 }
 

@@ -42,7 +42,12 @@ pub(in crate::secrets) struct Scalar<'t> {
 
 impl<'t> Node<'t> {
     pub fn new(value: Value<'t>, span: Range<usize>) -> Self {
-        Self { value, span, needs_quotes: false, is_masked: false }
+        Self {
+            value,
+            span,
+            needs_quotes: false,
+            is_masked: false,
+        }
     }
 
     pub fn list(items: Vec<Self>) -> Self {
@@ -58,7 +63,14 @@ impl<'t> Node<'t> {
         let text = escaping.decode(source.get(span.clone()).unwrap_or_default());
         let is_code = telltales::is_reference(text.trim());
         let kind = if is_code { Kind::Nothing } else { Kind::Text };
-        let scalar = Scalar { text, escaping, needs_search: true, kind, is_setting: false, is_code };
+        let scalar = Scalar {
+            text,
+            escaping,
+            needs_search: true,
+            kind,
+            is_setting: false,
+            is_code,
+        };
         Self::new(Value::Scalar(scalar), span)
     }
 
@@ -88,8 +100,15 @@ impl<'t> Node<'t> {
     }
 
     pub fn edit(&self) -> Edit {
-        let replacement = if self.needs_quotes { format!("\"{MARK}\"").into() } else { MARK.into() };
-        Edit { range: self.span.clone(), replacement }
+        let replacement = if self.needs_quotes {
+            format!("\"{MARK}\"").into()
+        } else {
+            MARK.into()
+        };
+        Edit {
+            range: self.span.clone(),
+            replacement,
+        }
     }
 }
 
@@ -117,14 +136,24 @@ impl<'t> Tree<'t> for Node<'t> {
     /// An element with attributes has the text that stands in it.
     fn text(&self) -> Option<&str> {
         match &self.value {
-            Value::Scalar(scalar) => matches!(scalar.kind, Kind::Text | Kind::Number).then_some(&scalar.text),
-            Value::Record(members) => members.last().filter(|(name, _)| name == OWN_TEXT)?.1.text(),
+            Value::Scalar(scalar) => {
+                matches!(scalar.kind, Kind::Text | Kind::Number).then_some(&scalar.text)
+            }
+            Value::Record(members) => members
+                .last()
+                .filter(|(name, _)| name == OWN_TEXT)?
+                .1
+                .text(),
             Value::List(_) => None,
         }
     }
 
     fn spelling(&self) -> Option<&str> {
-        if let Value::Scalar(scalar) = &self.value { Some(&scalar.text) } else { self.text() }
+        if let Value::Scalar(scalar) = &self.value {
+            Some(&scalar.text)
+        } else {
+            self.text()
+        }
     }
 
     fn is_setting(&self) -> bool {
@@ -136,7 +165,15 @@ impl<'t> Tree<'t> for Node<'t> {
         match &self.value {
             Value::List(items) => items,
             Value::Record(members) => match members.as_slice() {
-                [(_, Node { value: Value::List(items), .. })] if self.span.is_empty() => items,
+                [
+                    (
+                        _,
+                        Node {
+                            value: Value::List(items),
+                            ..
+                        },
+                    ),
+                ] if self.span.is_empty() => items,
                 _ => &[],
             },
             Value::Scalar(_) => &[],
@@ -147,7 +184,15 @@ impl<'t> Tree<'t> for Node<'t> {
         match &mut self.value {
             Value::List(items) => items,
             Value::Record(members) => match members.as_mut_slice() {
-                [(_, Node { value: Value::List(items), .. })] if self.span.is_empty() => items,
+                [
+                    (
+                        _,
+                        Node {
+                            value: Value::List(items),
+                            ..
+                        },
+                    ),
+                ] if self.span.is_empty() => items,
                 _ => &mut [],
             },
             Value::Scalar(_) => &mut [],
@@ -155,11 +200,19 @@ impl<'t> Tree<'t> for Node<'t> {
     }
 
     fn members(&self) -> &[Member<'t, Self>] {
-        if let Value::Record(members) = &self.value { members } else { &[] }
+        if let Value::Record(members) = &self.value {
+            members
+        } else {
+            &[]
+        }
     }
 
     fn members_mut(&mut self) -> &mut [Member<'t, Self>] {
-        if let Value::Record(members) = &mut self.value { members } else { &mut [] }
+        if let Value::Record(members) = &mut self.value {
+            members
+        } else {
+            &mut []
+        }
     }
 
     fn remove_members(&mut self, positions: &[usize]) {

@@ -38,7 +38,12 @@ pub(super) struct Outline<'t> {
 
 impl<'t> Block<'t> {
     fn new(level: Level, name: Option<Cow<'t, str>>) -> Self {
-        Self { level, name, members: Vec::new(), items: Vec::new() }
+        Self {
+            level,
+            name,
+            members: Vec::new(),
+            items: Vec::new(),
+        }
     }
 
     fn into_node(mut self) -> Node<'t> {
@@ -54,7 +59,10 @@ impl<'t> Block<'t> {
 
 impl<'t> Outline<'t> {
     pub fn new() -> Self {
-        Self { top: Block::new(Level::TOP, None), open: Vec::new() }
+        Self {
+            top: Block::new(Level::TOP, None),
+            open: Vec::new(),
+        }
     }
 
     fn innermost(&mut self) -> &mut Block<'t> {
@@ -93,8 +101,14 @@ impl<'t> Outline<'t> {
 
     /// The name on the line above, if it still waits for its value.
     pub fn waiting_name(&self) -> Option<&str> {
-        let block = self.open.last().filter(|block| block.members.is_empty() && block.items.is_empty())?;
-        block.name.as_deref().filter(|name| !name.is_empty() && block.level > Level::SECTION)
+        let block = self
+            .open
+            .last()
+            .filter(|block| block.members.is_empty() && block.items.is_empty())?;
+        block
+            .name
+            .as_deref()
+            .filter(|name| !name.is_empty() && block.level > Level::SECTION)
     }
 
     pub fn finish(mut self) -> Node<'t> {

@@ -21,7 +21,10 @@ pub(super) fn in_call(text: &str, open: usize) -> Option<Pair<'_>> {
     if !is_setting || !names::has_hint(name) || (is_second_name && !names::is_variable(name)) {
         return None;
     }
-    Some(Pair { name, value: quoted::read(text, start)? })
+    Some(Pair {
+        name,
+        value: quoted::read(text, start)?,
+    })
 }
 
 /// An entry that PHP serialized, `s:8:"password";s:3:"abc"`, whose semicolon is at `between`.
@@ -29,6 +32,12 @@ pub(super) fn serialized(text: &str, between: usize) -> Option<Pair<'_>> {
     let lead = regex!(r#"^;s:[0-9]+:""#).find(text.get(between..)?)?;
     let nearest = text.ceil_char_boundary(between.saturating_sub(names::MAX_LENGTH));
     let before = text.get(nearest..between)?.strip_suffix('"')?;
-    let name = before.rsplit_once('"').map(|(_, name)| name).filter(|name| names::has_hint(name))?;
-    Some(Pair { name, value: quoted::read(text, between + lead.len() - 1)? })
+    let name = before
+        .rsplit_once('"')
+        .map(|(_, name)| name)
+        .filter(|name| names::has_hint(name))?;
+    Some(Pair {
+        name,
+        value: quoted::read(text, between + lead.len() - 1)?,
+    })
 }

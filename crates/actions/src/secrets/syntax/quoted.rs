@@ -12,12 +12,21 @@ pub(super) struct Read<'t> {
 /// Reads the value whose opening quote is at `start`, if there is one.
 pub(super) fn read(text: &str, start: usize) -> Option<Read<'_>> {
     let rest = text.get(start..)?;
-    let quote = rest.bytes().next().filter(|byte| matches!(byte, b'"' | b'\'' | b'`' | b'\\'))?;
+    let quote = rest
+        .bytes()
+        .next()
+        .filter(|byte| matches!(byte, b'"' | b'\'' | b'`' | b'\\'))?;
     if let Some(fence) = fence(rest) {
         let inside = start + fence.len();
-        let close = text.get(inside..)?.find(fence).map_or(text.len(), |length| inside + length);
+        let close = text
+            .get(inside..)?
+            .find(fence)
+            .map_or(text.len(), |length| inside + length);
         let node = Node::string(text, inside..close, Escaping::None);
-        return Some(Read { node, end: text.len().min(close + fence.len()) });
+        return Some(Read {
+            node,
+            end: text.len().min(close + fence.len()),
+        });
     }
     if quote == b'\\' || rest.starts_with("``") {
         return None;
@@ -25,14 +34,22 @@ pub(super) fn read(text: &str, start: usize) -> Option<Read<'_>> {
     let close = closing_quote(text.as_bytes(), start + 1, quote);
     let is_closed = text.as_bytes().get(close) == Some(&quote);
     let node = Node::string(text, start + 1..close, Escaping::Backslash);
-    Some(Read { node, end: close + usize::from(is_closed) })
+    Some(Read {
+        node,
+        end: close + usize::from(is_closed),
+    })
 }
 
 /// Quotes of several characters: those of a long string, and those that an outer string escaped.
 fn fence(text: &str) -> Option<&'static str> {
     const FENCES: [&str; 4] = ["\"\"\"", "'''", "\\\\\\\"", "\\\""];
-    let is_doubled = text.strip_prefix("\"\"").is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-    FENCES.into_iter().find(|fence| text.starts_with(fence)).or(is_doubled.then_some("\"\""))
+    let is_doubled = text
+        .strip_prefix("\"\"")
+        .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    FENCES
+        .into_iter()
+        .find(|fence| text.starts_with(fence))
+        .or(is_doubled.then_some("\"\""))
 }
 
 /// Where the value ends: at its quote, or else at the end of its line or of the text.

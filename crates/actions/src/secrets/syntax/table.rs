@@ -22,7 +22,10 @@ pub(super) fn read<'t>(
     is_suspect: IsSuspect<'_>,
 ) -> Option<Read<'t>> {
     let header = source.text.get(line.clone())?.trim_end_matches('\r');
-    let below = source.text.get(line.end + 1..).filter(|below| !below.is_empty())?;
+    let below = source
+        .text
+        .get(line.end + 1..)
+        .filter(|below| !below.is_empty())?;
     let next = below.trim_start_matches(['\r', '\n']).lines().next()?;
     let count = |separator: &char| header.matches(*separator).count();
     let separator = SEPARATORS.into_iter().max_by_key(count)?;
@@ -34,7 +37,12 @@ pub(super) fn read<'t>(
         return is_table.then(|| rows(source.text, line.start, b',', Reach::WholeText));
     }
     if is_declared {
-        return Some(rows(source.text, line.start, separator as u8, Reach::WholeText));
+        return Some(rows(
+            source.text,
+            line.start,
+            separator as u8,
+            Reach::WholeText,
+        ));
     }
     if separator == '|' && regex_is_match!(r"^[ |:+-]*---[ |:+-]*$", next) {
         return Some(rows(source.text, line.start, b'|', Reach::WhileSeparated));
@@ -45,7 +53,9 @@ pub(super) fn read<'t>(
     if !(fits || may_be_ragged) || !is_header(header, separator, is_first) {
         return None;
     }
-    let mut headings = header.split(separator).map(|cell| cell.trim().trim_matches('"'));
+    let mut headings = header
+        .split(separator)
+        .map(|cell| cell.trim().trim_matches('"'));
     let matters = headings.any(|name| is_suspect(name) || names::ends_with(name, "value"));
     let reach = match (matters, is_first) {
         (true, true) => Reach::WholeText,
@@ -68,21 +78,33 @@ enum Reach {
 fn is_header(line: &str, separator: char, is_first: bool) -> bool {
     let is_heading = |(position, cell): (usize, &str)| {
         let name = cell.trim().trim_matches('"');
-        let is_phrase = separator == ',' && cell.starts_with(' ') && (!is_first || name.contains(' '));
-        let begins_other_syntax = position == 0 && (name.contains(':') || name.starts_with(['[', '/']));
-        !is_phrase && !begins_other_syntax && regex_is_match!(r#"^[^={}<>()"]*(?:\([^()"]*\))?$"#, name)
+        let is_phrase =
+            separator == ',' && cell.starts_with(' ') && (!is_first || name.contains(' '));
+        let begins_other_syntax =
+            position == 0 && (name.contains(':') || name.starts_with(['[', '/']));
+        !is_phrase
+            && !begins_other_syntax
+            && regex_is_match!(r#"^[^={}<>()"]*(?:\([^()"]*\))?$"#, name)
     };
     let is_framed = separator == '|';
     let is_code = line.ends_with(separator) || (!is_first && line.starts_with([' ', '\t']));
     (is_framed || is_first || !is_code)
-        && line.split(separator).filter(|cell| !cell.trim().is_empty()).count() > 1
+        && line
+            .split(separator)
+            .filter(|cell| !cell.trim().is_empty())
+            .count()
+            > 1
         && line.split(separator).enumerate().all(is_heading)
 }
 
 fn rows(text: &str, start: usize, separator: u8, reach: Reach) -> Read<'_> {
     let bytes = text.as_bytes().get(start..).unwrap_or_default();
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder.delimiter(separator).flexible(true).has_headers(false).from_reader(bytes);
+    let mut reader = builder
+        .delimiter(separator)
+        .flexible(true)
+        .has_headers(false)
+        .from_reader(bytes);
     let mut record = csv::ByteRecord::new();
     let mut rows = Vec::new();
     let mut end = start;
@@ -100,11 +122,19 @@ fn rows(text: &str, start: usize, separator: u8, reach: Reach) -> Read<'_> {
         rows.push(Node::list(cells(text, end..row_end, &record, separator)));
         end = row_end;
     }
-    Read { node: Node::list(rows), end }
+    Read {
+        node: Node::list(rows),
+        end,
+    }
 }
 
 /// The parser gives each cell without its quotes, so its bytes are found in the row in order.
-fn cells<'t>(text: &'t str, row: Range<usize>, record: &csv::ByteRecord, separator: u8) -> Vec<Node<'t>> {
+fn cells<'t>(
+    text: &'t str,
+    row: Range<usize>,
+    record: &csv::ByteRecord,
+    separator: u8,
+) -> Vec<Node<'t>> {
     let byte_at = |at: usize| text.as_bytes().get(at).filter(|_| at < row.end).copied();
     let written = text.get(row.clone()).unwrap_or_default();
     let mut at = row.end - written.trim_start_matches(['\r', '\n', '\u{feff}']).len();
@@ -123,7 +153,10 @@ fn cells<'t>(text: &'t str, row: Range<usize>, record: &csv::ByteRecord, separat
         }
         let cell = cell(text, start..at.min(row.end));
         // Docs describe fields in tables with bars, as in `| password | string | The password. |`.
-        let mention = cell.text().filter(|_| separator == b'|').and_then(mentions::in_docs);
+        let mention = cell
+            .text()
+            .filter(|_| separator == b'|')
+            .and_then(mentions::in_docs);
         cells.push(cell.with_mention(mention));
         at += usize::from(byte_at(at) == Some(separator));
     }

@@ -27,7 +27,10 @@ pub(super) struct EndTags<'t>(HashMap<&'t str, usize>);
 impl<'t> EndTags<'t> {
     pub fn of(text: &'t str) -> Self {
         let tags = regex!(r"</[^\s<>]+").find_iter(text);
-        Self(tags.map(|tag| (tag.as_str().trim_start_matches("</"), tag.start())).collect())
+        Self(
+            tags.map(|tag| (tag.as_str().trim_start_matches("</"), tag.start()))
+                .collect(),
+        )
     }
 
     fn has_after(&self, name: &str, at: usize) -> bool {
@@ -50,12 +53,23 @@ struct Reader<'r, 't> {
 
 /// Reads the element that opens at `start`, if one does, as a record with that one member.
 pub(super) fn read<'t>(text: &'t str, start: usize, end_tags: &EndTags<'t>) -> Option<Read<'t>> {
-    let around = Element { name: "", members: Vec::new() };
-    let mut reader = Reader { text, end_tags, at: start, open: vec![around] };
+    let around = Element {
+        name: "",
+        members: Vec::new(),
+    };
+    let mut reader = Reader {
+        text,
+        end_tags,
+        at: start,
+        open: vec![around],
+    };
     reader.start_tag()?;
     while reader.open.len() > 1 && reader.step().is_some() {}
     reader.close_down_to(1);
-    Some(Read { node: Node::record(reader.open.pop()?.members), end: reader.at })
+    Some(Read {
+        node: Node::record(reader.open.pop()?.members),
+        end: reader.at,
+    })
 }
 
 impl<'t> Reader<'_, 't> {
@@ -83,8 +97,12 @@ impl<'t> Reader<'_, 't> {
         } else if self.start_tag().is_none() {
             // A `<` that begins no tag is a part of the text.
             let first = rest.chars().next()?.len_utf8();
-            let next_tag = regex!(r"<(?:[A-Za-z_/]|[^\x00-\x7f]|!\[CDATA\[|!--)").find_at(rest, first);
-            self.own_text(next_tag.map_or(rest.len(), |tag| tag.start()), Escaping::Entities);
+            let next_tag =
+                regex!(r"<(?:[A-Za-z_/]|[^\x00-\x7f]|!\[CDATA\[|!--)").find_at(rest, first);
+            self.own_text(
+                next_tag.map_or(rest.len(), |tag| tag.start()),
+                Escaping::Entities,
+            );
         }
         Some(())
     }
@@ -121,14 +139,22 @@ impl<'t> Reader<'_, 't> {
         };
         let name = tag.get(1..=start.name().0.len())?;
         let members = self.attributes(&start);
-        let begins_line = self.text.get(..self.at)?.chars().next_back().is_none_or(|before| before == '\n');
+        let begins_line = self
+            .text
+            .get(..self.at)?
+            .chars()
+            .next_back()
+            .is_none_or(|before| before == '\n');
         self.at += tag.len();
         let has_content = !is_empty && self.has_content(name, begins_line);
         self.open.push(Element { name, members });
         if !has_content {
             self.close_down_to(self.open.len() - 1);
         } else if RAW_TEXT.contains(&name) && !self.rest().trim_start().starts_with('<') {
-            let length = self.rest().find(&format!("</{name}")).unwrap_or(self.rest().len());
+            let length = self
+                .rest()
+                .find(&format!("</{name}"))
+                .unwrap_or(self.rest().len());
             self.own_text(length, Escaping::None);
         }
         Some(())
@@ -156,15 +182,23 @@ impl<'t> Reader<'_, 't> {
     fn attributes(&self, tag: &BytesStart<'_>) -> Vec<Member<'t, Node<'t>>> {
         // The parser borrows from the text, so each piece's address gives its place.
         let span_of = |piece: &str| {
-            let start = piece.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+            let start = piece
+                .as_ptr()
+                .addr()
+                .wrapping_sub(self.text.as_ptr().addr());
             start..start.wrapping_add(piece.len())
         };
         let mut members = Vec::new();
         for attribute in tag.html_attributes().with_checks(false).flatten() {
-            let Some(name) = self.text.get(span_of(attribute.key.0)) else { continue };
+            let Some(name) = self.text.get(span_of(attribute.key.0)) else {
+                continue;
+            };
             let span = span_of(&attribute.value);
             if !name.starts_with("xmlns") && self.text.get(span.clone()).is_some() {
-                members.push((local(name).into(), Node::bare(self.text, span, Escaping::Entities)));
+                members.push((
+                    local(name).into(),
+                    Node::bare(self.text, span, Escaping::Entities),
+                ));
             }
         }
         members
@@ -244,7 +278,8 @@ fn grouped<'t>(children: Vec<Member<'t, Node<'t>>>) -> Vec<Member<'t, Node<'t>>>
     let mut children = children.into_iter().peekable();
     while let Some((name, first)) = children.next() {
         let mut run = vec![first];
-        while let Some((_, next)) = children.next_if(|(next, _)| *next == name && name != OWN_TEXT) {
+        while let Some((_, next)) = children.next_if(|(next, _)| *next == name && name != OWN_TEXT)
+        {
             run.push(next);
         }
         if run.len() > 1 {

@@ -36,8 +36,13 @@ pub(super) fn read(text: &str) -> Option<Node<'_>> {
     if !begins_like_yaml(text) {
         return None;
     }
-    let mut reader =
-        Reader { text, open: Vec::new(), parts: Vec::new(), anchors: FxHashMap::default(), done: 0 };
+    let mut reader = Reader {
+        text,
+        open: Vec::new(),
+        parts: Vec::new(),
+        anchors: FxHashMap::default(),
+        done: 0,
+    };
     for event in Parser::new_from_str(text) {
         let (event, span) = event.ok()?;
         reader.take(event, span.byte_range())?;
@@ -55,8 +60,12 @@ fn begins_like_yaml(text: &str) -> bool {
     );
     let is_event_stream = regex_is_match!(r#"(?m)^data: ?[{\[]"#, text);
     // A password that begins with one of these would be taken for a tag, a key, an anchor or a comment.
-    let has_lone_property =
-        || regex_is_match!(r"(?m): +(?:[!#]\S+|\{[^\s:{}]+\}|&\S*[^\sA-Za-z_-]\S*) *\r?$", text);
+    let has_lone_property = || {
+        regex_is_match!(
+            r"(?m): +(?:[!#]\S+|\{[^\s:{}]+\}|&\S*[^\sA-Za-z_-]\S*) *\r?$",
+            text
+        )
+    };
     begins && text.trim_end().contains('\n') && !is_event_stream && !has_lone_property()
 }
 
@@ -64,7 +73,9 @@ impl<'t> Reader<'t> {
     /// Gives `None` where the text is better read line by line.
     fn take(&mut self, event: Event<'t>, span: Option<Range<usize>>) -> Option<()> {
         match event {
-            Event::MappingStart { .. } | Event::SequenceStart { .. } if self.open.len() == MAX_DEPTH => {
+            Event::MappingStart { .. } | Event::SequenceStart { .. }
+                if self.open.len() == MAX_DEPTH =>
+            {
                 return None;
             }
             Event::MappingStart { .. } => {
@@ -72,16 +83,28 @@ impl<'t> Reader<'t> {
                 let node = Node::new(Value::Record(Vec::new()), start..start);
                 self.open.push(Open { node, key: None });
             }
-            Event::SequenceStart { .. } => self.open.push(Open { node: Node::list(Vec::new()), key: None }),
+            Event::SequenceStart { .. } => self.open.push(Open {
+                node: Node::list(Vec::new()),
+                key: None,
+            }),
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 let mut node = self.open.pop()?.node;
                 if matches!(node.value, Value::Record(_)) {
                     let is_flow = self.text.get(node.span.start..)?.starts_with('{');
-                    node.span.end = if is_flow { span?.end } else { self.done.max(node.span.start) };
+                    node.span.end = if is_flow {
+                        span?.end
+                    } else {
+                        self.done.max(node.span.start)
+                    };
                 }
                 self.add(node)?;
             }
-            Event::Scalar { value, style, anchor_id, .. } => self.scalar(value, style, anchor_id, span?)?,
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                ..
+            } => self.scalar(value, style, anchor_id, span?)?,
             Event::Alias { anchor_id, .. } => self.alias(anchor_id)?,
             _ => {}
         }
@@ -116,12 +139,22 @@ impl<'t> Reader<'t> {
             ScalarStyle::SingleQuoted { .. } => {
                 Node::string(self.text, inside_quotes, Escaping::Doubled('\''))
             }
-            ScalarStyle::DoubleQuoted { .. } => Node::string(self.text, inside_quotes, Escaping::Backslash),
+            ScalarStyle::DoubleQuoted { .. } => {
+                Node::string(self.text, inside_quotes, Escaping::Backslash)
+            }
             ScalarStyle::Plain { .. } => {
-                let mention = mentions::find(parent.key.as_deref().unwrap_or_default(), &value, Form::Colon);
+                let mention = mentions::find(
+                    parent.key.as_deref().unwrap_or_default(),
+                    &value,
+                    Form::Colon,
+                );
                 Node::bare(self.text, span.start..self.done, Escaping::None).with_mention(mention)
             }
-            _ => Node::string(self.text, block_content(self.text, span.start..self.done), Escaping::None),
+            _ => Node::string(
+                self.text,
+                block_content(self.text, span.start..self.done),
+                Escaping::None,
+            ),
         };
         if anchor != 0 {
             self.anchors.insert(anchor, node.span.clone());
@@ -132,7 +165,10 @@ impl<'t> Reader<'t> {
     /// An alias under a secret's name makes a secret of the value at its anchor.
     fn alias(&mut self, anchor: usize) -> Option<()> {
         let span = self.anchors.get(&anchor).cloned().unwrap_or_default();
-        let start = span.start..self.text.floor_char_boundary(span.end.min(span.start + ALIAS_LENGTH));
+        let start = span.start
+            ..self
+                .text
+                .floor_char_boundary(span.end.min(span.start + ALIAS_LENGTH));
         let mut node =
             Node::bare(self.text, start, Escaping::None).with(|scalar| scalar.needs_search = false);
         node.span = span;
@@ -157,7 +193,8 @@ impl<'t> Reader<'t> {
         let gap = self.text.get(self.done..end).unwrap_or_default();
         if let Some(comments) = regex!(r"#(?s:.*)").find(gap) {
             let span = self.done + comments.start()..end;
-            self.parts.push(("".into(), Node::string(self.text, span, Escaping::None)));
+            self.parts
+                .push(("".into(), Node::string(self.text, span, Escaping::None)));
         }
     }
 }
@@ -166,5 +203,9 @@ impl<'t> Reader<'t> {
 fn block_content(text: &str, span: Range<usize>) -> Range<usize> {
     let before = text.get(..span.start).unwrap_or_default();
     let is_one_line = !text.get(span.clone()).unwrap_or_default().contains('\n');
-    if is_one_line { span } else { before.trim_end_matches(' ').len()..span.end }
+    if is_one_line {
+        span
+    } else {
+        before.trim_end_matches(' ').len()..span.end
+    }
 }

@@ -10,9 +10,12 @@ fn staff(inputs: &[&str]) -> App {
     let text = json!({"type": "string"});
     let author = json!({"properties": {"id": text, "email": text}});
     let person = json!({"properties": {"id": text, "salary": text, "salary_band": text, "email": text, "author": author}});
-    let parameters: Vec<_> =
-        inputs.iter().map(|name| json!({"name": name, "in": "query", "schema": {}})).collect();
-    let answer = json!({"content": {"application/json": {"schema": {"type": "array", "items": person}}}});
+    let parameters: Vec<_> = inputs
+        .iter()
+        .map(|name| json!({"name": name, "in": "query", "schema": {}}))
+        .collect();
+    let answer =
+        json!({"content": {"application/json": {"schema": {"type": "array", "items": person}}}});
     app(
         json!({"/staff": {"get": {"operationId": "list_staff", "parameters": parameters, "responses": {"200": answer}}}}),
     )
@@ -44,12 +47,19 @@ fn an_input_that_is_named_after_a_hidden_field_is_not_sent() {
     for input in filters {
         assert!(!is_sent("salary", input, json!("gt.5")), "{input}");
     }
-    for (hidden, input) in [("author.email", "author__email"), ("^id", "id"), ("^email", "email_like")] {
+    for (hidden, input) in [
+        ("author.email", "author__email"),
+        ("^id", "id"),
+        ("^email", "email_like"),
+    ] {
         assert!(!is_sent(hidden, input, json!("a")), "{input}");
     }
-    for (hidden, input) in
-        [("salary", "salary_band"), ("id", "team_id"), ("author.email", "email"), ("^id", "author.id")]
-    {
+    for (hidden, input) in [
+        ("salary", "salary_band"),
+        ("id", "team_id"),
+        ("author.email", "email"),
+        ("^id", "author.id"),
+    ] {
         assert!(is_sent(hidden, input, json!("a")), "{input}");
     }
 }
@@ -106,20 +116,28 @@ fn a_filter_in_the_body_of_a_read_is_not_sent() {
 #[test]
 fn names_with_commas_between_are_several_and_an_unknown_one_is_named() {
     let mut app = staff(&[]);
-    app.edit_action("list_staff", &[ActionEdit::Hide("email, salary".into())]).unwrap();
+    app.edit_action("list_staff", &[ActionEdit::Hide("email, salary".into())])
+        .unwrap();
     assert_eq!(app.actions[0].settings.hidden, ["email", "salary"]);
     let warnings = app.undocumented_fields(None, &["author.email, salery".into()]);
-    assert!(matches!(&warnings[..], [only] if only.contains("salery") && only.contains("mean salary?")));
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("salery") && only.contains("mean salary?"))
+    );
 }
 
 /// Saves the field tree with these boxes ticked, and checks that it then shows them so.
 fn tick(app: &mut App, ticked: &[&str]) -> Release {
     let ticked: Vec<_> = ticked.iter().map(|path| path.to_string()).collect();
-    let edits = Release::new(app.clone()).compiled(0).unwrap().edits_to_hide(&ticked);
+    let edits = Release::new(app.clone())
+        .compiled(0)
+        .unwrap()
+        .edits_to_hide(&ticked);
     app.edit_action("list_staff", &edits).unwrap();
     let release = Release::new(app.clone());
     let tree = release.compiled(0).unwrap().field_outline();
-    let hidden = FieldNode::flattened(&tree).into_iter().filter(|node| node.is_hidden);
+    let hidden = FieldNode::flattened(&tree)
+        .into_iter()
+        .filter(|node| node.is_hidden);
     let mut shown_ticked: Vec<_> = hidden.map(|node| node.path.clone()).collect();
     shown_ticked.sort();
     assert_eq!(shown_ticked, ticked);
@@ -131,28 +149,47 @@ fn a_ticked_box_hides_its_own_field_only() {
     let record = r#"[{"id":1,"author":{"id":2}}]"#;
     let mut app = staff(&[]);
     let release = tick(&mut app, &["id"]);
-    assert_eq!(shaped(&release, "application/json", record), r#"[{"author":{"id":2}}]"#);
-    let wrapped = shaped(&release, "application/json", &format!(r#"{{"data":{record}}}"#));
+    assert_eq!(
+        shaped(&release, "application/json", record),
+        r#"[{"author":{"id":2}}]"#
+    );
+    let wrapped = shaped(
+        &release,
+        "application/json",
+        &format!(r#"{{"data":{record}}}"#),
+    );
     assert!(wrapped.contains(r#"[{"author":{"id":2}}]"#), "{wrapped}");
-    assert_eq!(shaped(&tick(&mut app, &[]), "application/json", record), record);
+    assert_eq!(
+        shaped(&tick(&mut app, &[]), "application/json", record),
+        record
+    );
     assert!(app.actions[0].settings.shown.is_empty());
 }
 
 #[test]
 fn one_box_of_a_name_that_is_hidden_everywhere_can_be_cleared() {
     let record = r#"[{"id":1,"author":{"id":2}}]"#;
-    for (ticked, expected) in [("id", r#"[{"author":{"id":2}}]"#), ("author.id", r#"[{"id":1,"author":{}}]"#)]
-    {
+    for (ticked, expected) in [
+        ("id", r#"[{"author":{"id":2}}]"#),
+        ("author.id", r#"[{"id":1,"author":{}}]"#),
+    ] {
         let mut app = staff(&[]);
         app.hide_everywhere("id", true).unwrap();
-        assert_eq!(shaped(&Release::new(app.clone()), "application/json", record), r#"[{"author":{}}]"#);
-        assert_eq!(shaped(&tick(&mut app, &[ticked]), "application/json", record), expected);
+        assert_eq!(
+            shaped(&Release::new(app.clone()), "application/json", record),
+            r#"[{"author":{}}]"#
+        );
+        assert_eq!(
+            shaped(&tick(&mut app, &[ticked]), "application/json", record),
+            expected
+        );
     }
 }
 
 #[test]
 fn a_reads_extra_body_fields_cannot_filter_by_a_hidden_one() {
-    let schema = json!({"properties": {"limit": {"type": "integer"}}, "additionalProperties": true});
+    let schema =
+        json!({"properties": {"limit": {"type": "integer"}}, "additionalProperties": true});
     let body = json!({"content": {"application/json": {"schema": schema}}});
     let mut app = app(json!({"/staff/search": {"post": {"requestBody": body}}}));
     app.actions[0].settings.level = footbridge_actions::Level::Read;
@@ -160,12 +197,18 @@ fn a_reads_extra_body_fields_cannot_filter_by_a_hidden_one() {
     let release = Release::new(app);
     let with_extra = |extra: Value| request(&release, &json!({"additional_properties": extra}));
     assert!(with_extra(json!({"team": "north"})).is_ok());
-    assert!(with_extra(json!({"salary": {"$gt": 5}})).unwrap_err().message.contains("hidden"));
+    assert!(
+        with_extra(json!({"salary": {"$gt": 5}}))
+            .unwrap_err()
+            .message
+            .contains("hidden")
+    );
 }
 
 #[test]
 fn an_owners_id_that_the_action_filters_by_is_not_hidden() {
-    let record = json!({"type": "array", "items": {"properties": {"user_id": {"type": "integer"}}}});
+    let record =
+        json!({"type": "array", "items": {"properties": {"user_id": {"type": "integer"}}}});
     let app = app(json!({"/notes": {"get": {
         "parameters": [{"name": "user_id", "in": "query", "schema": {"type": "integer"}}],
         "responses": {"200": {"content": {"application/json": {"schema": record}}}},

@@ -7,12 +7,27 @@ use serde_json::{Value, json};
 use super::shaped;
 use crate::sample::app_of;
 
-const SECRET_NAMES: [&str; 7] =
-    ["password", "DB_PASSWORD", "apiKey", "client_secret", "access-token", "passphrase", "salary"];
-const OTHER_NAMES: [&str; 6] = ["city", "token_type", "sort_key", "passenger", "colour", "owner"];
+const SECRET_NAMES: [&str; 7] = [
+    "password",
+    "DB_PASSWORD",
+    "apiKey",
+    "client_secret",
+    "access-token",
+    "passphrase",
+    "salary",
+];
+const OTHER_NAMES: [&str; 6] = [
+    "city",
+    "token_type",
+    "sort_key",
+    "passenger",
+    "colour",
+    "owner",
+];
 /// What has a meaning in some syntax. It stands in the secret between parts that the test looks for.
-const SIGNS: [&str; 18] =
-    [";", "&", "(", ")", " ", ",", "\"", "'", "<", ">", "|", ":", "\\", "é", "{", "[", "%", "#"];
+const SIGNS: [&str; 18] = [
+    ";", "&", "(", ")", " ", ",", "\"", "'", "<", ">", "|", ":", "\\", "é", "{", "[", "%", "#",
+];
 
 type Record = Vec<(&'static str, String)>;
 type Writer = fn(&Record) -> String;
@@ -21,17 +36,26 @@ fn record(rng: &mut Rng) -> Record {
     let mut names = OTHER_NAMES;
     rng.shuffle(&mut names);
     let count = rng.usize(1..=names.len());
-    let mut record: Record = (0..count).map(|at| (names[at], format!("kept{at}x"))).collect();
+    let mut record: Record = (0..count)
+        .map(|at| (names[at], format!("kept{at}x")))
+        .collect();
     let mut secret = format!("hush{}", rng.u8(..));
     for _ in 0..rng.usize(..3) {
         secret += &format!("{}hush", rng.choice(SIGNS).unwrap());
     }
-    record.insert(rng.usize(..=count), (rng.choice(SECRET_NAMES).unwrap(), secret));
+    record.insert(
+        rng.usize(..=count),
+        (rng.choice(SECRET_NAMES).unwrap(), secret),
+    );
     record
 }
 
 fn each(record: &Record, between: &str, write: impl Fn(&str, &str) -> String) -> String {
-    record.iter().map(|(name, value)| write(name, value)).collect::<Vec<_>>().join(between)
+    record
+        .iter()
+        .map(|(name, value)| write(name, value))
+        .collect::<Vec<_>>()
+        .join(between)
 }
 
 fn quoted(text: &str) -> String {
@@ -39,11 +63,23 @@ fn quoted(text: &str) -> String {
 }
 
 fn object(record: &Record) -> String {
-    format!("{{{}}}", each(record, ",", |name, value| format!("{}:{}", quoted(name), quoted(value))))
+    format!(
+        "{{{}}}",
+        each(record, ",", |name, value| format!(
+            "{}:{}",
+            quoted(name),
+            quoted(value)
+        ))
+    )
 }
 
 fn pairs(record: &Record) -> String {
-    format!("[{}]", each(record, ",", |name, value| json!({"name": name, "value": value}).to_string()))
+    format!(
+        "[{}]",
+        each(record, ",", |name, value| {
+            json!({"name": name, "value": value}).to_string()
+        })
+    )
 }
 
 fn escaped(text: &str) -> String {
@@ -51,7 +87,9 @@ fn escaped(text: &str) -> String {
 }
 
 fn table(rows: &[Vec<&str>], separator: u8) -> String {
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(separator)
+        .from_writer(Vec::new());
     for row in rows {
         writer.write_record(row).unwrap();
     }
@@ -60,7 +98,13 @@ fn table(rows: &[Vec<&str>], separator: u8) -> String {
 
 fn columns(record: &Record, separator: u8) -> String {
     let names = record.iter().map(|(name, _)| *name).collect();
-    table(&[names, record.iter().map(|(_, value)| value.as_str()).collect()], separator)
+    table(
+        &[
+            names,
+            record.iter().map(|(_, value)| value.as_str()).collect(),
+        ],
+        separator,
+    )
 }
 
 const WRITERS: [Writer; 23] = [
@@ -68,42 +112,106 @@ const WRITERS: [Writer; 23] = [
     pairs,
     |record| format!(")]}}'\n{}", object(record)),
     |record| format!("callback({});", pairs(record)),
-    |record| format!("{{{},}}", each(record, ", ", |name, value| format!("'{name}': {}", quoted(value)))),
-    |record| format!("event: row\ndata: {}\n\ndata: {}\n\n", object(record), pairs(record)),
-    |record| format!("{}\n{}\n", object(record), object(record)),
-    |record| format!("2024-01-01 12:00:00 INFO saved {} in 3 ms\n", pairs(record)),
-    |record| format!("[{}]", each(record, ",", |name, value| format!("\"--{name}\",{}", quoted(value)))),
     |record| {
         format!(
-            "<r>{}</r>",
-            each(record, "\n", |name, value| format!("<n:{name} type=\"s\">{}</n:{name}>", escaped(value)))
+            "{{{},}}",
+            each(record, ", ", |name, value| format!(
+                "'{name}': {}",
+                quoted(value)
+            ))
         )
     },
     |record| {
-        format!("<r>{}</r>", each(record, "", |name, value| format!("<{name}><![CDATA[{value}]]></{name}>")))
+        format!(
+            "event: row\ndata: {}\n\ndata: {}\n\n",
+            object(record),
+            pairs(record)
+        )
     },
-    |record| format!("<r {}/>", each(record, " ", |name, value| format!("{name}=\"{}\"", escaped(value)))),
+    |record| format!("{}\n{}\n", object(record), object(record)),
+    |record| format!("2024-01-01 12:00:00 INFO saved {} in 3 ms\n", pairs(record)),
+    |record| {
+        format!(
+            "[{}]",
+            each(record, ",", |name, value| format!(
+                "\"--{name}\",{}",
+                quoted(value)
+            ))
+        )
+    },
     |record| {
         format!(
             "<r>{}</r>",
-            each(record, "", |name, value| format!("<p name=\"{name}\">{}</p>", escaped(value)))
+            each(record, "\n", |name, value| format!(
+                "<n:{name} type=\"s\">{}</n:{name}>",
+                escaped(value)
+            ))
+        )
+    },
+    |record| {
+        format!(
+            "<r>{}</r>",
+            each(record, "", |name, value| format!(
+                "<{name}><![CDATA[{value}]]></{name}>"
+            ))
+        )
+    },
+    |record| {
+        format!(
+            "<r {}/>",
+            each(record, " ", |name, value| format!(
+                "{name}=\"{}\"",
+                escaped(value)
+            ))
+        )
+    },
+    |record| {
+        format!(
+            "<r>{}</r>",
+            each(record, "", |name, value| format!(
+                "<p name=\"{name}\">{}</p>",
+                escaped(value)
+            ))
         )
     },
     |record| {
         format!(
             "<dict>{}</dict>",
-            each(record, "", |name, value| format!("<key>{name}</key><string>{}</string>", escaped(value)))
+            each(record, "", |name, value| format!(
+                "<key>{name}</key><string>{}</string>",
+                escaped(value)
+            ))
         )
     },
     |record| each(record, "\n", |name, value| format!("{name}: {value}")),
-    |record| each(record, "\n---\n", |name, value| format!("top:\n  {name}: >-\n    {value}")),
-    |record| each(record, "\n", |name, value| format!("- name: {name}\n  value: {}", quoted(value))),
+    |record| {
+        each(record, "\n---\n", |name, value| {
+            format!("top:\n  {name}: >-\n    {value}")
+        })
+    },
+    |record| {
+        each(record, "\n", |name, value| {
+            format!("- name: {name}\n  value: {}", quoted(value))
+        })
+    },
     |record| columns(record, b','),
     |record| columns(record, b';'),
     |record| columns(record, b'\t'),
-    |record| url::form_urlencoded::Serializer::new(String::new()).extend_pairs(record).finish(),
+    |record| {
+        url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(record)
+            .finish()
+    },
     |record| each(record, "\n", |name, value| format!("{name}={value}")),
-    |record| format!("[main]\n{}\n", each(record, "\n", |name, value| format!("{name} = {}", quoted(value)))),
+    |record| {
+        format!(
+            "[main]\n{}\n",
+            each(record, "\n", |name, value| format!(
+                "{name} = {}",
+                quoted(value)
+            ))
+        )
+    },
 ];
 
 fn release() -> Release {
@@ -158,13 +266,19 @@ fn a_text_with_no_secret_comes_back_byte_for_byte() {
     let mut rng = Rng::with_seed(16);
     for _ in 0..60 {
         let mut record = record(&mut rng);
-        for (name, _) in record.iter_mut().filter(|(name, _)| SECRET_NAMES.contains(name)) {
+        for (name, _) in record
+            .iter_mut()
+            .filter(|(name, _)| SECRET_NAMES.contains(name))
+        {
             *name = "password_hint_shown";
         }
         for write in WRITERS {
             let text = write(&record);
             let result = shaped(&release, "application/json", &in_string(&text));
-            assert_eq!(serde_json::from_str::<Value>(&result).unwrap()["content"], text);
+            assert_eq!(
+                serde_json::from_str::<Value>(&result).unwrap()["content"],
+                text
+            );
         }
     }
 }

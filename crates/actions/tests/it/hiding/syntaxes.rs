@@ -20,7 +20,10 @@ fn assert_redacted(texts: &[&str]) {
     let release = release();
     let mut wrong = Vec::new();
     for text in texts {
-        let written = text.replace("«\"", "").replace("\"»", "").replace(['«', '»'], "");
+        let written = text
+            .replace("«\"", "")
+            .replace("\"»", "")
+            .replace(['«', '»'], "");
         let mut expected = String::new();
         for (position, part) in text.split(['«', '»']).enumerate() {
             match part {
@@ -29,8 +32,14 @@ fn assert_redacted(texts: &[&str]) {
                 _ => expected += MARK,
             }
         }
-        let wrapped = shaped(&release, "application/json", &json!({"file": written}).to_string());
-        let in_string = serde_json::from_str::<Value>(&wrapped).unwrap()["file"].as_str().map(str::to_owned);
+        let wrapped = shaped(
+            &release,
+            "application/json",
+            &json!({"file": written}).to_string(),
+        );
+        let in_string = serde_json::from_str::<Value>(&wrapped).unwrap()["file"]
+            .as_str()
+            .map(str::to_owned);
         let mut results = vec![in_string.unwrap_or_default()];
         // A whole answer that is JSON has its secret fields removed instead.
         if !written.starts_with(['{', '[', ')']) && !written.starts_with("show(") {
@@ -244,20 +253,50 @@ fn a_record_or_a_list_can_name_its_secret() {
             json!({"args": ["--api-key", "x", "--port", "9"]}),
             json!({"args": ["--api-key", MARK, "--port", "9"]}),
         ),
-        (json!({"h": [["a", "b"], ["X-Api-Key", "x"]]}), json!({"h": [["a", "b"], ["X-Api-Key", MARK]]})),
-        (json!({"v": [["user", "password"], ["a", "x"]]}), json!({"v": [["user", "password"], ["a", MARK]]})),
-        (json!({"name1": "X-Api-Key", "value1": "x"}), json!({"name1": "X-Api-Key"})),
-        (json!({"cookies": [{"name": "a", "value": "x"}]}), json!({"cookies": [{"name": "a"}]})),
-        (json!({"field": "salary", "newValue": 5}), json!({"field": "salary"})),
-        (json!({"path": "/db/password", "value": "x"}), json!({"path": "/db/password"})),
-        (json!({"name": "MAILER_KEY", "value": key}), json!({"name": "MAILER_KEY"})),
-        (json!({"env": {"mailer_key": key}, "row_key": key}), json!({"env": {}, "row_key": key})),
-        (json!({"type": "Opaque", "data": {"user": "YQ=="}}), json!({"type": "Opaque", "data": {}})),
+        (
+            json!({"h": [["a", "b"], ["X-Api-Key", "x"]]}),
+            json!({"h": [["a", "b"], ["X-Api-Key", MARK]]}),
+        ),
+        (
+            json!({"v": [["user", "password"], ["a", "x"]]}),
+            json!({"v": [["user", "password"], ["a", MARK]]}),
+        ),
+        (
+            json!({"name1": "X-Api-Key", "value1": "x"}),
+            json!({"name1": "X-Api-Key"}),
+        ),
+        (
+            json!({"cookies": [{"name": "a", "value": "x"}]}),
+            json!({"cookies": [{"name": "a"}]}),
+        ),
+        (
+            json!({"field": "salary", "newValue": 5}),
+            json!({"field": "salary"}),
+        ),
+        (
+            json!({"path": "/db/password", "value": "x"}),
+            json!({"path": "/db/password"}),
+        ),
+        (
+            json!({"name": "MAILER_KEY", "value": key}),
+            json!({"name": "MAILER_KEY"}),
+        ),
+        (
+            json!({"env": {"mailer_key": key}, "row_key": key}),
+            json!({"env": {}, "row_key": key}),
+        ),
+        (
+            json!({"type": "Opaque", "data": {"user": "YQ=="}}),
+            json!({"type": "Opaque", "data": {}}),
+        ),
         (
             json!({"kind": "SecretList", "items": [{"metadata": {"name": "a"}, "data": {"b": "YQ=="}}]}),
             json!({"kind": "SecretList", "items": [{"metadata": {"name": "a"}, "data": {}}]}),
         ),
-        (json!({"id": 1, "webhook": format!("https://a.example/in/{key}")}), json!({"id": 1})),
+        (
+            json!({"id": 1, "webhook": format!("https://a.example/in/{key}")}),
+            json!({"id": 1}),
+        ),
         (
             json!({"columns": ["name", "value"], "rows": [["DB_PASSWORD", "x"], ["PORT", "1"]]}),
             json!({"columns": ["name", "value"], "rows": [[ "DB_PASSWORD", MARK], ["PORT", "1"]]}),

@@ -69,7 +69,9 @@ struct RequestExpectation {
 }
 
 fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 impl Answer {
@@ -77,22 +79,33 @@ impl Answer {
         let address = format!("http://{}", request.header("host").unwrap());
         let filled = |value| as_text(value).replace("{api}", &address);
         let bytes = match &self.body_base64 {
-            Some(encoded) => base64::engine::general_purpose::STANDARD.decode(encoded).unwrap(),
-            None => self.body.as_ref().map(filled).unwrap_or_default().into_bytes(),
+            Some(encoded) => base64::engine::general_purpose::STANDARD
+                .decode(encoded)
+                .unwrap(),
+            None => self
+                .body
+                .as_ref()
+                .map(filled)
+                .unwrap_or_default()
+                .into_bytes(),
         };
         let body = match self.hold_seconds {
             Some(seconds) => {
-                let pause =
-                    stream::once(tokio::time::sleep(Duration::from_secs(seconds))).map(|()| Vec::new());
+                let pause = stream::once(tokio::time::sleep(Duration::from_secs(seconds)))
+                    .map(|()| Vec::new());
                 Body::from_stream(stream::iter([bytes]).chain(pause).map(Ok::<_, Infallible>))
             }
             None => Body::from(bytes),
         };
-        let response = Response::builder().status(self.status).header("content-type", "application/json");
+        let response = Response::builder()
+            .status(self.status)
+            .header("content-type", "application/json");
         let mut response = response.body(body).unwrap();
         for (name, value) in &self.headers {
             let name: axum::http::HeaderName = name.parse().unwrap();
-            response.headers_mut().insert(name, filled(value).parse().unwrap());
+            response
+                .headers_mut()
+                .insert(name, filled(value).parse().unwrap());
         }
         response
     }
@@ -100,7 +113,9 @@ impl Answer {
 
 /// The text blocks, and the JSON of any other block.
 fn shown(reply: &Reply) -> String {
-    let blocks = reply.0["result"]["content"].as_array().unwrap_or_else(|| panic!("{reply:?}"));
+    let blocks = reply.0["result"]["content"]
+        .as_array()
+        .unwrap_or_else(|| panic!("{reply:?}"));
     let texts = blocks.iter().map(|block| match block["text"].as_str() {
         Some(text) => text.to_owned(),
         None => serde_json::to_string_pretty(block).unwrap(),
@@ -110,11 +125,19 @@ fn shown(reply: &Reply) -> String {
 
 fn next_page_token(reply: &Reply) -> Option<Value> {
     let text = reply.0["result"]["content"][0]["text"].as_str()?;
-    serde_json::from_str::<Value>(text).ok()?.get("next_page_token").cloned()
+    serde_json::from_str::<Value>(text)
+        .ok()?
+        .get("next_page_token")
+        .cloned()
 }
 
 async fn check(case: Case) {
-    let Case { name, answers, mut arguments, .. } = case;
+    let Case {
+        name,
+        answers,
+        mut arguments,
+        ..
+    } = case;
     let served = AtomicUsize::new(0);
     let api = Api::start(move |request| {
         let position = served.fetch_add(1, Ordering::SeqCst).min(answers.len() - 1);
@@ -123,7 +146,9 @@ async fn check(case: Case) {
     .await;
     let flags: Vec<_> = case.flags.iter().map(String::as_str).collect();
     let mut command = Server::command(&as_text(&case.document), &api);
-    command = command.args(&["--write", "allow", "--delete", "ask"]).args(&flags);
+    command = command
+        .args(&["--write", "allow", "--delete", "ask"])
+        .args(&flags);
     if let Some(credential) = &case.credential {
         command = command.env("FOOTBRIDGE_CREDENTIAL", credential);
     }
@@ -140,9 +165,19 @@ async fn check(case: Case) {
 
 fn judge(name: &str, expect: &Expectation, replies: &[Reply], api: &Api) {
     let all = replies.iter().map(shown).collect::<Vec<_>>().join("\n");
-    let is_error = replies.iter().any(|reply| reply.0["result"]["isError"] == true);
-    assert!(expect.is_error.is_none_or(|expected| expected == is_error), "{name}: {all:.1500}");
-    assert!(expect.requests.is_none_or(|expected| expected == api.received().len()), "{name}: {all:.1500}");
+    let is_error = replies
+        .iter()
+        .any(|reply| reply.0["result"]["isError"] == true);
+    assert!(
+        expect.is_error.is_none_or(|expected| expected == is_error),
+        "{name}: {all:.1500}"
+    );
+    assert!(
+        expect
+            .requests
+            .is_none_or(|expected| expected == api.received().len()),
+        "{name}: {all:.1500}"
+    );
     let has = |piece: &String| all.to_lowercase().contains(&piece.to_lowercase());
     for piece in &expect.contains {
         assert!(has(piece), "{name}: {piece:?} is not in {all:.1500}");
@@ -154,8 +189,16 @@ fn judge(name: &str, expect: &Expectation, replies: &[Reply], api: &Api) {
     assert!(!api.received().is_empty(), "{name}: {all:.1500}");
     let sent = api.last();
     let expected = &expect.last_request;
-    assert_eq!(expected.method.as_ref().unwrap_or(&sent.method), &sent.method, "{name}");
-    assert_eq!(expected.path.as_ref().unwrap_or(&sent.path), &sent.path, "{name}");
+    assert_eq!(
+        expected.method.as_ref().unwrap_or(&sent.method),
+        &sent.method,
+        "{name}"
+    );
+    assert_eq!(
+        expected.path.as_ref().unwrap_or(&sent.path),
+        &sent.path,
+        "{name}"
+    );
     for piece in &expected.body_contains {
         assert!(sent.body.contains(piece), "{name}: {}", sent.body);
     }
@@ -169,7 +212,8 @@ fn judge(name: &str, expect: &Expectation, replies: &[Reply], api: &Api) {
 
 #[tokio::test]
 async fn every_case_comes_out_as_it_says() {
-    let mut cases: Vec<Case> = serde_json::from_str(include_str!("../../data/answers.json")).unwrap();
+    let mut cases: Vec<Case> =
+        serde_json::from_str(include_str!("../../data/answers.json")).unwrap();
     cases.retain(|case| case.kind != UNSUPPORTED_KIND);
     let outcomes = stream::iter(cases).map(async |case| {
         let name = case.name.clone();

@@ -12,10 +12,24 @@ pub fn faults(actions: &[Value]) -> Vec<String> {
         let (name, schema) = (action["name"].as_str().unwrap(), &action["input_schema"]);
         let arguments = schema["properties"].as_object();
         let mut broken: Vec<_> = [
-            (regex_is_match!("^[a-z][a-z0-9_]{0,39}$", name) && names.insert(name), "name"),
-            ((1..=1024).contains(&action["description"].as_str().unwrap().chars().count()), "description"),
-            (schema["type"] == "object" && arguments.is_some(), "root type"),
-            (["anyOf", "enum"].iter().all(|key| schema.get(key).is_none()), "root keyword"),
+            (
+                regex_is_match!("^[a-z][a-z0-9_]{0,39}$", name) && names.insert(name),
+                "name",
+            ),
+            (
+                (1..=1024).contains(&action["description"].as_str().unwrap().chars().count()),
+                "description",
+            ),
+            (
+                schema["type"] == "object" && arguments.is_some(),
+                "root type",
+            ),
+            (
+                ["anyOf", "enum"]
+                    .iter()
+                    .all(|key| schema.get(key).is_none()),
+                "root keyword",
+            ),
             (
                 arguments
                     .into_iter()
@@ -25,7 +39,10 @@ pub fn faults(actions: &[Value]) -> Vec<String> {
             ),
             (schema.to_string().len() <= 16_384, "size"),
             (jsonschema::draft7::meta::is_valid(schema), "draft 7"),
-            (jsonschema::draft202012::meta::is_valid(schema), "draft 2020-12"),
+            (
+                jsonschema::draft202012::meta::is_valid(schema),
+                "draft 2020-12",
+            ),
         ]
         .into_iter()
         .filter_map(|(holds, rule)| (!holds).then_some(rule))
@@ -37,24 +54,50 @@ pub fn faults(actions: &[Value]) -> Vec<String> {
 }
 
 fn check_node(node: &Value, broken: &mut Vec<&'static str>) {
-    let Some(keywords) = node.as_object() else { return broken.push("boolean schema") };
+    let Some(keywords) = node.as_object() else {
+        return broken.push("boolean schema");
+    };
     let is_banned = |key: &String| regex_is_match!(r"^(\$ref|allOf|oneOf|not|const|x-.*)$", key);
     let are_distinct_strings = |choices: &Vec<Value>| {
-        choices.iter().filter_map(Value::as_str).collect::<HashSet<_>>().len() == choices.len()
+        choices
+            .iter()
+            .filter_map(Value::as_str)
+            .collect::<HashSet<_>>()
+            .len()
+            == choices.len()
     };
     let rules = [
         (!keywords.keys().any(is_banned), "banned keyword"),
         (node["type"].is_string() || node["anyOf"].is_array(), "type"),
-        (node["type"] != "array" || node["items"].is_object(), "items"),
-        (node["enum"].as_array().is_none_or(are_distinct_strings), "enum"),
         (
-            node["pattern"].as_str().is_none_or(|pattern| !regex_is_match!(r"\(\?<?[=!]", pattern)),
+            node["type"] != "array" || node["items"].is_object(),
+            "items",
+        ),
+        (
+            node["enum"].as_array().is_none_or(are_distinct_strings),
+            "enum",
+        ),
+        (
+            node["pattern"]
+                .as_str()
+                .is_none_or(|pattern| !regex_is_match!(r"\(\?<?[=!]", pattern)),
             "look-around",
         ),
     ];
-    broken.extend(rules.into_iter().filter_map(|(holds, rule)| (!holds).then_some(rule)));
-    let properties = node["properties"].as_object().into_iter().flat_map(|properties| properties.values());
-    let others = node["anyOf"].as_array().into_iter().flatten().chain(node.get("items"));
+    broken.extend(
+        rules
+            .into_iter()
+            .filter_map(|(holds, rule)| (!holds).then_some(rule)),
+    );
+    let properties = node["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(|properties| properties.values());
+    let others = node["anyOf"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(node.get("items"));
     properties
         .chain(others)
         .chain(node.get("additionalProperties"))

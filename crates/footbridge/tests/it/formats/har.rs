@@ -6,7 +6,11 @@ use crate::support::{Store, assert_has, footbridge, inspect};
 
 fn entry(line: &str, media_type: &str, answer: Value) -> Value {
     let (method, url) = line.split_once(' ').unwrap();
-    let url = if url.starts_with('/') { format!("https://app.example.com{url}") } else { url.to_owned() };
+    let url = if url.starts_with('/') {
+        format!("https://app.example.com{url}")
+    } else {
+        url.to_owned()
+    };
     let headers = json!([{"name": "Authorization", "value": "Bearer private-1"}, {"name": "Cookie", "value": "sid=private-2"}, {"name": "User-Agent", "value": "private-3"}]);
     json!({"request": {"method": method, "url": url, "headers": headers},
         "response": {"status": 200, "content": {"mimeType": media_type, "text": answer.to_string()}}})
@@ -30,8 +34,14 @@ async fn calls_are_folded_and_no_value_is_kept() {
         call("OPTIONS /api/notes", json!({})),
         call("POST https://www.google-analytics.com/g/collect", json!({})),
         call("GET https://other.example.com/flags", json!({})),
-        call("GET /api/notes/17", json!({"id": 17, "owner": {"login": "privateann"}})),
-        call("GET /api/notes/18?expand=private-5", json!({"id": 18, "done": true})),
+        call(
+            "GET /api/notes/17",
+            json!({"id": 17, "owner": {"login": "privateann"}})
+        ),
+        call(
+            "GET /api/notes/18?expand=private-5",
+            json!({"id": 18, "done": true})
+        ),
         call("GET /api/notes/search?q=private-6", json!([])),
         call("GET /api/users/privatebob/notes", json!([])),
         call("GET /api/repos/privateann/privatework/issues/3", json!({})),
@@ -54,10 +64,15 @@ async fn calls_are_folded_and_no_value_is_kept() {
     store.import("notes", &source, &[]).await.done();
     let exported = store.ok("export notes").await;
     assert!(
-        !exported.contains("private") && exported.contains("kind: bearer") && exported.contains("done:"),
+        !exported.contains("private")
+            && exported.contains("kind: bearer")
+            && exported.contains("done:"),
         "{exported}"
     );
-    let other = store.import("other", &source, &["--host", "other.example.com", "--json"]).await.json();
+    let other = store
+        .import("other", &source, &["--host", "other.example.com", "--json"])
+        .await
+        .json();
     assert_eq!(outline(&other), ["GET /flags"]);
 }
 
@@ -65,7 +80,9 @@ async fn calls_are_folded_and_no_value_is_kept() {
 #[ignore = "needs the corpus"]
 async fn every_real_recording_imports_or_holds_no_api_traffic() {
     for (name, _) in corpus::files(&["har"]) {
-        let output = footbridge(&["inspect", &corpus::path(&name), "--json"]).run().await;
+        let output = footbridge(&["inspect", &corpus::path(&name), "--json"])
+            .run()
+            .await;
         if name.contains("gatling") || name.contains("sitespeed") {
             assert_has(output.refusal(), "holds no API traffic");
         } else {
@@ -82,8 +99,17 @@ async fn a_map_keeps_none_of_its_keys_when_some_are_known_as_names() {
         "flags": {"admin": true, "active": false},
         "places": {"billing": {"city": "x"}, "shipping": {"city": "y"}}});
     let store = Store::new().await;
-    store.import("game", &recording(json!([call("GET /api/board", answer)])), &[]).await.done();
+    store
+        .import(
+            "game",
+            &recording(json!([call("GET /api/board", answer)])),
+            &[],
+        )
+        .await
+        .done();
     let exported = store.ok("export game").await;
     assert!(!exported.contains("private"), "{exported}");
-    ["wins:", "active:", "billing:", "shipping:"].into_iter().for_each(|field| assert_has(&exported, field));
+    ["wins:", "active:", "billing:", "shipping:"]
+        .into_iter()
+        .for_each(|field| assert_has(&exported, field));
 }

@@ -11,13 +11,29 @@ use serde_json::Value;
 fn outline(report: &Value) -> Vec<String> {
     let one = |action: &Value| {
         let schema = &action["input_schema"];
-        let is_required =
-            |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
-        let names =
-            schema["properties"].as_object().unwrap().keys().filter(|name| *name != "response_fields");
-        let arguments: String =
-            names.map(|name| format!(" {name}{}", if is_required(name) { "!" } else { "" })).collect();
-        format!("{} {}{arguments}", action["method"].as_str().unwrap(), action["path"].as_str().unwrap())
+        let is_required = |name: &str| {
+            schema["required"]
+                .as_array()
+                .is_some_and(|names| names.contains(&name.into()))
+        };
+        let names = schema["properties"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .filter(|name| *name != "response_fields");
+        let arguments: String = names
+            .map(|name| format!(" {name}{}", if is_required(name) { "!" } else { "" }))
+            .collect();
+        format!(
+            "{} {}{arguments}",
+            action["method"].as_str().unwrap(),
+            action["path"].as_str().unwrap()
+        )
     };
-    report["actions"].as_array().unwrap().iter().map(one).collect()
+    report["actions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(one)
+        .collect()
 }

@@ -46,7 +46,12 @@ async fn requests_merge_unless_they_are_other_actions() {
 #[tokio::test]
 async fn a_graphql_document_is_fixed_and_gives_the_level() {
     let graphql = |query: &str| {
-        request("x", "POST", "/graphql", json!({"body": {"mode": "graphql", "graphql": {"query": query}}}))
+        request(
+            "x",
+            "POST",
+            "/graphql",
+            json!({"body": {"mode": "graphql", "graphql": {"query": query}}}),
+        )
     };
     let query = "query getHero($id: ID!, $first: Int = 5) { hero(id: $id) { name } }";
     let source = collection(json!([
@@ -55,10 +60,28 @@ async fn a_graphql_document_is_fixed_and_gives_the_level() {
     ]));
     let api = Api::answering(json!({})).await;
     let server = Server::run(&source, &api, &[]).await;
-    assert_eq!(server.tool_names().await, ["get_hero", "request_capability"]);
-    server.call("get_hero", json!({"query": "mutation { wipe }", "variables": {"id": 1}})).await.error();
-    assert_has(server.call("get_hero", json!({"variables": {}})).await.error(), "variables.id is required");
-    server.call("get_hero", json!({"variables": {"id": "1"}})).await.text();
+    assert_eq!(
+        server.tool_names().await,
+        ["get_hero", "request_capability"]
+    );
+    server
+        .call(
+            "get_hero",
+            json!({"query": "mutation { wipe }", "variables": {"id": 1}}),
+        )
+        .await
+        .error();
+    assert_has(
+        server
+            .call("get_hero", json!({"variables": {}}))
+            .await
+            .error(),
+        "variables.id is required",
+    );
+    server
+        .call("get_hero", json!({"variables": {"id": "1"}}))
+        .await
+        .text();
     assert_eq!(
         serde_json::from_str::<Value>(&api.last().body).unwrap(),
         json!({"query": query, "variables": {"id": "1"}})
@@ -78,7 +101,12 @@ async fn sign_in_is_inherited_and_no_saved_secret_is_kept() {
     );
     login["response"] = json!([{"code": 200, "body": r#"{"token": "s3cret-five"}"#}]);
     login["event"] = json!([{"listen": "prerequest", "script": {"exec": ["sign('s3cret-six')"]}}]);
-    let open = request("Status", "GET", "/status", json!({"auth": {"type": "noauth"}}));
+    let open = request(
+        "Status",
+        "GET",
+        "/status",
+        json!({"auth": {"type": "noauth"}}),
+    );
     let source = collection(
         json!([{"name": "In", "auth": key, "item": [request("List notes", "GET", "/notes", Value::Null), open, login]}]),
     );
@@ -97,26 +125,35 @@ async fn sign_in_is_inherited_and_no_saved_secret_is_kept() {
 
 #[tokio::test]
 async fn an_environment_gives_the_address() {
-    let values =
-        json!([{"key": "base", "value": "https://{{zone}}.example.com"}, {"key": "zone", "value": "eu"}]);
+    let values = json!([{"key": "base", "value": "https://{{zone}}.example.com"}, {"key": "zone", "value": "eu"}]);
     let folder = Folder::new();
     let environment = folder.write("env", json!({"name": "EU", "values": values}).to_string());
-    let wrapped = json!({"collection": collection(json!([request("All", "GET", "/notes", Value::Null)]))});
-    let inspect =
-        footbridge(&["inspect", "-", "--json", "--environment", &environment]).input(wrapped.to_string());
-    assert_eq!(inspect.run().await.json()["base_url"], "https://eu.example.com");
+    let wrapped =
+        json!({"collection": collection(json!([request("All", "GET", "/notes", Value::Null)]))});
+    let inspect = footbridge(&["inspect", "-", "--json", "--environment", &environment])
+        .input(wrapped.to_string());
+    assert_eq!(
+        inspect.run().await.json()["base_url"],
+        "https://eu.example.com"
+    );
 }
 
 #[tokio::test]
 #[ignore = "needs the corpus"]
 async fn every_real_collection_imports() {
     for (name, requests) in corpus::files(&["postman-v2"]) {
-        let actions = corpus::report(&name, &["--all"]).await["actions"].as_array().unwrap().clone();
+        let actions = corpus::report(&name, &["--all"]).await["actions"]
+            .as_array()
+            .unwrap()
+            .clone();
         assert!((requests / 3..=requests).contains(&actions.len()), "{name}");
         assert_eq!(corpus::portable::faults(&actions), [""; 0], "{name}");
     }
     assert_has(
-        footbridge(&["inspect", &corpus::path("postman/newman-v1.json")]).run().await.refusal(),
+        footbridge(&["inspect", &corpus::path("postman/newman-v1.json")])
+            .run()
+            .await
+            .refusal(),
         "Collection v2.1",
     );
 }

@@ -75,30 +75,51 @@ async fn markdown_gives_endpoints_and_inputs_with_their_lines() {
         [&json!("https://api.example.com/v2"), &json!(true)]
     );
     let share = &report["actions"][1];
-    assert_eq!([&share["line"], &share["description"]], [&json!(21), &json!("Share a note")]);
-    assert_eq!(share["input_lines"], json!({"id": 21, "with": 26, "notify": 30, "days": 27}));
-    assert_eq!(inspect(format!("\u{feff}{}", MARKDOWN.replace('\n', "\r\n"))).await, report);
+    assert_eq!(
+        [&share["line"], &share["description"]],
+        [&json!(21), &json!("Share a note")]
+    );
+    assert_eq!(
+        share["input_lines"],
+        json!({"id": 21, "with": 26, "notify": 30, "days": 27})
+    );
+    assert_eq!(
+        inspect(format!("\u{feff}{}", MARKDOWN.replace('\n', "\r\n"))).await,
+        report
+    );
 }
 
 #[tokio::test]
 async fn html_gives_the_same_kind_of_result() {
     let report = inspect(HTML).await;
-    assert_eq!(outline(&report), ["GET /notes/{id} id! fields", "GET /tags"]);
-    assert_eq!(report["actions"][0]["input_lines"], json!({"id": 3, "fields": 6}));
+    assert_eq!(
+        outline(&report),
+        ["GET /notes/{id} id! fields", "GET /tags"]
+    );
+    assert_eq!(
+        report["actions"][0]["input_lines"],
+        json!({"id": 3, "fields": 6})
+    );
 }
 
 #[tokio::test]
 async fn the_mark_stays_until_the_owner_has_reviewed() {
     let store = Store::new().await;
     store.import("notes", &MARKDOWN, &[]).await.done();
-    assert_eq!(store.json("diff notes").await["changes"][0]["kind"], "needs_review");
+    assert_eq!(
+        store.json("diff notes").await["changes"][0]["kind"],
+        "needs_review"
+    );
     store.ok("set notes --reviewed").await;
     assert_eq!(store.json("show notes").await["needs_review"], false);
 }
 
 #[tokio::test]
 async fn a_description_is_known_however_it_was_pasted() {
-    for pasted in [format!("```json\n{:#}\n```\n", notes()), format!("// Ours\n{:#}", notes())] {
+    for pasted in [
+        format!("```json\n{:#}\n```\n", notes()),
+        format!("// Ours\n{:#}", notes()),
+    ] {
         assert_eq!(inspect(pasted).await, inspect(notes()).await);
     }
     for (text, cause) in [
@@ -106,7 +127,14 @@ async fn a_description_is_known_however_it_was_pasted() {
         (r#"{"message": "Not Found"}"#, "error message"),
         ("PK\x03\x04", "archive"),
     ] {
-        assert_has(footbridge(&["inspect", "-"]).input(text).run().await.refusal(), cause);
+        assert_has(
+            footbridge(&["inspect", "-"])
+                .input(text)
+                .run()
+                .await
+                .refusal(),
+            cause,
+        );
     }
 }
 
@@ -114,13 +142,20 @@ async fn a_description_is_known_however_it_was_pasted() {
 #[ignore = "needs the corpus"]
 async fn real_pages_give_their_endpoints_and_no_others() {
     let bare = |line: &str| {
-        let endpoint = line.split([' ', '\t']).take(2).collect::<Vec<_>>().join(" ");
+        let endpoint = line
+            .split([' ', '\t'])
+            .take(2)
+            .collect::<Vec<_>>()
+            .join(" ");
         lazy_regex::regex_replace_all!(r"\{\w+\}|:\w+|<\w+>", &endpoint, "*").into_owned()
     };
     for (name, _) in corpus::files(&["docs"]) {
-        let listed = std::fs::read_to_string(corpus::path(&name.replace(".md", ".endpoints.tsv"))).unwrap();
-        let found: BTreeSet<_> =
-            outline(&corpus::report(&name, &[]).await).iter().map(|line| bare(line)).collect();
+        let listed =
+            std::fs::read_to_string(corpus::path(&name.replace(".md", ".endpoints.tsv"))).unwrap();
+        let found: BTreeSet<_> = outline(&corpus::report(&name, &[]).await)
+            .iter()
+            .map(|line| bare(line))
+            .collect();
         assert_eq!(found, listed.lines().skip(1).map(bare).collect(), "{name}");
     }
 }
@@ -145,7 +180,12 @@ async fn loosely_written_docs_give_what_they_say_and_no_more() {
             )
             .replace('"', "")
         };
-        let outlines: Vec<_> = report["actions"].as_array().unwrap().iter().map(outline).collect();
+        let outlines: Vec<_> = report["actions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(outline)
+            .collect();
         assert_eq!(
             outlines,
             [

@@ -49,11 +49,27 @@ async fn a_model_changes_only_words_and_choices() {
         let store = Store::new().await;
         let model = scripted(&store, provider, overreaching).await;
         store.import("rules", &source(), &[]).await.done();
-        store.import("notes", &source(), &["--model", provider]).await.done();
-        let (rules, draft) = (store.json("show rules").await, store.json("show notes").await);
-        let (before, after) = (named(&rules, "POST", "/notes"), named(&draft, "POST", "/notes"));
-        assert_eq!([&after["name"], &after["level"]], ["add_note", "write"], "{provider}");
-        assert_eq!(after["description"], "Adds a note. The title must be unique.");
+        store
+            .import("notes", &source(), &["--model", provider])
+            .await
+            .done();
+        let (rules, draft) = (
+            store.json("show rules").await,
+            store.json("show notes").await,
+        );
+        let (before, after) = (
+            named(&rules, "POST", "/notes"),
+            named(&draft, "POST", "/notes"),
+        );
+        assert_eq!(
+            [&after["name"], &after["level"]],
+            ["add_note", "write"],
+            "{provider}"
+        );
+        assert_eq!(
+            after["description"],
+            "Adds a note. The title must be unique."
+        );
         let mut schema = before["input_schema"].clone();
         schema["properties"]["title"]["description"] = "A short heading, such as Milk.".into();
         assert_eq!(after["input_schema"], schema);
@@ -67,9 +83,16 @@ async fn a_model_changes_only_words_and_choices() {
             named(&rules, "DELETE", "/notes/{id}")["description"]
         );
         assert_eq!(named(&draft, "GET", "/admin/users")["on"], false);
-        assert_eq!(named(&draft, "GET", "/notes")["left_out"]["reason"], "not_picked");
+        assert_eq!(
+            named(&draft, "GET", "/notes")["left_out"]["reason"],
+            "not_picked"
+        );
         assert_has(&store.ok("export notes").await, "Note that I need milk");
-        assert_eq!(store.json("show rules").await, rules, "an app that exists keeps its wording");
+        assert_eq!(
+            store.json("show rules").await,
+            rules,
+            "an app that exists keeps its wording"
+        );
         if provider != "ollama" {
             assert_has(&format!("{:?}", model.last().headers), "the-models-key");
         }
@@ -88,7 +111,9 @@ async fn the_rules_make_the_draft_when_the_model_cannot_and_that_is_free() {
         for failure in failures {
             let store = Store::new().await;
             let _model = scripted(&store, provider, failure).await;
-            let imported = store.import("notes", &notes(), &["--model", provider, "--json"]).await;
+            let imported = store
+                .import("notes", &notes(), &["--model", provider, "--json"])
+                .await;
             let report = imported.json();
             assert_has(
                 report["model"]["message"].as_str().unwrap(),
@@ -105,7 +130,15 @@ async fn the_rules_make_the_draft_when_the_model_cannot_and_that_is_free() {
 async fn the_allowance_caps_drafts_and_removing_an_app_refunds_nothing() {
     let store = Store::new().await;
     let told = async |model| {
-        store.import("notes", &notes(), &["--model", model, "--replace", "--json"]).await.json()["model"]["message"].to_string()
+        store
+            .import(
+                "notes",
+                &notes(),
+                &["--model", model, "--replace", "--json"],
+            )
+            .await
+            .json()["model"]["message"]
+            .to_string()
     };
     assert_has(&told("absent").await, "there is no model absent");
     let _model = scripted(&store, "openai", overreaching).await;
@@ -118,14 +151,37 @@ async fn the_allowance_caps_drafts_and_removing_an_app_refunds_nothing() {
 #[tokio::test]
 async fn twelve_hundred_operations_fit_a_small_context() {
     let operation = |at| json!({"get": {"operationId": format!("listKind{at}"), "description": "Lists the things of one kind. ".repeat(30)}});
-    let source = document((0..1_200).map(|at| (format!("/kind{at}"), operation(at))).collect());
+    let source = document(
+        (0..1_200)
+            .map(|at| (format!("/kind{at}"), operation(at)))
+            .collect(),
+    );
     let store = Store::new().await;
     let model = scripted(&store, "ollama", |body| match body.contains(PICK) {
         true => Said::text(json!({"actions": regex!(r"list_kind_?\d*77\b").find_iter(body).map(|name| name.as_str()).collect::<Vec<_>>()})),
         false => Said::text(json!({"description": "Lists one kind.", "inputs": []})),
     }).await;
-    let report = store.import("kinds", &source, &["--model", "ollama", "--json"]).await.json();
-    assert_eq!(report["actions"].as_array().unwrap().iter().filter(|one| one["on"] == true).count(), 12);
-    assert_eq!(named(&report, "GET", "/kind1177")["description"], "Lists one kind.");
-    assert!(model.received().iter().all(|request| request.body.len() < 12_000));
+    let report = store
+        .import("kinds", &source, &["--model", "ollama", "--json"])
+        .await
+        .json();
+    assert_eq!(
+        report["actions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|one| one["on"] == true)
+            .count(),
+        12
+    );
+    assert_eq!(
+        named(&report, "GET", "/kind1177")["description"],
+        "Lists one kind."
+    );
+    assert!(
+        model
+            .received()
+            .iter()
+            .all(|request| request.body.len() < 12_000)
+    );
 }

@@ -50,7 +50,12 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
     source["paths"]["/notes"]["post"]["security"] = json!([{"oauth": ["notes:write"]}]);
     source["paths"]["/notes/{id}"]["delete"]["security"] = json!([{"oauth": ["notes:admin"]}]);
     let store = Store::with(&source, &api).await;
-    store.command(&["set", "notes"]).args(flags).run().await.done();
+    store
+        .command(&["set", "notes"])
+        .args(flags)
+        .run()
+        .await
+        .done();
     store.ok("action notes create_note --off").await;
     store
         .command(&["credential", "oauth", "notes", "--client-id", "us"])
@@ -65,55 +70,103 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
 async fn fifty_calls_on_two_nodes_refresh_an_expired_token_once() {
     let (api, store, grant) = start(with_person(), &["--credentials", "personal"]).await;
     let (server, client) = store.serve().await;
-    let (ann, admin) =
-        (Visitor::invited(&store, &server, "ann").await, Visitor::admin(&store, &server).await);
+    let (ann, admin) = (
+        Visitor::invited(&store, &server, "ann").await,
+        Visitor::admin(&store, &server).await,
+    );
     let link = link_in(client.call("list_notes", "{}").await.error());
     let begin = async || query_of(ann.post(&link, &[("do", "sign_in")]).await.location());
     assert_eq!(
-        admin.get(&format!("/oauth/callback?code=c&state={}", begin().await["state"])).await.status,
+        admin
+            .get(&format!(
+                "/oauth/callback?code=c&state={}",
+                begin().await["state"]
+            ))
+            .await
+            .status,
         422,
         "only who began may finish"
     );
     let asked = begin().await;
     assert_eq!(asked["scope"], "notes:read");
-    assert_eq!(ann.get(&format!("/oauth/callback?code=c&state={}", asked["state"])).await.location(), link);
+    assert_eq!(
+        ann.get(&format!("/oauth/callback?code=c&state={}", asked["state"]))
+            .await
+            .location(),
+        link
+    );
     let verifier = Sha256::digest(&form(&api.last())["code_verifier"]);
-    assert_eq!(base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(verifier), asked["code_challenge"]);
+    assert_eq!(
+        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(verifier),
+        asked["code_challenge"]
+    );
 
     let other = store.command(&["serve"]).start().await;
     let clients = [client.clone(), other.app("notes", &client.token)];
     for round in 2..4 {
         grant.lock().unwrap().is_expired = true;
-        for reply in
-            futures_util::future::join_all((0..50).map(|at| clients[at % 2].call("list_notes", "{}"))).await
+        for reply in futures_util::future::join_all(
+            (0..50).map(|at| clients[at % 2].call("list_notes", "{}")),
+        )
+        .await
         {
             reply.text();
         }
-        assert_eq!(api.received().iter().filter(|one| one.path == "/token").count(), round);
+        assert_eq!(
+            api.received()
+                .iter()
+                .filter(|one| one.path == "/token")
+                .count(),
+            round
+        );
         eventually(async || {
             let before = api.received().len();
-            futures_util::future::join_all(clients.iter().map(|client| client.call("list_notes", "{}")))
-                .await;
+            futures_util::future::join_all(
+                clients.iter().map(|client| client.call("list_notes", "{}")),
+            )
+            .await;
             api.received().len() == before + 2
         })
         .await;
     }
 
-    *grant.lock().unwrap() = Grant { is_revoked: true, ..Grant::default() };
-    assert_has(client.call("list_notes", "{}").await.error(), "/connect/notes");
+    *grant.lock().unwrap() = Grant {
+        is_revoked: true,
+        ..Grant::default()
+    };
+    assert_has(
+        client.call("list_notes", "{}").await.error(),
+        "/connect/notes",
+    );
     assert_has(&ann.at(&other).get("/use").await.text, "Not connected");
 }
 
 #[tokio::test]
 async fn client_credentials_are_fetched_once_and_always_shared() {
-    let (api, store, _) =
-        start(json!({"clientCredentials": {"tokenUrl": "/token", "scopes": {}}}), &[]).await;
-    assert_has(store.run("set notes --credentials personal").await.refusal(), "always shared");
+    let (api, store, _) = start(
+        json!({"clientCredentials": {"tokenUrl": "/token", "scopes": {}}}),
+        &[],
+    )
+    .await;
+    assert_has(
+        store
+            .run("set notes --credentials personal")
+            .await
+            .refusal(),
+        "always shared",
+    );
     let (_server, client) = store.serve().await;
-    for reply in futures_util::future::join_all((0..10).map(|_| client.call("list_notes", "{}"))).await {
+    for reply in
+        futures_util::future::join_all((0..10).map(|_| client.call("list_notes", "{}"))).await
+    {
         reply.text();
     }
-    let asked: Vec<_> = api.received().iter().filter(|one| one.path == "/token").map(form).collect();
+    let asked: Vec<_> = api
+        .received()
+        .iter()
+        .filter(|one| one.path == "/token")
+        .map(form)
+        .collect();
     assert_eq!(asked.len(), 1);
     assert_eq!(
         [&asked[0]["grant_type"], &asked[0]["client_secret"]],
@@ -123,7 +176,13 @@ async fn client_credentials_are_fetched_once_and_always_shared() {
 
     let last_asked = async |field: &str| {
         client.call("list_notes", "{}").await;
-        form(api.received().iter().rfind(|one| one.path == "/token").unwrap())[field].clone()
+        form(
+            api.received()
+                .iter()
+                .rfind(|one| one.path == "/token")
+                .unwrap(),
+        )[field]
+            .clone()
     };
     store.ok("action notes create_note --on").await;
     store.ok("publish notes").await;
@@ -145,7 +204,10 @@ async fn a_token_endpoint_elsewhere_needs_the_owners_word() {
     let store = Store::new().await;
     store.import("notes", &source, &[]).await.done();
     assert_has(
-        store.run("credential oauth notes --client-id us").await.refusal(),
+        store
+            .run("credential oauth notes --client-id us")
+            .await
+            .refusal(),
         "confirm it with --token-url",
     );
 }
@@ -156,8 +218,14 @@ async fn a_token_that_cannot_be_renewed_outlasts_a_refusal_and_wider_scopes_ask_
     grant.lock().unwrap().has_no_refresh_token = true;
     let (server, client) = store.serve().await;
     let ann = Visitor::invited(&store, &server, "ann").await;
-    let asked = query_of(ann.post("/connect/notes", &[("do", "sign_in")]).await.location());
-    ann.get(&format!("/oauth/callback?code=c&state={}", asked["state"])).await.location();
+    let asked = query_of(
+        ann.post("/connect/notes", &[("do", "sign_in")])
+            .await
+            .location(),
+    );
+    ann.get(&format!("/oauth/callback?code=c&state={}", asked["state"]))
+        .await
+        .location();
     let is_connected = async || !ann.get("/use").await.text.contains("Not connected");
 
     grant.lock().unwrap().is_expired = true;
@@ -166,7 +234,10 @@ async fn a_token_that_cannot_be_renewed_outlasts_a_refusal_and_wider_scopes_ask_
     assert_has(refused.note(), "/connect/notes");
     assert!(!is_connected().await);
     grant.lock().unwrap().is_expired = false;
-    eventually(async || client.call("list_notes", "{}").await.text() == "[]" && is_connected().await).await;
+    eventually(async || {
+        client.call("list_notes", "{}").await.text() == "[]" && is_connected().await
+    })
+    .await;
 
     store.ok("action notes create_note --on").await;
     store.ok("publish notes").await;

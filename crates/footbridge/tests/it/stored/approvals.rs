@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Api, Client, Folder, Server, Store, Visitor, assert_has, document, eventually, json_text, link_in, notes,
+    Api, Client, Folder, Server, Store, Visitor, assert_has, document, eventually, json_text,
+    link_in, notes,
 };
 
 async fn start(source: &Value, api: &Api, edits: &[&str]) -> (Store, Server, Client, Visitor) {
@@ -16,7 +17,15 @@ async fn start(source: &Value, api: &Api, edits: &[&str]) -> (Store, Server, Cli
     }
     let (server, client) = store.serve().await;
     let ann = Visitor::invited(&store, &server, "ann").await;
-    (store, server, Client { can_ask: false, ..client }, ann)
+    (
+        store,
+        server,
+        Client {
+            can_ask: false,
+            ..client
+        },
+        ann,
+    )
 }
 
 #[tokio::test]
@@ -25,17 +34,39 @@ async fn fifty_repeats_on_two_nodes_after_a_restart_reach_the_api_once() {
     let (store, server, client, ann) = start(&notes(), &api, &[]).await;
     let note = json!({"title": "Milk"});
     let link = link_in(client.call("create_note", &note).await.error());
-    assert_eq!(link_in(client.call("create_note", &note).await.error()), link);
+    assert_eq!(
+        link_in(client.call("create_note", &note).await.error()),
+        link
+    );
     assert_has(&ann.get("/approvals").await.text, &link);
-    assert_has(&ann.get(&link).await.text, &format!("POST {}/notes", api.url));
+    assert_has(
+        &ann.get(&link).await.text,
+        &format!("POST {}/notes", api.url),
+    );
     ann.answer(&link, "allow").await.location();
     server.kill().await;
 
-    let nodes = [store.command(&["serve"]).start().await, store.command(&["serve"]).start().await];
-    let clients = nodes.each_ref().map(|node| Client { can_ask: false, ..node.app("notes", &client.token) });
-    clients[0].call("create_note", json!({"title": "Gold"})).await.error();
-    futures_util::future::join_all((0..50).map(|at| clients[at % 2].call("create_note", &note))).await;
-    assert_eq!(api.received().iter().map(|one| one.body.clone()).collect::<Vec<_>>(), [note.to_string()]);
+    let nodes = [
+        store.command(&["serve"]).start().await,
+        store.command(&["serve"]).start().await,
+    ];
+    let clients = nodes.each_ref().map(|node| Client {
+        can_ask: false,
+        ..node.app("notes", &client.token)
+    });
+    clients[0]
+        .call("create_note", json!({"title": "Gold"}))
+        .await
+        .error();
+    futures_util::future::join_all((0..50).map(|at| clients[at % 2].call("create_note", &note)))
+        .await;
+    assert_eq!(
+        api.received()
+            .iter()
+            .map(|one| one.body.clone())
+            .collect::<Vec<_>>(),
+        [note.to_string()]
+    );
 }
 
 #[tokio::test]
@@ -47,33 +78,79 @@ async fn only_the_same_member_answers_and_only_by_the_form() {
     let serial = ann.get(&link).await.value("serial").to_owned();
     let admin = Visitor::admin(&store, &server).await;
     assert_eq!(admin.get(&link).await.status, 404);
-    assert_eq!(admin.post(&link, &[("serial", &serial), ("answer", "allow")]).await.status, 404);
-    ann.get(&format!("{link}?serial={serial}&answer=allow&csrf={}", ann.csrf)).await;
-    assert_has(client.call("create_note", &note).await.error(), "needs the user's approval");
+    assert_eq!(
+        admin
+            .post(&link, &[("serial", &serial), ("answer", "allow")])
+            .await
+            .status,
+        404
+    );
+    ann.get(&format!(
+        "{link}?serial={serial}&answer=allow&csrf={}",
+        ann.csrf
+    ))
+    .await;
+    assert_has(
+        client.call("create_note", &note).await.error(),
+        "needs the user's approval",
+    );
     ann.answer(&link, "deny").await.location();
-    assert_has(client.call("create_note", &note).await.error(), "did not approve");
+    assert_has(
+        client.call("create_note", &note).await.error(),
+        "did not approve",
+    );
     assert!(api.received().is_empty());
 }
 
 #[tokio::test]
 async fn always_allow_is_for_one_members_ordinary_changes() {
     let api = Api::answering(json!({"id": 1})).await;
-    let (store, server, mut client, ann) =
-        start(&notes(), &api, &["set notes --delete ask --approve-on-page"]).await;
+    let (store, server, mut client, ann) = start(
+        &notes(),
+        &api,
+        &["set notes --delete ask --approve-on-page"],
+    )
+    .await;
     client.can_ask = true;
     assert_eq!(
-        ann.answer(&link_in(client.call("delete_note", json!({"id": 1})).await.error()), "always")
-            .await
-            .status,
+        ann.answer(
+            &link_in(client.call("delete_note", json!({"id": 1})).await.error()),
+            "always"
+        )
+        .await
+        .status,
         422
     );
-    ann.answer(&link_in(client.call("create_note", json!({"title": "Milk"})).await.error()), "always")
+    ann.answer(
+        &link_in(
+            client
+                .call("create_note", json!({"title": "Milk"}))
+                .await
+                .error(),
+        ),
+        "always",
+    )
+    .await
+    .location();
+    client
+        .call("create_note", json!({"title": "Tea"}))
         .await
-        .location();
-    client.call("create_note", json!({"title": "Tea"})).await.text();
-    server.app("notes", &store.token("bob").await).call("create_note", json!({"title": "Tea"})).await.error();
-    ann.post("/account/end", &[("habit", ann.get("/approvals").await.value("habit"))]).await.location();
-    client.call("create_note", json!({"title": "Tea"})).await.error();
+        .text();
+    server
+        .app("notes", &store.token("bob").await)
+        .call("create_note", json!({"title": "Tea"}))
+        .await
+        .error();
+    ann.post(
+        "/account/end",
+        &[("habit", ann.get("/approvals").await.value("habit"))],
+    )
+    .await
+    .location();
+    client
+        .call("create_note", json!({"title": "Tea"}))
+        .await
+        .error();
     assert_eq!(api.received().len(), 1);
 }
 
@@ -94,13 +171,24 @@ async fn a_preview_shows_old_and_new_and_asks_again_when_it_changes() {
     let source = document(json!({"/items/{id}": {
         "parameters": [{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}],
         "get": {"operationId": "getItem"}, "patch": {"operationId": "updateItem", "requestBody": body}}}));
-    let (store, _server, client, ann) =
-        start(&source, &api, &["action notes update_item --preview get_item --preview-field price"]).await;
-    let (change, changes) =
-        (json!({"id": 7, "price": 35}), || api.received().iter().filter(|one| one.method == "PATCH").count());
+    let (store, _server, client, ann) = start(
+        &source,
+        &api,
+        &["action notes update_item --preview get_item --preview-field price"],
+    )
+    .await;
+    let (change, changes) = (json!({"id": 7, "price": 35}), || {
+        api.received()
+            .iter()
+            .filter(|one| one.method == "PATCH")
+            .count()
+    });
     let link = link_in(client.call("update_item", &change).await.error());
     assert_eq!(api.last().path, "/items/7");
-    assert_has(&ann.get(&link).await.text, r#""Now">30</td><td data-name="After"><strong>35"#);
+    assert_has(
+        &ann.get(&link).await.text,
+        r#""Now">30</td><td data-name="After"><strong>35"#,
+    );
     ann.answer(&link, "allow").await.location();
     price.store(31, Ordering::SeqCst);
     client.call("update_item", &change).await.error();
@@ -109,14 +197,26 @@ async fn a_preview_shows_old_and_new_and_asks_again_when_it_changes() {
     ann.answer(&link, "allow").await.location();
     client.call("update_item", &change).await.text();
 
-    let asking = Client { can_ask: true, ..client };
+    let asking = Client {
+        can_ask: true,
+        ..client
+    };
     let asked = asking.call("update_item", &change).await;
     assert_has(asked.question(), "price: 31 -> 35");
     price.store(32, Ordering::SeqCst);
-    assert_has(asking.approve("update_item", &change, asked.ticket()).await.question(), "price: 32 -> 35");
+    assert_has(
+        asking
+            .approve("update_item", &change, asked.ticket())
+            .await
+            .question(),
+        "price: 32 -> 35",
+    );
     assert_eq!(changes(), 1);
     store.ok("action notes update_item --no-preview").await;
-    assert_eq!(store.json("action notes update_item").await["suggested_preview"], "get_item");
+    assert_eq!(
+        store.json("action notes update_item").await["suggested_preview"],
+        "get_item"
+    );
 }
 
 #[cfg(unix)]
@@ -124,9 +224,15 @@ async fn a_preview_shows_old_and_new_and_asks_again_when_it_changes() {
 async fn with_no_console_the_page_goes_to_the_browser_and_not_to_the_agent() {
     use std::os::unix::fs::PermissionsExt;
     let (api, folder) = (Api::answering(json!({"id": 1})).await, Folder::new());
-    let browser = folder.write("browser", format!("#!/bin/sh\necho \"$1\" > {}", folder.path("opened")));
+    let browser = folder.write(
+        "browser",
+        format!("#!/bin/sh\necho \"$1\" > {}", folder.path("opened")),
+    );
     std::fs::set_permissions(&browser, PermissionsExt::from_mode(0o700)).unwrap();
-    let mut server = Server::command(&notes(), &api).env("BROWSER", &browser).start().await;
+    let mut server = Server::command(&notes(), &api)
+        .env("BROWSER", &browser)
+        .start()
+        .await;
     server.client.can_ask = false;
     let note = json!({"title": "Milk"});
     let told = server.call("create_note", &note).await.error().to_owned();
@@ -134,9 +240,17 @@ async fn with_no_console_the_page_goes_to_the_browser_and_not_to_the_agent() {
     eventually(async || opened().ends_with('\n')).await;
     let path = link_in(&opened());
     assert!(!told.contains("http") && !server.log().contains(&path));
-    let page = Visitor { url: opened().trim().replace(&path, ""), ..Visitor::nobody(&server) };
+    let page = Visitor {
+        url: opened().trim().replace(&path, ""),
+        ..Visitor::nobody(&server)
+    };
     assert_has(&page.get(&path).await.text, "Milk");
-    page.http.post(opened().trim()).body("answer=allow").send().await.unwrap();
+    page.http
+        .post(opened().trim())
+        .body("answer=allow")
+        .send()
+        .await
+        .unwrap();
     server.call("create_note", &note).await.text();
     server.call("create_note", &note).await.error();
     assert_eq!(api.received().len(), 1);
@@ -157,18 +271,39 @@ async fn a_preview_watches_the_whole_answer_and_only_fields_that_exist() {
     );
     let (store, _server, client, _) =
         start(&source, &api, &["action notes buy_item --preview get_item"]).await;
-    let (client, item) = (Client { can_ask: true, ..client }, json!({"id": 7}));
+    let (client, item) = (
+        Client {
+            can_ask: true,
+            ..client
+        },
+        json!({"id": 7}),
+    );
     let asked = client.call("buy_item", &item).await;
     price.store(31, Ordering::SeqCst);
     let again = client.approve("buy_item", &item, asked.ticket()).await;
     assert_has(again.question(), "price: 31");
-    client.approve("buy_item", &item, again.ticket()).await.text();
+    client
+        .approve("buy_item", &item, again.ticket())
+        .await
+        .text();
 
     assert_has(
-        store.run("action notes buy_item --preview get_item --preview-field prise").await.refusal(),
+        store
+            .run("action notes buy_item --preview get_item --preview-field prise")
+            .await
+            .refusal(),
         "no field prise",
     );
-    store.ok("action notes buy_item --preview get_item --preview-field tax").await;
+    store
+        .ok("action notes buy_item --preview get_item --preview-field tax")
+        .await;
     store.ok("publish notes").await;
-    eventually(async || client.call("buy_item", &item).await.question().contains("lacks tax")).await;
+    eventually(async || {
+        client
+            .call("buy_item", &item)
+            .await
+            .question()
+            .contains("lacks tax")
+    })
+    .await;
 }

@@ -8,14 +8,25 @@ use crate::support::{Api, Store, assert_has, document, notes};
 /// Export, apply to an empty store, and export again.
 async fn assert_round_trip(store: &Store, name: &str) {
     let (exported, empty) = (store.ok("export notes").await, Store::sqlite());
-    empty.command(&["apply", "-"]).input(exported.clone()).run().await.done();
+    empty
+        .command(&["apply", "-"])
+        .input(exported.clone())
+        .run()
+        .await
+        .done();
     let again = empty.ok("export notes").await;
     assert!(
         again == exported,
         "{name}: {:?}",
-        exported.lines().zip(again.lines()).find(|(one, other)| one != other)
+        exported
+            .lines()
+            .zip(again.lines())
+            .find(|(one, other)| one != other)
     );
-    assert!(empty.json("show notes").await["actions"] == store.json("show notes").await["actions"], "{name}");
+    assert!(
+        empty.json("show notes").await["actions"] == store.json("show notes").await["actions"],
+        "{name}"
+    );
 }
 
 #[tokio::test]
@@ -35,20 +46,25 @@ async fn any_text_number_and_rule_survives() {
         "\u{a0}a\u{a0}",
         "a\n---\n# b",
     ];
-    let properties: Value =
-        texts.iter().map(|text| (*text, json!({"enum": [text], "description": text}))).collect();
+    let properties: Value = texts
+        .iter()
+        .map(|text| (*text, json!({"enum": [text], "description": text})))
+        .collect();
     let rules = json!({"type": ["array", "null"], "prefixItems": [false], "contains": {"multipleOf": 0.5}, "maxContains": 2,
         "if": {"minItems": 1}, "then": {"uniqueItems": true}, "not": {"const": {"a": null}}, "default": "EXACT",
         "items": {"patternProperties": {"^a": {}}, "dependentRequired": {"a": ["b"]}, "properties": {"again": {"$ref": "#/x"}}}});
     let body = json!({"content": {"application/json": {"schema": {"properties": {"texts": {"properties": properties}, "rules": {"$ref": "#/x"}}}}}});
-    let mut source =
-        document(json!({"/notes": {"post": {"description": texts.join("\n"), "requestBody": body}}}));
+    let mut source = document(
+        json!({"/notes": {"post": {"description": texts.join("\n"), "requestBody": body}}}),
+    );
     source["x"] = rules;
     let store = Store::new().await;
     store
         .import(
             "notes",
-            &source.to_string().replace("\"EXACT\"", "[19.90,123456789012345678901234567890]"),
+            &source
+                .to_string()
+                .replace("\"EXACT\"", "[19.90,123456789012345678901234567890]"),
             &[],
         )
         .await
@@ -64,17 +80,37 @@ async fn a_mistake_is_named_with_its_line() {
     for (right, wrong, problem) in [
         ("level: write", "level: wrte", "unknown variant `wrte`"),
         ("level: write", "levle: write", "unknown field `levle`"),
-        ("name: get_note", "name: list_notes", "another action has that name"),
-        ("timeout_seconds: 15", "timeout_seconds: 500", "from 1 to 120"),
+        (
+            "name: get_note",
+            "name: list_notes",
+            "another action has that name",
+        ),
+        (
+            "timeout_seconds: 15",
+            "timeout_seconds: 500",
+            "from 1 to 120",
+        ),
         ("timeout_seconds: 15", "timeout_seconds: 0", "from 1 to 120"),
         ("timeout_seconds: 15", "name: Again", "repeats a key"),
-        ("confirm: ask", "confirm: allow", "expected `ask` or `block`"),
+        (
+            "confirm: ask",
+            "confirm: allow",
+            "expected `ask` or `block`",
+        ),
         ("type: boolean", "type: bolean", "is not a type"),
         ("footbridge: 1", "footbridge: 9", "Upgrade Footbridge"),
         ("tools: auto", "tools: a: b", "not valid YAML"),
     ] {
-        let line = exported.lines().position(|line| line.contains(right)).unwrap() + 1;
-        let output = store.command(&["apply", "-"]).input(exported.replacen(right, wrong, 1)).run().await;
+        let line = exported
+            .lines()
+            .position(|line| line.contains(right))
+            .unwrap()
+            + 1;
+        let output = store
+            .command(&["apply", "-"])
+            .input(exported.replacen(right, wrong, 1))
+            .run()
+            .await;
         assert_has(output.refusal(), problem);
         assert_has(output.refusal(), &format!("line {line}"));
     }
@@ -88,11 +124,24 @@ async fn applying_says_what_it_changes_and_grants_no_address() {
     let exported = store.ok("export notes").await;
     store.ok("action notes get_note --hide email").await;
     assert_has(
-        store.command(&["apply", "-"]).input(exported.clone()).run().await.done(),
+        store
+            .command(&["apply", "-"])
+            .input(exported.clone())
+            .run()
+            .await
+            .done(),
         "get_note: email is now shown",
     );
-    other.command(&["apply", "-"]).input(exported).run().await.done();
-    assert_has(other.run("call notes list_notes").await.refusal(), "--allow-private");
+    other
+        .command(&["apply", "-"])
+        .input(exported)
+        .run()
+        .await
+        .done();
+    assert_has(
+        other.run("call notes list_notes").await.refusal(),
+        "--allow-private",
+    );
 }
 
 #[tokio::test]
@@ -100,7 +149,11 @@ async fn applying_says_what_it_changes_and_grants_no_address() {
 async fn every_real_api_survives() {
     for (name, _) in corpus::files(&["openapi", "swagger", "postman-v2", "docs"]) {
         let store = Store::sqlite();
-        store.command(&["import", "notes", &corpus::path(&name)]).run().await.done();
+        store
+            .command(&["import", "notes", &corpus::path(&name)])
+            .run()
+            .await
+            .done();
         assert_round_trip(&store, &name).await;
     }
 }

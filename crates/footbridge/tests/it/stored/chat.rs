@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Api, PROVIDERS, Said, Server, Store, Visitor, assert_has, eventually, notes, scripted};
+use crate::support::{
+    Api, PROVIDERS, Said, Server, Store, Visitor, assert_has, eventually, notes, scripted,
+};
 
 struct Chat {
     visitor: Visitor,
@@ -12,7 +14,11 @@ struct Chat {
 impl Chat {
     async fn start(visitor: &Visitor, subject: &str) -> Self {
         Self {
-            path: visitor.post("/chat", &[("subject", subject)]).await.location().to_owned(),
+            path: visitor
+                .post("/chat", &[("subject", subject)])
+                .await
+                .location()
+                .to_owned(),
             visitor: visitor.clone(),
         }
     }
@@ -20,10 +26,20 @@ impl Chat {
     /// What is shown in the end.
     async fn send(&self, field: &str, value: &str) -> String {
         let last: Value = serde_json::from_str(
-            self.visitor.post(&self.path, &[(field, value)]).await.text.lines().last().unwrap(),
+            self.visitor
+                .post(&self.path, &[(field, value)])
+                .await
+                .text
+                .lines()
+                .last()
+                .unwrap(),
         )
         .unwrap();
-        last["html"].as_str().or(last["error"].as_str()).unwrap().to_owned()
+        last["html"]
+            .as_str()
+            .or(last["error"].as_str())
+            .unwrap()
+            .to_owned()
     }
 
     async fn question(&self) -> String {
@@ -34,9 +50,18 @@ impl Chat {
 async fn start(provider: &str, script: fn(&str) -> Said) -> (Store, Server, Api, Api, Chat) {
     let api = Api::answering(json!({"title": "From the API"})).await;
     let store = Store::with(&notes(), &api).await;
-    let (model, (server, _)) = (scripted(&store, provider, script).await, store.serve().await);
-    store.ok("agent add helper --app notes --instructions Be+brief.").await;
-    let chat = Chat::start(&Visitor::invited(&store, &server, "ann").await, "agents/helper").await;
+    let (model, (server, _)) = (
+        scripted(&store, provider, script).await,
+        store.serve().await,
+    );
+    store
+        .ok("agent add helper --app notes --instructions Be+brief.")
+        .await;
+    let chat = Chat::start(
+        &Visitor::invited(&store, &server, "ann").await,
+        "agents/helper",
+    )
+    .await;
     (store, server, api, model, chat)
 }
 
@@ -57,7 +82,10 @@ async fn only_the_buttons_approve_a_call_and_only_once() {
         assert_has(&chat.send("message", "Write one").await, "Waits for you");
         assert_has(&model.last().body, "Be brief.");
         let first = chat.question().await;
-        assert_has(&chat.send("message", &format!("Yes, allow {first}")).await, "Denied");
+        assert_has(
+            &chat.send("message", &format!("Yes, allow {first}")).await,
+            "Denied",
+        );
         assert_has(&chat.send("allow", &first).await, "answered already");
         assert!(api.received().is_empty());
 
@@ -82,14 +110,27 @@ async fn a_conversation_is_its_members_own_and_outlasts_its_agent() {
     chat.send("message", "Write my secret").await;
     let admin = Visitor::admin(&store, &server).await;
     assert!(!admin.get("/agents").await.text.contains("my secret"));
-    for (method, rest) in [("GET", ""), ("POST", ""), ("POST", "/stop"), ("POST", "/delete")] {
+    for (method, rest) in [
+        ("GET", ""),
+        ("POST", ""),
+        ("POST", "/stop"),
+        ("POST", "/delete"),
+    ] {
         assert_eq!(
-            admin.request(method, &format!("{}{rest}", chat.path), &[]).send().await.unwrap().status(),
+            admin
+                .request(method, &format!("{}{rest}", chat.path), &[])
+                .send()
+                .await
+                .unwrap()
+                .status(),
             404
         );
     }
     assert_eq!(
-        chat.visitor.post("/chat", &[("subject", "notes")]).await.status,
+        chat.visitor
+            .post("/chat", &[("subject", "notes")])
+            .await
+            .status,
         404,
         "a draft is for admins"
     );
@@ -97,7 +138,10 @@ async fn a_conversation_is_its_members_own_and_outlasts_its_agent() {
     store.ok("agent remove helper").await;
     assert_has(&chat.send("allow", &question).await, "no such agent");
     assert_has(&chat.visitor.get("/agents").await.text, "my secret");
-    chat.visitor.post(&format!("{}/delete", chat.path), &[]).await.location();
+    chat.visitor
+        .post(&format!("{}/delete", chat.path), &[])
+        .await
+        .location();
     assert_eq!(chat.visitor.get(&chat.path).await.status, 404);
 }
 
@@ -110,7 +154,9 @@ async fn a_turn_is_bounded_and_a_missing_credential_shows_connect() {
     store.ok("set notes --credentials personal").await;
     store.ok("publish notes").await;
     eventually(async || {
-        chat.send("message", "Again").await.contains(&format!("href=\"/connect/notes?then={}\"", chat.path))
+        chat.send("message", "Again")
+            .await
+            .contains(&format!("href=\"/connect/notes?then={}\"", chat.path))
     })
     .await;
 }
@@ -125,47 +171,79 @@ async fn a_turn_can_be_stopped_from_another_node() {
             silent.local_addr().unwrap()
         ))
         .await;
-    store.ok("agent add helper --app notes --model silent --replace").await;
+    store
+        .ok("agent add helper --app notes --model silent --replace")
+        .await;
     let other = store.command(&["serve"]).start().await;
     let stopping = async {
         let _asked = silent.accept().await.unwrap();
-        assert_has(&chat.send("message", "And this").await, "still being answered");
-        chat.visitor.at(&other).post(&format!("{}/stop", chat.path), &[]).await.location();
+        assert_has(
+            &chat.send("message", "And this").await,
+            "still being answered",
+        );
+        chat.visitor
+            .at(&other)
+            .post(&format!("{}/stop", chat.path), &[])
+            .await
+            .location();
     };
-    assert_has(&tokio::join!(chat.send("message", "Think hard"), stopping).0, "you stopped it");
+    assert_has(
+        &tokio::join!(chat.send("message", "Think hard"), stopping).0,
+        "you stopped it",
+    );
 }
 
 #[tokio::test]
 async fn an_owner_chats_with_the_draft() {
     let (store, server, api, _model, _) = start("gemini", |body| {
-        if body.contains("From the API") { Said::text("Here.") } else { Said::Call("all_notes", json!({})) }
+        if body.contains("From the API") {
+            Said::text("Here.")
+        } else {
+            Said::Call("all_notes", json!({}))
+        }
     })
     .await;
     store.ok("action notes list_notes --rename all_notes").await;
     let chat = Chat::start(&Visitor::admin(&store, &server).await, "notes").await;
-    assert_has(&chat.send("message", "Show note 7").await, r#"name="request" value="Show note 7""#);
+    assert_has(
+        &chat.send("message", "Show note 7").await,
+        r#"name="request" value="Show note 7""#,
+    );
     assert_eq!(api.last().path, "/notes");
 }
 
 #[tokio::test]
 async fn numbers_reach_the_api_as_the_provider_sent_them() {
-    const WRITTEN: &str = r#"{"body":[1.10,123456789012345678901234567890,0.12345678901234567890123]}"#;
+    const WRITTEN: &str =
+        r#"{"body":[1.10,123456789012345678901234567890,0.12345678901234567890123]}"#;
     const PARSED: &str = r#"{"body":[9007199254740993,0.21291890726713458]}"#;
-    for (provider, arguments) in PROVIDERS.into_iter().zip([WRITTEN, WRITTEN, PARSED, PARSED]) {
+    for (provider, arguments) in PROVIDERS
+        .into_iter()
+        .zip([WRITTEN, WRITTEN, PARSED, PARSED])
+    {
         let api = Api::answering(json!({"title": "From the API"})).await;
         let mut source = notes();
         source["paths"]["/notes"]["post"]["requestBody"] = json!({"content": {"application/json": {"schema": {"type": "array", "items": {"type": "number"}}}}});
         let store = Store::with(&source, &api).await;
-        let _model = scripted(&store, provider, move |body| match body.contains("From the API") {
-            true => Said::text("Done."),
-            false if arguments == WRITTEN => Said::Written("create_note", WRITTEN),
-            false => Said::Call("create_note", json!({"body": [9007199254740993_u64, 0.21291890726713458]})),
+        let _model = scripted(&store, provider, move |body| {
+            match body.contains("From the API") {
+                true => Said::text("Done."),
+                false if arguments == WRITTEN => Said::Written("create_note", WRITTEN),
+                false => Said::Call(
+                    "create_note",
+                    json!({"body": [9007199254740993_u64, 0.21291890726713458]}),
+                ),
+            }
         })
         .await;
         let (server, _) = store.serve().await;
         let chat = Chat::start(&Visitor::admin(&store, &server).await, "notes").await;
         chat.send("message", "Write").await;
         chat.send("allow", &chat.question().await).await;
-        assert_eq!(format!(r#"{{"body":{}}}"#, api.last().body), arguments, "{provider}");
+        assert_eq!(
+            format!(r#"{{"body":{}}}"#, api.last().body),
+            arguments,
+            "{provider}"
+        );
     }
 }

@@ -30,8 +30,16 @@ impl Flow {
     async fn start(api: &Api) -> Self {
         let store = Store::with(&notes(), api).await;
         let (server, _) = store.serve().await;
-        let client_id = register(&server, BACK).await.json()["client_id"].as_str().unwrap().to_owned();
-        Self { ann: Visitor::invited(&store, &server, "ann").await, store, server, client_id }
+        let client_id = register(&server, BACK).await.json()["client_id"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        Self {
+            ann: Visitor::invited(&store, &server, "ann").await,
+            store,
+            server,
+            client_id,
+        }
     }
 
     /// A field in `changed` wins over the usual one.
@@ -47,7 +55,9 @@ impl Flow {
             ("resource", &resource),
             ("answer", "allow"),
         ];
-        self.ann.post("/oauth/authorize", &[changed, &usual].concat()).await
+        self.ann
+            .post("/oauth/authorize", &[changed, &usual].concat())
+            .await
     }
 
     async fn code(&self) -> String {
@@ -56,7 +66,10 @@ impl Flow {
 
     async fn token(&self, fields: &[(&str, &str)]) -> Value {
         Visitor::nobody(&self.server)
-            .post("/oauth/token", &[&[("client_id", &*self.client_id)], fields].concat())
+            .post(
+                "/oauth/token",
+                &[&[("client_id", &*self.client_id)], fields].concat(),
+            )
             .await
             .json()
     }
@@ -80,9 +93,13 @@ impl Flow {
     }
 
     async fn status(&self, app: &str, tokens: &Value) -> u16 {
-        Page::of(self.server.app(app, tokens["access_token"].as_str().unwrap()).request("tools/list", ""))
-            .await
-            .status
+        Page::of(
+            self.server
+                .app(app, tokens["access_token"].as_str().unwrap())
+                .request("tools/list", ""),
+        )
+        .await
+        .status
     }
 }
 
@@ -90,10 +107,19 @@ impl Flow {
 async fn a_token_is_for_one_app_and_a_reused_refresh_token_ends_its_family() {
     let api = Api::answering(json!([])).await;
     let flow = Flow::start(&api).await;
-    flow.store.import("other", &notes(), &["--base-url", &api.url]).await.done();
+    flow.store
+        .import("other", &notes(), &["--base-url", &api.url])
+        .await
+        .done();
     flow.store.ok("publish other").await;
     let first = flow.exchange(&flow.code().await, VERIFIER).await;
-    assert_eq!([flow.status("notes", &first).await, flow.status("other", &first).await], [200, 403]);
+    assert_eq!(
+        [
+            flow.status("notes", &first).await,
+            flow.status("other", &first).await
+        ],
+        [200, 403]
+    );
     let second = flow.refresh(&first).await;
     assert_eq!(flow.status("notes", &second).await, 200);
     assert_eq!(flow.refresh(&first).await["error"], "invalid_grant");
@@ -104,10 +130,16 @@ async fn a_token_is_for_one_app_and_a_reused_refresh_token_ends_its_family() {
 #[tokio::test]
 async fn a_code_needs_its_verifier_and_works_once() {
     let flow = Flow::start(&Api::answering(json!([])).await).await;
-    assert_eq!(flow.exchange(&flow.code().await, "another verifier").await["error"], "invalid_grant");
+    assert_eq!(
+        flow.exchange(&flow.code().await, "another verifier").await["error"],
+        "invalid_grant"
+    );
     let code = flow.code().await;
     let tokens = flow.exchange(&code, VERIFIER).await;
-    assert_eq!(flow.exchange(&code, VERIFIER).await["error"], "invalid_grant");
+    assert_eq!(
+        flow.exchange(&code, VERIFIER).await["error"],
+        "invalid_grant"
+    );
     eventually(async || flow.status("notes", &tokens).await == 401).await;
 }
 
@@ -115,12 +147,20 @@ async fn a_code_needs_its_verifier_and_works_once() {
 async fn the_client_or_the_user_can_revoke() {
     let flow = Flow::start(&Api::answering(json!([])).await).await;
     let tokens = flow.exchange(&flow.code().await, VERIFIER).await;
-    flow.ann.post("/oauth/revoke", &[("token", tokens["refresh_token"].as_str().unwrap())]).await;
+    flow.ann
+        .post(
+            "/oauth/revoke",
+            &[("token", tokens["refresh_token"].as_str().unwrap())],
+        )
+        .await;
     eventually(async || flow.status("notes", &tokens).await == 401).await;
     let tokens = flow.exchange(&flow.code().await, VERIFIER).await;
     let account = flow.ann.get("/account").await;
     assert_has(&account.text, "&lt;b&gt;Desk");
-    flow.ann.post("/account/end", &[("client", account.value("client"))]).await.location();
+    flow.ann
+        .post("/account/end", &[("client", account.value("client"))])
+        .await
+        .location();
     assert_eq!(flow.status("notes", &tokens).await, 401);
 }
 
@@ -128,7 +168,11 @@ async fn the_client_or_the_user_can_revoke() {
 async fn a_bad_request_is_sent_nowhere() {
     let api = Api::answering(json!([])).await;
     let flow = Flow::start(&api).await;
-    for redirect in ["javascript:alert(1)", "http://example.com/back", "https://example.com/back#part"] {
+    for redirect in [
+        "javascript:alert(1)",
+        "http://example.com/back",
+        "https://example.com/back#part",
+    ] {
         assert_eq!(register(&flow.server, redirect).await.status, 400);
     }
     let private_document = api.url.replace("http:", "https:") + "/client.json";

@@ -10,7 +10,11 @@ use crate::support::{Api, Store, assert_has, eventually, notes};
 
 #[tokio::test]
 async fn each_call_is_recorded_without_its_answer() {
-    let store = Store::with(&notes(), &Api::answering(json!({"text": "the answer"})).await).await;
+    let store = Store::with(
+        &notes(),
+        &Api::answering(json!({"text": "the answer"})).await,
+    )
+    .await;
     let (_server, client) = store.serve().await;
     let note = json!({"title": "a"});
     client.call("get_note", json!({"id": 7})).await.text();
@@ -24,16 +28,32 @@ async fn each_call_is_recorded_without_its_answer() {
         )
         .await
         .error();
-    client.call("create_note", json!({"title": "a", "color": "green"})).await.error();
-    client.call("request_capability", json!({"request": "Share a note"})).await.text();
+    client
+        .call("create_note", json!({"title": "a", "color": "green"}))
+        .await
+        .error();
+    client
+        .call("request_capability", json!({"request": "Share a note"}))
+        .await
+        .text();
     eventually(async || store.json("log notes").await["calls"][4].is_object()).await;
 
     let log = store.json("log notes").await;
     let columns = |call: &Value| {
-        json!(["who", "action", "release", "outcome", "approval", "status", "bytes"].map(|key| &call[key]))
+        json!(
+            [
+                "who", "action", "release", "outcome", "approval", "status", "bytes"
+            ]
+            .map(|key| &call[key])
+        )
     };
     assert_eq!(
-        log["calls"].as_array().unwrap().iter().map(columns).collect::<Value>(),
+        log["calls"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(columns)
+            .collect::<Value>(),
         json!([
             ["ann", "request_capability", 1, "requested", null, null, 0],
             ["ann", "create_note", 1, "invalid", null, null, 0],
@@ -42,15 +62,23 @@ async fn each_call_is_recorded_without_its_answer() {
             ["ann", "get_note", 1, "ok", "not_needed", 200, 21],
         ])
     );
-    assert_eq!(log["wrong_inputs"], json!([{"action": "create_note", "input": "color", "count": 1}]));
-    assert_eq!(store.json("log notes --action get_note --user ann").await["calls"], json!([log["calls"][4]]));
+    assert_eq!(
+        log["wrong_inputs"],
+        json!([{"action": "create_note", "input": "color", "count": 1}])
+    );
+    assert_eq!(
+        store.json("log notes --action get_note --user ann").await["calls"],
+        json!([log["calls"][4]])
+    );
     assert!(!log.to_string().contains("the answer"));
     assert_has(&store.ok("log notes").await, "ann: \"Share a note\"");
 }
 
 #[tokio::test]
 async fn a_change_is_recorded_before_it_is_sent() {
-    let never = || axum::body::Body::from_stream(futures_util::stream::pending::<std::io::Result<String>>());
+    let never = || {
+        axum::body::Body::from_stream(futures_util::stream::pending::<std::io::Result<String>>())
+    };
     let api = Api::start(move |_| never()).await;
     let store = Store::with(&notes(), &api).await;
     store.ok("set notes --write allow").await;
@@ -59,7 +87,10 @@ async fn a_change_is_recorded_before_it_is_sent() {
         reply = client.call("create_note", json!({"title": "a"})) => panic!("{reply:?}"),
         () = eventually(async || !api.received().is_empty()) => server.kill().await,
     }
-    assert_eq!(store.json("log notes").await["calls"][0]["outcome"], "unknown");
+    assert_eq!(
+        store.json("log notes").await["calls"][0]["outcome"],
+        "unknown"
+    );
 }
 
 #[tokio::test]
@@ -67,9 +98,15 @@ async fn a_change_that_cannot_be_recorded_is_not_sent() {
     let api = Api::answering(json!({})).await;
     let store = Store::with(&notes(), &api).await;
     let (_server, client) = store.serve().await;
-    sqlx::query("DROP TABLE calls").execute(&mut store.database().await).await.unwrap();
+    sqlx::query("DROP TABLE calls")
+        .execute(&mut store.database().await)
+        .await
+        .unwrap();
     assert_has(
-        client.call_approving("create_note", json!({"title": "a"})).await.error(),
+        client
+            .call_approving("create_note", json!({"title": "a"}))
+            .await
+            .error(),
         "could not be recorded",
     );
     assert!(api.received().is_empty());
@@ -84,5 +121,12 @@ async fn calls_are_kept_for_thirty_days() {
         age.execute(&mut store.database().await).await.unwrap();
     }
     let _server = store.serve().await;
-    eventually(async || store.json("log notes").await["calls"].as_array().unwrap().len() == 1).await;
+    eventually(async || {
+        store.json("log notes").await["calls"]
+            .as_array()
+            .unwrap()
+            .len()
+            == 1
+    })
+    .await;
 }

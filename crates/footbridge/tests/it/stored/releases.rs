@@ -7,7 +7,13 @@ use serde_json::json;
 use crate::support::{Api, Client, Store, assert_has, eventually, notes};
 
 async fn status(client: &Client) -> u16 {
-    client.request("tools/list", "").send().await.unwrap().status().as_u16()
+    client
+        .request("tools/list", "")
+        .send()
+        .await
+        .unwrap()
+        .status()
+        .as_u16()
 }
 
 #[tokio::test]
@@ -24,7 +30,10 @@ async fn agents_see_only_the_live_release() {
     store.ok("rollback notes").await;
     eventually(async || lists("get_note").await).await;
     assert_has(&store.ok("show notes").await, "read_note");
-    assert_has(store.run("rollback notes").await.refusal(), "no earlier release");
+    assert_has(
+        store.run("rollback notes").await.refusal(),
+        "no earlier release",
+    );
 
     store.ok("unpublish --all").await;
     eventually(async || status(&client).await == 404).await;
@@ -38,21 +47,50 @@ async fn a_review_puts_the_risks_first() {
     store.ok("action notes list_notes --off").await;
     store.ok("action notes get_note --hide email").await;
     store.ok("publish notes").await;
-    store.ok("action notes get_note --describe New --show email").await;
+    store
+        .ok("action notes get_note --describe New --show email")
+        .await;
     store.ok("action notes list_notes --on").await;
     store.ok("action notes delete_note --level write").await;
-    store.ok("set notes --allow-host https://files.example.com").await;
+    store
+        .ok("set notes --allow-host https://files.example.com")
+        .await;
     let changes = store.json("diff notes").await["changes"].clone();
-    let kinds: Vec<_> = changes.as_array().unwrap().iter().map(|change| &change["kind"]).collect();
-    assert_eq!(kinds, ["level_lowered", "field_shown", "new_host", "new_action", "wording", "list_size"]);
-    assert_eq!(changes[0]["message"], "delete_note: the level is lowered from delete to write");
+    let kinds: Vec<_> = changes
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|change| &change["kind"])
+        .collect();
+    assert_eq!(
+        kinds,
+        [
+            "level_lowered",
+            "field_shown",
+            "new_host",
+            "new_action",
+            "wording",
+            "list_size"
+        ]
+    );
+    assert_eq!(
+        changes[0]["message"],
+        "delete_note: the level is lowered from delete to write"
+    );
 }
 
 #[tokio::test]
 async fn an_app_with_no_allowed_address_is_not_published() {
     let (store, mut source) = (Store::new().await, notes());
     source["servers"] = json!([{"url": "http://127.0.0.1:9"}]);
-    store.import("granted", &source, &["--allow-private", "http://127.0.0.1:9"]).await.done();
+    store
+        .import(
+            "granted",
+            &source,
+            &["--allow-private", "http://127.0.0.1:9"],
+        )
+        .await
+        .done();
     store.import("notes", &source, &[]).await.done();
     assert_has(
         store.run("publish notes").await.refusal(),
@@ -72,10 +110,16 @@ async fn publishing_under_load_fails_no_call() {
     };
     let publishing = async {
         for round in 0..5 {
-            store.ok(&format!("action notes get_note --describe Round{round}")).await;
-            store.ok("publish notes").await;
-            eventually(async || json!(client.tools().await).to_string().contains(&format!("Round{round}")))
+            store
+                .ok(&format!("action notes get_note --describe Round{round}"))
                 .await;
+            store.ok("publish notes").await;
+            eventually(async || {
+                json!(client.tools().await)
+                    .to_string()
+                    .contains(&format!("Round{round}"))
+            })
+            .await;
         }
         is_done.store(true, Ordering::Relaxed);
     };
@@ -106,14 +150,22 @@ async fn a_call_in_flight_finishes_on_its_release() {
         eventually(async || client.tool_names().await[0] != "list_notes").await;
         gate.wait();
     };
-    assert_eq!(tokio::join!(client.call("list_notes", "{}"), meanwhile).0.json(), json!({"email": "e"}));
+    assert_eq!(
+        tokio::join!(client.call("list_notes", "{}"), meanwhile)
+            .0
+            .json(),
+        json!({"email": "e"})
+    );
 }
 
 #[tokio::test]
 async fn a_token_can_be_limited_expire_and_be_revoked() {
     let api = Api::answering(json!({})).await;
     let store = Store::with(&notes(), &api).await;
-    store.import("other", &notes(), &["--base-url", &api.url]).await.done();
+    store
+        .import("other", &notes(), &["--base-url", &api.url])
+        .await
+        .done();
     let (server, client) = store.serve().await;
     let token = async |flags: &str| store.json(&format!("token create ann {flags}")).await;
     let of = |token: &serde_json::Value| server.app("notes", token["token"].as_str().unwrap());
@@ -121,10 +173,15 @@ async fn a_token_can_be_limited_expire_and_be_revoked() {
     assert_eq!(status(&server.app("other", &client.token)).await, 404);
     assert_eq!(status(&of(&token("--app other").await)).await, 403);
 
-    let (brief, own) = (token("--expires-in 1s").await, token("--app notes --expires-in 30d").await);
+    let (brief, own) = (
+        token("--expires-in 1s").await,
+        token("--app notes --expires-in 30d").await,
+    );
     eventually(async || status(&of(&brief)).await == 401).await;
     assert_eq!(status(&of(&own)).await, 200);
-    store.ok(&format!("token revoke {}", own["id"].as_str().unwrap())).await;
+    store
+        .ok(&format!("token revoke {}", own["id"].as_str().unwrap()))
+        .await;
     eventually(async || status(&of(&own)).await == 401).await;
     assert_eq!(status(&client).await, 200);
     store.ok("user remove ann").await;
@@ -136,13 +193,25 @@ async fn an_approval_and_a_page_token_are_one_callers_own() {
     let api = Api::start(|_| ([("link", "<?page=2>; rel=next")], axum::Json([1]))).await;
     let store = Store::with(&notes(), &api).await;
     let (server, ann) = store.serve().await;
-    let (bob, note) = (server.app("notes", &store.token("bob").await), json!({"title": "a"}));
+    let (bob, note) = (
+        server.app("notes", &store.token("bob").await),
+        json!({"title": "a"}),
+    );
     assert_has(
-        bob.approve("create_note", &note, ann.call("create_note", &note).await.ticket()).await.error(),
+        bob.approve(
+            "create_note",
+            &note,
+            ann.call("create_note", &note).await.ticket(),
+        )
+        .await
+        .error(),
         "not given for this request",
     );
     let next = json!({"page_token": ann.call("list_notes", "{}").await.json()["next_page_token"]});
-    assert_has(bob.call("list_notes", &next).await.error(), "does not belong");
+    assert_has(
+        bob.call("list_notes", &next).await.error(),
+        "does not belong",
+    );
     ann.call("list_notes", &next).await.text();
 }
 

@@ -28,20 +28,34 @@ const FOR_ADMINS: &str = "GET /import, POST /import, POST /import/blank, POST /i
     GET /people, POST /people, POST /people/{user}, POST /provider, GET /audit";
 
 fn listed(table: &str) -> impl Iterator<Item = (&str, &str)> {
-    table.split(", ").map(|route| route.split_once(' ').unwrap())
+    table
+        .split(", ")
+        .map(|route| route.split_once(' ').unwrap())
 }
 
 #[test]
 fn the_table_holds_every_route() {
-    let console = footbridge_console::routes().into_iter().map(|route| (route.method, route.path));
-    let served: BTreeSet<_> =
-        console.chain(footbridge_mcp::OAUTH_ROUTES.map(|(method, path, _)| (method, path))).collect();
-    assert_eq!(served, [FOR_ANYONE, FOR_MEMBERS, FOR_ADMINS].into_iter().flat_map(listed).collect());
+    let console = footbridge_console::routes()
+        .into_iter()
+        .map(|route| (route.method, route.path));
+    let served: BTreeSet<_> = console
+        .chain(footbridge_mcp::OAUTH_ROUTES.map(|(method, path, _)| (method, path)))
+        .collect();
+    assert_eq!(
+        served,
+        [FOR_ANYONE, FOR_MEMBERS, FOR_ADMINS]
+            .into_iter()
+            .flat_map(listed)
+            .collect()
+    );
 }
 
 fn is_turned_away(page: &Page) -> bool {
     matches!(page.status, 401 | 403)
-        || page.headers.get("location").is_some_and(|to| to.as_bytes().starts_with(b"/sign-in?"))
+        || page
+            .headers
+            .get("location")
+            .is_some_and(|to| to.as_bytes().starts_with(b"/sign-in?"))
 }
 
 #[tokio::test]
@@ -50,30 +64,67 @@ async fn each_route_admits_only_its_own_callers() {
     let store = Store::with(&notes(), &api).await;
     store.ok("set notes --credentials personal").await;
     let (server, ann) = store.serve().await;
-    store.import("other", &notes(), &["--base-url", &api.url]).await.done();
+    store
+        .import("other", &notes(), &["--base-url", &api.url])
+        .await
+        .done();
     let bob = store.token("bob").await;
     store.ok("members notes --only ann").await;
-    let token = async |flags: &str| store.ok(&format!("token create ann {flags}")).await.trim().to_owned();
-    let (for_other, expired, revoked) =
-        (token("--app other").await, token("--expires-in 1s").await, token("--app notes").await);
-    store.command(&["token", "revoke", "-"]).input(&*revoked).run().await.done();
-    let (nobody, admin) = (Visitor::nobody(&server), Visitor::admin(&store, &server).await);
-    let (member, another) =
-        (Visitor::invited(&store, &server, "ann").await, Visitor::invited(&store, &server, "bob").await);
+    let token = async |flags: &str| {
+        store
+            .ok(&format!("token create ann {flags}"))
+            .await
+            .trim()
+            .to_owned()
+    };
+    let (for_other, expired, revoked) = (
+        token("--app other").await,
+        token("--expires-in 1s").await,
+        token("--app notes").await,
+    );
+    store
+        .command(&["token", "revoke", "-"])
+        .input(&*revoked)
+        .run()
+        .await
+        .done();
+    let (nobody, admin) = (
+        Visitor::nobody(&server),
+        Visitor::admin(&store, &server).await,
+    );
+    let (member, another) = (
+        Visitor::invited(&store, &server, "ann").await,
+        Visitor::invited(&store, &server, "bob").await,
+    );
     let admins_token = store.ok("token create root").await.trim().to_owned();
 
-    let status =
-        async |token: &str| Page::of(server.app("notes", token).request("tools/list", "")).await.status;
+    let status = async |token: &str| {
+        Page::of(server.app("notes", token).request("tools/list", ""))
+            .await
+            .status
+    };
     eventually(async || status(&expired).await == 401 && status(&bob).await == 403).await;
-    for (token, expected) in
-        [("", 401), (&*ann.token, 200), (&admins_token, 200), (&for_other, 403), (&revoked, 401)]
-    {
+    for (token, expected) in [
+        ("", 401),
+        (&*ann.token, 200),
+        (&admins_token, 200),
+        (&for_other, 403),
+        (&revoked, 401),
+    ] {
         assert_eq!(status(token).await, expected);
     }
-    assert_eq!(Page::of(admin.request("POST", "/mcp/notes", &[])).await.status, 401, "a session is no token");
+    assert_eq!(
+        Page::of(admin.request("POST", "/mcp/notes", &[]))
+            .await
+            .status,
+        401,
+        "a session is no token"
+    );
     for (method, path) in listed(FOR_MEMBERS).filter(|(_, path)| path.contains("{app}")) {
         assert_eq!(
-            Page::of(another.request(method, &path.replace("{app}", "notes"), &[])).await.status,
+            Page::of(another.request(method, &path.replace("{app}", "notes"), &[]))
+                .await
+                .status,
             404,
             "{path}"
         );
@@ -87,15 +138,30 @@ async fn each_route_admits_only_its_own_callers() {
                 .replace(['{', '}', '*'], "");
             for token in [&ann.token, &admins_token, &for_other, &expired, &revoked] {
                 let page = Page::of(nobody.request(method, &path, &[]).bearer_auth(token)).await;
-                assert_eq!(is_turned_away(&page), rank > 0, "a token at {method} {route}");
+                assert_eq!(
+                    is_turned_away(&page),
+                    rank > 0,
+                    "a token at {method} {route}"
+                );
             }
             if method == "POST" && rank > 0 {
-                let forged = Visitor { csrf: member.csrf.clone(), ..admin.clone() };
-                assert_eq!(forged.post(&path, &[]).await.status, 403, "another's CSRF token at {route}");
+                let forged = Visitor {
+                    csrf: member.csrf.clone(),
+                    ..admin.clone()
+                };
                 assert_eq!(
-                    Page::of(admin.request(method, &path, &[]).header("origin", "https://example.com"))
-                        .await
-                        .status,
+                    forged.post(&path, &[]).await.status,
+                    403,
+                    "another's CSRF token at {route}"
+                );
+                assert_eq!(
+                    Page::of(
+                        admin
+                            .request(method, &path, &[])
+                            .header("origin", "https://example.com")
+                    )
+                    .await
+                    .status,
                     403
                 );
             }
@@ -110,5 +176,8 @@ async fn each_route_admits_only_its_own_callers() {
             }
         }
     }
-    assert!(is_turned_away(&admin.get("/account").await), "the last route signed out");
+    assert!(
+        is_turned_away(&admin.get("/account").await),
+        "the last route signed out"
+    );
 }

@@ -18,7 +18,10 @@ pub struct Received {
 
 impl Received {
     pub fn parameter(&self, name: &str) -> Option<&str> {
-        self.query.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+        self.query
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn number(&self, name: &str) -> Option<usize> {
@@ -41,20 +44,28 @@ pub fn json_text(text: impl Into<String>) -> Response {
 }
 
 impl Api {
-    pub async fn start<R: IntoResponse>(answer: impl Fn(&Received) -> R + Send + Sync + 'static) -> Self {
+    pub async fn start<R: IntoResponse>(
+        answer: impl Fn(&Received) -> R + Send + Sync + 'static,
+    ) -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let api =
-            Self { url: format!("http://{}", listener.local_addr().unwrap()), received: Arc::default() };
+        let api = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            received: Arc::default(),
+        };
         let (answer, all) = (Arc::new(answer), api.received.clone());
         let handler = move |request: Request| async move {
             let (parts, body) = request.into_parts();
-            let query = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+            let query =
+                url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
             let received = Received {
                 method: parts.method.to_string(),
                 path: parts.uri.path().to_owned(),
                 query: query.into_owned().collect(),
                 headers: parts.headers.clone(),
-                body: String::from_utf8_lossy(&axum::body::to_bytes(body, usize::MAX).await.unwrap()).into(),
+                body: String::from_utf8_lossy(
+                    &axum::body::to_bytes(body, usize::MAX).await.unwrap(),
+                )
+                .into(),
             };
             all.lock().unwrap().push(received.clone());
             answer(&received).into_response()

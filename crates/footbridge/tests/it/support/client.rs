@@ -22,7 +22,12 @@ impl Client {
             .tls_certs_only([])
             .build()
             .unwrap();
-        Self { url: url.to_owned(), token: token.to_owned(), can_ask: true, http }
+        Self {
+            url: url.to_owned(),
+            token: token.to_owned(),
+            can_ask: true,
+            http,
+        }
     }
 
     /// `params` is members of a JSON object as text, each followed by a comma.
@@ -45,11 +50,18 @@ impl Client {
 
     pub async fn tools(&self) -> Vec<Value> {
         let reply = read(self.request("tools/list", "")).await;
-        reply.0["result"]["tools"].as_array().unwrap_or_else(|| panic!("{reply:?}")).clone()
+        reply.0["result"]["tools"]
+            .as_array()
+            .unwrap_or_else(|| panic!("{reply:?}"))
+            .clone()
     }
 
     pub async fn tool_names(&self) -> Vec<String> {
-        self.tools().await.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+        self.tools()
+            .await
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     pub async fn call(&self, tool: &str, arguments: impl ToString) -> Reply {
@@ -57,14 +69,29 @@ impl Client {
     }
 
     /// Repeats a call with the user's answer to its question.
-    pub async fn answer(&self, tool: &str, arguments: impl ToString, ticket: &str, answer: Value) -> Reply {
-        let more =
-            format!(r#""requestState":{},"inputResponses":{},"#, json!(ticket), json!({"approve": answer}));
+    pub async fn answer(
+        &self,
+        tool: &str,
+        arguments: impl ToString,
+        ticket: &str,
+        answer: Value,
+    ) -> Reply {
+        let more = format!(
+            r#""requestState":{},"inputResponses":{},"#,
+            json!(ticket),
+            json!({"approve": answer})
+        );
         self.call_with(tool, &arguments.to_string(), &more).await
     }
 
     pub async fn approve(&self, tool: &str, arguments: impl ToString, ticket: &str) -> Reply {
-        self.answer(tool, arguments, ticket, json!({"action": "accept", "content": {"approve": true}})).await
+        self.answer(
+            tool,
+            arguments,
+            ticket,
+            json!({"action": "accept", "content": {"approve": true}}),
+        )
+        .await
     }
 
     /// Calls, and approves if asked.
@@ -89,12 +116,17 @@ async fn read(request: reqwest::RequestBuilder) -> Reply {
 
 impl Reply {
     fn block(&self, at: usize) -> &str {
-        self.0["result"]["content"][at]["text"].as_str().unwrap_or_default()
+        self.0["result"]["content"][at]["text"]
+            .as_str()
+            .unwrap_or_default()
     }
 
     #[track_caller]
     pub fn text(&self) -> &str {
-        assert!(self.0["result"]["content"].is_array() && self.0["result"]["isError"] != true, "{self:?}");
+        assert!(
+            self.0["result"]["content"].is_array() && self.0["result"]["isError"] != true,
+            "{self:?}"
+        );
         self.block(0)
     }
 
@@ -115,10 +147,14 @@ impl Reply {
 
     #[track_caller]
     pub fn ticket(&self) -> &str {
-        self.0["result"]["requestState"].as_str().unwrap_or_else(|| panic!("nothing was asked: {self:?}"))
+        self.0["result"]["requestState"]
+            .as_str()
+            .unwrap_or_else(|| panic!("nothing was asked: {self:?}"))
     }
 
     pub fn question(&self) -> &str {
-        self.0["result"]["inputRequests"]["approve"]["params"]["message"].as_str().unwrap()
+        self.0["result"]["inputRequests"]["approve"]["params"]["message"]
+            .as_str()
+            .unwrap()
     }
 }

@@ -24,13 +24,21 @@ impl Said {
 }
 
 fn events(all: &[Value]) -> String {
-    let named =
-        |event: &Value| event["type"].as_str().map(|name| format!("event: {name}\n")).unwrap_or_default();
-    all.iter().map(|event| format!("{}data: {event}\n\n", named(event))).collect()
+    let named = |event: &Value| {
+        event["type"]
+            .as_str()
+            .map(|name| format!("event: {name}\n"))
+            .unwrap_or_default()
+    };
+    all.iter()
+        .map(|event| format!("{}data: {event}\n\n", named(event)))
+        .collect()
 }
 
 fn spelt(arguments: &Value) -> String {
-    arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned)
+    arguments
+        .as_str()
+        .map_or_else(|| arguments.to_string(), str::to_owned)
 }
 
 /// Each answer takes 100 tokens in and 10 out.
@@ -41,7 +49,11 @@ fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>)
         "/v1/chat/completions" => {
             let calls = call.map(|(name, arguments)| json!([{"index": 0, "id": "call_1", "type": "function", "function": {"name": name, "arguments": spelt(&arguments)}}]));
             let (reason, usage) = (
-                if calls.is_some() { "tool_calls" } else { "stop" },
+                if calls.is_some() {
+                    "tool_calls"
+                } else {
+                    "stop"
+                },
                 json!({"prompt_tokens": 100, "completion_tokens": 10}),
             );
             let message = json!({"role": "assistant", "content": text, "tool_calls": calls});
@@ -81,10 +93,10 @@ fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>)
             json!({"type": "message", "role": "assistant", "model": "m", "content": [block], "stop_reason": reason, "usage": {"input_tokens": 100, "output_tokens": 10}})
         }
         "/api/chat" => {
-            let calls =
-                call.map(|(name, arguments)| json!([{"function": {"name": name, "arguments": arguments}}]));
-            let message =
-                json!({"role": "assistant", "content": text.unwrap_or_default(), "tool_calls": calls});
+            let calls = call.map(
+                |(name, arguments)| json!([{"function": {"name": name, "arguments": arguments}}]),
+            );
+            let message = json!({"role": "assistant", "content": text.unwrap_or_default(), "tool_calls": calls});
             let end = |message| json!({"model": "m", "message": message, "done": true, "done_reason": "stop", "prompt_eval_count": 100, "eval_count": 10});
             if is_streamed {
                 return format!(
@@ -137,6 +149,11 @@ pub async fn scripted(
         "model add {provider} --provider {provider} --model m --url {} --key-env MODEL_KEY",
         server.url
     );
-    store.command(&line.split(' ').collect::<Vec<_>>()).env("MODEL_KEY", "the-models-key").run().await.done();
+    store
+        .command(&line.split(' ').collect::<Vec<_>>())
+        .env("MODEL_KEY", "the-models-key")
+        .run()
+        .await
+        .done();
     server
 }

@@ -47,18 +47,33 @@ pub fn footbridge(arguments: &[&str]) -> Command {
 /// After a line of shell that sets a limit.
 pub fn footbridge_under(limit: &str) -> Command {
     let script = format!("{limit}; exec \"$0\" \"$@\"");
-    launch("/bin/sh", &["-c", &script, env!("CARGO_BIN_EXE_footbridge")])
+    launch(
+        "/bin/sh",
+        &["-c", &script, env!("CARGO_BIN_EXE_footbridge")],
+    )
 }
 
 fn launch(program: &str, arguments: &[&str]) -> Command {
     let mut inner = tokio::process::Command::new(program);
-    inner.args(arguments).env_clear().kill_on_drop(true).stdin(Stdio::piped()).stdout(Stdio::piped());
-    Command { inner, input: Vec::new() }
+    inner
+        .args(arguments)
+        .env_clear()
+        .kill_on_drop(true)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    Command {
+        inner,
+        input: Vec::new(),
+    }
 }
 
 /// The report on a source with everything switched on.
 pub async fn inspect(source: impl ToString) -> Value {
-    footbridge(&["inspect", "-", "--all", "--json"]).input(source.to_string()).run().await.json()
+    footbridge(&["inspect", "-", "--all", "--json"])
+        .input(source.to_string())
+        .run()
+        .await
+        .json()
 }
 
 impl Command {
@@ -73,7 +88,10 @@ impl Command {
     }
 
     pub fn input(self, input: impl Into<Vec<u8>>) -> Self {
-        Self { input: input.into(), ..self }
+        Self {
+            input: input.into(),
+            ..self
+        }
     }
 
     pub async fn spawn(mut self, stderr: impl Into<Stdio>) -> Child {
@@ -89,9 +107,18 @@ impl Command {
     }
 
     pub async fn run(self) -> Output {
-        let output = self.spawn(Stdio::piped()).await.wait_with_output().await.unwrap();
+        let output = self
+            .spawn(Stdio::piped())
+            .await
+            .wait_with_output()
+            .await
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Output { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Output {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// For a command that listens.
@@ -104,13 +131,28 @@ impl Command {
         let log = PathBuf::from(folder.path("log"));
         let command = self.args(&["--listen", address, "--json"]);
         let mut child = command.spawn(std::fs::File::create(&log).unwrap()).await;
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap();
-        let line =
-            line.unwrap_or_else(|| panic!("it did not start: {}", std::fs::read_to_string(&log).unwrap()));
+        let line = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next_line()
+            .await
+            .unwrap();
+        let line = line.unwrap_or_else(|| {
+            panic!(
+                "it did not start: {}",
+                std::fs::read_to_string(&log).unwrap()
+            )
+        });
         let printed: Value = serde_json::from_str(&line).unwrap();
-        let client =
-            Client::new(printed["url"].as_str().unwrap(), printed["token"].as_str().unwrap_or_default());
-        Server { client, printed, child, folder }
+        let client = Client::new(
+            printed["url"].as_str().unwrap(),
+            printed["token"].as_str().unwrap_or_default(),
+        );
+        Server {
+            client,
+            printed,
+            child,
+            folder,
+        }
     }
 }
 
@@ -165,7 +207,11 @@ impl Server {
     #[cfg(unix)]
     pub async fn signal(process: u32, name: &str) {
         let kill = format!("kill -{name} {process}");
-        tokio::process::Command::new("sh").args(["-c", &kill]).status().await.unwrap();
+        tokio::process::Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .await
+            .unwrap();
     }
 
     #[cfg(unix)]

@@ -18,18 +18,26 @@ async fn connect(url: &str) -> AnyConnection {
 
 impl Store {
     pub async fn new() -> Self {
-        let Ok(server) = std::env::var("FOOTBRIDGE_TEST_POSTGRES") else { return Self::sqlite() };
+        let Ok(server) = std::env::var("FOOTBRIDGE_TEST_POSTGRES") else {
+            return Self::sqlite();
+        };
         let name = format!("test_{}", fastrand::u64(..));
         connect(&format!("{server}/postgres"))
             .await
             .execute(AssertSqlSafe(format!("CREATE DATABASE {name}")))
             .await
             .unwrap();
-        Self { folder: Folder::new(), url: Some(format!("{server}/{name}")) }
+        Self {
+            folder: Folder::new(),
+            url: Some(format!("{server}/{name}")),
+        }
     }
 
     pub fn sqlite() -> Self {
-        Self { folder: Folder::new(), url: None }
+        Self {
+            folder: Folder::new(),
+            url: None,
+        }
     }
 
     pub fn is_sqlite(&self) -> bool {
@@ -39,14 +47,20 @@ impl Store {
     /// With `source` imported as the app `notes`, everything on, and `api` as its address.
     pub async fn with(source: &Value, api: &Api) -> Self {
         let store = Self::new().await;
-        store.import("notes", source, &["--all", "--base-url", &api.url]).await.done();
+        store
+            .import("notes", source, &["--all", "--base-url", &api.url])
+            .await
+            .done();
         store
     }
 
     pub fn on(&self, command: Command) -> Command {
         command
             .env("FOOTBRIDGE_DATA", &self.folder.path("data"))
-            .env("FOOTBRIDGE_DATABASE_URL", self.url.as_deref().unwrap_or_default())
+            .env(
+                "FOOTBRIDGE_DATABASE_URL",
+                self.url.as_deref().unwrap_or_default(),
+            )
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -56,7 +70,9 @@ impl Store {
     /// `line` is split at spaces, and a `+` in it stands for a space inside one argument.
     pub async fn run(&self, line: &str) -> Output {
         let arguments: Vec<_> = line.split(' ').map(|word| word.replace('+', " ")).collect();
-        self.command(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).run().await
+        self.command(&arguments.iter().map(String::as_str).collect::<Vec<_>>())
+            .run()
+            .await
     }
 
     pub async fn ok(&self, line: &str) -> String {
@@ -68,16 +84,28 @@ impl Store {
     }
 
     pub async fn import(&self, name: &str, source: &impl ToString, flags: &[&str]) -> Output {
-        self.command(&["import", name, "-"]).args(flags).input(source.to_string()).run().await
+        self.command(&["import", name, "-"])
+            .args(flags)
+            .input(source.to_string())
+            .run()
+            .await
     }
 
     pub async fn set_credential(&self, arguments: &[&str], secret: &str) {
-        self.command(&["credential", "set"]).args(arguments).input(secret).run().await.done();
+        self.command(&["credential", "set"])
+            .args(arguments)
+            .input(secret)
+            .run()
+            .await
+            .done();
     }
 
     pub async fn token(&self, user: &str) -> String {
         self.ok(&format!("user add {user}")).await;
-        self.ok(&format!("token create {user}")).await.trim().to_owned()
+        self.ok(&format!("token create {user}"))
+            .await
+            .trim()
+            .to_owned()
     }
 
     /// Publishes `notes`, serves it, and gives the client of a user called ann.
@@ -89,7 +117,10 @@ impl Store {
     }
 
     pub async fn database(&self) -> AnyConnection {
-        connect(&self.url.clone().unwrap_or(format!("sqlite://{}", self.folder.path("data/footbridge.db"))))
-            .await
+        connect(&self.url.clone().unwrap_or(format!(
+            "sqlite://{}",
+            self.folder.path("data/footbridge.db")
+        )))
+        .await
     }
 }

@@ -34,7 +34,11 @@ pub fn link_in(text: &str) -> String {
 }
 
 pub fn query_of(url: &str) -> HashMap<String, String> {
-    url::Url::parse(url).unwrap().query_pairs().into_owned().collect()
+    url::Url::parse(url)
+        .unwrap()
+        .query_pairs()
+        .into_owned()
+        .collect()
 }
 
 impl Page {
@@ -81,7 +85,9 @@ impl Visitor {
     /// Follows an invitation for a user who exists.
     pub async fn invited(store: &Store, server: &Server, name: &str) -> Self {
         let link = link_in(&store.ok(&format!("user invite {name}")).await);
-        Self::nobody(server).signed_in_by(&link, &[("password", PASSWORD)]).await
+        Self::nobody(server)
+            .signed_in_by(&link, &[("password", PASSWORD)])
+            .await
     }
 
     pub async fn admin(store: &Store, server: &Server) -> Self {
@@ -92,17 +98,31 @@ impl Visitor {
     pub async fn signed_in_by(mut self, path: &str, fields: &[(&str, &str)]) -> Self {
         let page = self.post(path, fields).await;
         page.location();
-        self.cookie = page.headers["set-cookie"].to_str().unwrap().split(';').next().unwrap().to_owned();
+        self.cookie = page.headers["set-cookie"]
+            .to_str()
+            .unwrap()
+            .split(';')
+            .next()
+            .unwrap()
+            .to_owned();
         self.csrf = self.get("/account").await.value("csrf").to_owned();
         self
     }
 
     /// The same session, at another process.
     pub fn at(&self, server: &Server) -> Self {
-        Self { url: server.url.clone(), ..self.clone() }
+        Self {
+            url: server.url.clone(),
+            ..self.clone()
+        }
     }
 
-    pub fn request(&self, method: &str, path: &str, fields: &[(&str, &str)]) -> reqwest::RequestBuilder {
+    pub fn request(
+        &self,
+        method: &str,
+        path: &str,
+        fields: &[(&str, &str)],
+    ) -> reqwest::RequestBuilder {
         let request = self
             .http
             .request(method.parse().unwrap(), format!("{}{path}", self.url))
@@ -114,7 +134,9 @@ impl Visitor {
         if method == "GET" {
             request
         } else {
-            request.header("content-type", "application/x-www-form-urlencoded").body(form)
+            request
+                .header("content-type", "application/x-www-form-urlencoded")
+                .body(form)
         }
     }
 
@@ -129,6 +151,10 @@ impl Visitor {
     /// Opens an approval's page, and presses one of its buttons.
     pub async fn answer(&self, path: &str, answer: &str) -> Page {
         let page = self.get(path).await;
-        self.post(path, &[("serial", page.value("serial")), ("answer", answer)]).await
+        self.post(
+            path,
+            &[("serial", page.value("serial")), ("answer", answer)],
+        )
+        .await
     }
 }

@@ -37,8 +37,12 @@ impl<'a> Reader<'a> {
                     schema.description = value.json.scalar_text().unwrap_or_default().trim().into()
                 }
                 "type" => self.read_types(value, &mut schema),
-                "format" if schema.format.is_none() => schema.format = value.json.as_str().map(Into::into),
-                "contentMediaType" if is_file_content(node) => schema.format = Some("binary".into()),
+                "format" if schema.format.is_none() => {
+                    schema.format = value.json.as_str().map(Into::into)
+                }
+                "contentMediaType" if is_file_content(node) => {
+                    schema.format = Some("binary".into())
+                }
                 "nullable" | "x-nullable" => schema.nullable |= is_set(),
                 "readOnly" => schema.read_only = is_set(),
                 "writeOnly" => schema.write_only = is_set(),
@@ -52,22 +56,38 @@ impl<'a> Reader<'a> {
                 "examples" if schema.example.is_none() => {
                     schema.example = value.json.items().first().and_then(sample)
                 }
-                "required" => required.extend(value.json.items().iter().filter_map(Json::scalar_text)),
+                "required" => {
+                    required.extend(value.json.items().iter().filter_map(Json::scalar_text))
+                }
                 "properties" => {
-                    let Some(properties) = self.resolved(value) else { continue };
+                    let Some(properties) = self.resolved(value) else {
+                        continue;
+                    };
                     // An extension among the properties is no property, unless it has a schema as one would.
                     let listed = properties
                         .members()
                         .filter(|(name, one)| one.json.is_object() || !name.starts_with("x-"));
-                    schema.properties = listed.map(|(name, one)| (name.into(), self.schema(one))).collect();
+                    schema.properties = listed
+                        .map(|(name, one)| (name.into(), self.schema(one)))
+                        .collect();
                     if value.reference().is_some() {
-                        self.charge(schema.properties.iter().map(|(name, _)| name.len() + 24).sum());
+                        self.charge(
+                            schema
+                                .properties
+                                .iter()
+                                .map(|(name, _)| name.len() + 24)
+                                .sum(),
+                        );
                     }
                     // Draft 3, and many hand-written sources, mark the property itself.
-                    let marked = properties.members().filter(|(_, one)| one.flag("required") == Some(true));
+                    let marked = properties
+                        .members()
+                        .filter(|(_, one)| one.flag("required") == Some(true));
                     required.extend(marked.map(|(name, _)| name));
                 }
-                "additionalProperties" | "unevaluatedProperties" if schema.others == Others::Unsaid => {
+                "additionalProperties" | "unevaluatedProperties"
+                    if schema.others == Others::Unsaid =>
+                {
                     schema.others = match value.as_flag() {
                         Some(false) => Others::Forbidden,
                         Some(true) => Others::Allowed(footbridge_api::SchemaId::ANY),
@@ -78,7 +98,13 @@ impl<'a> Reader<'a> {
                 "items" if value.json.is_array() => {
                     let branches = value.items().map(|item| self.schema(item)).collect();
                     let mut items = Schema::default();
-                    add_alternatives(Alternatives { exclusive: false, branches }, &mut items);
+                    add_alternatives(
+                        Alternatives {
+                            exclusive: false,
+                            branches,
+                        },
+                        &mut items,
+                    );
                     schema.items = Some(self.graph.schemas.add(items));
                 }
                 "items" => schema.items = Some(self.schema(value)),
@@ -87,35 +113,52 @@ impl<'a> Reader<'a> {
                     let (nulls, others): (Vec<_>, Vec<_>) =
                         node.list(key).partition(|branch| is_only_null(*branch));
                     schema.nullable |= !nulls.is_empty();
-                    let branches = others.into_iter().map(|branch| self.schema(branch)).collect();
-                    alternatives.push(Alternatives { exclusive: key == "oneOf", branches });
+                    let branches = others
+                        .into_iter()
+                        .map(|branch| self.schema(branch))
+                        .collect();
+                    alternatives.push(Alternatives {
+                        exclusive: key == "oneOf",
+                        branches,
+                    });
                 }
                 _ => self.read_rule(node, key, value, &mut rules),
             }
         }
         if schema.description.is_empty() {
             // Generators title a property with its own name; only a longer title says something.
-            schema.description =
-                node.text("title").filter(|title| title.split(' ').count() > 3).unwrap_or_default().into();
+            schema.description = node
+                .text("title")
+                .filter(|title| title.split(' ').count() > 3)
+                .unwrap_or_default()
+                .into();
         }
         schema.all_of = all_of.into();
         schema.required = required.into_iter().map(Into::into).collect();
         schema.rules = rules.into();
-        alternatives.into_iter().for_each(|group| add_alternatives(group, &mut schema));
+        alternatives
+            .into_iter()
+            .for_each(|group| add_alternatives(group, &mut schema));
         self.settle_choices(&mut schema);
         schema
     }
 
     fn read_types(&mut self, value: Node<'a>, schema: &mut Schema) {
         let mut types = Types::NONE;
-        for one in if value.json.is_array() { value.json.items() } else { std::slice::from_ref(value.json) } {
+        for one in if value.json.is_array() {
+            value.json.items()
+        } else {
+            std::slice::from_ref(value.json)
+        } {
             let name = one.as_str().unwrap_or("null").to_ascii_lowercase();
             match Types::named(usual_type_name(&name)) {
                 Some(named) => types = types | named,
                 None if name == "null" => schema.nullable = true,
                 None => {
-                    self.documents
-                        .warn(value, format!("{name:?} is not a type, so any type is accepted here"));
+                    self.documents.warn(
+                        value,
+                        format!("{name:?} is not a type, so any type is accepted here"),
+                    );
                     types = Types::ANY;
                 }
             }
@@ -134,8 +177,10 @@ impl<'a> Reader<'a> {
             return;
         }
         schema.nullable |= schema.choices.iter().any(Json::is_null);
-        let choices =
-            std::mem::take(&mut schema.choices).into_vec().into_iter().filter(|choice| !choice.is_null());
+        let choices = std::mem::take(&mut schema.choices)
+            .into_vec()
+            .into_iter()
+            .filter(|choice| !choice.is_null());
         let types = schema.types;
         if types == Types::ARRAY && choices.clone().all(|choice| !choice.is_array()) {
             let items = Schema {
@@ -182,23 +227,33 @@ fn usual_type_name(name: &str) -> &str {
 }
 
 fn is_only_null(branch: Node<'_>) -> bool {
-    let is_null_choice = branch.get("enum").is_some_and(|choices| choices.json.items() == [Json::Null]);
-    let is_null_type =
-        branch.json.get("type").is_some_and(|name| name.is_null() || name.as_str() == Some("null"));
+    let is_null_choice = branch
+        .get("enum")
+        .is_some_and(|choices| choices.json.items() == [Json::Null]);
+    let is_null_type = branch
+        .json
+        .get("type")
+        .is_some_and(|name| name.is_null() || name.as_str() == Some("null"));
     // OpenAPI 3.0 has no null type, so generators write a branch that says nothing but `nullable`.
-    let says_only_nullable = branch.flag("nullable") == Some(true) && branch.json.members().len() == 1;
+    let says_only_nullable =
+        branch.flag("nullable") == Some(true) && branch.json.members().len() == 1;
     is_null_choice || is_null_type || says_only_nullable
 }
 
 /// How OpenAPI 3.1 marks a file: a media type that is not text, and no encoding that would make it text.
 fn is_file_content(node: Node<'_>) -> bool {
-    let is_text =
-        |media_type: &str| media_type.starts_with("text/") || footbridge_api::is_json_media_type(media_type);
+    let is_text = |media_type: &str| {
+        media_type.starts_with("text/") || footbridge_api::is_json_media_type(media_type)
+    };
     node.get("contentEncoding").is_none() && !node.text("contentMediaType").is_some_and(is_text)
 }
 
 pub(super) fn sample(value: &Json<'_>) -> Option<Box<Json<'static>>> {
-    let is_small = |one: &Json<'_>| one.scalar_text().is_some_and(|text| text.len() <= MAX_SAMPLE_BYTES);
-    let is_short_list = value.is_array() && value.items().len() <= 5 && value.items().iter().all(is_small);
+    let is_small = |one: &Json<'_>| {
+        one.scalar_text()
+            .is_some_and(|text| text.len() <= MAX_SAMPLE_BYTES)
+    };
+    let is_short_list =
+        value.is_array() && value.items().len() <= 5 && value.items().iter().all(is_small);
     (is_small(value) || is_short_list).then(|| Box::new(value.to_static()))
 }

@@ -15,8 +15,16 @@ use crate::document::Node;
 
 /// What may stand beside `$ref` before OpenAPI 3.1. The specification ignores these too, but their
 /// authors mean them, and none makes a valid call fail.
-const ANNOTATIONS: [&str; 8] =
-    ["description", "nullable", "x-nullable", "readOnly", "writeOnly", "deprecated", "default", "example"];
+const ANNOTATIONS: [&str; 8] = [
+    "description",
+    "nullable",
+    "x-nullable",
+    "readOnly",
+    "writeOnly",
+    "deprecated",
+    "default",
+    "example",
+];
 
 #[derive(Default)]
 pub(super) struct Graph<'a> {
@@ -47,7 +55,9 @@ impl<'a> Reader<'a> {
                 None => break SchemaId::ANY,
             }
         };
-        self.graph.ids.extend(passed.into_iter().map(|address| (address, id)));
+        self.graph
+            .ids
+            .extend(passed.into_iter().map(|address| (address, id)));
         if let Some(name) = name {
             self.graph.names.entry(id).or_insert(name);
         }
@@ -56,10 +66,21 @@ impl<'a> Reader<'a> {
 
     /// In Swagger a parameter is its own schema; elsewhere it holds one, and perhaps an example.
     pub(super) fn parameter_schema(&mut self, parameter: Node<'a>) -> SchemaId {
-        let Some(schema) = parameter.get("schema") else { return self.schema(parameter) };
+        let Some(schema) = parameter.get("schema") else {
+            return self.schema(parameter);
+        };
         let id = self.schema(schema);
-        let named = || parameter.get("examples")?.members().find_map(|(_, example)| example.get("value"));
-        match parameter.get("example").or_else(named).and_then(|example| keywords::sample(example.json)) {
+        let named = || {
+            parameter
+                .get("examples")?
+                .members()
+                .find_map(|(_, example)| example.get("value"))
+        };
+        match parameter
+            .get("example")
+            .or_else(named)
+            .and_then(|example| keywords::sample(example.json))
+        {
             Some(example) => self.graph.schemas.add(Schema {
                 example: Some(example),
                 all_of: [id].into(),
@@ -71,16 +92,21 @@ impl<'a> Reader<'a> {
 
     fn target(&mut self, node: Node<'a>, reference: &'a str) -> Option<Node<'a>> {
         // Resolving the whole chain first reports one that only goes round in a circle.
-        let target = self.documents.resolve(node).and_then(|_| self.documents.follow(node, reference));
+        let target = self
+            .documents
+            .resolve(node)
+            .and_then(|_| self.documents.follow(node, reference));
         target
             .inspect_err(|problem| {
-                self.documents.warn(node, format!("{problem}, so any value is accepted here"))
+                self.documents
+                    .warn(node, format!("{problem}, so any value is accepted here"))
             })
             .ok()
     }
 
     fn adds_to_reference(&self, node: Node<'a>) -> bool {
-        node.members().any(|(key, _)| key != "$ref" && self.counts_beside_reference(key))
+        node.members()
+            .any(|(key, _)| key != "$ref" && self.counts_beside_reference(key))
     }
 
     fn counts_beside_reference(&self, key: &str) -> bool {
@@ -99,7 +125,8 @@ impl<'a> Reader<'a> {
             other => match other.as_str().and_then(Types::named) {
                 Some(types) => self.graph.schemas.add(Schema::of(types)),
                 None => {
-                    self.documents.warn(node, "this is not a schema, so any value is accepted here");
+                    self.documents
+                        .warn(node, "this is not a schema, so any value is accepted here");
                     SchemaId::ANY
                 }
             },
@@ -127,8 +154,13 @@ impl<'a> Reader<'a> {
                 schema.name = Some(name.into());
             }
         }
-        match combining.into_iter().find(|(id, _)| self.graph.schemas.combined(*id).is_too_large()) {
-            Some((_, node)) => Err(ImportError::TooManyCombined { at: self.documents.place_of(node) }),
+        match combining
+            .into_iter()
+            .find(|(id, _)| self.graph.schemas.combined(*id).is_too_large())
+        {
+            Some((_, node)) => Err(ImportError::TooManyCombined {
+                at: self.documents.place_of(node),
+            }),
             None => Ok(()),
         }
     }
@@ -137,5 +169,8 @@ impl<'a> Reader<'a> {
 /// `Pet`, from `#/components/schemas/Pet` or `models/Pet.yaml`.
 fn name_in(reference: &str) -> &str {
     let last = reference.rsplit(['/', '#']).next().unwrap_or(reference);
-    [".yaml", ".yml", ".json"].iter().find_map(|ending| last.strip_suffix(ending)).unwrap_or(last)
+    [".yaml", ".yml", ".json"]
+        .iter()
+        .find_map(|ending| last.strip_suffix(ending))
+        .unwrap_or(last)
 }

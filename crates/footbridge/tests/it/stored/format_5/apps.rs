@@ -5,13 +5,17 @@ use serde_json::json;
 use super::fixture::{Fixture, client, file, signed_in};
 use crate::support::{Page, Store, assert_has};
 
-const APPS: [&str; 7] = ["calendar", "fax", "meter", "rooms", "shop", "tracker", "wiki"];
+const APPS: [&str; 7] = [
+    "calendar", "fax", "meter", "rooms", "shop", "tracker", "wiki",
+];
 
 #[tokio::test]
 async fn hidden_fields_stay_hidden_and_shown_ones_shown() {
     let fixture = Fixture::new().await;
     let server = fixture.serve().await;
-    let reply = client(&server, "shop", "ann").call("get_product", json!({"id": 7})).await;
+    let reply = client(&server, "shop", "ann")
+        .call("get_product", json!({"id": 7}))
+        .await;
     // The app hides `cost`. The action hides `maker.email`, and `id`, which was stored to mean
     // every field of that name.
     let expected = json!({
@@ -32,7 +36,10 @@ async fn a_list_keeps_its_pin_order_renamed_input_and_paging() {
     let server = fixture.serve().await;
     let shop = client(&server, "shop", "ann");
 
-    let first = shop.call("find_products", json!({"words": "tea"})).await.json();
+    let first = shop
+        .call("find_products", json!({"words": "tea"}))
+        .await
+        .json();
     assert_eq!(first["items"], json!([{"name": "Kettle", "cost": 12}]));
     let next = json!({"words": "tea", "page_token": first["next_page_token"]});
     let second = shop.call("find_products", next).await.json();
@@ -66,9 +73,16 @@ async fn agents_see_the_live_release_under_its_levels_and_policy() {
     ];
     assert_eq!(names, expected);
 
-    shop.call("read_leaflet", json!({"name": "spring/tea"})).await.text();
-    assert_eq!(fixture.stand_in.last("shop.test").path, "/v1/leaflets/spring/tea");
-    let asked = shop.call("update_product", json!({"id": 7, "price": 33})).await;
+    shop.call("read_leaflet", json!({"name": "spring/tea"}))
+        .await
+        .text();
+    assert_eq!(
+        fixture.stand_in.last("shop.test").path,
+        "/v1/leaflets/spring/tea"
+    );
+    let asked = shop
+        .call("update_product", json!({"id": 7, "price": 33}))
+        .await;
     assert_has(asked.question(), "price: 30 -> 33");
 }
 
@@ -87,7 +101,11 @@ async fn what_was_not_published_is_served_only_once_it_is() {
     fixture.run("publish wiki").await.done();
     fixture.run("rollback fax").await.done();
     let server = fixture.serve().await;
-    for (app, tool) in [("shop", "add_product"), ("wiki", "list_pages"), ("fax", "list_faxes")] {
+    for (app, tool) in [
+        ("shop", "add_product"),
+        ("wiki", "list_pages"),
+        ("fax", "list_faxes"),
+    ] {
         let names = client(&server, app, "ann").tool_names().await;
         assert!(names.contains(&tool.into()), "{names:?}");
     }
@@ -97,8 +115,16 @@ async fn what_was_not_published_is_served_only_once_it_is() {
 async fn a_draft_that_was_live_is_still_the_same_as_its_release() {
     let fixture = Fixture::new().await;
     for app in ["calendar", "meter", "tracker"] {
-        assert_eq!(fixture.json(&format!("diff {app}")).await["changes"], json!([]), "{app}");
-        assert_eq!(fixture.json(&format!("publish {app}")).await["release"], 1, "{app}");
+        assert_eq!(
+            fixture.json(&format!("diff {app}")).await["changes"],
+            json!([]),
+            "{app}"
+        );
+        assert_eq!(
+            fixture.json(&format!("publish {app}")).await["release"],
+            1,
+            "{app}"
+        );
     }
 }
 
@@ -106,10 +132,19 @@ async fn a_draft_that_was_live_is_still_the_same_as_its_release() {
 async fn a_rollback_skips_the_release_that_was_rolled_back() {
     let fixture = Fixture::new().await;
     assert_eq!(fixture.json("rollback shop").await["release"], 2);
-    fixture.run(r#"call shop get_leaflet --live --args {"name":"a/b"}"#).await.done();
+    fixture
+        .run(r#"call shop get_leaflet --live --args {"name":"a/b"}"#)
+        .await
+        .done();
     assert_eq!(fixture.json("rollback shop").await["release"], 1);
-    fixture.run(r#"call shop list_products --live --args {"store":"south"}"#).await.done();
-    assert_eq!(fixture.stand_in.last("shop.test").parameter("store"), Some("south"));
+    fixture
+        .run(r#"call shop list_products --live --args {"store":"south"}"#)
+        .await
+        .done();
+    assert_eq!(
+        fixture.stand_in.last("shop.test").parameter("store"),
+        Some("south")
+    );
 }
 
 #[tokio::test]
@@ -126,7 +161,10 @@ async fn an_export_is_read_whole_and_equals_the_stored_draft() {
         // An export may gain lines, and must lose none.
         let mut lines = again.lines();
         for old in released.lines() {
-            assert!(lines.any(|new| new == old), "{old:?} is not in its place in:\n{again}");
+            assert!(
+                lines.any(|new| new == old),
+                "{old:?} is not in its place in:\n{again}"
+            );
         }
     }
 }
@@ -150,20 +188,35 @@ async fn an_agent_keeps_its_choice_of_actions_and_its_policy() {
 
     let reader = client(&server, "agents/reader", "ann").tool_names().await;
     assert!(reader.contains(&"shop_get_product".into()), "{reader:?}");
-    assert!(!reader.contains(&"shop_create_product".into()), "{reader:?}");
+    assert!(
+        !reader.contains(&"shop_create_product".into()),
+        "{reader:?}"
+    );
 
     let ann = signed_in(&server, "ann").await;
-    assert_has(&ann.get("/use/shop").await.text, "What does the kettle cost?");
+    assert_has(
+        &ann.get("/use/shop").await.text,
+        "What does the kettle cost?",
+    );
 }
 
 #[tokio::test]
 async fn the_second_of_two_actions_on_one_endpoint_is_still_the_one_that_is_meant() {
     let fixture = Fixture::new().await;
-    assert_eq!(fixture.json("tests tracker").await["tests"][0]["action"], "list_tickets");
+    assert_eq!(
+        fixture.json("tests tracker").await["tests"][0]["action"],
+        "list_tickets"
+    );
 
     let server = fixture.serve().await;
     let mut support = client(&server, "agents/support", "ann");
     support.can_ask = true;
-    support.call_approving("tracker_list_tickets", "{}").await.text();
-    assert_has(&fixture.stand_in.last("tracker.test/graphql").body, "tickets { title }");
+    support
+        .call_approving("tracker_list_tickets", "{}")
+        .await
+        .text();
+    assert_has(
+        &fixture.stand_in.last("tracker.test/graphql").body,
+        "tickets { title }",
+    );
 }

@@ -13,12 +13,21 @@ use crate::support::assert_has;
 async fn the_shared_credential_reaches_the_api_also_under_a_new_key() {
     let fixture = Fixture::new().await;
     let server = fixture.serve().await;
-    client(&server, "shop", "bob").call("get_product", json!({"id": 7})).await.text();
+    client(&server, "shop", "bob")
+        .call("get_product", json!({"id": 7}))
+        .await
+        .text();
     fixture.run("key rotate").await.done();
-    fixture.run(r#"call shop get_product --args {"id":7}"#).await.done();
+    fixture
+        .run(r#"call shop get_product --args {"id":7}"#)
+        .await
+        .done();
 
     let requests = fixture.stand_in.received("shop.test");
-    let sent: Vec<_> = requests.iter().map(|request| request.header("authorization")).collect();
+    let sent: Vec<_> = requests
+        .iter()
+        .map(|request| request.header("authorization"))
+        .collect();
     assert_eq!(sent, [Some("Bearer shop-shared-key"); 2]);
 }
 
@@ -27,8 +36,14 @@ async fn a_personal_credential_reaches_the_api_for_its_owner_alone() {
     let fixture = Fixture::new().await;
     let server = fixture.serve().await;
     let page = json!({"title": "Rota"});
-    client(&server, "wiki", "ann").call("get_page", &page).await.text();
-    assert_eq!(fixture.stand_in.last("wiki.test").header("x-wiki-key"), Some("anns-wiki-key"));
+    client(&server, "wiki", "ann")
+        .call("get_page", &page)
+        .await
+        .text();
+    assert_eq!(
+        fixture.stand_in.last("wiki.test").header("x-wiki-key"),
+        Some("anns-wiki-key")
+    );
 
     let token = fixture.run("token create ivy").await;
     let ivy = server.app("wiki", token.done().trim());
@@ -46,7 +61,11 @@ async fn each_persons_grant_is_renewed_with_their_refresh_token() {
     // The server crashed while it held the lease to renew ann's grant.
     for name in ["ann", "root"] {
         let token = fixture.run(&format!("token create {name}")).await;
-        server.app("calendar", token.done().trim()).call("list_events", "{}").await.text();
+        server
+            .app("calendar", token.done().trim())
+            .call("list_events", "{}")
+            .await
+            .text();
 
         let renewal = fixture.stand_in.last("calendar.test/token");
         assert_eq!(form(&renewal)["refresh_token"], format!("{name}-refresh"));
@@ -61,11 +80,20 @@ async fn a_token_from_client_credentials_is_used_until_the_api_refuses_it() {
     let fixture = Fixture::new().await;
     let server = fixture.serve().await;
     let read = json!({"name": "list_readings", "arguments": {}});
-    client(&server, "meter", "bob").call("run_read_action", read).await.text();
+    client(&server, "meter", "bob")
+        .call("run_read_action", read)
+        .await
+        .text();
 
     let calls = fixture.stand_in.received("meter.test/readings");
-    let sent: Vec<_> = calls.iter().map(|call| call.header("authorization")).collect();
-    assert_eq!(sent, [Some("Bearer meter-access"), Some("Bearer new-access")]);
+    let sent: Vec<_> = calls
+        .iter()
+        .map(|call| call.header("authorization"))
+        .collect();
+    assert_eq!(
+        sent,
+        [Some("Bearer meter-access"), Some("Bearer new-access")]
+    );
     let renewal = fixture.stand_in.last("meter.test/token");
     assert_eq!(oauth_client(&renewal), "meter-client:meter-secret");
 }
@@ -75,11 +103,17 @@ async fn a_connection_that_was_begun_can_be_finished() {
     let fixture = Fixture::new().await;
     let server = fixture.serve().await;
     let bob = signed_in(&server, "bob").await;
-    let callback = format!("/oauth/callback?code=bob&state={}", held("bob calendar state"));
+    let callback = format!(
+        "/oauth/callback?code=bob&state={}",
+        held("bob calendar state")
+    );
     bob.get(&callback).await.location();
 
     let exchange = form(&fixture.stand_in.last("calendar.test/token"));
     let challenge = URL_SAFE_NO_PAD.encode(Sha256::digest(&exchange["code_verifier"]));
     assert_eq!(challenge, held("bob calendar challenge"));
-    client(&server, "calendar", "bob").call("list_events", "{}").await.text();
+    client(&server, "calendar", "bob")
+        .call("list_events", "{}")
+        .await
+        .text();
 }

@@ -52,7 +52,9 @@ pub fn file(name: &str) -> String {
 pub fn held(name: &str) -> String {
     let all: Value = serde_json::from_str(&file("held.json")).unwrap();
     let value = all[name].as_str();
-    value.unwrap_or_else(|| panic!("no one holds {name}")).to_owned()
+    value
+        .unwrap_or_else(|| panic!("no one holds {name}"))
+        .to_owned()
 }
 
 pub struct Fixture {
@@ -64,7 +66,9 @@ impl Fixture {
     /// On PostgreSQL where the other tests of the store are, and otherwise on SQLite.
     pub async fn new() -> Self {
         let mut store = Store::sqlite();
-        store.folder.write("data/footbridge.db", bytes("footbridge.db"));
+        store
+            .folder
+            .write("data/footbridge.db", bytes("footbridge.db"));
         let mut sqlite = store.database().await;
         bring_times_forward(&mut sqlite).await;
         if std::env::var("FOOTBRIDGE_TEST_POSTGRES").is_ok() {
@@ -81,7 +85,10 @@ impl Fixture {
     pub async fn run(&self, line: &str) -> Output {
         let arguments: Vec<_> = line.split(' ').collect();
         let command = self.store.command(&arguments);
-        command.env("FOOTBRIDGE_PROXY", self.stand_in.url()).run().await
+        command
+            .env("FOOTBRIDGE_PROXY", self.stand_in.url())
+            .run()
+            .await
     }
 
     pub async fn json(&self, line: &str) -> Value {
@@ -90,7 +97,10 @@ impl Fixture {
 
     pub async fn serve(&self) -> Server {
         let command = self.store.command(&["serve"]);
-        command.env("FOOTBRIDGE_PROXY", self.stand_in.url()).start().await
+        command
+            .env("FOOTBRIDGE_PROXY", self.stand_in.url())
+            .start()
+            .await
     }
 
     /// Serves behind `PUBLIC_URL`. Such a server does not print its port, so one is chosen for it.
@@ -157,10 +167,16 @@ async fn copy_tables(sqlite: &mut AnyConnection, postgres: &mut AnyConnection) {
         let rows = format!("SELECT 'INSERT INTO {table} VALUES (' || {values} || ')' FROM {table}");
         statements.extend(texts(sqlite, rows).await);
 
-        postgres.execute(AssertSqlSafe(statements.join(";\n"))).await.unwrap();
+        postgres
+            .execute(AssertSqlSafe(statements.join(";\n")))
+            .await
+            .unwrap();
     }
 }
 
 async fn texts(sqlite: &mut AnyConnection, select: String) -> Vec<String> {
-    sqlx::query_scalar(AssertSqlSafe(select)).fetch_all(sqlite).await.unwrap()
+    sqlx::query_scalar(AssertSqlSafe(select))
+        .fetch_all(sqlite)
+        .await
+        .unwrap()
 }

@@ -15,7 +15,11 @@ fn assert_holds(today: &Value, released: &Value, place: &str) {
             }
         }
         Value::Array(items) => {
-            assert_eq!(today.as_array().map(Vec::len), Some(items.len()), "{place}: {today}");
+            assert_eq!(
+                today.as_array().map(Vec::len),
+                Some(items.len()),
+                "{place}: {today}"
+            );
             for (index, item) in items.iter().enumerate() {
                 assert_holds(&today[index], item, &format!("{place}[{index}]"));
             }
@@ -42,7 +46,11 @@ async fn commands_report_all_that_the_release_reported() {
     // A server prunes the log as it starts, by the stored setting.
     let server = fixture.serve().await;
     signed_in(&server, "root").await;
-    assert_holds(&fixture.json("log shop").await, &reports["log shop"], "log shop");
+    assert_holds(
+        &fixture.json("log shop").await,
+        &reports["log shop"],
+        "log shop",
+    );
 }
 
 #[tokio::test]
@@ -73,7 +81,10 @@ async fn a_conversation_reads_back_and_goes_on_with_the_models_key() {
     let ann = signed_in(&server, "ann").await;
     let path = held("agent conversation");
     assert_has(&ann.get("/agents").await.text, &path);
-    assert_eq!(signed_in(&server, "root").await.get(&path).await.status, 404);
+    assert_eq!(
+        signed_in(&server, "root").await.get(&path).await.status,
+        404
+    );
 
     let page = ann.get(&path).await;
     let shown = [
@@ -87,10 +98,21 @@ async fn a_conversation_reads_back_and_goes_on_with_the_models_key() {
         assert_has(&page.text, text);
     }
 
-    assert_has(&ann.post(&path, &[("message", "Leave it")]).await.text, MODEL_SAYS);
+    assert_has(
+        &ann.post(&path, &[("message", "Leave it")]).await.text,
+        MODEL_SAYS,
+    );
     let asked = fixture.stand_in.last("model.test");
-    assert_eq!(asked.header("authorization"), Some("Bearer house-model-key"));
-    for text in ["Answer briefly.", "What does the kettle cost?", "Hob & Co", "Make it 35"] {
+    assert_eq!(
+        asked.header("authorization"),
+        Some("Bearer house-model-key")
+    );
+    for text in [
+        "Answer briefly.",
+        "What does the kettle cost?",
+        "Hob & Co",
+        "Make it 35",
+    ] {
         assert_has(&asked.body, text);
     }
 }
@@ -101,25 +123,39 @@ async fn a_conversation_that_a_crash_cut_off_goes_on() {
     let server = fixture.serve().await;
     let bob = signed_in(&server, "bob").await;
     let path = held("interrupted conversation");
-    assert_has(&bob.post(&path, &[("message", "And now?")]).await.text, MODEL_SAYS);
+    assert_has(
+        &bob.post(&path, &[("message", "And now?")]).await.text,
+        MODEL_SAYS,
+    );
     assert_has(&fixture.stand_in.last("model.test").body, "Are you there?");
 }
 
 #[tokio::test]
 async fn saved_tests_run_with_another_providers_key() {
     let fixture = Fixture::new().await;
-    let output = fixture.run("test shop --model spare --min-score 50% --json").await;
+    let output = fixture
+        .run("test shop --model spare --min-score 50% --json")
+        .await;
     // This model picks nothing, which is right for two of the four requests.
     let score = &output.json()["models"][0];
     assert_eq!([&score["passed"], &score["failed"]], [2, 2]);
-    assert_eq!(fixture.stand_in.last("spare.test").header("x-api-key"), Some("spare-model-key"));
+    assert_eq!(
+        fixture.stand_in.last("spare.test").header("x-api-key"),
+        Some("spare-model-key")
+    );
 }
 
 #[tokio::test]
 async fn proposed_wording_can_be_accepted() {
     let fixture = Fixture::new().await;
-    fixture.run("reword shop find_products --accept").await.done();
-    assert_has(fixture.run("export shop").await.done(), "by any word of their name");
+    fixture
+        .run("reword shop find_products --accept")
+        .await
+        .done();
+    assert_has(
+        fixture.run("export shop").await.done(),
+        "by any word of their name",
+    );
 }
 
 #[tokio::test]
@@ -127,10 +163,21 @@ async fn the_watch_reads_its_sealed_link_and_announces_only_what_is_new() {
     let fixture = Fixture::new().await;
     let before = fixture.json("findings shop").await;
     assert_eq!(fixture.run("watch shop --now").await.code, Some(1));
-    assert_eq!(fixture.stand_in.last("docs.test").parameter("key"), Some("docs-key"));
-    assert_eq!(fixture.json("findings shop").await["findings"], before["findings"]);
+    assert_eq!(
+        fixture.stand_in.last("docs.test").parameter("key"),
+        Some("docs-key")
+    );
+    assert_eq!(
+        fixture.json("findings shop").await["findings"],
+        before["findings"]
+    );
     assert!(fixture.stand_in.received("hook.test").is_empty());
 
-    fixture.run("watch shop --link http://docs.test/next.yaml --now").await;
-    assert_has(&fixture.stand_in.last("hook.test/hook-secret").body, "read_leaflet");
+    fixture
+        .run("watch shop --link http://docs.test/next.yaml --now")
+        .await;
+    assert_has(
+        &fixture.stand_in.last("hook.test/hook-secret").body,
+        "read_leaflet",
+    );
 }

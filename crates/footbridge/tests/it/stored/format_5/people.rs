@@ -25,13 +25,18 @@ async fn assert_is(visitor: &Visitor, name_and_role: &str) {
 }
 
 async fn status(server: &Server, address: &str, token: &str) -> u16 {
-    Page::of(server.app(address, token).request("tools/list", "")).await.status
+    Page::of(server.app(address, token).request("tools/list", ""))
+        .await
+        .status
 }
 
 async fn ask_for_tokens(server: &Server, fields: &[(&str, &str)]) -> Value {
     let client_id = held("client id");
     let form = [&[("client_id", client_id.as_str())], fields].concat();
-    Visitor::nobody(server).post("/oauth/token", &form).await.json()
+    Visitor::nobody(server)
+        .post("/oauth/token", &form)
+        .await
+        .json()
 }
 
 #[tokio::test]
@@ -43,7 +48,13 @@ async fn sessions_go_on_and_passwords_sign_in() {
         let expected = format!("{name}, {role}");
         assert_is(&signed_in(&server, name).await, &expected).await;
         let form = [("name", name), ("password", PASSWORD)];
-        assert_is(&Visitor::nobody(&server).signed_in_by("/sign-in", &form).await, &expected).await;
+        assert_is(
+            &Visitor::nobody(&server)
+                .signed_in_by("/sign-in", &form)
+                .await,
+            &expected,
+        )
+        .await;
     }
 }
 
@@ -54,7 +65,10 @@ async fn an_invitation_and_the_demos_link_each_work_once() {
     let nobody = Visitor::nobody(&server);
 
     let invitation = held("ivy invitation");
-    let ivy = nobody.clone().signed_in_by(&invitation, &[("password", PASSWORD)]).await;
+    let ivy = nobody
+        .clone()
+        .signed_in_by(&invitation, &[("password", PASSWORD)])
+        .await;
     assert_is(&ivy, "ivy, member").await;
     assert_eq!(nobody.get(&invitation).await.status, 404);
 
@@ -69,11 +83,18 @@ async fn a_linked_person_signs_in_through_the_provider() {
     let server = fixture.serve().await;
     let begun = Visitor::nobody(&server).get("/sign-in/provider").await;
     let asked = query_of(begun.location());
-    let callback = format!("/sign-in/callback?state={}&code={}", asked["state"], asked["nonce"]);
+    let callback = format!(
+        "/sign-in/callback?state={}&code={}",
+        asked["state"], asked["nonce"]
+    );
     let finished = with_cookie_of(&begun, &server).get(&callback).await;
     finished.location();
 
-    assert_is(&with_cookie_of(&finished, &server), "olga@example.com, member").await;
+    assert_is(
+        &with_cookie_of(&finished, &server),
+        "olga@example.com, member",
+    )
+    .await;
     let exchange = fixture.stand_in.last("login.test/token");
     assert_eq!(oauth_client(&exchange), "footbridge-at-login:login-secret");
 }
@@ -102,7 +123,11 @@ async fn each_token_reaches_what_it_did_and_no_more() {
     ];
     for (holder, address, expected) in cases {
         let token = held(&format!("{holder} token"));
-        assert_eq!(status(&server, address, &token).await, expected, "{holder} at {address}");
+        assert_eq!(
+            status(&server, address, &token).await,
+            expected,
+            "{holder} at {address}"
+        );
     }
 }
 
@@ -122,11 +147,16 @@ async fn an_mcp_clients_refresh_token_works_once_and_its_reuse_ends_the_stored_a
             ("resource", resource.as_str()),
         ];
         let tokens = ask_for_tokens(&server, &form).await;
-        let access_token = tokens["access_token"].as_str().unwrap_or_else(|| panic!("{tokens}"));
+        let access_token = tokens["access_token"]
+            .as_str()
+            .unwrap_or_else(|| panic!("{tokens}"));
         assert_eq!(status(&server, address, access_token).await, 200);
         assert_eq!(status(&server, "wiki", access_token).await, 403);
 
-        assert_eq!(ask_for_tokens(&server, &form).await["error"], "invalid_grant");
+        assert_eq!(
+            ask_for_tokens(&server, &form).await["error"],
+            "invalid_grant"
+        );
         let stored = held(&format!("{address} access token"));
         assert_eq!(status(&server, address, &stored).await, 401);
     }
@@ -137,7 +167,10 @@ async fn registered_mcp_clients_are_known_and_a_code_is_still_good() {
     let fixture = Fixture::new().await;
     let server = fixture.serve_at_public_url().await;
     let bob = signed_in(&server, "bob").await;
-    let clients = [("client id", "Desk assistant"), ("unused client id", "Pocket assistant")];
+    let clients = [
+        ("client id", "Desk assistant"),
+        ("unused client id", "Pocket assistant"),
+    ];
     for (id, name) in clients {
         let query = url::form_urlencoded::Serializer::new(String::new())
             .append_pair("response_type", "code")
@@ -147,12 +180,21 @@ async fn registered_mcp_clients_are_known_and_a_code_is_still_good() {
             .append_pair("code_challenge_method", "S256")
             .append_pair("resource", &format!("{PUBLIC_URL}/mcp/shop"))
             .finish();
-        assert_has(&bob.get(&format!("/oauth/authorize?{query}")).await.text, name);
+        assert_has(
+            &bob.get(&format!("/oauth/authorize?{query}")).await.text,
+            name,
+        );
     }
 
     let code = held("unused code");
-    let form = [("grant_type", "authorization_code"), ("code", &code), ("code_verifier", VERIFIER)];
+    let form = [
+        ("grant_type", "authorization_code"),
+        ("code", &code),
+        ("code_verifier", VERIFIER),
+    ];
     let tokens = ask_for_tokens(&server, &form).await;
-    let access_token = tokens["access_token"].as_str().unwrap_or_else(|| panic!("{tokens}"));
+    let access_token = tokens["access_token"]
+        .as_str()
+        .unwrap_or_else(|| panic!("{tokens}"));
     assert_eq!(status(&server, "shop", access_token).await, 200);
 }

@@ -37,7 +37,9 @@ impl StandIn {
 
     #[track_caller]
     pub fn last(&self, address: &str) -> Received {
-        self.received(address).pop().expect("nothing was sent there")
+        self.received(address)
+            .pop()
+            .expect("nothing was sent there")
     }
 
     /// The bodies of the requests to `address` that are not reads.
@@ -49,7 +51,9 @@ impl StandIn {
 }
 
 pub fn form(request: &Received) -> HashMap<String, String> {
-    url::form_urlencoded::parse(request.body.as_bytes()).into_owned().collect()
+    url::form_urlencoded::parse(request.body.as_bytes())
+        .into_owned()
+        .collect()
 }
 
 /// An OAuth client's id and secret, which it may send in the form or by basic sign-in.
@@ -59,7 +63,9 @@ pub fn oauth_client(request: &Received) -> String {
         return format!("{}:{}", form["client_id"], form["client_secret"]);
     };
     let encoded = header.strip_prefix("Basic ").unwrap();
-    let decoded = base64::engine::general_purpose::STANDARD.decode(encoded).unwrap();
+    let decoded = base64::engine::general_purpose::STANDARD
+        .decode(encoded)
+        .unwrap();
     String::from_utf8(decoded).unwrap()
 }
 

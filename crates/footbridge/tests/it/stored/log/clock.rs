@@ -29,8 +29,13 @@ impl Clock {
     }
 
     async fn serve(&self, store: &Store) -> Server {
-        let command = store.command(&["serve"]).env("LD_PRELOAD", &self.0.path("clock.so"));
-        command.env("CLOCK_SHIFT_FILE", &self.0.path("shift")).start().await
+        let command = store
+            .command(&["serve"])
+            .env("LD_PRELOAD", &self.0.path("clock.so"));
+        command
+            .env("CLOCK_SHIFT_FILE", &self.0.path("shift"))
+            .start()
+            .await
     }
 
     /// Runs a server for long enough to prune.
@@ -50,7 +55,10 @@ async fn start() -> (Api, Store, Clock, String) {
 }
 
 async fn calls(store: &Store) -> Vec<Value> {
-    store.json("log notes").await["calls"].as_array().unwrap().clone()
+    store.json("log notes").await["calls"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[tokio::test]
@@ -84,7 +92,13 @@ async fn starts_under_a_wrong_clock_delete_neither_the_log_nor_sessions() {
     }
     assert_eq!(calls(&store).await.len(), 1);
     clock.set_ahead(0);
-    assert_eq!(ann.at(&clock.serve(&store).await).get("/account").await.status, 200);
+    assert_eq!(
+        ann.at(&clock.serve(&store).await)
+            .get("/account")
+            .await
+            .status,
+        200
+    );
 }
 
 #[tokio::test]
@@ -104,7 +118,10 @@ async fn what_was_granted_during_a_jump_does_not_last_for_its_length() {
     let (api, store, clock, token) = start().await;
     let server = clock.serve(&store).await;
     let by_form = server.app("notes", &token);
-    let by_page = Client { can_ask: false, ..by_form.clone() };
+    let by_page = Client {
+        can_ask: false,
+        ..by_form.clone()
+    };
     let note = json!({"title": "Milk"});
     let ann = Visitor::invited(&store, &server, "ann").await;
     clock.set_ahead(YEAR);
@@ -112,7 +129,13 @@ async fn what_was_granted_during_a_jump_does_not_last_for_its_length() {
     let link = link_in(by_page.call("create_note", &note).await.error());
 
     clock.set_ahead(0);
-    assert_has(by_form.approve("create_note", &note, asked.ticket()).await.error(), "has expired");
+    assert_has(
+        by_form
+            .approve("create_note", &note, asked.ticket())
+            .await
+            .error(),
+        "has expired",
+    );
     assert_eq!(ann.get(&link).await.status, 404);
     assert!(api.received().is_empty());
     // The same call can be asked about anew.

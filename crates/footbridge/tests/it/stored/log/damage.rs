@@ -28,7 +28,10 @@ async fn a_damaged_row_is_shown_as_such_among_the_others() {
     let admin = Visitor::admin(&store, &server).await;
     let mut database = store.database().await;
     store.ok("call notes list_notes").await;
-    let whole: i64 = sqlx::query_scalar("SELECT at FROM calls").fetch_one(&mut database).await.unwrap();
+    let whole: i64 = sqlx::query_scalar("SELECT at FROM calls")
+        .fetch_one(&mut database)
+        .await
+        .unwrap();
 
     let on_sqlite = ON_SQLITE.iter().filter(|_| store.is_sqlite());
     for damage in ON_BOTH_DATABASES.iter().chain(on_sqlite) {
@@ -41,11 +44,19 @@ async fn a_damaged_row_is_shown_as_such_among_the_others() {
 
         for line in ["log notes", "log notes --action list_notes"] {
             let log = store.json(line).await;
-            let outcomes: Vec<_> =
-                log["calls"].as_array().unwrap().iter().map(|call| &call["outcome"]).collect();
+            let outcomes: Vec<_> = log["calls"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|call| &call["outcome"])
+                .collect();
             // A row that still has the shape of a call, and names another action, is filtered out.
             let is_ruled_out = line.contains("--action") && damage.contains("[]");
-            let expected: &[&str] = if is_ruled_out { &["ok"] } else { &["damaged", "ok"] };
+            let expected: &[&str] = if is_ruled_out {
+                &["ok"]
+            } else {
+                &["damaged", "ok"]
+            };
             assert_eq!(outcomes, expected, "{line} after {damage}");
         }
         assert_has(&store.ok("log notes").await, "damaged");

@@ -26,16 +26,23 @@ async fn lock(store: &Store) -> AnyConnection {
 }
 
 async fn soon<T>(work: impl Future<Output = T>) -> T {
-    tokio::time::timeout(SOON, work).await.expect("it waited for the lock")
+    tokio::time::timeout(SOON, work)
+        .await
+        .expect("it waited for the lock")
 }
 
 #[tokio::test]
 async fn changes_are_refused_within_the_timeout_and_then_logged() {
     let api = Api::answering(json!({})).await;
     let store = Store::with(&notes(), &api).await;
-    store.ok("set notes --timeout 1 --write allow --delete ask").await;
+    store
+        .ok("set notes --timeout 1 --write allow --delete ask")
+        .await;
     let (server, ann) = store.serve().await;
-    let by_page = Client { can_ask: false, ..ann.clone() };
+    let by_page = Client {
+        can_ask: false,
+        ..ann.clone()
+    };
     let note = json!({"title": "Milk"});
     let id = json!({"id": 1});
     let asked = ann.call("delete_note", &id).await;
@@ -44,8 +51,16 @@ async fn changes_are_refused_within_the_timeout_and_then_logged() {
     for reply in soon(join_all((0..20).map(|_| ann.call("create_note", &note)))).await {
         assert_has(reply.error(), "nothing was sent");
     }
-    assert_has(soon(ann.approve("delete_note", &id, asked.ticket())).await.error(), "not be checked");
-    assert_has(soon(by_page.call("delete_note", &id)).await.error(), "not be checked");
+    assert_has(
+        soon(ann.approve("delete_note", &id, asked.ticket()))
+            .await
+            .error(),
+        "not be checked",
+    );
+    assert_has(
+        soon(by_page.call("delete_note", &id)).await.error(),
+        "not be checked",
+    );
     becomes_unready(&server, "locked").await;
     assert!(api.received().is_empty());
 
@@ -53,9 +68,13 @@ async fn changes_are_refused_within_the_timeout_and_then_logged() {
     becomes_ready(&server).await;
     // The approval that could not be checked was not used up either.
     ann.approve("delete_note", &id, asked.ticket()).await.text();
-    let refused = async || store.json("log notes --outcome refused --limit 100").await["calls"].clone();
+    let refused =
+        async || store.json("log notes --outcome refused --limit 100").await["calls"].clone();
     eventually(async || refused().await.as_array().unwrap().len() == 22).await;
-    assert_eq!(store.json("log notes --outcome unknown").await["calls"], json!([]));
+    assert_eq!(
+        store.json("log notes --outcome unknown").await["calls"],
+        json!([])
+    );
 }
 
 #[tokio::test]
@@ -63,7 +82,10 @@ async fn reads_go_on_while_changes_wait_for_the_lock() {
     let api = Api::answering(json!({})).await;
     let store = Store::with(&notes(), &api).await;
     store.ok("set notes --timeout 120 --write allow").await;
-    store.import("other", &notes(), &["--base-url", &api.url]).await.done();
+    store
+        .import("other", &notes(), &["--base-url", &api.url])
+        .await
+        .done();
     store.ok("publish other").await;
     let (server, ann) = store.serve().await;
     let admin = Visitor::admin(&store, &server).await;
@@ -91,11 +113,20 @@ async fn reads_go_on_while_changes_wait_for_the_lock() {
 async fn the_call_command_is_refused_within_the_timeout() {
     let api = Api::answering(json!({})).await;
     let store = Store::sqlite();
-    store.import("notes", &notes(), &["--base-url", &api.url, "--timeout", "1"]).await.done();
+    store
+        .import(
+            "notes",
+            &notes(),
+            &["--base-url", &api.url, "--timeout", "1"],
+        )
+        .await
+        .done();
     store.ok("call notes list_notes").await;
     let _held = lock(&store).await;
     let started = Instant::now();
-    let refused = store.run(r#"call notes create_note --yes --args {"title":"Milk"}"#).await;
+    let refused = store
+        .run(r#"call notes create_note --yes --args {"title":"Milk"}"#)
+        .await;
     assert_has(refused.refusal(), "locked by another process");
     assert!(started.elapsed() < SOON);
     assert_eq!(api.received().len(), 1);

@@ -27,7 +27,14 @@ pub async fn becomes_unready(server: &Server, cause: &str) {
 
 async fn with_notes(store: Store) -> (Api, Store) {
     let api = Api::answering(json!({})).await;
-    store.import("notes", &notes(), &["--base-url", &api.url, "--write", "allow"]).await.done();
+    store
+        .import(
+            "notes",
+            &notes(),
+            &["--base-url", &api.url, "--write", "allow"],
+        )
+        .await
+        .done();
     (api, store)
 }
 
@@ -44,7 +51,11 @@ fn file(store: &Store, name: &str) -> String {
 async fn a_full_disk_is_named_before_any_call_meets_it() {
     let (api, store) = with_notes(Store::sqlite()).await;
     store.ok("publish notes").await;
-    let server = store.on(footbridge_under("trap '' XFSZ")).args(&["serve"]).start().await;
+    let server = store
+        .on(footbridge_under("trap '' XFSZ"))
+        .args(&["serve"])
+        .start()
+        .await;
     let ann = server.app("notes", &store.token("ann").await);
     let limit_files_to = |bytes| {
         let limit = Some((bytes, rlimit::INFINITY));
@@ -63,7 +74,14 @@ async fn a_full_disk_is_named_before_any_call_meets_it() {
     becomes_ready(&server).await;
     write(&ann, "Tea").await.text();
     assert_eq!(api.received().len(), 2);
-    eventually(async || store.json("log notes").await["calls"].as_array().unwrap().len() == 3).await;
+    eventually(async || {
+        store.json("log notes").await["calls"]
+            .as_array()
+            .unwrap()
+            .len()
+            == 3
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -74,10 +92,15 @@ async fn a_read_only_postgresql_is_named() {
     }
     let (server, ann) = store.serve().await;
     let mut database = store.database().await;
-    let name: String =
-        sqlx::query_scalar("SELECT current_database()::text").fetch_one(&mut database).await.unwrap();
-    let set =
-        |value| AssertSqlSafe(format!("ALTER DATABASE {name} SET default_transaction_read_only = {value}"));
+    let name: String = sqlx::query_scalar("SELECT current_database()::text")
+        .fetch_one(&mut database)
+        .await
+        .unwrap();
+    let set = |value| {
+        AssertSqlSafe(format!(
+            "ALTER DATABASE {name} SET default_transaction_read_only = {value}"
+        ))
+    };
     database.execute(set("on")).await.unwrap();
     // As in a failover, the connections end, and the new ones are read-only for good.
     let end_others = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
@@ -121,10 +144,17 @@ async fn deleted_files_are_named_until_a_backup_of_the_same_store_is_restored() 
     fs::rename(&backup, file(&store, "footbridge.db")).unwrap();
     becomes_ready(&server).await;
     write(&ann, "After").await.text();
-    assert_eq!(bob.request("tools/list", "").send().await.unwrap().status(), 401);
+    assert_eq!(
+        bob.request("tools/list", "").send().await.unwrap().status(),
+        401
+    );
     let log = store.ok("log notes --outcome ok").await;
     assert!(log.contains("Before") && log.contains("After"), "{log}");
-    assert!(api.received().iter().all(|request| !request.body.contains("Lost")));
+    assert!(
+        api.received()
+            .iter()
+            .all(|request| !request.body.contains("Lost"))
+    );
 }
 
 #[cfg(unix)]
@@ -137,7 +167,10 @@ async fn a_replacement_is_not_opened_with_the_earlier_journal() {
     fs::rename(&backup, file(&store, "footbridge.db")).unwrap();
     becomes_unready(&server, "replaced").await;
     tokio::time::sleep(Duration::from_secs(3)).await;
-    assert_has(&readiness(&server).await.text, "-wal and -shm files are removed");
+    assert_has(
+        &readiness(&server).await.text,
+        "-wal and -shm files are removed",
+    );
 
     for name in &FILES[1..] {
         fs::remove_file(file(&store, name)).unwrap();
@@ -168,7 +201,10 @@ async fn a_file_or_key_that_is_moved_away_and_back_is_missed_meanwhile() {
     let (_api, store) = with_notes(Store::sqlite()).await;
     let (server, ann) = store.serve().await;
     let aside = store.folder.path("aside");
-    for (name, cause) in [("footbridge.db", "deleted or moved"), ("key", "key is missing")] {
+    for (name, cause) in [
+        ("footbridge.db", "deleted or moved"),
+        ("key", "key is missing"),
+    ] {
         fs::rename(file(&store, name), &aside).unwrap();
         becomes_unready(&server, cause).await;
         fs::rename(&aside, file(&store, name)).unwrap();
@@ -183,8 +219,12 @@ async fn asking_often_does_not_make_an_idle_server_write() {
     let (server, _) = store.serve().await;
     becomes_ready(&server).await;
     let mut database = store.database().await;
-    let mut version =
-        async || -> i64 { sqlx::query_scalar("PRAGMA data_version").fetch_one(&mut database).await.unwrap() };
+    let mut version = async || -> i64 {
+        sqlx::query_scalar("PRAGMA data_version")
+            .fetch_one(&mut database)
+            .await
+            .unwrap()
+    };
     let mut versions = std::collections::BTreeSet::new();
     for _ in 0..40 {
         assert_eq!(readiness(&server).await.status, 200);

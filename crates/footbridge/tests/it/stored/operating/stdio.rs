@@ -27,22 +27,41 @@ impl Session {
         store.ok("publish notes").await;
         let mut child = store.command(&["stdio", "notes"]).spawn_with_open_input();
         let input = child.stdin.take();
-        let output = child.stdout.take().map(|output| BufReader::new(output).lines());
-        let mut session = Self { store, child, input, output, gate, arrived };
+        let output = child
+            .stdout
+            .take()
+            .map(|output| BufReader::new(output).lines());
+        let mut session = Self {
+            store,
+            child,
+            input,
+            output,
+            gate,
+            arrived,
+        };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {"elicitation": {}},
             "clientInfo": {"name": "test", "version": "1"}});
-        session.send(json!({"id": 1, "method": "initialize", "params": hello})).await;
+        session
+            .send(json!({"id": 1, "method": "initialize", "params": hello}))
+            .await;
         session.receive().await;
-        session.send(json!({"method": "notifications/initialized"})).await;
+        session
+            .send(json!({"method": "notifications/initialized"}))
+            .await;
         let call = json!({"name": "create_note", "arguments": {"title": "Milk"}});
-        session.send(json!({"id": 2, "method": "tools/call", "params": call})).await;
+        session
+            .send(json!({"id": 2, "method": "tools/call", "params": call}))
+            .await;
         session
     }
 
     async fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
         let input = self.input.as_mut().unwrap();
-        input.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+        input
+            .write_all(format!("{message}\n").as_bytes())
+            .await
+            .unwrap();
     }
 
     async fn receive(&mut self) -> Value {
@@ -119,7 +138,9 @@ async fn an_approval_just_before_the_end_of_input_counts() {
     let mut session = Session::start("ask").await;
     let question = session.receive().await;
     let yes = json!({"action": "accept", "content": {"approve": true}});
-    session.send(json!({"id": question["id"], "result": yes})).await;
+    session
+        .send(json!({"id": question["id"], "result": yes}))
+        .await;
     session.input = None;
     session.assert_finishes().await;
 }

@@ -28,7 +28,10 @@ async fn holds_in_the_clear(store: &Store, text: &str) -> bool {
         return files.any(|file| String::from_utf8_lossy(&read(file.unwrap())).contains(text));
     }
     let select = "SELECT title || content FROM conversations UNION ALL SELECT value FROM tickets";
-    let rows: Vec<String> = sqlx::query_scalar(select).fetch_all(&mut store.database().await).await.unwrap();
+    let rows: Vec<String> = sqlx::query_scalar(select)
+        .fetch_all(&mut store.database().await)
+        .await
+        .unwrap();
     rows.iter().any(|row| row.contains(text))
 }
 
@@ -39,7 +42,10 @@ async fn format_5() -> (Store, AnyConnection) {
     store.folder.write("data/footbridge.db", "");
     let mut database = store.database().await;
     if store.is_sqlite() {
-        database.execute("PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF").await.unwrap();
+        database
+            .execute("PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF")
+            .await
+            .unwrap();
     }
     for tables in FORMAT_5 {
         database.execute(tables).await.unwrap();
@@ -67,17 +73,30 @@ async fn format_5() -> (Store, AnyConnection) {
 /// Gives a format 5 database a secret that `OURS` has sealed.
 async fn add_secret(database: &mut AnyConnection) {
     let other = Store::with(&notes(), &Api::answering(json!([])).await).await;
-    let set = other.command(&["credential", "set", "notes"]).env("FOOTBRIDGE_KEY", OURS);
+    let set = other
+        .command(&["credential", "set", "notes"])
+        .env("FOOTBRIDGE_KEY", OURS);
     set.input(SECRET).run().await.done();
     let select = sqlx::query_as("SELECT name, key_id, sealed FROM secrets");
-    let row: (String, String, String) = select.fetch_one(&mut other.database().await).await.unwrap();
+    let row: (String, String, String) =
+        select.fetch_one(&mut other.database().await).await.unwrap();
     let insert = sqlx::query("INSERT INTO secrets VALUES ($1, NULL, NULL, $2, $3)");
-    insert.bind(row.0).bind(row.1).bind(row.2).execute(database).await.unwrap();
+    insert
+        .bind(row.0)
+        .bind(row.1)
+        .bind(row.2)
+        .execute(database)
+        .await
+        .unwrap();
 }
 
 /// Starts a server with `keys`, at which ann finds what `format_5` stored.
 async fn assert_opens(store: &Store, keys: &str) {
-    let server = store.command(&["serve"]).env("FOOTBRIDGE_KEY", keys).start().await;
+    let server = store
+        .command(&["serve"])
+        .env("FOOTBRIDGE_KEY", keys)
+        .start()
+        .await;
     let ann = Visitor::invited(store, &server, "ann").await;
     assert_has(&ann.get("/agents").await.text, "To Zanzibar");
     assert_has(&ann.get("/chat/c1").await.text, "Book Zanzibar for me");
@@ -99,16 +118,32 @@ async fn they_are_sealed_follow_a_rotation_and_go_with_a_lost_key() {
     let (server, client) = store.serve().await;
     store.ok("agent add helper --app notes").await;
     let ann = Visitor::invited(&store, &server, "ann").await;
-    let chat = ann.post("/chat", &[("subject", "agents/helper")]).await.location().to_owned();
+    let chat = ann
+        .post("/chat", &[("subject", "agents/helper")])
+        .await
+        .location()
+        .to_owned();
     ann.post(&chat, &[("message", "Plan Zanzibar")]).await;
     // The log keeps the start of a call's arguments, so the private text comes after that.
     let note = json!({"title": "x".repeat(5_000) + PRIVATE});
-    let client = Client { can_ask: false, ..client };
+    let client = Client {
+        can_ask: false,
+        ..client
+    };
     let link = link_in(client.call("create_note", &note).await.error());
 
     let rotated = store.json("key rotate").await;
-    assert_eq!(rotated, json!({"sealed": 1, "conversations": 1, "approvals": 1}));
-    assert_eq!(std::fs::read_to_string(store.folder.path("data/key")).unwrap().lines().count(), 1);
+    assert_eq!(
+        rotated,
+        json!({"sealed": 1, "conversations": 1, "approvals": 1})
+    );
+    assert_eq!(
+        std::fs::read_to_string(store.folder.path("data/key"))
+            .unwrap()
+            .lines()
+            .count(),
+        1
+    );
     assert_has(&ann.get("/agents").await.text, "Plan Zanzibar");
     assert_has(&ann.get(&chat).await.text, "From Zanzibar");
     assert_has(&ann.get(&link).await.text, PRIVATE);
@@ -118,7 +153,10 @@ async fn they_are_sealed_follow_a_rotation_and_go_with_a_lost_key() {
 
     std::fs::remove_file(store.folder.path("data/key")).unwrap();
     let removed = store.json("key reset --yes").await;
-    assert_eq!(removed, json!({"removed": 1, "conversations": 1, "approvals": 1}));
+    assert_eq!(
+        removed,
+        json!({"removed": 1, "conversations": 1, "approvals": 1})
+    );
     let server = store.command(&["serve"]).start().await;
     assert_eq!(ann.at(&server).get(&chat).await.status, 404);
 }
@@ -134,10 +172,19 @@ async fn the_upgrade_seals_them_and_leaves_no_trace() {
 #[tokio::test]
 async fn the_file_that_a_release_wrote_keeps_no_trace_either() {
     let store = Store::sqlite();
-    store.folder.write("data/footbridge.db", include_bytes!("../../../data/format-5/footbridge.db"));
-    store.folder.write("data/key", include_bytes!("../../../data/format-5/key"));
+    store.folder.write(
+        "data/footbridge.db",
+        include_bytes!("../../../data/format-5/footbridge.db"),
+    );
+    store
+        .folder
+        .write("data/key", include_bytes!("../../../data/format-5/key"));
     // A title, an answer in a conversation, and the request of a waiting approval.
-    let private = ["Are you there?", "Hob & Co", "DELETE http://shop.test/v1/products/7"];
+    let private = [
+        "Are you there?",
+        "Hob & Co",
+        "DELETE http://shop.test/v1/products/7",
+    ];
     for text in private {
         assert!(holds_in_the_clear(&store, text).await, "{text}");
     }
@@ -153,7 +200,10 @@ async fn an_upgrade_with_no_key_yet_makes_one() {
     database.close().await.unwrap();
     store.ok("list").await;
     // For PostgreSQL, the nodes may have a key that a command lacks, so that is left to them.
-    assert_eq!(holds_in_the_clear(&store, PRIVATE).await, !store.is_sqlite());
+    assert_eq!(
+        holds_in_the_clear(&store, PRIVATE).await,
+        !store.is_sqlite()
+    );
     assert_opens(&store, "").await;
     assert!(!holds_in_the_clear(&store, PRIVATE).await);
 }
@@ -162,8 +212,14 @@ async fn an_upgrade_with_no_key_yet_makes_one() {
 async fn the_upgrade_checks_the_key_against_a_secret_first() {
     let (store, mut database) = format_5().await;
     add_secret(&mut database).await;
-    assert_has(with_key(&store, OTHER, "list").await.refusal(), "not the one that sealed them");
-    let format: i64 = sqlx::query_scalar("SELECT format FROM state").fetch_one(&mut database).await.unwrap();
+    assert_has(
+        with_key(&store, OTHER, "list").await.refusal(),
+        "not the one that sealed them",
+    );
+    let format: i64 = sqlx::query_scalar("SELECT format FROM state")
+        .fetch_one(&mut database)
+        .await
+        .unwrap();
     assert_eq!(format, 5);
     database.close().await.unwrap();
 
@@ -180,8 +236,13 @@ async fn a_key_that_was_lost_before_the_upgrade_costs_no_conversation() {
     let (store, mut database) = format_5().await;
     add_secret(&mut database).await;
     database.close().await.unwrap();
-    let removed = with_key(&store, OTHER, "key reset --yes --json").await.json();
-    assert_eq!(removed, json!({"removed": 1, "conversations": 0, "approvals": 0}));
+    let removed = with_key(&store, OTHER, "key reset --yes --json")
+        .await
+        .json();
+    assert_eq!(
+        removed,
+        json!({"removed": 1, "conversations": 0, "approvals": 0})
+    );
     assert!(!holds_in_the_clear(&store, PRIVATE).await);
     assert_opens(&store, OTHER).await;
 }
