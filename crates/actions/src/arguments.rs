@@ -4,14 +4,14 @@ use footbridge_api::{BodyKind, Combined, Json, Place};
 use sha2::{Digest, Sha256};
 
 use crate::check::{self, Checker, MAX_PROBLEMS, Problem, Step};
-use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::fields::Selection;
 use crate::paging::Bookmark;
 use crate::request::encode;
 use crate::slot::{Role, Slot};
 use crate::{Level, Request, inputs, secrets, words};
 
-/// Only [`Compiled::check`] makes one, and only this can become a request.
+/// Only [`CompiledAction::check`] makes one, and only this can become a request.
 #[derive(Debug)]
 pub struct CheckedArguments<'a> {
     /// One for each slot; always `None` for a slot in the body.
@@ -49,7 +49,7 @@ pub struct Refusal {
     pub arguments: Vec<String>,
 }
 
-impl Compiled {
+impl CompiledAction {
     pub fn check<'a>(&self, mut given: Json<'a>) -> Result<CheckedArguments<'a>, Refusal> {
         if !given.is_object() && !given.is_null() {
             return Err(self.refusal(vec![Problem {

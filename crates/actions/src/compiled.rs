@@ -24,7 +24,7 @@ pub(crate) fn built_in_arguments(level: Level) -> FxHashSet<String> {
         .collect()
 }
 
-pub struct Compiled {
+pub struct CompiledAction {
     pub(crate) app: Arc<App>,
     action: Action,
     pub(crate) template: Template,
@@ -44,7 +44,7 @@ pub struct Compiled {
     pub(crate) untrusted: FieldSet,
 }
 
-impl Compiled {
+impl CompiledAction {
     pub(crate) fn new(
         app: &Arc<App>,
         action: &Action,

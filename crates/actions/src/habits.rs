@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::check::Checker;
 use crate::slot::Slot;
-use crate::{Compiled, Level};
+use crate::{CompiledAction, Level};
 
 /// Formats that no empty text has, though the check leaves some of them to the API.
 const NEVER_EMPTY: [&str; 11] = [
@@ -23,7 +23,7 @@ const NEVER_EMPTY: [&str; 11] = [
     "ipv6",
 ];
 
-impl Compiled {
+impl CompiledAction {
     /// Whether the value is a model's way to give nothing for a parameter.
     pub(crate) fn is_blank<'g>(
         &'g self,

@@ -1,18 +1,19 @@
 //! From an API's operations to actions that agents call, with no I/O.
 //!
-//! [`draft`] makes an [`App`], and a [`Release`] fixes it. A call then goes through one [`Compiled`]
+//! [`draft`] makes an [`App`], and a [`Release`] fixes it. A call then goes through one [`CompiledAction`]
 //! action: `check` the arguments, `bind` a request, `sign` it, and `shape` the answer.
 
 mod advice;
+mod agent_catalog;
 mod app;
 mod arguments;
 mod bind;
 mod check;
-mod combination;
 mod compiled;
 mod draft;
 pub mod drift;
 mod edit;
+mod eval;
 mod fallback;
 mod fields;
 mod habits;
@@ -33,22 +34,22 @@ mod shape;
 mod sign_in;
 mod slot;
 mod suggestion;
-mod test;
 mod text;
 mod tool;
 
 use footbridge_api::words;
 
 pub use advice::Advice;
+pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};
 pub use app::{
     Action, ActionRef, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview,
     Reason, Settings, SourceInfo, ToolMode,
 };
 pub use arguments::{CheckedArguments, Refusal};
-pub use combination::{Combination, Share, free_prefix};
-pub use compiled::{Compiled, PAGE_TOKEN};
+pub use compiled::{CompiledAction, PAGE_TOKEN};
 pub use draft::{MAX_PICKED, draft, is_valid_action_name};
 pub use edit::{ActionEdit, HandInput, Mistake, Switch};
+pub use eval::Eval;
 pub use fields::FieldSet;
 pub use level::{Decision, Guarded, Level, Policy};
 pub use listing::{Catalog, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
@@ -57,7 +58,7 @@ pub use paging::{Bookmark, Paging, PagingKind};
 pub use preview::{PreviewRow, Previewed};
 pub use release::Release;
 pub use report::{ActionDetails, ActionReport, Report, ToolList};
-pub use request::{Payload, Request, undisguised};
+pub use request::{Payload, Request, escape_invisible};
 pub use review::{Change, ChangeKind};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use secrets::without_secrets;
@@ -66,6 +67,5 @@ pub use shape::{
 };
 pub use sign_in::{Auth, Credential, CredentialError};
 pub use suggestion::Suggestion;
-pub use test::Test;
 pub use tool::{Annotations, Tool};
 pub use words::nearest;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::{Compiled, Level, Tool, ToolResult};
+use crate::{CompiledAction, Level, Tool, ToolResult};
 
 pub const REQUEST_CAPABILITY: &str = "request_capability";
 pub const SEARCH_ACTIONS: &str = "search_actions";
@@ -28,7 +28,7 @@ pub trait Catalog {
     fn uses_search(&self) -> bool;
     fn search(&self, request: &str, limit: usize) -> ToolResult;
     /// With the position of its app.
-    fn look_up(&self, name: &str) -> Option<(usize, &Compiled)>;
+    fn look_up(&self, name: &str) -> Option<(usize, &CompiledAction)>;
     fn names(&self) -> impl Iterator<Item = &str> + Clone;
 }
 
@@ -39,7 +39,7 @@ pub(crate) fn how_to_search() -> String {
 }
 
 /// Where the list is over its room, the largest tools give up detail first.
-pub(crate) fn list(actions: &[&Compiled]) -> Vec<Tool> {
+pub(crate) fn list(actions: &[&CompiledAction]) -> Vec<Tool> {
     let room = LIST_ROOM * actions.len().max(20) / 20;
     let mut tools: Vec<_> = actions.par_iter().map(|action| action.tool()).collect();
     for aim in [3_500, 2_500, 1_800, 1_200, 0] {
@@ -57,7 +57,7 @@ pub(crate) fn list(actions: &[&Compiled]) -> Vec<Tool> {
 
 /// `show` is given each tool with its place in `found`.
 pub(crate) fn search_result(
-    found: &[&Compiled],
+    found: &[&CompiledAction],
     limit: usize,
     show: impl Fn(usize, Tool) -> Tool,
 ) -> ToolResult {

@@ -4,7 +4,7 @@ use footbridge_api::{Combined, Operation, Place, SchemaId, Schemas, Types};
 
 use crate::fields::{Trail, without_anchor};
 use crate::slot::Slot;
-use crate::{Compiled, InputSettings, secrets, text, tool};
+use crate::{CompiledAction, InputSettings, secrets, text, tool};
 
 const MAX_FIELDS: usize = 400;
 const MAX_DEPTH: usize = 4;
@@ -52,7 +52,7 @@ pub struct InputOutline {
     pub settings: InputSettings,
 }
 
-impl Compiled {
+impl CompiledAction {
     pub fn input_outline(&self) -> Vec<InputOutline> {
         let (action, graph) = (self.action(), &self.app.schemas);
         let outline = |((name, input), slot): ((String, crate::inputs::Input), &Slot)| {

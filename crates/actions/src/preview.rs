@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::inputs::{self, Input};
-use crate::{Action, App, CheckedArguments, Compiled, Level, Preview, Release, fields};
+use crate::{Action, App, CheckedArguments, CompiledAction, Level, Preview, Release, fields};
 
 const MAX_ROWS: usize = 20;
 /// Words in the names of fields that can differ in every answer.
@@ -151,9 +151,9 @@ impl Release {
     /// The read that previews this call, with its arguments.
     pub fn preview_call(
         &self,
-        change: &Compiled,
+        change: &CompiledAction,
         arguments: &CheckedArguments<'_>,
-    ) -> Option<(&Compiled, Json<'static>)> {
+    ) -> Option<(&CompiledAction, Json<'static>)> {
         let read = self
             .compiled(
                 self.app()
@@ -189,7 +189,7 @@ impl Release {
     }
 }
 
-impl Compiled {
+impl CompiledAction {
     pub fn previewed(&self, arguments: &CheckedArguments<'_>, answer: &str) -> Previewed {
         let answer = Json::parse(answer).unwrap_or_default();
         let chosen = self

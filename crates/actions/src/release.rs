@@ -12,13 +12,15 @@ use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::search::Index;
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, Compiled, Decision, Level, Tool, ToolMode, ToolResult, preview, words};
+use crate::{
+    Action, App, CompiledAction, Decision, Level, Tool, ToolMode, ToolResult, preview, words,
+};
 
 pub struct Release {
     app: Arc<App>,
     /// The actions that are on and not blocked.
     callable: FxHashMap<String, usize>,
-    compiled: Vec<OnceLock<Box<Compiled>>>,
+    compiled: Vec<OnceLock<Box<CompiledAction>>>,
     credentials: CredentialInputs,
     rivals: Arc<OnceLock<Rivals>>,
     bodies: SharedBodies,
@@ -71,7 +73,7 @@ impl Release {
     }
 
     /// The action of this name, if agents may call it.
-    pub fn action(&self, name: &str) -> Option<&Compiled> {
+    pub fn action(&self, name: &str) -> Option<&CompiledAction> {
         self.compiled(*self.callable.get(name)?)
     }
 
@@ -93,7 +95,7 @@ impl Release {
     }
 
     /// Any action by its position, on or not.
-    pub fn compiled(&self, at: usize) -> Option<&Compiled> {
+    pub fn compiled(&self, at: usize) -> Option<&CompiledAction> {
         let action = self.app.actions.get(at)?;
         Some(
             self.compiled
@@ -103,8 +105,8 @@ impl Release {
     }
 
     /// Keeps nothing, for a walk over all of an app's actions.
-    pub(crate) fn compile(&self, action: &Action) -> Compiled {
-        Compiled::new(&self.app, action, &self.credentials, self.rivals.clone())
+    pub(crate) fn compile(&self, action: &Action) -> CompiledAction {
+        CompiledAction::new(&self.app, action, &self.credentials, self.rivals.clone())
     }
 
     /// The actions that agents may call, with their positions, in the source's order.
@@ -147,12 +149,12 @@ impl Release {
     }
 
     /// A read that takes no input. One that needs a sign-in, and is about the user, shows most of a credential.
-    pub fn plain_read(&self) -> Option<&Compiled> {
+    pub fn plain_read(&self) -> Option<&CompiledAction> {
         let reads = self
             .callable()
             .filter(|(_, action)| action.settings.level == Level::Read)
             .filter_map(|(at, _)| self.compiled(at));
-        let is_about_user = |read: &Compiled| {
+        let is_about_user = |read: &CompiledAction| {
             words::any_in(
                 "me my current whoami self account profile",
                 &words::split(read.name()),
@@ -170,7 +172,7 @@ impl Release {
     }
 
     /// As it is in the list, where it may have given up detail.
-    pub fn shown_tool(&self, action: &Compiled) -> Tool {
+    pub fn shown_tool(&self, action: &CompiledAction) -> Tool {
         self.listed_tool(action.name())
             .map_or_else(|| action.tool(), Tool::clone)
     }
@@ -265,7 +267,7 @@ impl Catalog for Release {
         )
     }
 
-    fn look_up(&self, name: &str) -> Option<(usize, &Compiled)> {
+    fn look_up(&self, name: &str) -> Option<(usize, &CompiledAction)> {
         Some((0, self.action(name)?))
     }
 

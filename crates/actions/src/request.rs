@@ -98,7 +98,7 @@ impl Payload {
 }
 
 /// Characters that move the cursor or reorder text could make one request look like another.
-pub fn undisguised(text: &str) -> String {
+pub fn escape_invisible(text: &str) -> String {
     let is_deceptive = |letter: char| {
         (letter.is_control() && !matches!(letter, '\n' | '\t'))
             || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -183,7 +183,7 @@ impl Request {
                 body.replace("\r\n", "\n")
             );
         }
-        undisguised(&text)
+        escape_invisible(&text)
     }
 
     /// Differs for any two requests that would be sent differently.

@@ -7,7 +7,8 @@ use footbridge_api::{Json, SchemaId};
 use serde::Serialize;
 
 use crate::{
-    Action, App, Compiled, Decision, InputSettings, Level, Preview, Release, Settings, draft, drift,
+    Action, App, CompiledAction, Decision, InputSettings, Level, Preview, Release, Settings, draft,
+    drift,
 };
 
 const UNHIDDEN: &str = "is now shown, although the app hides it";
@@ -289,7 +290,7 @@ impl Review {
     }
 
     /// What a new description of the endpoint changed.
-    fn operation(&mut self, old: &Compiled, new: &Compiled) {
+    fn operation(&mut self, old: &CompiledAction, new: &CompiledAction) {
         let (before, after) = (old.action(), new.action());
         if before.operation.identity() != after.operation.identity() {
             self.compare(
@@ -313,7 +314,7 @@ impl Review {
             .eq(new.app.hidden_in(&after.settings))
             && before.settings.shown == after.settings.shown
         {
-            let marked = |action: &Compiled| {
+            let marked = |action: &CompiledAction| {
                 action
                     .hidden_fields()
                     .into_iter()

@@ -15,7 +15,7 @@ pub struct Suggestion {
     pub description: String,
     pub level: Option<String>,
     pub example: Option<String>,
-    #[serde(deserialize_with = "crate::test::or_none")]
+    #[serde(deserialize_with = "crate::eval::or_none")]
     pub inputs: Vec<InputWording>,
 }
 
@@ -40,7 +40,7 @@ fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
         ) && !word.contains("@example.com")
             && !docs.contains(word.trim_matches(|letter: char| !letter.is_alphanumeric()))
     };
-    let short = crate::undisguised(text::split_at_sentence(&said, length).0);
+    let short = crate::escape_invisible(text::split_at_sentence(&said, length).0);
     Some(short)
         .filter(|short| short.contains(char::is_alphabetic) && !short.split(' ').any(is_foreign))
 }

@@ -1,6 +1,6 @@
 //! A model's picks and words for a draft.
 
-use footbridge_actions::{App, Compiled, Level, Release, Suggestion};
+use footbridge_actions::{App, CompiledAction, Level, Release, Suggestion};
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
 
@@ -30,7 +30,7 @@ pub struct Problem {
 }
 
 /// With the schema for the model's wording of its inputs.
-fn brief(release: &Release, action: &Compiled) -> (String, Value) {
+fn brief(release: &Release, action: &CompiledAction) -> (String, Value) {
     let (operation, settings, tool) = (
         &action.action().operation,
         &action.action().settings,
@@ -88,7 +88,7 @@ fn brief(release: &Release, action: &Compiled) -> (String, Value) {
 async fn word(
     speaker: &Speaker,
     release: &Release,
-    action: &Compiled,
+    action: &CompiledAction,
 ) -> (String, Result<Suggestion, ModelError>) {
     let (brief, inputs) = brief(release, action);
     let keys = [
@@ -167,7 +167,7 @@ pub async fn draft(
 pub async fn reword(
     speaker: &Speaker,
     release: &Release,
-    action: &Compiled,
+    action: &CompiledAction,
     problem: &Problem,
 ) -> Result<Suggestion, ModelError> {
     let (mut question, inputs) = brief(release, action);

@@ -1,6 +1,6 @@
 //! Puts tests to models, and judges what they pick. No call is made.
 
-use footbridge_actions::{Level, REQUEST_CAPABILITY, Release, Test};
+use footbridge_actions::{Eval, Level, REQUEST_CAPABILITY, Release};
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
@@ -91,7 +91,7 @@ pub struct Trial {
 async fn put(
     speaker: &Speaker,
     release: &Release,
-    test: &Test,
+    test: &Eval,
     verdict: &mut Verdict,
 ) -> Result<Outcome, ModelError> {
     let test = match release.fitted(test.clone()) {
@@ -158,7 +158,7 @@ async fn put(
     )
 }
 
-async fn verdict(speaker: &Speaker, release: &Release, test: &Test) -> Verdict {
+async fn verdict(speaker: &Speaker, release: &Release, test: &Eval) -> Verdict {
     let mut verdict = Verdict {
         model: speaker.name.clone(),
         outcome: Outcome::NotChecked,
@@ -175,7 +175,7 @@ async fn verdict(speaker: &Speaker, release: &Release, test: &Test) -> Verdict {
     verdict
 }
 
-async fn trial(speakers: &[Speaker], release: &Release, test: &Test) -> Trial {
+async fn trial(speakers: &[Speaker], release: &Release, test: &Eval) -> Trial {
     let results = join_all(
         speakers
             .iter()
@@ -194,7 +194,7 @@ async fn trial(speakers: &[Speaker], release: &Release, test: &Test) -> Trial {
 pub async fn judge(
     speakers: &[Speaker],
     release: &Release,
-    tests: &[Test],
+    tests: &[Eval],
     progress: Progress<'_>,
 ) -> Vec<Trial> {
     let questions: Vec<_> = tests

@@ -1,6 +1,6 @@
 //! Tests that a model writes. Only those that fit the actions are kept.
 
-use footbridge_actions::{Compiled, Release, Test};
+use footbridge_actions::{CompiledAction, Eval, Release};
 use footbridge_api::Json;
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
@@ -20,7 +20,7 @@ struct Written {
     tests: Vec<Value>,
 }
 
-fn read(written: &Value) -> Option<Test> {
+fn read(written: &Value) -> Option<Eval> {
     let value = |value: &Value| {
         Json::parse(&value.to_string())
             .map(|json| json.to_static())
@@ -32,7 +32,7 @@ fn read(written: &Value) -> Option<Test> {
             value(input.get("value")?)?,
         ))
     };
-    Some(Test {
+    Some(Eval {
         request: written.get("request")?.as_str()?.trim().to_owned(),
         action: written
             .get("action")?
@@ -50,7 +50,7 @@ fn read(written: &Value) -> Option<Test> {
     })
 }
 
-fn described(action: &Compiled) -> String {
+fn described(action: &CompiledAction) -> String {
     let mut inputs = action.input_outline();
     inputs.retain(|input| input.is_editable && input.settings.pinned.is_none());
     inputs.sort_by_key(|input| !input.required);
@@ -78,7 +78,7 @@ async fn ask(
     question: String,
     names: Vec<&str>,
     count: usize,
-) -> Result<Vec<Test>, ModelError> {
+) -> Result<Vec<Eval>, ModelError> {
     let inputs = prompts::list(
         prompts::object(&[("name", prompts::text()), ("value", prompts::text())]),
         8,
@@ -107,9 +107,9 @@ async fn ask(
 pub async fn write_tests(
     speaker: &Speaker,
     release: &Release,
-    known: &[Test],
+    known: &[Eval],
     progress: Progress<'_>,
-) -> Result<Vec<Test>, ModelError> {
+) -> Result<Vec<Eval>, ModelError> {
     let mut chosen: Vec<_> = release.callable().collect();
     chosen.sort_by_key(|(_, action)| {
         known
@@ -157,7 +157,7 @@ pub async fn write_tests(
 
     let (mut answers, mut tests, mut failure) = (
         stream::iter(questions).buffered(AT_ONCE),
-        Vec::<Test>::new(),
+        Vec::<Eval>::new(),
         None,
     );
     while let Some(answer) = answers.next().await {

@@ -1,26 +1,26 @@
 //! The web console: pages rendered on the server, over the same use cases as the commands.
 //!
-//! `routes` says who may open what, `door` enforces it, and a page's handler gets a `Visit` and gives a `Reply`.
+//! `routes` says who may open what, `middleware` enforces it, and a page's handler gets a `RequestContext` and gives a `Reply`.
 
-mod door;
+mod context;
 mod layout;
 mod local;
 mod markdown;
+mod middleware;
 mod pages;
 mod reply;
 mod routes;
-mod visit;
 mod widgets;
 
 use std::sync::Arc;
 
-pub use door::router;
-use footbridge_gateway::{Gateway, Grants, Hub, Site};
+use footbridge_gateway::{Gateway, Grants, Registry, Site};
 pub use local::local_router;
+pub use middleware::router;
 pub use routes::{Need, Route, routes};
 
 pub struct Console {
-    pub hub: Arc<Hub>,
+    pub registry: Arc<Registry>,
     pub gateway: Arc<Gateway>,
     pub site: Site,
     /// The private origins that admins may enter.

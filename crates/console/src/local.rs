@@ -7,14 +7,14 @@ use axum::extract::{Path, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use footbridge_gateway::{LocalDesk, Site};
+use footbridge_gateway::{LocalApprovals, Site};
 use maud::html;
 
 use crate::layout::Frame;
 use crate::pages::{approvals, assets};
 use crate::reply::{Failure, Reply};
 
-pub fn local_router(desk: Arc<LocalDesk>, site: Site) -> Router {
+pub fn local_router(desk: Arc<LocalApprovals>, site: Site) -> Router {
     let page = move |Path(secret): Path<String>, request: Request| {
         page(desk.clone(), site.clone(), secret, request)
     };
@@ -24,10 +24,10 @@ pub fn local_router(desk: Arc<LocalDesk>, site: Site) -> Router {
             "/assets/{file}",
             get(async |Path(file): Path<String>| assets::response(&file)),
         )
-        .layer(axum::middleware::map_response(crate::door::protect))
+        .layer(axum::middleware::map_response(crate::middleware::protect))
 }
 
-async fn page(desk: Arc<LocalDesk>, site: Site, secret: String, request: Request) -> Response {
+async fn page(desk: Arc<LocalApprovals>, site: Site, secret: String, request: Request) -> Response {
     if let Err(reason) = site.check(request.uri(), request.headers()) {
         return (StatusCode::FORBIDDEN, reason).into_response();
     }

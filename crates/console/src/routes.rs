@@ -2,9 +2,9 @@
 
 use futures_util::future::BoxFuture;
 
+use crate::context::RequestContext;
 use crate::pages::*;
 use crate::reply::Outcome;
-use crate::visit::Visit;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Need {
@@ -18,12 +18,12 @@ pub struct Route {
     pub method: &'static str,
     pub path: &'static str,
     pub need: Need,
-    pub(crate) handler: fn(Visit) -> BoxFuture<'static, Outcome>,
+    pub(crate) handler: fn(RequestContext) -> BoxFuture<'static, Outcome>,
 }
 
 macro_rules! table {
     ($($need:ident $method:ident $path:literal $handler:path;)*) => {
-        vec![$(Route { method: stringify!($method), path: $path, need: Need::$need, handler: |visit| Box::pin($handler(visit)) }),*]
+        vec![$(Route { method: stringify!($method), path: $path, need: Need::$need, handler: |context| Box::pin($handler(context)) }),*]
     };
 }
 

@@ -7,7 +7,7 @@ use footbridge_gateway::actions::{Content, Level, ToolResult};
 use footbridge_gateway::api::Json;
 use maud::{Markup, Render, html};
 
-use crate::visit::Visit;
+use crate::context::RequestContext;
 
 pub struct Form {
     csrf: String,
@@ -18,7 +18,7 @@ pub struct Form {
     has_files: bool,
 }
 
-impl Visit {
+impl RequestContext {
     pub fn form(&self, action: impl Into<String>) -> Form {
         Form {
             csrf: self.csrf_token(),

@@ -4,12 +4,12 @@ use std::net::SocketAddr;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use footbridge_gateway::{LocalDesk, Site};
+use footbridge_gateway::{LocalApprovals, Site};
 
 use crate::listen;
 
 /// `None` where there is no browser to open, as on a server.
-pub async fn start() -> anyhow::Result<Option<Arc<LocalDesk>>> {
+pub async fn start() -> anyhow::Result<Option<Arc<LocalApprovals>>> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let browser = std::env::var("BROWSER")
         .ok()
@@ -27,7 +27,7 @@ pub async fn start() -> anyhow::Result<Option<Arc<LocalDesk>>> {
         public_url: None,
     };
     let url = site.url();
-    let desk = Arc::new(LocalDesk::new(move |secret| {
+    let desk = Arc::new(LocalApprovals::new(move |secret| {
         let page = format!("{url}/approve/{secret}");
         let Some(browser) = &browser else {
             return open::that_detached(page).is_ok();

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
 use footbridge_console::Console;
-use footbridge_gateway::{Gateway, Grants, Hub, Site, Workspace};
+use footbridge_gateway::{Gateway, Grants, Registry, Site, Workspace};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyDeadlineLayer;
@@ -22,23 +22,23 @@ pub const URL_SETTING: &str = "url";
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
 pub struct Server {
-    pub hub: Arc<Hub>,
+    pub registry: Arc<Registry>,
     pub site: Site,
     gateway: Arc<Gateway>,
     listener: TcpListener,
 }
 
-async fn readiness(State(hub): State<Arc<Hub>>) -> (StatusCode, String) {
-    match hub.readiness().await {
+async fn readiness(State(registry): State<Arc<Registry>>) -> (StatusCode, String) {
+    match registry.readiness().await {
         Ok(()) => (StatusCode::OK, "ready\n".into()),
         Err(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
     }
 }
 
 /// For a process that is stopping. A signal ends the wait for a database that is away.
-pub async fn write_last_calls(hub: &Hub) -> anyhow::Result<()> {
+pub async fn write_last_calls(registry: &Registry) -> anyhow::Result<()> {
     tokio::select! {
-        flushed = hub.last_flush() => Ok(flushed?),
+        flushed = registry.last_flush() => Ok(flushed?),
         () = listen::stop_signal() => anyhow::bail!("stopped before the log was written"),
     }
 }
@@ -62,15 +62,15 @@ impl Server {
         };
         // A server may seal at any time, so the store must have its key before another node joins.
         workspace.store.claim_key().await?;
-        let hub = Hub::start(workspace.clone()).await?;
-        hub.set_console_url(site.url());
+        let registry = Registry::start(workspace.clone()).await?;
+        registry.set_console_url(site.url());
         workspace
             .store
             .set_setting(URL_SETTING, &site.url())
             .await?;
-        let gateway = Arc::new(Gateway::stored(hub.clone(), serving.rate_limit).await?);
+        let gateway = Arc::new(Gateway::stored(registry.clone(), serving.rate_limit).await?);
         Ok(Self {
-            hub,
+            registry,
             gateway,
             site,
             listener,
@@ -79,16 +79,16 @@ impl Server {
 
     /// Gives their address.
     pub fn serve_metrics(&self, listener: TcpListener) -> anyhow::Result<String> {
-        let hub = self.hub.clone();
+        let registry = self.registry.clone();
         let url = format!("http://{}/metrics", listener.local_addr()?);
-        hub.metrics();
+        registry.metrics();
         let page = async move || {
             (
                 [(
                     header::CONTENT_TYPE,
                     "application/openmetrics-text; version=1.0.0; charset=utf-8",
                 )],
-                hub.metrics(),
+                registry.metrics(),
             )
         };
         tokio::spawn(
@@ -101,35 +101,42 @@ impl Server {
     pub async fn run(self, grants: Grants, sample: String) -> anyhow::Result<()> {
         let (
             Self {
-                hub,
+                registry,
                 site,
                 gateway,
                 listener,
             },
             stopping,
         ) = (self, CancellationToken::new());
-        let mut mcp =
-            footbridge_mcp::router(gateway.clone(), hub.clone(), site.clone(), stopping.clone());
+        let mut mcp = footbridge_mcp::router(
+            gateway.clone(),
+            registry.clone(),
+            site.clone(),
+            stopping.clone(),
+        );
         if telemetry::is_tracing() {
             mcp = mcp.route_layer(axum::middleware::from_fn(telemetry::traced));
         }
         let console = footbridge_console::router(Console {
-            hub: hub.clone(),
+            registry: registry.clone(),
             gateway: gateway.clone(),
             site: site.clone(),
             grants,
             sample,
         });
         let pages = console
-            .merge(footbridge_mcp::oauth_router(hub.workspace.clone(), &site))
+            .merge(footbridge_mcp::oauth_router(
+                registry.workspace.clone(),
+                &site,
+            ))
             .layer(RequestBodyDeadlineLayer::new(UPLOAD_TIME));
         let router = mcp
             .route("/healthz", get((StatusCode::OK, "ok\n")))
-            .route("/readyz", get(readiness).with_state(hub.clone()))
+            .route("/readyz", get(readiness).with_state(registry.clone()))
             .merge(pages);
         tracing::info!("serving at {}", site.url());
         listen::serve(listener, router, &gateway, stopping).await;
-        write_last_calls(&hub).await?;
+        write_last_calls(&registry).await?;
         tracing::info!("stopped");
         Ok(())
     }

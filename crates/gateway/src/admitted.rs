@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::{Combination, Release, Share, Tool};
+use footbridge_actions::{AgentApp, AgentCatalog, Release, Tool};
 use footbridge_store::AgentRecord;
 use tokio::sync::watch;
 
@@ -36,14 +36,14 @@ impl AsRef<Release> for Part {
 pub(crate) struct Toolset {
     instructions: String,
     /// Without the apps that the caller may not use.
-    pub actions: Combination<Part>,
+    pub actions: AgentCatalog<Part>,
 }
 
 impl ServedAgent {
     pub(crate) fn new(id: &str, caller: Arc<Caller>) -> Arc<Self> {
         let empty = Toolset {
             instructions: String::new(),
-            actions: Combination::new(Vec::new()),
+            actions: AgentCatalog::new(Vec::new()),
         };
         Arc::new(Self {
             id: id.to_owned(),
@@ -61,14 +61,14 @@ impl ServedAgent {
     }
 
     /// `record` is `None` for an agent that is gone. Clients hear of it only if something has changed.
-    pub(crate) fn update(&self, record: Option<&AgentRecord>, apps: Vec<(Share, Part)>) {
+    pub(crate) fn update(&self, record: Option<&AgentRecord>, apps: Vec<(AgentApp, Part)>) {
         let (old, instructions) = (
             self.toolset(),
             record
                 .map(|record| record.agent.instructions.clone())
                 .unwrap_or_default(),
         );
-        let is_same = |(old, new): (&(Share, Part), &(Share, Part))| {
+        let is_same = |(old, new): (&(AgentApp, Part), &(AgentApp, Part))| {
             old.0 == new.0 && Arc::ptr_eq(&old.1.live, &new.1.live)
         };
         if old.instructions != instructions
@@ -77,7 +77,7 @@ impl ServedAgent {
         {
             self.toolset.send_replace(Arc::new(Toolset {
                 instructions,
-                actions: Combination::new(apps),
+                actions: AgentCatalog::new(apps),
             }));
         }
     }

@@ -1,6 +1,6 @@
 //! An app as one YAML file that is good to keep in git. It holds no secret and no grant.
 
-use footbridge_actions::{Action, App, LeftOut, Settings, Test};
+use footbridge_actions::{Action, App, Eval, LeftOut, Settings};
 use footbridge_api::{Json, Operation};
 use footbridge_import::json_schema;
 use footbridge_import::yaml_file::{self, YamlFile};
@@ -17,7 +17,7 @@ pub struct AppFile {
     pub name: String,
     pub app: App,
     /// `None` for a file that does not speak of them, which leaves the saved ones as they are.
-    pub tests: Option<Vec<Test>>,
+    pub tests: Option<Vec<Eval>>,
 }
 
 fn tree(value: &impl Serialize) -> Result<Json<'static>, Error> {
@@ -27,7 +27,7 @@ fn tree(value: &impl Serialize) -> Result<Json<'static>, Error> {
         .to_static())
 }
 
-pub fn write(name: &str, app: &App, tests: &[Test]) -> Result<String, Error> {
+pub fn write(name: &str, app: &App, tests: &[Eval]) -> Result<String, Error> {
     let roots = app
         .actions
         .iter()
@@ -251,7 +251,7 @@ fn read_action(
 }
 
 /// A file of tests alone, as JSON or YAML.
-pub fn read_tests(source_name: &str, bytes: &[u8]) -> Result<Vec<Test>, Error> {
+pub fn read_tests(source_name: &str, bytes: &[u8]) -> Result<Vec<Eval>, Error> {
     read_with(source_name, bytes, |tree| {
         typed(&tree, &[])
             .map_err(|(at, problem)| (at, problem.replacen("the app:", "the list of tests:", 1)))

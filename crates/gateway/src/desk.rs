@@ -15,7 +15,7 @@ pub(crate) const MAX_WAITING: usize = 50;
 
 /// A question, as a client's form or a page shows it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Waiting {
+pub struct ApprovalRequest {
     /// Tells this asking from an earlier one about the same request.
     pub serial: String,
     pub caller: String,
@@ -31,7 +31,7 @@ pub struct Waiting {
     pub is_approved: Option<bool>,
 }
 
-impl Waiting {
+impl ApprovalRequest {
     pub(crate) fn as_text(&self) -> String {
         let row = |row: &footbridge_actions::PreviewRow| {
             format!(
@@ -50,7 +50,7 @@ impl Waiting {
                 preview.rows.iter().map(row).collect::<String>()
             )
         });
-        let preview = footbridge_actions::undisguised(&preview.unwrap_or_default());
+        let preview = footbridge_actions::escape_invisible(&preview.unwrap_or_default());
         format!(
             "Allow {} in {}? {} This exact request will be sent:\n\n{}{preview}",
             self.action, self.app, self.stakes, self.request
@@ -62,17 +62,17 @@ struct Entry {
     /// The secret in the page's address.
     page: String,
     since: Instant,
-    waiting: Waiting,
+    waiting: ApprovalRequest,
 }
 
 /// For a process with no console: its pages open in the browser of the person who started it.
-pub struct LocalDesk {
+pub struct LocalApprovals {
     entries: Mutex<HashMap<String, Entry>>,
     /// Given a page's secret, opens it, and says whether that worked.
     open: Box<dyn Fn(&str) -> bool + Send + Sync>,
 }
 
-impl LocalDesk {
+impl LocalApprovals {
     pub fn new(open: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
         Self {
             entries: Mutex::default(),
@@ -86,7 +86,7 @@ impl LocalDesk {
         entries
     }
 
-    pub fn page(&self, page: &str) -> Option<Waiting> {
+    pub fn page(&self, page: &str) -> Option<ApprovalRequest> {
         self.entries()
             .values()
             .find(|entry| entry.page == page)
@@ -104,7 +104,7 @@ impl LocalDesk {
     }
 
     /// An answer is given out once.
-    pub(crate) fn collect(&self, key: &str) -> Option<Waiting> {
+    pub(crate) fn collect(&self, key: &str) -> Option<ApprovalRequest> {
         let mut entries = self.entries();
         let waiting = entries.get(key)?.waiting.clone();
         waiting
@@ -115,7 +115,7 @@ impl LocalDesk {
     }
 
     /// Gives whether the page is open.
-    pub(crate) fn post(&self, key: &str, waiting: Waiting) -> bool {
+    pub(crate) fn post(&self, key: &str, waiting: ApprovalRequest) -> bool {
         let mut entries = self.entries();
         let page = new_token().ok().filter(|page| {
             entries.len() < MAX_WAITING && !entries.contains_key(key) && (self.open)(page)

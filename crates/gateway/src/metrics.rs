@@ -7,14 +7,14 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
-use prometheus_client::registry::Registry;
+use prometheus_client::registry::Registry as MetricSet;
 
-use crate::Hub;
+use crate::Registry;
 
 type Label = (&'static str, String);
 
 pub(crate) struct Metrics {
-    registry: Registry,
+    set: MetricSet,
     calls: Family<[Label; 2], Counter>,
     seconds: Family<[Label; 1], Histogram>,
     database_up: Gauge,
@@ -29,25 +29,25 @@ impl Metrics {
                 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0,
             ])
         });
-        let mut registry = Registry::with_prefix("footbridge");
-        registry.register("calls", "Calls, by app and outcome", calls.clone());
-        registry.register(
+        let mut set = MetricSet::with_prefix("footbridge");
+        set.register("calls", "Calls, by app and outcome", calls.clone());
+        set.register(
             "call_seconds",
             "How long calls took, by app",
             seconds.clone(),
         );
-        registry.register(
+        set.register(
             "database_up",
             "Whether the database answered the last poll",
             database_up.clone(),
         );
-        registry.register(
+        set.register(
             "log_backlog",
             "Calls that wait to be written to the log",
             log_backlog.clone(),
         );
         Self {
-            registry,
+            set,
             calls,
             seconds,
             database_up,
@@ -68,13 +68,13 @@ impl Metrics {
     }
 }
 
-impl Hub {
+impl Registry {
     /// In the OpenMetrics text format. Calls are counted from the first time that this is asked for.
     pub fn metrics(&self) -> String {
         let (metrics, mut text) = (self.metrics.get_or_init(Metrics::new), String::new());
         metrics.database_up.set(self.is_in_contact().into());
         metrics.log_backlog.set(self.journal.backlog() as i64);
-        prometheus_client::encoding::text::encode(&mut text, &metrics.registry)
+        prometheus_client::encoding::text::encode(&mut text, &metrics.set)
             .map(|()| text)
             .unwrap_or_default()
     }

@@ -1,6 +1,6 @@
 //! Agents: named sets of apps.
 
-use footbridge_actions::Share;
+use footbridge_actions::AgentApp;
 use serde::{Deserialize, Serialize};
 use sqlx::{query, query_as};
 
@@ -12,7 +12,7 @@ pub struct Agent {
     pub instructions: String,
     pub model: Option<String>,
     pub is_service: bool,
-    pub apps: Vec<Share>,
+    pub apps: Vec<AgentApp>,
 }
 
 #[derive(Debug, Clone)]

@@ -12,7 +12,7 @@ pub(crate) use rivals::Rivals;
 
 use crate::arguments::CheckedArguments;
 use crate::check::{Problem, Step};
-use crate::compiled::Compiled;
+use crate::compiled::CompiledAction;
 use crate::paging::Position;
 use crate::request::{Pair, Payload, Request, encode};
 use crate::slot::{Role, Slot};
@@ -49,7 +49,7 @@ impl Given<'_> {
     }
 }
 
-impl Compiled {
+impl CompiledAction {
     pub(crate) fn request(
         &self,
         arguments: &CheckedArguments<'_>,

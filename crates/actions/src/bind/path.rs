@@ -9,7 +9,7 @@ use super::{Given, IN_SOURCE_TEXT, in_path, style};
 use crate::check::{self, Problem};
 use crate::request::encode;
 use crate::slot::Slot;
-use crate::{Compiled, Level, fallback, words};
+use crate::{CompiledAction, Level, fallback, words};
 
 /// Last words of a name that stands for a place among folders. `folder` alone is as often an id.
 const PATH_WORDS: [&str; 5] = ["path", "filepath", "pathname", "dir", "dirpath"];
@@ -26,7 +26,7 @@ const FILE_WORDS: [&str; 9] = [
     "fs",
 ];
 
-impl Compiled {
+impl CompiledAction {
     pub(super) fn path(&self, given: &[Given<'_>]) -> Result<String, Problem> {
         let mut path = String::new();
         let mut inputs = Vec::new();

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::ranking;
 use super::weights::Weights;
-use crate::compiled::Compiled;
+use crate::compiled::CompiledAction;
 use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::LIST_ROOM;
 use crate::route::{Route, Suppliers};
@@ -88,7 +88,7 @@ pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
     );
     let least_size = |at: usize| {
         app.actions.get(at).map_or(0, |action| {
-            Compiled::new(&shared, action, &credentials, Arc::default())
+            CompiledAction::new(&shared, action, &credentials, Arc::default())
                 .tool_within(0)
                 .size()
         })

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{ActionEdit, set_member};
 use crate::app::has_field;
 use crate::fields::{self, ANCHOR, FieldSet, without_anchor};
-use crate::{Action, App, Compiled, FieldNode, Settings, secrets, words};
+use crate::{Action, App, CompiledAction, FieldNode, Settings, secrets, words};
 
 /// The fields in what a person typed. An entry that is `stored` as a whole can be undone as a whole.
 pub(super) fn fields_in<'e>(entry: &'e str, stored: &[String]) -> Vec<&'e str> {
@@ -161,7 +161,7 @@ impl App {
     }
 }
 
-impl Compiled {
+impl CompiledAction {
     /// The edits after which exactly the `ticked` fields of the outline are hidden. A box stands for
     /// its own field, and not for others of the same name.
     pub fn edits_to_hide(&self, ticked: &[String]) -> Vec<ActionEdit> {

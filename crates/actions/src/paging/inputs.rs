@@ -6,7 +6,7 @@ use super::cursors::{CursorInput, Likeness};
 use super::{PagingKind, Position, envelope};
 use crate::inputs::Input;
 use crate::slot::{PagingInput, Slot};
-use crate::{Action, CheckedArguments, Compiled, Level};
+use crate::{Action, CheckedArguments, CompiledAction, Level};
 
 /// Whether page tokens move this input. Such a one filters nothing, even if it is called `token`.
 pub(crate) fn is_moved(action: &Action, input: &Input) -> bool {
@@ -118,7 +118,7 @@ pub(super) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<V
     names
 }
 
-impl Compiled {
+impl CompiledAction {
     /// The input that page tokens move.
     pub(crate) fn moved_slot(&self) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.is_moved_by_token())

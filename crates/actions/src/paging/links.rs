@@ -7,7 +7,7 @@ use super::Position;
 use crate::request::{Pair, encode};
 use crate::shape::Answer;
 use crate::words::is_in;
-use crate::{CheckedArguments, Compiled, Request};
+use crate::{CheckedArguments, CompiledAction, Request};
 
 /// A link with more pairs in its query would make a token that no agent could repeat.
 const MAX_PAIRS: usize = 500;
@@ -72,7 +72,7 @@ fn leads_deeper(link: &str, request: &Request) -> bool {
     !own.is_empty() && !path.ends_with(own) && path.contains(&format!("{own}/"))
 }
 
-impl Compiled {
+impl CompiledAction {
     /// Where `link` leads, or `None` where its query alone cannot get there.
     pub(super) fn link_position(
         &self,

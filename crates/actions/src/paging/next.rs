@@ -13,7 +13,7 @@ use super::warning::Warning;
 use super::{Bookmark, Paging, PagingKind, Position};
 use crate::shape::Answer;
 use crate::words::{self, is_in};
-use crate::{CheckedArguments, Compiled, fields};
+use crate::{CheckedArguments, CompiledAction, fields};
 
 /// An API that ignores its paging input gives equal pages for ever. With nothing else to go by, the
 /// list ends after this many.
@@ -21,7 +21,7 @@ const MAX_ALIKE_PAGES: u8 = 3;
 
 /// One of the API's pages, as it came.
 pub(crate) struct Page<'p> {
-    pub compiled: &'p Compiled,
+    pub compiled: &'p CompiledAction,
     pub arguments: &'p CheckedArguments<'p>,
     pub answer: &'p Answer<'p>,
     pub bookmark: &'p Bookmark,

@@ -6,7 +6,7 @@ use super::{Documented, Redactor, documented, is_endpoint_for_secrets, selectors
 use crate::fields::{self, ANCHOR, FieldSet};
 use crate::inputs::Input;
 use crate::outline::{self, FieldNode};
-use crate::{Action, App, Compiled, Credential, Payload, Request, secrets};
+use crate::{Action, App, CompiledAction, Credential, Payload, Request, secrets};
 
 /// The fields in which APIs wrap a record or a list, often without a word in their docs.
 const ENVELOPES: [&str; 8] = [
@@ -118,7 +118,7 @@ impl<'r> Redactor<'r> {
     }
 }
 
-impl Compiled {
+impl CompiledAction {
     /// The hidden fields that `request` would wipe: it replaces a whole record, which the agent saw without them.
     pub fn lost_fields(&self, request: &Request) -> Vec<String> {
         let (own, graph) = (&self.action().operation, &self.app.schemas);

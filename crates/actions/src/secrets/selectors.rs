@@ -7,7 +7,7 @@ use footbridge_api::{Json, Place};
 use lazy_regex::{regex, regex_is_match};
 
 use super::{Documented, Hiding, names};
-use crate::compiled::Compiled;
+use crate::compiled::CompiledAction;
 use crate::fields::{Trail, last_step};
 use crate::inputs::{self, Input};
 use crate::outline::{self, FieldNode};
@@ -220,7 +220,7 @@ struct Search<'s, T> {
     tree: LazyCell<Vec<FieldNode>, T>,
 }
 
-impl Compiled {
+impl CompiledAction {
     /// Why an argument for the input `wire` cannot be sent, if it names a hidden field.
     pub(crate) fn reaches_hidden(&self, wire: &str, value: &Json<'_>) -> Option<String> {
         let field = self

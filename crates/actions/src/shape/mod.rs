@@ -20,7 +20,7 @@ use footbridge_api::Json;
 pub use answer::{Answer, Cut};
 pub use result::{Content, ToolResult};
 
-use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::paging::{Bookmark, Page, PageEnd, Warning};
 use crate::secrets::{MARK, Redactor};
 use crate::{CheckedArguments, Credential, Level, Request, check};
@@ -60,7 +60,7 @@ pub enum Shaped {
 
 /// One answer on its way to being a result.
 struct Shaper<'s> {
-    compiled: &'s Compiled,
+    compiled: &'s CompiledAction,
     exchange: &'s Exchange<'s>,
     answer: &'s Answer<'s>,
     redactor: Redactor<'s>,
@@ -74,7 +74,7 @@ struct Shaper<'s> {
 /// The content of a success, or else what the call comes to instead.
 type Success<T> = Result<T, Shaped>;
 
-impl Compiled {
+impl CompiledAction {
     fn redactor<'s>(&'s self, exchange: &Exchange<'s>) -> Redactor<'s> {
         Redactor::new(&self.hiding.hidden, &self.hiding.shown, exchange.credential)
     }
@@ -90,7 +90,11 @@ impl Compiled {
 }
 
 impl<'s> Shaper<'s> {
-    fn new(compiled: &'s Compiled, answer: &'s Answer<'s>, exchange: &'s Exchange<'s>) -> Self {
+    fn new(
+        compiled: &'s CompiledAction,
+        answer: &'s Answer<'s>,
+        exchange: &'s Exchange<'s>,
+    ) -> Self {
         Self {
             compiled,
             exchange,

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 pub(crate) use names::{is_valid_argument_name, name_arguments, named_inputs};
 pub(crate) use spelled::is_real_bound;
 
-use crate::compiled::{Compiled, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::slot::Slot;
 use crate::{Level, text};
 use portable::{Detail, Writer};
@@ -94,7 +94,7 @@ fn least_size(shown: &[&Slot]) -> usize {
         .sum()
 }
 
-impl Compiled {
+impl CompiledAction {
     /// The fullest form whose schema keeps to the size that clients handle well.
     pub fn tool(&self) -> Tool {
         self.tool_within(SCHEMA_AIM)

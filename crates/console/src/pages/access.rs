@@ -6,19 +6,19 @@ use footbridge_gateway::store::{Draft, Role};
 use maud::html;
 
 use super::connect;
+use crate::context::{RequestContext, fingerprint};
 use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, fingerprint};
 use crate::widgets::{card, check, copyable, field, hidden};
 
-pub async fn page(visit: Visit) -> Outcome {
-    let Draft { record, app } = visit.workspace.draft(visit.part("app")).await?;
+pub async fn page(context: RequestContext) -> Outcome {
+    let Draft { record, app } = context.workspace.draft(context.part("app")).await?;
     let oauth = app
         .settings
         .oauth
         .clone()
         .unwrap_or_else(|| Workspace::declared_oauth(&app));
-    let members = visit
+    let members = context
         .workspace
         .store
         .users()
@@ -30,14 +30,14 @@ pub async fn page(visit: Visit) -> Outcome {
         "Access",
         html! {
             (card("Credential for the API", html! {
-                (connect::panel(&visit, &record, &record.draft, &visit.in_app("/credential")).await?)
-                p.muted { "Choose between a shared credential and personal ones in " a href=(visit.in_app("/settings")) { "Settings" } ". When it works, " a href=(visit.in_app("/publish")) { "review and publish" } "." }
+                (connect::panel(&context, &record, &record.draft, &context.in_app("/credential")).await?)
+                p.muted { "Choose between a shared credential and personal ones in " a href=(context.in_app("/settings")) { "Settings" } ". When it works, " a href=(context.in_app("/publish")) { "review and publish" } "." }
             }))
             details.card open[app.settings.oauth.is_some()] {
                 summary { "Get credentials by OAuth" }
                 p.muted { "Register Footbridge with the API, under this redirect address:" }
-                (copyable(&connect::callback_url(&visit)))
-                (visit.form(visit.in_app("/oauth")).guarded().of(html! {
+                (copyable(&connect::callback_url(&context)))
+                (context.form(context.in_app("/oauth")).guarded().of(html! {
                     div.columns {
                         (hidden("seen", fingerprint(&app.settings.oauth)))
                         (field("Client id", "client_id", &oauth.client_id).hint("With none, OAuth is off."))
@@ -51,7 +51,7 @@ pub async fn page(visit: Visit) -> Outcome {
                     button { "Save OAuth" }
                 }))
             }
-            (card("Who may use it", visit.form(visit.in_app("/members")).guarded().of(html! {
+            (card("Who may use it", context.form(context.in_app("/members")).guarded().of(html! {
                 (hidden("seen", fingerprint(&record.members)))
                 (field("Members", "who", if record.members.is_some() { "ticked" } else { "all" }).choices([("all", "Every member"), ("ticked", "Only those ticked below")]).hint("Admins may use every app. This takes effect at once, with no publishing."))
                 div.row { @for user in members { (check(&user.name, "member", &user.name, record.members.as_ref().is_some_and(|ids| ids.contains(&user.id)))) } }
@@ -61,68 +61,72 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn credential(visit: Visit) -> Outcome {
-    let record = visit.workspace.app(visit.part("app")).await?;
+pub async fn credential(context: RequestContext) -> Outcome {
+    let record = context.workspace.app(context.part("app")).await?;
     connect::change_credential(
-        &visit,
+        &context,
         &record,
         &record.draft,
         true,
-        &visit.in_app("/access"),
+        &context.in_app("/access"),
     )
     .await
 }
 
-pub async fn test(visit: Visit) -> Outcome {
-    connect::probe(&visit, visit.console.hub.draft(visit.part("app")).await?).await
+pub async fn test(context: RequestContext) -> Outcome {
+    connect::probe(
+        &context,
+        context.console.registry.draft(context.part("app")).await?,
+    )
+    .await
 }
 
-pub async fn oauth(visit: Visit) -> Outcome {
-    visit.has_seen(
-        &visit
+pub async fn oauth(context: RequestContext) -> Outcome {
+    context.has_seen(
+        &context
             .workspace
-            .draft(visit.part("app"))
+            .draft(context.part("app"))
             .await?
             .app
             .settings
             .oauth,
     )?;
-    let scopes = visit
+    let scopes = context
         .field("scopes")
         .split_whitespace()
         .map(str::to_owned)
         .collect();
-    let oauth = visit.filled("client_id").map(|client_id| OAuth {
+    let oauth = context.filled("client_id").map(|client_id| OAuth {
         client_id,
-        authorization_url: visit.filled("authorization_url"),
-        token_url: visit.field("token_url").trim().into(),
+        authorization_url: context.filled("authorization_url"),
+        token_url: context.field("token_url").trim().into(),
         scopes,
     });
-    let grants = visit.grants_for(&visit.field("token_url").trim().parse().ok());
-    visit
+    let grants = context.grants_for(&context.field("token_url").trim().parse().ok());
+    context
         .workspace
         .set_oauth(
-            visit.part("app"),
+            context.part("app"),
             oauth.as_ref(),
-            visit.filled("secret").as_deref(),
+            context.filled("secret").as_deref(),
             &grants,
         )
         .await?;
-    Reply::done(visit.in_app("/access"), "Saved in the draft.")
+    Reply::done(context.in_app("/access"), "Saved in the draft.")
 }
 
-pub async fn members(visit: Visit) -> Outcome {
-    let before = visit.workspace.app(visit.part("app")).await?.members;
-    visit.has_seen(&before)?;
-    let names = (visit.field("who") != "all").then(|| visit.all("member"));
-    if names.is_none() && before.is_none() && visit.given("member").is_some() {
+pub async fn members(context: RequestContext) -> Outcome {
+    let before = context.workspace.app(context.part("app")).await?.members;
+    context.has_seen(&before)?;
+    let names = (context.field("who") != "all").then(|| context.all("member"));
+    if names.is_none() && before.is_none() && context.given("member").is_some() {
         return Err(Failure::invalid(
             "you ticked members, but the app would stay open to every member. Choose \"Only those ticked below\"",
         ));
     }
-    visit
+    context
         .workspace
-        .set_members(visit.part("app"), names.as_deref())
+        .set_members(context.part("app"), names.as_deref())
         .await?;
-    Reply::done(visit.in_app("/access"), "Saved.")
+    Reply::done(context.in_app("/access"), "Saved.")
 }

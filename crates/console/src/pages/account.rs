@@ -3,18 +3,18 @@
 use maud::html;
 
 use super::sign_in::{new_password, start_session};
+use crate::context::RequestContext;
 use crate::reply::{Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{card, field, heading, table, text, time};
 
-pub async fn page(visit: Visit) -> Outcome {
-    let user = visit.user()?;
+pub async fn page(context: RequestContext) -> Outcome {
+    let user = context.user()?;
     let (tokens, clients) = (
-        visit.workspace.tokens(Some(user)).await?,
-        visit.workspace.connections(user).await?,
+        context.workspace.tokens(Some(user)).await?,
+        context.workspace.connections(user).await?,
     );
     let end = |kind, id: &str| {
-        visit
+        context
             .form("/account/end")
             .asking("The client that uses it will stop working. Go on?")
             .button("Revoke", &[(kind, id)])
@@ -41,7 +41,7 @@ pub async fn page(visit: Visit) -> Outcome {
             (heading("Your account", &format!("Signed in as {}, {}.", user.name, user.role.as_str()), html! {}))
             (card("Clients that you have allowed", table(["Client", "Address", ""], clients, "No client has signed in as you.")))
             (card("Tokens", table(["Id", "For", "Made", "Expires", ""], tokens, "You have no tokens. Each app's setup page makes one.")))
-            (card("Password", visit.form("/account/password").of(html! {
+            (card("Password", context.form("/account/password").of(html! {
                 div.columns { (field("Current password", "old", "").kind("password").autocomplete("current-password").required(true)) (new_password()) }
                 button { "Change the password" }
             })))
@@ -49,33 +49,37 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn change_password(visit: Visit) -> Outcome {
-    visit
+pub async fn change_password(context: RequestContext) -> Outcome {
+    context
         .workspace
-        .change_password(visit.user()?, visit.field("old"), visit.field("password"))
+        .change_password(
+            context.user()?,
+            context.field("old"),
+            context.field("password"),
+        )
         .await?;
-    start_session(&visit, visit.user()?, "/").await
+    start_session(&context, context.user()?, "/").await
 }
 
 /// A token, a client or an "always allow" of the visitor's own.
-pub async fn end(visit: Visit) -> Outcome {
-    let (user, workspace) = (visit.user()?, &visit.workspace);
+pub async fn end(context: RequestContext) -> Outcome {
+    let (user, workspace) = (context.user()?, &context.workspace);
     if workspace
         .tokens(Some(user))
         .await?
         .iter()
-        .any(|token| token.id == visit.field("token"))
+        .any(|token| token.id == context.field("token"))
     {
-        workspace.revoke_token(visit.field("token")).await?;
+        workspace.revoke_token(context.field("token")).await?;
     }
     if workspace
         .connections(user)
         .await?
         .iter()
-        .any(|client| client.key == visit.field("client"))
+        .any(|client| client.key == context.field("client"))
     {
-        workspace.disconnect(visit.field("client")).await?;
+        workspace.disconnect(context.field("client")).await?;
     }
-    workspace.end_habit(user, visit.field("habit")).await?;
-    Reply::done(visit.then("/account"), "Done.")
+    workspace.end_habit(user, context.field("habit")).await?;
+    Reply::done(context.then("/account"), "Done.")
 }

@@ -1,13 +1,15 @@
 //! One action's editor. `action_edits` reads the form back.
 
 use footbridge_gateway::Error;
-use footbridge_gateway::actions::{Compiled, FieldNode, InputOutline, Level, Release, Settings};
+use footbridge_gateway::actions::{
+    CompiledAction, FieldNode, InputOutline, Level, Release, Settings,
+};
 use footbridge_gateway::api::Json;
 use maud::{Markup, html};
 
+use crate::context::{RequestContext, fingerprint};
 use crate::layout::app_page;
 use crate::reply::Outcome;
-use crate::visit::{Visit, fingerprint};
 use crate::widgets::{
     block, card, check, field, folded, hidden, level, level_name, save_bar, word,
 };
@@ -46,10 +48,13 @@ pub fn beyond_tree(entries: &[String], tree: &[FieldNode]) -> Vec<String> {
         .collect()
 }
 
-pub fn find<'r>(visit: &Visit, release: &'r Release) -> Result<(usize, &'r Compiled), Error> {
+pub fn find<'r>(
+    context: &RequestContext,
+    release: &'r Release,
+) -> Result<(usize, &'r CompiledAction), Error> {
     let at = release
         .app()
-        .position(visit.part("action"))
+        .position(context.part("action"))
         .map_err(Error::NotFound)?;
     release
         .compiled(at)
@@ -57,14 +62,14 @@ pub fn find<'r>(visit: &Visit, release: &'r Release) -> Result<(usize, &'r Compi
         .ok_or_else(|| Error::NotFound("there is no such action".into()))
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let draft = visit.workspace.draft(visit.part("app")).await?;
-    let findings = visit.workspace.open_findings(&draft).await?.findings;
+pub async fn page(context: RequestContext) -> Outcome {
+    let draft = context.workspace.draft(context.part("app")).await?;
+    let findings = context.workspace.open_findings(&draft).await?.findings;
     let release = Release::new(draft.app);
-    let (at, compiled) = find(&visit, &release)?;
+    let (at, compiled) = find(&context, &release)?;
     let (operation, settings) = (&compiled.action().operation, &compiled.action().settings);
     let (here, tool) = (
-        visit.in_app(&format!("/actions/{}", settings.name)),
+        context.in_app(&format!("/actions/{}", settings.name)),
         release.shown_tool(compiled),
     );
     let (inputs, tree) = (compiled.input_outline(), compiled.field_outline());
@@ -75,10 +80,10 @@ pub async fn page(visit: Visit) -> Outcome {
             h2.badges { (settings.name) (level(settings.level)) code { (operation.endpoint()) } }
             @if let Some(line) = operation.line { p.muted { "Read from line " (line) " of the docs." } }
             @for finding in findings.iter().filter(|finding| finding.action.as_ref() == Some(&settings.name)) {
-                p.note.warn { (finding.message) " " a href=(visit.in_app("/changes")) { "Review" } }
+                p.note.warn { (finding.message) " " a href=(context.in_app("/changes")) { "Review" } }
             }
             div.split {
-                (visit.form(&here).guarded().of(html! {
+                (context.form(&here).guarded().of(html! {
                     (hidden("seen", fingerprint(&(compiled.action(), &release.app().settings.hidden))))
                     section.card {
                         (check("Switched on", "on", "yes", settings.is_on()))
@@ -104,9 +109,9 @@ pub async fn page(visit: Visit) -> Outcome {
                     (save_bar("Save"))
                 }))
                 div {
-                    (card("Try it", super::trying::form(&visit, &here, &tool)))
+                    (card("Try it", super::trying::form(&context, &here, &tool)))
                     (folded("Exactly what an agent sees", block(&serde_json::to_string_pretty(&tool).unwrap_or_default())))
-                    @if operation.by_hand { (visit.form(format!("{here}/remove")).asking("Remove this action from the draft?").button("Remove the action", &[])) }
+                    @if operation.by_hand { (context.form(format!("{here}/remove")).asking("Remove this action from the draft?").button("Remove the action", &[])) }
                 }
             }
         },

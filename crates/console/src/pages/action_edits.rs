@@ -1,49 +1,49 @@
 //! Turns the editor's form into the edits that the commands make. What the visitor left alone makes none.
 
-use footbridge_gateway::actions::{ActionEdit, App, Compiled, FieldNode, Paging, Release};
+use footbridge_gateway::actions::{ActionEdit, App, CompiledAction, FieldNode, Paging, Release};
 use footbridge_gateway::store::StoreError;
 use footbridge_gateway::{Error, Grants};
 
 use super::action::{beyond_tree, find, order_lines, typed};
+use crate::context::{RequestContext, fingerprint};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, fingerprint};
 
-pub async fn save(visit: Visit) -> Outcome {
-    let (app_name, name) = (visit.part("app"), visit.part("action"));
-    let release = Release::new(visit.workspace.draft(app_name).await?.app);
-    let (_, action) = find(&visit, &release)?;
+pub async fn save(context: RequestContext) -> Outcome {
+    let (app_name, name) = (context.part("app"), context.part("action"));
+    let release = Release::new(context.workspace.draft(app_name).await?.app);
+    let (_, action) = find(&context, &release)?;
     let mut edits = vec![
-        ActionEdit::Switch(visit.given("on").is_some()),
-        ActionEdit::Rename(visit.field("name").into()),
-        ActionEdit::Describe(visit.field("description").into()),
+        ActionEdit::Switch(context.given("on").is_some()),
+        ActionEdit::Rename(context.field("name").into()),
+        ActionEdit::Describe(context.field("description").into()),
     ];
     edits.extend(
         [
-            input_edits(&visit, action),
-            field_edits(&visit, action),
-            list_edits(&visit, action)?,
+            input_edits(&context, action),
+            field_edits(&context, action),
+            list_edits(&context, action)?,
         ]
         .concat(),
     );
-    edits.extend(visit.given("preview").map(|_| {
+    edits.extend(context.given("preview").map(|_| {
         ActionEdit::Preview(
-            visit
+            context
                 .filled("preview")
-                .map(|read| (read, visit.lines("preview_fields"))),
+                .map(|read| (read, context.lines("preview_fields"))),
         )
     }));
     // A new level brings its own paging, so it comes last.
-    edits.extend(visit.choice("level")?.map(ActionEdit::Level));
+    edits.extend(context.choice("level")?.map(ActionEdit::Level));
     let edit = |app: &mut App| {
         if app.actions.iter().all(|own| {
             own.settings.name != name
-                || fingerprint(&(own, &app.settings.hidden)) != visit.field("seen")
+                || fingerprint(&(own, &app.settings.hidden)) != context.field("seen")
         }) {
             return Err(StoreError::Conflict.into());
         }
         app.edit_action(name, &edits).map_err(Error::Invalid)
     };
-    visit
+    context
         .workspace
         .edit(app_name, None, &Grants::default(), edit)
         .await?;
@@ -51,7 +51,7 @@ pub async fn save(visit: Visit) -> Outcome {
         .app()
         .undocumented_fields(Some(name), &ActionEdit::hidden_by(&edits));
     Reply::done(
-        visit.in_app(&format!("/actions/{}", visit.field("name").trim())),
+        context.in_app(&format!("/actions/{}", context.field("name").trim())),
         saved(&undocumented),
     )
 }
@@ -63,8 +63,8 @@ pub fn saved(warnings: &[String]) -> String {
         .to_owned()
 }
 
-fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
-    let (mut edits, spans) = (Vec::new(), visit.all("span"));
+fn input_edits(context: &RequestContext, action: &CompiledAction) -> Vec<ActionEdit> {
+    let (mut edits, spans) = (Vec::new(), context.all("span"));
     for input in action
         .input_outline()
         .into_iter()
@@ -72,7 +72,7 @@ fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     {
         let key = || input.key.clone();
         let given = |what: &str| {
-            visit
+            context
                 .given(&format!("{what}.{}", input.key))
                 .map(str::to_owned)
         };
@@ -94,7 +94,7 @@ fn input_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     edits
 }
 
-fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
+fn field_edits(context: &RequestContext, action: &CompiledAction) -> Vec<ActionEdit> {
     let (settings, tree) = (&action.action().settings, action.field_outline());
     let hide = |field, is_hidden| {
         if is_hidden {
@@ -103,8 +103,8 @@ fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
             ActionEdit::Show(field)
         }
     };
-    let mut edits = action.edits_to_hide(&visit.all("hide"));
-    let untrusted = visit.all("untrusted");
+    let mut edits = action.edits_to_hide(&context.all("hide"));
+    let untrusted = context.all("untrusted");
     for node in FieldNode::flattened(&tree) {
         edits.extend(
             (untrusted.contains(&node.path) != node.is_untrusted)
@@ -113,7 +113,7 @@ fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     }
     let mut compare =
         |name: &str, entries: &[String], edit: &dyn Fn(String, bool) -> ActionEdit| {
-            let (old, new) = (beyond_tree(entries, &tree), visit.lines(name));
+            let (old, new) = (beyond_tree(entries, &tree), context.lines(name));
             edits.extend(
                 old.iter()
                     .filter(|field| !new.contains(field))
@@ -137,19 +137,22 @@ fn field_edits(visit: &Visit, action: &Compiled) -> Vec<ActionEdit> {
     edits
 }
 
-fn list_edits(visit: &Visit, action: &Compiled) -> Result<Vec<ActionEdit>, Failure> {
+fn list_edits(
+    context: &RequestContext,
+    action: &CompiledAction,
+) -> Result<Vec<ActionEdit>, Failure> {
     let (settings, mut edits) = (&action.action().settings, Vec::new());
-    if visit.given("paging").is_none() {
+    if context.given("paging").is_none() {
         return Ok(edits);
     }
-    let first = visit.number("page_first")?;
-    let paging = visit.choice("paging")?.map(|kind| Paging {
+    let first = context.number("page_first")?;
+    let paging = context.choice("paging")?.map(|kind| Paging {
         kind,
         first,
-        input: visit.filled("page_input"),
-        size: visit.filled("page_size"),
-        items: visit.filled("page_items"),
-        next: visit.filled("page_next"),
+        input: context.filled("page_input"),
+        size: context.filled("page_size"),
+        items: context.filled("page_items"),
+        next: context.filled("page_next"),
         unused: Vec::new(),
     });
     if paging
@@ -160,13 +163,13 @@ fn list_edits(visit: &Visit, action: &Compiled) -> Result<Vec<ActionEdit>, Failu
     {
         edits.push(ActionEdit::Paging(paging));
     }
-    if visit.lines("order") != order_lines(settings) {
+    if context.lines("order") != order_lines(settings) {
         let pair = |line: &String| {
             line.split_once('=')
                 .map(|(input, value)| (input.trim().to_owned(), value.trim().to_owned()))
         };
         edits.push(ActionEdit::Order(
-            visit
+            context
                 .lines("order")
                 .iter()
                 .map(pair)
@@ -177,13 +180,13 @@ fn list_edits(visit: &Visit, action: &Compiled) -> Result<Vec<ActionEdit>, Failu
     Ok(edits)
 }
 
-pub async fn remove(visit: Visit) -> Outcome {
-    visit
+pub async fn remove(context: RequestContext) -> Outcome {
+    context
         .workspace
-        .edit(visit.part("app"), None, &Grants::default(), |app| {
-            app.remove_action(visit.part("action"))
+        .edit(context.part("app"), None, &Grants::default(), |app| {
+            app.remove_action(context.part("action"))
                 .map_err(Error::Invalid)
         })
         .await?;
-    Reply::done(visit.in_app(""), "The action is removed from the draft.")
+    Reply::done(context.in_app(""), "The action is removed from the draft.")
 }

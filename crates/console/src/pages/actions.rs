@@ -6,9 +6,9 @@ use footbridge_gateway::actions::{Action, ActionEdit, App, Decision, HandInput, 
 use footbridge_gateway::{Error, Grants};
 use maud::{Markup, html};
 
+use crate::context::RequestContext;
 use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{
     badge, block, card, check, count, empty, field, folded, hidden, level, level_name, model_field,
     progress, save_bar,
@@ -55,8 +55,8 @@ pub fn picker(app: &App, title: impl Fn(&Action) -> Markup) -> Markup {
 }
 
 /// Only the ticks that the visitor changed count, so that someone else's stay.
-pub fn apply_switches(visit: &Visit, app: &mut App) -> Result<(), Error> {
-    let [on, was_on] = ["on", "was_on"].map(|name| HashSet::<_>::from_iter(visit.all(name)));
+pub fn apply_switches(context: &RequestContext, app: &mut App) -> Result<(), Error> {
+    let [on, was_on] = ["on", "was_on"].map(|name| HashSet::<_>::from_iter(context.all(name)));
     for name in on.symmetric_difference(&was_on) {
         let at = app.position(name).map_err(Error::Invalid)?;
         app.actions
@@ -67,10 +67,10 @@ pub fn apply_switches(visit: &Visit, app: &mut App) -> Result<(), Error> {
     Ok(())
 }
 
-pub async fn list(visit: Visit) -> Outcome {
-    let draft = visit.workspace.draft(visit.part("app")).await?;
+pub async fn list(context: RequestContext) -> Outcome {
+    let draft = context.workspace.draft(context.part("app")).await?;
     let mut findings = HashMap::<_, (usize, bool)>::new();
-    for finding in visit.workspace.open_findings(&draft).await?.findings {
+    for finding in context.workspace.open_findings(&draft).await?.findings {
         let (number, may_fail) = findings
             .entry(finding.action.unwrap_or_default())
             .or_default();
@@ -78,13 +78,13 @@ pub async fn list(visit: Visit) -> Outcome {
     }
     let (record, release) = (draft.record, Release::new(draft.app));
     let (results, models) = (
-        visit.workspace.results(&record).await?,
-        visit.workspace.models().await?,
+        context.workspace.results(&record).await?,
+        context.workspace.models().await?,
     );
     let title = |action: &Action| {
         html! {
             @let name = &action.settings.name;
-            a href=(visit.in_app(&format!("/actions/{name}"))) { strong { (name) } }
+            a href=(context.in_app(&format!("/actions/{name}"))) { strong { (name) } }
             @if let Some(run) = &results.latest { (super::test_results::on_row(run, name)) }
             @if let Some((number, may_fail)) = findings.get(name) { (badge(if *may_fail { "bad" } else { "warn" }, format!("API changed: {}", count(*number, "finding")))) }
         }
@@ -94,7 +94,7 @@ pub async fn list(visit: Visit) -> Outcome {
         &record,
         "Actions",
         html! {
-            div.row.spread { p.muted { "Edits go into the draft. Agents see them once you publish." } a href=(visit.in_app("/tools")) { "See exactly what agents get" } }
+            div.row.spread { p.muted { "Edits go into the draft. Agents see them once you publish." } a href=(context.in_app("/tools")) { "See exactly what agents get" } }
             @if !advice.is_empty() {
                 (folded(format!("Make it easier for agents: {}", count(advice.len(), "suggestion")), html! {
                     @for one in &advice { p { (one.message) } p.muted { (one.about.iter().take(12).cloned().collect::<Vec<_>>().join(", ")) @if one.about.len() > 12 { " and " (one.about.len() - 12) " more" } } }
@@ -102,63 +102,63 @@ pub async fn list(visit: Visit) -> Outcome {
             }
             @if results.is_stale(&record) { p.muted { "The test results on the rows are for an earlier draft." } }
         @if !models.models.is_empty() { (folded("Have a model word the actions", html! {
-            (visit.form(visit.in_app("/redraft")).shown_in("progress").of(html! {
+            (context.form(context.in_app("/redraft")).shown_in("progress").of(html! {
                 (model_field("Model", "", "The usual one", &models).hint("It rewrites the names and descriptions of the actions that are on, also your own. Only the draft changes."))
                 (check("Let it choose which actions are on, too", "pick", "yes", false))
                 button { "Redraft" }
             }))
             (progress())
         })) }
-        (folded("Add an action by hand", visit.form(visit.in_app("/add")).guarded().of(html! {
+        (folded("Add an action by hand", context.form(context.in_app("/add")).guarded().of(html! {
                 div.columns { (field("Action name", "name", "").required(true)) (field("Endpoint", "endpoint", "").required(true).hint("Such as GET /notes/{id}")) }
                 (field("What it does", "description", "").required(true))
                 (field("Inputs", "inputs", "").rows(3).hint("One on each line, such as limit:integer or title!=What to call it. A ! makes it required; query., header. or body. before its name says where it goes."))
                 button { "Add the action" }
             })))
-            (visit.form(visit.in_app("")).guarded().of(html! { section.card { (picker(release.app(), title)) } (save_bar("Save")) }))
+            (context.form(context.in_app("")).guarded().of(html! { section.card { (picker(release.app(), title)) } (save_bar("Save")) }))
         },
     )
 }
 
-pub async fn switch(visit: Visit) -> Outcome {
-    visit
+pub async fn switch(context: RequestContext) -> Outcome {
+    context
         .workspace
-        .edit(visit.part("app"), None, &Grants::default(), |app| {
-            apply_switches(&visit, app)
+        .edit(context.part("app"), None, &Grants::default(), |app| {
+            apply_switches(&context, app)
         })
         .await?;
-    Reply::done(visit.in_app(""), "Saved in the draft.")
+    Reply::done(context.in_app(""), "Saved in the draft.")
 }
 
-pub async fn add(visit: Visit) -> Outcome {
-    let inputs = visit
+pub async fn add(context: RequestContext) -> Outcome {
+    let inputs = context
         .lines("inputs")
         .iter()
         .map(|line| line.parse())
         .collect::<Result<Vec<HandInput>, _>>()
         .map_err(Failure::invalid)?;
-    let name = visit.field("name").trim();
+    let name = context.field("name").trim();
     let edits = [
         ActionEdit::Rename(name.into()),
-        ActionEdit::Describe(visit.field("description").into()),
+        ActionEdit::Describe(context.field("description").into()),
     ];
     let add = |app: &mut App| {
-        app.add_by_hand(visit.field("endpoint"), &inputs)
+        app.add_by_hand(context.field("endpoint"), &inputs)
             .and_then(|given| app.edit_action(&given, &edits))
             .map_err(Error::Invalid)
     };
-    visit
+    context
         .workspace
-        .edit(visit.part("app"), None, &Grants::default(), add)
+        .edit(context.part("app"), None, &Grants::default(), add)
         .await?;
     Reply::done(
-        visit.in_app(&format!("/actions/{name}")),
+        context.in_app(&format!("/actions/{name}")),
         "The action is added to the draft.",
     )
 }
 
-pub async fn as_agents_see(visit: Visit) -> Outcome {
-    let draft = visit.workspace.draft(visit.part("app")).await?;
+pub async fn as_agents_see(context: RequestContext) -> Outcome {
+    let draft = context.workspace.draft(context.part("app")).await?;
     let release = Release::new(draft.app);
     let list = release.tool_list();
     app_page(

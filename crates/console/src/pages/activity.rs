@@ -6,9 +6,9 @@ use footbridge_gateway::store::{CallFilter, Ending};
 use footbridge_gateway::workspace::{Bar, LoggedCall, time as stored_time};
 use maud::{Markup, html};
 
+use crate::context::{RequestContext, encoded};
 use crate::layout::app_page;
 use crate::reply::Outcome;
-use crate::visit::{Visit, encoded};
 use crate::widgets::{badge, block, card, count, field, table, text, time};
 
 const LISTED: u32 = 50;
@@ -64,36 +64,40 @@ fn row(call: &LoggedCall) -> [Markup; 5] {
     ]
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let record = visit.workspace.app(visit.part("app")).await?;
-    let hub = &visit.console.hub;
-    let flushed = visit.workspace.store.within(FLUSH_TIME, hub.flush()).await;
+pub async fn page(context: RequestContext) -> Outcome {
+    let record = context.workspace.app(context.part("app")).await?;
+    let registry = &context.console.registry;
+    let flushed = context
+        .workspace
+        .store
+        .within(FLUSH_TIME, registry.flush())
+        .await;
     let unwritten = if flushed.is_ok() {
         0
     } else {
-        hub.log_backlog()
+        registry.log_backlog()
     };
     let [usual, ..] = PERIODS;
     let (period, _, number, width) = PERIODS
         .into_iter()
-        .find(|(name, ..)| *name == visit.field("period"))
+        .find(|(name, ..)| *name == context.field("period"))
         .unwrap_or(usual);
-    let bars = visit.workspace.bars(&record, number, width).await?;
+    let bars = context.workspace.bars(&record, number, width).await?;
     let filter = CallFilter {
-        outcome: visit.choice("outcome")?,
-        who: visit.filled("who"),
-        action: visit.filled("action"),
-        before: visit.number("before")?,
+        outcome: context.choice("outcome")?,
+        who: context.filled("who"),
+        action: context.filled("action"),
+        before: context.number("before")?,
         since: bars.first().map(|bar| bar.bucket.start),
     };
-    let activity = visit.workspace.activity(&record, &filter, LISTED).await?;
+    let activity = context.workspace.activity(&record, &filter, LISTED).await?;
     let total = |value: fn(&Bar) -> i64| bars.iter().map(value).sum::<i64>().to_string();
     let latest = bars
         .iter()
         .rfind(|bar| bar.bucket.calls > bar.bucket.errors)
         .map_or("–".into(), |bar| format!("{} ms", bar.milliseconds));
     let kept: String = ["period", "outcome", "who", "action"]
-        .map(|name| format!("&{name}={}", encoded(visit.field(name))))
+        .map(|name| format!("&{name}={}", encoded(context.field(name))))
         .concat();
     let asked = activity.capability_requests.iter().map(|call| {
         [
@@ -109,7 +113,7 @@ pub async fn page(visit: Visit) -> Outcome {
             text(&one.action),
             html! { code { (one.input) } },
             text(one.count),
-            super::tests::reword_button(&visit, &one.action),
+            super::tests::reword_button(&context, &one.action),
         ]
     });
     app_page(
@@ -124,8 +128,8 @@ pub async fn page(visit: Visit) -> Outcome {
             (card("Log", html! {
                 form.filters method="get" {
                     (field("Period", "period", period).choices(PERIODS.map(|(name, label, ..)| (name, label))))
-                    (field("Outcome", "outcome", visit.field("outcome")).choices([("", "Any".into())].into_iter().chain(Ending::ALL.map(|one| (one.as_str(), one.as_str().replace('_', " "))))))
-                    (field("Who", "who", visit.field("who"))) (field("Action", "action", visit.field("action")))
+                    (field("Outcome", "outcome", context.field("outcome")).choices([("", "Any".into())].into_iter().chain(Ending::ALL.map(|one| (one.as_str(), one.as_str().replace('_', " "))))))
+                    (field("Who", "who", context.field("who"))) (field("Action", "action", context.field("action")))
                     button { "Filter" }
                 }
                 @if unwritten > 0 {

@@ -1,30 +1,34 @@
 //! Building an agent from a palette of apps.
 
-use footbridge_gateway::actions::{Policy, Share};
+use footbridge_gateway::actions::{AgentApp, Policy};
 use footbridge_gateway::store::{AgentRecord, AppRecord};
 use footbridge_gateway::workspace::{AgentPlan, AppChoice};
 use maud::{Markup, html};
 
 use super::connect::standing_badge;
+use crate::context::{RequestContext, fingerprint};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, fingerprint};
 use crate::widgets::{
     badge, card, check, field, heading, hidden, level, model_field, save_bar, word,
 };
 
-async fn edited(visit: &Visit) -> Result<Option<AgentRecord>, Failure> {
-    Ok(match visit.part("agent") {
+async fn edited(context: &RequestContext) -> Result<Option<AgentRecord>, Failure> {
+    Ok(match context.part("agent") {
         "" => None,
-        name => Some(visit.workspace.agent(name).await?),
+        name => Some(context.workspace.agent(name).await?),
     })
 }
 
-async fn tile(visit: &Visit, app: &AppRecord, share: Option<&Share>) -> Result<Markup, Failure> {
+async fn tile(
+    context: &RequestContext,
+    app: &AppRecord,
+    share: Option<&AgentApp>,
+) -> Result<Markup, Failure> {
     let (name, policy) = (&app.name, share.map_or(Policy::OPEN, |share| share.policy));
     let (live, version) = (
-        visit
+        context
             .console
-            .hub
+            .registry
             .app(name)
             .await?
             .and_then(|served| served.live()),
@@ -39,7 +43,7 @@ async fn tile(visit: &Visit, app: &AppRecord, share: Option<&Share>) -> Result<M
         li.tile draggable="true" {
             div.row.spread {
                 (check(html! { strong { (version.title) } " " code { (name) } }, "app", name, share.is_some()))
-                @if live.is_some() { (standing_badge(visit.workspace.standing(app, version, Some(visit.user()?)).await?)) } @else { (badge("bad", "Not published")) }
+                @if live.is_some() { (standing_badge(context.workspace.standing(app, version, Some(context.user()?)).await?)) } @else { (badge("bad", "Not published")) }
             }
             details.options {
                 summary { "Actions and policy" }
@@ -60,11 +64,11 @@ async fn tile(visit: &Visit, app: &AppRecord, share: Option<&Share>) -> Result<M
     })
 }
 
-pub async fn page(visit: Visit) -> Outcome {
+pub async fn page(context: RequestContext) -> Outcome {
     let (old, apps, models) = (
-        edited(&visit).await?,
-        visit.workspace.store.apps().await?,
-        visit.workspace.models().await?,
+        edited(&context).await?,
+        context.workspace.store.apps().await?,
+        context.workspace.models().await?,
     );
     let agent = old
         .as_ref()
@@ -77,9 +81,9 @@ pub async fn page(visit: Visit) -> Outcome {
         &title,
         html! {
             (heading(&title, "An agent can tighten an app's policy, and never loosen it.", html! {
-                @if let Some(old) = &old { (visit.form(format!("/build/{}/end", old.name)).asking(format!("Delete {} with its tokens? Its apps stay.", old.name)).button("Delete", &[])) }
+                @if let Some(old) = &old { (context.form(format!("/build/{}/end", old.name)).asking(format!("Delete {} with its tokens? Its apps stay.", old.name)).button("Delete", &[])) }
             }))
-            (visit.form(&visit.address).guarded().of(html! {
+            (context.form(&context.address).guarded().of(html! {
                 (hidden("seen", fingerprint(&old.as_ref().map(|old| old.revision))))
                 (card("The agent", html! {
                     div.columns {
@@ -91,10 +95,10 @@ pub async fn page(visit: Visit) -> Outcome {
                 }))
                 div.split {
                     (card("Published apps", html! { ul.shelf #palette data-empty="No other app is published." {
-                        @for app in apps.iter().filter(|app| app.live.is_some() && agent.apps.iter().all(|share| share.app != app.name)) { (tile(&visit, app, None).await?) }
+                        @for app in apps.iter().filter(|app| app.live.is_some() && agent.apps.iter().all(|share| share.app != app.name)) { (tile(&context, app, None).await?) }
                     } }))
                     (card("In this agent", html! { ul.shelf #chosen data-empty="Drag apps here, or tick them." {
-                        @for share in &agent.apps { @for app in apps.iter().filter(|app| app.name == share.app) { (tile(&visit, app, Some(share)).await?) } }
+                        @for share in &agent.apps { @for app in apps.iter().filter(|app| app.name == share.app) { (tile(&context, app, Some(share)).await?) } }
                     } }))
                 }
                 (save_bar("Save the agent"))
@@ -103,39 +107,42 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn save(visit: Visit) -> Outcome {
-    let old = edited(&visit).await?;
-    visit.has_seen(&old.as_ref().map(|old| old.revision))?;
+pub async fn save(context: RequestContext) -> Outcome {
+    let old = edited(&context).await?;
+    context.has_seen(&old.as_ref().map(|old| old.revision))?;
     let choice = |app: String| {
         let own = |field: &str| format!("{app} {field}");
         let policy = Policy {
-            write: visit.choice(&own("write"))?.unwrap_or(Policy::OPEN.write),
-            confirm: visit
+            write: context.choice(&own("write"))?.unwrap_or(Policy::OPEN.write),
+            confirm: context
                 .choice(&own("confirm"))?
                 .unwrap_or(Policy::OPEN.confirm),
-            delete: visit.choice(&own("delete"))?.unwrap_or(Policy::OPEN.delete),
+            delete: context
+                .choice(&own("delete"))?
+                .unwrap_or(Policy::OPEN.delete),
         };
         Ok(AppChoice {
-            actions: (visit.field(&own("which")) == "ticked").then(|| visit.all(&own("action"))),
+            actions: (context.field(&own("which")) == "ticked")
+                .then(|| context.all(&own("action"))),
             policy,
             app,
         })
     };
     let plan = AgentPlan {
-        instructions: visit.field("instructions").into(),
-        model: visit.filled("model"),
-        is_service: visit.given("service").is_some(),
-        apps: visit
+        instructions: context.field("instructions").into(),
+        model: context.filled("model"),
+        is_service: context.given("service").is_some(),
+        apps: context
             .all("app")
             .into_iter()
             .map(choice)
             .collect::<Result<_, Failure>>()?,
     };
-    let saved = visit
+    let saved = context
         .workspace
         .save_agent(
             old.as_ref()
-                .map_or(visit.field("name").trim(), |old| &old.name),
+                .map_or(context.field("name").trim(), |old| &old.name),
             plan,
             old.as_ref(),
         )
@@ -144,15 +151,15 @@ pub async fn save(visit: Visit) -> Outcome {
 }
 
 /// One of a service agent's tokens, or the agent itself.
-pub async fn end(visit: Visit) -> Outcome {
-    let record = visit.workspace.agent(visit.part("agent")).await?;
-    match visit.given("token") {
+pub async fn end(context: RequestContext) -> Outcome {
+    let record = context.workspace.agent(context.part("agent")).await?;
+    match context.given("token") {
         Some(id) => {
-            visit.workspace.revoke_token(id).await.map(|()| {
+            context.workspace.revoke_token(id).await.map(|()| {
                 Reply::done(format!("/agents/{}", record.name), "The token is revoked.")
             })?
         }
-        None => visit
+        None => context
             .workspace
             .remove_agent(&record.name)
             .await

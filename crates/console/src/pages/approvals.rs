@@ -1,19 +1,19 @@
 //! Calls that wait for the visitor, and the question that each asks.
 
-use footbridge_gateway::Waiting;
-use footbridge_gateway::actions::undisguised;
+use footbridge_gateway::ApprovalRequest;
+use footbridge_gateway::actions::escape_invisible;
 use footbridge_gateway::workspace::time as stored_time;
 use maud::{Markup, html};
 
+use crate::context::RequestContext;
 use crate::reply::{Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{block, card, heading, hidden, level, table, text, time};
 
-pub fn question(waiting: &Waiting) -> Markup {
+pub fn question(waiting: &ApprovalRequest) -> Markup {
     html! {
         p.note.warn { (waiting.stakes) }
         @if let Some(preview) = &waiting.preview {
-            (table(["Field", "Now", "After"], preview.rows.iter().map(|row| [html! { code { (undisguised(&row.field)) } }, text(undisguised(&row.now)), html! { strong { (undisguised(row.new.as_deref().unwrap_or_default())) } }]), "The preview has no fields."))
+            (table(["Field", "Now", "After"], preview.rows.iter().map(|row| [html! { code { (escape_invisible(&row.field)) } }, text(escape_invisible(&row.now)), html! { strong { (escape_invisible(row.new.as_deref().unwrap_or_default())) } }]), "The preview has no fields."))
         }
         p { "This exact request will be sent:" }
         (block(&waiting.request))
@@ -31,7 +31,7 @@ pub fn buttons(may_always: bool) -> Markup {
 }
 
 /// `form` is shown until there is an answer.
-pub fn whole(waiting: &Waiting, form: Markup) -> Markup {
+pub fn whole(waiting: &ApprovalRequest, form: Markup) -> Markup {
     html! {
         section.card.medium {
             h1 { "Allow " (waiting.action) " in " (waiting.app) "?" }
@@ -46,10 +46,10 @@ pub fn whole(waiting: &Waiting, form: Markup) -> Markup {
     }
 }
 
-pub async fn list(visit: Visit) -> Outcome {
+pub async fn list(context: RequestContext) -> Outcome {
     let (waiting, habits) = (
-        visit.workspace.waiting(visit.user()?).await?,
-        visit.workspace.habits(visit.user()?).await?,
+        context.workspace.waiting(context.user()?).await?,
+        context.workspace.habits(context.user()?).await?,
     );
     let rows = waiting.iter().map(|one| {
         [
@@ -63,7 +63,7 @@ pub async fn list(visit: Visit) -> Outcome {
     let always = habits.iter().map(|one| {
         [
             text(&one.value),
-            visit.form("/account/end").button(
+            context.form("/account/end").button(
                 "Ask me again",
                 &[("habit", &one.key), ("then", "/approvals")],
             ),
@@ -79,28 +79,28 @@ pub async fn list(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let ticket = visit
+pub async fn page(context: RequestContext) -> Outcome {
+    let ticket = context
         .workspace
-        .approval(visit.user()?, visit.part("key"))
+        .approval(context.user()?, context.part("key"))
         .await?;
-    let form = visit.form(&visit.address).of(
+    let form = context.form(&context.address).of(
         html! { (hidden("serial", &ticket.value.serial)) (buttons(ticket.value.habit.is_some())) },
     );
     Reply::page("Approve a call", whole(&ticket.value, form))
 }
 
-pub async fn answer(visit: Visit) -> Outcome {
-    let answer = visit.field("answer");
-    visit
+pub async fn answer(context: RequestContext) -> Outcome {
+    let answer = context.field("answer");
+    context
         .workspace
         .answer(
-            visit.user()?,
-            visit.part("key"),
-            visit.field("serial"),
+            context.user()?,
+            context.part("key"),
+            context.field("serial"),
             matches!(answer, "allow" | "always"),
             answer == "always",
         )
         .await?;
-    Ok(Reply::go(&visit.address))
+    Ok(Reply::go(&context.address))
 }

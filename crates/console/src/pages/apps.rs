@@ -3,16 +3,16 @@
 use maud::html;
 
 use super::connect::standing_badge;
+use crate::context::RequestContext;
 use crate::layout::status;
 use crate::reply::{Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{badge, count, heading, level_name};
 
-pub async fn home(visit: Visit) -> Outcome {
-    if !visit.is_admin() {
+pub async fn home(context: RequestContext) -> Outcome {
+    if !context.is_admin() {
         return Ok(Reply::go("/use"));
     }
-    let (workspace, apps) = (&visit.workspace, visit.workspace.store.apps().await?);
+    let (workspace, apps) = (&context.workspace, context.workspace.store.apps().await?);
     Reply::page(
         "Apps",
         html! {
@@ -33,7 +33,7 @@ pub async fn home(visit: Visit) -> Outcome {
                         p.badges { @for (level, on) in &app.draft.on { (badge(level.as_str(), format!("{on} {}", level_name(*level)))) } }
                         p.badges {
                             (status(app))
-                            (standing_badge(workspace.standing(app, &app.draft, Some(visit.user()?)).await?))
+                            (standing_badge(workspace.standing(app, &app.draft, Some(context.user()?)).await?))
                             @if tally.findings > 0 { a href={"/apps/" (app.name) "/changes"} { (badge(if tally.may_fail > 0 { "bad" } else { "warn" }, format!("API changed: {}", count(tally.findings, "finding")))) } }
                         }
                         p.foot { a href={"/apps/" (app.name)} { "Edit" } a href={"/apps/" (app.name) "/activity"} { "Activity" } a href={"/apps/" (app.name) "/settings#delete"} { "Delete" } }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use crate::context::{RequestContext, fingerprint};
 use crate::reply::{Outcome, Reply};
-use crate::visit::{Visit, fingerprint};
 
 const FILES: [(&str, &str, &str); 3] = [
     (
@@ -46,6 +46,6 @@ pub fn response(name: &str) -> Response {
     }
 }
 
-pub async fn file(visit: Visit) -> Outcome {
-    Ok(Reply::Raw(response(visit.part("file"))))
+pub async fn file(context: RequestContext) -> Outcome {
+    Ok(Reply::Raw(response(context.part("file"))))
 }

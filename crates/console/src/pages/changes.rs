@@ -7,9 +7,9 @@ use maud::{Markup, html};
 use url::Url;
 
 use super::import;
+use crate::context::RequestContext;
 use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply, sentence};
-use crate::visit::Visit;
 use crate::widgets::{badge, card, check, count, field, folded, hidden, table, text, time};
 
 fn findings_table(checked: &Checked, last: impl Fn(&Finding) -> Markup) -> Markup {
@@ -32,8 +32,8 @@ fn findings_table(checked: &Checked, last: impl Fn(&Finding) -> Markup) -> Marku
     }
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let draft = visit.workspace.draft(visit.part("app")).await?;
+pub async fn page(context: RequestContext) -> Outcome {
+    let draft = context.workspace.draft(context.part("app")).await?;
     let Findings {
         link,
         webhook,
@@ -41,15 +41,15 @@ pub async fn page(visit: Visit) -> Outcome {
         error,
         checked,
         symptoms,
-    } = visit.workspace.findings(&draft).await?;
-    let offers = visit
+    } = context.workspace.findings(&draft).await?;
+    let offers = context
         .workspace
         .store
         .latest_docs(&draft.record.id)
         .await?
         .map(|docs| Drift::new(&draft.app, docs).offers())
         .unwrap_or_default();
-    let form = |rest: &str| visit.form(visit.in_app(&format!("/changes/{rest}")));
+    let form = |rest: &str| context.form(context.in_app(&format!("/changes/{rest}")));
     app_page(
         &draft.record,
         "API changes",
@@ -96,10 +96,10 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn watch(visit: Visit) -> Outcome {
-    let (name, workspace) = (visit.part("app"), &visit.workspace);
+pub async fn watch(context: RequestContext) -> Outcome {
+    let (name, workspace) = (context.part("app"), &context.workspace);
     let address = |field: &str| {
-        visit
+        context
             .filled(field)
             .map(|text| Url::parse(&text))
             .transpose()
@@ -107,25 +107,29 @@ pub async fn watch(visit: Visit) -> Outcome {
     };
     let (link, webhook) = (address("link")?, address("webhook")?);
     let record = workspace
-        .grant(name, &visit.grants_for(link.iter().chain(&webhook)))
+        .grant(name, &context.grants_for(link.iter().chain(&webhook)))
         .await?;
-    if webhook.is_some() || visit.field("stop") == "webhook" {
+    if webhook.is_some() || context.field("stop") == "webhook" {
         workspace.set_webhook(&record, webhook.as_ref()).await?;
     }
-    if link.is_some() || visit.field("stop") == "link" {
+    if link.is_some() || context.field("stop") == "link" {
         workspace.set_link(&record, link.as_ref()).await?;
     }
     if link.is_some() {
-        return check_now(visit).await;
+        return check_now(context).await;
     }
-    Reply::done(visit.in_app("/changes"), "Saved.")
+    Reply::done(context.in_app("/changes"), "Saved.")
 }
 
-pub async fn check_now(visit: Visit) -> Outcome {
+pub async fn check_now(context: RequestContext) -> Outcome {
     // The page shows a failure's cause.
-    let is_read = visit.workspace.check_now(visit.part("app")).await.is_ok();
+    let is_read = context
+        .workspace
+        .check_now(context.part("app"))
+        .await
+        .is_ok();
     Reply::done(
-        visit.in_app("/changes"),
+        context.in_app("/changes"),
         if is_read {
             "The docs are checked."
         } else {
@@ -134,58 +138,58 @@ pub async fn check_now(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn check_file(visit: Visit) -> Outcome {
-    let draft = visit.workspace.draft(visit.part("app")).await?;
-    let docs = import::load(&visit, draft.record.grants.clone().into())
+pub async fn check_file(context: RequestContext) -> Outcome {
+    let draft = context.workspace.draft(context.part("app")).await?;
+    let docs = import::load(&context, draft.record.grants.clone().into())
         .await?
         .api;
-    if visit.given("keep").is_some() {
-        visit.workspace.keep_docs(&draft.record, &docs).await?;
+    if context.given("keep").is_some() {
+        context.workspace.keep_docs(&draft.record, &docs).await?;
         return Reply::done(
-            visit.in_app("/changes"),
+            context.in_app("/changes"),
             "The findings are now about that file.",
         );
     }
-    let checked = visit.workspace.check(&draft, docs).await?.displayed();
+    let checked = context.workspace.check(&draft, docs).await?.displayed();
     Reply::page(
         "Findings",
         html! { (findings_table(&checked, |_| html! {})) p.muted { "It has " (count(checked.new_operations.len(), "new endpoint")) ". Nothing was saved." } },
     )
 }
 
-pub async fn dismiss(visit: Visit) -> Outcome {
-    visit
+pub async fn dismiss(context: RequestContext) -> Outcome {
+    context
         .workspace
         .dismiss(
-            &visit.workspace.draft(visit.part("app")).await?,
-            &visit.all("id"),
+            &context.workspace.draft(context.part("app")).await?,
+            &context.all("id"),
         )
         .await?;
     Reply::done(
-        visit.in_app("/changes"),
+        context.in_app("/changes"),
         "It returns only if the change grows.",
     )
 }
 
-pub async fn update(visit: Visit) -> Outcome {
-    let draft = visit.workspace.draft(visit.part("app")).await?;
-    let docs = visit
+pub async fn update(context: RequestContext) -> Outcome {
+    let draft = context.workspace.draft(context.part("app")).await?;
+    let docs = context
         .workspace
         .store
         .latest_docs(&draft.record.id)
         .await?
-        .filter(|_| visit.field("revision") == draft.record.revision.to_string());
-    let updated = visit
+        .filter(|_| context.field("revision") == draft.record.revision.to_string());
+    let updated = context
         .workspace
         .update(
             &draft,
             &docs.ok_or(StoreError::Conflict)?,
-            &visit.all("offer"),
-            &visit.all("add"),
+            &context.all("offer"),
+            &context.all("add"),
         )
         .await?;
     Reply::done(
-        visit.in_app("/publish"),
+        context.in_app("/publish"),
         format!("The draft is updated. {}", updated.held.join(" ")),
     )
 }

@@ -9,8 +9,8 @@ use footbridge_gateway::store::ConversationHead;
 use maud::{Markup, html};
 
 use super::transcript::Transcript;
+use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply, STEP_TIME};
-use crate::visit::Visit;
 use crate::widgets::{field, heading, hidden};
 
 pub fn subject(head: &ConversationHead) -> String {
@@ -19,20 +19,20 @@ pub fn subject(head: &ConversationHead) -> String {
         .map_or_else(|| format!("the draft of {}", head.subject), str::to_owned)
 }
 
-pub fn delete_button(visit: &Visit, head: &ConversationHead) -> Markup {
-    visit
+pub fn delete_button(context: &RequestContext, head: &ConversationHead) -> Markup {
+    context
         .form(format!("/chat/{}/delete", head.id))
         .asking("Delete this conversation?")
         .button("Delete", &[])
 }
 
-async fn open(visit: &Visit) -> Result<(Conversation, Transcript<'_>), Failure> {
-    let conversation = visit
+async fn open(context: &RequestContext) -> Result<(Conversation, Transcript<'_>), Failure> {
+    let conversation = context
         .workspace
-        .conversation(visit.user()?, visit.part("id"))
+        .conversation(context.user()?, context.part("id"))
         .await?;
     let draft = match conversation.agent() {
-        None if visit.is_admin() => visit
+        None if context.is_admin() => context
             .workspace
             .store
             .draft(&conversation.head.subject)
@@ -40,24 +40,24 @@ async fn open(visit: &Visit) -> Result<(Conversation, Transcript<'_>), Failure> 
             .map(|draft| Release::new(draft.app)),
         _ => None,
     };
-    Ok((conversation, Transcript { visit, draft }))
+    Ok((conversation, Transcript { context, draft }))
 }
 
-pub async fn start(visit: Visit) -> Outcome {
+pub async fn start(context: RequestContext) -> Outcome {
     Ok(Reply::go(format!(
         "/chat/{}",
-        visit
+        context
             .workspace
-            .start_conversation(visit.user()?, visit.field("subject"))
+            .start_conversation(context.user()?, context.field("subject"))
             .await?
     )))
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let (conversation, transcript) = open(&visit).await?;
+pub async fn page(context: RequestContext) -> Outcome {
+    let (conversation, transcript) = open(&context).await?;
     let (head, is_answering) = (
         &conversation.head,
-        visit.workspace.is_answering(&conversation).await?,
+        context.workspace.is_answering(&conversation).await?,
     );
     let (title, address) = (
         format!("Chat with {}", subject(head)),
@@ -67,29 +67,29 @@ pub async fn page(visit: Visit) -> Outcome {
         &title,
         html! { div.chat.stack {
             (heading(&title, "Unlike testing, chat sends the API's answers to the model. Only you can see this conversation.", html! {
-                (visit.form("/chat").button("New chat", &[("subject", &head.subject)])) (delete_button(&visit, head))
+                (context.form("/chat").button("New chat", &[("subject", &head.subject)])) (delete_button(&context, head))
             }))
-            @if visit.workspace.models().await?.models.is_empty() {
-                p.note.warn { "Chat needs a model. " @if visit.is_admin() { a href="/models" { "Add one" } } @else { "An admin can add one." } }
+            @if context.workspace.models().await?.models.is_empty() {
+                p.note.warn { "Chat needs a model. " @if context.is_admin() { a href="/models" { "Add one" } } @else { "An admin can add one." } }
             }
             div #transcript.stack role="log" data-patched { (transcript.turns(&conversation, 0, is_answering, None)) }
             @if is_answering { p.note #elsewhere { "The last message is still being answered. " a href=(address) { "Look again" } } }
             form #composer.card method="post" action=(address) data-into="transcript" {
-                (hidden("csrf", visit.csrf_token()))
+                (hidden("csrf", context.csrf_token()))
                 (field("Message", "message", "").rows(2).required(true))
                 div.row { button.primary { "Send" } button.stop form="stop" { "Stop" } }
             }
-            form #stop method="post" action={(address) "/stop"} data-into="transcript" { (hidden("csrf", visit.csrf_token())) }
+            form #stop method="post" action={(address) "/stop"} data-into="transcript" { (hidden("csrf", context.csrf_token())) }
         } },
     )
 }
 
-pub async fn say(visit: Visit) -> Outcome {
-    visit
+pub async fn say(context: RequestContext) -> Outcome {
+    context
         .workspace
-        .conversation(visit.user()?, visit.part("id"))
+        .conversation(context.user()?, context.part("id"))
         .await?;
-    let input = match (visit.filled("allow"), visit.filled("deny")) {
+    let input = match (context.filled("allow"), context.filled("deny")) {
         (_, Some(serial)) => Input::Answer {
             serial,
             is_approved: false,
@@ -98,10 +98,10 @@ pub async fn say(visit: Visit) -> Outcome {
             serial,
             is_approved: true,
         },
-        _ => Input::Say(visit.field("message").trim().into()),
+        _ => Input::Say(context.field("message").trim().into()),
     };
     Reply::steps(async move |reporter| {
-        let (before, transcript) = open(&visit).await?;
+        let (before, transcript) = open(&context).await?;
         let (first, shown_at) = (
             before.turns.len().saturating_sub(1),
             Mutex::new(Instant::now()),
@@ -113,13 +113,13 @@ pub async fn say(visit: Visit) -> Outcome {
                 *shown_at = Instant::now();
             }
         };
-        let after = visit
+        let after = context
             .console
-            .hub
+            .registry
             .chat(
-                &visit.console.gateway,
-                visit.user()?,
-                visit.part("id"),
+                &context.console.gateway,
+                context.user()?,
+                context.part("id"),
                 input,
                 &show,
             )
@@ -128,15 +128,18 @@ pub async fn say(visit: Visit) -> Outcome {
     })
 }
 
-pub async fn stop(visit: Visit) -> Outcome {
-    visit.workspace.stop_turn(&open(&visit).await?.0).await?;
-    Ok(Reply::go(format!("/chat/{}", visit.part("id"))))
+pub async fn stop(context: RequestContext) -> Outcome {
+    context
+        .workspace
+        .stop_turn(&open(&context).await?.0)
+        .await?;
+    Ok(Reply::go(format!("/chat/{}", context.part("id"))))
 }
 
-pub async fn delete(visit: Visit) -> Outcome {
-    visit
+pub async fn delete(context: RequestContext) -> Outcome {
+    context
         .workspace
-        .remove_conversation(visit.user()?, visit.part("id"))
+        .remove_conversation(context.user()?, context.part("id"))
         .await?;
     Reply::done("/agents", "The conversation is deleted.")
 }

@@ -8,8 +8,8 @@ use footbridge_gateway::workspace::Standing;
 use footbridge_gateway::{Access, Caller, Served};
 use maud::{Markup, html};
 
+use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{badge, empty, field, heading, hidden, result};
 
 pub fn standing_badge(standing: Standing) -> Markup {
@@ -22,13 +22,13 @@ pub fn standing_badge(standing: Standing) -> Markup {
     }
 }
 
-pub fn callback_url(visit: &Visit) -> String {
-    visit.console.site.url() + "/oauth/callback"
+pub fn callback_url(context: &RequestContext) -> String {
+    context.console.site.url() + "/oauth/callback"
 }
 
-pub async fn your_apps(visit: Visit) -> Outcome {
-    let user = visit.user()?;
-    let apps = visit.workspace.usable_apps(user).await?;
+pub async fn your_apps(context: RequestContext) -> Outcome {
+    let user = context.user()?;
+    let apps = context.workspace.usable_apps(user).await?;
     Reply::page(
         "Your apps",
         html! {
@@ -36,7 +36,7 @@ pub async fn your_apps(visit: Visit) -> Outcome {
             @if apps.is_empty() { (empty("No app is published for you yet.")) }
             div.cards {
                 @for (record, live) in &apps {
-                    @let standing = visit.workspace.standing(record, live, Some(user)).await?;
+                    @let standing = context.workspace.standing(record, live, Some(user)).await?;
                     article.card {
                         h2 { a href={"/use/" (record.name)} { (live.title) } }
                         p.muted.clamp { (live.description) }
@@ -51,24 +51,24 @@ pub async fn your_apps(visit: Visit) -> Outcome {
 
 /// The forms that change and test the credential for `version`. They post to `address`.
 pub async fn panel(
-    visit: &Visit,
+    context: &RequestContext,
     record: &AppRecord,
     version: &Summary,
     address: &str,
 ) -> Result<Markup, Failure> {
-    let user = Some(visit.user()?);
+    let user = Some(context.user()?);
     let (standing, is_saved) = (
-        visit.workspace.standing(record, version, user).await?,
-        visit
+        context.workspace.standing(record, version, user).await?,
+        context
             .workspace
             .has_credential(record, version, user)
             .await?,
     );
     let is_personal = version.credentials == CredentialMode::Personal;
-    let (may_change, then) = (is_personal || visit.is_admin(), visit.then(""));
+    let (may_change, then) = (is_personal || context.is_admin(), context.then(""));
     Ok(html! {
         p.badges { (standing_badge(standing)) span.muted { @if is_personal { "Your own, for " } @else { "Shared by everyone, for " } (version.base_url.as_deref().unwrap_or("no address yet")) } }
-        @if may_change { (visit.form(address).of(html! {
+        @if may_change { (context.form(address).of(html! {
             (hidden("then", &then))
             @match version.oauth_with_person() {
                 Some(true) => button.primary[!is_saved] name="do" value="sign_in" { "Sign in to " (version.title) },
@@ -80,51 +80,51 @@ pub async fn panel(
             }
         })) }
         div.row {
-            (visit.form(format!("{address}/test")).shown_in("tested").button("Test the connection", &[]))
-            @if may_change && is_saved { (visit.form(address).asking("Remove the credential? Calls will fail until there is a new one.").button("Disconnect", &[("do", "remove")])) }
+            (context.form(format!("{address}/test")).shown_in("tested").button("Test the connection", &[]))
+            @if may_change && is_saved { (context.form(address).asking("Remove the credential? Calls will fail until there is a new one.").button("Disconnect", &[("do", "remove")])) }
         }
         div #tested aria-live="polite" {}
     })
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let (record, live) = visit
+pub async fn page(context: RequestContext) -> Outcome {
+    let (record, live) = context
         .workspace
-        .usable_app(visit.part("app"), visit.user()?)
+        .usable_app(context.part("app"), context.user()?)
         .await?;
     let title = format!("Connect {}", live.title);
     Reply::page(
         &title,
         html! {
             (heading(&title, "Your agents act as you. They never see the credential.", html! { a.button href={"/use/" (record.name)} { "Set up a client" } }))
-            section.card { (panel(&visit, &record, &live, &format!("/connect/{}", record.name)).await?) }
+            section.card { (panel(&context, &record, &live, &format!("/connect/{}", record.name)).await?) }
         },
     )
 }
 
 pub async fn change_credential(
-    visit: &Visit,
+    context: &RequestContext,
     record: &AppRecord,
     version: &Summary,
     is_for_draft: bool,
     back: &str,
 ) -> Outcome {
-    let (user, workspace, then) = (visit.user()?, &visit.workspace, visit.then(back));
+    let (user, workspace, then) = (context.user()?, &context.workspace, context.then(back));
     let holder = Some(user).filter(|_| version.credentials == CredentialMode::Personal);
-    if holder.is_none() && !visit.is_admin() {
+    if holder.is_none() && !context.is_admin() {
         return Err(Failure::new(
             axum::http::StatusCode::FORBIDDEN,
             "only an admin may change a shared credential",
         ));
     }
-    match visit.field("do") {
+    match context.field("do") {
         "sign_in" => Ok(Reply::go(
             workspace
                 .begin_connecting(
                     &record.name,
                     user,
                     is_for_draft,
-                    &callback_url(visit),
+                    &callback_url(context),
                     &then,
                 )
                 .await?,
@@ -134,19 +134,19 @@ pub async fn change_credential(
             .await
             .map(|_| Reply::done(then, "The credential is removed."))?,
         _ => workspace
-            .set_credential(record, version, holder, visit.field("secret").trim())
+            .set_credential(record, version, holder, context.field("secret").trim())
             .await
             .map(|()| Reply::done(then, "The credential is saved."))?,
     }
 }
 
-pub async fn change(visit: Visit) -> Outcome {
-    let (record, live) = visit
+pub async fn change(context: RequestContext) -> Outcome {
+    let (record, live) = context
         .workspace
-        .usable_app(visit.part("app"), visit.user()?)
+        .usable_app(context.part("app"), context.user()?)
         .await?;
     change_credential(
-        &visit,
+        &context,
         &record,
         &live,
         false,
@@ -155,11 +155,11 @@ pub async fn change(visit: Visit) -> Outcome {
     .await
 }
 
-pub async fn probe(visit: &Visit, app: Arc<Served>) -> Outcome {
-    let (action, answer) = visit
+pub async fn probe(context: &RequestContext, app: Arc<Served>) -> Outcome {
+    let (action, answer) = context
         .console
         .gateway
-        .probe(&Access::new(Caller::of(visit.user()?), app))
+        .probe(&Access::new(Caller::of(context.user()?), app))
         .await?;
     Reply::page(
         "Connection",
@@ -167,16 +167,16 @@ pub async fn probe(visit: &Visit, app: Arc<Served>) -> Outcome {
     )
 }
 
-pub async fn test(visit: Visit) -> Outcome {
-    let (record, _) = visit
+pub async fn test(context: RequestContext) -> Outcome {
+    let (record, _) = context
         .workspace
-        .usable_app(visit.part("app"), visit.user()?)
+        .usable_app(context.part("app"), context.user()?)
         .await?;
     probe(
-        &visit,
-        visit
+        &context,
+        context
             .console
-            .hub
+            .registry
             .app(&record.name)
             .await?
             .ok_or_else(|| Failure::invalid("the app is gone"))?,
@@ -184,16 +184,16 @@ pub async fn test(visit: Visit) -> Outcome {
     .await
 }
 
-pub async fn callback(visit: Visit) -> Outcome {
-    let then = visit
+pub async fn callback(context: RequestContext) -> Outcome {
+    let then = context
         .workspace
         .finish_connecting(
-            visit.user()?,
-            &callback_url(&visit),
-            visit.field("state"),
-            super::sign_in::code(&visit)?,
+            context.user()?,
+            &callback_url(&context),
+            context.field("state"),
+            super::sign_in::code(&context)?,
         )
         .await?;
-    visit.console.hub.refresh().await?;
+    context.console.registry.refresh().await?;
     Ok(Reply::go(then))
 }

@@ -4,8 +4,8 @@ use footbridge_gateway::workspace::{Authorization, Standing};
 use maud::html;
 use url::Url;
 
+use crate::context::{RequestContext, encoded};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, encoded};
 use crate::widgets::{field, hidden};
 
 const PASSED_ON: [&str; 6] = [
@@ -18,42 +18,42 @@ const PASSED_ON: [&str; 6] = [
 ];
 
 /// Nothing goes to the redirect address until the client is known to have registered it.
-async fn request(visit: &Visit) -> Result<Authorization, Failure> {
-    let client = visit
+async fn request(context: &RequestContext) -> Result<Authorization, Failure> {
+    let client = context
         .workspace
-        .client(visit.field("client_id"), visit.field("redirect_uri"))
+        .client(context.field("client_id"), context.field("redirect_uri"))
         .await?;
-    if visit.field("response_type") != "code"
-        || visit.field("code_challenge_method") != "S256"
-        || visit.field("code_challenge").len() != 43
+    if context.field("response_type") != "code"
+        || context.field("code_challenge_method") != "S256"
+        || context.field("code_challenge").len() != 43
     {
         return Err(Failure::invalid(
             "the client must ask for a code, with PKCE by S256",
         ));
     }
-    let resource = visit.field("resource").trim_end_matches('/').to_owned();
+    let resource = context.field("resource").trim_end_matches('/').to_owned();
     Ok(Authorization {
         client,
-        redirect_uri: visit.field("redirect_uri").into(),
-        challenge: visit.field("code_challenge").into(),
+        redirect_uri: context.field("redirect_uri").into(),
+        challenge: context.field("code_challenge").into(),
         resource,
     })
 }
 
-fn prefix(visit: &Visit) -> String {
-    format!("{}/mcp/", visit.origin)
+fn prefix(context: &RequestContext) -> String {
+    format!("{}/mcp/", context.origin)
 }
 
-fn path<'r>(visit: &Visit, resource: &'r str) -> Result<&'r str, Failure> {
-    resource.strip_prefix(&prefix(visit)).ok_or_else(|| {
+fn path<'r>(context: &RequestContext, resource: &'r str) -> Result<&'r str, Failure> {
+    resource.strip_prefix(&prefix(context)).ok_or_else(|| {
         Failure::invalid(format!(
             "the client asks for an address that does not start with {}",
-            prefix(visit)
+            prefix(context)
         ))
     })
 }
 
-pub async fn page(visit: Visit) -> Outcome {
+pub async fn page(context: RequestContext) -> Outcome {
     let (
         Authorization {
             client,
@@ -62,13 +62,13 @@ pub async fn page(visit: Visit) -> Outcome {
             ..
         },
         user,
-    ) = (request(&visit).await?, visit.user()?);
+    ) = (request(&context).await?, context.user()?);
     let apps = match resource.is_empty() {
-        true => visit.workspace.usable_apps(user).await?,
+        true => context.workspace.usable_apps(user).await?,
         false => {
-            visit
+            context
                 .workspace
-                .reached(path(&visit, &resource)?, user)
+                .reached(path(&context, &resource)?, user)
                 .await?
         }
     };
@@ -83,17 +83,17 @@ pub async fn page(visit: Visit) -> Outcome {
                 p { "It will act as " strong { (user.name) } ". Calls that ask will still wait for you." }
                 p.note { "You will be sent to " strong.address { (redirect_uri) } br; "The client chose its own name. Go on only if you have just added it, and expect that address." }
                 @if client.client_id.starts_with("https://") { p.muted { "It is described at " (client.client_id) } }
-                (visit.form("/oauth/authorize").of(html! {
-                    @for name in PASSED_ON { @if let Some(value) = visit.given(name) { (hidden(name, value)) } }
+                (context.form("/oauth/authorize").of(html! {
+                    @for name in PASSED_ON { @if let Some(value) = context.given(name) { (hidden(name, value)) } }
                     // An older client does not say which app it wants.
                     @if resource.is_empty() {
-                        (field("App", "resource", "").choices(apps.iter().map(|(record, live)| (prefix(&visit) + &record.name, &live.title))))
+                        (field("App", "resource", "").choices(apps.iter().map(|(record, live)| (prefix(&context) + &record.name, &live.title))))
                     } @else {
                         (hidden("resource", &resource))
                         @for (record, live) in &apps {
                             p.badges { "It may use " strong { (live.title) } }
-                            @if visit.workspace.standing(record, live, Some(user)).await? == Standing::MustConnect {
-                                p.note.warn { "You are not connected to it yet. " a href={"/connect/" (record.name) "?then=" (encoded(&visit.address))} { "Connect your account" } }
+                            @if context.workspace.standing(record, live, Some(user)).await? == Standing::MustConnect {
+                                p.note.warn { "You are not connected to it yet. " a href={"/connect/" (record.name) "?then=" (encoded(&context.address))} { "Connect your account" } }
                             }
                         }
                     }
@@ -104,14 +104,14 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn answer(visit: Visit) -> Outcome {
-    let (request, user) = (request(&visit).await?, visit.user()?);
-    let answer = if visit.field("answer") == "allow" {
+pub async fn answer(context: RequestContext) -> Outcome {
+    let (request, user) = (request(&context).await?, context.user()?);
+    let answer = if context.field("answer") == "allow" {
         (
             "code",
-            visit
+            context
                 .workspace
-                .authorize(&request, user, path(&visit, &request.resource)?)
+                .authorize(&request, user, path(&context, &request.resource)?)
                 .await?,
         )
     } else {
@@ -121,7 +121,7 @@ pub async fn answer(visit: Visit) -> Outcome {
         Url::parse(&request.redirect_uri).map_err(|error| Failure::invalid(error.to_string()))?;
     url.query_pairs_mut()
         .append_pair(answer.0, &answer.1)
-        .append_pair("iss", &visit.origin)
-        .extend_pairs(visit.given("state").map(|state| ("state", state)));
+        .append_pair("iss", &context.origin)
+        .extend_pairs(context.given("state").map(|state| ("state", state)));
     Ok(Reply::go(url))
 }

@@ -7,18 +7,18 @@ use footbridge_gateway::{
 };
 use maud::{Markup, html};
 
+use crate::context::{RequestContext, encoded};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, encoded};
 use crate::widgets::{check, field, folded, heading, hidden, model_field, progress};
 
 pub fn file_field(label: &str) -> Markup {
     html! { div.drop { (field(label, "file", "").kind("file").hint("Drop it here, or choose it.")) } }
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let (replaced, sample) = (visit.filled("replace"), &visit.console.sample);
-    let models = visit.workspace.models().await?;
-    let text = match visit.field("sample") {
+pub async fn page(context: RequestContext) -> Outcome {
+    let (replaced, sample) = (context.filled("replace"), &context.console.sample);
+    let models = context.workspace.models().await?;
+    let text = match context.field("sample") {
         "yaml" => sample.clone(),
         "json" => yaml_as_json(sample)?,
         _ => String::new(),
@@ -29,7 +29,7 @@ pub async fn page(visit: Visit) -> Outcome {
     let sample_link = |syntax: &str| {
         format!(
             "/import?sample={syntax}&replace={}",
-            encoded(visit.field("replace"))
+            encoded(context.field("replace"))
         )
     };
     Reply::page(
@@ -37,8 +37,8 @@ pub async fn page(visit: Visit) -> Outcome {
         html! {
             (heading(&title, "OpenAPI, Swagger, Postman, a HAR recording or written docs. Nothing is saved until you have reviewed it, and the API is not called.", html! {}))
             section.card {
-                (visit.form("/import").with_files().shown_in("progress").guarded().of(html! {
-                    (hidden("replace", visit.field("replace")))
+                (context.form("/import").with_files().shown_in("progress").guarded().of(html! {
+                    (hidden("replace", context.field("replace")))
                     (field("A link", "link", "").kind("url").hint("To the description, to its docs page, or to a site that links to its docs."))
                     (file_field("Or a file"))
                     (field("Or paste it", "text", &text).rows(if text.is_empty() { 4 } else { 14 }))
@@ -52,11 +52,11 @@ pub async fn page(visit: Visit) -> Outcome {
             (progress())
             }
             @if replaced.is_none() {
-                (folded("The API has no description", visit.form("/import/blank").of(html! {
+                (folded("The API has no description", context.form("/import/blank").of(html! {
                     div.columns { (super::review::short_name("")) (super::settings::address_field("")) }
                     button { "Make an empty app" }
                 })))
-                (folded("Restore an exported app", visit.form("/import/exported").with_files().of(html! {
+                (folded("Restore an exported app", context.form("/import/exported").with_files().of(html! {
                     (file_field("The exported file"))
                     (check("Replace the draft, if the app exists", "replace", "yes", false))
                     button { "Restore" }
@@ -67,20 +67,20 @@ pub async fn page(visit: Visit) -> Outcome {
 }
 
 /// From the form's link, file or text. `grants` are the app's own, if there is one yet.
-pub async fn load(visit: &Visit, mut grants: Grants) -> Result<Loaded, Failure> {
-    let link = visit.filled("link").map(|link| {
+pub async fn load(context: &RequestContext, mut grants: Grants) -> Result<Loaded, Failure> {
+    let link = context.filled("link").map(|link| {
         link.parse()
             .ok()
             .filter(|source| matches!(source, Source::Link(_)))
             .ok_or_else(|| Failure::invalid("a link starts with https://"))
     });
-    let file = visit
+    let file = context
         .file("file")
         .map(|(name, bytes)| Source::Given(name, bytes));
-    let text = visit.filled("text").map(|_| {
+    let text = context.filled("text").map(|_| {
         Source::Given(
             "the pasted text".into(),
-            visit.field("text").to_owned().into(),
+            context.field("text").to_owned().into(),
         )
     });
     let given: Vec<_> = [link.transpose()?, file, text]
@@ -93,11 +93,11 @@ pub async fn load(visit: &Visit, mut grants: Grants) -> Result<Loaded, Failure> 
         ));
     };
     if let Source::Link(link) = source {
-        grants.extend(&visit.grants_for([link]));
+        grants.extend(&context.grants_for([link]));
     }
     let hints = Hints {
-        host: visit.filled("host"),
-        environment: visit.file("environment").map(|(_, bytes)| bytes.into()),
+        host: context.filled("host"),
+        environment: context.file("environment").map(|(_, bytes)| bytes.into()),
     };
     Ok(source
         .load(&Reading {
@@ -108,33 +108,33 @@ pub async fn load(visit: &Visit, mut grants: Grants) -> Result<Loaded, Failure> 
         .await?)
 }
 
-pub async fn read(visit: Visit) -> Outcome {
-    let replaces = visit.filled("replace");
+pub async fn read(context: RequestContext) -> Outcome {
+    let replaces = context.filled("replace");
     let grants = match &replaces {
-        Some(name) => visit.workspace.app(name).await?.grants,
+        Some(name) => context.workspace.app(name).await?.grants,
         None => Vec::new(),
     };
-    let Loaded { api, link } = load(&visit, grants.into()).await?;
+    let Loaded { api, link } = load(&context, grants.into()).await?;
     let app = tokio::task::spawn_blocking(|| draft(api))
         .await
         .map_err(|error| Failure::invalid(error.to_string()))?;
     let mut staged = Staged {
         app,
         link: link.map(String::from),
-        host: visit.filled("host"),
+        host: context.filled("host"),
         replaces,
         drafted: None,
     };
-    let Some(model) = visit.filled("model") else {
-        return stage(&visit, staged).await;
+    let Some(model) = context.filled("model") else {
+        return stage(&context, staged).await;
     };
     Reply::steps(async move |reporter| {
-        let report = visit
+        let report = context
             .workspace
             .improve(&mut staged.app, Some(&model), true, &reporter.progress())
             .await;
         stage(
-            &visit,
+            &context,
             Staged {
                 drafted: Some((model, report)),
                 ..staged
@@ -144,20 +144,20 @@ pub async fn read(visit: Visit) -> Outcome {
     })
 }
 
-async fn stage(visit: &Visit, staged: Staged) -> Outcome {
+async fn stage(context: &RequestContext, staged: Staged) -> Outcome {
     Ok(Reply::go(format!(
         "/review/{}",
-        visit.workspace.stage(visit.user()?, staged).await?
+        context.workspace.stage(context.user()?, staged).await?
     )))
 }
 
-pub async fn blank(visit: Visit) -> Outcome {
+pub async fn blank(context: RequestContext) -> Outcome {
     let (name, url) = (
-        visit.field("app").trim(),
-        parse_address(visit.field("base_url")).map_err(Failure::invalid)?,
+        context.field("app").trim(),
+        parse_address(context.field("base_url")).map_err(Failure::invalid)?,
     );
-    let grants = visit.grants_for([&url]);
-    visit
+    let grants = context.grants_for([&url]);
+    context
         .workspace
         .create_blank(
             name,
@@ -174,8 +174,8 @@ pub async fn blank(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn exported(visit: Visit) -> Outcome {
-    let (file_name, bytes) = visit
+pub async fn exported(context: RequestContext) -> Outcome {
+    let (file_name, bytes) = context
         .file("file")
         .ok_or_else(|| Failure::invalid("give an exported file"))?;
     let file = app_file::read(&file_name, &bytes)?;
@@ -187,11 +187,14 @@ pub async fn exported(visit: Visit) -> Outcome {
             .as_deref()
             .and_then(|url| url.parse().ok()),
     );
-    if visit.given("replace").is_none() && visit.workspace.store.app(&name).await?.is_some() {
+    if context.given("replace").is_none() && context.workspace.store.app(&name).await?.is_some() {
         return Err(Failure::invalid(format!(
             "the app {name} exists already. Tick the box to replace its draft"
         )));
     }
-    visit.workspace.apply(file, &visit.grants_for(&url)).await?;
+    context
+        .workspace
+        .apply(file, &context.grants_for(&url))
+        .await?;
     Reply::done(format!("/apps/{name}"), "The draft is restored.")
 }

@@ -5,8 +5,8 @@ use footbridge_gateway::parse_address;
 use footbridge_gateway::workspace::ModelSettings;
 use maud::html;
 
+use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{card, check, field, heading, model_field, table, text};
 
 const PROVIDERS: [(&str, &str); 4] = [
@@ -16,10 +16,10 @@ const PROVIDERS: [(&str, &str); 4] = [
     ("ollama", "Ollama"),
 ];
 
-pub async fn page(visit: Visit) -> Outcome {
-    let settings = visit.workspace.models().await?;
+pub async fn page(context: RequestContext) -> Outcome {
+    let settings = context.workspace.models().await?;
     let row = |model: &Model| {
-        let remove = visit
+        let remove = context
             .form("/models")
             .asking(format!("Remove {} and its key?", model.name))
             .button("Remove", &[("do", "remove"), ("name", &model.name)]);
@@ -30,7 +30,7 @@ pub async fn page(visit: Visit) -> Outcome {
             remove,
         ]
     };
-    let allowance = visit
+    let allowance = context
         .workspace
         .allowance()
         .await?
@@ -47,13 +47,13 @@ pub async fn page(visit: Visit) -> Outcome {
         html! {
             (heading("Models", "Optional. They draft apps, test whether agents pick right, and chat. No model is ever part of an agent's call.", html! {}))
             section.card { (table(["Name", "Id", "Address", ""], settings.models.iter().map(row), "There are no models yet.")) }
-            (card("Add a model", visit.form("/models").guarded().of(html! {
+            (card("Add a model", context.form("/models").guarded().of(html! {
                 div.columns { (field("Name", "name", "").required(true)) (field("Provider", "provider", "").choices(PROVIDERS)) (field("Model id", "id", "").required(true)) }
                 div.columns { (field("Address", "url", "").kind("url").hint("With none, the provider's own.")) (field("API key", "key", "").kind("password").hint("It is sealed, and never shown again.")) }
                 button.primary { "Add the model" }
             })))
             div.split {
-                @if !settings.models.is_empty() { (card("Which to use", visit.form("/models").guarded().of(html! {
+                @if !settings.models.is_empty() { (card("Which to use", context.form("/models").guarded().of(html! {
                     (model_field("For drafts, writing tests and chat", settings.usual.as_deref().unwrap_or_default(), "The first one", &settings))
                     p.muted { "For tests. With any ticked, a new app's AI draft is tested by itself. With none, tests go to two models from different makers." }
                     div.row { @for model in &settings.models { (check(&model.name, "tester", &model.name, settings.test_models.contains(&model.name))) } }
@@ -65,41 +65,49 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn change(visit: Visit) -> Outcome {
-    match visit.field("do") {
-        "remove" => visit.workspace.remove_model(visit.field("name")).await?,
+pub async fn change(context: RequestContext) -> Outcome {
+    match context.field("do") {
+        "remove" => {
+            context
+                .workspace
+                .remove_model(context.field("name"))
+                .await?
+        }
         "choose" => {
             let choose = |settings: &mut ModelSettings| {
                 (settings.usual, settings.test_models) =
-                    (visit.filled("model"), visit.all("tester"));
+                    (context.filled("model"), context.all("tester"));
                 Ok(())
             };
-            visit
+            context
                 .workspace
                 .change_models("chose the usual models", choose)
                 .await?
         }
         _ => {
-            let url = visit
+            let url = context
                 .filled("url")
                 .map(|url| parse_address(&url))
                 .transpose()
                 .map_err(Failure::invalid)?
                 .map(String::from);
-            let provider = visit.choice("provider")?.unwrap_or(Provider::OpenAi);
+            let provider = context.choice("provider")?.unwrap_or(Provider::OpenAi);
             // A form never names a variable, or it could send any of the server's to an address of its choice.
             let mut model = Model {
-                name: visit.field("name").trim().into(),
+                name: context.field("name").trim().into(),
                 provider,
-                id: visit.field("id").trim().into(),
+                id: context.field("id").trim().into(),
                 url,
                 key_env: None,
                 grants: Vec::new(),
             };
-            model.grants = visit.grants_for(&model.endpoint().ok()).origins().to_vec();
-            visit
+            model.grants = context
+                .grants_for(&model.endpoint().ok())
+                .origins()
+                .to_vec();
+            context
                 .workspace
-                .add_model(model, visit.filled("key").as_deref())
+                .add_model(model, context.filled("key").as_deref())
                 .await?
         }
     }

@@ -4,16 +4,16 @@ use footbridge_gateway::store::{Role, User};
 use footbridge_gateway::workspace::{Provider, time as stored_time};
 use maud::{Markup, html};
 
+use crate::context::{RequestContext, encoded};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, encoded};
 use crate::widgets::{badge, card, check, copyable, field, heading, table, text, time};
 
 const LISTED_CHANGES: u32 = 500;
 
-async fn everyone(visit: &Visit) -> Result<Markup, Failure> {
-    let me = visit.user()?;
+async fn everyone(context: &RequestContext) -> Result<Markup, Failure> {
+    let me = context.user()?;
     let row = |user: User| {
-        let form = || visit.form(format!("/people/{}", encoded(&user.name)));
+        let form = || context.form(format!("/people/{}", encoded(&user.name)));
         let other_role = if user.role == Role::Admin {
             Role::Member
         } else {
@@ -31,30 +31,30 @@ async fn everyone(visit: &Visit) -> Result<Markup, Failure> {
         "Everyone",
         table(
             ["Name", "Role", ""],
-            visit.workspace.store.users().await?.into_iter().map(row),
+            context.workspace.store.users().await?.into_iter().map(row),
             "",
         ),
     ))
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let provider = visit.workspace.provider().await?.unwrap_or_default();
+pub async fn page(context: RequestContext) -> Outcome {
+    let provider = context.workspace.provider().await?.unwrap_or_default();
     Reply::page(
         "People",
         html! {
             (heading("People", "Admins edit and publish apps. Members use them.", html! { a.button href="/audit" { "Record of changes" } }))
             (card("Invite someone", html! {
-                (visit.form("/people").shown_in("link").of(html! {
+                (context.form("/people").shown_in("link").of(html! {
                     div.columns { (field("Name or email address", "name", "").required(true)) (field("Role", "role", "member").choices([("member", "Member"), ("admin", "Admin")])) }
                     button.primary { "Make an invitation link" }
                 }))
             }))
-            div #link aria-live="polite" { (everyone(&visit).await?) }
+            div #link aria-live="polite" { (everyone(&context).await?) }
             details.card open[!provider.issuer.is_empty()] {
                 summary { "Sign in through an OpenID Connect provider" }
                 p.muted { "Register Footbridge with the provider, under this redirect address:" }
-                (copyable(&super::sign_in::callback_url(&visit)))
-                (visit.form("/provider").guarded().of(html! {
+                (copyable(&super::sign_in::callback_url(&context)))
+                (context.form("/provider").guarded().of(html! {
                     div.columns {
                         (field("Issuer", "issuer", &provider.issuer).kind("url").hint("With none, the provider is off."))
                         (field("Client id", "client_id", &provider.client_id))
@@ -68,65 +68,65 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-async fn link(visit: &Visit, user: &User) -> Outcome {
-    let secret = visit.workspace.invite(user).await?;
+async fn link(context: &RequestContext, user: &User) -> Outcome {
+    let secret = context.workspace.invite(user).await?;
     Reply::page(
         "Invitation",
         html! {
             section.card {
                 p.note { "Give this link to " strong { (user.name) } ". It works once, for 7 days, and is shown only now." }
-                (copyable(&format!("{}/welcome/{secret}", visit.console.site.url())))
+                (copyable(&format!("{}/welcome/{secret}", context.console.site.url())))
             }
-            (everyone(visit).await?)
+            (everyone(context).await?)
         },
     )
 }
 
-pub async fn invite(visit: Visit) -> Outcome {
+pub async fn invite(context: RequestContext) -> Outcome {
     link(
-        &visit,
-        &visit
+        &context,
+        &context
             .workspace
             .add_user(
-                visit.field("name"),
-                visit.choice("role")?.unwrap_or(Role::Member),
+                context.field("name"),
+                context.choice("role")?.unwrap_or(Role::Member),
             )
             .await?,
     )
     .await
 }
 
-pub async fn change(visit: Visit) -> Outcome {
-    let name = visit.part("user");
-    match (visit.field("do"), visit.choice("role")?) {
-        ("reset", _) => return link(&visit, &visit.workspace.user(name).await?).await,
-        ("remove", _) => visit.workspace.remove_user(name).await?,
-        (_, Some(role)) => visit.workspace.set_role(name, role).await?,
+pub async fn change(context: RequestContext) -> Outcome {
+    let name = context.part("user");
+    match (context.field("do"), context.choice("role")?) {
+        ("reset", _) => return link(&context, &context.workspace.user(name).await?).await,
+        ("remove", _) => context.workspace.remove_user(name).await?,
+        (_, Some(role)) => context.workspace.set_role(name, role).await?,
         _ => {}
     }
     Reply::done("/people", "Done.")
 }
 
-pub async fn provider(visit: Visit) -> Outcome {
-    let provider = visit.filled("issuer").map(|issuer| Provider {
-        grants: visit.grants_for(&issuer.parse().ok()).origins().to_vec(),
-        client_id: visit.field("client_id").trim().into(),
-        admits_anyone: visit.given("admits_anyone").is_some(),
+pub async fn provider(context: RequestContext) -> Outcome {
+    let provider = context.filled("issuer").map(|issuer| Provider {
+        grants: context.grants_for(&issuer.parse().ok()).origins().to_vec(),
+        client_id: context.field("client_id").trim().into(),
+        admits_anyone: context.given("admits_anyone").is_some(),
         issuer,
     });
-    visit
+    context
         .workspace
         .set_provider(
             provider
                 .as_ref()
-                .map(|provider| (provider, visit.field("secret"))),
+                .map(|provider| (provider, context.field("secret"))),
         )
         .await?;
     Reply::done("/people", "Saved.")
 }
 
-pub async fn audit(visit: Visit) -> Outcome {
-    let rows = visit
+pub async fn audit(context: RequestContext) -> Outcome {
+    let rows = context
         .workspace
         .store
         .changes(LISTED_CHANGES)

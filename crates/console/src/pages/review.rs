@@ -4,8 +4,8 @@ use footbridge_gateway::workspace::Staged;
 use maud::html;
 
 use super::{actions, settings};
+use crate::context::{RequestContext, fingerprint};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, fingerprint};
 use crate::widgets::{Field, card, count, field, folded, heading, hidden, save_bar, table, text};
 
 const LISTED_WARNINGS: usize = 200;
@@ -16,14 +16,17 @@ pub fn short_name(value: &str) -> Field {
         .hint("Part of the app's address: lower-case letters, digits, - and _.")
 }
 
-async fn revision(visit: &Visit, replaces: Option<&str>) -> Result<Option<i64>, Failure> {
+async fn revision(
+    context: &RequestContext,
+    replaces: Option<&str>,
+) -> Result<Option<i64>, Failure> {
     Ok(match replaces {
-        Some(name) => Some(visit.workspace.app(name).await?.revision),
+        Some(name) => Some(context.workspace.app(name).await?.revision),
         None => None,
     })
 }
 
-pub async fn page(visit: Visit) -> Outcome {
+pub async fn page(context: RequestContext) -> Outcome {
     let (
         Staged {
             app,
@@ -32,11 +35,11 @@ pub async fn page(visit: Visit) -> Outcome {
             ..
         },
         discarded,
-    ) = visit
+    ) = context
         .workspace
-        .staged(visit.user()?, visit.part("key"))
+        .staged(context.user()?, context.part("key"))
         .await?;
-    let suggested = visit.workspace.free_name(&app.settings.name).await?;
+    let suggested = context.workspace.free_name(&app.settings.name).await?;
     let lead = format!(
         "Read as {}. {} of {} are picked for everyday use.",
         app.source.format,
@@ -52,8 +55,8 @@ pub async fn page(visit: Visit) -> Outcome {
             @if !app.warnings.is_empty() {
                 (folded(format!("Skipped or mended in the source: {}", app.warnings.len()), table(["Where", "What"], app.warnings.iter().take(LISTED_WARNINGS).map(|warning| [html! { code { (warning.at) } }, text(&warning.message)]), "")))
             }
-            (visit.form(&visit.address).guarded().of(html! {
-                (hidden("seen", fingerprint(&revision(&visit, replaces.as_deref()).await?)))
+            (context.form(&context.address).guarded().of(html! {
+                (hidden("seen", fingerprint(&revision(&context, replaces.as_deref()).await?)))
                 (card("The app", html! { @if replaces.is_none() { (short_name(&suggested)) } (settings::basics(&app)) }))
                 (card("Actions", actions::picker(&app, |action| html! { strong { (action.settings.name) } })))
                 (save_bar(if replaces.is_some() { "Replace the draft" } else { "Save the draft" }))
@@ -62,26 +65,26 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn save(visit: Visit) -> Outcome {
-    let (user, key) = (visit.user()?, visit.part("key"));
-    let (mut staged, _) = visit.workspace.staged(user, key).await?;
-    visit.has_seen(&revision(&visit, staged.replaces.as_deref()).await?)?;
-    let options = settings::basic_options(&visit)?;
+pub async fn save(context: RequestContext) -> Outcome {
+    let (user, key) = (context.user()?, context.part("key"));
+    let (mut staged, _) = context.workspace.staged(user, key).await?;
+    context.has_seen(&revision(&context, staged.replaces.as_deref()).await?)?;
+    let options = settings::basic_options(&context)?;
     let link = staged.link.as_deref().and_then(|link| link.parse().ok());
-    let grants = visit.grants_for(options.base_url.iter().chain(&link));
-    actions::apply_switches(&visit, &mut staged.app)?;
+    let grants = context.grants_for(options.base_url.iter().chain(&link));
+    actions::apply_switches(&context, &mut staged.app)?;
     let writer = staged
         .drafted
         .clone()
         .filter(|(_, report)| report.is_used && staged.replaces.is_none())
         .map(|(model, _)| model);
-    let name = visit
+    let name = context
         .workspace
-        .import_staged(key, visit.field("app").trim(), staged, &options, &grants)
+        .import_staged(key, context.field("app").trim(), staged, &options, &grants)
         .await?;
-    let record = visit.workspace.app(&name).await?;
+    let record = context.workspace.app(&name).await?;
     if writer.is_some() {
-        let (workspace, name) = (visit.workspace.clone(), name.clone());
+        let (workspace, name) = (context.workspace.clone(), name.clone());
         tokio::spawn(async move {
             workspace
                 .first_tests(&name, writer.as_deref(), &drop)
@@ -90,7 +93,7 @@ pub async fn save(visit: Visit) -> Outcome {
         });
     }
     if record.draft.needs_sign_in
-        && !visit
+        && !context
             .workspace
             .has_credential(&record, &record.draft, Some(user))
             .await?

@@ -7,9 +7,9 @@ use footbridge_gateway::store::{Draft, StoreError};
 use footbridge_gateway::{Error, Options, parse_address};
 use maud::{Markup, html};
 
+use crate::context::{RequestContext, fingerprint};
 use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, fingerprint};
 use crate::widgets::{Field, card, check, field, hidden, save_bar, word};
 
 const METHODS: [(&str, &str); 7] = [
@@ -52,36 +52,36 @@ pub fn basics(app: &App) -> Markup {
     }
 }
 
-pub fn basic_options(visit: &Visit) -> Result<Options, Failure> {
-    let auth = visit.filled("auth").map(|method| {
+pub fn basic_options(context: &RequestContext) -> Result<Options, Failure> {
+    let auth = context.filled("auth").map(|method| {
         if method.ends_with(':') {
-            method + visit.field("key_name").trim()
+            method + context.field("key_name").trim()
         } else {
             method
         }
     });
     Ok(Options {
-        name: visit.given("name").map(str::to_owned),
-        description: visit.given("description").map(str::to_owned),
-        base_url: Some(parse_address(visit.field("base_url")).map_err(Failure::invalid)?),
+        name: context.given("name").map(str::to_owned),
+        description: context.given("description").map(str::to_owned),
+        base_url: Some(parse_address(context.field("base_url")).map_err(Failure::invalid)?),
         auth: auth
             .map(|auth| auth.parse())
             .transpose()
             .map_err(Failure::invalid)?,
-        timeout_seconds: visit.number("timeout")?,
-        is_reviewed: visit.given("reviewed").is_some(),
+        timeout_seconds: context.number("timeout")?,
+        is_reviewed: context.given("reviewed").is_some(),
         ..Options::default()
     })
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let Draft { record, app } = visit.workspace.draft(visit.part("app")).await?;
+pub async fn page(context: RequestContext) -> Outcome {
+    let Draft { record, app } = context.workspace.draft(context.part("app")).await?;
     let (settings, guarded) = (&app.settings, [("ask", "Ask the user"), ("block", "Block")]);
     app_page(
         &record,
         "Settings",
         html! {
-            (visit.form(visit.in_app("/settings")).guarded().of(html! {
+            (context.form(context.in_app("/settings")).guarded().of(html! {
                 (hidden("seen", fingerprint(settings)))
                 (card("The API", html! {
                     (basics(&app))
@@ -106,8 +106,8 @@ pub async fn page(visit: Visit) -> Outcome {
                 }))
                 (save_bar("Save"))
             }))
-            (card("Source and export", html! { div.row { a.button href={"/import?replace=" (record.name)} { "Replace the source" } a.button href=(visit.in_app("/export")) download { "Export as YAML" } } }))
-            div #delete { (card("Delete the app", visit.form(visit.in_app("/delete")).of(html! {
+            (card("Source and export", html! { div.row { a.button href={"/import?replace=" (record.name)} { "Replace the source" } a.button href=(context.in_app("/export")) download { "Export as YAML" } } }))
+            div #delete { (card("Delete the app", context.form(context.in_app("/delete")).of(html! {
                 (field(format!("Type {} to confirm", record.name), "name", "").required(true).hint("Its releases, tokens, credentials and log go with it. This cannot be undone."))
                 button.danger { "Delete" }
             }))) }
@@ -115,55 +115,55 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn save(visit: Visit) -> Outcome {
+pub async fn save(context: RequestContext) -> Outcome {
     let options = Options {
-        hosts: visit
+        hosts: context
             .lines("hosts")
             .iter()
             .map(|host| parse_address(host))
             .collect::<Result<_, _>>()
             .map_err(Failure::invalid)?,
-        notes: visit.given("notes").map(str::to_owned),
-        examples: Some(visit.lines("examples")),
-        approve_on_page: Some(visit.given("approve_on_page").is_some()),
-        credentials: visit.choice("credentials")?,
-        write: visit.choice("write")?,
-        confirm: visit.choice("confirm")?,
-        delete: visit.choice("delete")?,
-        tools: visit.choice("tools")?,
-        ..basic_options(&visit)?
+        notes: context.given("notes").map(str::to_owned),
+        examples: Some(context.lines("examples")),
+        approve_on_page: Some(context.given("approve_on_page").is_some()),
+        credentials: context.choice("credentials")?,
+        write: context.choice("write")?,
+        confirm: context.choice("confirm")?,
+        delete: context.choice("delete")?,
+        tools: context.choice("tools")?,
+        ..basic_options(&context)?
     };
     let edit = |app: &mut App| {
-        if fingerprint(&app.settings) != visit.field("seen") {
+        if fingerprint(&app.settings) != context.field("seen") {
             return Err(StoreError::Conflict.into());
         }
         app.settings.hosts.clear();
         let mut added = Vec::new();
-        if visit.given("hide").is_some() {
+        if context.given("hide").is_some() {
             added = app
-                .hide_only(&visit.lines("hide"))
+                .hide_only(&context.lines("hide"))
                 .map_err(Error::Invalid)?;
         }
         options.apply(app)?;
         Ok(app.undocumented_fields(None, &added))
     };
-    let (undocumented, _) = visit
+    let (undocumented, _) = context
         .workspace
         .edit(
-            visit.part("app"),
+            context.part("app"),
             None,
-            &visit.grants_for(options.base_url.iter().chain(&options.hosts)),
+            &context.grants_for(options.base_url.iter().chain(&options.hosts)),
             edit,
         )
         .await?;
     Reply::done(
-        visit.in_app("/settings"),
+        context.in_app("/settings"),
         super::action_edits::saved(&undocumented),
     )
 }
 
-pub async fn export(visit: Visit) -> Outcome {
-    let record = visit.workspace.app(visit.part("app")).await?;
+pub async fn export(context: RequestContext) -> Outcome {
+    let record = context.workspace.app(context.part("app")).await?;
     let headers = [
         (header::CONTENT_TYPE, "application/yaml".into()),
         (
@@ -172,16 +172,16 @@ pub async fn export(visit: Visit) -> Outcome {
         ),
     ];
     Ok(Reply::Raw(
-        (headers, visit.workspace.export(&record.name).await?).into_response(),
+        (headers, context.workspace.export(&record.name).await?).into_response(),
     ))
 }
 
-pub async fn delete(visit: Visit) -> Outcome {
-    if visit.field("name").trim() != visit.part("app") {
+pub async fn delete(context: RequestContext) -> Outcome {
+    if context.field("name").trim() != context.part("app") {
         return Err(Failure::invalid(
             "that is not the app's short name, so nothing was deleted",
         ));
     }
-    visit.workspace.remove(visit.part("app")).await?;
+    context.workspace.remove(context.part("app")).await?;
     Reply::done("/", "The app is deleted.")
 }

@@ -6,15 +6,15 @@ use footbridge_gateway::clients::setups;
 use footbridge_gateway::workspace::Standing;
 use maud::{Markup, html};
 
+use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{card, copyable, field, heading, level, table, text};
 
 const LISTED_ACTIONS: usize = 100;
 
 /// `path` follows `/mcp/` in the address.
-pub fn settings(visit: &Visit, path: &str, token: Option<&str>) -> Markup {
-    let url = format!("{}/mcp/{path}", visit.console.site.url());
+pub fn settings(context: &RequestContext, path: &str, token: Option<&str>) -> Markup {
+    let url = format!("{}/mcp/{path}", context.console.site.url());
     html! {
         @if let Some(token) = token { p.note { "This token is shown only now. It is filled in below." } (copyable(token)) }
         @for setup in setups(path, &url, token) {
@@ -24,13 +24,13 @@ pub fn settings(visit: &Visit, path: &str, token: Option<&str>) -> Markup {
 }
 
 /// The form posts to `token_address`.
-pub fn clients(visit: &Visit, path: &str, token_address: &str) -> Markup {
+pub fn clients(context: &RequestContext, path: &str, token_address: &str) -> Markup {
     card(
         "Add it to your client",
         html! {
-            (copyable(&format!("{}/mcp/{path}", visit.console.site.url())))
-            div #clients { (settings(visit, path, None)) }
-            (visit.form(token_address).shown_in("clients").of(html! {
+            (copyable(&format!("{}/mcp/{path}", context.console.site.url())))
+            div #clients { (settings(context, path, None)) }
+            (context.form(token_address).shown_in("clients").of(html! {
                 (field("A token lasts", "days", "90").choices([("30", "30 days"), ("90", "90 days"), ("365", "A year"), ("", "Until it is revoked")]).hint("Only for a client that does not sign in by itself."))
                 button { "Create a token" }
             }))
@@ -38,24 +38,24 @@ pub fn clients(visit: &Visit, path: &str, token_address: &str) -> Markup {
     )
 }
 
-pub fn lifetime(visit: &Visit) -> Result<Option<Duration>, Failure> {
-    Ok(visit
+pub fn lifetime(context: &RequestContext) -> Result<Option<Duration>, Failure> {
+    Ok(context
         .number::<u16>("days")?
         .map(|days| Duration::from_secs(u64::from(days) * 86_400)))
 }
 
-pub async fn page(visit: Visit) -> Outcome {
-    let (record, summary) = visit
+pub async fn page(context: RequestContext) -> Outcome {
+    let (record, summary) = context
         .workspace
-        .usable_app(visit.part("app"), visit.user()?)
+        .usable_app(context.part("app"), context.user()?)
         .await?;
-    let standing = visit
+    let standing = context
         .workspace
-        .standing(&record, &summary, Some(visit.user()?))
+        .standing(&record, &summary, Some(context.user()?))
         .await?;
-    let live = visit
+    let live = context
         .console
-        .hub
+        .registry
         .app(&record.name)
         .await?
         .and_then(|app| app.live())
@@ -76,7 +76,7 @@ pub async fn page(visit: Visit) -> Outcome {
             (heading(&summary.title, &summary.description, super::connect::standing_badge(standing)))
             @if standing == Standing::MustConnect { p.note.warn { "Your agent acts as you, so first " a href={"/connect/" (record.name)} { "connect your account" } "." } }
             div.split {
-                (clients(&visit, &record.name, &format!("/use/{}/token", record.name)))
+                (clients(&context, &record.name, &format!("/use/{}/token", record.name)))
                 div {
                     @if !examples.is_empty() { (card("Try asking", html! { ul { @for example in examples { li { (text(example)) } } } })) }
                     (card("What it can do", html! {
@@ -89,17 +89,17 @@ pub async fn page(visit: Visit) -> Outcome {
     )
 }
 
-pub async fn with_token(visit: Visit) -> Outcome {
-    let (record, _) = visit
+pub async fn with_token(context: RequestContext) -> Outcome {
+    let (record, _) = context
         .workspace
-        .usable_app(visit.part("app"), visit.user()?)
+        .usable_app(context.part("app"), context.user()?)
         .await?;
-    let new = visit
+    let new = context
         .workspace
-        .create_token(visit.user()?, Some(&record.name), lifetime(&visit)?)
+        .create_token(context.user()?, Some(&record.name), lifetime(&context)?)
         .await?;
     Reply::page(
         "Your token",
-        settings(&visit, &record.name, Some(&new.token)),
+        settings(&context, &record.name, Some(&new.token)),
     )
 }

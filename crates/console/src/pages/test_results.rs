@@ -5,7 +5,7 @@ use footbridge_gateway::workspace::{Proposal, Run};
 use maud::{Markup, html};
 
 use super::tests::reword_button;
-use crate::visit::Visit;
+use crate::context::RequestContext;
 use crate::widgets::{badge, card, hidden, table, text};
 
 pub fn on_row(run: &Run, action: &str) -> Markup {
@@ -29,13 +29,13 @@ pub fn verdicts(trial: &Trial) -> Markup {
     }
 }
 
-pub fn summary(visit: &Visit, run: &Run) -> Markup {
+pub fn summary(context: &RequestContext, run: &Run) -> Markup {
     let row = |(trial, verdict): (&Trial, &Verdict)| {
         let button = trial
             .action
             .as_ref()
             .or(verdict.picked.as_ref())
-            .map(|action| reword_button(visit, action));
+            .map(|action| reword_button(context, action));
         [
             text(&trial.request),
             text(trial.action.as_deref().unwrap_or("Nothing")),
@@ -63,7 +63,7 @@ pub fn summary(visit: &Visit, run: &Run) -> Markup {
     }
 }
 
-pub fn proposal(visit: &Visit, proposal: &Proposal) -> Markup {
+pub fn proposal(context: &RequestContext, proposal: &Proposal) -> Markup {
     let scores = proposal
         .before
         .iter()
@@ -80,7 +80,7 @@ pub fn proposal(visit: &Visit, proposal: &Proposal) -> Markup {
         html! {
             ul { @for change in &proposal.changes { li { (change) } } }
             (table(["Model", "Before", "After"], scores, "The app has no tests to try it on."))
-            (visit.form(visit.in_app("/reword")).of(html! {
+            (context.form(context.in_app("/reword")).of(html! {
                 (hidden("action", &proposal.action))
                 div.row { button.primary name="answer" value="accept" { "Accept into the draft" } button name="answer" value="discard" { "Discard" } }
             }))

@@ -1,15 +1,15 @@
 //! A conversation's turns, with a row for every call.
 
-use footbridge_gateway::actions::{Release, undisguised};
+use footbridge_gateway::actions::{Release, escape_invisible};
 use footbridge_gateway::chat::{CallState, ChatCall, Conversation, Turn};
 use maud::{Markup, html};
 
+use crate::context::RequestContext;
 use crate::markdown::markdown;
-use crate::visit::Visit;
 use crate::widgets::{badge, block, hidden, indented, level};
 
 pub struct Transcript<'t> {
-    pub visit: &'t Visit,
+    pub context: &'t RequestContext,
     /// Where the chat is with one.
     pub draft: Option<Release>,
 }
@@ -66,8 +66,8 @@ impl Transcript<'_> {
         };
         html! {
             details.input.call id=(id) {
-                summary { strong { (undisguised(&format!("{:.80}", call.call.name))) } " " (badge(tone, word)) }
-                h3 { "The model's arguments" } (block(&undisguised(&indented(&call.call.arguments))))
+                summary { strong { (escape_invisible(&format!("{:.80}", call.call.name))) } " " (badge(tone, word)) }
+                h3 { "The model's arguments" } (block(&escape_invisible(&indented(&call.call.arguments))))
                 @if let Some(request) = &call.request { h3 { "The request" } (block(request)) }
                 @if let CallState::Done { text, note, .. } = &call.state { h3 { "What came back" } (block(&indented(text))) @if let Some(note) = note { p.muted { (note) } } }
             }
@@ -90,7 +90,7 @@ impl Transcript<'_> {
     }
 
     fn as_test(&self, conversation: &Conversation, turn: &Turn, draft: &Release) -> Markup {
-        self.visit.form(format!("/apps/{}/tests", conversation.head.subject)).of(html! {
+        self.context.form(format!("/apps/{}/tests", conversation.head.subject)).of(html! {
             (hidden("request", &turn.said)) (hidden("then", format!("/chat/{}", conversation.head.id)))
             div.filters.row { (super::tests::right_action(draft)) button { "Wrong pick? Save as a test" } }
         })

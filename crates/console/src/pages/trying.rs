@@ -5,8 +5,8 @@ use footbridge_gateway::{Access, Call, Caller, Consent, Outcome as Called};
 use maud::{Markup, html};
 use serde_json::Value;
 
+use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::Visit;
 use crate::widgets::{Field, block, field, hidden, result};
 
 fn argument(name: &str, schema: &Value, is_required: bool) -> Field {
@@ -32,7 +32,7 @@ fn argument(name: &str, schema: &Value, is_required: bool) -> Field {
     }
 }
 
-pub fn form(visit: &Visit, action_address: &str, tool: &Tool) -> Markup {
+pub fn form(context: &RequestContext, action_address: &str, tool: &Tool) -> Markup {
     let properties = tool
         .input_schema
         .get("properties")
@@ -50,7 +50,7 @@ pub fn form(visit: &Visit, action_address: &str, tool: &Tool) -> Markup {
     let fields = |those: &[(&String, &Value)]| html! { @for (name, schema) in those { (hidden("argument", name)) (argument(name, schema, is_required(name))) } };
     html! {
         p.muted { "This calls the real API with the saved draft. A call that would ask, asks here too." }
-        (visit.form(format!("{action_address}/try")).shown_in("tried").of(html! {
+        (context.form(format!("{action_address}/try")).shown_in("tried").of(html! {
             (fields(&required))
             @if !optional.is_empty() { details { summary { "Optional inputs" } (fields(&optional)) } }
             button { "Run" }
@@ -59,20 +59,20 @@ pub fn form(visit: &Visit, action_address: &str, tool: &Tool) -> Markup {
     }
 }
 
-pub async fn run(visit: Visit) -> Outcome {
+pub async fn run(context: RequestContext) -> Outcome {
     // The check of the arguments reads text as the number, list or object that an input takes.
-    let given = visit
+    let given = context
         .all("argument")
         .into_iter()
-        .zip(visit.all("value"))
+        .zip(context.all("value"))
         .filter(|(_, value)| !value.is_empty());
-    let arguments = visit
+    let arguments = context
         .filled("arguments")
         .unwrap_or_else(|| given.collect::<Value>().to_string());
-    let (tool, gateway) = (visit.part("action"), &visit.console.gateway);
+    let (tool, gateway) = (context.part("action"), &context.console.gateway);
     let access = Access::new(
-        Caller::of(visit.user()?),
-        visit.console.hub.draft(visit.part("app")).await?,
+        Caller::of(context.user()?),
+        context.console.registry.draft(context.part("app")).await?,
     );
     if let Some(why) = access
         .app
@@ -81,11 +81,11 @@ pub async fn run(visit: Visit) -> Outcome {
     {
         return Err(Failure::invalid(why));
     }
-    let consent = visit
+    let consent = context
         .given("ticket")
         .map_or(Consent::Present, |ticket| Consent::Answered {
             ticket,
-            is_approved: visit.field("answer") == "allow",
+            is_approved: context.field("answer") == "allow",
         });
     Reply::page(
         "Try it",
@@ -102,7 +102,7 @@ pub async fn run(visit: Visit) -> Outcome {
         {
             Called::Ask(question) => html! {
                 (super::approvals::question(&question.waiting))
-                (visit.form(&visit.address).shown_in("tried").of(html! { (hidden("arguments", &arguments)) (hidden("ticket", &question.ticket)) (super::approvals::buttons(false)) }))
+                (context.form(&context.address).shown_in("tried").of(html! { (hidden("arguments", &arguments)) (hidden("ticket", &question.ticket)) (super::approvals::buttons(false)) }))
             },
             Called::Done(done) => html! {
                 @if let Ok(request) = gateway.dry_run(&access, tool, &arguments) { h3 { "The request" } (block(&request.describe())) }

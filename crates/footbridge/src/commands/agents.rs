@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use footbridge_gateway::Workspace;
-use footbridge_gateway::actions::{Level, Policy, Share};
+use footbridge_gateway::actions::{AgentApp, Level, Policy};
 use footbridge_gateway::store::AgentRecord;
 use footbridge_gateway::workspace::{AgentPlan, AppChoice};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::cli::{AgentCommand, NewAgent};
 use crate::print::{self, Out};
 
-fn action_names(share: &Share) -> Option<Vec<&str>> {
+fn action_names(share: &AgentApp) -> Option<Vec<&str>> {
     Some(
         share
             .actions
@@ -21,7 +21,7 @@ fn action_names(share: &Share) -> Option<Vec<&str>> {
     )
 }
 
-fn tightened(share: &Share) -> String {
+fn tightened(share: &AgentApp) -> String {
     let levels = Level::ALL
         .into_iter()
         .filter(|level| share.policy.decide(*level) != Policy::OPEN.decide(*level));
@@ -31,7 +31,7 @@ fn tightened(share: &Share) -> String {
 }
 
 fn as_json(record: &AgentRecord, url: &str) -> Value {
-    let app = |share: &Share| json!({"app": share.app, "prefix": share.prefix, "actions": action_names(share), "policy": share.policy});
+    let app = |share: &AgentApp| json!({"app": share.app, "prefix": share.prefix, "actions": action_names(share), "policy": share.policy});
     let agent = &record.agent;
     json!({"name": record.name, "url": format!("{url}/mcp/{}", record.path()), "service": agent.is_service, "model": agent.model,
         "instructions": agent.instructions, "apps": agent.apps.iter().map(app).collect::<Value>()})
@@ -60,7 +60,7 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
         }
         AgentCommand::List => {
             let agents = workspace.store.agents().await?;
-            let app = |share: &Share| {
+            let app = |share: &AgentApp| {
                 share.app.clone()
                     + &action_names(share)
                         .map(|names| format!(":{}", names.join(",")))

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::bail;
-use footbridge_gateway::actions::{Release, Test};
+use footbridge_gateway::actions::{Eval, Release};
 use footbridge_gateway::assist::Model;
 use footbridge_gateway::workspace::{ModelSettings, Work};
 use footbridge_gateway::{Grants, Source, Workspace, app_file};
@@ -16,7 +16,7 @@ pub fn progress(step: String) {
     eprintln!("{}", print::harmless(&step));
 }
 
-async fn read(file: &Source) -> anyhow::Result<Vec<Test>> {
+async fn read(file: &Source) -> anyhow::Result<Vec<Eval>> {
     Ok(app_file::read_tests(
         &file.to_string(),
         &file.bytes(&Grants::default()).await?,
@@ -144,7 +144,7 @@ async fn tests(
     out.show(
         &json!({"tests": tests, "latest": results.latest, "draft_changed": is_stale}),
         || {
-            let row = |test: &Test| {
+            let row = |test: &Eval| {
                 [
                     test.request.clone(),
                     test.action.clone().unwrap_or("(nothing)".into()),

@@ -9,7 +9,7 @@ use footbridge_gateway::actions::{Content, Request};
 use footbridge_gateway::api::Json;
 use footbridge_gateway::store::CallFilter;
 use footbridge_gateway::{
-    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Hub, Outcome, Workspace,
+    Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Outcome, Registry, Workspace,
     clients,
 };
 use serde_json::json;
@@ -30,16 +30,16 @@ pub async fn run(
     match command {
         CallCommand::Serve(arguments) => serve(workspace, arguments, out).await?,
         CallCommand::Stdio { app, user } => {
-            let hub = Hub::start(workspace.clone()).await?;
-            hub.keep_log(None).await?;
-            let access = access(&hub, &app, user.as_deref(), true).await?;
+            let registry = Registry::start(workspace.clone()).await?;
+            registry.keep_log(None).await?;
+            let access = access(&registry, &app, user.as_deref(), true).await?;
             let gateway = Arc::new(
-                Gateway::stored(hub.clone(), DEFAULT_CALLS_A_MINUTE)
+                Gateway::stored(registry.clone(), DEFAULT_CALLS_A_MINUTE)
                     .await?
                     .with_desk(crate::desk::start().await?),
             );
             let served = listen::serve_stdio(gateway, access).await;
-            server::write_last_calls(&hub).await?;
+            server::write_last_calls(&registry).await?;
             served?;
         }
         CallCommand::Connect { app, client, url } => {
@@ -98,8 +98,8 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
         &arguments.serving,
     )
     .await?;
-    server.hub.keep_log(arguments.keep_log).await?;
-    server.hub.watch_docs();
+    server.registry.keep_log(arguments.keep_log).await?;
+    server.registry.watch_docs();
     let metrics = for_metrics
         .map(|listener| server.serve_metrics(listener))
         .transpose()?;
@@ -146,20 +146,20 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
 }
 
 async fn access(
-    hub: &Hub,
+    registry: &Registry,
     name: &str,
     user: Option<&str>,
     is_live: bool,
 ) -> anyhow::Result<Access> {
-    hub.workspace.app(name).await?;
-    let caller = super::user(&hub.workspace, user)
+    registry.workspace.app(name).await?;
+    let caller = super::user(&registry.workspace, user)
         .await?
         .as_ref()
         .map_or_else(Caller::operator, Caller::of);
     let app = if is_live {
-        hub.app(name).await?.filter(|app| app.live().is_some())
+        registry.app(name).await?.filter(|app| app.live().is_some())
     } else {
-        Some(hub.draft(name).await?)
+        Some(registry.draft(name).await?)
     };
     Ok(Access::new(
         caller,
@@ -183,15 +183,15 @@ async fn call(
         live,
         user,
     } = arguments;
-    let hub = Hub::start(workspace.clone()).await?;
-    let access = access(&hub, &app, user.as_deref(), live).await?;
+    let registry = Registry::start(workspace.clone()).await?;
+    let access = access(&registry, &app, user.as_deref(), live).await?;
     let patience = access
         .app
         .live()
         .map_or(Duration::MAX, |live| live.patience());
     let gateway = workspace
         .store
-        .within(patience, Gateway::stored(hub.clone(), 0))
+        .within(patience, Gateway::stored(registry.clone(), 0))
         .await?;
     if let Some(why) = access
         .app
@@ -251,7 +251,7 @@ async fn call(
             .saturating_sub(started.elapsed())
             .max(SHORTEST_LOG_WAIT);
     }
-    if let Err(error) = workspace.store.within(time_left, hub.flush()).await {
+    if let Err(error) = workspace.store.within(time_left, registry.flush()).await {
         tracing::error!("the call is missing from the log: {error}");
     }
     shown

@@ -1,7 +1,7 @@
 //! The tools that are Footbridge's own, and which action a call is for.
 
 use footbridge_actions::{
-    Catalog, Compiled, DEFAULT_RESULTS, Level, MAX_RESULTS, REQUEST_CAPABILITY, RUN_ACTION,
+    Catalog, CompiledAction, DEFAULT_RESULTS, Level, MAX_RESULTS, REQUEST_CAPABILITY, RUN_ACTION,
     RUN_READ_ACTION, SEARCH_ACTIONS, ToolResult, nearest,
 };
 use footbridge_api::Json;
@@ -10,7 +10,7 @@ use super::{Outcome, Stop, refuse};
 
 pub(super) enum Target<'r, 'a> {
     /// With the position of its app.
-    Action(usize, &'r Compiled, Json<'a>),
+    Action(usize, &'r CompiledAction, Json<'a>),
     Answer(ToolResult),
 }
 

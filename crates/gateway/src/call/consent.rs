@@ -1,19 +1,19 @@
 //! Holds a call until the policy, or the person behind it, lets it go.
 
 use footbridge_actions::{
-    CheckedArguments, Compiled, Content, Decision, Level, Previewed, Request,
+    CheckedArguments, CompiledAction, Content, Decision, Level, Previewed, Request,
 };
 use footbridge_store::{Ending, hex, random};
 
 use super::{Call, Consent, Gateway, Outcome, Question, Stop, Trace, refuse};
 use crate::access::hashed;
-use crate::{Access, Error, LiveApp, Waiting};
+use crate::{Access, ApprovalRequest, Error, LiveApp};
 
 /// A call that is ready to be sent.
 pub(super) struct Pending<'p> {
     pub access: &'p Access,
     pub live: &'p std::sync::Arc<LiveApp>,
-    pub action: &'p Compiled,
+    pub action: &'p CompiledAction,
     pub arguments: &'p CheckedArguments<'p>,
     pub request: &'p Request,
 }
@@ -55,7 +55,7 @@ impl Pending<'_> {
         })
     }
 
-    fn waiting(&self, preview: Option<Previewed>, has_changed: bool) -> Waiting {
+    fn waiting(&self, preview: Option<Previewed>, has_changed: bool) -> ApprovalRequest {
         let (action, lost) = (self.action, self.action.lost_fields(self.request));
         let stakes = [
             has_changed
@@ -88,7 +88,7 @@ impl Pending<'_> {
                     )
                 }),
         ];
-        Waiting {
+        ApprovalRequest {
             serial: hex(&random::<8>().unwrap_or_default()),
             caller: self.access.caller.name.clone(),
             app: self.live.release.app().settings.name.clone(),
@@ -147,7 +147,7 @@ impl Gateway {
                 .await
                 .map_err(|error| call.unchecked(error))?
             {
-                Some(Waiting {
+                Some(ApprovalRequest {
                     is_approved: Some(is_approved),
                     preview,
                     ..
@@ -162,13 +162,13 @@ impl Gateway {
             return Err(call
                 .refusal("the user did not approve it. Do not try again unless they ask you to."));
         }
-        if let Some((hub, habit)) = self
-            .hub
+        if let Some((registry, habit)) = self
+            .registry
             .as_ref()
             .zip(call.habit())
             .filter(|_| answer.is_none())
-            && hub
-                .asking_within(call.live.patience(), hub.workspace.is_habit(&habit))
+            && registry
+                .asking_within(call.live.patience(), registry.workspace.is_habit(&habit))
                 .await
                 .map_err(|error| call.unchecked(error))?
         {
@@ -220,16 +220,24 @@ impl Gateway {
         Some(call.action.previewed(call.arguments, &answer))
     }
 
-    fn console(&self) -> Option<(&crate::Hub, &str)> {
-        self.hub
+    fn console(&self) -> Option<(&crate::Registry, &str)> {
+        self.registry
             .as_deref()
-            .and_then(|hub| Some((hub, hub.console_url()?)))
+            .and_then(|registry| Some((registry, registry.console_url()?)))
     }
 
-    async fn collect(&self, call: &Pending<'_>, key: &str) -> Result<Option<Waiting>, Error> {
+    async fn collect(
+        &self,
+        call: &Pending<'_>,
+        key: &str,
+    ) -> Result<Option<ApprovalRequest>, Error> {
         match self.console() {
-            Some((hub, _)) => {
-                hub.asking_within(call.live.patience(), hub.workspace.collect_approval(key))
+            Some((registry, _)) => {
+                registry
+                    .asking_within(
+                        call.live.patience(),
+                        registry.workspace.collect_approval(key),
+                    )
                     .await
             }
             None => Ok(self.desk.as_ref().and_then(|desk| desk.collect(key))),
@@ -240,14 +248,14 @@ impl Gateway {
         &self,
         call: &Pending<'_>,
         key: &str,
-        waiting: Waiting,
+        waiting: ApprovalRequest,
         trace: &mut Trace,
     ) -> Stop {
-        if let Some((hub, _)) = self.console() {
-            return match hub
+        if let Some((registry, _)) = self.console() {
+            return match registry
                 .asking_within(
                     call.live.patience(),
-                    hub.workspace.post_approval(key, call.access, waiting),
+                    registry.workspace.post_approval(key, call.access, waiting),
                 )
                 .await
             {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
-    Answer, Bookmark, CheckedArguments, Compiled, Credential, Cut, Exchange, Level,
+    Answer, Bookmark, CheckedArguments, CompiledAction, Credential, Cut, Exchange, Level,
     MAY_HAVE_HAPPENED, Request, Shaped, ToolResult,
 };
 use footbridge_egress::{Destination, Limits, Outgoing, Reply, SendError, asked_pause};
@@ -18,7 +18,7 @@ const MAX_ANSWER_BYTES: usize = 1 << 20;
 
 pub(super) struct Sending<'s> {
     pub live: &'s LiveApp,
-    pub action: &'s Compiled,
+    pub action: &'s CompiledAction,
     pub destination: &'s Destination,
     pub arguments: &'s CheckedArguments<'s>,
     pub credential: Option<&'s Credential>,

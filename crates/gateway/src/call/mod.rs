@@ -11,8 +11,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use footbridge_actions::{
-    Bookmark, CheckedArguments, Compiled, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY, Refusal,
-    Request, ToolResult,
+    Bookmark, CheckedArguments, CompiledAction, Content, Level, PAGE_TOKEN, REQUEST_CAPABILITY,
+    Refusal, Request, ToolResult,
 };
 use footbridge_api::Json;
 use footbridge_store::Ending;
@@ -23,7 +23,7 @@ use crate::approval::{self, Approvals};
 use crate::permits::MAX_CALLS_AT_ONCE;
 use crate::rate::Rate;
 use crate::seal::{Context, Sealer};
-use crate::{Access, Denied, Error, Hub, LiveApp, LocalDesk, Waiting};
+use crate::{Access, ApprovalRequest, Denied, Error, LiveApp, LocalApprovals, Registry};
 use built_in::Target;
 use consent::Pending;
 use trace::Trace;
@@ -40,8 +40,8 @@ pub struct Gateway {
     /// An answer belongs to a call that was counted when it asked, so answers are counted apart.
     answers: Rate,
     running: TaskTracker,
-    hub: Option<Arc<Hub>>,
-    desk: Option<Arc<LocalDesk>>,
+    registry: Option<Arc<Registry>>,
+    desk: Option<Arc<LocalApprovals>>,
 }
 
 pub struct Call<'c> {
@@ -72,7 +72,7 @@ pub enum Outcome {
 }
 
 pub struct Question {
-    pub waiting: Waiting,
+    pub waiting: ApprovalRequest,
     pub message: String,
     pub ticket: String,
 }
@@ -99,30 +99,31 @@ impl Gateway {
             calls: Rate::new(calls_a_minute),
             answers: Rate::new(calls_a_minute),
             running,
-            hub: None,
+            registry: None,
             desk: None,
         })
     }
 
-    pub async fn stored(hub: Arc<Hub>, calls_a_minute: u32) -> Result<Self, Error> {
+    pub async fn stored(registry: Arc<Registry>, calls_a_minute: u32) -> Result<Self, Error> {
         let page_tokens = Sealer::keyed(
-            hub.workspace
+            registry
+                .workspace
                 .store
                 .shared_random("page_token_key")
                 .await?
                 .as_bytes(),
         );
-        let approvals = Approvals::stored(&hub.workspace.store).await?;
+        let approvals = Approvals::stored(&registry.workspace.store).await?;
         Ok(Self {
             page_tokens,
             approvals,
-            hub: Some(hub),
+            registry: Some(registry),
             ..Self::new(calls_a_minute)?
         })
     }
 
     /// For calls that need a page, where there is no console.
-    pub fn with_desk(self, desk: Option<Arc<LocalDesk>>) -> Self {
+    pub fn with_desk(self, desk: Option<Arc<LocalApprovals>>) -> Self {
         Self { desk, ..self }
     }
 
@@ -175,19 +176,21 @@ impl Gateway {
     }
 
     async fn log(&self, access: &Access, call: &Call<'_>, mut trace: Trace) {
-        let Some(hub) = &self.hub else { return };
-        if let Some((metrics, started)) = hub.metrics.get().zip(trace.started) {
+        let Some(registry) = &self.registry else {
+            return;
+        };
+        if let Some((metrics, started)) = registry.metrics.get().zip(trace.started) {
             metrics.count(&access.app.name, trace.outcome, started.elapsed());
         }
         let is_sent_change = trace.is_recorded;
-        let record = trace.record(hub, access, call);
+        let record = trace.record(registry, access, call);
         let is_written = is_sent_change
-            && hub.is_in_contact()
-            && Box::pin(hub.journal.write_now(&record, WAIT_AFTER_SENDING))
+            && registry.is_in_contact()
+            && Box::pin(registry.journal.write_now(&record, WAIT_AFTER_SENDING))
                 .await
                 .is_ok();
         if !is_written {
-            hub.journal.write_later(record);
+            registry.journal.write_later(record);
         }
     }
 
@@ -236,7 +239,7 @@ impl Gateway {
     fn plan<'a>(
         &self,
         access: &Access,
-        action: &Compiled,
+        action: &CompiledAction,
         given: Json<'a>,
         trace: &mut Trace,
     ) -> Result<Plan<'a>, Stop> {
@@ -278,7 +281,11 @@ impl Gateway {
         call: &Call<'_>,
         trace: &mut Trace,
     ) -> Result<ToolResult, Stop> {
-        if self.hub.as_ref().is_some_and(|hub| !hub.is_trusted()) {
+        if self
+            .registry
+            .as_ref()
+            .is_some_and(|registry| !registry.is_trusted())
+        {
             return Err(refuse(format!(
                 "The call was not run. {}",
                 Denied::Unavailable
@@ -307,7 +314,7 @@ impl Gateway {
         &self,
         access: &Access,
         live: &Arc<LiveApp>,
-        action: &Compiled,
+        action: &CompiledAction,
         given: Json<'_>,
         call: &Call<'_>,
         trace: &mut Trace,
@@ -328,7 +335,10 @@ impl Gateway {
         } = plan?;
         let planning_time = started.elapsed();
         if action.level() != Level::Read
-            && self.hub.as_ref().is_some_and(|hub| !hub.is_in_contact())
+            && self
+                .registry
+                .as_ref()
+                .is_some_and(|registry| !registry.is_in_contact())
         {
             return Err(refuse(format!(
                 "{} was not run: a change must be recorded first. {}",
@@ -345,8 +355,8 @@ impl Gateway {
         let destination = live
             .destination(action.server().unwrap_or_default())
             .map_err(cannot_run)?;
-        let stored = async |rejected| match &self.hub {
-            Some(hub) => hub
+        let stored = async |rejected| match &self.registry {
+            Some(registry) => registry
                 .credential(access, live, destination.name(), rejected)
                 .await
                 .map_err(|why| refuse(format!("{} was not run: {why}", action.name()))),
@@ -360,7 +370,7 @@ impl Gateway {
         if action.needs_credential() && trace.credential.is_none() {
             return Err(cannot_run("no credential is set for this API"));
         }
-        let _permit = access.app.permits.take(&access.caller.id, self.hub.is_some()).ok_or_else(|| {
+        let _permit = access.app.permits.take(&access.caller.id, self.registry.is_some()).ok_or_else(|| {
             refuse(format!("The call was not run: this app is busy, with too many calls at once (the limit is {MAX_CALLS_AT_ONCE}). Try again in a moment."))
         })?;
         let pending = Pending {
@@ -378,8 +388,12 @@ impl Gateway {
             }
             trace.details.approval = Some("not_needed".into());
         }
-        if let Some(hub) = self.hub.as_ref().filter(|_| action.level() != Level::Read) {
-            Box::pin(trace.record_before_sending(hub, access, call, live.patience())).await?;
+        if let Some(registry) = self
+            .registry
+            .as_ref()
+            .filter(|_| action.level() != Level::Read)
+        {
+            Box::pin(trace.record_before_sending(registry, access, call, live.patience())).await?;
         }
         let seal = |bookmark: &Bookmark| {
             with_page_context(access, action, &arguments, |context| {
@@ -410,9 +424,9 @@ impl Gateway {
                 trace.credential = found.as_ref().map(|found| found.credential.clone());
                 continue;
             }
-            if let (Some(hub), Some(found), Some(status)) =
-                (&self.hub, &found, trace.details.status)
-                && let Some(advice) = hub.after_answer(access, live, found, status).await
+            if let (Some(registry), Some(found), Some(status)) =
+                (&self.registry, &found, trace.details.status)
+                && let Some(advice) = registry.after_answer(access, live, found, status).await
             {
                 result.note = Some(advice);
             }
@@ -421,7 +435,7 @@ impl Gateway {
     }
 }
 
-fn bad_page_token(action: &Compiled) -> String {
+fn bad_page_token(action: &CompiledAction) -> String {
     format!(
         "{} was not run: this {PAGE_TOKEN} does not belong to this call. Give the same arguments as in the call that \
          returned it, or leave it out to start from the first page.",
@@ -449,7 +463,7 @@ fn parse(arguments: &str) -> Result<Json<'_>, Stop> {
 /// What a page token is bound to. The endpoint stands for the action, which may be renamed between pages.
 fn with_page_context<T>(
     access: &Access,
-    action: &Compiled,
+    action: &CompiledAction,
     arguments: &CheckedArguments<'_>,
     work: impl FnOnce(Context<'_>) -> T,
 ) -> T {

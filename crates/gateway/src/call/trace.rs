@@ -8,7 +8,7 @@ use footbridge_store::{CallDetails, CallKey, CallRecord, Ending};
 
 use super::{Call, Stop, refuse};
 use crate::journal::loggable;
-use crate::{Access, Hub, LiveApp};
+use crate::{Access, LiveApp, Registry};
 
 #[derive(Default)]
 pub(super) struct Trace {
@@ -42,7 +42,7 @@ impl Trace {
         }
     }
 
-    pub fn record(&mut self, hub: &Hub, access: &Access, call: &Call<'_>) -> CallRecord {
+    pub fn record(&mut self, registry: &Registry, access: &Access, call: &Call<'_>) -> CallRecord {
         let arguments = loggable(
             self.inner_arguments.as_deref().unwrap_or(call.arguments),
             self.credential.as_deref(),
@@ -51,7 +51,7 @@ impl Trace {
         let key = self
             .key
             .take()
-            .unwrap_or_else(|| hub.journal.key(&access.app.id));
+            .unwrap_or_else(|| registry.journal.key(&access.app.id));
         CallRecord {
             key,
             outcome: self.outcome,
@@ -68,19 +68,19 @@ impl Trace {
     /// No change is sent that the log would not know of.
     pub async fn record_before_sending(
         &mut self,
-        hub: &Hub,
+        registry: &Registry,
         access: &Access,
         call: &Call<'_>,
         patience: Duration,
     ) -> Result<(), Stop> {
         let record = CallRecord {
             outcome: Ending::Unknown,
-            ..self.record(hub, access, call)
+            ..self.record(registry, access, call)
         };
         // A write that seems to fail may have landed, and the refusal must then replace it.
         self.key = Some(record.key.clone());
-        if hub.is_in_contact() {
-            match hub.journal.write_now(&record, patience).await {
+        if registry.is_in_contact() {
+            match registry.journal.write_now(&record, patience).await {
                 Ok(()) => {
                     self.is_recorded = true;
                     return Ok(());

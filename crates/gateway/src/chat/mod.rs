@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use turn::{Input, MAX_STEPS, MAX_TOKENS};
 
-use crate::{Error, Waiting, Workspace};
+use crate::{ApprovalRequest, Error, Workspace};
 
 /// Held while a turn runs, on whichever node. Its value says whether the turn should stop.
 const RUNNING: &str = "turn";
@@ -51,7 +51,7 @@ pub enum CallState {
     Queued,
     Running,
     Asking {
-        waiting: Box<Waiting>,
+        waiting: Box<ApprovalRequest>,
         ticket: String,
     },
     /// `connect` is an app that the user has yet to connect.

@@ -11,7 +11,7 @@ use super::{
     CallState, ChatCall, Conversation, LEASE_TIME, RUNNING, Step, Turn, check_draft_owner,
 };
 use crate::workspace::Standing;
-use crate::{Access, Admitted, Call, Caller, Consent, Error, Gateway, Hub, Outcome};
+use crate::{Access, Admitted, Call, Caller, Consent, Error, Gateway, Outcome, Registry};
 
 /// Answers of the model, in one turn.
 pub const MAX_STEPS: usize = 12;
@@ -36,7 +36,7 @@ pub enum Input {
 type Show<'s> = &'s (dyn Fn(&Conversation, Option<&str>) + Sync);
 
 struct Running<'r> {
-    hub: &'r Hub,
+    registry: &'r Registry,
     gateway: &'r Gateway,
     user: &'r User,
     conversation: Conversation,
@@ -44,7 +44,7 @@ struct Running<'r> {
     should_stop: watch::Receiver<bool>,
 }
 
-impl Hub {
+impl Registry {
     /// `show` is given the conversation as it grows, with any text that the model is writing.
     pub async fn chat(
         &self,
@@ -80,7 +80,7 @@ impl Hub {
         let answering = async {
             let conversation = self.workspace.conversation(user, id).await?;
             Running {
-                hub: self,
+                registry: self,
                 gateway,
                 user,
                 conversation,
@@ -99,20 +99,22 @@ impl Hub {
 impl Running<'_> {
     /// Looked up anew for each step and call, since access can end at any time. With the name of its model.
     async fn admitted(&self) -> Result<(Admitted, Option<String>), Error> {
-        let (hub, workspace) = (self.hub, &self.hub.workspace);
+        let (registry, workspace) = (self.registry, &self.registry.workspace);
         let user = workspace.user(&self.user.name).await?;
         let Some(name) = self.conversation.agent() else {
             check_draft_owner(&user)?;
             return Ok((
                 Admitted::App(Access::new(
                     Caller::of(&user),
-                    hub.draft(&self.conversation.head.subject).await?,
+                    registry.draft(&self.conversation.head.subject).await?,
                 )),
                 None,
             ));
         };
         let (record, _) = workspace.usable_agent(name, &user).await?;
-        let agent = hub.agent(name, &record.account().unwrap_or(user)).await?;
+        let agent = registry
+            .agent(name, &record.account().unwrap_or(user))
+            .await?;
         Ok((
             Admitted::Agent(agent.map_err(|denied| Error::Invalid(denied.to_string()))?),
             record.agent.model,
@@ -122,7 +124,7 @@ impl Running<'_> {
     async fn save(&self) -> Result<(), Error> {
         let Conversation { head, turns } = &self.conversation;
         if !self
-            .hub
+            .registry
             .workspace
             .store
             .save_conversation(&self.user.id, head, turns)
@@ -150,7 +152,7 @@ impl Running<'_> {
 
     async fn run(mut self, input: Input) -> Result<Conversation, Error> {
         let speaker = self
-            .hub
+            .registry
             .workspace
             .speaker(self.admitted().await?.1.as_deref())
             .await?;
@@ -375,7 +377,7 @@ impl Running<'_> {
     }
 
     async fn must_connect(&self, access: &Access) -> Result<bool, Error> {
-        let workspace = &self.hub.workspace;
+        let workspace = &self.registry.workspace;
         let app = workspace.app(&access.app.name).await?;
         let version = app
             .live

@@ -1,6 +1,6 @@
 //! Making agents, and who may use them.
 
-use footbridge_actions::{ActionRef, Policy, Release, Share, free_prefix};
+use footbridge_actions::{ActionRef, AgentApp, Policy, Release, free_prefix};
 use footbridge_store::{Agent, AgentRecord, AppRecord, Role, Summary, User};
 
 use super::{Workspace, check_app_name};
@@ -29,7 +29,7 @@ fn chosen(
     name: &str,
     release: &Release,
     actions: &[String],
-    before: Option<&Share>,
+    before: Option<&AgentApp>,
 ) -> Result<Vec<ActionRef>, Error> {
     let reference = |action: &String| {
         let why_not = || {
@@ -121,8 +121,8 @@ impl Workspace {
             policy,
         }: AppChoice,
         agent: &Agent,
-        earlier: &[Share],
-    ) -> Result<Share, Error> {
+        earlier: &[AgentApp],
+    ) -> Result<AgentApp, Error> {
         let (record, before) = (
             self.app(&name).await?,
             earlier.iter().find(|share| share.app == name),
@@ -132,7 +132,7 @@ impl Workspace {
         }
         let Some((number, live)) = &record.live else {
             return before
-                .map(|before| Share {
+                .map(|before| AgentApp {
                     policy,
                     ..before.clone()
                 })
@@ -156,7 +156,7 @@ impl Workspace {
             || free_prefix(&name, &taken),
             |before| before.prefix.clone(),
         );
-        Ok(Share {
+        Ok(AgentApp {
             app: name,
             prefix,
             actions,
@@ -179,7 +179,7 @@ impl Workspace {
         let (usable, is_admin) = (self.usable_apps(user).await?, user.role == Role::Admin);
         let with_apps = |record: AgentRecord| {
             let account = record.account();
-            let find = |share: &Share| {
+            let find = |share: &AgentApp| {
                 usable
                     .iter()
                     .find(|(app, _)| {

@@ -7,14 +7,17 @@ use footbridge_store::{Role, Ticket, User};
 use super::Workspace;
 use crate::approval::LIFETIME;
 use crate::desk::MAX_WAITING;
-use crate::{Access, Error, Waiting};
+use crate::{Access, ApprovalRequest, Error};
 
 const HABIT: &str = "always";
 
 impl Workspace {
     /// An answer is given out once, however many ask at the same time.
-    pub(crate) async fn collect_approval(&self, key: &str) -> Result<Option<Waiting>, Error> {
-        let Some(ticket) = self.store.approval::<Waiting>(key).await? else {
+    pub(crate) async fn collect_approval(
+        &self,
+        key: &str,
+    ) -> Result<Option<ApprovalRequest>, Error> {
+        let Some(ticket) = self.store.approval::<ApprovalRequest>(key).await? else {
             return Ok(None);
         };
         let is_ours =
@@ -27,11 +30,11 @@ impl Workspace {
         &self,
         key: &str,
         access: &Access,
-        waiting: Waiting,
+        waiting: ApprovalRequest,
     ) -> Result<bool, Error> {
         let has_room = self
             .store
-            .approvals::<Waiting>(&access.caller.id)
+            .approvals::<ApprovalRequest>(&access.caller.id)
             .await?
             .len()
             < MAX_WAITING;
@@ -58,17 +61,17 @@ impl Workspace {
             .collect())
     }
 
-    pub async fn waiting(&self, user: &User) -> Result<Vec<Ticket<Waiting>>, Error> {
+    pub async fn waiting(&self, user: &User) -> Result<Vec<Ticket<ApprovalRequest>>, Error> {
         let mut all = Vec::new();
         for id in self.answers_for(user).await? {
-            all.extend(self.store.approvals::<Waiting>(&id).await?);
+            all.extend(self.store.approvals::<ApprovalRequest>(&id).await?);
         }
         all.retain(|ticket| ticket.value.is_approved.is_none());
         Ok(all)
     }
 
     /// Only a user who may answer it finds it.
-    pub async fn approval(&self, user: &User, key: &str) -> Result<Ticket<Waiting>, Error> {
+    pub async fn approval(&self, user: &User, key: &str) -> Result<Ticket<ApprovalRequest>, Error> {
         let ids = self.answers_for(user).await?;
         let ticket = self
             .store
@@ -93,7 +96,7 @@ impl Workspace {
         let new = Ticket::new(
             key,
             LIFETIME,
-            Waiting {
+            ApprovalRequest {
                 is_approved: Some(is_approved),
                 ..old.value.clone()
             },
@@ -110,7 +113,7 @@ impl Workspace {
                 "this call was answered or has changed meanwhile. Reload the page".into(),
             ));
         } else if old.user_id.as_ref() != Some(&user.id) {
-            let Waiting {
+            let ApprovalRequest {
                 caller,
                 action,
                 app,

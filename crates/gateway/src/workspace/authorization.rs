@@ -177,7 +177,10 @@ impl Workspace {
             )
         })?;
         let client = Client {
-            client_name: footbridge_actions::undisguised(&format!("{:.80}", client.client_name)),
+            client_name: footbridge_actions::escape_invisible(&format!(
+                "{:.80}",
+                client.client_name
+            )),
             ..client
         };
         Some(client)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use footbridge_actions::{App, Change, Compiled, Release, Settings, Suggestion};
+use footbridge_actions::{App, Change, CompiledAction, Release, Settings, Suggestion};
 use footbridge_api::Json;
 use footbridge_assist::{Problem, Progress};
 use footbridge_egress::Grants;
@@ -38,7 +38,7 @@ impl Workspace {
     async fn live_mistakes(
         &self,
         app: &AppRecord,
-        action: &Compiled,
+        action: &CompiledAction,
     ) -> Result<BTreeSet<(String, &'static str)>, Error> {
         let filter = CallFilter {
             outcome: Some(Ending::Invalid),

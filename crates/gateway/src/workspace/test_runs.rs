@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::{App, Release, Test};
+use footbridge_actions::{App, Eval, Release};
 use footbridge_assist::{Outcome, Progress, Tokens, Trial, Verdict};
 use footbridge_store::{AppRecord, Ticket, now};
 use serde::{Deserialize, Serialize};
@@ -186,7 +186,7 @@ impl Workspace {
     pub(super) async fn trial_run(
         &self,
         app: App,
-        tests: &[Test],
+        tests: &[Eval],
         models: &[String],
         progress: Progress<'_>,
     ) -> Result<Run, Error> {
@@ -233,7 +233,7 @@ impl Workspace {
     pub async fn run_tests(
         &self,
         name: &str,
-        cases: Option<Vec<Test>>,
+        cases: Option<Vec<Eval>>,
         models: &[String],
         progress: Progress<'_>,
     ) -> Result<Run, Error> {

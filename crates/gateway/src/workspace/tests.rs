@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use footbridge_actions::{ActionRef, Release, Test};
+use footbridge_actions::{ActionRef, Eval, Release};
 use footbridge_assist::Progress;
 use footbridge_store::{AppRecord, Ticket};
 use serde::{Deserialize, Serialize};
@@ -19,14 +19,14 @@ const SETS_A_MINUTE: usize = 10;
 /// A test with what lets it follow a renamed action or input.
 #[derive(Clone, Serialize, Deserialize)]
 struct Saved {
-    test: Test,
+    test: Eval,
     action: Option<ActionRef>,
     /// Each stated input's key, by its name.
     keys: BTreeMap<String, String>,
 }
 
 impl Saved {
-    fn new(test: Test, release: &Release) -> Self {
+    fn new(test: Eval, release: &Release) -> Self {
         let action = test
             .action
             .as_deref()
@@ -42,7 +42,7 @@ impl Saved {
         }
     }
 
-    fn current(&self, release: &Release) -> Test {
+    fn current(&self, release: &Release) -> Eval {
         let Some(action) = self
             .action
             .as_ref()
@@ -62,7 +62,7 @@ impl Saved {
             .iter()
             .map(|(name, value)| (renamed(name), value.clone()))
             .collect();
-        Test {
+        Eval {
             action: Some(action.name().to_owned()),
             inputs,
             ..self.test.clone()
@@ -71,8 +71,8 @@ impl Saved {
 }
 
 /// The message names the first test that no agent could pass.
-pub(super) fn fitted(release: &Release, tests: Vec<Test>) -> Result<Vec<Test>, Error> {
-    let fit = |test: Test| {
+pub(super) fn fitted(release: &Release, tests: Vec<Eval>) -> Result<Vec<Eval>, Error> {
+    let fit = |test: Eval| {
         let request = format!("{:.60}", test.request);
         release.fitted(test).map_err(|why| {
             Error::Invalid(format!("no agent could pass the test {request:?}: {why}"))
@@ -83,7 +83,7 @@ pub(super) fn fitted(release: &Release, tests: Vec<Test>) -> Result<Vec<Test>, E
 
 impl Workspace {
     /// Under the names that `draft` has now.
-    pub async fn tests(&self, app: &AppRecord, draft: &Release) -> Result<Vec<Test>, Error> {
+    pub async fn tests(&self, app: &AppRecord, draft: &Release) -> Result<Vec<Eval>, Error> {
         let saved = self
             .store
             .ticket::<Vec<Saved>>(TESTS, &app.id)
@@ -115,7 +115,7 @@ impl Workspace {
     }
 
     /// One with the request of a saved test takes its place.
-    pub async fn add_tests(&self, name: &str, tests: Vec<Test>) -> Result<(), Error> {
+    pub async fn add_tests(&self, name: &str, tests: Vec<Eval>) -> Result<(), Error> {
         let (draft, most) = (self.draft(name).await?, self.most_tests().await?);
         let release = Release::new(draft.app);
         let new: Vec<_> = fitted(&release, tests)?
@@ -151,7 +151,7 @@ impl Workspace {
     }
 
     /// From an exported file, whole: also a test that its draft had outgrown by then.
-    pub(super) async fn restore_tests(&self, name: &str, tests: Vec<Test>) -> Result<(), Error> {
+    pub(super) async fn restore_tests(&self, name: &str, tests: Vec<Eval>) -> Result<(), Error> {
         let draft = self.draft(name).await?;
         let release = Release::new(draft.app);
         let saved: Vec<_> = tests

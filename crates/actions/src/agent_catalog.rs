@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::listing::{self, BUILT_IN_TOOLS, Catalog, MAX_LISTED};
-use crate::{ActionRef, Compiled, Decision, Policy, Release, Tool, ToolResult, words};
+use crate::{ActionRef, CompiledAction, Decision, Policy, Release, Tool, ToolResult, words};
 
 /// With `_` and an action's name of 40, a tool's name stays within 64 characters.
 const LONGEST_PREFIX: usize = 23;
 
 /// What an agent has of one app.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Share {
+pub struct AgentApp {
     pub app: String,
     /// Starts its tools' names. It holds no `_`, so a name splits in only one way.
     pub prefix: String,
@@ -45,7 +45,7 @@ pub fn free_prefix(app: &str, taken: &[&str]) -> String {
     format!("app-{plain:.12}-{hash}")
 }
 
-impl Share {
+impl AgentApp {
     /// The positions of the actions that can be called through it.
     pub fn offered(&self, release: &Release) -> BTreeSet<usize> {
         let chosen: Option<BTreeSet<_>> = self.actions.as_ref().map(|actions| {
@@ -64,15 +64,15 @@ impl Share {
     }
 }
 
-pub struct Combination<R> {
-    apps: Vec<(Share, R)>,
+pub struct AgentCatalog<R> {
+    apps: Vec<(AgentApp, R)>,
     /// The positions of each tool's app, and of its action there.
     names: IndexMap<String, (usize, usize)>,
     tools: OnceLock<Vec<Tool>>,
 }
 
-impl<R: AsRef<Release>> Combination<R> {
-    pub fn new(apps: Vec<(Share, R)>) -> Self {
+impl<R: AsRef<Release>> AgentCatalog<R> {
+    pub fn new(apps: Vec<(AgentApp, R)>) -> Self {
         let mut names = IndexMap::new();
         for (app, (share, release)) in apps.iter().enumerate() {
             let offered = share.offered(release.as_ref());
@@ -94,11 +94,11 @@ impl<R: AsRef<Release>> Combination<R> {
         }
     }
 
-    pub fn apps(&self) -> &[(Share, R)] {
+    pub fn apps(&self) -> &[(AgentApp, R)] {
         &self.apps
     }
 
-    fn compiled(&self, (app, at): (usize, usize)) -> Option<&Compiled> {
+    fn compiled(&self, (app, at): (usize, usize)) -> Option<&CompiledAction> {
         self.apps.get(app)?.1.as_ref().compiled(at)
     }
 
@@ -155,7 +155,7 @@ impl<R: AsRef<Release>> Combination<R> {
     }
 
     pub fn instructions(&self) -> String {
-        let about = |(share, release): &(Share, R)| {
+        let about = |(share, release): &(AgentApp, R)| {
             let settings = &release.as_ref().app().settings;
             format!(
                 "Actions whose names start with {}_ are for {}. {} {}",
@@ -206,7 +206,7 @@ impl<R: AsRef<Release>> Combination<R> {
     }
 }
 
-impl<R: AsRef<Release>> Catalog for Combination<R> {
+impl<R: AsRef<Release>> Catalog for AgentCatalog<R> {
     fn uses_search(&self) -> bool {
         self.names.len() > MAX_LISTED
     }
@@ -222,7 +222,7 @@ impl<R: AsRef<Release>> Catalog for Combination<R> {
         })
     }
 
-    fn look_up(&self, name: &str) -> Option<(usize, &Compiled)> {
+    fn look_up(&self, name: &str) -> Option<(usize, &CompiledAction)> {
         let place = *self.names.get(name)?;
         Some((place.0, self.compiled(place)?))
     }

@@ -6,13 +6,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::check::{self, Checker};
 use crate::compiled::RESPONSE_FIELDS;
-use crate::{Bookmark, Compiled, FieldNode, Level, Refusal, Release};
+use crate::{Bookmark, CompiledAction, FieldNode, Level, Refusal, Release};
 
 const ANY: &str = "*";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Test {
+pub struct Eval {
     pub request: String,
     /// `None` where the app cannot do it. It must be said, since a forgotten action would mean that too.
     #[serde(deserialize_with = "Option::deserialize")]
@@ -61,7 +61,7 @@ fn matches(expected: &Json<'_>, given: &Json<'_>) -> bool {
     }
 }
 
-impl Test {
+impl Eval {
     /// A model that writes tests can expect a value that it never put in the request.
     pub fn states_only_what_it_asks(&self) -> bool {
         let request = self.request.to_lowercase();
@@ -76,7 +76,7 @@ impl Test {
 
 impl Release {
     /// Whether the action needs a number in its path, and the request holds none.
-    pub fn lacks_a_number(&self, test: &Test) -> bool {
+    pub fn lacks_a_number(&self, test: &Eval) -> bool {
         let is_number = |input: &crate::inputs::Input| {
             input.place == footbridge_api::Place::Path
                 && Types::NUMBER.has(input.schema(&self.app().schemas).likely_types())
@@ -91,7 +91,7 @@ impl Release {
     }
 
     /// With its values as the action reads them, or why no agent could pass it.
-    pub fn fitted(&self, mut test: Test) -> Result<Test, String> {
+    pub fn fitted(&self, mut test: Eval) -> Result<Eval, String> {
         if !(1..=1_000).contains(&test.request.trim().chars().count()) {
             return Err("a test's request has 1 to 1,000 characters".into());
         }
@@ -118,7 +118,7 @@ impl Release {
     }
 }
 
-impl Compiled {
+impl CompiledAction {
     fn read_input(&self, name: &str, value: &mut Json<'_>) -> Result<(), String> {
         match self.slot_named(name) {
             Some(slot) if slot.is_required() && value.is_null() => {
@@ -177,7 +177,7 @@ impl Compiled {
     }
 
     /// Whether a call with these arguments would be sent, and has the inputs that the fitted test states.
-    pub fn passes(&self, test: &Test, arguments: &str) -> Result<(), Refusal> {
+    pub fn passes(&self, test: &Eval, arguments: &str) -> Result<(), Refusal> {
         let given = Json::parse(arguments).unwrap_or(Json::string(arguments));
         self.bind(&self.check(given.clone())?, &Bookmark::default())?;
         for (name, expected) in &test.inputs {
@@ -202,7 +202,7 @@ impl Compiled {
     }
 
     /// From the fields that agents see. It holds one record, with the ids that the test goes on to expect.
-    pub fn made_up_answer(&self, test: &Test) -> Json<'static> {
+    pub fn made_up_answer(&self, test: &Eval) -> Json<'static> {
         let schema = self
             .action()
             .operation
@@ -227,7 +227,7 @@ impl Compiled {
     }
 }
 
-fn known_id(field: &str, test: &Test) -> Option<Json<'static>> {
+fn known_id(field: &str, test: &Eval) -> Option<Json<'static>> {
     let is_id = |name: &str| {
         words::split(name)
             .last()
@@ -243,7 +243,7 @@ fn known_id(field: &str, test: &Test) -> Option<Json<'static>> {
         .map(|(_, value)| value.clone())
 }
 
-fn made_up(name: &str, schema: &Combined<'_>, fields: &[FieldNode], test: &Test) -> Json<'static> {
+fn made_up(name: &str, schema: &Combined<'_>, fields: &[FieldNode], test: &Eval) -> Json<'static> {
     let types = schema.likely_types();
     if types == Types::ARRAY {
         let item = Some(schema.items()).filter(|item| item.likely_types() != Types::ARRAY);

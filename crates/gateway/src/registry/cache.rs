@@ -15,7 +15,7 @@ const LATELY: i64 = 600_000_000;
 
 /// Replaced as a whole, so that a look-up which began before a change cannot leave its result behind.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct Cache {
     pub generation: i64,
     /// Whether all that was in use has been looked up again.
     pub has_caught_up: AtomicBool,
@@ -34,7 +34,7 @@ pub(super) struct Bearer {
     pub expires_at: Option<i64>,
 }
 
-impl Memory {
+impl Cache {
     pub fn successor(&self, generation: i64) -> Self {
         let (tokens, agents, credentials) = (
             self.tokens.blanked(),

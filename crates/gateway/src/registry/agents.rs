@@ -5,30 +5,30 @@ use std::sync::Arc;
 
 use footbridge_store::{AgentRecord, Role, User};
 
-use super::{Hub, Memory};
+use super::{Cache, Registry};
 use crate::admitted::Part;
 use crate::{Access, Caller, Denied, Error, ServedAgent};
 
 /// By the ids of the agent and the user, with the agent's name. Locked while one is brought up to date.
 pub(super) type Agents = tokio::sync::Mutex<HashMap<(String, String), (String, Arc<ServedAgent>)>>;
 
-impl Hub {
+impl Registry {
     /// A service agent is for its own account alone.
     pub(crate) async fn agent(
         &self,
         name: &str,
         user: &User,
     ) -> Result<Result<Arc<ServedAgent>, Denied>, Error> {
-        let (memory, key) = (self.memory(), (name.to_owned(), user.id.clone()));
-        if let Some(served) = memory.agents.get(&key) {
+        let (cache, key) = (self.cache(), (name.to_owned(), user.id.clone()));
+        if let Some(served) = cache.agents.get(&key) {
             return Ok(served);
         }
         let loading = async {
-            let turn = self.strangers.acquire().await;
+            let turn = self.lookup_permits.acquire().await;
             let exists = self.workspace.store.agent(name).await?.is_some();
             drop(turn);
             if exists {
-                self.load_agent(name, user, &memory).await
+                self.load_agent(name, user, &cache).await
             } else {
                 Ok(Err(Denied::NoSuchApp))
             }
@@ -40,7 +40,7 @@ impl Hub {
         &self,
         name: &str,
         user: &User,
-        memory: &Memory,
+        cache: &Cache,
     ) -> Result<Result<Arc<ServedAgent>, Denied>, Error> {
         let (mut all, key) = (self.agents.lock().await, (name.to_owned(), user.id.clone()));
         let Some(record) = self.workspace.store.agent(name).await? else {
@@ -62,7 +62,7 @@ impl Hub {
         self.update_agent(served, Some(&record), user.as_ref())
             .await?;
         let has_apps = !served.toolset().actions.apps().is_empty();
-        Ok(memory.agents.keep(
+        Ok(cache.agents.keep(
             key,
             if has_apps {
                 Ok(served.clone())

@@ -2,8 +2,8 @@
 //! poll finds that the store has changed.
 
 mod agents;
+mod cache;
 mod credentials;
-mod memory;
 mod readiness;
 
 use std::collections::HashMap;
@@ -18,14 +18,14 @@ use crate::access::hash_token;
 use crate::journal::Journal;
 use crate::workspace::with_command;
 use crate::{Access, Admission, Admitted, Caller, Denied, Error, LiveApp, Served, Workspace};
-use memory::{Bearer, Memory};
+use cache::{Bearer, Cache};
 pub use readiness::NotReady;
 
 const POLL: Duration = Duration::from_millis(250);
 /// For this long without the database, reads go on. After that a token may have been revoked unseen.
 const TRUSTED_ALONE: Duration = Duration::from_secs(30);
 /// How many tokens and names that may not exist are looked up at once. The other connections stay free for calls.
-const STRANGERS: usize = 2;
+const LOOKUP_PERMITS: usize = 2;
 /// For which a server that is stopping goes on trying to write the log.
 const LAST_FLUSH_TIME: Duration = Duration::from_secs(10);
 const KEEP_LOG_SETTING: &str = "keep_log_days";
@@ -38,35 +38,35 @@ struct Contact {
     failure: Option<NotReady>,
 }
 
-pub struct Hub {
+pub struct Registry {
     pub workspace: Workspace,
     pub(crate) journal: Journal,
     pub(crate) metrics: OnceLock<crate::metrics::Metrics>,
-    memory: RwLock<Arc<Memory>>,
+    cache: RwLock<Arc<Cache>>,
     /// Every app that was asked for, by name. Locked while one is loaded.
     served: tokio::sync::Mutex<HashMap<String, Arc<Served>>>,
     contact: Mutex<Contact>,
     looks: tokio::sync::Mutex<readiness::Looks>,
-    strangers: tokio::sync::Semaphore,
+    lookup_permits: tokio::sync::Semaphore,
     console_url: OnceLock<String>,
     renewals: credentials::Renewals,
     agents: agents::Agents,
 }
 
-impl Hub {
+impl Registry {
     /// Follows the store, and writes the log, for as long as the hub lives.
     pub async fn start(workspace: Workspace) -> Result<Arc<Self>, Error> {
         workspace.store.check_key().await?;
-        let memory = Memory {
+        let cache = Cache {
             generation: workspace.store.generation().await?,
-            ..Memory::default()
+            ..Cache::default()
         };
-        let hub = Arc::new(Self {
+        let registry = Arc::new(Self {
             journal: Journal::new(workspace.store.clone())?,
             workspace,
-            memory: RwLock::new(Arc::new(memory)),
+            cache: RwLock::new(Arc::new(cache)),
             served: Default::default(),
-            strangers: tokio::sync::Semaphore::new(STRANGERS),
+            lookup_permits: tokio::sync::Semaphore::new(LOOKUP_PERMITS),
             console_url: OnceLock::new(),
             metrics: OnceLock::new(),
             renewals: Default::default(),
@@ -77,16 +77,16 @@ impl Hub {
             }),
             looks: Default::default(),
         });
-        repeat(&hub, POLL, "follow the database", async |hub| {
-            hub.refresh().await
+        repeat(&registry, POLL, "follow the database", async |registry| {
+            registry.refresh().await
         });
-        repeat(&hub, POLL / 2, "take in a change", async |hub| {
-            hub.catch_up().await
+        repeat(&registry, POLL / 2, "take in a change", async |registry| {
+            registry.catch_up().await
         });
-        repeat(&hub, POLL, "write the call log", async |hub| {
-            hub.flush().await
+        repeat(&registry, POLL, "write the call log", async |registry| {
+            registry.flush().await
         });
-        Ok(hub)
+        Ok(registry)
     }
 
     /// Removes old calls from the log every hour. A number of days that is given is remembered.
@@ -101,8 +101,8 @@ impl Hub {
             self,
             Duration::from_secs(3_600),
             "prune the call log",
-            async |hub| {
-                let store = &hub.workspace.store;
+            async |registry| {
+                let store = &registry.workspace.store;
                 let time = store.believed_time().await?;
                 store.prune_tickets(time).await?;
                 let days = store
@@ -123,7 +123,7 @@ impl Hub {
             self,
             Duration::from_secs(30),
             "check the apps' docs",
-            async |hub| hub.workspace.run_due_checks().await,
+            async |registry| registry.workspace.run_due_checks().await,
         );
     }
 
@@ -155,8 +155,8 @@ impl Hub {
         }
     }
 
-    fn memory(&self) -> Arc<Memory> {
-        self.memory
+    fn cache(&self) -> Arc<Cache> {
+        self.cache
             .read()
             .unwrap_or_else(PoisonError::into_inner)
             .clone()
@@ -169,40 +169,40 @@ impl Hub {
         contact.failure = generation.as_ref().err().map(NotReady::of_poll);
         let generation = generation?;
         contact.answered_at = Instant::now();
-        let mut memory = self.memory.write().unwrap_or_else(PoisonError::into_inner);
-        if memory.generation != generation {
-            *memory = Arc::new(memory.successor(generation));
+        let mut cache = self.cache.write().unwrap_or_else(PoisonError::into_inner);
+        if cache.generation != generation {
+            *cache = Arc::new(cache.successor(generation));
         }
         Ok(())
     }
 
     /// Looks up again what was in use before a change. Clients that only listen hear of a new release through this.
     async fn catch_up(&self) -> Result<(), Error> {
-        let memory = self.memory();
-        if memory.has_caught_up.load(Ordering::Relaxed) || !self.is_in_contact() {
+        let cache = self.cache();
+        if cache.has_caught_up.load(Ordering::Relaxed) || !self.is_in_contact() {
             return Ok(());
         }
         let (names, mut outcome): (Vec<_>, _) =
             (self.served.lock().await.keys().cloned().collect(), Ok(()));
         for name in names {
-            outcome = outcome.and(self.asking(self.load(&name, &memory)).await.map(drop));
+            outcome = outcome.and(self.asking(self.load(&name, &cache)).await.map(drop));
         }
         self.refresh_agents().await?;
-        for hash in memory.tokens.blanks() {
-            self.asking(self.load_token(hash, &memory)).await?;
+        for hash in cache.tokens.blanks() {
+            self.asking(self.load_token(hash, &cache)).await?;
         }
-        for (name, user_id) in memory.agents.blanks() {
+        for (name, user_id) in cache.agents.blanks() {
             if let Some(user) = self
                 .asking(async { Ok(self.workspace.store.user_by_id(&user_id).await?) })
                 .await?
             {
-                drop(self.asking(self.load_agent(&name, &user, &memory)).await?);
+                drop(self.asking(self.load_agent(&name, &user, &cache)).await?);
             }
         }
-        for key in memory.credentials.blanks() {
-            self.asking(self.load_credential(&key, &memory)).await?;
+        for key in cache.credentials.blanks() {
+            self.asking(self.load_credential(&key, &cache)).await?;
         }
-        outcome.map(|()| memory.has_caught_up.store(true, Ordering::Relaxed))
+        outcome.map(|()| cache.has_caught_up.store(true, Ordering::Relaxed))
     }
 
     /// Whether the database answered the last poll.
@@ -255,17 +255,17 @@ impl Hub {
     }
 
     async fn look_up(&self, name: &str) -> Result<Option<(Arc<Served>, Arc<AppRecord>)>, Error> {
-        let memory = self.memory();
-        if let Some(served) = memory.apps.get(name) {
+        let cache = self.cache();
+        if let Some(served) = cache.apps.get(name) {
             return Ok(Some(served));
         }
         let loading = async {
-            let turn = self.strangers.acquire().await;
+            let turn = self.lookup_permits.acquire().await;
             let exists =
-                memory.apps.get(name).is_some() || self.workspace.store.app(name).await?.is_some();
+                cache.apps.get(name).is_some() || self.workspace.store.app(name).await?.is_some();
             drop(turn);
             if exists {
-                self.load(name, &memory).await
+                self.load(name, &cache).await
             } else {
                 Ok(None)
             }
@@ -276,10 +276,10 @@ impl Hub {
     async fn load(
         &self,
         name: &str,
-        memory: &Memory,
+        cache: &Cache,
     ) -> Result<Option<(Arc<Served>, Arc<AppRecord>)>, Error> {
         let (mut all, key) = (self.served.lock().await, name.to_owned());
-        if let Some(served) = memory.apps.get(name) {
+        if let Some(served) = cache.apps.get(name) {
             return Ok(Some(served));
         }
         let record = self.workspace.store.app(name).await?;
@@ -320,11 +320,11 @@ impl Hub {
         if let Some(live) = served.live() {
             // One that cannot be read is reported to the call that needs it.
             drop(
-                self.load_credential(&(record.id.clone(), None, live.slot.clone()), memory)
+                self.load_credential(&(record.id.clone(), None, live.slot.clone()), cache)
                     .await,
             );
         }
-        Ok(Some(memory.apps.keep(key, (served, Arc::new(record)))))
+        Ok(Some(cache.apps.keep(key, (served, Arc::new(record)))))
     }
 
     /// The app's draft as if it were live, for its owner to try.
@@ -345,14 +345,14 @@ impl Hub {
     }
 
     async fn bearer(&self, token: &str) -> Result<Option<Arc<Bearer>>, Error> {
-        let (memory, hash) = (self.memory(), hash_token(token));
-        if let Some(bearer) = memory.tokens.get(&hash) {
+        let (cache, hash) = (self.cache(), hash_token(token));
+        if let Some(bearer) = cache.tokens.get(&hash) {
             return Ok(Some(bearer));
         }
         let loading = async {
-            let _turn = self.strangers.acquire().await;
-            match memory.tokens.get(&hash) {
-                None => self.load_token(hash, &memory).await,
+            let _turn = self.lookup_permits.acquire().await;
+            match cache.tokens.get(&hash) {
+                None => self.load_token(hash, &cache).await,
                 known => Ok(known),
             }
         };
@@ -362,11 +362,11 @@ impl Hub {
     async fn load_token(
         &self,
         hash: [u8; 32],
-        memory: &Memory,
+        cache: &Cache,
     ) -> Result<Option<Arc<Bearer>>, Error> {
         let record = self.workspace.store.token(&hex(&hash)).await?;
         Ok(record.map(|record| {
-            memory.tokens.keep(
+            cache.tokens.keep(
                 hash,
                 Arc::new(Bearer {
                     caller: Caller::of(&record.user),
@@ -380,7 +380,7 @@ impl Hub {
     }
 }
 
-impl Admission for Arc<Hub> {
+impl Admission for Arc<Registry> {
     const HAS_OAUTH: bool = true;
 
     async fn admit(&self, app: &str, token: Option<&str>) -> Result<Admitted, Denied> {
@@ -425,18 +425,18 @@ impl Admission for Arc<Hub> {
 
 /// Runs `work` now and after each pause, and logs only when it starts or stops failing.
 pub(crate) fn repeat<F>(
-    hub: &Arc<Hub>,
+    registry: &Arc<Registry>,
     pause: Duration,
     what: &'static str,
-    work: impl Fn(Arc<Hub>) -> F + Send + 'static,
+    work: impl Fn(Arc<Registry>) -> F + Send + 'static,
 ) where
     F: Future<Output = Result<(), Error>> + Send,
 {
-    let hub: Weak<Hub> = Arc::downgrade(hub);
+    let registry: Weak<Registry> = Arc::downgrade(registry);
     tokio::spawn(async move {
         let mut is_failing = false;
-        while let Some(hub) = hub.upgrade() {
-            let outcome = work(hub).await;
+        while let Some(registry) = registry.upgrade() {
+            let outcome = work(registry).await;
             match &outcome {
                 Err(error) if !is_failing => tracing::error!("cannot {what}: {error}"),
                 Ok(()) if is_failing => tracing::info!("can {what} again"),

@@ -9,9 +9,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
 use footbridge_gateway::store::Role;
 
+use crate::context::{RequestContext, encoded};
 use crate::layout::Frame;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::visit::{Visit, encoded};
 use crate::{Console, Need, Route, routes};
 
 const HEADERS: [(&str, &str); 5] = [
@@ -78,13 +78,13 @@ async fn enter(console: Arc<Console>, route: Route, request: Request) -> Respons
     }
     let mut frame = Frame::of(&request);
     let outcome = admit(&console, route, request, &mut frame).await;
-    if route.method == "POST" && console.hub.is_in_contact() {
+    if route.method == "POST" && console.registry.is_in_contact() {
         // This node's agents see the change at once; the others do within a poll.
-        drop(console.hub.refresh().await);
+        drop(console.registry.refresh().await);
     }
     if let (Some((user, _)), Ok(Reply::Page(..))) = (&frame.session, &outcome) {
         frame.waiting = console
-            .hub
+            .registry
             .workspace
             .waiting(user)
             .await
@@ -104,19 +104,20 @@ async fn admit(
         .get("sec-fetch-site")
         .is_some_and(|site| site != "same-origin" && site != "none");
     let has_bearer = request.headers().contains_key(header::AUTHORIZATION);
-    let mut visit = Visit::begin(console.clone(), request.uri(), request.headers()).await?;
-    frame.session = visit
+    let mut context =
+        RequestContext::begin(console.clone(), request.uri(), request.headers()).await?;
+    frame.session = context
         .user()
         .ok()
-        .map(|user| (user.clone(), visit.csrf_token()));
+        .map(|user| (user.clone(), context.csrf_token()));
     let refusal = |why| Err(Failure::new(StatusCode::FORBIDDEN, why));
-    match (route.need, visit.user().ok().map(|user| user.role)) {
+    match (route.need, context.user().ok().map(|user| user.role)) {
         (Need::Nobody, _) | (Need::Member, Some(_)) | (Need::Admin, Some(Role::Admin)) => {}
         (_, Some(_)) => return refusal("only an admin may do this"),
         (_, None) if route.method == "GET" => {
             return Ok(Reply::go(format!(
                 "/sign-in?then={}",
-                encoded(&visit.address)
+                encoded(&context.address)
             )));
         }
         (_, None) if has_bearer => {
@@ -132,13 +133,13 @@ async fn admit(
             ));
         }
     }
-    visit.read(request).await?;
+    context.read(request).await?;
     if route.method == "POST"
-        && (is_foreign || (route.need != Need::Nobody && !visit.has_csrf_token()))
+        && (is_foreign || (route.need != Need::Nobody && !context.has_csrf_token()))
     {
         return refusal(
             "this form is from another site or an earlier sign-in. Copy your edits, and reload the page",
         );
     }
-    (route.handler)(visit).await
+    (route.handler)(context).await
 }

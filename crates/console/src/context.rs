@@ -18,7 +18,7 @@ use crate::reply::Failure;
 
 pub const SESSION_COOKIE: &str = "footbridge_session";
 
-pub struct Visit {
+pub struct RequestContext {
     pub console: Arc<Console>,
     /// Acting as the user.
     pub workspace: Workspace,
@@ -70,7 +70,7 @@ fn unreadable(status: StatusCode, cause: String) -> Failure {
     )
 }
 
-impl Visit {
+impl RequestContext {
     /// The body is not read until the visitor is known to be welcome.
     pub fn begin(
         console: Arc<Console>,
@@ -82,8 +82,8 @@ impl Visit {
             .into_iter()
             .filter_map(|line| line.to_str().ok())
             .flat_map(|line| line.split(';'));
-        let mut visit = Self {
-            workspace: console.hub.workspace.clone(),
+        let mut context = Self {
+            workspace: console.registry.workspace.clone(),
             origin: console.site.url_for(headers),
             address: uri
                 .path_and_query()
@@ -97,13 +97,13 @@ impl Visit {
             files: Vec::new(),
         };
         async move {
-            if let Some(secret) = visit.cookie(SESSION_COOKIE) {
-                visit.user = visit.workspace.session_user(secret).await?;
+            if let Some(secret) = context.cookie(SESSION_COOKIE) {
+                context.user = context.workspace.session_user(secret).await?;
             }
-            if let Some(user) = &visit.user {
-                visit.workspace = visit.workspace.acting_as(&user.name);
+            if let Some(user) = &context.user {
+                context.workspace = context.workspace.acting_as(&user.name);
             }
-            Ok(visit)
+            Ok(context)
         }
     }
 

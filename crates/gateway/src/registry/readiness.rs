@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use footbridge_store::{Fault, StoreError};
 
-use super::Hub;
+use super::Registry;
 
 /// Anyone may ask, so one look at the database serves all who ask within this time.
 const LOOK_HOLDS: Duration = Duration::from_secs(1);
@@ -54,7 +54,7 @@ pub(super) struct Looks {
     wrote_at: Option<Instant>,
 }
 
-impl Hub {
+impl Registry {
     pub async fn readiness(&self) -> Result<(), NotReady> {
         self.contact()?;
         self.recent_look().await?;

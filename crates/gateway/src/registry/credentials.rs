@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use footbridge_actions::{Auth, CredentialMode};
 use footbridge_store::{StoreError, now};
 
-use super::{Hub, Memory, POLL};
+use super::{Cache, POLL, Registry};
 use crate::call::WAIT_AFTER_SENDING;
 use crate::workspace::{Found, StoredCredential};
 use crate::{Access, Denied, Error, LiveApp};
@@ -45,7 +45,7 @@ impl Found {
     }
 }
 
-impl Hub {
+impl Registry {
     fn remedy(&self, access: &Access, is_personal: bool) -> String {
         let (app, user) = (&access.app.name, &access.caller.name);
         match (is_personal, self.console_url()) {
@@ -105,11 +105,11 @@ impl Hub {
     }
 
     async fn stored(&self, key: &Key) -> Result<StoredCredential, String> {
-        let memory = self.memory();
-        if let Some(stored) = memory.credentials.get(key) {
+        let cache = self.cache();
+        if let Some(stored) = cache.credentials.get(key) {
             return Ok(stored);
         }
-        Box::pin(self.asking(self.load_credential(key, &memory)))
+        Box::pin(self.asking(self.load_credential(key, &cache)))
             .await
             .map_err(|error| match error {
                 Error::Store(StoreError::Database(_)) => {
@@ -125,13 +125,13 @@ impl Hub {
     pub(super) async fn load_credential(
         &self,
         key: &Key,
-        memory: &Memory,
+        cache: &Cache,
     ) -> Result<StoredCredential, Error> {
         let stored = self
             .workspace
             .credential(&key.0, key.1.as_deref(), &key.2)
             .await?;
-        Ok(memory.credentials.keep(key.clone(), stored))
+        Ok(cache.credentials.keep(key.clone(), stored))
     }
 
     /// For a call to `origin`, or why that cannot be made. `rejected` is the version that the API has just refused.
