@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Multipart, RawPathParams, Request};
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
-use footbridge_gateway::store::{Role, User, hex};
-use footbridge_gateway::{Grants, Workspace};
+use footbridge_manage::store::{Role, User, hex};
+use footbridge_manage::{Grants, Workspace};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -206,7 +206,7 @@ impl RequestContext {
     pub fn has_seen(&self, now: &impl serde::Serialize) -> Result<(), Failure> {
         match self.given("seen") {
             Some(seen) if seen != fingerprint(now) => {
-                Err(footbridge_gateway::store::StoreError::Conflict.into())
+                Err(footbridge_manage::store::StoreError::Conflict.into())
             }
             _ => Ok(()),
         }

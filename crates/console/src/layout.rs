@@ -1,8 +1,8 @@
 //! What stands around a page.
 
 use axum::extract::Request;
-use footbridge_gateway::store::{AppRecord, Role, User};
-use footbridge_gateway::workspace::AppListing;
+use footbridge_manage::store::{AppRecord, Role, User};
+use footbridge_manage::workspace::AppListing;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::pages::assets::address;

@@ -14,7 +14,7 @@ mod widgets;
 
 use std::sync::Arc;
 
-use footbridge_gateway::{Gateway, Grants, Registry, Site};
+use footbridge_manage::{Gateway, Grants, Registry, Site};
 pub use local::local_router;
 pub use middleware::router;
 pub use routes::{Need, Route, routes};

@@ -7,7 +7,7 @@ use axum::extract::{Path, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use footbridge_gateway::{LocalApprovals, Site};
+use footbridge_manage::{LocalApprovals, Site};
 use maud::html;
 
 use crate::layout::Frame;

@@ -7,7 +7,7 @@ use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
-use footbridge_gateway::store::Role;
+use footbridge_manage::store::Role;
 
 use crate::context::{RequestContext, encoded};
 use crate::layout::Frame;

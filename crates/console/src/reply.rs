@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use axum::http::{StatusCode, header};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
-use footbridge_gateway::Error;
-use footbridge_gateway::store::StoreError;
+use footbridge_manage::Error;
+use footbridge_manage::store::StoreError;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use footbridge_gateway::actions::{Content, Level, ToolResult};
-use footbridge_gateway::api::Json;
+use footbridge_manage::actions::{Content, Level, ToolResult};
+use footbridge_manage::api::Json;
 use maud::{Markup, Render, html};
 
 use crate::context::RequestContext;
@@ -302,7 +302,7 @@ pub fn model_field(
     label: &str,
     value: &str,
     none: &str,
-    settings: &footbridge_gateway::workspace::ModelSettings,
+    settings: &footbridge_manage::workspace::ModelSettings,
 ) -> Field {
     field(label, "model", value).choices(
         [("", none)].into_iter().chain(

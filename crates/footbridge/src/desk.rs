@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use footbridge_gateway::{LocalApprovals, Site};
+use footbridge_manage::{LocalApprovals, Site};
 
 use crate::listen;
 

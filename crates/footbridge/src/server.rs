@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
 use footbridge_console::Console;
-use footbridge_gateway::{Gateway, Grants, Registry, Site, Workspace};
+use footbridge_manage::{Gateway, Grants, Registry, Site, Workspace};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyDeadlineLayer;

@@ -8,7 +8,7 @@ use std::task::{Context, Poll};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use footbridge_gateway::{Admitted, Call, Consent, Gateway};
+use footbridge_manage::{Admitted, Call, Consent, Gateway};
 use rmcp::model::{ClientCapabilities, ProtocolVersion, RequestId, ServerJsonRpcMessage};
 use serde::Deserialize;
 use serde_json::value::RawValue;

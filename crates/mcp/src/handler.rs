@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use footbridge_gateway::actions::{self, Content, ToolResult};
-use footbridge_gateway::{Admitted, Call, Consent, Gateway, Outcome, Question};
+use footbridge_manage::actions::{self, Content, ToolResult};
+use footbridge_manage::{Admitted, Call, Consent, Gateway, Outcome, Question};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability,

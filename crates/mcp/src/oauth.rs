@@ -10,8 +10,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use base64::Engine;
-use footbridge_gateway::workspace::OAuthError;
-use footbridge_gateway::{Site, Workspace};
+use footbridge_manage::workspace::OAuthError;
+use footbridge_manage::{Site, Workspace};
 use serde_json::{Value, json};
 
 pub struct Server {

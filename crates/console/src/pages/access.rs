@@ -1,8 +1,8 @@
 //! How an app signs in to its API, and who may use it.
 
-use footbridge_gateway::Workspace;
-use footbridge_gateway::actions::OAuth;
-use footbridge_gateway::store::{Draft, Role};
+use footbridge_manage::Workspace;
+use footbridge_manage::actions::OAuth;
+use footbridge_manage::store::{Draft, Role};
 use maud::html;
 
 use super::connect;

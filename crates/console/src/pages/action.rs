@@ -1,10 +1,10 @@
 //! One action's editor. `action_edits` reads the form back.
 
-use footbridge_gateway::Error;
-use footbridge_gateway::actions::{
+use footbridge_manage::Error;
+use footbridge_manage::actions::{
     CompiledAction, FieldNode, InputOutline, Level, Release, Settings,
 };
-use footbridge_gateway::api::Json;
+use footbridge_manage::api::Json;
 use maud::{Markup, html};
 
 use crate::context::{RequestContext, fingerprint};
@@ -164,7 +164,7 @@ fn paging(settings: &Settings, inputs: &[InputOutline]) -> Markup {
             .into_iter()
             .chain(inputs.iter().map(|input| (&*input.key, &*input.key)))
     };
-    let own = |part: fn(&footbridge_gateway::actions::Paging) -> Option<String>| {
+    let own = |part: fn(&footbridge_manage::actions::Paging) -> Option<String>| {
         settings.paging.as_ref().and_then(part).unwrap_or_default()
     };
     html! {

@@ -1,8 +1,8 @@
 //! Turns the editor's form into the edits that the commands make. What the visitor left alone makes none.
 
-use footbridge_gateway::actions::{ActionEdit, App, CompiledAction, FieldNode, Paging, Release};
-use footbridge_gateway::store::StoreError;
-use footbridge_gateway::{Error, Grants};
+use footbridge_manage::actions::{ActionEdit, App, CompiledAction, FieldNode, Paging, Release};
+use footbridge_manage::store::StoreError;
+use footbridge_manage::{Error, Grants};
 
 use super::action::{beyond_tree, find, order_lines, typed};
 use crate::context::{RequestContext, fingerprint};

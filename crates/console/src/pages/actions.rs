@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use footbridge_gateway::actions::{Action, ActionEdit, App, Decision, HandInput, Level, Release};
-use footbridge_gateway::{Error, Grants};
+use footbridge_manage::actions::{Action, ActionEdit, App, Decision, HandInput, Level, Release};
+use footbridge_manage::{Error, Grants};
 use maud::{Markup, html};
 
 use crate::context::RequestContext;

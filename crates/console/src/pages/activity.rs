@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use footbridge_gateway::store::{CallFilter, Ending};
-use footbridge_gateway::workspace::{Bar, LoggedCall, time as stored_time};
+use footbridge_manage::store::{CallFilter, Ending};
+use footbridge_manage::workspace::{Bar, LoggedCall, time as stored_time};
 use maud::{Markup, html};
 
 use crate::context::{RequestContext, encoded};

@@ -1,8 +1,8 @@
 //! Building an agent from a palette of apps.
 
-use footbridge_gateway::actions::{AgentApp, Policy};
-use footbridge_gateway::store::{AgentRecord, AppRecord};
-use footbridge_gateway::workspace::{AgentPlan, AppChoice};
+use footbridge_manage::actions::{AgentApp, Policy};
+use footbridge_manage::store::{AgentRecord, AppRecord};
+use footbridge_manage::workspace::{AgentPlan, AppChoice};
 use maud::{Markup, html};
 
 use super::connect::standing_badge;

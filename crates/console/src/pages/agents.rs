@@ -1,7 +1,7 @@
 //! The agents that the visitor may use, and their conversations.
 
-use footbridge_gateway::store::{AgentRecord, AppRecord, Summary};
-use footbridge_gateway::workspace::{Standing, time as stored_time};
+use footbridge_manage::store::{AgentRecord, AppRecord, Summary};
+use footbridge_manage::workspace::{Standing, time as stored_time};
 use maud::{Markup, html};
 
 use super::connect::standing_badge;

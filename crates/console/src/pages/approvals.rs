@@ -1,8 +1,8 @@
 //! Calls that wait for the visitor, and the question that each asks.
 
-use footbridge_gateway::ApprovalRequest;
-use footbridge_gateway::actions::escape_invisible;
-use footbridge_gateway::workspace::time as stored_time;
+use footbridge_manage::ApprovalRequest;
+use footbridge_manage::actions::escape_invisible;
+use footbridge_manage::workspace::time as stored_time;
 use maud::{Markup, html};
 
 use crate::context::RequestContext;

@@ -1,8 +1,8 @@
 //! Keeping up with an API: its link, the findings, and the updates on offer.
 
-use footbridge_gateway::actions::drift::{Drift, Finding};
-use footbridge_gateway::store::StoreError;
-use footbridge_gateway::workspace::{Checked, Findings};
+use footbridge_manage::actions::drift::{Drift, Finding};
+use footbridge_manage::store::StoreError;
+use footbridge_manage::workspace::{Checked, Findings};
 use maud::{Markup, html};
 use url::Url;
 

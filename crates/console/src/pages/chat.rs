@@ -3,9 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use footbridge_gateway::actions::Release;
-use footbridge_gateway::chat::{Conversation, Input};
-use footbridge_gateway::store::ConversationHead;
+use footbridge_manage::actions::Release;
+use footbridge_manage::chat::{Conversation, Input};
+use footbridge_manage::store::ConversationHead;
 use maud::{Markup, html};
 
 use super::transcript::Transcript;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use footbridge_gateway::actions::CredentialMode;
-use footbridge_gateway::store::{AppRecord, Summary};
-use footbridge_gateway::workspace::Standing;
-use footbridge_gateway::{Access, Caller, Served};
+use footbridge_manage::actions::CredentialMode;
+use footbridge_manage::store::{AppRecord, Summary};
+use footbridge_manage::workspace::Standing;
+use footbridge_manage::{Access, Caller, Served};
 use maud::{Markup, html};
 
 use crate::context::RequestContext;

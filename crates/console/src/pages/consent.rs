@@ -1,6 +1,6 @@
 //! The page on which a user lets an MCP client act as them in one app or agent.
 
-use footbridge_gateway::workspace::{Authorization, Standing};
+use footbridge_manage::workspace::{Authorization, Standing};
 use maud::html;
 use url::Url;
 

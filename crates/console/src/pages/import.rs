@@ -1,8 +1,8 @@
 //! Adding an app, or replacing its source: the first step, which reads the source.
 
-use footbridge_gateway::actions::draft;
-use footbridge_gateway::workspace::Staged;
-use footbridge_gateway::{
+use footbridge_manage::actions::draft;
+use footbridge_manage::workspace::Staged;
+use footbridge_manage::{
     Grants, Hints, Loaded, Options, Reading, Source, app_file, parse_address, yaml_as_json,
 };
 use maud::{Markup, html};

@@ -1,8 +1,8 @@
 //! The models that draft, test and chat.
 
-use footbridge_gateway::assist::{Model, Provider};
-use footbridge_gateway::parse_address;
-use footbridge_gateway::workspace::ModelSettings;
+use footbridge_manage::assist::{Model, Provider};
+use footbridge_manage::parse_address;
+use footbridge_manage::workspace::ModelSettings;
 use maud::html;
 
 use crate::context::RequestContext;

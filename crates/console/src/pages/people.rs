@@ -1,7 +1,7 @@
 //! Admins and members, the sign-in provider, and the record of changes.
 
-use footbridge_gateway::store::{Role, User};
-use footbridge_gateway::workspace::{Provider, time as stored_time};
+use footbridge_manage::store::{Role, User};
+use footbridge_manage::workspace::{Provider, time as stored_time};
 use maud::{Markup, html};
 
 use crate::context::{RequestContext, encoded};

@@ -1,6 +1,6 @@
 //! The review of a draft's differences, and the app's releases.
 
-use footbridge_gateway::workspace::{AppListing, Standing};
+use footbridge_manage::workspace::{AppListing, Standing};
 use maud::html;
 
 use crate::context::RequestContext;

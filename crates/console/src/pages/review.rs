@@ -1,6 +1,6 @@
 //! The second step of an import: the owner reviews the draft before it is saved.
 
-use footbridge_gateway::workspace::Staged;
+use footbridge_manage::workspace::Staged;
 use maud::html;
 
 use super::{actions, settings};

@@ -2,9 +2,9 @@
 
 use axum::http::header;
 use axum::response::IntoResponse;
-use footbridge_gateway::actions::{App, Auth};
-use footbridge_gateway::store::{Draft, StoreError};
-use footbridge_gateway::{Error, Options, parse_address};
+use footbridge_manage::actions::{App, Auth};
+use footbridge_manage::store::{Draft, StoreError};
+use footbridge_manage::{Error, Options, parse_address};
 use maud::{Markup, html};
 
 use crate::context::{RequestContext, fingerprint};

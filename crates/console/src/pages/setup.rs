@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use footbridge_gateway::clients::setups;
-use footbridge_gateway::workspace::Standing;
+use footbridge_manage::clients::setups;
+use footbridge_manage::workspace::Standing;
 use maud::{Markup, html};
 
 use crate::context::RequestContext;

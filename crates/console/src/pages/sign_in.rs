@@ -1,7 +1,7 @@
 //! The ways into the console, and out.
 
-use footbridge_gateway::store::User;
-use footbridge_gateway::workspace::Welcome;
+use footbridge_manage::store::User;
+use footbridge_manage::workspace::Welcome;
 use maud::html;
 
 use crate::context::{RequestContext, SESSION_COOKIE, encoded};

@@ -1,7 +1,7 @@
 //! What came of a test run, and the wording that is proposed because of it.
 
-use footbridge_gateway::assist::{Outcome, Trial, Verdict};
-use footbridge_gateway::workspace::{Proposal, Run};
+use footbridge_manage::assist::{Outcome, Trial, Verdict};
+use footbridge_manage::workspace::{Proposal, Run};
 use maud::{Markup, html};
 
 use super::tests::reword_button;

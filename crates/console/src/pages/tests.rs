@@ -1,7 +1,7 @@
 //! "Test with AI": an app's tests, running them, and having a model reword the draft.
 
-use footbridge_gateway::actions::{Eval, Release};
-use footbridge_gateway::api::Json;
+use footbridge_manage::actions::{Eval, Release};
+use footbridge_manage::api::Json;
 use maud::{Markup, html};
 
 use super::action::typed;

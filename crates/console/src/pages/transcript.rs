@@ -1,7 +1,7 @@
 //! A conversation's turns, with a row for every call.
 
-use footbridge_gateway::actions::{Release, escape_invisible};
-use footbridge_gateway::chat::{CallState, ChatCall, Conversation, Turn};
+use footbridge_manage::actions::{Release, escape_invisible};
+use footbridge_manage::chat::{CallState, ChatCall, Conversation, Turn};
 use maud::{Markup, html};
 
 use crate::context::RequestContext;

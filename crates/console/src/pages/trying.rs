@@ -1,7 +1,7 @@
 //! "Try it": a form made from an action's inputs, which goes through the real call path.
 
-use footbridge_gateway::actions::Tool;
-use footbridge_gateway::{Access, Call, Caller, Consent, Outcome as Called};
+use footbridge_manage::actions::Tool;
+use footbridge_manage::{Access, Call, Caller, Consent, Outcome as Called};
 use maud::{Markup, html};
 use serde_json::Value;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use footbridge_gateway::parse_address;
-use footbridge_gateway::store::Role;
+use footbridge_manage::parse_address;
+use footbridge_manage::store::Role;
 use url::Url;
 
 use super::options::{Private, choice};

@@ -1,7 +1,7 @@
 //! The commands for agents.
 
 use clap::{Args, Subcommand};
-use footbridge_gateway::actions::{Decision, Guarded};
+use footbridge_manage::actions::{Decision, Guarded};
 
 use super::options::choice;
 

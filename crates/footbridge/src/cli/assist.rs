@@ -1,8 +1,8 @@
 //! The commands that use a model.
 
 use clap::{Args, Subcommand};
-use footbridge_gateway::assist::Provider;
-use footbridge_gateway::{Source, parse_address};
+use footbridge_manage::assist::Provider;
+use footbridge_manage::{Source, parse_address};
 use url::Url;
 
 use super::options::choice;

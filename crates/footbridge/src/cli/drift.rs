@@ -1,7 +1,7 @@
 //! The commands for keeping up with an API.
 
 use clap::{Args, Subcommand};
-use footbridge_gateway::Source;
+use footbridge_manage::Source;
 use url::Url;
 
 use super::{Private, SourceOptions};

@@ -1,8 +1,8 @@
 //! The flags of `set` and `action`.
 
 use clap::Args;
-use footbridge_gateway::actions::{ActionEdit, HandInput, Level, Paging, PagingKind, Switch};
-use footbridge_gateway::{Options, parse_address};
+use footbridge_manage::actions::{ActionEdit, HandInput, Level, Paging, PagingKind, Switch};
+use footbridge_manage::{Options, parse_address};
 use url::Url;
 
 use super::options::{AppOptions, choice};

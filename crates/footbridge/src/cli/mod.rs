@@ -12,8 +12,8 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use footbridge_gateway::Source;
-use footbridge_gateway::store::Ending;
+use footbridge_manage::Source;
+use footbridge_manage::store::Ending;
 
 pub use admin::{
     AdminCommand, CredentialCommand, KeyCommand, OAuthArguments, ProviderCommand, TokenCommand,
@@ -202,10 +202,10 @@ pub enum CallCommand {
     Connect {
         /// An app, or agents/NAME
         app: String,
-        #[arg(long, value_name = "NAME", value_parser = footbridge_gateway::clients::CLIENTS)]
+        #[arg(long, value_name = "NAME", value_parser = footbridge_manage::clients::CLIENTS)]
         client: Option<String>,
         /// The server's address [default: the one that serve last had]
-        #[arg(long, value_parser = footbridge_gateway::parse_address)]
+        #[arg(long, value_parser = footbridge_manage::parse_address)]
         url: Option<url::Url>,
     },
     /// Call an action of the draft, as an agent would

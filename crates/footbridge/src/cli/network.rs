@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
-use footbridge_gateway::Network;
+use footbridge_manage::Network;
 
 #[derive(Args)]
 pub struct NetworkOptions {

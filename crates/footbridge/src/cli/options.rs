@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use footbridge_gateway::actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
-use footbridge_gateway::{
+use footbridge_manage::actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
+use footbridge_manage::{
     DEFAULT_CALLS_A_MINUTE, Grants, Hints, Options, Reading, Source, parse_address,
 };
 use url::Url;

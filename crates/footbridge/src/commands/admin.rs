@@ -1,10 +1,10 @@
 //! The commands for users, tokens, credentials and the store itself.
 
 use anyhow::ensure;
-use footbridge_gateway::Workspace;
-use footbridge_gateway::actions::OAuth;
-use footbridge_gateway::store::{SealedRows, Store};
-use footbridge_gateway::workspace::{Provider, time};
+use footbridge_manage::Workspace;
+use footbridge_manage::actions::OAuth;
+use footbridge_manage::store::{SealedRows, Store};
+use footbridge_manage::workspace::{Provider, time};
 use serde_json::json;
 
 use crate::cli::{

@@ -1,10 +1,10 @@
 //! The commands for agents.
 
 use anyhow::ensure;
-use footbridge_gateway::Workspace;
-use footbridge_gateway::actions::{AgentApp, Level, Policy};
-use footbridge_gateway::store::AgentRecord;
-use footbridge_gateway::workspace::{AgentPlan, AppChoice};
+use footbridge_manage::Workspace;
+use footbridge_manage::actions::{AgentApp, Level, Policy};
+use footbridge_manage::store::AgentRecord;
+use footbridge_manage::workspace::{AgentPlan, AppChoice};
 use serde_json::{Value, json};
 
 use crate::cli::{AgentCommand, NewAgent};

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use footbridge_gateway::actions::{self, ActionEdit, App, Change, Release};
+use footbridge_manage::actions::{self, ActionEdit, App, Change, Release};
 
-use footbridge_gateway::workspace::{AiDraft, AppListing, Imported, Run};
-use footbridge_gateway::{Error, Grants, Loaded, Workspace, app_file};
+use footbridge_manage::workspace::{AiDraft, AppListing, Imported, Run};
+use footbridge_manage::{Error, Grants, Loaded, Workspace, app_file};
 use serde_json::json;
 
 use super::assist::progress;
@@ -30,7 +30,7 @@ pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow
             model,
             ..
         }) => {
-            footbridge_gateway::workspace::check_app_name(&name)?;
+            footbridge_manage::workspace::check_app_name(&name)?;
             let Loaded { api, link } = super::loaded(&drafting).await?;
             let (mut app, options) = (actions::draft(api), drafting.options.options());
             let is_new = workspace.store.app(&name).await?.is_none();

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::bail;
-use footbridge_gateway::actions::{Eval, Release};
-use footbridge_gateway::assist::Model;
-use footbridge_gateway::workspace::{ModelSettings, Work};
-use footbridge_gateway::{Grants, Source, Workspace, app_file};
+use footbridge_manage::actions::{Eval, Release};
+use footbridge_manage::assist::Model;
+use footbridge_manage::workspace::{ModelSettings, Work};
+use footbridge_manage::{Grants, Source, Workspace, app_file};
 use serde_json::json;
 
 use crate::cli::{AssistCommand, Cap, ModelCommand, Tests};
@@ -197,7 +197,7 @@ async fn model(workspace: &Workspace, command: ModelCommand, out: Out) -> anyhow
                 key_env,
                 grants: Vec::new(),
             };
-            if model.url.is_some() || provider == footbridge_gateway::assist::Provider::Ollama {
+            if model.url.is_some() || provider == footbridge_manage::assist::Provider::Ollama {
                 model
                     .grants
                     .push(model.endpoint()?.origin().ascii_serialization());

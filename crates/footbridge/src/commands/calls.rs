@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use footbridge_gateway::actions::{Content, Request};
-use footbridge_gateway::api::Json;
-use footbridge_gateway::store::CallFilter;
-use footbridge_gateway::{
+use footbridge_manage::actions::{Content, Request};
+use footbridge_manage::api::Json;
+use footbridge_manage::store::CallFilter;
+use footbridge_manage::{
     Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Outcome, Registry, Workspace,
     clients,
 };

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use footbridge_gateway::actions::drift::{Drift, Offer};
-use footbridge_gateway::api::Api;
-use footbridge_gateway::store::Draft;
-use footbridge_gateway::workspace::Checked;
-use footbridge_gateway::{Grants, Source, Workspace, app_file};
+use footbridge_manage::actions::drift::{Drift, Offer};
+use footbridge_manage::api::Api;
+use footbridge_manage::store::Draft;
+use footbridge_manage::workspace::Checked;
+use footbridge_manage::{Grants, Source, Workspace, app_file};
 use serde_json::json;
 
 use crate::cli::{Drafting, DriftCommand, Update, Watch};

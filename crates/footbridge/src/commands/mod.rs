@@ -13,9 +13,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use footbridge_gateway::actions::{App, Release, draft};
-use footbridge_gateway::store::{Location, SQLITE_FILE, Store, User};
-use footbridge_gateway::{Loaded, Workspace};
+use footbridge_manage::actions::{App, Release, draft};
+use footbridge_manage::store::{Location, SQLITE_FILE, Store, User};
+use footbridge_manage::{Loaded, Workspace};
 
 use crate::cli::{AdminCommand, AppCommand, Cli, Command, Drafting, KeyCommand};
 use crate::demo;

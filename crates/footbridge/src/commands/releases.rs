@@ -1,8 +1,8 @@
 //! The commands that review, publish and take back.
 
-use footbridge_gateway::Workspace;
-use footbridge_gateway::actions::CredentialMode;
-use footbridge_gateway::workspace::AppListing;
+use footbridge_manage::Workspace;
+use footbridge_manage::actions::CredentialMode;
+use footbridge_manage::workspace::AppListing;
 use serde_json::json;
 
 use crate::cli::ReleaseCommand;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 
-use footbridge_gateway::actions::{Auth, Credential};
-use footbridge_gateway::{
+use footbridge_manage::actions::{Auth, Credential};
+use footbridge_manage::{
     Access, Caller, Gateway, LiveApp, OneApp, Served, Site, Source, new_token,
 };
 use tokio_util::sync::CancellationToken;

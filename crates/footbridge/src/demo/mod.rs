@@ -4,9 +4,9 @@ mod shop;
 
 use std::net::SocketAddr;
 
-use footbridge_gateway::actions::draft;
-use footbridge_gateway::store::{Location, Role};
-use footbridge_gateway::{DEFAULT_CALLS_A_MINUTE, Grants, Options, Source, Workspace, new_token};
+use footbridge_manage::actions::draft;
+use footbridge_manage::store::{Location, Role};
+use footbridge_manage::{DEFAULT_CALLS_A_MINUTE, Grants, Options, Source, Workspace, new_token};
 
 use crate::cli::Serving;
 use crate::listen;

@@ -1,7 +1,7 @@
 //! Findings, for people.
 
-use footbridge_gateway::actions::drift::Finding;
-use footbridge_gateway::workspace::{Checked, Findings};
+use footbridge_manage::actions::drift::Finding;
+use footbridge_manage::workspace::{Checked, Findings};
 
 use super::{count, section};
 

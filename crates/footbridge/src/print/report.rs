@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_gateway::actions::{ActionReport, Decision, Reason, Report};
+use footbridge_manage::actions::{ActionReport, Decision, Reason, Report};
 
 use super::{count, section};
 

@@ -1,8 +1,8 @@
 //! Apps, reviews and logs, for people.
 
-use footbridge_gateway::actions::Change;
-use footbridge_gateway::store::Ending;
-use footbridge_gateway::workspace::{Activity, AppListing};
+use footbridge_manage::actions::Change;
+use footbridge_manage::store::Ending;
+use footbridge_manage::workspace::{Activity, AppListing};
 
 use super::{count, section, table};
 

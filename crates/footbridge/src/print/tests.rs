@@ -1,7 +1,7 @@
 //! A test run, for people.
 
-use footbridge_gateway::assist::Outcome;
-use footbridge_gateway::workspace::Run;
+use footbridge_manage::assist::Outcome;
+use footbridge_manage::workspace::Run;
 
 use super::{section, table};
 

@@ -175,7 +175,7 @@ async fn connect_prints_what_the_setup_page_shows() {
         page.headers["content-security-policy"].to_str().unwrap(),
         "default-src 'none'; script-src 'self';",
     );
-    for client in footbridge_gateway::clients::CLIENTS {
+    for client in footbridge_manage::clients::CLIENTS {
         let printed = store.ok(&format!("connect notes --client {client}")).await;
         assert_has(&printed, &format!("{}/mcp/notes", server.url));
         assert_has(&page.text, &printed.trim().replace('"', "&quot;"));
