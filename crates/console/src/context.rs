@@ -3,8 +3,12 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Multipart, RawPathParams, Request};
-use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::extract::{
+    DefaultBodyLimit, FromRequest, FromRequestParts, Multipart, RawPathParams, Request,
+};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
+use axum_extra::extract::Form;
+use footbridge_domain::Actor;
 use footbridge_manage::store::{Role, User, hex};
 use footbridge_manage::{Grants, Workspace};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -160,6 +164,31 @@ impl RequestContext {
         self.user
             .as_ref()
             .ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, "you are signed out"))
+    }
+
+    /// The signed-in user, as the services know them.
+    pub fn actor(&self) -> Result<Actor, Failure> {
+        Ok(Actor::User(self.user()?.clone()))
+    }
+
+    /// The query of a GET, or the form of a POST. A name that is given several times fills a `Vec`,
+    /// and an empty value leaves an `Option` as `None`.
+    pub async fn submitted<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+        let body = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(&self.fields)
+            .finish();
+        let mut request = Request::new(body.into());
+        *request.method_mut() = Method::POST;
+        let form_type = HeaderValue::from_static("application/x-www-form-urlencoded");
+        request
+            .headers_mut()
+            .insert(header::CONTENT_TYPE, form_type);
+        // The route's own limit held when the fields were read.
+        DefaultBodyLimit::disable().apply(&mut request);
+        match Form::from_request(request, &()).await {
+            Ok(Form(form)) => Ok(form),
+            Err(rejection) => Err(Failure::invalid(format!("{:.200}", rejection.body_text()))),
+        }
     }
 
     pub fn is_admin(&self) -> bool {

@@ -8,6 +8,7 @@ mod local;
 mod markdown;
 mod middleware;
 mod pages;
+mod remedy;
 mod reply;
 mod routes;
 mod widgets;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use axum::http::{StatusCode, header};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
+use footbridge_error::ErrorKind;
 use footbridge_manage::Error;
 use footbridge_manage::store::StoreError;
 use maud::{Markup, html};
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::layout::Frame;
+use crate::remedy;
 
 /// The least time between two steps that are sent.
 pub const STEP_TIME: Duration = Duration::from_millis(60);
@@ -127,24 +129,30 @@ impl Failure {
     }
 }
 
+impl From<footbridge_error::Error> for Failure {
+    fn from(error: footbridge_error::Error) -> Self {
+        let status = match error.kind() {
+            ErrorKind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
+            ErrorKind::NotFound => StatusCode::NOT_FOUND,
+            ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+            ErrorKind::Conflict => StatusCode::CONFLICT,
+            ErrorKind::Unavailable => {
+                tracing::error!("{error}");
+                let message = "the database failed. Try again in a moment; \
+                               the server's log has the cause";
+                return Self::new(StatusCode::SERVICE_UNAVAILABLE, message);
+            }
+        };
+        match error.remedy() {
+            Some(remedy) => Self::new(status, format!("{error}. {}", remedy::in_words(&remedy))),
+            None => Self::new(status, error.to_string()),
+        }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        match error {
-            Error::NotFound(message) => Self::new(StatusCode::NOT_FOUND, message),
-            Error::Store(StoreError::Conflict) => {
-                Self::new(StatusCode::CONFLICT, error.to_string())
-            }
-            Error::Store(
-                StoreError::Database(_) | StoreError::File { .. } | StoreError::Damaged(_),
-            ) => {
-                tracing::error!("{error}");
-                Self::new(
-                    StatusCode::SERVICE_UNAVAILABLE,
-                    "the database failed. Try again in a moment; the server's log has the cause",
-                )
-            }
-            _ => Self::invalid(error.to_string()),
-        }
+        footbridge_error::Error::from(error).into()
     }
 }
 

@@ -18,6 +18,8 @@ pub fn origin_of(url: &Url) -> String {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Grants(Vec<String>);
 
+impl footbridge_error::Cause for Refused {}
+
 impl From<Vec<String>> for Grants {
     fn from(origins: Vec<String>) -> Self {
         Self(origins)

@@ -7,6 +7,7 @@ mod desk;
 mod listen;
 mod print;
 mod prompt;
+mod remedy;
 mod server;
 mod telemetry;
 
@@ -38,13 +39,23 @@ fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
     outcome
 }
 
+fn describe(error: anyhow::Error) -> String {
+    let typed = error.downcast::<footbridge_error::Error>();
+    let typed = typed.or_else(|error| error.downcast::<footbridge_manage::Error>().map(Into::into));
+    match typed {
+        Ok(error) => remedy::with_remedy(&error),
+        Err(error) => format!("{error:#}"),
+    }
+}
+
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
     let format = cli.log_format;
     run(cli).unwrap_or_else(|error| {
+        let error = describe(error);
         match format {
-            cli::LogFormat::Text => eprintln!("error: {}", print::harmless(&format!("{error:#}"))),
-            cli::LogFormat::Json => tracing::error!("{error:#}"),
+            cli::LogFormat::Text => eprintln!("error: {}", print::harmless(&error)),
+            cli::LogFormat::Json => tracing::error!("{error}"),
         }
         ExitCode::from(2)
     })

@@ -52,3 +52,5 @@ const _: () = assert!(
     MAX_OPERATIONS == 20_000,
     "the message above spells the limit out"
 );
+
+impl footbridge_error::Cause for ImportError {}

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use base64::Engine;
 use footbridge_actions::Policy;
+pub(crate) use footbridge_domain::{hash_token, hashed};
 use footbridge_store::{Role, User};
-use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::watch;
 
 use crate::permits::Permits;
-use crate::{Admitted, Error, LiveApp};
+use crate::{Admitted, LiveApp};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Caller {
@@ -156,22 +155,4 @@ impl Admission for OneApp {
             Err(Denied::NoSuchApp)
         }
     }
-}
-
-pub(crate) fn hash_token(token: &str) -> [u8; 32] {
-    Sha256::digest(token).into()
-}
-
-/// What is stored of a secret that is only ever compared.
-pub(crate) fn hashed(secret: &str) -> String {
-    footbridge_store::hex(&hash_token(secret))
-}
-
-/// The prefix lets secret scanners, and people, tell what it is.
-pub fn new_token() -> Result<String, Error> {
-    let bytes = footbridge_store::random::<32>()?;
-    Ok(format!(
-        "fb_{}",
-        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bytes)
-    ))
 }

@@ -1,5 +1,6 @@
 use footbridge_actions::CredentialError;
 use footbridge_egress::Refused;
+use footbridge_error::{Cause, ErrorKind, Remedy};
 use footbridge_import::ImportError;
 
 /// Why a use case could not be done. Each message is for the person who asked.
@@ -30,6 +31,35 @@ pub enum Error {
     },
     #[error(transparent)]
     Store(#[from] footbridge_store::StoreError),
+    #[error(transparent)]
+    Typed(#[from] footbridge_error::Error),
+}
+
+impl Cause for Error {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::NotFound(_) => ErrorKind::NotFound,
+            Self::Store(error) => error.kind(),
+            Self::Typed(error) => error.kind(),
+            _ => ErrorKind::Invalid,
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Address(refused) => refused.remedy(),
+            Self::Import { cause, .. } => cause.remedy(),
+            Self::Store(error) => error.remedy(),
+            Self::Typed(error) => error.remedy(),
+            _ => None,
+        }
+    }
+}
+
+impl From<footbridge_domain::NoRandomness> for Error {
+    fn from(error: footbridge_domain::NoRandomness) -> Self {
+        Self::Typed(error.into())
+    }
 }
 
 impl From<footbridge_actions::Mistake> for Error {

@@ -22,7 +22,7 @@ mod site;
 mod source;
 pub mod workspace;
 
-pub use access::{Access, Admission, Caller, Denied, OneApp, Served, new_token};
+pub use access::{Access, Admission, Caller, Denied, OneApp, Served};
 pub use admitted::{Admitted, Changes, ServedAgent};
 pub use call::{Call, Consent, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question};
 pub use desk::{ApprovalRequest, LocalApprovals};
@@ -30,6 +30,7 @@ pub use error::Error;
 pub use footbridge_actions as actions;
 pub use footbridge_api as api;
 pub use footbridge_assist as assist;
+pub use footbridge_domain::new_token;
 pub use footbridge_egress::{Grants, Network};
 pub use footbridge_import::Hints;
 pub use footbridge_store as store;

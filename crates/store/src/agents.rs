@@ -1,43 +1,9 @@
 //! Agents: named sets of apps.
 
-use footbridge_actions::AgentApp;
-use serde::{Deserialize, Serialize};
+use footbridge_domain::{Agent, AgentRecord};
 use sqlx::{query, query_as};
 
-use crate::{Result, Role, Store, StoreError, User, new_id};
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Agent {
-    pub instructions: String,
-    pub model: Option<String>,
-    pub is_service: bool,
-    pub apps: Vec<AgentApp>,
-}
-
-#[derive(Debug, Clone)]
-pub struct AgentRecord {
-    pub id: String,
-    pub name: String,
-    pub revision: i64,
-    pub agent: Agent,
-}
-
-impl AgentRecord {
-    /// What follows `/mcp/` in its address.
-    pub fn path(&self) -> String {
-        format!("agents/{}", self.name)
-    }
-
-    /// Whom a service agent acts as.
-    pub fn account(&self) -> Option<User> {
-        self.agent.is_service.then(|| User {
-            id: self.id.clone(),
-            name: self.name.clone(),
-            role: Role::Service,
-        })
-    }
-}
+use crate::{Result, Store, StoreError, new_id};
 
 fn record((id, name, revision, content): (String, String, i64, String)) -> Result<AgentRecord> {
     Ok(AgentRecord {

@@ -1,5 +1,6 @@
 //! The call log. It holds no answers, and arguments only without their secrets.
 
+use footbridge_domain::Ending;
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row, query, query_as};
@@ -15,62 +16,6 @@ const LATEST_TIME: i64 = 253_370_764_800_000_000;
 /// A pattern that all details match as they were written. A row that does not is damaged, and no
 /// filter on its details can rule it out.
 const WHOLE_DETAILS: &str = r#"{%"who":%"action":%}"#;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    Ok,
-    /// The API answered with an error.
-    ApiError,
-    /// No usable answer came.
-    Failed,
-    /// The arguments were wrong.
-    Invalid,
-    /// It was not sent, for another reason.
-    #[default]
-    Refused,
-    /// It waits for the user on a page.
-    Waiting,
-    /// The user said no.
-    Denied,
-    /// A change was about to be sent, and nothing later is known.
-    Unknown,
-    /// A report by `request_capability`.
-    Requested,
-    /// Its row cannot be read. No call ends so, and it is never stored.
-    #[serde(skip_deserializing)]
-    Damaged,
-}
-
-impl Ending {
-    /// The ways in which a call can end.
-    pub const ALL: [Self; 9] = [
-        Self::Ok,
-        Self::ApiError,
-        Self::Failed,
-        Self::Invalid,
-        Self::Refused,
-        Self::Waiting,
-        Self::Denied,
-        Self::Unknown,
-        Self::Requested,
-    ];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::ApiError => "api_error",
-            Self::Failed => "failed",
-            Self::Invalid => "invalid",
-            Self::Refused => "refused",
-            Self::Waiting => "waiting",
-            Self::Denied => "denied",
-            Self::Unknown => "unknown",
-            Self::Requested => "requested",
-            Self::Damaged => "damaged",
-        }
-    }
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

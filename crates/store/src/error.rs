@@ -1,3 +1,8 @@
+//! Why the store could not do what was asked.
+
+use footbridge_domain::NoRandomness;
+use footbridge_error::{Cause, ErrorKind};
+
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("the database failed: {0}")]
@@ -20,8 +25,8 @@ pub enum StoreError {
     WrongKey(String),
     #[error("{0}")]
     Invalid(String),
-    #[error("the system gives no random numbers: {0}")]
-    Random(#[from] getrandom::Error),
+    #[error(transparent)]
+    Random(#[from] NoRandomness),
 }
 
 /// Why the database cannot be used. Only `Other` may name a path, a host or a user.
@@ -62,6 +67,20 @@ const FAULT_CODES: [(&str, Fault); 9] = [
     ("25006", Fault::ReadOnly),  // read_only_sql_transaction
     ("53100", Fault::DiskFull),  // disk_full
 ];
+
+impl Cause for StoreError {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Conflict => ErrorKind::Conflict,
+            Self::Database(_) | Self::File { .. } | Self::Damaged(_) | Self::Random(_) => {
+                ErrorKind::Unavailable
+            }
+            Self::Newer { .. } | Self::Exists(_) | Self::WrongKey(_) | Self::Invalid(_) => {
+                ErrorKind::Invalid
+            }
+        }
+    }
+}
 
 impl From<Fault> for StoreError {
     fn from(fault: Fault) -> Self {

@@ -24,31 +24,23 @@ mod tickets;
 mod upgrade;
 mod watches;
 
-pub use agents::{Agent, AgentRecord};
-pub use apps::{AppRecord, Draft, ReleaseRecord, Summary};
+pub use apps::ReleaseRecord;
 pub use audit::AuditEntry;
-pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord, Ending};
+pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};
 pub use clock::{DAY, is_valid, now};
 pub use conversations::ConversationHead;
 pub use database::{Location, SQLITE_FILE, Store};
 pub use error::{Fault, StoreError};
-pub use people::{Role, Scope, TokenRecord, User};
+pub use footbridge_domain::{
+    Agent, AgentRecord, AppRecord, Draft, Ending, Role, Summary, User, hex, random,
+};
+pub use people::{Scope, TokenRecord};
 pub use sealing::SealedRows;
 pub use secrets::Owner;
 pub use tickets::Ticket;
 pub use watches::{Tally, Watch};
 
 type Result<T> = std::result::Result<T, StoreError>;
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)?;
-    Ok(bytes)
-}
 
 fn new_id() -> Result<String> {
     Ok(hex(&random::<8>()?))

@@ -1,37 +1,10 @@
 //! Users, and the tokens that their MCP clients send. Only a token's hash is kept.
 
-use serde::{Deserialize, Serialize};
+use footbridge_domain::{Role, User};
 use sqlx::any::AnyRow;
 use sqlx::{Row, query};
 
 use crate::{Result, Store, StoreError, is_valid, new_id, now};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    Admin,
-    Member,
-    /// A service agent's. No look-up of users gives one.
-    #[serde(skip_deserializing)]
-    Service,
-}
-
-impl Role {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Admin => "admin",
-            Self::Member => "member",
-            Self::Service => "service",
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct User {
-    pub id: String,
-    pub name: String,
-    pub role: Role,
-}
 
 #[derive(Debug, Clone)]
 pub struct TokenRecord {

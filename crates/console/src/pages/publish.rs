@@ -95,10 +95,18 @@ pub async fn publish(context: RequestContext) -> Outcome {
     Reply::done(next, format!("Release {} is live.", published.release))
 }
 
+#[derive(serde::Deserialize)]
+struct RollbackForm {
+    to: Option<i64>,
+}
+
 pub async fn rollback(context: RequestContext) -> Outcome {
     let release = context
         .workspace
-        .rollback(context.part("app"), context.number("to")?)
+        .rollback(
+            context.part("app"),
+            context.submitted::<RollbackForm>().await?.to,
+        )
         .await?;
     Reply::done(
         context.in_app("/publish"),

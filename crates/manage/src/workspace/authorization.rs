@@ -76,6 +76,12 @@ impl OAuthError {
     }
 }
 
+impl From<footbridge_domain::NoRandomness> for OAuthError {
+    fn from(error: footbridge_domain::NoRandomness) -> Self {
+        Error::from(error).into()
+    }
+}
+
 impl From<Error> for OAuthError {
     fn from(error: Error) -> Self {
         tracing::error!("{error}");

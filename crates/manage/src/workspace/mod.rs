@@ -21,6 +21,7 @@ mod test_runs;
 mod tests;
 mod watching;
 
+pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
 
 pub use activity::{Activity, Bar, LoggedCall, WrongInput};
@@ -77,11 +78,4 @@ impl Workspace {
             tracing::error!("a change was made and could not be recorded: {error}");
         }
     }
-}
-
-/// A stored time in RFC 3339's form, to the second.
-pub fn time(microseconds: i64) -> String {
-    jiff::Timestamp::from_second(microseconds / 1_000_000)
-        .map(|time| time.to_string())
-        .unwrap_or_default()
 }

@@ -1,0 +1,56 @@
+//! Remedies as the console words them: the page or the control that does what is needed.
+
+use footbridge_error::Remedy;
+
+/// What only the operator can do names their flag, since a visitor must pass it on to them.
+pub fn in_words(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::WidenSourceRoot => "Join the files into one, or give a link to them".into(),
+        Remedy::GiveAsEnvironment => {
+            "Choose the collection as the file, and this as its environment".into()
+        }
+        Remedy::GiveAddressOrEnvironment => {
+            "Give the API's address, or a Postman environment".into()
+        }
+        Remedy::ChooseHost { others } => format!("The recording also has: {}", others.join(", ")),
+
+        Remedy::GiveAddress => "Give its address on the Settings page".into(),
+        Remedy::AllowPrivate { origin } => {
+            format!(
+                "If you trust it, the operator can start the server with --allow-private {origin}"
+            )
+        }
+        Remedy::AllowHost { .. } => {
+            "If you trust it with the credential, confirm it on the Settings page".into()
+        }
+        Remedy::AllowWrites => "The Settings page can let ordinary changes run unasked".into(),
+        Remedy::UsePersonalCredentials => {
+            "For personal ones, first choose them on the Settings page".into()
+        }
+        Remedy::ShowInAction => "To show it in one action, open that action".into(),
+
+        Remedy::ReplaceDraft { .. } => {
+            "Choose another name, or replace the source on its Settings page".into()
+        }
+        Remedy::ImportAgain => {
+            "If you trust that address, replace the source on the Settings page".into()
+        }
+        Remedy::Unpublish => "Unpublish takes an app away from agents".into(),
+        Remedy::GiveDocs => "Give a link to watch, or choose a file".into(),
+
+        Remedy::SetCredential { user: Some(_) } => "Connect your account under Your apps".into(),
+        Remedy::SetCredential { user: None } => {
+            "An admin enters it on the app's Access page".into()
+        }
+        Remedy::NameUser => "Each person connects their own under Your apps".into(),
+        Remedy::AddUser => "Invite them on the People page".into(),
+        Remedy::ListTokens => "Your Account page lists your tokens".into(),
+        Remedy::AddModel => "Add one on the Models page".into(),
+
+        Remedy::SetPublicUrl => "The operator must give its address as --public-url".into(),
+        Remedy::TrustAuthority => "The operator can trust its authority with --ca-file".into(),
+        Remedy::RestoreKey | Remedy::GiveBothKeys => {
+            "The operator must give the server its key".into()
+        }
+    }
+}

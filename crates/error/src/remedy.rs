@@ -1,0 +1,64 @@
+//! What a person can do about an error.
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remedy {
+    // Reading a source.
+    /// Name a folder that holds all of the source's files.
+    WidenSourceRoot,
+    /// Give the Postman collection as the source, and this file as its environment.
+    GiveAsEnvironment,
+    /// Give the API's address, or a Postman environment that has it.
+    GiveAddressOrEnvironment,
+    /// Choose another of the hosts in a recording.
+    ChooseHost {
+        others: Vec<String>,
+    },
+
+    // An app's settings.
+    GiveAddress,
+    /// Let the app reach an origin that is private, or has no TLS.
+    AllowPrivate {
+        origin: String,
+    },
+    /// Confirm that another origin of the source may see the credential.
+    AllowHost {
+        origin: String,
+    },
+    /// Let ordinary changes run without a question.
+    AllowWrites,
+    UsePersonalCredentials,
+    /// Show a field in one action, and not in the whole app.
+    ShowInAction,
+
+    // An app as a whole.
+    /// Import over the draft that exists, which discards this many of its edits.
+    ReplaceDraft {
+        lost_edits: usize,
+    },
+    /// Import the source again, to take on an address that changed.
+    ImportAgain,
+    Unpublish,
+    /// Give a source to compare with, or the link at which the docs are watched.
+    GiveDocs,
+
+    // People and credentials.
+    /// Enter the app's shared credential, or that of `user`.
+    SetCredential {
+        user: Option<String>,
+    },
+    /// Say whose credential it is.
+    NameUser,
+    AddUser,
+    ListTokens,
+    AddModel,
+
+    // The server.
+    /// Tell the server the address at which people reach it.
+    SetPublicUrl,
+    /// Trust the authority that signed the API's certificate.
+    TrustAuthority,
+    /// Restore the key or, if it is lost, forget what it sealed.
+    RestoreKey,
+    /// Give the new key beside the old one, and rotate.
+    GiveBothKeys,
+}

@@ -1,0 +1,83 @@
+//! Errors as the command line words them: each remedy is a flag or a command.
+
+use footbridge_error::{Error, Remedy};
+
+/// The error's message, and after it the remedy.
+pub fn with_remedy(error: &Error) -> String {
+    match error.remedy() {
+        Some(remedy) => format!("{error}. {}", in_words(&remedy, error.app())),
+        None => error.to_string(),
+    }
+}
+
+/// `app` is the stored app that the remedy would change. Without one, a flag belongs to the command
+/// that failed.
+pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
+    let set = app
+        .map(|app| format!("footbridge set {app} "))
+        .unwrap_or_default();
+    let app = app.unwrap_or("APP");
+    match remedy {
+        Remedy::WidenSourceRoot => "--source-root DIR names a wider one".into(),
+        Remedy::GiveAsEnvironment => "Give the collection, and this with --environment".into(),
+        Remedy::GiveAddressOrEnvironment => {
+            "Give it with --base-url, or in a Postman environment with --environment".into()
+        }
+        Remedy::ChooseHost { others } => {
+            format!("--host chooses another of: {}", others.join(", "))
+        }
+
+        Remedy::GiveAddress => format!("Give its address with {set}--base-url URL"),
+        Remedy::AllowPrivate { origin } => {
+            format!("If you trust it, allow it with {set}--allow-private {origin}")
+        }
+        Remedy::AllowHost { origin } => {
+            format!(
+                "If you trust it with the credential, confirm it with {set}--allow-host {origin}"
+            )
+        }
+        Remedy::AllowWrites => {
+            format!("The app's owner can let ordinary changes run unasked with {set}--write allow")
+        }
+        Remedy::UsePersonalCredentials => {
+            format!("For personal ones, first run footbridge set {app} --credentials personal")
+        }
+        Remedy::ShowInAction => {
+            "To show it in one action, use footbridge action with --show".into()
+        }
+
+        Remedy::ReplaceDraft { lost_edits: 0 } => "Replace its draft with --replace".into(),
+        Remedy::ReplaceDraft { lost_edits } => {
+            format!("Replace its draft with --replace, which discards {lost_edits} of its edits")
+        }
+        Remedy::ImportAgain => {
+            "If you trust that address, import the source again with --replace".into()
+        }
+        Remedy::Unpublish => "footbridge unpublish takes an app away from agents".into(),
+        Remedy::GiveDocs => {
+            format!("Give a source, or a link with footbridge watch {app} --link URL")
+        }
+
+        Remedy::SetCredential { user: Some(user) } => {
+            format!("It is entered with footbridge credential set {app} --user {user}")
+        }
+        Remedy::SetCredential { user: None } => {
+            format!("An admin enters it in the console, or with footbridge credential set {app}")
+        }
+        Remedy::NameUser => "Say whose this is with --user".into(),
+        Remedy::AddUser => "Add one with footbridge user add".into(),
+        Remedy::ListTokens => "footbridge token list gives their ids".into(),
+        Remedy::AddModel => {
+            "Add one with footbridge model add, or on the console's Models page".into()
+        }
+
+        Remedy::SetPublicUrl => "Its address must be given as --public-url".into(),
+        Remedy::TrustAuthority => "The operator can trust its authority with --ca-file".into(),
+        Remedy::RestoreKey => "Restore the right key or, if it is lost, forget the stored secrets \
+            with footbridge key reset"
+            .into(),
+        Remedy::GiveBothKeys => {
+            "Set FOOTBRIDGE_KEY to the new key, a comma, and the old key, then rotate".into()
+        }
+    }
+}
