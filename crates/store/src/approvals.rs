@@ -116,6 +116,7 @@ impl Store {
                 app_id: old.app_id.clone(),
                 expires_at: new.expires_at,
                 value: (),
+                version: old.version.wrapping_add(1),
             };
             tickets::insert(&mut change, KIND, &replacement, value, now()).await?;
         }

@@ -1,6 +1,7 @@
 //! The record of admins' changes.
 
-use sqlx::{AssertSqlSafe, query, query_as};
+use footbridge_domain::Audit;
+use sqlx::{Any, AnyConnection, AssertSqlSafe, Transaction, query, query_as};
 
 use crate::{Result, Store, now};
 
@@ -11,7 +12,27 @@ pub struct AuditEntry {
     pub what: String,
 }
 
+pub(crate) async fn write(change: &mut AnyConnection, audit: &Audit) -> Result<()> {
+    // PostgreSQL stores no NUL.
+    let what = audit.what.replace('\0', " ");
+    let insert = query("INSERT INTO audit VALUES ($1, $2, $3)");
+    insert
+        .bind(now())
+        .bind(&audit.who)
+        .bind(what)
+        .execute(change)
+        .await?;
+    Ok(())
+}
+
 impl Store {
+    /// A change with its line in the audit log: both are committed, or neither is.
+    pub async fn audited_change(&self, audit: &Audit) -> Result<Transaction<'static, Any>> {
+        let mut change = self.change().await?;
+        write(&mut change, audit).await?;
+        Ok(change)
+    }
+
     pub async fn record_change(&self, who: &str, what: &str) -> Result<()> {
         let insert = query("INSERT INTO audit VALUES ($1, $2, $3)");
         self.execute(insert.bind(now()).bind(who).bind(what.replace('\0', " ")))

@@ -14,6 +14,7 @@ mod connections;
 mod conversations;
 mod database;
 mod error;
+mod expiring;
 mod files;
 mod health;
 mod keys;
@@ -31,6 +32,7 @@ pub use clock::{DAY, is_valid, now};
 pub use conversations::ConversationHead;
 pub use database::{Location, SQLITE_FILE, Store};
 pub use error::{Fault, StoreError};
+pub use expiring::{Expires, Expiring, TicketKind};
 pub use footbridge_domain::{
     Agent, AgentRecord, AppRecord, Draft, Ending, Role, Summary, User, hex, random,
 };

@@ -19,6 +19,8 @@ pub struct Ticket<T> {
     pub app_id: Option<String>,
     pub expires_at: i64,
     pub value: T,
+    /// Differs after each change, so that a swap can tell whether it came first.
+    pub version: i64,
 }
 
 impl<T> Ticket<T> {
@@ -31,6 +33,8 @@ impl<T> Ticket<T> {
             app_id: None,
             expires_at,
             value,
+            // A ticket that takes the place of an expired one must not pass for it.
+            version: now(),
         }
     }
 
@@ -63,6 +67,7 @@ pub(crate) fn with_value<T: DeserializeOwned>(row: &AnyRow, value: &str) -> Resu
         app_id: row.try_get("app_id")?,
         expires_at: row.try_get("expires_at")?,
         value: serde_json::from_str(value)?,
+        version: row.try_get("version")?,
     })
 }
 
@@ -79,9 +84,11 @@ pub(crate) async fn insert<T>(
     time: i64,
 ) -> Result<bool> {
     let insert = query(
-        "INSERT INTO tickets (kind, key, user_id, app_id, expires_at, value, key_id, valid_from)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (kind, key) DO UPDATE
-         SET user_id = $3, app_id = $4, expires_at = $5, value = $6, key_id = $7, valid_from = $8
+        "INSERT INTO tickets (kind, key, user_id, app_id, expires_at, value, key_id, valid_from,
+                              version)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10) ON CONFLICT (kind, key) DO UPDATE
+         SET user_id = $3, app_id = $4, expires_at = $5, value = $6, key_id = $7, valid_from = $8,
+             version = $10
          WHERE tickets.expires_at <= $9 OR tickets.valid_from > $9",
     );
     let inserted = insert
@@ -94,6 +101,7 @@ pub(crate) async fn insert<T>(
         .bind(value.key_id)
         .bind(valid_from(now(), ticket.expires_at))
         .bind(time)
+        .bind(ticket.version)
         .execute(write)
         .await?;
     Ok(inserted.rows_affected() == 1)

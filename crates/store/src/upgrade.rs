@@ -16,6 +16,12 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/4_allowance.sql"),
     include_str!("../migrations/5_agents.sql"),
     include_str!("../migrations/6_sealed_rows.sql"),
+    concat!(
+        include_str!("../migrations/7_tables/tickets.sql"),
+        include_str!("../migrations/7_tables/rollbacks.sql"),
+        include_str!("../migrations/7_tables/evals.sql"),
+        include_str!("../migrations/7_tables/standing_approvals.sql"),
+    ),
 ];
 /// The first format with sealed conversations and approvals, a store id and a record of the clock.
 const SEALED_FORMAT: usize = 6;
