@@ -22,6 +22,15 @@ mod site;
 mod source;
 pub mod workspace;
 
+pub mod activity;
+pub mod agents;
+pub mod apps;
+pub mod credentials;
+pub mod drift;
+pub mod evals;
+pub mod models;
+pub mod releases;
+
 pub use access::{Access, Admission, Caller, Denied, OneApp, Served};
 pub use admitted::{Admitted, Changes, ServedAgent};
 pub use call::{Call, Consent, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question};

@@ -1,0 +1,1 @@
+//! Conversations in which a model uses an app or an agent.

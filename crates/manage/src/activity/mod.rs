@@ -1,0 +1,1 @@
+//! What agents did with an app, and what they could not do.

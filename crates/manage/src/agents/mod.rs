@@ -1,0 +1,1 @@
+//! Agents: named sets of apps.

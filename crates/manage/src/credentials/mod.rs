@@ -1,0 +1,1 @@
+//! Giving an app its credentials.

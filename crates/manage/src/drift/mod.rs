@@ -1,0 +1,1 @@
+//! Following an API as it changes.

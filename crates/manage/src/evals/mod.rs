@@ -1,0 +1,1 @@
+//! Tests of whether models pick the right action.

@@ -1,0 +1,1 @@
+//! The credentials with which calls sign in to APIs.

@@ -1,0 +1,1 @@
+//! Models, and each app's tests with their results.

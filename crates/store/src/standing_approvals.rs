@@ -1,0 +1,1 @@
+//! The actions that a person has chosen always to allow.
