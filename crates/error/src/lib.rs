@@ -4,10 +4,12 @@
 //! to whoever asked. `?` turns any of them into an [`Error`]. No message names a flag, a command or
 //! a page: that is a [`Remedy`], which each front end words for itself.
 
+mod operator;
 mod remedy;
 
 use std::fmt;
 
+pub use operator::{Wording, for_operator, set_operator_wording};
 pub use remedy::Remedy;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -74,6 +76,11 @@ impl Error {
             app: Some(name.to_owned()),
             ..self
         }
+    }
+
+    /// The message and the remedy, for the log or for an agent to pass on.
+    pub fn for_operator(&self) -> String {
+        for_operator(&self.to_string(), self.remedy().as_ref(), self.app())
     }
 
     /// The library's own error, if it is a `C`.

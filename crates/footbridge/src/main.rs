@@ -49,6 +49,7 @@ fn describe(error: anyhow::Error) -> String {
 }
 
 fn main() -> ExitCode {
+    footbridge_error::set_operator_wording(remedy::in_words);
     let cli = cli::Cli::parse();
     let format = cli.log_format;
     run(cli).unwrap_or_else(|error| {
