@@ -5,12 +5,13 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import httpx2
 
 from bench.load import JSON, Target, message, stateless
-from e2e.parts.footbridge import report, served
+from e2e.parts.footbridge import BINARY, report, served
 from e2e.parts.processes import PARTS, PROGRAMS, Command, free_port, listening
 
 HOME = PARTS / "peers"
@@ -84,18 +85,21 @@ def peer(name: str, source: Path, api: str) -> Iterator[tuple[Target, list[str]]
 
 
 @contextmanager
-def footbridge(source: Path, api: str, prepare: Callable[[dict[str, str]], object] = len) -> Iterator[Target]:
+def footbridge(
+    source: Path, api: str, prepare: Callable[[dict[str, str]], object] = len, binary: str = BINARY
+) -> Iterator[Target]:
     """`serve` on SQLite, with a token, a credential, a hidden field and the log. `prepare` gets the store."""
     with tempfile.TemporaryDirectory() as folder:
         store = {"FOOTBRIDGE_DATA": folder}
-        report("import", "app", str(source), "--all", "--tools", "list", "--base-url", api, env=store)
-        report("action", "app", "list_records", "--hide", "email", env=store)
-        report("credential", "set", "app", env=store, secret="a-key-for-the-benchmark-0123456789")
-        report("publish", "app", env=store)
-        report("user", "add", "ann", env=store)
-        token = report("token", "create", "ann", env=store)["token"]
+        run = partial(report, env=store, binary=binary)
+        run("import", "app", str(source), "--all", "--tools", "list", "--base-url", api)
+        run("action", "app", "list_records", "--hide", "email")
+        run("credential", "set", "app", secret="a-key-for-the-benchmark-0123456789")
+        run("publish", "app")
+        run("user", "add", "ann")
+        token = run("token", "create", "ann")["token"]
         prepare(store)
-        with served(["serve", "--rate-limit", "100000000"], store) as server:
+        with served(["serve", "--rate-limit", "100000000"], store, binary=binary) as server:
             yield stateless(
                 server.pid, f"{server.url}/mcp/app", "list_records", {"Authorization": f"Bearer {token}"}
             )

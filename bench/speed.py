@@ -1,6 +1,7 @@
 """Footbridge beside nginx as a plain proxy and three peers. Arguments choose among the parts."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -55,9 +56,9 @@ def calls(folder: Path) -> None:
                 show("µs of latency", dict(zip(targets, latency(*targets.values()), strict=True)))
 
 
-def first_list(path: Path, *flags: str) -> tuple[float, float]:
+def first_list(path: Path, *flags: str, binary: str = BINARY) -> tuple[float, float]:
     command, pipe, start = (
-        [BINARY, "run", str(path), "--base-url", "http://127.0.0.1:9", *flags],
+        [binary, "run", str(path), "--base-url", "http://127.0.0.1:9", *flags],
         subprocess.PIPE,
         time.perf_counter(),
     )
@@ -69,12 +70,16 @@ def first_list(path: Path, *flags: str) -> tuple[float, float]:
         return time.perf_counter() - start, megabytes(process.pid, "VmHWM")
 
 
-def start_up(folder: Path) -> None:
-    whole, path = (
-        PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json",
-        folder / "github.json",
-    )
+def github(folder: Path) -> Path:
+    """GitHub's description, minified."""
+    whole = PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json"
+    path = folder / "github.json"
     path.write_text(json.dumps(json.loads(whole.read_text()), separators=(",", ":")))
+    return path
+
+
+def start_up(folder: Path) -> None:
+    path = github(folder)
 
     def of_peer(name: str) -> tuple[float, float]:
         start = time.perf_counter()
@@ -146,8 +151,30 @@ def scaling(folder: Path) -> None:
     )
 
 
+def baseline(folder: Path) -> None:
+    """Beside nginx and the earlier binary that FOOTBRIDGE_BASELINE names. It needs no peers."""
+    earlier = os.environ["FOOTBRIDGE_BASELINE"]
+    for size in (2_000, 200_000):
+        with (
+            api_with(size, folder) as api,
+            proxy(api) as (front, pid),
+            footbridge(source(folder, 2), api) as ours,
+            footbridge(source(folder, 2), api, binary=earlier) as theirs,
+        ):
+            plain, now, before = cpu_a_call(Target(pid, f"{front}/records"), ours, theirs)
+        print(
+            f"CPU a call, {size // 1000} KB: {now:.0f} µs, {now / before:.2f} of the baseline's, "
+            f"{now / plain:.1f} times nginx",
+            flush=True,
+        )
+    path = github(folder)
+    rounds = [(first_list(path)[0], first_list(path, binary=earlier)[0]) for _ in range(11)]
+    now, before = (median(times) for times in zip(*rounds, strict=True))
+    print(f"GitHub, to the first list: {now * 1000:.0f} ms, {now / before:.2f} of the baseline's")
+
+
 if __name__ == "__main__":
-    for part in (calls, start_up, scaling):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            with tempfile.TemporaryDirectory() as scratch:
-                part(Path(scratch))
+    parts = {part.__name__: part for part in (calls, start_up, scaling, baseline)}
+    for name in sys.argv[1:] or ["calls", "start_up", "scaling"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](Path(scratch))

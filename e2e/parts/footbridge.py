@@ -40,15 +40,19 @@ class User:
         return ElicitResult(action="accept", content={"approve": self.approves})
 
 
-def report(*arguments: str, env: Mapping[str, str] | None = None, secret: str = "") -> Any:
-    command = [BINARY, *arguments, "--json"]
+def report(
+    *arguments: str, env: Mapping[str, str] | None = None, secret: str = "", binary: str = BINARY
+) -> Any:
+    command = [binary, *arguments, "--json"]
     return json.loads(subprocess.check_output(command, env=env or {}, input=secret.encode()))
 
 
 @contextmanager
-def served(arguments: Sequence[str], env: Mapping[str, str] | None = None, port: int = 0) -> Iterator[Server]:
+def served(
+    arguments: Sequence[str], env: Mapping[str, str] | None = None, port: int = 0, binary: str = BINARY
+) -> Iterator[Server]:
     """With a port, the server's address is its own, whatever public one it prints."""
-    command = [BINARY, *arguments, "--listen", f"127.0.0.1:{port}", "--json"]
+    command = [binary, *arguments, "--listen", f"127.0.0.1:{port}", "--json"]
     with ended(subprocess.Popen(command, env=env or {}, stdout=subprocess.PIPE)) as process:
         assert process.stdout
         printed = json.loads(process.stdout.readline())
