@@ -5,9 +5,12 @@ mod agents;
 mod apps;
 mod assist;
 mod calls;
+mod credentials;
 mod drift;
+mod people;
 mod releases;
 mod run;
+mod storage;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -91,7 +94,7 @@ pub async fn run(
         }
         Command::Admin(AdminCommand::Key(KeyCommand::Reset { yes })) => {
             let store = Store::open_with_any_key(location(data)?).await?;
-            let outcome = admin::reset_key(&store, yes, out).await;
+            let outcome = storage::reset_key(&store, yes, out).await;
             store.close().await;
             outcome?
         }
