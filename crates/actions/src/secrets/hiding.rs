@@ -101,21 +101,8 @@ fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
 pub fn without_secrets(value: &mut Json<'_>, credential: Option<&Credential>) {
     let nothing = FieldSet::default();
     let text = value.to_text();
-    Redactor::new(&nothing, &nothing, credential).redact_json(value, &text);
-}
-
-impl<'r> Redactor<'r> {
-    pub fn new(
-        hidden: &'r FieldSet,
-        shown: &'r FieldSet,
-        credential: Option<&'r Credential>,
-    ) -> Self {
-        Self::with_echoes(
-            hidden,
-            shown,
-            credential.map(|credential| &credential.echoes),
-        )
-    }
+    let echoes = credential.map(|credential| &credential.echoes);
+    Redactor::new(&nothing, &nothing, echoes).redact_json(value, &text);
 }
 
 impl CompiledAction {

@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use footbridge_api::{Json, Place};
 use lazy_regex::{regex, regex_is_match};
 
-use super::{Documented, Hiding, names};
+use super::{Documented, Hiding, MAX_NAME_LENGTH, is_cursor, is_secret};
 use crate::compiled::CompiledAction;
 use crate::fields::{Trail, last_step};
 use crate::inputs::{self, Input};
@@ -48,7 +48,7 @@ pub(crate) fn is_filter_on(input: &Input, secrets: &[Documented]) -> bool {
 
 fn compares(wire: &str, secret: &Documented) -> bool {
     let name = last_step(&secret.path);
-    let is_compared = || likeness(wire, name) == Likeness::Compared && !names::is_cursor(wire);
+    let is_compared = || likeness(wire, name) == Likeness::Compared && !is_cursor(wire);
     wire == secret.path
         || (wire.len() >= name.len()
             && words::squash(wire).contains(&words::squash(name))
@@ -390,12 +390,12 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
     }
 
     fn is_hidden(&self, name: &str) -> bool {
-        self.is_owners(name) || (names::is_secret(name) && !self.hiding.shown.has_name(name))
+        self.is_owners(name) || (is_secret(name) && !self.hiding.shown.has_name(name))
     }
 
     fn is_owners(&self, name: &str) -> bool {
         let hidden = &self.hiding.hidden;
-        if hidden.is_empty() || name.len() > names::MAX_LENGTH || self.hiding.is_shown(name) {
+        if hidden.is_empty() || name.len() > MAX_NAME_LENGTH || self.hiding.is_shown(name) {
             return false;
         }
         let letters = words::squash(name);

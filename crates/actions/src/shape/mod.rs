@@ -76,7 +76,8 @@ type Success<T> = Result<T, Shaped>;
 
 impl CompiledAction {
     fn redactor<'s>(&'s self, exchange: &Exchange<'s>) -> Redactor<'s> {
-        Redactor::new(&self.hiding.hidden, &self.hiding.shown, exchange.credential)
+        let echoes = exchange.credential.map(|credential| &credential.echoes);
+        Redactor::new(&self.hiding.hidden, &self.hiding.shown, echoes)
     }
 
     pub fn shape<'s>(&'s self, answer: &'s Answer<'s>, exchange: &'s Exchange<'s>) -> Shaped {

@@ -10,7 +10,7 @@ use super::edits::{self, Edit};
 /// Anything shorter would match ordinary text, and protects nothing anyway.
 const SHORTEST_ECHO: usize = 4;
 
-pub(crate) struct Echoes(Vec<Finder<'static>>);
+pub struct Echoes(Vec<Finder<'static>>);
 
 impl Echoes {
     pub fn new(mut spellings: Vec<String>) -> Self {

@@ -9,8 +9,8 @@ use super::escaping::Escaping;
 use super::mentions::{self, Form, Mention};
 use super::quoted::{self, Read};
 use super::{MAX_DEPTH, Node, Value};
-use crate::secrets::names;
-use crate::secrets::tree::{Member, Tree};
+use crate::names;
+use crate::tree::{Member, Tree};
 
 struct Reader<'t> {
     text: &'t str,

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::escaping::Escaping;
 use super::mentions::{self, Form};
 use super::{MAX_DEPTH, Node, Value};
-use crate::secrets::tree::Member;
+use crate::tree::Member;
 
 /// How much of an anchored value each of its aliases is judged by.
 const ALIAS_LENGTH: usize = 200;

@@ -13,8 +13,8 @@ use super::pairs::{self, Pair};
 use super::quoted::{self, Read};
 use super::xml::EndTags;
 use super::{IsSuspect, Node, OWN_TEXT, Source, json, table, xml};
-use crate::secrets::names;
-use crate::secrets::tree::Member;
+use crate::names;
+use crate::tree::Member;
 
 /// The longest run of keywords, dashes or comment signs before a line's first name.
 const MAX_PREFIX: usize = 24;

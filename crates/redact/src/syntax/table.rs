@@ -8,8 +8,8 @@ use super::escaping::Escaping;
 use super::mentions;
 use super::quoted::Read;
 use super::{IsSuspect, Node, Source};
-use crate::secrets::names;
-use crate::secrets::tree::Tree;
+use crate::names;
+use crate::tree::Tree;
 
 /// Where a header has as many of several, the last of these is taken.
 const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];

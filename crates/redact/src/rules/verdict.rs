@@ -4,8 +4,8 @@ use lazy_regex::regex_is_match;
 
 use super::neighbours::Role;
 use crate::fields::Trail;
-use crate::secrets::tree::{Kind, Tree};
-use crate::secrets::{Redactor, names, telltales};
+use crate::tree::{Kind, Tree};
+use crate::{Redactor, names, telltales};
 
 /// Records repeat a few names. A map keyed by ids or dates repeats none, and must not fill memory.
 const MAX_REMEMBERED: usize = 2_000;
@@ -23,7 +23,7 @@ pub(super) enum Meaning {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::secrets) struct Verdict {
+pub(crate) struct Verdict {
     pub(super) meaning: Meaning,
     pub(super) role: Role,
     /// The owner hides a field of this name somewhere.
@@ -33,7 +33,7 @@ pub(in crate::secrets) struct Verdict {
 }
 
 impl Redactor<'_> {
-    pub(in crate::secrets) fn verdict(&mut self, name: &str) -> Verdict {
+    pub(crate) fn verdict(&mut self, name: &str) -> Verdict {
         if let Some(known) = self.verdicts.get(name) {
             return *known;
         }

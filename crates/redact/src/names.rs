@@ -2,10 +2,10 @@
 
 use lazy_regex::regex_is_match;
 
-use crate::words::{self, is_in};
+use footbridge_api::words::{self, is_in};
 
 /// Anything longer is text, and no name.
-pub(super) const MAX_LENGTH: usize = 80;
+pub const MAX_LENGTH: usize = 80;
 
 /// Last words that only say how the secret is written.
 const ENCODINGS: &str = "value hash hashed digest plain plaintext raw encrypted enc hex pem \
@@ -110,7 +110,7 @@ fn last_words(name: &str) -> Option<(String, String)> {
     Some((words.pop().unwrap_or_default(), last))
 }
 
-pub(crate) fn is_password(name: &str) -> bool {
+pub fn is_password(name: &str) -> bool {
     last_words(name).is_some_and(|(before, last)| is_password_word(&before, &last))
 }
 
@@ -127,7 +127,7 @@ fn is_owner(word: &str) -> bool {
     is_in(SECRET_OWNERS, word) || word.ends_with("server")
 }
 
-pub(crate) fn is_secret(name: &str) -> bool {
+pub fn is_secret(name: &str) -> bool {
     let Some((before, last)) = last_words(name) else {
         return false;
     };
@@ -231,7 +231,7 @@ pub(super) fn is_label(name: &str) -> bool {
 }
 
 /// A cursor can look like any secret, and must survive.
-pub(super) fn is_cursor(name: &str) -> bool {
+pub fn is_cursor(name: &str) -> bool {
     if name.len() > MAX_LENGTH {
         return false;
     }

@@ -13,7 +13,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::escaping::Escaping;
 use super::quoted::Read;
 use super::{MAX_DEPTH, Node, OWN_TEXT, Value};
-use crate::secrets::tree::{Member, Tree};
+use crate::tree::{Member, Tree};
 
 /// The elements of HTML whose content is not markup.
 const RAW_TEXT: [&str; 2] = ["script", "style"];

@@ -6,7 +6,7 @@ use lazy_regex::{regex, regex_is_match};
 
 use super::escaping::Escaping;
 use super::mentions::{self, Form, Mention};
-use crate::secrets::names;
+use crate::names;
 
 pub(super) struct Assignment<'t> {
     pub name: Cow<'t, str>,

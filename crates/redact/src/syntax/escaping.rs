@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use lazy_regex::regex;
 
-use crate::secrets::edits::Edit;
+use crate::edits::Edit;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::secrets) enum Escaping {
+pub(crate) enum Escaping {
     None,
     Backslash,
     Entities,

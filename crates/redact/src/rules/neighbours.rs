@@ -4,9 +4,9 @@ use lazy_regex::regex_is_match;
 
 use super::{Context, Fate, Field, Verdict, fate_of_secret};
 use crate::fields::Trail;
-use crate::secrets::syntax::OWN_TEXT;
-use crate::secrets::tree::{Kind, Tree};
-use crate::secrets::{Redactor, names};
+use crate::syntax::OWN_TEXT;
+use crate::tree::{Kind, Tree};
+use crate::{Redactor, names};
 
 pub(super) const COIN: &str = "symbol";
 
@@ -67,12 +67,12 @@ const SECRET_TYPES: [&str; 6] = [
 const MAX_LABELS: usize = 8;
 
 /// Whether the field can decide that another beside it goes, unless that one `heeds_any_neighbour`.
-pub(crate) fn sways_neighbours(name: &str) -> bool {
+pub fn sways_neighbours(name: &str) -> bool {
     name == COIN || is_one_of(&TABLE_HEADS, name) || is_one_of(&CONTENT_LABELS, name)
 }
 
 /// Whether a field of any name can decide that this one goes.
-pub(crate) fn heeds_any_neighbour(name: &str) -> bool {
+pub fn heeds_any_neighbour(name: &str) -> bool {
     matches!(Role::of(name), Role::Value | Role::Data | Role::Items)
 }
 

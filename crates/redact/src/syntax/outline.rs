@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{MAX_DEPTH, Node};
-use crate::secrets::tree::Member;
+use crate::tree::Member;
 
 /// How far in a line stands. A greater level is inside a lesser one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

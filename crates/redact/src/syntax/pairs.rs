@@ -3,7 +3,7 @@
 use lazy_regex::{regex, regex_is_match};
 
 use super::quoted::{self, Read};
-use crate::secrets::names;
+use crate::names;
 
 pub(super) struct Pair<'t> {
     pub name: &'t str,

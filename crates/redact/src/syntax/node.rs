@@ -8,11 +8,11 @@ use lazy_regex::regex_is_match;
 use super::OWN_TEXT;
 use super::escaping::Escaping;
 use super::mentions::Mention;
-use crate::secrets::edits::Edit;
-use crate::secrets::tree::{Kind, Member, Tree};
-use crate::secrets::{MARK, telltales};
+use crate::edits::Edit;
+use crate::tree::{Kind, Member, Tree};
+use crate::{MARK, telltales};
 
-pub(in crate::secrets) struct Node<'t> {
+pub(crate) struct Node<'t> {
     pub value: Value<'t>,
     /// Where the value is written, inside its quotes. Empty for a list or a record that cannot be
     /// replaced in one piece.
@@ -22,14 +22,14 @@ pub(in crate::secrets) struct Node<'t> {
     pub is_masked: bool,
 }
 
-pub(in crate::secrets) enum Value<'t> {
+pub(crate) enum Value<'t> {
     Scalar(Scalar<'t>),
     List(Vec<Node<'t>>),
     Record(Vec<Member<'t, Node<'t>>>),
 }
 
 #[derive(Clone)]
-pub(in crate::secrets) struct Scalar<'t> {
+pub(crate) struct Scalar<'t> {
     pub text: Cow<'t, str>,
     pub escaping: Escaping,
     /// False where the reader has looked inside the value itself.

@@ -5,8 +5,8 @@ use lazy_regex::regex_is_match;
 use super::neighbours::Role;
 use super::{Context, Fate, Field, Verdict};
 use crate::fields::Trail;
-use crate::secrets::tree::{Kind, Tree};
-use crate::secrets::{Redactor, names, telltales};
+use crate::tree::{Kind, Tree};
+use crate::{Redactor, names, telltales};
 
 /// The ends of the names of lists that hold words or names, and never a name with its value.
 const WORD_LISTS: [&str; 11] = [

@@ -11,7 +11,7 @@ use crate::fields::FieldSet;
 /// How many names of removed fields are kept for the note that tells of them.
 const MAX_NOTED_NAMES: usize = 20;
 
-pub(crate) struct Redactor<'r> {
+pub struct Redactor<'r> {
     pub(super) hidden: &'r FieldSet,
     pub(super) shown: &'r FieldSet,
     pub(super) echoes: Option<&'r Echoes>,
@@ -25,11 +25,7 @@ pub(crate) struct Redactor<'r> {
 }
 
 impl<'r> Redactor<'r> {
-    pub fn with_echoes(
-        hidden: &'r FieldSet,
-        shown: &'r FieldSet,
-        echoes: Option<&'r Echoes>,
-    ) -> Self {
+    pub fn new(hidden: &'r FieldSet, shown: &'r FieldSet, echoes: Option<&'r Echoes>) -> Self {
         Self {
             hidden,
             shown,

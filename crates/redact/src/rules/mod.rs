@@ -6,7 +6,7 @@ mod verdict;
 
 use footbridge_api::Json;
 
-pub(crate) use neighbours::{heeds_any_neighbour, sways_neighbours};
+pub use neighbours::{heeds_any_neighbour, sways_neighbours};
 pub(super) use verdict::Verdict;
 
 use self::neighbours::{COIN, Neighbours, Role};

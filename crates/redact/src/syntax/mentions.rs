@@ -2,8 +2,8 @@
 
 use lazy_regex::{regex, regex_is_match};
 
-use crate::secrets::names;
-use crate::words::{self, is_in};
+use crate::names;
+use footbridge_api::words::{self, is_in};
 
 /// A longer value is data, so that no test here costs more than this.
 pub(super) const MAX_LENGTH: usize = 200;
@@ -52,7 +52,7 @@ pub(super) fn find(name: &str, written: &str, form: Form) -> Option<Mention> {
         .split(written)
         .next()
         .unwrap_or_default();
-    if crate::secrets::telltales::is_reference(written) || is_code(name, written, form) {
+    if crate::telltales::is_reference(written) || is_code(name, written, form) {
         Some(Mention::Code)
     } else if form != Form::Tight
         && (is_in(STATES, &written.to_lowercase()) || is_sentence(written))
