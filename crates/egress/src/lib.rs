@@ -6,6 +6,7 @@
 
 mod guard;
 mod network;
+pub mod oauth;
 mod pause;
 mod ranges;
 mod send;

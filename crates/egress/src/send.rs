@@ -86,6 +86,8 @@ pub enum SendError {
     NotUnpacked(String),
 }
 
+impl footbridge_error::Cause for SendError {}
+
 impl SendError {
     /// Whether the server may have acted on the request.
     pub fn may_have_arrived(&self) -> bool {
