@@ -40,7 +40,7 @@ pub use footbridge_domain::{
 };
 pub use people::{Scope, TokenRecord};
 pub use sealing::SealedRows;
-pub use secrets::Owner;
+pub use secrets::{NewSecret, Owner};
 pub use tickets::Ticket;
 pub use watches::{Tally, Watch};
 

@@ -1,7 +1,8 @@
 //! Sealed secrets. Each goes when the app or user that owns it does.
 
+use footbridge_domain::Audit;
 use secrecy::SecretString;
-use sqlx::{AnyConnection, query, query_as, query_scalar};
+use sqlx::{Any, AnyConnection, Transaction, query, query_as, query_scalar};
 
 use crate::sealing::{Resealing, across_rotation};
 use crate::{Result, Store};
@@ -14,7 +15,17 @@ pub struct Owner<'o> {
     pub user_id: Option<&'o str>,
 }
 
-/// Gives their number.
+/// A secret to store.
+#[derive(Clone, Copy)]
+pub struct NewSecret<'a> {
+    pub name: &'a str,
+    pub owner: Owner<'a>,
+    pub value: &'a SecretString,
+    /// The names of other secrets, which are removed in the same step.
+    pub replaces: &'a [String],
+}
+
+/// Seals every secret with the new key, and gives their number.
 pub(crate) async fn reseal(change: &mut AnyConnection, resealing: &Resealing<'_>) -> Result<usize> {
     let all: Vec<(String, String, String)> = query_as("SELECT name, key_id, sealed FROM secrets")
         .fetch_all(&mut *change)
@@ -30,45 +41,81 @@ pub(crate) async fn reseal(change: &mut AnyConnection, resealing: &Resealing<'_>
     Ok(all.len())
 }
 
+/// Removes the secret `name`, as part of a larger change.
+pub(crate) async fn delete(change: &mut AnyConnection, name: &str) -> Result<()> {
+    let delete = query("DELETE FROM secrets WHERE name = $1").bind(name);
+    delete.execute(change).await?;
+    Ok(())
+}
+
+/// Removes the secrets whose names start with `prefix`, and gives their number.
+async fn delete_under(change: &mut AnyConnection, prefix: &str) -> Result<u64> {
+    let delete = query("DELETE FROM secrets WHERE substr(name, 1, length($1)) = $1").bind(prefix);
+    Ok(delete.execute(change).await?.rows_affected())
+}
+
 impl Store {
-    /// In the same step, removes the secrets named in `replaced`.
+    /// Stores a secret with no line in the audit log. In the same step, removes those named in
+    /// `replaces`.
     pub async fn put_secret(
         &self,
         name: &str,
         owner: Owner<'_>,
-        secret: &SecretString,
-        replaced: &[String],
+        value: &SecretString,
+        replaces: &[String],
     ) -> Result<()> {
+        let secret = NewSecret {
+            name,
+            owner,
+            value,
+            replaces,
+        };
         let mut change = self.change().await?;
-        let key = self.sealing_key(&mut change).await?;
-        for name in replaced.iter().map(String::as_str).chain([name]) {
-            query("DELETE FROM secrets WHERE name = $1")
-                .bind(name)
-                .execute(&mut *change)
-                .await?;
-        }
-        query("INSERT INTO secrets VALUES ($1, $2, $3, $4, $5)")
-            .bind(name)
-            .bind(owner.app_id)
-            .bind(owner.user_id)
-            .bind(key.id())
-            .bind(key.seal(name, secret)?)
-            .execute(&mut *change)
-            .await?;
+        self.write_secret(&mut change, secret).await?;
         Ok(change.commit().await?)
+    }
+
+    pub async fn put_audited_secret(&self, secret: NewSecret<'_>, audit: &Audit) -> Result<()> {
+        let mut change = self.audited_change(audit).await?;
+        self.write_secret(&mut change, secret).await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Stores a secret as part of a larger change.
+    pub(crate) async fn write_secret(
+        &self,
+        change: &mut Transaction<'static, Any>,
+        secret: NewSecret<'_>,
+    ) -> Result<()> {
+        let key = self.sealing_key(change).await?;
+        for name in secret.replaces {
+            delete(change, name).await?;
+        }
+        delete(change, secret.name).await?;
+        query("INSERT INTO secrets VALUES ($1, $2, $3, $4, $5)")
+            .bind(secret.name)
+            .bind(secret.owner.app_id)
+            .bind(secret.owner.user_id)
+            .bind(key.id())
+            .bind(key.seal(secret.name, secret.value)?)
+            .execute(&mut **change)
+            .await?;
+        Ok(())
     }
 
     pub async fn secret(&self, name: &str) -> Result<Option<SecretString>> {
         let read = || async {
             let select = query_as("SELECT key_id, sealed FROM secrets WHERE name = $1").bind(name);
             let found: Option<(String, String)> = select.fetch_optional(&self.readers()?).await?;
-            found
-                .map(|(key_id, sealed)| self.keys.open(name, &key_id, &sealed))
-                .transpose()
+            match found {
+                Some((key_id, sealed)) => Ok(Some(self.keys.open(name, &key_id, &sealed)?)),
+                None => Ok(None),
+            }
         };
         across_rotation(read).await
     }
 
+    /// The names that start with `prefix`, in order.
     pub async fn secret_names(&self, prefix: &str) -> Result<Vec<String>> {
         let select = query_scalar(
             "SELECT name FROM secrets WHERE substr(name, 1, length($1)) = $1 ORDER BY name",
@@ -78,21 +125,27 @@ impl Store {
 
     pub async fn remove_secret(&self, name: &str) -> Result<()> {
         let mut change = self.change().await?;
-        query("DELETE FROM secrets WHERE name = $1")
-            .bind(name)
-            .execute(&mut *change)
-            .await?;
+        delete(&mut change, name).await?;
         Ok(change.commit().await?)
     }
 
-    /// Gives how many there were.
+    /// Removes the secrets whose names start with `prefix`, and gives their number.
     pub async fn remove_secrets(&self, prefix: &str) -> Result<u64> {
         let mut change = self.change().await?;
-        let removed = query("DELETE FROM secrets WHERE substr(name, 1, length($1)) = $1")
-            .bind(prefix)
-            .execute(&mut *change)
-            .await?;
+        let removed = delete_under(&mut change, prefix).await?;
         change.commit().await?;
-        Ok(removed.rows_affected())
+        Ok(removed)
+    }
+
+    /// Removes the secrets whose names start with `prefix`, and gives whether there were any. Only
+    /// then is `audit` written.
+    pub async fn remove_audited_secrets(&self, prefix: &str, audit: &Audit) -> Result<bool> {
+        let mut change = self.audited_change(audit).await?;
+        if delete_under(&mut change, prefix).await? == 0 {
+            change.rollback().await?;
+            return Ok(false);
+        }
+        change.commit().await?;
+        Ok(true)
     }
 }

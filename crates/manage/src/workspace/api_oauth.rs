@@ -4,21 +4,19 @@ use std::time::Duration;
 
 use footbridge_actions::{App, Auth, CredentialMode, OAuth};
 use footbridge_egress::{Destination, Grants, origin_of};
+use footbridge_runtime::credentials::{CredentialKey, Renewal, Vault};
 use footbridge_store::{AppRecord, Draft, Owner, Ticket, User};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Workspace;
-use super::credentials::{Sealed, prefix};
+use super::credentials::Sealed;
 use crate::access::hashed;
 use crate::oauth_client::{Granted, NotGranted, OAuthClient, consent_url, parse_url};
 use crate::{Error, LiveApp, new_token};
 
 const CONNECTING: &str = "connecting";
-const LEASE: &str = "renewing";
-/// Longer than two token requests can take.
-const LEASE_TIME: Duration = Duration::from_secs(45);
 
 #[derive(Serialize, Deserialize)]
 struct Connecting {
@@ -271,7 +269,6 @@ impl Workspace {
         Ok(then)
     }
 
-    /// Renews the credential, unless it is no longer the one with the version `stale`. Of all nodes, one at a time does.
     pub(crate) async fn renew(
         &self,
         app_id: &str,
@@ -279,119 +276,18 @@ impl Workspace {
         live: &LiveApp,
         stale: Option<&str>,
     ) -> Result<(), Error> {
-        let name = prefix(app_id, holder) + &live.slot;
-        let is_stale = |stored: &Option<Sealed>| {
-            stored
-                .as_ref()
-                .map(|sealed| hashed(&sealed.secret))
-                .as_deref()
-                == stale
+        let settings = &live.release.app().settings;
+        let Some(oauth) = &settings.oauth else {
+            return Ok(());
         };
-        let lease = loop {
-            let lease = Ticket::new(&name, LEASE_TIME, new_token()?);
-            if !is_stale(&self.unseal_credential(&name).await?) {
-                return Ok(());
-            } else if self.store.add_ticket(LEASE, &lease).await? {
-                break lease;
-            }
-            tokio::time::sleep(Duration::from_millis(100)).await;
+        let renewal = Renewal {
+            oauth,
+            scopes: &live.scopes,
+            hosts: &settings.hosts,
+            grants: &live.grants,
+            stale_version: stale,
         };
-        let stored = self.unseal_credential(&name).await?;
-        let outcome = if is_stale(&stored) {
-            self.replace(
-                &name,
-                Owner {
-                    app_id: Some(app_id),
-                    user_id: holder,
-                },
-                live,
-                stored,
-            )
-            .await
-        } else {
-            Ok(())
-        };
-        self.store.swap_ticket(LEASE, &lease, None).await?;
-        outcome
-    }
-
-    async fn replace(
-        &self,
-        name: &str,
-        owner: Owner<'_>,
-        live: &LiveApp,
-        stored: Option<Sealed>,
-    ) -> Result<(), Error> {
-        let app = live.release.app();
-        let (oauth, scopes) = (
-            app.settings.oauth.clone().unwrap_or_default(),
-            live.scopes.join(" "),
-        );
-        let old = stored.as_ref().map(|sealed| sealed.secret.clone());
-        // The person may connect again, or disconnect, while the token is on its way.
-        let is_unchanged = async || {
-            Ok::<_, Error>(
-                self.unseal_credential(name)
-                    .await?
-                    .map(|sealed| sealed.secret)
-                    == old,
-            )
-        };
-        let earlier = stored.unwrap_or(Sealed {
-            origins: [&app.settings.hosts, live.grants.origins()].concat(),
-            ..Sealed::default()
-        });
-        let refresh_token = earlier
-            .refresh_token
-            .clone()
-            .filter(|_| oauth.authorization_url.is_some());
-        let form = match (&oauth.authorization_url, &refresh_token) {
-            (None, _) => [("grant_type", "client_credentials"), ("scope", &scopes)],
-            (_, Some(token)) => [("grant_type", "refresh_token"), ("refresh_token", token)],
-            (_, None) => return Ok(self.store.remove_secret(name).await?),
-        };
-        let renewed = match self
-            .token(
-                owner.app_id.unwrap_or_default(),
-                &oauth,
-                &live.grants,
-                &form,
-            )
-            .await?
-        {
-            Err(NotGranted::Revoked(_)) if refresh_token.is_some() => {
-                if is_unchanged().await? {
-                    self.store.remove_secret(name).await?;
-                }
-                return Ok(());
-            }
-            granted if refresh_token.is_some() => sealed(granted?, &oauth, earlier),
-            granted => Sealed {
-                scopes: live.scopes.clone(),
-                ..sealed(granted?, &oauth, earlier)
-            },
-        };
-        // The old refresh token may be spent, so the new one is held until the database takes it.
-        for attempts_left in (0..3_600).rev() {
-            let storing = async {
-                if is_unchanged().await? {
-                    self.seal_credential(name, owner, &renewed, &[]).await
-                } else {
-                    Ok(())
-                }
-            };
-            match storing.await {
-                Err(_) if attempts_left > 0 => {
-                    tokio::time::sleep(Duration::from_millis(500)).await;
-                    drop(
-                        self.store
-                            .add_ticket(LEASE, &Ticket::new(name, Duration::from_secs(2), ""))
-                            .await,
-                    );
-                }
-                outcome => return outcome,
-            }
-        }
-        Ok(())
+        let key = CredentialKey::new(app_id, holder, &live.slot);
+        Ok(Vault::new(self.store.clone()).renew(&key, renewal).await?)
     }
 }

@@ -2,31 +2,17 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::{Credential, CredentialMode, OAuth};
+use footbridge_actions::{Credential, CredentialMode};
 use footbridge_egress::origin_of;
+pub(super) use footbridge_runtime::credentials::Sealed;
+pub(crate) use footbridge_runtime::credentials::slot;
+use footbridge_runtime::credentials::{self as vault, CredentialKey, Vault, VaultError};
 use footbridge_store::{AppRecord, Owner, StoreError, Summary, User};
 use secrecy::ExposeSecret;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Workspace;
 use crate::Error;
-use crate::access::hashed;
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Sealed {
-    pub secret: String,
-    /// Besides the origin in its name.
-    pub origins: Vec<String>,
-    /// For one that came by OAuth: the endpoint that gave it, which alone may see its refresh token.
-    pub token_url: Option<String>,
-    pub refresh_token: Option<String>,
-    pub renew_at: Option<i64>,
-    /// Those that were asked for.
-    pub scopes: Vec<String>,
-    /// The API refused it last time, and it cannot be renewed.
-    pub is_refused: bool,
-}
 
 #[derive(Clone)]
 pub(crate) enum StoredCredential {
@@ -62,23 +48,6 @@ pub enum Standing {
 /// The start of the names of one holder's credentials for an app. The slot follows.
 pub(super) fn prefix(app_id: &str, user_id: Option<&str>) -> String {
     format!("credential/{app_id}/{}/", user_id.unwrap_or("shared"))
-}
-
-/// A token is good only for the OAuth client that got it, so each client has a slot of its own.
-pub(crate) fn slot(origin: &str, oauth: Option<&OAuth>) -> String {
-    let client = |oauth: &OAuth| {
-        hashed(&format!(
-            "{:?}",
-            (
-                &oauth.client_id,
-                &oauth.token_url,
-                oauth.authorization_url.is_some()
-            )
-        ))
-    };
-    oauth.map_or(origin.to_owned(), |oauth| {
-        format!("{origin} {}", client(oauth))
-    })
 }
 
 fn slot_of(summary: &Summary) -> Option<String> {
@@ -263,44 +232,23 @@ impl Workspace {
         user_id: Option<&str>,
         slot: &str,
     ) -> Result<StoredCredential, Error> {
-        let origin = slot.split(' ').next().unwrap_or_default();
-        let prefix = prefix(app_id, user_id);
-        let Some(Sealed {
-            secret,
-            mut origins,
-            token_url,
-            renew_at,
-            refresh_token,
-            scopes,
-            is_refused,
-        }) = self.unseal_credential(&format!("{prefix}{slot}")).await?
-        else {
-            let has_other = self.store.secret_names(&prefix).await?.iter().any(|name| {
-                name.split(' ')
-                    .next()
-                    .and_then(|name| name.strip_prefix(&prefix))
-                    != Some(origin)
-            });
-            return Ok(if has_other {
-                StoredCredential::Elsewhere
-            } else {
-                StoredCredential::Missing
-            });
-        };
-        origins.push(origin.to_owned());
-        let version = token_url.map(|_| hashed(&secret));
-        Ok(StoredCredential::Found(Arc::new(Found {
-            credential: Arc::new(Credential::new(&secret)?),
-            origins,
-            version,
-            renew_at,
-            has_refresh_token: refresh_token.is_some(),
-            scopes,
-            is_refused,
-        })))
+        let key = CredentialKey::new(app_id, user_id, slot);
+        let vault = Vault::new(self.store.clone());
+        Ok(match vault.credential(&key).await? {
+            vault::StoredCredential::Missing => StoredCredential::Missing,
+            vault::StoredCredential::Elsewhere => StoredCredential::Elsewhere,
+            vault::StoredCredential::Found(found) => StoredCredential::Found(Arc::new(Found {
+                credential: found.credential.clone(),
+                origins: found.origins.clone(),
+                version: found.version.clone(),
+                renew_at: found.renew_at,
+                has_refresh_token: found.has_refresh_token,
+                scopes: found.scopes.clone(),
+                is_refused: found.is_refused,
+            })),
+        })
     }
 
-    /// Unless it is no longer the one with this `version`.
     pub(crate) async fn mark_refused(
         &self,
         app_id: &str,
@@ -309,28 +257,17 @@ impl Workspace {
         version: &str,
         is_refused: bool,
     ) -> Result<(), Error> {
-        let name = prefix(app_id, user_id) + slot;
-        match self
-            .unseal_credential(&name)
-            .await?
-            .filter(|sealed| hashed(&sealed.secret) == version)
-        {
-            Some(sealed) => {
-                self.seal_credential(
-                    &name,
-                    Owner {
-                        app_id: Some(app_id),
-                        user_id,
-                    },
-                    &Sealed {
-                        is_refused,
-                        ..sealed
-                    },
-                    &[],
-                )
-                .await
-            }
-            None => Ok(()),
+        let key = CredentialKey::new(app_id, user_id, slot);
+        let vault = Vault::new(self.store.clone());
+        Ok(vault.mark_refused(&key, version, is_refused).await?)
+    }
+}
+
+impl From<VaultError> for Error {
+    fn from(error: VaultError) -> Self {
+        match error {
+            VaultError::Store(error) => Self::Store(error),
+            error => Self::Typed(error.into()),
         }
     }
 }

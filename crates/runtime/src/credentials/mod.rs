@@ -1,1 +1,18 @@
-//! The credentials with which calls sign in to APIs.
+//! Credentials for APIs: how they are named, sealed, read and renewed.
+//!
+//! Each is bound to the origins, and to any OAuth client, that its app had when it was entered. Who
+//! may enter one is not decided here.
+
+mod error;
+mod names;
+mod renewal;
+mod resolved;
+mod sealed;
+mod vault;
+
+pub use error::VaultError;
+pub use names::{CredentialKey, slot};
+pub use renewal::Renewal;
+pub use resolved::{ResolvedCredential, StoredCredential};
+pub use sealed::Sealed;
+pub use vault::Vault;

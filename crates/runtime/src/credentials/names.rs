@@ -1,0 +1,159 @@
+//! The names under which credentials are stored. A change to any of them loses users' credentials.
+
+use std::ops::RangeInclusive;
+
+use footbridge_actions::OAuth;
+use footbridge_domain::hashed;
+use footbridge_egress::oauth::{NotAWebAddress, parse_web_address};
+use footbridge_egress::origin_of;
+use footbridge_store::Owner;
+
+/// The characters that a slot's hash takes as `\u{..}`: those that cannot be seen, or not alone.
+const ESCAPED: [RangeInclusive<char>; 10] = [
+    '\u{1}'..='\u{1f}',      // Controls.
+    '\u{7f}'..='\u{a0}',     // More controls, and the no-break space.
+    '\u{ad}'..='\u{ad}',     // The soft hyphen.
+    '\u{300}'..='\u{36f}',   // Combining accents.
+    '\u{2000}'..='\u{200f}', // Spaces, and marks without width.
+    '\u{2028}'..='\u{202f}', // Separators, and changes of direction.
+    '\u{205f}'..='\u{206f}', // Joiners and invisible operators.
+    '\u{3000}'..='\u{3000}', // The ideographic space.
+    '\u{fe00}'..='\u{fe0f}', // Variation selectors.
+    '\u{feff}'..='\u{feff}', // The byte order mark.
+];
+
+/// Says which stored credential is meant.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct CredentialKey {
+    pub app_id: String,
+    /// Whose it is, or `None` for the app's shared one.
+    pub user_id: Option<String>,
+    /// What it is good for, from [`slot`].
+    pub slot: String,
+}
+
+impl CredentialKey {
+    pub fn new(app_id: &str, user_id: Option<&str>, slot: &str) -> Self {
+        Self {
+            app_id: app_id.to_owned(),
+            user_id: user_id.map(str::to_owned),
+            slot: slot.to_owned(),
+        }
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.holder_prefix() + &self.slot
+    }
+
+    pub(super) fn holder_prefix(&self) -> String {
+        holder_prefix(&self.app_id, self.user_id.as_deref())
+    }
+
+    pub(super) fn owner(&self) -> Owner<'_> {
+        Owner {
+            app_id: Some(&self.app_id),
+            user_id: self.user_id.as_deref(),
+        }
+    }
+}
+
+/// The start of the names of one holder's credentials for an app. The slot follows.
+pub(super) fn holder_prefix(app_id: &str, user_id: Option<&str>) -> String {
+    format!("credential/{app_id}/{}/", user_id.unwrap_or("shared"))
+}
+
+/// Names what a credential is good for: the API's origin and, since a token is good only for the
+/// OAuth client that got it, a hash of that client.
+pub fn slot(origin: &str, oauth: Option<&OAuth>) -> String {
+    let Some(oauth) = oauth else {
+        return origin.to_owned();
+    };
+    let client_id = quoted(&oauth.client_id);
+    let token_url = quoted(&oauth.token_url);
+    let has_person = oauth.authorization_url.is_some();
+    let client = hashed(&format!("({client_id}, {token_url}, {has_person})"));
+    format!("{origin} {client}")
+}
+
+pub(super) fn origin_of_slot(slot: &str) -> &str {
+    match slot.split_once(' ') {
+        Some((origin, _client)) => origin,
+        None => slot,
+    }
+}
+
+/// The name holds the token endpoint's origin, so that a client's secret goes only to the origin
+/// that it was entered for.
+pub(super) fn client_secret_name(app_id: &str, oauth: &OAuth) -> Result<String, NotAWebAddress> {
+    let origin = origin_of(&parse_web_address(&oauth.token_url)?);
+    Ok(format!("oauth/{app_id}/{origin}/{}", oauth.client_id))
+}
+
+fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' => quoted.push_str("\\\""),
+            '\\' => quoted.push_str("\\\\"),
+            '\0' => quoted.push_str("\\0"),
+            '\t' => quoted.push_str("\\t"),
+            '\n' => quoted.push_str("\\n"),
+            '\r' => quoted.push_str("\\r"),
+            _ if ESCAPED.iter().any(|range| range.contains(&character)) => {
+                quoted.push_str(&format!("\\u{{{:x}}}", u32::from(character)));
+            }
+            _ => quoted.push(character),
+        }
+    }
+    quoted.push('"');
+    quoted
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const API: &str = "https://api.example.com";
+
+    fn client(id: &str, authorization_url: Option<&str>) -> OAuth {
+        OAuth {
+            client_id: id.to_owned(),
+            authorization_url: authorization_url.map(str::to_owned),
+            token_url: "https://id.example.com/token".to_owned(),
+            scopes: vec!["read".to_owned()],
+        }
+    }
+
+    /// The expected names are those in databases of format 5.
+    #[test]
+    fn stored_names_never_change() {
+        let with_person = client("us", Some("https://id.example.com/authorize"));
+        let key = CredentialKey::new("a1", Some("u1"), &slot(API, Some(&with_person)));
+        assert_eq!(
+            key.name(),
+            "credential/a1/u1/https://api.example.com \
+             5ed8291894252a1519ff622d62c5a5490feda9016005abac227eaff38e79a196"
+        );
+        assert_eq!(
+            CredentialKey::new("a1", None, &slot(API, None)).name(),
+            "credential/a1/shared/https://api.example.com"
+        );
+        assert_eq!(
+            client_secret_name("a1", &with_person).unwrap(),
+            "oauth/a1/https://id.example.com/us"
+        );
+    }
+
+    #[test]
+    fn an_odd_client_id_keeps_its_slot() {
+        let odd = client(
+            "a\"b\\c'd\t\r\n\0\u{7f}é\u{a0}e\u{301}\u{200b}日\u{feff}",
+            None,
+        );
+        assert_eq!(
+            slot(API, Some(&odd)),
+            "https://api.example.com \
+             b9c5a6cd549b3baa9ff7b5a4652a443ccc9dff1aece1cc7c3590c6657a548a6f"
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! A credential as the call path sees it: ready to sign a request, and without its refresh token.
+
+use std::sync::Arc;
+
+use footbridge_actions::{Credential, CredentialError, OAuth};
+
+use super::names::origin_of_slot;
+use super::sealed::Sealed;
+
+#[derive(Clone)]
+pub enum StoredCredential {
+    Missing,
+    /// There is one, but it was given for another address.
+    Elsewhere,
+    Found(Arc<ResolvedCredential>),
+}
+
+pub struct ResolvedCredential {
+    pub credential: Arc<Credential>,
+    /// Every origin that may see it.
+    pub origins: Vec<String>,
+    /// For one that came by OAuth: its hash, to tell whether it has been renewed since.
+    pub version: Option<String>,
+    pub renew_at: Option<i64>,
+    pub has_refresh_token: bool,
+    /// The OAuth scopes that were asked for.
+    pub scopes: Vec<String>,
+    /// The API refused it last time, and it cannot be renewed.
+    pub is_refused: bool,
+}
+
+impl ResolvedCredential {
+    pub(super) fn new(sealed: Sealed, slot: &str) -> Result<Self, CredentialError> {
+        let version = sealed.token_url.as_ref().map(|_| sealed.version());
+        let mut origins = sealed.origins;
+        origins.push(origin_of_slot(slot).to_owned());
+        Ok(Self {
+            credential: Arc::new(Credential::new(&sealed.secret)?),
+            origins,
+            version,
+            renew_at: sealed.renew_at,
+            has_refresh_token: sealed.refresh_token.is_some(),
+            scopes: sealed.scopes,
+            is_refused: sealed.is_refused,
+        })
+    }
+
+    pub fn may_go_to(&self, origin: &str) -> bool {
+        self.origins.iter().any(|own| own == origin)
+    }
+
+    pub fn lacks_scopes(&self, needed: &[String]) -> bool {
+        needed.iter().any(|scope| !self.scopes.contains(scope))
+    }
+
+    /// Gives its version, where a new token can be had without a person.
+    pub fn renewable_version(&self, oauth: Option<&OAuth>) -> Option<&str> {
+        let needs_person = oauth?.authorization_url.is_some() && !self.has_refresh_token;
+        if needs_person {
+            return None;
+        }
+        self.version.as_deref()
+    }
+}

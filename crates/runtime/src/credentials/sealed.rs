@@ -1,0 +1,58 @@
+//! A credential as it is stored, under the store's seal.
+
+use std::time::Duration;
+
+use footbridge_actions::OAuth;
+use footbridge_domain::hashed;
+use footbridge_egress::oauth::Granted;
+use footbridge_store::now;
+use serde::{Deserialize, Serialize};
+
+/// A token is renewed this long before it expires, so that no call carries it past its end.
+const RENEWAL_MARGIN: Duration = Duration::from_secs(60);
+/// For a short-lived token the margin is its lifetime divided by this, or it would always be due.
+const LIFETIME_PER_MARGIN: u32 = 10;
+
+/// It is stored as JSON with these field names. It has no `Debug`, since it holds secrets.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sealed {
+    pub secret: String,
+    /// The origins that may see it, besides the one in its slot.
+    pub origins: Vec<String>,
+    /// For one that came by OAuth: the endpoint that gave it, which alone may see its refresh
+    /// token.
+    pub token_url: Option<String>,
+    pub refresh_token: Option<String>,
+    pub renew_at: Option<i64>,
+    /// The OAuth scopes that were asked for.
+    pub scopes: Vec<String>,
+    /// The API refused it last time, and it cannot be renewed.
+    pub is_refused: bool,
+}
+
+impl Sealed {
+    /// Takes on the tokens that `oauth`'s server gave. A server that sends no new refresh token
+    /// means that the old one is still good.
+    pub fn with_tokens(self, granted: Granted, oauth: &OAuth) -> Self {
+        Self {
+            secret: granted.access_token,
+            refresh_token: granted.refresh_token.or(self.refresh_token),
+            renew_at: granted.lifetime.map(renewal_time),
+            token_url: Some(oauth.token_url.clone()),
+            ..self
+        }
+    }
+
+    /// Differs after each renewal, and gives nothing of the secret away.
+    pub(super) fn version(&self) -> String {
+        hashed(&self.secret)
+    }
+}
+
+/// When to renew a token that was given just now.
+fn renewal_time(lifetime: Duration) -> i64 {
+    let margin = RENEWAL_MARGIN.min(lifetime / LIFETIME_PER_MARGIN);
+    let microseconds = (lifetime - margin).as_micros();
+    now().saturating_add(i64::try_from(microseconds).unwrap_or(i64::MAX))
+}
