@@ -22,7 +22,7 @@ pub struct Summary {
     pub operations: usize,
     /// How many actions are on at each level.
     pub on: BTreeMap<Level, usize>,
-    /// Of the whole content.
+    /// The hash of the whole content, which tells whether a draft differs from a release.
     pub hash: String,
 }
 
@@ -30,45 +30,64 @@ pub struct Summary {
 pub struct AppRecord {
     pub id: String,
     pub name: String,
+    /// Rises with every change to the draft.
     pub revision: i64,
     /// The private or plain-HTTP origins that the operator allowed this app.
     pub grants: Vec<String>,
     /// The ids of the members who may use it; `None` for everyone.
     pub members: Option<Vec<String>>,
     pub draft: Summary,
+    /// The number and the summary of the release that agents see.
     pub live: Option<(i64, Summary)>,
 }
 
 impl Summary {
+    pub fn actions_on(&self) -> usize {
+        self.on.values().sum()
+    }
+
+    /// Whether the app can be called without any person's own credential.
     pub fn needs_no_person(&self) -> bool {
         self.credentials == CredentialMode::Shared || !self.needs_sign_in
     }
 
     /// Where the credential comes by OAuth: whether a person takes part.
     pub fn oauth_with_person(&self) -> Option<bool> {
-        self.oauth
-            .as_ref()
-            .map(|oauth| oauth.authorization_url.is_some())
+        let oauth = self.oauth.as_ref()?;
+        Some(oauth.authorization_url.is_some())
     }
 }
 
 impl AppRecord {
-    /// A service agent reaches only the apps that an admin gave it, so it needs no place among the members.
+    pub fn live_number(&self) -> Option<i64> {
+        self.live.as_ref().map(|(number, _)| *number)
+    }
+
+    pub fn live_summary(&self) -> Option<&Summary> {
+        self.live.as_ref().map(|(_, summary)| summary)
+    }
+
+    /// An app that is not published has nothing but unpublished changes.
+    pub fn has_unpublished_changes(&self) -> bool {
+        self.live_summary()
+            .is_none_or(|live| live.hash != self.draft.hash)
+    }
+
     pub fn is_open_to(&self, user: &User) -> bool {
-        if user.role == Role::Service {
-            return self
-                .live
-                .as_ref()
-                .is_some_and(|(_, live)| live.needs_no_person());
-        }
-        user.role == Role::Admin
-            || self
+        match user.role {
+            Role::Admin => true,
+            Role::Member => self
                 .members
                 .as_ref()
-                .is_none_or(|members| members.contains(&user.id))
+                .is_none_or(|ids| ids.contains(&user.id)),
+            // A service agent reaches only the apps that an admin gave it, so it needs no place
+            // among the members.
+            Role::Service => self.live_summary().is_some_and(Summary::needs_no_person),
+        }
     }
 }
 
+/// The working copy of an app, which agents do not see until it is published.
 pub struct Draft {
     pub record: AppRecord,
     pub app: App,
