@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use footbridge_actions::{App, Auth, CredentialMode, OAuth};
-use footbridge_domain::{AppRecord, Draft, Summary};
+use footbridge_domain::{AppRecord, Audit, Draft, Summary};
 use sha2::{Digest, Sha256};
 use sqlx::any::AnyRow;
 use sqlx::{Row, query, query_scalar};
@@ -122,9 +122,15 @@ impl Store {
         }))
     }
 
-    pub async fn create_app(&self, name: &str, app: &App, grants: &[String]) -> Result<()> {
+    pub async fn create_app(
+        &self,
+        name: &str,
+        app: &App,
+        grants: &[String],
+        audit: &Audit,
+    ) -> Result<()> {
         let (id, (content, summary)) = (new_id()?, written(app)?);
-        let mut change = self.change().await?;
+        let mut change = self.audited_change(audit).await?;
         let insert = query(
             "INSERT INTO apps (id, name, revision, grants, summary) VALUES ($1, $2, 1, $3, $4)",
         );
@@ -146,9 +152,9 @@ impl Store {
     }
 
     /// Fails with a conflict unless the stored draft is still the revision that this one came from.
-    pub async fn save_draft(&self, Draft { record, app }: &Draft) -> Result<()> {
+    pub async fn save_draft(&self, Draft { record, app }: &Draft, audit: &Audit) -> Result<()> {
         let (content, summary) = written(app)?;
-        let mut change = self.change().await?;
+        let mut change = self.audited_change(audit).await?;
         let update = query(
             "UPDATE apps SET revision = revision + 1, grants = $3, summary = $4 WHERE id = $1 AND revision = $2",
         );
@@ -267,8 +273,8 @@ impl Store {
     }
 
     /// With its releases, tokens, credentials and log.
-    pub async fn remove_app(&self, app_id: &str) -> Result<()> {
-        let mut change = self.change().await?;
+    pub async fn remove_app(&self, app_id: &str, audit: &Audit) -> Result<()> {
+        let mut change = self.audited_change(audit).await?;
         let users: Vec<String> = query_scalar(
             "SELECT name FROM agents JOIN agent_apps ON agent_id = id WHERE app_id = $1 ORDER BY name",
         )

@@ -1,27 +1,14 @@
 //! Making, editing and removing drafts.
 
-use footbridge_actions::{App, AppSettings, Change, nearest};
+use footbridge_actions::{App, AppSettings, Change};
+use footbridge_domain::{Actor, AppRecord, Draft, Role, User};
 use footbridge_egress::Grants;
-use footbridge_store::{AppRecord, Draft, StoreError};
-use serde::Serialize;
 
 use super::Workspace;
 use crate::app_file::AppFile;
+pub use crate::apps::AppListing;
+use crate::apps::{Apps, Edit, add_grants, edit_audit};
 use crate::{Error, Options};
-
-/// How often an edit is made again on top of someone else's, before giving up.
-const ATTEMPTS: usize = 100;
-
-#[derive(Debug, Serialize)]
-pub struct AppListing {
-    pub name: String,
-    pub title: String,
-    pub base_url: Option<String>,
-    pub actions_on: usize,
-    pub operations: usize,
-    pub live: Option<i64>,
-    pub unpublished_changes: bool,
-}
 
 pub struct Imported {
     pub app: App,
@@ -29,46 +16,8 @@ pub struct Imported {
     pub discarded: Vec<Change>,
 }
 
-/// An app's or agent's name is part of its address.
 pub fn check_app_name(name: &str) -> Result<(), Error> {
-    let is_valid = (1..=40).contains(&name.len())
-        && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name.bytes().all(|byte| {
-            byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte)
-        });
-    match name {
-        "agents" => Err(Error::Invalid("the name agents is reserved".into())),
-        _ if is_valid => Ok(()),
-        _ => Err(Error::Invalid(format!(
-            "{name:?} cannot be an app's or agent's name: use 1 to 40 lower-case letters, digits, - and _, and start with a letter or digit"
-        ))),
-    }
-}
-
-impl From<&AppRecord> for AppListing {
-    fn from(
-        AppRecord {
-            name, draft, live, ..
-        }: &AppRecord,
-    ) -> Self {
-        Self {
-            name: name.clone(),
-            title: draft.title.clone(),
-            base_url: draft.base_url.clone(),
-            actions_on: draft.on.values().sum(),
-            operations: draft.operations,
-            live: live.as_ref().map(|(number, _)| *number),
-            unpublished_changes: live
-                .as_ref()
-                .is_none_or(|(_, live)| live.hash != draft.hash),
-        }
-    }
-}
-
-fn add_grants(record: &mut AppRecord, more: &Grants) {
-    let mut grants = Grants::from(std::mem::take(&mut record.grants));
-    grants.extend(more);
-    record.grants = grants.origins().to_vec();
+    crate::apps::check_name(name).map_err(|error| Error::Typed(error.into()))
 }
 
 /// What the owner set for the app as a whole outlasts a new source; what the old source said does not.
@@ -111,28 +60,25 @@ pub(super) fn carry_settings(old: &App, new: &mut App) {
 }
 
 impl Workspace {
-    async fn no_such_app(&self, name: &str) -> Error {
-        let apps = self.store.apps().await.unwrap_or_default();
-        let meant = nearest(name, apps.iter().map(|app| app.name.as_str()))
-            .map(|meant| format!(". Did you mean {meant}?"));
-        Error::NotFound(format!(
-            "there is no app {name:.80}{}",
-            meant.unwrap_or_default()
-        ))
+    pub fn apps(&self) -> Apps {
+        Apps::new(self.store.clone())
+    }
+
+    /// For callers that know only the actor's name, and whose route has checked the right.
+    pub(super) fn admitted_actor(&self) -> Actor {
+        Actor::User(User {
+            id: String::new(),
+            name: self.actor.clone(),
+            role: Role::Admin,
+        })
     }
 
     pub async fn app(&self, name: &str) -> Result<AppRecord, Error> {
-        match self.store.app(name).await? {
-            Some(record) => Ok(record),
-            None => Err(self.no_such_app(name).await),
-        }
+        Ok(self.apps().find(name).await?)
     }
 
     pub async fn draft(&self, name: &str) -> Result<Draft, Error> {
-        match self.store.draft(name).await? {
-            Some(draft) => Ok(draft),
-            None => Err(self.no_such_app(name).await),
-        }
+        Ok(self.apps().find_draft(name).await?)
     }
 
     /// `app` is a fresh draft of the source. Releases stay as they are.
@@ -147,8 +93,14 @@ impl Workspace {
         check_app_name(name)?;
         let Some(mut draft) = self.store.draft(name).await? else {
             options.apply(&mut app)?;
-            self.store.create_app(name, &app, grants.origins()).await?;
-            self.record(format!("imported {name}")).await;
+            self.store
+                .create_app(
+                    name,
+                    &app,
+                    grants.origins(),
+                    &self.admitted_actor().audit(format!("imported {name}")),
+                )
+                .await?;
             return Ok(Imported {
                 app,
                 discarded: Vec::new(),
@@ -171,8 +123,14 @@ impl Workspace {
         }
         add_grants(&mut draft.record, grants);
         draft.app = app;
-        self.store.save_draft(&draft).await?;
-        self.record(format!("replaced the draft of {name}")).await;
+        self.store
+            .save_draft(
+                &draft,
+                &self
+                    .admitted_actor()
+                    .audit(format!("replaced the draft of {name}")),
+            )
+            .await?;
         Ok(Imported {
             app: draft.app,
             discarded,
@@ -198,10 +156,10 @@ impl Workspace {
 
     /// Lets the app reach these private origins too.
     pub async fn grant(&self, name: &str, grants: &Grants) -> Result<AppRecord, Error> {
-        if !grants.origins().is_empty() {
-            self.edit(name, None, grants, |_| Ok(())).await?;
-        }
-        self.app(name).await
+        Ok(self
+            .apps()
+            .grant(&self.admitted_actor(), name, grants)
+            .await?)
     }
 
     /// Gives how the draft's settings changed, or `None` for a new app.
@@ -243,8 +201,16 @@ impl Workspace {
         grants: &Grants,
     ) -> Result<Option<Vec<Change>>, Error> {
         let Some(mut draft) = self.store.draft(&name).await? else {
-            self.store.create_app(&name, &app, grants.origins()).await?;
-            self.record(format!("made {name} from a file")).await;
+            self.store
+                .create_app(
+                    &name,
+                    &app,
+                    grants.origins(),
+                    &self
+                        .admitted_actor()
+                        .audit(format!("made {name} from a file")),
+                )
+                .await?;
             return Ok(None);
         };
         let changes = app.edits_since(&draft.app);
@@ -255,8 +221,8 @@ impl Workspace {
         {
             draft.app = app;
         }
-        self.store.save_draft(&draft).await?;
-        self.record_edits(&name, &changes).await;
+        let audit = edit_audit(&self.admitted_actor(), &name, &changes);
+        self.store.save_draft(&draft, &audit).await?;
         Ok(Some(changes))
     }
 
@@ -269,43 +235,20 @@ impl Workspace {
         grants: &Grants,
         edit: impl Fn(&mut App) -> Result<T, Error>,
     ) -> Result<(T, Vec<Change>), Error> {
-        for _ in 0..ATTEMPTS {
-            let mut draft = self.draft(name).await?;
-            if revision.is_some_and(|revision| revision != draft.record.revision) {
-                break;
-            }
-            let before = App {
-                schemas: Default::default(),
-                ..draft.app.clone()
-            };
-            let outcome = edit(&mut draft.app)?;
-            draft.app.mistake().map_or(Ok(()), Err)?;
-            add_grants(&mut draft.record, grants);
-            match self.store.save_draft(&draft).await {
-                Err(StoreError::Conflict) => {}
-                saved => {
-                    let changes = saved.map(|()| draft.app.edits_since(&before))?;
-                    self.record_edits(name, &changes).await;
-                    return Ok((outcome, changes));
-                }
-            }
-        }
-        Err(StoreError::Conflict.into())
+        let request = Edit {
+            app: name,
+            revision,
+            grants: grants.clone(),
+        };
+        let change = |app: &mut App| Ok(edit(app)?);
+        let edited = self
+            .apps()
+            .edit(&self.admitted_actor(), request, change)
+            .await?;
+        Ok((edited.outcome, edited.changes))
     }
 
     pub async fn remove(&self, name: &str) -> Result<(), Error> {
-        self.store.remove_app(&self.app(name).await?.id).await?;
-        self.record(format!("removed {name}")).await;
-        Ok(())
-    }
-
-    async fn record_edits(&self, name: &str, changes: &[Change]) {
-        let edits: String = changes
-            .iter()
-            .take(20)
-            .map(|change| format!("; {:.200}", change.message))
-            .collect();
-        self.record(format!("edited the draft of {name}{edits}"))
-            .await;
+        Ok(self.apps().remove(&self.admitted_actor(), name).await?)
     }
 }
