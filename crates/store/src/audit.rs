@@ -15,8 +15,7 @@ pub struct AuditEntry {
 pub(crate) async fn write(change: &mut AnyConnection, audit: &Audit) -> Result<()> {
     // PostgreSQL stores no NUL.
     let what = audit.what.replace('\0', " ");
-    let insert = query("INSERT INTO audit VALUES ($1, $2, $3)");
-    insert
+    query("INSERT INTO audit VALUES ($1, $2, $3)")
         .bind(now())
         .bind(&audit.who)
         .bind(what)

@@ -3,12 +3,14 @@
 use footbridge_domain::Ending;
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Row, query, query_as};
+use sqlx::{AssertSqlSafe, Row, query, query_as, query_scalar};
 
 use crate::{Result, Store};
 
 /// Rows in one statement. There are few sizes, so that each is prepared once.
 const BATCH_SIZES: [usize; 3] = [32, 6, 1];
+/// A row has the app, the time, the writer, the outcome and the details.
+const COLUMNS: usize = 5;
 /// Rows in one deletion, so that it never holds up a change for long.
 const PRUNED_AT_ONCE: i64 = 5_000;
 /// The start of the year 9999. A later time is no date.
@@ -28,7 +30,7 @@ pub struct CallDetails {
     pub approval: Option<String>,
     pub status: Option<u16>,
     pub milliseconds: u64,
-    /// Of the API's answer.
+    /// The size of the API's answer.
     pub bytes: usize,
     /// JSON, unless it had to be cut.
     pub arguments: String,
@@ -67,125 +69,30 @@ pub struct Bucket {
     pub errors: i64,
 }
 
-/// A pattern for details in which `key` has this value, or with `None` for any.
-/// Inside a JSON string a quote is escaped, so no argument can pass for such a member.
-fn holding(key: &str, value: Option<&str>) -> String {
-    let member = value.map(|value| format!("\"{key}\":{}", serde_json::Value::from(value)));
-    let escaped = member
-        .unwrap_or_default()
-        .replace('!', "!!")
-        .replace('%', "!%")
-        .replace('_', "!_");
-    format!("%{escaped}%")
-}
-
-/// A row that cannot be read whole gives a record that says so, with the parts that can be.
-fn record(app_id: &str, row: &AnyRow) -> Result<CallRecord> {
-    let key = CallKey {
-        app_id: app_id.to_owned(),
-        at: row.try_get(0)?,
-        writer: row.try_get(1)?,
-    };
-    let is_dated = row.try_get::<i64, _>(2)? == 1;
-    let written: Vec<u8> = row.try_get(3)?;
-    let outcome = Ending::ALL
-        .into_iter()
-        .find(|ending| ending.as_str().as_bytes() == written);
-    let details = serde_json::from_slice::<CallDetails>(&row.try_get::<Vec<u8>, _>(4)?).ok();
-    Ok(match (outcome, details) {
-        (Some(outcome), Some(details)) if is_dated => CallRecord {
-            key,
-            outcome,
-            details,
-        },
-        (_, Some(details)) => CallRecord {
-            key,
-            outcome: Ending::Damaged,
-            details,
-        },
-        (outcome, None) => {
-            let outcome = outcome.map_or("is lost too".into(), |outcome| {
-                format!("was {}", outcome.as_str())
-            });
-            let arguments = format!("(this record cannot be read; its outcome {outcome})");
-            let details = CallDetails {
-                action: "(damaged)".into(),
-                arguments,
-                ..CallDetails::default()
-            };
-            CallRecord {
-                key,
-                outcome: Ending::Damaged,
-                details,
-            }
-        }
-    })
-}
-
 impl Store {
-    /// Only those that have calls.
-    pub async fn buckets(&self, app_id: &str, since: i64, width: i64) -> Result<Vec<Bucket>> {
-        let select = query_as(
-        "SELECT CAST((at - $2) / $3 AS BIGINT), COUNT(*), COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'waiting', 'denied') THEN 1 END)
-         FROM calls WHERE app_id = $1 AND at >= $2 GROUP BY 1",
-    );
-        let rows: Vec<(i64, i64, i64)> = select
-            .bind(app_id)
-            .bind(since)
-            .bind(width)
-            .fetch_all(&self.readers()?)
-            .await?;
-        Ok(rows
-            .into_iter()
-            .map(|(index, calls, errors)| Bucket {
-                start: since.saturating_add(index.saturating_mul(width)),
-                calls,
-                errors,
-            })
-            .collect())
-    }
-
-    /// A record replaces an earlier one with its key.
-    pub async fn record_calls(&self, mut calls: &[CallRecord]) -> Result<()> {
-        let mut batch = self.write().await?;
-        while let Some((rows, rest)) = BATCH_SIZES
-            .into_iter()
-            .find_map(|size| calls.split_at_checked(size))
-        {
-            let places = (0..rows.len()).map(|row| {
-                format!(
-                    "(${}, ${}, ${}, ${}, ${})",
-                    row * 5 + 1,
-                    row * 5 + 2,
-                    row * 5 + 3,
-                    row * 5 + 4,
-                    row * 5 + 5
-                )
-            });
-            let mut insert = query(AssertSqlSafe(format!(
-                "INSERT INTO calls VALUES {} ON CONFLICT (app_id, at, writer) DO UPDATE SET outcome = excluded.outcome, details = excluded.details",
-                places.collect::<Vec<_>>().join(",")
-            )));
-            for CallRecord {
-                key,
-                outcome,
-                details,
-            } in rows
-            {
-                insert = insert
-                    .bind(&key.app_id)
-                    .bind(key.at)
-                    .bind(key.writer)
-                    .bind(outcome.as_str())
-                    .bind(serde_json::to_string(details)?);
+    /// Writes the records in one transaction. A record replaces an earlier one with its key.
+    pub async fn record_calls(&self, calls: &[CallRecord]) -> Result<()> {
+        let mut write = self.write().await?;
+        let mut unwritten = calls;
+        for size in BATCH_SIZES {
+            while let Some((batch, rest)) = unwritten.split_at_checked(size) {
+                let mut insert = query(AssertSqlSafe(insert_statement(size)));
+                for call in batch {
+                    insert = insert
+                        .bind(&call.key.app_id)
+                        .bind(call.key.at)
+                        .bind(call.key.writer)
+                        .bind(call.outcome.as_str())
+                        .bind(serde_json::to_string(&call.details)?);
+                }
+                insert.execute(&mut *write).await?;
+                unwritten = rest;
             }
-            insert.execute(&mut *batch).await?;
-            calls = rest;
         }
-        Ok(batch.commit().await?)
+        Ok(write.commit().await?)
     }
 
-    /// The newest first. A row that cannot be read is given as damaged.
+    /// An app's calls, the newest first. A row that cannot be read is given as damaged.
     pub async fn calls(
         &self,
         app_id: &str,
@@ -198,16 +105,18 @@ impl Store {
             Some(other) => format!("AND outcome <> 'ok' AND outcome = '{}'", other.as_str()),
             None => String::new(),
         };
-        // SQLite sorts a time that is damaged into text after all numbers, so any upper bound would hide it.
-        let before = filter
-            .before
-            .map(|before| format!("AND at < {before}"))
-            .unwrap_or_default();
+        // SQLite sorts a time that is damaged into text after all numbers, so any upper bound would
+        // hide it.
+        let before = match filter.before {
+            Some(before) => format!("AND at < {before}"),
+            None => String::new(),
+        };
         let select = query(AssertSqlSafe(format!(
             "SELECT CAST(at AS BIGINT), CAST(writer AS BIGINT),
                  CAST(CASE WHEN at BETWEEN 0 AND $7 THEN 1 ELSE 0 END AS BIGINT), {}, {}
              FROM calls WHERE app_id = $1 AND at >= $2 {before} {outcome}
-             AND ((details LIKE $3 ESCAPE '!' AND details LIKE $4 ESCAPE '!') OR details NOT LIKE $5)
+             AND ((details LIKE $3 ESCAPE '!' AND details LIKE $4 ESCAPE '!')
+                  OR details NOT LIKE $5)
              ORDER BY calls.at DESC LIMIT $6",
             self.bytes_of("outcome"),
             self.bytes_of("details"),
@@ -215,34 +124,130 @@ impl Store {
         let rows = select
             .bind(app_id)
             .bind(filter.since.unwrap_or(i64::MIN))
-            .bind(holding("who", filter.who.as_deref()))
-            .bind(holding("action", filter.action.as_deref()))
+            .bind(details_pattern("who", filter.who.as_deref()))
+            .bind(details_pattern("action", filter.action.as_deref()))
             .bind(WHOLE_DETAILS)
             .bind(i64::from(limit))
             .bind(LATEST_TIME)
             .fetch_all(&self.readers()?)
             .await?;
-        rows.iter().map(|row| record(app_id, row)).collect()
+        rows.iter().map(|row| read(app_id, row)).collect()
     }
 
+    /// Counts an app's calls in stretches of `width` microseconds. Stretches with no calls are left
+    /// out.
+    pub async fn buckets(&self, app_id: &str, since: i64, width: i64) -> Result<Vec<Bucket>> {
+        let select = query_as(
+            "SELECT CAST((at - $2) / $3 AS BIGINT), COUNT(*),
+                 COUNT(CASE WHEN outcome NOT IN ('ok', 'requested', 'waiting', 'denied') THEN 1 END)
+             FROM calls WHERE app_id = $1 AND at >= $2 GROUP BY 1",
+        );
+        let rows: Vec<(i64, i64, i64)> = select
+            .bind(app_id)
+            .bind(since)
+            .bind(width)
+            .fetch_all(&self.readers()?)
+            .await?;
+        let buckets = rows.into_iter().map(|(index, calls, errors)| Bucket {
+            start: since.saturating_add(index.saturating_mul(width)),
+            calls,
+            errors,
+        });
+        Ok(buckets.collect())
+    }
+
+    /// Removes every app's calls from before this time.
     pub async fn prune_calls(&self, before: i64) -> Result<()> {
         // Calls that ended just after their app was removed are found here too.
-        let app_ids = sqlx::query_scalar::<_, String>("SELECT DISTINCT app_id FROM calls")
+        let app_ids: Vec<String> = query_scalar("SELECT DISTINCT app_id FROM calls")
             .fetch_all(&self.readers()?)
             .await?;
         for app_id in app_ids {
-            let delete = "DELETE FROM calls WHERE app_id = $1 AND at IN (SELECT at FROM calls WHERE app_id = $1 AND at < $2 LIMIT $3)";
-            while self
-                .execute(
-                    query(delete)
-                        .bind(&app_id)
-                        .bind(before)
-                        .bind(PRUNED_AT_ONCE),
-                )
-                .await?
-                > 0
-            {}
+            loop {
+                let delete = query(
+                    "DELETE FROM calls WHERE app_id = $1
+                     AND at IN (SELECT at FROM calls WHERE app_id = $1 AND at < $2 LIMIT $3)",
+                );
+                let delete = delete.bind(&app_id).bind(before).bind(PRUNED_AT_ONCE);
+                if self.execute(delete).await? == 0 {
+                    break;
+                }
+            }
         }
         Ok(())
+    }
+}
+
+fn insert_statement(rows: usize) -> String {
+    let mut values = Vec::with_capacity(rows);
+    for row in 0..rows {
+        let places: Vec<_> = (1..=COLUMNS)
+            .map(|column| format!("${}", row * COLUMNS + column))
+            .collect();
+        values.push(format!("({})", places.join(", ")));
+    }
+    format!(
+        "INSERT INTO calls VALUES {} ON CONFLICT (app_id, at, writer)
+         DO UPDATE SET outcome = excluded.outcome, details = excluded.details",
+        values.join(",")
+    )
+}
+
+/// A `LIKE` pattern for details in which `key` has this value, or with `None` for any details.
+/// Inside a JSON string a quote is escaped, so no argument can pass for such a member.
+fn details_pattern(key: &str, value: Option<&str>) -> String {
+    let Some(value) = value else {
+        return "%".into();
+    };
+    let member = format!("\"{key}\":{}", serde_json::Value::from(value));
+    let escaped = member
+        .replace('!', "!!")
+        .replace('%', "!%")
+        .replace('_', "!_");
+    format!("%{escaped}%")
+}
+
+/// A row that cannot be read whole gives a record that says so, with the parts that can be.
+fn read(app_id: &str, row: &AnyRow) -> Result<CallRecord> {
+    let key = CallKey {
+        app_id: app_id.to_owned(),
+        at: row.try_get(0)?,
+        writer: row.try_get(1)?,
+    };
+    let is_dated = row.try_get::<i64, _>(2)? == 1;
+    let stored_outcome: Vec<u8> = row.try_get(3)?;
+    let stored_details: Vec<u8> = row.try_get(4)?;
+
+    let outcome = Ending::ALL
+        .into_iter()
+        .find(|ending| ending.as_str().as_bytes() == stored_outcome);
+    let Ok(details) = serde_json::from_slice(&stored_details) else {
+        return Ok(CallRecord {
+            key,
+            outcome: Ending::Damaged,
+            details: lost_details(outcome),
+        });
+    };
+    let outcome = match outcome {
+        Some(outcome) if is_dated => outcome,
+        _ => Ending::Damaged,
+    };
+    Ok(CallRecord {
+        key,
+        outcome,
+        details,
+    })
+}
+
+/// What is shown in place of details that cannot be read.
+fn lost_details(outcome: Option<Ending>) -> CallDetails {
+    let outcome = match outcome {
+        Some(outcome) => format!("was {}", outcome.as_str()),
+        None => "is lost too".into(),
+    };
+    CallDetails {
+        action: "(damaged)".into(),
+        arguments: format!("(this record cannot be read; its outcome {outcome})"),
+        ..CallDetails::default()
     }
 }
