@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow, bail, ensure};
 use footbridge_manage::actions::{Content, Request};
 use footbridge_manage::api::Json;
-use footbridge_manage::store::CallFilter;
 use footbridge_manage::{
     Access, Call, Caller, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, Outcome, Registry, Workspace,
     clients,
 };
 use serde_json::json;
 
-use crate::cli::{CallArguments, CallCommand, Log, Serve};
+use crate::cli::{CallArguments, CallCommand, Serve};
 use crate::print::{self, Out};
 use crate::server::{self, Server};
 use crate::{listen, prompt};
@@ -65,24 +64,7 @@ pub async fn run(
             }
         }
         CallCommand::Call(arguments) => return call(workspace, arguments, out).await,
-        CallCommand::Log(Log {
-            app,
-            limit,
-            user,
-            action,
-            outcome,
-        }) => {
-            let filter = CallFilter {
-                who: user,
-                action,
-                outcome,
-                ..CallFilter::default()
-            };
-            let activity = workspace
-                .activity(&workspace.app(&app).await?, &filter, limit)
-                .await?;
-            out.show(&activity, || print::activity(&activity))?;
-        }
+        CallCommand::Log(arguments) => super::log::run(workspace, arguments, out).await?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,6 +7,7 @@ mod assist;
 mod calls;
 mod credentials;
 mod drift;
+mod log;
 mod people;
 mod releases;
 mod run;

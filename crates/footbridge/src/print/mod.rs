@@ -11,7 +11,7 @@ pub use drift::{checked, findings};
 pub use report::{action, report};
 use serde::Serialize;
 use serde_json::json;
-pub use stored::{activity, apps, edits, review, state};
+pub use stored::{apps, call_log, edits, review, state};
 pub use tests::run;
 
 /// A source's or an agent's text could otherwise send commands to the terminal.

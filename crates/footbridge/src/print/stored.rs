@@ -1,12 +1,28 @@
 //! Apps, reviews and logs, for people.
 
-use footbridge_manage::actions::Change;
-use footbridge_manage::store::Ending;
-use footbridge_manage::workspace::{Activity, AppListing};
+use footbridge_actions::Change;
+use footbridge_domain::Ending;
+use footbridge_manage::activity::{CallLog, LoggedCall};
+use footbridge_manage::apps::AppListing;
 
 use super::{count, section, table};
 
-const EDITS: usize = 30;
+/// About a screenful of edits.
+const LISTED_EDITS: usize = 30;
+/// A call's arguments are cut to this many characters, so that its row stays readable.
+const ARGUMENT_CHARS: usize = 80;
+const CALL_COLUMNS: [&str; 10] = [
+    "Time",
+    "Who",
+    "Action",
+    "Release",
+    "Outcome",
+    "Approval",
+    "Status",
+    "ms",
+    "Bytes",
+    "Arguments",
+];
 
 pub fn state(app: &AppListing) -> String {
     match app.live {
@@ -36,92 +52,65 @@ pub fn apps(apps: &[AppListing]) -> String {
 
 /// A review is never shortened.
 pub fn review(changes: &[Change]) -> String {
-    let those = |risk| {
-        changes
-            .iter()
-            .filter(|change| change.risk == risk)
-            .map(|change| change.message.clone())
-            .collect()
-    };
-    [
-        section("Check these first", those(true)),
-        section("Other changes", those(false)),
-    ]
-    .concat()
-    .join("\n")
+    let mut risks = Vec::new();
+    let mut others = Vec::new();
+    for change in changes {
+        if change.risk {
+            risks.push(change.message.clone());
+        } else {
+            others.push(change.message.clone());
+        }
+    }
+    let mut lines = section("Check these first", risks);
+    lines.extend(section("Other changes", others));
+    lines.join("\n")
 }
 
 pub fn edits(changes: &[Change]) -> String {
-    let more = (changes.len() > EDITS)
-        .then(|| format!("and {} more; --json lists them all", changes.len() - EDITS));
-    changes
-        .iter()
-        .take(EDITS)
-        .map(|change| change.message.clone())
-        .chain(more)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let listed = changes.iter().take(LISTED_EDITS);
+    let mut lines: Vec<_> = listed.map(|change| change.message.clone()).collect();
+    let more = changes.len() - lines.len();
+    if more > 0 {
+        lines.push(format!("and {more} more; --json lists them all"));
+    }
+    lines.join("\n")
 }
 
-pub fn activity(activity: &Activity) -> String {
-    let rows = activity.calls.iter().rev().map(|call| {
-        let no_release = if call.outcome == Ending::Damaged {
-            ""
-        } else {
-            "draft"
-        };
-        [
-            call.time.clone(),
-            call.who.clone(),
-            call.action.clone(),
-            call.release
-                .map_or(no_release.into(), |number| number.to_string()),
-            call.outcome.as_str().into(),
-            call.approval
-                .clone()
-                .filter(|approval| approval != "not_needed")
-                .unwrap_or_default(),
-            call.status
-                .map(|status| status.to_string())
-                .unwrap_or_default(),
-            call.milliseconds.to_string(),
-            call.bytes.to_string(),
-            format!("{:.80}", call.arguments.to_text()),
-        ]
+pub fn call_log(log: &CallLog) -> String {
+    let rows = log.calls.iter().rev().map(call_row);
+    let requests = log
+        .capability_requests
+        .iter()
+        .map(|call| format!("{} {}: {}", call.time, call.who, call.request()));
+    let wrong_inputs = log.wrong_inputs.iter().map(|wrong| {
+        let times = count(wrong.count, "time");
+        format!("{} of {}: {times}", wrong.input, wrong.action)
     });
-    let head = [
-        "Time",
-        "Who",
-        "Action",
-        "Release",
-        "Outcome",
-        "Approval",
-        "Status",
-        "ms",
-        "Bytes",
-        "Arguments",
-    ];
-    let requests = activity.capability_requests.iter().map(|call| {
-        format!(
-            "{} {}: {}",
-            call.time,
-            call.who,
-            call.arguments.get("request").unwrap_or(&call.arguments)
-        )
-    });
-    let wrong = activity.wrong_inputs.iter().map(|wrong| {
-        format!(
-            "{} of {}: {}",
-            wrong.input,
-            wrong.action,
-            count(wrong.count, "time")
-        )
-    });
-    [
-        vec![table(head, rows, "There are no calls in the log.")],
+    let parts = [
+        vec![table(CALL_COLUMNS, rows, "There are no calls in the log.")],
         section("Asked for, and no action does it", requests.collect()),
-        section("Inputs that agents get wrong", wrong.collect()),
+        section("Inputs that agents get wrong", wrong_inputs.collect()),
+    ];
+    parts.concat().join("\n")
+}
+
+fn call_row(call: &LoggedCall) -> [String; 10] {
+    let release = match call.release {
+        Some(number) => number.to_string(),
+        None if call.outcome == Ending::Damaged => String::new(),
+        None => "draft".into(),
+    };
+    let status = call.status.map(|status| status.to_string());
+    [
+        call.time.clone(),
+        call.who.clone(),
+        call.action.clone(),
+        release,
+        call.outcome.as_str().into(),
+        call.user_answer().unwrap_or_default().into(),
+        status.unwrap_or_default(),
+        call.milliseconds.to_string(),
+        call.bytes.to_string(),
+        format!("{:.ARGUMENT_CHARS$}", call.arguments.to_text()),
     ]
-    .concat()
-    .join("\n")
 }

@@ -1,1 +1,9 @@
-//! What agents did with an app, and what they could not do.
+//! What agents did with an app, what they could not do, and what admins changed.
+
+mod call_log;
+mod chart;
+mod service;
+
+pub use call_log::{CallLog, CallQuery, LoggedCall, WrongInput};
+pub use chart::{Bar, Period};
+pub use service::{Activity, AuditLine};

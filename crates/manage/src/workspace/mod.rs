@@ -1,6 +1,5 @@
 //! What owners do with the store: a module for each subject.
 
-mod activity;
 mod agents;
 mod ai_drafts;
 mod api_oauth;
@@ -24,7 +23,6 @@ mod watching;
 pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
 
-pub use activity::{Activity, Bar, LoggedCall, WrongInput};
 pub use agents::{AgentPlan, AppChoice};
 pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, Imported, check_app_name};

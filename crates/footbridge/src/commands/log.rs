@@ -1,0 +1,25 @@
+//! The command that shows an app's calls.
+
+use footbridge_domain::Actor;
+use footbridge_manage::Workspace;
+use footbridge_manage::activity::CallQuery;
+
+use crate::cli::Log;
+use crate::print::{self, Out};
+
+pub async fn run(workspace: &Workspace, arguments: Log, out: Out) -> anyhow::Result<()> {
+    let app = workspace
+        .apps()
+        .get(&Actor::Operator, &arguments.app)
+        .await?;
+    let query = CallQuery {
+        who: arguments.user,
+        action: arguments.action,
+        outcome: arguments.outcome,
+        limit: arguments.limit,
+        ..CallQuery::default()
+    };
+    let activity = workspace.activity();
+    let log = activity.call_log(&Actor::Operator, &app, query).await?;
+    out.show(&log, || print::call_log(&log))
+}
