@@ -37,6 +37,7 @@ pub fn in_words(remedy: &Remedy) -> String {
         }
         Remedy::Unpublish => "Unpublish takes an app away from agents".into(),
         Remedy::GiveDocs => "Give a link to watch, or choose a file".into(),
+        Remedy::ReplaceAgent => "Choose another name, or edit it on the Agents page".into(),
 
         Remedy::SetCredential { user: Some(_) } => "Connect your account under Your apps".into(),
         Remedy::SetCredential { user: None } => {

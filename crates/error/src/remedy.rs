@@ -40,6 +40,8 @@ pub enum Remedy {
     Unpublish,
     /// Give a source to compare with, or the link at which the docs are watched.
     GiveDocs,
+    /// Replace the agent that has this name.
+    ReplaceAgent,
 
     // People and credentials.
     /// Enter the app's shared credential, or that of `user`.

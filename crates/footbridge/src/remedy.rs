@@ -57,6 +57,7 @@ pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
         Remedy::GiveDocs => {
             format!("Give a source, or a link with footbridge watch {app} --link URL")
         }
+        Remedy::ReplaceAgent => "Replace it with --replace".into(),
 
         Remedy::SetCredential { user: Some(user) } => {
             format!("It is entered with footbridge credential set {app} --user {user}")

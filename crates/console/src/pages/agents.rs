@@ -1,72 +1,37 @@
 //! The agents that the visitor may use, and their conversations.
 
-use footbridge_manage::store::{AgentRecord, AppRecord, Summary};
-use footbridge_manage::workspace::{Standing, time as stored_time};
+use footbridge_actions::AgentApp;
+use footbridge_domain::{AgentRecord, AppRecord, Summary, User, rfc_3339};
+use footbridge_manage::workspace::Standing;
 use maud::{Markup, html};
 
 use super::connect::standing_badge;
-use super::setup;
+use super::{chat, setup};
 use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{badge, card, count, empty, heading, hidden, table, text, time};
 
-fn chat_button(context: &RequestContext, record: &AgentRecord) -> Markup {
-    context
-        .form("/chat")
-        .of(html! { (hidden("subject", record.path())) button.primary { "Chat" } })
-}
-
-async fn app_list(
-    context: &RequestContext,
-    record: &AgentRecord,
-    apps: &[(AppRecord, Summary)],
-) -> Result<Markup, Failure> {
-    Ok(html! {
-        @for share in &record.agent.apps {
-            @if let Some((app, live)) = apps.iter().find(|(app, _)| app.name == share.app) {
-                @let standing = context.workspace.standing(app, live, Some(context.user()?)).await?;
-                p.badges {
-                    strong { (live.title) }
-                    @if let Some(actions) = &share.actions { span.muted { (count(actions.len(), "action")) } }
-                    (standing_badge(standing))
-                    @if standing == Standing::MustConnect { a href={"/connect/" (app.name) "?then=/agents/" (record.name)} { "Connect" } }
-                }
-            } @else if context.is_admin() {
-                p.badges { strong { (share.app) } (badge("bad", if record.agent.is_service { "Left out: unpublished, or personal credentials" } else { "Left out: unpublished" })) }
+pub async fn list(context: RequestContext) -> Outcome {
+    let agents = context.workspace.usable_agents(context.user()?).await?;
+    let lead = "An agent combines apps. Chat with it here, or give its one address to a client.";
+    let tools = html! {
+        @if context.is_admin() {
+            a.button.primary href="/build" { "Build an agent" }
+        }
+    };
+    let body = html! {
+        (heading("Agents", lead, tools))
+        @if agents.is_empty() {
+            (empty("There is no agent for you yet."))
+        }
+        div.cards {
+            @for (record, apps) in &agents {
+                (agent_card(&context, record, apps).await?)
             }
         }
-    })
-}
-
-pub async fn list(context: RequestContext) -> Outcome {
-    let user = context.user()?;
-    let (agents, conversations) = (
-        context.workspace.usable_agents(user).await?,
-        context.workspace.store.conversations(&user.id).await?,
-    );
-    let rows = conversations.iter().map(|head| {
-        [
-            html! { a href={"/chat/" (head.id)} { (head.title) } },
-            text(super::chat::subject(head)),
-            time(&stored_time(head.updated_at)),
-            super::chat::delete_button(&context, head),
-        ]
-    });
-    Reply::page(
-        "Agents",
-        html! {
-            (heading("Agents", "An agent combines apps. Chat with it here, or give its one address to a client.", html! { @if context.is_admin() { a.button.primary href="/build" { "Build an agent" } } }))
-            @if agents.is_empty() { (empty("There is no agent for you yet.")) }
-            div.cards { @for (record, apps) in &agents {
-                article.card {
-                    h2 { a href={"/agents/" (record.name)} { (record.name) } @if record.agent.is_service { " " (badge("", "Service agent")) } }
-                    (app_list(&context, record, apps).await?)
-                    div.foot { (chat_button(&context, record)) a href={"/agents/" (record.name)} { "Set up a client" } @if context.is_admin() { a href={"/build/" (record.name)} { "Edit" } } }
-                }
-            } }
-            (card("Your conversations", table(["First message", "With", "Last used", ""], rows, "You have none yet. Only you can see them.")))
-        },
-    )
+        (conversations_card(&context).await?)
+    };
+    Reply::page("Agents", body)
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
@@ -75,31 +40,35 @@ pub async fn page(context: RequestContext) -> Outcome {
         .usable_agent(context.part("agent"), context.user()?)
         .await?;
     let lead = if record.agent.is_service {
-        "It acts for no person, and needs one of its own tokens. Its calls that ask wait for an admin."
+        "It acts for no person, and needs one of its own tokens. Its calls that ask wait for an \
+         admin."
     } else {
         "It acts as you, in each of its apps that you may use."
     };
-    Reply::page(
-        &record.name,
-        html! {
-            (heading(&record.name, lead, html! { @if context.is_admin() { a.button href={"/build/" (record.name)} { "Edit" } } (chat_button(&context, &record)) }))
-            div.split {
-                (setup::clients(&context, &record.path(), &format!("/agents/{}/token", record.name)))
-                div {
-                    (card("Its apps", app_list(&context, &record, &apps).await?))
-                    @if !record.agent.instructions.is_empty() { (card("Its instructions", html! { p.written { (record.agent.instructions) } })) }
-                    @if let Some(account) = record.account() {
-                        @let tokens = context.workspace.tokens(Some(&account)).await?;
-                        (card("Its tokens", table(["Made", "Expires", ""], tokens.iter().map(|token| [
-                            time(&token.created_at),
-                            token.expires_at.as_deref().map_or(text("Never"), time),
-                            context.form(format!("/build/{}/end", record.name)).asking("Revoke this token?").button("Revoke", &[("token", &token.id)]),
-                        ]), "It has none.")))
-                    }
+    let tools = html! {
+        @if context.is_admin() {
+            a.button href={"/build/" (record.name)} { "Edit" }
+        }
+        (chat_button(&context, &record))
+    };
+    let token_address = format!("{}/token", page_address(&record));
+    let instructions = &record.agent.instructions;
+    let body = html! {
+        (heading(&record.name, lead, tools))
+        div.split {
+            (setup::clients(&context, &record.path(), &token_address))
+            div {
+                (card("Its apps", app_list(&context, &record, &apps).await?))
+                @if !instructions.is_empty() {
+                    (card("Its instructions", html! { p.written { (instructions) } }))
+                }
+                @if let Some(account) = record.account() {
+                    (tokens_card(&context, &account).await?)
                 }
             }
-        },
-    )
+        }
+    };
+    Reply::page(&record.name, body)
 }
 
 pub async fn with_token(context: RequestContext) -> Outcome {
@@ -112,8 +81,130 @@ pub async fn with_token(context: RequestContext) -> Outcome {
         .workspace
         .create_token(&holder, Some(&record.path()), setup::lifetime(&context)?)
         .await?;
-    Reply::page(
-        "Your token",
-        setup::settings(&context, &record.path(), Some(&new.token)),
-    )
+    let settings = setup::settings(&context, &record.path(), Some(&new.token));
+    Reply::page("Your token", settings)
+}
+
+/// Where the console shows the agent.
+pub fn page_address(record: &AgentRecord) -> String {
+    format!("/{}", record.path())
+}
+
+async fn agent_card(
+    context: &RequestContext,
+    record: &AgentRecord,
+    apps: &[(AppRecord, Summary)],
+) -> Result<Markup, Failure> {
+    Ok(html! {
+        article.card {
+            h2 {
+                a href=(page_address(record)) { (record.name) }
+                @if record.agent.is_service {
+                    " " (badge("", "Service agent"))
+                }
+            }
+            (app_list(context, record, apps).await?)
+            div.foot {
+                (chat_button(context, record))
+                a href=(page_address(record)) { "Set up a client" }
+                @if context.is_admin() {
+                    a href={"/build/" (record.name)} { "Edit" }
+                }
+            }
+        }
+    })
+}
+
+fn chat_button(context: &RequestContext, record: &AgentRecord) -> Markup {
+    context.form("/chat").of(html! {
+        (hidden("subject", record.target()))
+        button.primary { "Chat" }
+    })
+}
+
+/// Lists the agent's apps that are `usable`. Only an admin learns of the others.
+async fn app_list(
+    context: &RequestContext,
+    record: &AgentRecord,
+    usable: &[(AppRecord, Summary)],
+) -> Result<Markup, Failure> {
+    let user = context.user()?;
+    Ok(html! {
+        @for agent_app in &record.agent.apps {
+            @if let Some((app, live)) = usable.iter().find(|(app, _)| app.name == agent_app.app) {
+                @let standing = context.workspace.standing(app, live, Some(user)).await?;
+                (usable_app(record, agent_app, &live.title, standing))
+            } @else if context.is_admin() {
+                (left_out_app(record, agent_app))
+            }
+        }
+    })
+}
+
+fn usable_app(
+    record: &AgentRecord,
+    agent_app: &AgentApp,
+    title: &str,
+    standing: Standing,
+) -> Markup {
+    html! {
+        p.badges {
+            strong { (title) }
+            @if let Some(actions) = &agent_app.actions {
+                span.muted { (count(actions.len(), "action")) }
+            }
+            (standing_badge(standing))
+            @if standing == Standing::MustConnect {
+                a href={"/connect/" (agent_app.app) "?then=" (page_address(record))} { "Connect" }
+            }
+        }
+    }
+}
+
+fn left_out_app(record: &AgentRecord, agent_app: &AgentApp) -> Markup {
+    let reason = if record.agent.is_service {
+        "Left out: unpublished, or personal credentials"
+    } else {
+        "Left out: unpublished"
+    };
+    html! {
+        p.badges {
+            strong { (agent_app.app) }
+            (badge("bad", reason))
+        }
+    }
+}
+
+async fn conversations_card(context: &RequestContext) -> Result<Markup, Failure> {
+    let user = context.user()?;
+    let conversations = context.workspace.store.conversations(&user.id).await?;
+    let rows = conversations.iter().map(|head| {
+        [
+            html! { a href={"/chat/" (head.id)} { (head.title) } },
+            text(chat::subject(head)),
+            time(&rfc_3339(head.updated_at)),
+            chat::delete_button(context, head),
+        ]
+    });
+    let head = ["First message", "With", "Last used", ""];
+    let if_empty = "You have none yet. Only you can see them.";
+    Ok(card("Your conversations", table(head, rows, if_empty)))
+}
+
+/// The tokens of a service agent, whose account has its name.
+async fn tokens_card(context: &RequestContext, account: &User) -> Result<Markup, Failure> {
+    let tokens = context.workspace.tokens(Some(account)).await?;
+    let rows = tokens.iter().map(|token| {
+        let revoke = context
+            .form(format!("/build/{}/end", account.name))
+            .asking("Revoke this token?")
+            .button("Revoke", &[("token", &token.id)]);
+        [
+            time(&token.created_at),
+            token.expires_at.as_deref().map_or(text("Never"), time),
+            revoke,
+        ]
+    });
+    let head = ["Made", "Expires", ""];
+    Ok(card("Its tokens", table(head, rows, "It has none.")))
 }

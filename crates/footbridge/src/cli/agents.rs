@@ -1,9 +1,11 @@
 //! The commands for agents.
 
 use clap::{Args, Subcommand};
-use footbridge_manage::actions::{Decision, Guarded};
+use footbridge_actions::{Decision, Guarded};
 
 use super::options::choice;
+
+const TIGHTER: &str = "Policy, which holds only where it is stricter than an app's own";
 
 #[derive(Subcommand)]
 pub enum AgentCommand {
@@ -38,12 +40,13 @@ pub struct NewAgent {
     /// Replace an agent that exists, and keep its tokens and its policy
     #[arg(long)]
     pub replace: bool,
-    #[arg(long, value_name = "POLICY", value_parser = choice::<Decision>(["allow", "ask", "block"]), help_heading = TIGHTER)]
+    #[arg(long, value_name = "POLICY", help_heading = TIGHTER)]
+    #[arg(value_parser = choice::<Decision>(["allow", "ask", "block"]))]
     pub write: Option<Decision>,
-    #[arg(long, value_name = "POLICY", value_parser = choice::<Guarded>(["ask", "block"]), help_heading = TIGHTER)]
+    #[arg(long, value_name = "POLICY", help_heading = TIGHTER)]
+    #[arg(value_parser = choice::<Guarded>(["ask", "block"]))]
     pub confirm: Option<Guarded>,
-    #[arg(long, value_name = "POLICY", value_parser = choice::<Guarded>(["ask", "block"]), help_heading = TIGHTER)]
+    #[arg(long, value_name = "POLICY", help_heading = TIGHTER)]
+    #[arg(value_parser = choice::<Guarded>(["ask", "block"]))]
     pub delete: Option<Guarded>,
 }
-
-const TIGHTER: &str = "Policy, which holds only where it is stricter than an app's own";

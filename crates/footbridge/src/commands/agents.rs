@@ -1,97 +1,20 @@
 //! The commands for agents.
 
-use anyhow::ensure;
+use footbridge_actions::{AgentApp, Level, Policy};
+use footbridge_domain::{Actor, AgentRecord};
 use footbridge_manage::Workspace;
-use footbridge_manage::actions::{AgentApp, Level, Policy};
-use footbridge_manage::store::AgentRecord;
-use footbridge_manage::workspace::{AgentPlan, AppChoice};
+use footbridge_manage::agents::{AppChoice, PolicyChoice, Replace, SaveAgent};
 use serde_json::{Value, json};
 
 use crate::cli::{AgentCommand, NewAgent};
 use crate::print::{self, Out};
 
-fn action_names(share: &AgentApp) -> Option<Vec<&str>> {
-    Some(
-        share
-            .actions
-            .as_ref()?
-            .iter()
-            .map(|action| action.name.as_str())
-            .collect(),
-    )
-}
-
-fn tightened(share: &AgentApp) -> String {
-    let levels = Level::ALL
-        .into_iter()
-        .filter(|level| share.policy.decide(*level) != Policy::OPEN.decide(*level));
-    levels
-        .map(|level| format!(" ({level}: {})", share.policy.decide(level)))
-        .collect()
-}
-
-fn as_json(record: &AgentRecord, url: &str) -> Value {
-    let app = |share: &AgentApp| json!({"app": share.app, "prefix": share.prefix, "actions": action_names(share), "policy": share.policy});
-    let agent = &record.agent;
-    json!({"name": record.name, "url": format!("{url}/mcp/{}", record.path()), "service": agent.is_service, "model": agent.model,
-        "instructions": agent.instructions, "apps": agent.apps.iter().map(app).collect::<Value>()})
-}
-
 pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyhow::Result<()> {
-    let url = super::server_url(workspace).await?;
     match command {
-        AgentCommand::Add(new) => {
-            let record = add(workspace, new).await?;
-            let tokens = if record.agent.is_service {
-                format!(
-                    "\nMake its token with: footbridge token create {}",
-                    record.name
-                )
-            } else {
-                String::new()
-            };
-            out.show(&as_json(&record, &url), || {
-                format!(
-                    "The agent {} is at {url}/mcp/{}{tokens}",
-                    record.name,
-                    record.path()
-                )
-            })
-        }
-        AgentCommand::List => {
-            let agents = workspace.store.agents().await?;
-            let app = |share: &AgentApp| {
-                share.app.clone()
-                    + &action_names(share)
-                        .map(|names| format!(":{}", names.join(",")))
-                        .unwrap_or_default()
-                    + &tightened(share)
-            };
-            let row = |AgentRecord { name, agent, .. }: &AgentRecord| {
-                [
-                    name.clone(),
-                    if agent.is_service {
-                        "no person"
-                    } else {
-                        "each user"
-                    }
-                    .into(),
-                    agent.apps.iter().map(app).collect::<Vec<_>>().join(" "),
-                ]
-            };
-            out.show(
-                &json!({"agents": agents.iter().map(|record| as_json(record, &url)).collect::<Value>()}),
-                || {
-                    print::table(
-                        ["Agent", "Acts for", "Apps"],
-                        agents.iter().map(row),
-                        "There are no agents.",
-                    )
-                },
-            )
-        }
+        AgentCommand::Add(new) => add(workspace, new, out).await,
+        AgentCommand::List => list(workspace, out).await,
         AgentCommand::Remove { name } => {
-            workspace.remove_agent(&name).await?;
+            workspace.agents().remove(&Actor::Operator, &name).await?;
             out.show(&json!({"removed": name}), || {
                 format!("Removed the agent {name}.")
             })
@@ -99,53 +22,122 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
     }
 }
 
-async fn add(workspace: &Workspace, new: NewAgent) -> anyhow::Result<AgentRecord> {
-    let (name, old) = (&new.name, workspace.store.agent(&new.name).await?);
-    if let Some(old) = &old {
-        ensure!(
-            new.replace,
-            "the agent {name} exists already. Replace it with --replace"
-        );
-        ensure!(
-            old.agent.is_service == new.service,
-            "an agent cannot become a service agent, or stop being one. Remove {name} first"
-        );
-    }
-    // What was tightened stays so, until a flag says otherwise.
-    let policy = |app: &str| {
-        let before = old
-            .iter()
-            .flat_map(|old| &old.agent.apps)
-            .find(|share| share.app == app)
-            .map_or(Policy::OPEN, |share| share.policy);
-        Policy {
-            write: new.write.unwrap_or(before.write),
-            confirm: new.confirm.unwrap_or(before.confirm),
-            delete: new.delete.unwrap_or(before.delete),
-        }
+async fn add(workspace: &Workspace, new: NewAgent, out: Out) -> anyhow::Result<()> {
+    let server_url = super::server_url(workspace).await?;
+    let policy = PolicyChoice {
+        write: new.write,
+        confirm: new.confirm,
+        delete: new.delete,
     };
-    let choice = |text: &String| {
-        let (app, actions) = text
-            .split_once(':')
-            .map_or((text.as_str(), None), |(app, actions)| (app, Some(actions)));
-        let actions = actions.map(|names| {
-            names
-                .split(',')
-                .map(|name| name.trim().to_owned())
-                .filter(|name| !name.is_empty())
-                .collect()
-        });
-        AppChoice {
-            app: app.to_owned(),
-            actions,
-            policy: policy(app),
-        }
+    let replace = if new.replace {
+        Replace::IfPresent
+    } else {
+        Replace::Nothing
     };
-    let plan = AgentPlan {
-        apps: new.app.iter().map(choice).collect(),
+    let request = SaveAgent {
+        name: new.name,
+        replace,
         instructions: new.instructions,
         model: new.model,
-        is_service: new.service,
+        is_service: Some(new.service),
+        apps: new.app.iter().map(|app| app_choice(app, policy)).collect(),
     };
-    Ok(workspace.save_agent(name, plan, old.as_ref()).await?)
+    let record = workspace.agents().save(&Actor::Operator, request).await?;
+
+    out.show(&as_json(&record, &server_url), || {
+        let name = &record.name;
+        let mut text = format!("The agent {name} is at {}", address(&record, &server_url));
+        if record.agent.is_service {
+            text += &format!("\nMake its token with: footbridge token create {name}");
+        }
+        text
+    })
+}
+
+/// Reads `APP` or `APP:ACTION,ACTION`.
+fn app_choice(argument: &str, policy: PolicyChoice) -> AppChoice {
+    let Some((app, names)) = argument.split_once(':') else {
+        return AppChoice {
+            app: argument.to_owned(),
+            actions: None,
+            policy,
+        };
+    };
+    let names = names.split(',').map(str::trim);
+    let actions = names.filter(|name| !name.is_empty()).map(str::to_owned);
+    AppChoice {
+        app: app.to_owned(),
+        actions: Some(actions.collect()),
+        policy,
+    }
+}
+
+async fn list(workspace: &Workspace, out: Out) -> anyhow::Result<()> {
+    let server_url = super::server_url(workspace).await?;
+    let agents = workspace.agents().list(&Actor::Operator).await?;
+    let listed: Vec<_> = agents
+        .iter()
+        .map(|record| as_json(record, &server_url))
+        .collect();
+    out.show(&json!({"agents": listed}), || {
+        let head = ["Agent", "Acts for", "Apps"];
+        print::table(head, agents.iter().map(as_row), "There are no agents.")
+    })
+}
+
+fn address(record: &AgentRecord, server_url: &str) -> String {
+    format!("{server_url}/mcp/{}", record.path())
+}
+
+fn as_json(record: &AgentRecord, server_url: &str) -> Value {
+    let agent = &record.agent;
+    let apps: Vec<_> = agent.apps.iter().map(app_as_json).collect();
+    json!({
+        "name": record.name,
+        "url": address(record, server_url),
+        "service": agent.is_service,
+        "model": agent.model,
+        "instructions": agent.instructions,
+        "apps": apps,
+    })
+}
+
+fn app_as_json(agent_app: &AgentApp) -> Value {
+    json!({
+        "app": agent_app.app,
+        "prefix": agent_app.prefix,
+        "actions": action_names(agent_app),
+        "policy": agent_app.policy,
+    })
+}
+
+fn as_row(record: &AgentRecord) -> [String; 3] {
+    let acts_for = if record.agent.is_service {
+        "no person"
+    } else {
+        "each user"
+    };
+    let apps: Vec<_> = record.agent.apps.iter().map(app_as_text).collect();
+    [record.name.clone(), acts_for.into(), apps.join(" ")]
+}
+
+/// Such as `notes:get_note,create_note (write: ask)`, with only the levels that are tightened.
+fn app_as_text(agent_app: &AgentApp) -> String {
+    let mut text = agent_app.app.clone();
+    if let Some(names) = action_names(agent_app) {
+        text += &format!(":{}", names.join(","));
+    }
+    for level in Level::ALL {
+        let decision = agent_app.policy.decide(level);
+        if decision != Policy::OPEN.decide(level) {
+            text += &format!(" ({level}: {decision})");
+        }
+    }
+    text
+}
+
+/// The names of the chosen actions, or `None` where the agent has them all.
+fn action_names(agent_app: &AgentApp) -> Option<Vec<&str>> {
+    let actions = agent_app.actions.as_ref()?;
+    Some(actions.iter().map(|action| action.name.as_str()).collect())
 }

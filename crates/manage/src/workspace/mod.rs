@@ -23,7 +23,6 @@ mod watching;
 pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
 
-pub use agents::{AgentPlan, AppChoice};
 pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, Imported, check_app_name};
 pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
