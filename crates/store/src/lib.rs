@@ -42,7 +42,7 @@ pub use people::{Scope, TokenRecord};
 pub use sealing::SealedRows;
 pub use secrets::{NewSecret, Owner};
 pub use tickets::Ticket;
-pub use watches::{Tally, Watch};
+pub use watches::{SealedAddress, Tally, Watch, WatchRemedy};
 
 type Result<T> = std::result::Result<T, StoreError>;
 

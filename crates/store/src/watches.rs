@@ -3,28 +3,42 @@
 use std::collections::BTreeSet;
 
 use footbridge_api::Api;
+use footbridge_domain::Audit;
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
-use sqlx::{query, query_scalar};
+use sqlx::{AnyConnection, query, query_as, query_scalar};
 
+use crate::secrets::{self, NewSecret, Owner};
 use crate::{DAY, Result, Store, now};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Watch {
-    /// Without its query, which is sealed.
+    /// The link to the docs without its query, which is sealed.
     pub link: Option<String>,
     pub has_sealed_link: bool,
     /// Which of a recording's hosts is the API.
     pub host: Option<String>,
-    /// Its origin alone; the whole address is sealed.
+    /// The webhook's origin alone; its whole address is sealed.
     pub webhook: Option<String>,
     pub checked_at: Option<i64>,
     /// Why the last check, or its webhook, failed.
     pub error: Option<String>,
-    /// Findings' fingerprints.
+    /// What would have let the failed check through.
+    pub remedy: Option<WatchRemedy>,
+    /// The ids of the findings that are marked as reviewed.
     pub dismissed: BTreeSet<String>,
+    /// The ids of the findings that the webhook has taken.
     pub announced: BTreeSet<String>,
     pub tally: Option<Tally>,
+}
+
+/// The remedies that apply to a check, in the form in which they are stored.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WatchRemedy {
+    AllowPrivate { origin: String },
+    TrustAuthority,
 }
 
 /// The open findings for one revision of the draft.
@@ -35,67 +49,111 @@ pub struct Tally {
     pub may_fail: usize,
 }
 
+/// An address that can hold a key, and so is kept as a secret.
+#[derive(Debug, Clone, Copy)]
+pub enum SealedAddress {
+    Link,
+    Webhook,
+}
+
+impl SealedAddress {
+    /// The name in the database, which must never change.
+    fn secret_name(self, app_id: &str) -> String {
+        match self {
+            Self::Link => format!("link/{app_id}"),
+            Self::Webhook => format!("webhook/{app_id}"),
+        }
+    }
+}
+
 impl Store {
     pub async fn watch(&self, app_id: &str) -> Result<Watch> {
         let state: Option<String> = query_scalar("SELECT state FROM watches WHERE app_id = $1")
             .bind(app_id)
             .fetch_optional(&self.readers()?)
             .await?;
-        Ok(state
-            .map(|state| serde_json::from_str(&state))
-            .transpose()?
-            .unwrap_or_default())
+        match state {
+            Some(state) => Ok(serde_json::from_str(&state)?),
+            None => Ok(Watch::default()),
+        }
     }
 
     pub async fn latest_docs(&self, app_id: &str) -> Result<Option<Api>> {
-        let select =
-            query_scalar("SELECT docs FROM watches WHERE app_id = $1 AND docs IS NOT NULL")
-                .bind(app_id);
-        match select.fetch_optional(&self.readers()?).await? {
-            Some(docs) => crate::apps::read(docs).await.map(Some),
+        let docs = query_scalar("SELECT docs FROM watches WHERE app_id = $1 AND docs IS NOT NULL")
+            .bind(app_id)
+            .fetch_optional(&self.readers()?)
+            .await?;
+        match docs {
+            Some(docs) => Ok(Some(crate::apps::read(docs).await?)),
             None => Ok(None),
         }
     }
 
-    /// `docs` replaces the latest docs, or with `Some(None)` forgets them. A watch with a link is due daily.
-    pub async fn change_watch(
+    pub async fn change_watch(&self, app_id: &str, edit: impl FnOnce(&mut Watch)) -> Result<()> {
+        let mut change = self.quiet_change().await?;
+        edit_watch(&mut change, app_id, edit).await?;
+        Ok(change.commit().await?)
+    }
+
+    pub async fn sealed_address(
         &self,
         app_id: &str,
-        docs: Option<Option<&Api>>,
+        kind: SealedAddress,
+    ) -> Result<Option<SecretString>> {
+        self.secret(&kind.secret_name(app_id)).await
+    }
+
+    /// Seals the address, or with `None` removes it, and edits the watch in the same step.
+    pub async fn seal_address(
+        &self,
+        app_id: &str,
+        kind: SealedAddress,
+        address: Option<&str>,
+        audit: Option<&Audit>,
         edit: impl FnOnce(&mut Watch),
     ) -> Result<()> {
-        let docs = docs
-            .map(|docs| docs.map(serde_json::to_string).transpose())
-            .transpose()?;
-        let mut change = self.quiet_change().await?;
-        query(
-            "INSERT INTO watches (app_id, state) VALUES ($1, '{}') ON CONFLICT (app_id) DO NOTHING",
-        )
-        .bind(app_id)
-        .execute(&mut *change)
-        .await?;
-        let state: String = query_scalar("SELECT state FROM watches WHERE app_id = $1")
-            .bind(app_id)
-            .fetch_one(&mut *change)
-            .await?;
-        let mut watch: Watch = serde_json::from_str(&state)?;
-        edit(&mut watch);
-        if let Some(docs) = docs {
-            watch.tally = None;
-            query("UPDATE watches SET docs = $2 WHERE app_id = $1")
-                .bind(app_id)
-                .bind(docs)
-                .execute(&mut *change)
-                .await?;
+        let name = kind.secret_name(app_id);
+        let mut change = match audit {
+            Some(audit) => self.audited_change(audit).await?,
+            None => self.change().await?,
+        };
+        if let Some(address) = address {
+            let secret = NewSecret {
+                name: &name,
+                owner: Owner {
+                    app_id: Some(app_id),
+                    user_id: None,
+                },
+                value: &address.into(),
+                replaces: &[],
+            };
+            self.write_secret(&mut change, secret).await?;
+        } else {
+            secrets::delete(&mut change, &name).await?;
         }
-        let due_at = watch
-            .link
-            .as_ref()
-            .map(|_| watch.checked_at.map_or(0, |at| at + DAY));
-        let update = query("UPDATE watches SET state = $2, due_at = $3 WHERE app_id = $1")
+        edit_watch(&mut change, app_id, edit).await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Replaces the latest docs, or with `None` forgets them, and edits the watch in the same step.
+    pub async fn replace_docs(
+        &self,
+        app_id: &str,
+        docs: Option<&Api>,
+        edit: impl FnOnce(&mut Watch),
+    ) -> Result<()> {
+        let docs = docs.map(serde_json::to_string).transpose()?;
+        let mut change = self.quiet_change().await?;
+        let edit_and_recount = |watch: &mut Watch| {
+            edit(watch);
+            watch.tally = None;
+        };
+        edit_watch(&mut change, app_id, edit_and_recount).await?;
+        query("UPDATE watches SET docs = $2 WHERE app_id = $1")
             .bind(app_id)
-            .bind(serde_json::to_string(&watch)?);
-        update.bind(due_at).execute(&mut *change).await?;
+            .bind(docs)
+            .execute(&mut *change)
+            .await?;
         Ok(change.commit().await?)
     }
 
@@ -104,8 +162,9 @@ impl Store {
         let now = now();
         // A check that is due later than this was planned while the clock was ahead.
         let latest = now + 2 * DAY;
-        let select = sqlx::query_as(
-            "SELECT id, name FROM watches JOIN apps ON id = app_id WHERE due_at <= $1 OR due_at > $2",
+        let select = query_as(
+            "SELECT id, name FROM watches JOIN apps ON id = app_id
+             WHERE due_at <= $1 OR due_at > $2",
         );
         let due: Vec<(String, String)> = select
             .bind(now)
@@ -114,16 +173,44 @@ impl Store {
             .await?;
         for (id, name) in due {
             let claim = query(
-                "UPDATE watches SET due_at = $4 WHERE app_id = $1 AND (due_at <= $2 OR due_at > $3)",
+                "UPDATE watches SET due_at = $4
+                 WHERE app_id = $1 AND (due_at <= $2 OR due_at > $3)",
             );
-            if self
-                .execute(claim.bind(id).bind(now).bind(latest).bind(now + DAY))
-                .await?
-                == 1
-            {
+            let claim = claim.bind(id).bind(now).bind(latest).bind(now + DAY);
+            if self.execute(claim).await? == 1 {
                 return Ok(Some(name));
             }
         }
         Ok(None)
     }
+}
+
+async fn edit_watch(
+    change: &mut AnyConnection,
+    app_id: &str,
+    edit: impl FnOnce(&mut Watch),
+) -> Result<()> {
+    query("INSERT INTO watches (app_id, state) VALUES ($1, '{}') ON CONFLICT (app_id) DO NOTHING")
+        .bind(app_id)
+        .execute(&mut *change)
+        .await?;
+    let state: String = query_scalar("SELECT state FROM watches WHERE app_id = $1")
+        .bind(app_id)
+        .fetch_one(&mut *change)
+        .await?;
+    let mut watch: Watch = serde_json::from_str(&state)?;
+    edit(&mut watch);
+    query("UPDATE watches SET state = $2, due_at = $3 WHERE app_id = $1")
+        .bind(app_id)
+        .bind(serde_json::to_string(&watch)?)
+        .bind(next_check(&watch))
+        .execute(&mut *change)
+        .await?;
+    Ok(())
+}
+
+/// A watch with a link is due a day after its last check, and at once if it has had none.
+fn next_check(watch: &Watch) -> Option<i64> {
+    watch.link.as_ref()?;
+    Some(watch.checked_at.map_or(0, |checked_at| checked_at + DAY))
 }

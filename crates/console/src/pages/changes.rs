@@ -1,195 +1,330 @@
 //! Keeping up with an API: its link, the findings, and the updates on offer.
 
-use footbridge_manage::actions::drift::{Drift, Finding};
-use footbridge_manage::store::StoreError;
-use footbridge_manage::workspace::{Checked, Findings};
+use footbridge_actions::drift::{Finding, NewOperation, Offer};
+use footbridge_domain::Draft;
+use footbridge_manage::drift::{
+    AddressChange, ChangeWatch, Checked, Findings, UpdateChoices, UpdateFrom,
+};
 use maud::{Markup, html};
+use serde::Deserialize;
 use url::Url;
 
 use super::import;
 use crate::context::RequestContext;
 use crate::layout::app_page;
+use crate::remedy;
 use crate::reply::{Failure, Outcome, Reply, sentence};
-use crate::widgets::{badge, card, check, count, field, folded, hidden, table, text, time};
+use crate::widgets::{Form, badge, card, check, count, field, folded, hidden, table, text, time};
 
-fn findings_table(checked: &Checked, last: impl Fn(&Finding) -> Markup) -> Markup {
-    let row = |one: &Finding| {
-        let effect = if one.may_fail {
-            badge("bad", "May fail")
-        } else {
-            badge("", "Still works")
-        };
-        [
-            effect,
-            text(one.action.as_deref().unwrap_or("The whole API")),
-            html! { (one.message) @if let Some(advice) = one.advice { br; span.muted { (advice) } } },
-            last(one),
-        ]
-    };
-    html! {
-        (table(["Effect", "Action", "Change", ""], checked.findings.iter().map(row), "Nothing that the actions rely on has changed."))
-        @if checked.more + checked.dismissed > 0 { p.muted { (checked.more) " more are not displayed, and " (checked.dismissed) " are marked as reviewed." } }
-    }
+/// A longer list of new endpoints starts folded, so that it does not bury the button.
+const UNFOLDED_ENDPOINTS: usize = 10;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WatchForm {
+    link: String,
+    webhook: String,
+    stop: Option<Stop>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stop {
+    Link,
+    Webhook,
+}
+
+#[derive(Deserialize)]
+struct FileForm {
+    keep: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct DismissForm {
+    #[serde(default, rename = "id")]
+    ids: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct UpdateForm {
+    revision: i64,
+    #[serde(rename = "offer")]
+    accepted: Vec<String>,
+    #[serde(rename = "add")]
+    added: Vec<String>,
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let draft = context.workspace.draft(context.part("app")).await?;
-    let Findings {
-        link,
-        webhook,
-        checked_at,
-        error,
-        checked,
-        symptoms,
-    } = context.workspace.findings(&draft).await?;
-    let offers = context
-        .workspace
-        .store
-        .latest_docs(&draft.record.id)
-        .await?
-        .map(|docs| Drift::new(&draft.app, docs).offers())
-        .unwrap_or_default();
-    let form = |rest: &str| context.form(context.in_app(&format!("/changes/{rest}")));
-    app_page(
-        &draft.record,
-        "API changes",
-        html! {
-            (card("Keep up with your API", html! {
-                @if let Some(link) = &link {
-                    p { "Checked daily: " code { (link) } @if let Some(at) = &checked_at { br; span.muted { "Last read " (time(at)) } } }
-                    div.row { (form("check").button("Check now", &[])) (form("watch").button("Stop checking", &[("stop", "link")])) }
-                } @else { p.muted { "Give the link to the API's docs, and Footbridge checks them daily." } }
-                @if let Some(error) = &error { p.note.bad { "The last check failed, so earlier findings stand. " (sentence(error)) } }
-                details open[link.is_none()] {
-                    summary { "Link and webhook" }
-                    (form("watch").guarded().of(html! {
-                        div.columns {
-                            (field("New link to the docs", "link", "").kind("url"))
-                            (field("New webhook", "webhook", "").kind("url").hint(webhook.as_ref().map_or("New findings can be posted to a webhook.".into(), |origin| format!("New findings are posted to {origin}."))))
-                        }
-                        div.row { button { "Save" } @if webhook.is_some() { button name="stop" value="webhook" { "Remove the webhook" } } }
-                    }))
-                }
-            }))
-            @for symptom in &symptoms { p.note.warn { strong { (symptom.action) ": " } (symptom.message) } }
-            (card("Findings", findings_table(&checked, |one| form("dismiss").button("Mark as reviewed", &[("id", &one.id)]))))
-            @if !offers.is_empty() || !checked.new_operations.is_empty() {
-                (card("Update the draft", form("update").guarded().of(html! {
-                    p.muted { "Your names, wording, levels and hidden fields stay. Nothing is published." }
-                    (hidden("revision", draft.record.revision))
-                    @for offer in &offers { (check(html! { @if let Some(name) = &offer.action { strong { (name) ": " } } (offer.message) }, "offer", &offer.id, true)) }
-                    @if !checked.new_operations.is_empty() { details open[checked.new_operations.len() <= 10] {
-                        summary { (count(checked.new_operations.len(), "new endpoint")) " to add as actions" }
-                        @for new in &checked.new_operations { @let endpoint = format!("{} {}", new.method, new.path); (check(html! { code { (endpoint) } " " (new.summary) }, "add", &endpoint, false)) }
-                    } }
-                    button.primary { "Update the draft" }
-                })))
+    let actor = context.actor()?;
+    let draft = draft(&context).await?;
+    let drift = context.workspace.drift();
+    let findings = drift.findings(&actor, &draft).await?;
+    let offers = drift.offers(&actor, &draft).await?;
+
+    let new_operations = &findings.checked.new_operations;
+    let dismiss_button = |finding: &Finding| {
+        form(&context, "dismiss").button("Mark as reviewed", &[("id", &finding.id)])
+    };
+    let body = html! {
+        (watch_card(&context, &findings))
+        @for symptom in &findings.symptoms {
+            p.note.warn {
+                strong { (symptom.action) ": " }
+                (symptom.message)
             }
-            (folded("Check a file", html! {
-                (form("file").with_files().shown_in("checked").of(html! {
-                    (import::file_field("A newer description"))
-                    div.row { button { "Check, and save nothing" } button name="keep" value="yes" { "Offer updates from it" } }
-                }))
-                div #checked aria-live="polite" {}
-            }))
-        },
-    )
+        }
+        (card("Findings", findings_table(&findings.checked, dismiss_button)))
+        @if !offers.is_empty() || !new_operations.is_empty() {
+            (update_card(&context, draft.record.revision, &offers, new_operations))
+        }
+        (file_card(&context))
+    };
+    app_page(&draft.record, "API changes", body)
 }
 
 pub async fn watch(context: RequestContext) -> Outcome {
-    let (name, workspace) = (context.part("app"), &context.workspace);
-    let address = |field: &str| {
-        context
-            .filled(field)
-            .map(|text| Url::parse(&text))
-            .transpose()
-            .map_err(|error| Failure::invalid(format!("the {field} is not an address: {error}")))
+    let form: WatchForm = context.submitted().await?;
+    let link = address("link", &form.link)?;
+    let webhook = address("webhook", &form.webhook)?;
+    let has_new_link = link.is_some();
+    let change = ChangeWatch {
+        grants: context.grants_for(link.iter().chain(&webhook)),
+        link: AddressChange::new(link, form.stop == Some(Stop::Link)),
+        webhook: AddressChange::new(webhook, form.stop == Some(Stop::Webhook)),
     };
-    let (link, webhook) = (address("link")?, address("webhook")?);
-    let record = workspace
-        .grant(name, &context.grants_for(link.iter().chain(&webhook)))
+    let drift = context.workspace.drift();
+    drift
+        .change_watch(&context.actor()?, context.part("app"), change)
         .await?;
-    if webhook.is_some() || context.field("stop") == "webhook" {
-        workspace.set_webhook(&record, webhook.as_ref()).await?;
-    }
-    if link.is_some() || context.field("stop") == "link" {
-        workspace.set_link(&record, link.as_ref()).await?;
-    }
-    if link.is_some() {
+    if has_new_link {
         return check_now(context).await;
     }
     Reply::done(context.in_app("/changes"), "Saved.")
 }
 
 pub async fn check_now(context: RequestContext) -> Outcome {
-    // The page shows a failure's cause.
-    let is_read = context
-        .workspace
-        .check_now(context.part("app"))
-        .await
-        .is_ok();
-    Reply::done(
-        context.in_app("/changes"),
-        if is_read {
-            "The docs are checked."
-        } else {
-            "The check failed."
-        },
-    )
+    let actor = context.actor()?;
+    let drift = context.workspace.drift();
+    let notice = match drift.check_now(&actor, context.part("app")).await {
+        Ok(_) => "The docs are checked.",
+        // The page shows the cause.
+        Err(_) => "The check failed.",
+    };
+    Reply::done(context.in_app("/changes"), notice)
 }
 
 pub async fn check_file(context: RequestContext) -> Outcome {
-    let draft = context.workspace.draft(context.part("app")).await?;
-    let docs = import::load(&context, draft.record.grants.clone().into())
-        .await?
-        .api;
-    if context.given("keep").is_some() {
-        context.workspace.keep_docs(&draft.record, &docs).await?;
-        return Reply::done(
-            context.in_app("/changes"),
-            "The findings are now about that file.",
-        );
+    let actor = context.actor()?;
+    let draft = draft(&context).await?;
+    let form: FileForm = context.submitted().await?;
+    let grants = draft.record.grants.clone().into();
+    let docs = import::load(&context, grants).await?.api;
+    let drift = context.workspace.drift();
+    if form.keep.is_some() {
+        drift.keep_docs(&actor, &draft.record, &docs).await?;
+        let notice = "The findings are now about that file.";
+        return Reply::done(context.in_app("/changes"), notice);
     }
-    let checked = context.workspace.check(&draft, docs).await?.displayed();
-    Reply::page(
-        "Findings",
-        html! { (findings_table(&checked, |_| html! {})) p.muted { "It has " (count(checked.new_operations.len(), "new endpoint")) ". Nothing was saved." } },
-    )
+    let checked = drift.check(&actor, &draft, docs).await?.displayed();
+    let new_endpoints = count(checked.new_operations.len(), "new endpoint");
+    let body = html! {
+        (findings_table(&checked, |_| html! {}))
+        p.muted { "It has " (new_endpoints) ". Nothing was saved." }
+    };
+    Reply::page("Findings", body)
 }
 
 pub async fn dismiss(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .dismiss(
-            &context.workspace.draft(context.part("app")).await?,
-            &context.all("id"),
-        )
-        .await?;
-    Reply::done(
-        context.in_app("/changes"),
-        "It returns only if the change grows.",
-    )
+    let draft = draft(&context).await?;
+    let form: DismissForm = context.submitted().await?;
+    let drift = context.workspace.drift();
+    drift.dismiss(&context.actor()?, &draft, &form.ids).await?;
+    let notice = "It returns only if the change grows.";
+    Reply::done(context.in_app("/changes"), notice)
 }
 
 pub async fn update(context: RequestContext) -> Outcome {
-    let draft = context.workspace.draft(context.part("app")).await?;
-    let docs = context
-        .workspace
-        .store
-        .latest_docs(&draft.record.id)
-        .await?
-        .filter(|_| context.field("revision") == draft.record.revision.to_string());
-    let updated = context
-        .workspace
-        .update(
-            &draft,
-            &docs.ok_or(StoreError::Conflict)?,
-            &context.all("offer"),
-            &context.all("add"),
-        )
-        .await?;
-    Reply::done(
-        context.in_app("/publish"),
-        format!("The draft is updated. {}", updated.held.join(" ")),
-    )
+    let actor = context.actor()?;
+    let draft = draft(&context).await?;
+    let form: UpdateForm = context.submitted().await?;
+    let from = UpdateFrom::Shown {
+        revision: form.revision,
+    };
+    let choices = UpdateChoices {
+        accepted: form.accepted,
+        added: form.added,
+    };
+    let drift = context.workspace.drift();
+    let pending = drift.prepare_update(&actor, draft, from).await?;
+    let updated = drift.update(&actor, pending, &choices).await?;
+    let notice = format!("The draft is updated. {}", updated.held.join(" "));
+    Reply::done(context.in_app("/publish"), notice)
+}
+
+async fn draft(context: &RequestContext) -> Result<Draft, Failure> {
+    let apps = context.workspace.apps();
+    Ok(apps.draft(&context.actor()?, context.part("app")).await?)
+}
+
+/// Reads the address in the field `name`, which may be blank.
+fn address(name: &str, text: &str) -> Result<Option<Url>, Failure> {
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    match Url::parse(text.trim()) {
+        Ok(address) => Ok(Some(address)),
+        Err(error) => Err(Failure::invalid(format!(
+            "the {name} is not an address: {error}"
+        ))),
+    }
+}
+
+/// A form that posts to one of the addresses under this page.
+fn form(context: &RequestContext, action: &str) -> Form {
+    context.form(context.in_app(&format!("/changes/{action}")))
+}
+
+fn watch_card(context: &RequestContext, findings: &Findings) -> Markup {
+    let last_check = &findings.last_check;
+    let body = html! {
+        @if let Some(link) = &findings.link {
+            p {
+                "Checked daily: "
+                code { (link) }
+                @if let Some(checked_at) = &last_check.checked_at {
+                    br;
+                    span.muted { "Last read " (time(checked_at)) }
+                }
+            }
+            div.row {
+                (form(context, "check").button("Check now", &[]))
+                (form(context, "watch").button("Stop checking", &[("stop", "link")]))
+            }
+        } @else {
+            p.muted { "Give the link to the API's docs, and Footbridge checks them daily." }
+        }
+        @if let Some(error) = &last_check.error {
+            p.note.bad {
+                "The last check failed, so earlier findings stand. "
+                (sentence(error))
+                @if let Some(remedy) = &last_check.remedy {
+                    " " (sentence(&remedy::in_words(remedy)))
+                }
+            }
+        }
+        details open[findings.link.is_none()] {
+            summary { "Link and webhook" }
+            (watch_form(context, findings.webhook.as_deref()))
+        }
+    };
+    card("Keep up with your API", body)
+}
+
+fn watch_form(context: &RequestContext, webhook: Option<&str>) -> Markup {
+    let webhook_hint = match webhook {
+        Some(origin) => format!("New findings are posted to {origin}."),
+        None => "New findings can be posted to a webhook.".into(),
+    };
+    form(context, "watch").guarded().of(html! {
+        div.columns {
+            (field("New link to the docs", "link", "").kind("url"))
+            (field("New webhook", "webhook", "").kind("url").hint(webhook_hint))
+        }
+        div.row {
+            button { "Save" }
+            @if webhook.is_some() {
+                button name="stop" value="webhook" { "Remove the webhook" }
+            }
+        }
+    })
+}
+
+fn findings_table(checked: &Checked, last_cell: impl Fn(&Finding) -> Markup) -> Markup {
+    let rows = checked.findings.iter().map(|finding| {
+        let effect = if finding.may_fail {
+            badge("bad", "May fail")
+        } else {
+            badge("", "Still works")
+        };
+        let action = finding.action.as_deref().unwrap_or("The whole API");
+        let change = html! {
+            (finding.message)
+            @if let Some(advice) = finding.advice {
+                br;
+                span.muted { (advice) }
+            }
+        };
+        [effect, text(action), change, last_cell(finding)]
+    });
+    let if_empty = "Nothing that the actions rely on has changed.";
+    html! {
+        (table(["Effect", "Action", "Change", ""], rows, if_empty))
+        @if checked.more + checked.dismissed > 0 {
+            p.muted {
+                (checked.more) " more are not displayed, and "
+                (checked.dismissed) " are marked as reviewed."
+            }
+        }
+    }
+}
+
+fn update_card(
+    context: &RequestContext,
+    revision: i64,
+    offers: &[Offer],
+    new_operations: &[NewOperation],
+) -> Markup {
+    let body = form(context, "update").guarded().of(html! {
+        p.muted { "Your names, wording, levels and hidden fields stay. Nothing is published." }
+        (hidden("revision", revision))
+        @for offer in offers {
+            (offer_tick(offer))
+        }
+        @if !new_operations.is_empty() {
+            details open[new_operations.len() <= UNFOLDED_ENDPOINTS] {
+                summary { (count(new_operations.len(), "new endpoint")) " to add as actions" }
+                @for operation in new_operations {
+                    (endpoint_tick(operation))
+                }
+            }
+        }
+        button.primary { "Update the draft" }
+    });
+    card("Update the draft", body)
+}
+
+fn offer_tick(offer: &Offer) -> Markup {
+    let label = html! {
+        @if let Some(action) = &offer.action {
+            strong { (action) ": " }
+        }
+        (offer.message)
+    };
+    check(label, "offer", &offer.id, true)
+}
+
+fn endpoint_tick(operation: &NewOperation) -> Markup {
+    let endpoint = format!("{} {}", operation.method, operation.path);
+    let label = html! {
+        code { (endpoint) }
+        " "
+        (operation.summary)
+    };
+    check(label, "add", &endpoint, false)
+}
+
+fn file_card(context: &RequestContext) -> Markup {
+    let fields = html! {
+        (import::file_field("A newer description"))
+        div.row {
+            button { "Check, and save nothing" }
+            button name="keep" value="yes" { "Offer updates from it" }
+        }
+    };
+    let body = html! {
+        (form(context, "file").with_files().shown_in("checked").of(fields))
+        div #checked aria-live="polite" {}
+    };
+    folded("Check a file", body)
 }

@@ -1,22 +1,23 @@
 //! The commands for keeping up with an API.
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use footbridge_manage::actions::drift::{Drift, Offer};
-use footbridge_manage::api::Api;
-use footbridge_manage::store::Draft;
-use footbridge_manage::workspace::Checked;
+use footbridge_actions::drift::Offer;
+use footbridge_domain::Actor;
+use footbridge_manage::drift::{
+    AddressChange, ChangeWatch, Checked, Findings, PendingUpdate, UpdateChoices, UpdateFrom,
+};
 use footbridge_manage::{Grants, Source, Workspace, app_file};
 use serde_json::json;
+use url::Url;
 
 use crate::cli::{Drafting, DriftCommand, Update, Watch};
 use crate::print::{self, Out};
-use crate::prompt;
+use crate::{prompt, remedy};
 
-fn found(is_found: bool) -> ExitCode {
-    ExitCode::from(u8::from(is_found))
-}
+const OPERATOR: &Actor = &Actor::Operator;
 
 pub async fn run(
     workspace: &Workspace,
@@ -26,22 +27,18 @@ pub async fn run(
     match command {
         DriftCommand::Findings { app, dismiss } => {
             if !dismiss.is_empty() {
+                let draft = workspace.apps().draft(OPERATOR, &app).await?;
                 workspace
-                    .dismiss(&workspace.draft(&app).await?, &dismiss)
+                    .drift()
+                    .dismiss(OPERATOR, &draft, &dismiss)
                     .await?;
             }
-            show(workspace, &app, out).await.map(|_| ExitCode::SUCCESS)
+            show_findings(workspace, &app, out).await?;
+            Ok(ExitCode::SUCCESS)
         }
         DriftCommand::Watch(arguments) => watch(workspace, arguments, out).await,
         DriftCommand::Update(arguments) => update(workspace, arguments, out).await,
     }
-}
-
-/// Gives whether something may fail.
-async fn show(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result<bool> {
-    let findings = workspace.findings(&workspace.draft(name).await?).await?;
-    out.show(&findings, || print::findings(&findings))?;
-    Ok(findings.checked.may_fail())
 }
 
 /// An app's name has no dot or slash, so that a path cannot be taken for one.
@@ -49,7 +46,7 @@ pub fn is_file(app: &str) -> bool {
     app.contains(['.', '/', '\\'])
 }
 
-/// Against a stored app, or with no workspace against an exported file.
+/// Checks a source against a stored app, or with no workspace against an exported file.
 pub async fn check(
     workspace: Option<&Workspace>,
     app: &str,
@@ -58,178 +55,142 @@ pub async fn check(
 ) -> anyhow::Result<ExitCode> {
     let docs = super::loaded(drafting).await?.api;
     let checked = match workspace {
-        Some(workspace) => workspace.check(&workspace.draft(app).await?, docs).await?,
-        None => Checked::new(
-            &app_file::read(
-                app,
-                &Source::File(app.into()).bytes(&Grants::default()).await?,
-            )?
-            .app,
-            docs,
-            &Default::default(),
-        ),
+        Some(workspace) => {
+            let draft = workspace.apps().draft(OPERATOR, app).await?;
+            workspace.drift().check(OPERATOR, &draft, docs).await?
+        }
+        None => {
+            let bytes = Source::File(app.into()).bytes(&Grants::default()).await?;
+            let exported = app_file::read(app, &bytes)?;
+            Checked::new(&exported.app, docs, &BTreeSet::new())
+        }
     };
     let may_fail = checked.may_fail();
     if out.as_json {
-        out.show(&checked, String::new)
+        out.show(&checked, String::new)?;
     } else {
-        print::text(&print::checked(&checked.displayed()))
-    }?;
-    Ok(found(may_fail))
+        print::text(&print::checked(&checked.displayed()))?;
+    }
+    Ok(exit_code(may_fail))
 }
 
-async fn watch(
-    workspace: &Workspace,
-    Watch {
-        app: name,
-        link,
-        now,
-        stop,
-        webhook,
-        no_webhook,
-        private,
-    }: Watch,
-    out: Out,
-) -> anyhow::Result<ExitCode> {
-    let mut grants = private.grants();
-    link.iter().for_each(|link| grants.add(link));
-    let app = workspace.grant(&name, &grants).await?;
-    if link.is_some() || stop {
-        workspace.set_link(&app, link.as_ref()).await?;
-    }
-    if webhook.is_some() || no_webhook {
-        let address = webhook
-            .map(|address| {
-                if address == "-" {
-                    prompt::secret("Webhook")
-                } else {
-                    Ok(address)
-                }
-            })
-            .transpose()?;
-        workspace
-            .set_webhook(
-                &app,
-                address
-                    .map(|address| address.parse())
-                    .transpose()
-                    .context("the webhook's address")?
-                    .as_ref(),
-            )
-            .await?;
-    }
-    if now || link.is_some() {
-        workspace.check_now(&name).await?;
-    }
-    Ok(found(show(workspace, &name, out).await? && now))
+/// A script can tell by the code 1 that something needs the owner's attention.
+fn exit_code(needs_attention: bool) -> ExitCode {
+    ExitCode::from(u8::from(needs_attention))
 }
 
-async fn docs(workspace: &Workspace, draft: &Draft, arguments: &Update) -> anyhow::Result<Api> {
-    let Some(source) = &arguments.source else {
-        let has_link = workspace
-            .store
-            .watch(&draft.record.id)
-            .await?
-            .link
-            .is_some();
-        let latest = if has_link {
-            None
-        } else {
-            workspace.store.latest_docs(&draft.record.id).await?
-        };
-        return Ok(if let Some(latest) = latest {
-            latest
-        } else {
-            workspace.check_now(&arguments.app).await?
-        });
-    };
-    let mut grants = Grants::from(draft.record.grants.clone());
-    if let Source::Link(link) = source {
+async fn show_findings(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result<Findings> {
+    let draft = workspace.apps().draft(OPERATOR, name).await?;
+    let mut findings = workspace.drift().findings(OPERATOR, &draft).await?;
+    let last_check = &mut findings.last_check;
+    if let Some(error) = &mut last_check.error
+        && let Some(remedy) = &last_check.remedy
+    {
+        *error += &format!(". {}", remedy::in_words(remedy, Some(name)));
+    }
+    out.show(&findings, || print::findings(&findings))?;
+    Ok(findings)
+}
+
+async fn watch(workspace: &Workspace, arguments: Watch, out: Out) -> anyhow::Result<ExitCode> {
+    let name = &arguments.app;
+    let has_new_link = arguments.link.is_some();
+    let mut grants = arguments.private.grants();
+    if let Some(link) = &arguments.link {
         grants.add(link);
     }
-    let docs = source
-        .load(&arguments.source_options.reading(grants).await?)
-        .await?
-        .api;
-    workspace.keep_docs(&draft.record, &docs).await?;
-    Ok(docs)
+    let webhook = arguments.webhook.map(webhook_address).transpose()?;
+    let change = ChangeWatch {
+        link: AddressChange::new(arguments.link, arguments.stop),
+        webhook: AddressChange::new(webhook, arguments.no_webhook),
+        grants,
+    };
+
+    let drift = workspace.drift();
+    drift.change_watch(OPERATOR, name, change).await?;
+    if arguments.now || has_new_link {
+        drift.check_now(OPERATOR, name).await?;
+    }
+    let findings = show_findings(workspace, name, out).await?;
+    Ok(exit_code(arguments.now && findings.checked.may_fail()))
+}
+
+fn webhook_address(argument: String) -> anyhow::Result<Url> {
+    let address = if argument == "-" {
+        prompt::secret("Webhook")?
+    } else {
+        argument
+    };
+    address.parse().context("the webhook's address")
 }
 
 async fn update(workspace: &Workspace, arguments: Update, out: Out) -> anyhow::Result<ExitCode> {
-    let (name, draft) = (&arguments.app, workspace.draft(&arguments.app).await?);
-    let docs = docs(workspace, &draft, &arguments).await?;
-    let mut offers = Drift::new(&draft.app, docs.clone()).offers();
-    for id in &arguments.skip {
+    let pending = prepare_update(workspace, &arguments).await?;
+    let offers = without_skipped(pending.offers(), &arguments.skip)?;
+    let accepted = if arguments.yes {
+        offers.into_iter().map(|offer| offer.id).collect()
+    } else if offers.is_empty() || !arguments.add.is_empty() {
+        Vec::new()
+    } else if prompt::is_possible() {
+        ask_about_each(offers)?
+    } else {
+        out.show(&json!({"offers": offers}), || print::offers(&offers))?;
+        return Ok(exit_code(true));
+    };
+    let choices = UpdateChoices {
+        accepted,
+        added: arguments.add,
+    };
+
+    let drift = workspace.drift();
+    let updated = drift.update(OPERATOR, pending, &choices).await?;
+    let draft = workspace.apps().draft(OPERATOR, &arguments.app).await?;
+    let left = drift.open_findings(OPERATOR, &draft).await?.displayed();
+    let as_json = print::joined(&left, serde_json::to_value(&updated)?)?;
+    out.show(&as_json, || print::updated(&arguments.app, &updated, &left))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn prepare_update(
+    workspace: &Workspace,
+    arguments: &Update,
+) -> anyhow::Result<PendingUpdate> {
+    let draft = workspace.apps().draft(OPERATOR, &arguments.app).await?;
+    let from = match &arguments.source {
+        Some(source) => {
+            let mut grants = Grants::from(draft.record.grants.clone());
+            if let Source::Link(link) = source {
+                grants.add(link);
+            }
+            let reading = arguments.source_options.reading(grants).await?;
+            let docs = source.load(&reading).await?.api;
+            UpdateFrom::Given(Box::new(docs))
+        }
+        None => UpdateFrom::Newest,
+    };
+    let drift = workspace.drift();
+    Ok(drift.prepare_update(OPERATOR, draft, from).await?)
+}
+
+fn without_skipped(mut offers: Vec<Offer>, skipped: &[String]) -> anyhow::Result<Vec<Offer>> {
+    for id in skipped {
         ensure!(
             offers.iter().any(|offer| offer.id == *id),
-            "{id} is not among the offered changes. --skip takes the ids that update lists, and not those of findings"
+            "{id} is not among the offered changes. --skip takes the ids that update lists, and \
+             not those of findings"
         );
     }
-    offers.retain(|offer| !arguments.skip.contains(&offer.id));
-    let line = |offer: &Offer| {
-        format!(
-            "{}  {}{}",
-            offer.id,
-            offer
-                .action
-                .as_ref()
-                .map(|name| format!("{name}: "))
-                .unwrap_or_default(),
-            offer.message
-        )
-    };
+    offers.retain(|offer| !skipped.contains(&offer.id));
+    Ok(offers)
+}
+
+/// Gives the ids of the offers that the person accepts.
+fn ask_about_each(offers: Vec<Offer>) -> anyhow::Result<Vec<String>> {
     let mut accepted = Vec::new();
-    for offer in &offers {
-        let is_accepted = arguments.yes
-            || (arguments.add.is_empty()
-                && prompt::is_possible()
-                && prompt::accepts(&line(offer))?);
-        accepted.extend(is_accepted.then(|| offer.id.clone()));
+    for offer in offers {
+        if prompt::accepts(&print::offer(&offer))? {
+            accepted.push(offer.id);
+        }
     }
-    if !arguments.yes && !prompt::is_possible() && arguments.add.is_empty() && !offers.is_empty() {
-        let listed =
-            print::section("Offered changes", offers.iter().map(line).collect()).join("\n");
-        out.show(&json!({"offers": offers}), || {
-            format!(
-                "{}\n\nThe draft is as it was. Make them with --yes, and decline any with --skip ID.",
-                listed.trim()
-            )
-        })?;
-        return Ok(found(true));
-    }
-    let updated = workspace
-        .update(&draft, &docs, &accepted, &arguments.add)
-        .await?;
-    let left = workspace
-        .open_findings(&workspace.draft(name).await?)
-        .await?
-        .displayed();
-    out.show(
-        &print::joined(&left, serde_json::to_value(&updated)?)?,
-        || {
-            let sections = [
-                print::section(
-                    "Changed in the draft",
-                    updated.applied.iter().map(line).collect(),
-                ),
-                print::section(
-                    "Settings",
-                    updated
-                        .changes
-                        .iter()
-                        .map(|change| change.message.clone())
-                        .collect(),
-                ),
-                print::section("Not changed", updated.held.clone()),
-            ];
-            format!(
-                "{}\n\n{}\n\nNothing is published. Review with: footbridge diff {name}",
-                sections.concat().join("\n"),
-                print::checked(&left)
-            )
-            .trim()
-            .to_owned()
-        },
-    )?;
-    Ok(ExitCode::SUCCESS)
+    Ok(accepted)
 }

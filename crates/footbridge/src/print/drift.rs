@@ -1,91 +1,105 @@
-//! Findings, for people.
+//! Findings and updates, for people.
 
-use footbridge_manage::actions::drift::Finding;
-use footbridge_manage::workspace::{Checked, Findings};
+use footbridge_actions::drift::Offer;
+use footbridge_manage::drift::{Checked, Findings, Updated};
 
 use super::{count, section};
 
+/// Advice lines up with its finding's message, which follows the id and two spaces.
+const ADVICE_INDENT: usize = 14;
+
 pub fn checked(checked: &Checked) -> String {
-    let lines = |finding: &Finding| {
-        let action = finding
-            .action
-            .as_ref()
-            .map(|name| format!("{name}: "))
-            .unwrap_or_default();
-        [format!("{}  {action}{}", finding.id, finding.message)]
-            .into_iter()
-            .chain(finding.advice.map(|advice| format!("{:14}{advice}", "")))
-    };
-    let those = |may_fail| {
-        checked
-            .findings
-            .iter()
-            .filter(|finding| finding.may_fail == may_fail)
-            .flat_map(lines)
-            .collect()
-    };
-    let new = checked
+    let mut may_fail = Vec::new();
+    let mut others = Vec::new();
+    for finding in &checked.findings {
+        let group = if finding.may_fail {
+            &mut may_fail
+        } else {
+            &mut others
+        };
+        let action = finding.action.as_deref();
+        group.push(with_id(&finding.id, action, &finding.message));
+        if let Some(advice) = finding.advice {
+            group.push(format!("{:ADVICE_INDENT$}{advice}", ""));
+        }
+    }
+
+    let mut lines = section("May fail", may_fail);
+    lines.extend(section("Other changes", others));
+    if checked.findings.is_empty() {
+        lines.push("No findings for the actions that are on.".into());
+    }
+    if checked.more > 0 {
+        let more = count(checked.more, "more finding");
+        lines.push(format!("\n{more} not displayed."));
+    }
+    if checked.dismissed > 0 {
+        let dismissed = count(checked.dismissed, "finding");
+        lines.push(format!("\n{dismissed} marked as reviewed."));
+    }
+    let endpoints = checked
         .new_operations
         .iter()
         .map(|new| format!("{} {}  {}", new.method, new.path, new.summary));
-    let notes = [
-        checked
-            .findings
-            .is_empty()
-            .then(|| "No findings for the actions that are on.".to_owned()),
-        (checked.more > 0)
-            .then(|| format!("\n{} not displayed.", count(checked.more, "more finding"))),
-        (checked.dismissed > 0).then(|| {
-            format!(
-                "\n{} marked as reviewed.",
-                count(checked.dismissed, "finding")
-            )
-        }),
-    ];
-    let all = [
-        section("May fail", those(true)),
-        section("Other changes", those(false)),
-        notes.into_iter().flatten().collect(),
-        section("New endpoints", new.collect()),
-    ];
-    all.concat().join("\n").trim().to_owned()
+    lines.extend(section("New endpoints", endpoints.collect()));
+    lines.join("\n").trim().to_owned()
 }
 
 pub fn findings(findings: &Findings) -> String {
-    let state = [
-        Some(
-            findings
-                .link
-                .as_ref()
-                .map_or("The docs are not checked daily.".into(), |link| {
-                    format!("Checked daily: {link}")
-                }),
-        ),
-        findings
-            .webhook
-            .as_ref()
-            .map(|origin| format!("New findings are posted to {origin}")),
-        findings
-            .checked_at
-            .as_ref()
-            .map(|time| format!("Last check: {time}")),
-        findings
-            .error
-            .as_ref()
-            .map(|error| format!("It failed: {error}")),
-    ];
-    let symptoms = section(
-        "Seen in real calls",
-        findings
-            .symptoms
-            .iter()
-            .map(|one| format!("{}: {}", one.action, one.message))
-            .collect(),
-    );
+    let mut lines = Vec::new();
+    match &findings.link {
+        Some(link) => lines.push(format!("Checked daily: {link}")),
+        None => lines.push("The docs are not checked daily.".into()),
+    }
+    if let Some(origin) = &findings.webhook {
+        lines.push(format!("New findings are posted to {origin}"));
+    }
+    if let Some(time) = &findings.last_check.checked_at {
+        lines.push(format!("Last check: {time}"));
+    }
+    if let Some(error) = &findings.last_check.error {
+        lines.push(format!("It failed: {error}"));
+    }
+    lines.push(format!("\n{}", checked(&findings.checked)));
+    let symptoms = findings
+        .symptoms
+        .iter()
+        .map(|symptom| format!("{}: {}", symptom.action, symptom.message));
+    lines.extend(section("Seen in real calls", symptoms.collect()));
+    lines.join("\n")
+}
+
+pub fn offer(offer: &Offer) -> String {
+    with_id(&offer.id, offer.action.as_deref(), &offer.message)
+}
+
+/// The offers, for when no one can be asked about them.
+pub fn offers(offers: &[Offer]) -> String {
+    let listed = section("Offered changes", offers.iter().map(offer).collect()).join("\n");
     format!(
-        "{}\n\n{}\n{}",
-        state.into_iter().flatten().collect::<Vec<_>>().join("\n"),
-        checked(&findings.checked),
-        symptoms.join("\n")
+        "{}\n\nThe draft is as it was. Make them with --yes, and decline any with --skip ID.",
+        listed.trim()
     )
+}
+
+/// What an update did, and the findings that are `left` after it.
+pub fn updated(app: &str, updated: &Updated, left: &Checked) -> String {
+    let applied = updated.applied.iter().map(offer);
+    let settings = updated.changes.iter().map(|change| change.message.clone());
+    let mut lines = section("Changed in the draft", applied.collect());
+    lines.extend(section("Settings", settings.collect()));
+    lines.extend(section("Not changed", updated.held.clone()));
+    let text = format!(
+        "{}\n\n{}\n\nNothing is published. Review with: footbridge diff {app}",
+        lines.join("\n"),
+        checked(left)
+    );
+    text.trim().to_owned()
+}
+
+fn with_id(id: &str, action: Option<&str>, message: &str) -> String {
+    match action {
+        Some(action) => format!("{id}  {action}: {message}"),
+        None => format!("{id}  {message}"),
+    }
 }

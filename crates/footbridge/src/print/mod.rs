@@ -7,7 +7,7 @@ mod tests;
 
 use std::io::{ErrorKind, Write};
 
-pub use drift::{checked, findings};
+pub use drift::{checked, findings, offer, offers, updated};
 pub use report::{action, report};
 use serde::Serialize;
 use serde_json::json;

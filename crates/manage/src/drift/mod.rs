@@ -1,1 +1,21 @@
 //! Following an API as it changes.
+//!
+//! `watching` reads an app's docs again, `findings` compares the draft with them, `webhook` tells
+//! the owner, and `updates` takes the changes over into the draft.
+
+mod error;
+mod findings;
+mod last_check;
+mod service;
+mod symptoms;
+mod updates;
+mod watching;
+mod webhook;
+
+pub use error::DriftError;
+pub use findings::{Checked, FindingCount, Findings};
+pub use last_check::LastCheck;
+pub use service::Drift;
+pub use symptoms::{Symptom, SymptomKind};
+pub use updates::{PendingUpdate, UpdateChoices, UpdateFrom, Updated};
+pub use watching::{AddressChange, ChangeWatch};

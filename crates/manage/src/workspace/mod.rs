@@ -15,10 +15,8 @@ mod releases;
 mod rewording;
 mod sessions;
 mod staging;
-mod symptoms;
 mod test_runs;
 mod tests;
-mod watching;
 
 pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
@@ -28,7 +26,6 @@ pub use apps::{AppListing, Imported, check_app_name};
 pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
 pub use credentials::Standing;
 pub(crate) use credentials::{Found, StoredCredential, slot};
-pub use drift::{Checked, Findings, Updated};
 pub(crate) use models::failed;
 pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
@@ -38,7 +35,6 @@ pub use releases::{Published, ReleaseListing};
 pub use rewording::Proposal;
 pub use sessions::Welcome;
 pub use staging::Staged;
-pub use symptoms::Symptom;
 pub use test_runs::{Results, Run, Score};
 
 use crate::Error;

@@ -1,0 +1,150 @@
+//! A draft against newer docs: the findings, and dismissing them.
+
+use std::collections::BTreeSet;
+
+use footbridge_actions::App;
+use footbridge_actions::drift::{Drift as Comparison, Finding, NewOperation};
+use footbridge_api::Api;
+use footbridge_domain::{Actor, AppRecord, Draft};
+use footbridge_error::Result;
+use footbridge_store::{Tally, Watch};
+use serde::Serialize;
+
+use super::error::DriftError;
+use super::last_check::LastCheck;
+use super::service::Drift;
+use super::symptoms::{self, Symptom};
+
+/// A person reviews no more at once. Others move up as these are dealt with.
+const MAX_DISPLAYED: usize = 200;
+
+/// How some docs differ from an app.
+#[derive(Debug, Default, Serialize)]
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    pub new_operations: Vec<NewOperation>,
+    /// How many findings there are past the ones that are displayed.
+    pub more: usize,
+    pub dismissed: usize,
+}
+
+/// All that is known of how an app's API has changed.
+#[derive(Debug, Serialize)]
+pub struct Findings {
+    pub link: Option<String>,
+    pub webhook: Option<String>,
+    #[serde(flatten)]
+    pub last_check: LastCheck,
+    #[serde(flatten)]
+    pub checked: Checked,
+    pub symptoms: Vec<Symptom>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct FindingCount {
+    pub findings: usize,
+    pub may_fail: usize,
+}
+
+impl Checked {
+    /// Compares an app with docs, and leaves out the findings whose ids are `dismissed`.
+    pub fn new(app: &App, docs: Api, dismissed: &BTreeSet<String>) -> Self {
+        let comparison = Comparison::new(app, docs);
+        let mut findings = comparison.findings();
+        let found = findings.len();
+        findings.retain(|finding| !dismissed.contains(&finding.id));
+        Self {
+            dismissed: found - findings.len(),
+            findings,
+            new_operations: comparison.new_operations(),
+            more: 0,
+        }
+    }
+
+    /// Keeps only the findings that are displayed, and counts the others.
+    pub fn displayed(mut self) -> Self {
+        self.more = self.findings.len().saturating_sub(MAX_DISPLAYED);
+        self.findings.truncate(MAX_DISPLAYED);
+        self
+    }
+
+    pub fn may_fail(&self) -> bool {
+        self.findings.iter().any(|finding| finding.may_fail)
+    }
+}
+
+impl Drift {
+    /// Compares the draft with any docs, and saves nothing.
+    pub async fn check(&self, actor: &Actor, draft: &Draft, docs: Api) -> Result<Checked> {
+        actor.require_admin()?;
+        let watch = self.store.watch(&draft.record.id).await?;
+        Ok(Checked::new(&draft.app, docs, &watch.dismissed))
+    }
+
+    /// Compares the draft as it is with the docs as they were last read.
+    pub async fn open_findings(&self, actor: &Actor, draft: &Draft) -> Result<Checked> {
+        actor.require_admin()?;
+        match self.store.latest_docs(&draft.record.id).await? {
+            Some(docs) => self.check(actor, draft, docs).await,
+            None => Ok(Checked::default()),
+        }
+    }
+
+    pub async fn findings(&self, actor: &Actor, draft: &Draft) -> Result<Findings> {
+        actor.require_admin()?;
+        let watch = self.store.watch(&draft.record.id).await?;
+        Ok(Findings {
+            last_check: LastCheck::of(&watch),
+            link: watch.link,
+            webhook: watch.webhook,
+            checked: self.open_findings(actor, draft).await?.displayed(),
+            symptoms: symptoms::find(&self.store, draft).await?,
+        })
+    }
+
+    /// Counts the open findings for a list of apps. Comparing is slow, so the count is kept for as
+    /// long as the draft and the docs stay the same.
+    pub async fn count_findings(&self, actor: &Actor, app: &AppRecord) -> Result<FindingCount> {
+        actor.require_admin()?;
+        let watch = self.store.watch(&app.id).await?;
+        let tally = match watch.tally {
+            Some(tally) if tally.revision == app.revision => tally,
+            _ if watch.checked_at.is_none() => Tally::default(),
+            _ => self.count_again(actor, app, &watch).await?,
+        };
+        Ok(FindingCount {
+            findings: tally.findings,
+            may_fail: tally.may_fail,
+        })
+    }
+
+    /// Marks findings as reviewed. Only a finding that is displayed can be.
+    pub async fn dismiss(&self, actor: &Actor, draft: &Draft, ids: &[String]) -> Result<()> {
+        actor.require_admin()?;
+        let displayed = self.open_findings(actor, draft).await?.displayed().findings;
+        for id in ids {
+            if !displayed.iter().any(|finding| finding.id == *id) {
+                return Err(DriftError::NoSuchFinding { id: id.clone() }.into());
+            }
+        }
+        let dismiss = |watch: &mut Watch| {
+            watch.dismissed.extend(ids.iter().cloned());
+            watch.tally = None;
+        };
+        Ok(self.store.change_watch(&draft.record.id, dismiss).await?)
+    }
+
+    async fn count_again(&self, actor: &Actor, app: &AppRecord, seen: &Watch) -> Result<Tally> {
+        let draft = self.apps().draft(actor, &app.name).await?;
+        let findings = self.open_findings(actor, &draft).await?.findings;
+        let tally = Tally {
+            revision: draft.record.revision,
+            findings: findings.len(),
+            may_fail: findings.iter().filter(|finding| finding.may_fail).count(),
+        };
+        // A check or a dismissal that came meanwhile has outdated the count.
+        let keep = |watch: &mut Watch| watch.tally = (watch == seen).then_some(tally);
+        self.store.change_watch(&app.id, keep).await?;
+        Ok(tally)
+    }
+}

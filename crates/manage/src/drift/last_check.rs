@@ -1,0 +1,51 @@
+//! How the last check of an app's docs ended. A check runs in the background, so its failure is
+//! stored for the owner to see later.
+
+use footbridge_domain::rfc_3339;
+use footbridge_error::Remedy;
+use footbridge_store::{Watch, WatchRemedy, now};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct LastCheck {
+    pub checked_at: Option<String>,
+    pub error: Option<String>,
+    /// For a front end to word after the error.
+    #[serde(skip)]
+    pub remedy: Option<Remedy>,
+}
+
+impl LastCheck {
+    pub(super) fn of(watch: &Watch) -> Self {
+        let remedy = watch.remedy.clone().map(|remedy| match remedy {
+            WatchRemedy::AllowPrivate { origin } => Remedy::AllowPrivate { origin },
+            WatchRemedy::TrustAuthority => Remedy::TrustAuthority,
+        });
+        Self {
+            checked_at: watch.checked_at.map(rfc_3339),
+            error: watch.error.clone(),
+            remedy,
+        }
+    }
+}
+
+pub(super) fn note_success(watch: &mut Watch) {
+    watch.checked_at = Some(now());
+    forget_failure(watch);
+}
+
+pub(super) fn note_failure(watch: &mut Watch, message: String, remedy: Option<Remedy>) {
+    watch.checked_at = Some(now());
+    watch.error = Some(message);
+    watch.remedy = match remedy {
+        Some(Remedy::AllowPrivate { origin }) => Some(WatchRemedy::AllowPrivate { origin }),
+        Some(Remedy::TrustAuthority) => Some(WatchRemedy::TrustAuthority),
+        // The others are options of an import, which a check does not have.
+        _ => None,
+    };
+}
+
+pub(super) fn forget_failure(watch: &mut Watch) {
+    watch.error = None;
+    watch.remedy = None;
+}

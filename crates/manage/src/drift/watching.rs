@@ -1,0 +1,191 @@
+//! Where an app's docs are watched, and reading them again from there.
+
+use footbridge_api::Api;
+use footbridge_domain::{Actor, AppRecord};
+use footbridge_egress::{Destination, Grants};
+use footbridge_error::{Error, Result};
+use footbridge_import::Hints;
+use footbridge_store::{SealedAddress, Watch, now};
+use url::Url;
+
+use super::error::DriftError;
+use super::last_check;
+use super::service::Drift;
+use crate::source::shown;
+use crate::{Reading, Source};
+
+#[derive(Debug, Clone, Default)]
+pub struct ChangeWatch {
+    /// Removing the link stops the checks. The findings so far stay.
+    pub link: AddressChange,
+    pub webhook: AddressChange,
+    /// Private origins that the app may reach from then on.
+    pub grants: Grants,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum AddressChange {
+    #[default]
+    Keep,
+    Set(Url),
+    Remove,
+}
+
+impl AddressChange {
+    /// For a front end that takes a new address and a switch to remove the old one.
+    pub fn new(address: Option<Url>, is_removed: bool) -> Self {
+        match address {
+            Some(address) => Self::Set(address),
+            None if is_removed => Self::Remove,
+            None => Self::Keep,
+        }
+    }
+}
+
+impl Drift {
+    pub async fn change_watch(&self, actor: &Actor, name: &str, change: ChangeWatch) -> Result<()> {
+        actor.require_admin()?;
+        let app = self.apps().grant(actor, name, &change.grants).await?;
+        match &change.link {
+            AddressChange::Keep => {}
+            AddressChange::Set(link) => self.set_link(&app, Some(link)).await?,
+            AddressChange::Remove => self.set_link(&app, None).await?,
+        }
+        match &change.webhook {
+            AddressChange::Keep => Ok(()),
+            AddressChange::Set(address) => self.set_webhook(actor, &app, Some(address)).await,
+            AddressChange::Remove => self.set_webhook(actor, &app, None).await,
+        }
+    }
+
+    /// Starts afresh after an import, when the draft is the docs. A link that they came from is
+    /// checked from then on. `host` is the one that was chosen in a recording.
+    pub async fn start_from(
+        &self,
+        actor: &Actor,
+        app: &AppRecord,
+        link: Option<&Url>,
+        host: Option<String>,
+    ) -> Result<()> {
+        actor.require_admin()?;
+        if link.is_some() {
+            self.set_link(app, link).await?;
+        }
+        let reset = |watch: &mut Watch| {
+            watch.checked_at = Some(now());
+            watch.host = host;
+        };
+        Ok(self.store.replace_docs(&app.id, None, reset).await?)
+    }
+
+    /// Makes these the docs that findings are about.
+    pub async fn keep_docs(&self, actor: &Actor, app: &AppRecord, docs: &Api) -> Result<()> {
+        actor.require_admin()?;
+        self.store
+            .replace_docs(&app.id, Some(docs), last_check::note_success)
+            .await?;
+        Ok(())
+    }
+
+    /// Reads the docs from their link, and tells the webhook of new findings. A failure is kept to
+    /// be shown, and leaves the findings as they were.
+    pub async fn check_now(&self, actor: &Actor, name: &str) -> Result<Api> {
+        actor.require_admin()?;
+        let draft = self.apps().draft(actor, name).await?;
+        let app = draft.record;
+        let was_prose = is_prose(&draft.app.source.format);
+        let watch = self.store.watch(&app.id).await?;
+        let link = self.whole_link(&app, &watch).await?;
+        let reading = Reading {
+            grants: app.grants.clone().into(),
+            root: None,
+            hints: Hints {
+                host: watch.host,
+                environment: None,
+            },
+        };
+
+        let docs = match read_docs(link, &reading, was_prose).await {
+            Ok(docs) => docs,
+            Err(error) => {
+                self.keep_failure(&app, error.to_string(), &error).await?;
+                return Err(error);
+            }
+        };
+        self.keep_docs(actor, &app, &docs).await?;
+        if let Err(error) = self.announce(actor, &app).await {
+            let message = format!("the webhook failed: {error}");
+            self.keep_failure(&app, message, &error).await?;
+        }
+        Ok(docs)
+    }
+
+    /// Checks each app whose daily check is due. Any process may call this as often as it likes,
+    /// since a check goes to whichever comes first.
+    pub async fn run_due_checks(&self) -> Result<()> {
+        while let Some(name) = self.store.claim_due_check().await? {
+            if let Err(error) = self.check_now(&Actor::Operator, &name).await {
+                let cause = error.for_operator();
+                tracing::warn!("the docs of {name} could not be checked: {cause}");
+            }
+        }
+        Ok(())
+    }
+
+    async fn set_link(&self, app: &AppRecord, link: Option<&Url>) -> Result<()> {
+        if let Some(link) = link {
+            let grants = Grants::from(app.grants.clone());
+            Destination::new(link, &grants).map_err(DriftError::LinkRefused)?;
+        }
+        // A link that can be shown whole holds no secret.
+        let sealed = link
+            .filter(|link| link.as_str() != shown(link))
+            .map(Url::as_str);
+        let set = |watch: &mut Watch| {
+            watch.link = link.map(shown);
+            watch.has_sealed_link = sealed.is_some();
+            last_check::forget_failure(watch);
+        };
+        self.store
+            .seal_address(&app.id, SealedAddress::Link, sealed, None, set)
+            .await?;
+        Ok(())
+    }
+
+    async fn whole_link(&self, app: &AppRecord, watch: &Watch) -> Result<Url> {
+        let link = if watch.has_sealed_link {
+            self.sealed_address(&app.id, SealedAddress::Link).await?
+        } else {
+            watch.link.as_deref().and_then(|link| link.parse().ok())
+        };
+        link.ok_or_else(|| {
+            let no_link = DriftError::NoLink {
+                app: app.name.clone(),
+            };
+            Error::from(no_link).in_app(&app.name)
+        })
+    }
+
+    async fn keep_failure(&self, app: &AppRecord, message: String, error: &Error) -> Result<()> {
+        let note = |watch: &mut Watch| last_check::note_failure(watch, message, error.remedy());
+        Ok(self.store.change_watch(&app.id, note).await?)
+    }
+}
+
+async fn read_docs(link: Url, reading: &Reading, was_prose: bool) -> Result<Api> {
+    let docs = Source::Link(link).load(reading).await?.api;
+    // An emptied file would make every action look gone.
+    if docs.operations.is_empty() {
+        return Err(DriftError::NoOperations.into());
+    }
+    // An error page can mention an endpoint, and so pass for written docs.
+    if is_prose(&docs.format) && !was_prose {
+        return Err(DriftError::PageForDescription.into());
+    }
+    Ok(docs)
+}
+
+/// Whether a source is docs that were written for people, and not a description.
+fn is_prose(format: &str) -> bool {
+    format.starts_with("docs")
+}
