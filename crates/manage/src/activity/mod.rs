@@ -3,6 +3,8 @@
 mod call_log;
 mod chart;
 mod service;
+#[cfg(test)]
+mod tests;
 
 pub use call_log::{CallLog, CallQuery, LoggedCall, WrongInput};
 pub use chart::{Bar, Period};

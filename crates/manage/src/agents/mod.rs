@@ -2,8 +2,12 @@
 
 mod agent_app;
 mod error;
+#[cfg(test)]
+pub(crate) mod fixture;
 mod request;
 mod service;
+#[cfg(test)]
+mod tests;
 
 pub use error::AgentError;
 pub use request::{AppChoice, PolicyChoice, Replace, SaveAgent};

@@ -8,6 +8,8 @@ mod findings;
 mod last_check;
 mod service;
 mod symptoms;
+#[cfg(test)]
+mod tests;
 mod updates;
 mod watching;
 mod webhook;

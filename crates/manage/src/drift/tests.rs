@@ -1,0 +1,144 @@
+use footbridge_domain::{Actor, Draft, Role};
+use footbridge_error::{ErrorKind, Remedy};
+use footbridge_store::Watch;
+
+use super::{
+    AddressChange, ChangeWatch, DriftError, LastCheck, UpdateChoices, UpdateFrom, last_check,
+};
+use crate::agents::fixture::{Fixture, ann, notes_docs};
+
+const OPERATOR: &Actor = &Actor::Operator;
+
+async fn draft(fixture: &Fixture) -> Draft {
+    let store = &fixture.workspace.store;
+    store.draft("notes").await.unwrap().unwrap()
+}
+
+/// The latest docs of `notes` lack a colour that its draft has.
+async fn drifted() -> Fixture {
+    let fixture = Fixture::new().await;
+    let app = draft(&fixture).await.record;
+    let drift = fixture.workspace.drift();
+    let docs = notes_docs(&["red"]);
+    drift.keep_docs(OPERATOR, &app, &docs).await.unwrap();
+    fixture
+}
+
+#[tokio::test]
+async fn the_count_of_findings_follows_a_dismissal() {
+    let fixture = drifted().await;
+    let drift = fixture.workspace.drift();
+    let draft = draft(&fixture).await;
+    let count = async || drift.count_findings(OPERATOR, &draft.record).await.unwrap();
+    assert_eq!(count().await.may_fail, 1);
+
+    let open = drift.open_findings(OPERATOR, &draft).await.unwrap();
+    let ids = [open.findings[0].id.clone()];
+    drift.dismiss(OPERATOR, &draft, &ids).await.unwrap();
+    assert_eq!(count().await.may_fail, 0);
+}
+
+#[tokio::test]
+async fn an_update_makes_only_what_was_offered_for_that_draft() {
+    let fixture = drifted().await;
+    let drift = fixture.workspace.drift();
+    let prepare = async |from| {
+        let draft = draft(&fixture).await;
+        drift.prepare_update(OPERATOR, draft, from).await
+    };
+    let revision = draft(&fixture).await.record.revision;
+    let accepting = |id: &str| UpdateChoices {
+        accepted: vec![id.to_owned()],
+        added: Vec::new(),
+    };
+
+    let pending = prepare(UpdateFrom::Shown { revision }).await.unwrap();
+    let refused = drift.update(OPERATOR, pending, &accepting("other")).await;
+    let refusal = refused.unwrap_err();
+    assert!(matches!(refusal.cause(), Some(DriftError::OffersOutdated)));
+
+    let pending = prepare(UpdateFrom::Newest).await.unwrap();
+    let choices = accepting(&pending.offers()[0].id);
+    let updated = drift.update(OPERATOR, pending, &choices).await.unwrap();
+    assert_eq!(updated.applied.len(), 1);
+    let left = drift.open_findings(OPERATOR, &draft(&fixture).await).await;
+    assert!(left.unwrap().findings.is_empty());
+
+    let stale = prepare(UpdateFrom::Shown { revision }).await.err().unwrap();
+    assert_eq!(stale.kind(), ErrorKind::Conflict);
+}
+
+#[tokio::test]
+async fn a_check_with_no_link_says_how_to_give_one() {
+    let fixture = Fixture::new().await;
+    let checked = fixture.workspace.drift().check_now(OPERATOR, "notes").await;
+    let error = checked.unwrap_err();
+    assert_eq!(error.remedy(), Some(Remedy::GiveDocs));
+    assert_eq!(error.app(), Some("notes"));
+}
+
+#[test]
+fn a_failed_check_keeps_its_remedy_until_one_succeeds() {
+    let remedy = Some(Remedy::AllowPrivate {
+        origin: "http://docs.test".into(),
+    });
+    let mut watch = Watch::default();
+    last_check::note_failure(&mut watch, "it is private".into(), remedy.clone());
+    assert_eq!(LastCheck::of(&watch).remedy, remedy);
+    last_check::note_success(&mut watch);
+    assert_eq!(LastCheck::of(&watch).remedy, None);
+}
+
+#[tokio::test]
+async fn a_webhook_is_audited_by_its_origin_and_only_if_it_is_saved() {
+    let fixture = Fixture::new().await;
+    let drift = fixture.workspace.drift();
+    let set = async |address: &str| {
+        let change = ChangeWatch {
+            webhook: AddressChange::Set(address.parse().unwrap()),
+            ..ChangeWatch::default()
+        };
+        drift.change_watch(&ann(Role::Admin), "notes", change).await
+    };
+    set("https://hook.test/secret").await.unwrap();
+    set("http://plain.test/secret").await.unwrap_err();
+    assert_eq!(
+        fixture.audit_lines().await[0],
+        "ann set the webhook of notes to https://hook.test"
+    );
+}
+
+#[tokio::test]
+async fn only_admins_follow_an_api() {
+    let fixture = drifted().await;
+    let drift = fixture.workspace.drift();
+    let shown = draft(&fixture).await;
+    let app = &shown.record;
+    let docs = notes_docs(&["green"]);
+    for actor in &[ann(Role::Member), ann(Role::Service)] {
+        let prepare = async |actor| {
+            let draft = draft(&fixture).await;
+            drift.prepare_update(actor, draft, UpdateFrom::Newest).await
+        };
+        let pending = prepare(OPERATOR).await.unwrap();
+        let choices = UpdateChoices::default();
+        let no_change = ChangeWatch::default();
+        let refusals = [
+            drift.check(actor, &shown, docs.clone()).await.err(),
+            drift.open_findings(actor, &shown).await.err(),
+            drift.findings(actor, &shown).await.err(),
+            drift.count_findings(actor, app).await.err(),
+            drift.dismiss(actor, &shown, &[]).await.err(),
+            drift.offers(actor, &shown).await.err(),
+            prepare(actor).await.err(),
+            drift.update(actor, pending, &choices).await.err(),
+            drift.change_watch(actor, "notes", no_change).await.err(),
+            drift.start_from(actor, app, None, None).await.err(),
+            drift.keep_docs(actor, app, &docs).await.err(),
+            drift.check_now(actor, "notes").await.err(),
+        ];
+        for refusal in refusals {
+            assert_eq!(refusal.unwrap().kind(), ErrorKind::Forbidden);
+        }
+    }
+}
