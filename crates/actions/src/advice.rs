@@ -1,11 +1,12 @@
 //! What would make an API easier for agents, most useful first.
 
+use footbridge_api::words;
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::inputs::{Input, Inputs};
 use crate::route::{Kind, Route};
-use crate::{Action, Release, draft, words};
+use crate::{Action, Release, draft};
 
 /// Past this many fields in a body, a list of those with no description is too long to help.
 const MAX_NAMED_FIELDS: usize = 100;
@@ -93,7 +94,8 @@ impl Release {
             .iter()
             .filter(|slot| is_undescribed(&slot.input, &inputs) && is_unedited(&slot.input));
         let names: Vec<_> = bare.filter_map(|slot| slot.argument()).collect();
-        (!names.is_empty()).then(|| format!("{} ({})", settings.name, crate::check::listed(names)))
+        (!names.is_empty())
+            .then(|| format!("{} ({})", settings.name, footbridge_check::listed(names)))
     }
 }
 

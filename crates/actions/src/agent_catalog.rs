@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use footbridge_api::words;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::listing::{self, BUILT_IN_TOOLS, Catalog, MAX_LISTED};
-use crate::{ActionRef, CompiledAction, Decision, Policy, Release, Tool, ToolResult, words};
+use crate::{ActionRef, CompiledAction, Decision, Policy, Release, Tool, ToolResult};
 
 /// With `_` and an action's name of 40, a tool's name stays within 64 characters.
 const LONGEST_PREFIX: usize = 23;

@@ -1,15 +1,16 @@
 //! An agent's arguments, checked against the action's full schema.
 
-use footbridge_api::{BodyKind, Combined, Json, Place};
+use footbridge_api::{BodyKind, Combined, Json, Place, words};
+use footbridge_check as check;
+use footbridge_check::{Checker, MAX_PROBLEMS, Problem, Step};
 use sha2::{Digest, Sha256};
 
-use crate::check::{self, Checker, MAX_PROBLEMS, Problem, Step};
 use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::fields::Selection;
 use crate::paging::Bookmark;
 use crate::request::encode;
 use crate::slot::{Role, Slot};
-use crate::{Level, Request, inputs, secrets, words};
+use crate::{Level, Request, inputs, secrets};
 
 /// Only [`CompiledAction::check`] makes one, and only this can become a request.
 #[derive(Debug)]

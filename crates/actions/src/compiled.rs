@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use footbridge_api::{Others, Place, Template};
+use footbridge_check::Patterns;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::Rivals;
-use crate::check::Patterns;
 use crate::fields::FieldSet;
 use crate::secrets::Hiding;
 use crate::sign_in::{CredentialInputs, SignIn};

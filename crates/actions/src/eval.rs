@@ -1,10 +1,11 @@
 //! A test of what a model picks: whether any agent could pass it, and whether a call does.
 
 use footbridge_api::{Combined, Json, Types, words};
+use footbridge_check as check;
+use footbridge_check::Checker;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::check::{self, Checker};
 use crate::compiled::RESPONSE_FIELDS;
 use crate::{Bookmark, CompiledAction, FieldNode, Level, Refusal, Release};
 

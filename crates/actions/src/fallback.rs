@@ -1,11 +1,11 @@
 //! The value that the docs leave for an input when the agent gives none.
 
-use footbridge_api::{Combined, Json, Part, Place, Schemas, Template};
+use footbridge_api::{Combined, Json, Part, Place, Schemas, Template, words};
+use footbridge_check::{Checker, Patterns};
 use lazy_regex::regex_is_match;
 
-use crate::check::{Checker, Patterns};
 use crate::inputs::Input;
-use crate::{Action, Level, words};
+use crate::{Action, Level};
 
 const VERSION_WORDS: [&str; 3] = ["version", "ver", "apiversion"];
 /// Beside one of these, a version is that of a record and not of the API.

@@ -1,10 +1,10 @@
 //! Values that agents give in more than one way, brought to the one that is checked and sent.
 
 use footbridge_api::{BodyKind, Json, Place};
+use footbridge_check::Checker;
 use lazy_regex::regex_is_match;
 use percent_encoding::percent_decode_str;
 
-use crate::check::Checker;
 use crate::slot::Slot;
 use crate::{CompiledAction, Level};
 

@@ -8,7 +8,6 @@ mod agent_catalog;
 mod app;
 mod arguments;
 mod bind;
-mod check;
 mod compiled;
 mod draft;
 pub mod drift;
@@ -37,8 +36,6 @@ mod suggestion;
 mod text;
 mod tool;
 
-use footbridge_api::words;
-
 pub use advice::Advice;
 pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};
 pub use app::{
@@ -51,6 +48,7 @@ pub use draft::{MAX_PICKED, draft, is_valid_action_name};
 pub use edit::{ActionEdit, HandInput, Mistake, Switch};
 pub use eval::Eval;
 pub use fields::FieldSet;
+pub use footbridge_api::words::nearest;
 pub use level::{Decision, Guarded, Level, Policy};
 pub use listing::{Catalog, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
 pub use outline::{FieldNode, InputOutline};
@@ -68,4 +66,3 @@ pub use shape::{
 pub use sign_in::{Auth, Credential, CredentialError};
 pub use suggestion::Suggestion;
 pub use tool::{Annotations, Tool};
-pub use words::nearest;

@@ -118,7 +118,7 @@ impl App {
                 return Some(format!(
                     "the answer of {} has no field {field:.80}. It has: {:.600}",
                     read.settings.name,
-                    crate::check::listed(names)
+                    footbridge_check::listed(names)
                 ));
             };
             schema = property;

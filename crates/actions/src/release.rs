@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use footbridge_api::Place;
+use footbridge_api::{Place, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -12,9 +12,7 @@ use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::search::Index;
 use crate::sign_in::CredentialInputs;
-use crate::{
-    Action, App, CompiledAction, Decision, Level, Tool, ToolMode, ToolResult, preview, words,
-};
+use crate::{Action, App, CompiledAction, Decision, Level, Tool, ToolMode, ToolResult, preview};
 
 pub struct Release {
     app: Arc<App>,

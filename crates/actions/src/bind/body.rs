@@ -1,9 +1,9 @@
 //! A checked body, in the operation's media type.
 
 use footbridge_api::{Body, BodyKind, Json, Style};
+use footbridge_check::Problem;
 
 use super::style::{self, Field};
-use crate::check::Problem;
 use crate::request::{FormPart, Pair, Payload};
 
 pub(super) fn payload(body: &Body, value: &Json<'_>) -> Result<Payload, Problem> {

@@ -6,16 +6,16 @@ mod rivals;
 mod style;
 
 use footbridge_api::{Json, Parameter, Part, Place, Style};
+use footbridge_check::{Problem, Step};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-pub(crate) use rivals::Rivals;
-
 use crate::arguments::CheckedArguments;
-use crate::check::{Problem, Step};
 use crate::compiled::CompiledAction;
 use crate::paging::Position;
 use crate::request::{Pair, Payload, Request, encode};
 use crate::slot::{Role, Slot};
+
+pub(crate) use rivals::Rivals;
 
 /// What cannot stand in a source's own path or query text. Escapes that are already there stay.
 const IN_SOURCE_TEXT: &AsciiSet = &CONTROLS

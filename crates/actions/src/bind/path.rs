@@ -1,15 +1,16 @@
 //! An operation's path with its values in it.
 
-use footbridge_api::{Combined, Part, Place, Rule, Style};
+use footbridge_api::{Combined, Part, Place, Rule, Style, words};
+use footbridge_check as check;
+use footbridge_check::Problem;
 use lazy_regex::regex_is_match;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
 use super::rivals::{Bound, Rivals};
 use super::{Given, IN_SOURCE_TEXT, in_path, style};
-use crate::check::{self, Problem};
 use crate::request::encode;
 use crate::slot::Slot;
-use crate::{CompiledAction, Level, fallback, words};
+use crate::{CompiledAction, Level, fallback};
 
 /// Last words of a name that stands for a place among folders. `folder` alone is as often an id.
 const PATH_WORDS: [&str; 5] = ["path", "filepath", "pathname", "dir", "dirpath"];

@@ -1,10 +1,10 @@
 //! Why an action is not for everyday use, whatever else is picked.
 
+use footbridge_api::words::{self, any_in, any_pair_in};
 use footbridge_api::{BodyKind, Combined, Operation, Others, Place, Schema, Schemas};
 use lazy_regex::regex_is_match;
 
 use super::Subject;
-use crate::words::{self, any_in, any_pair_in};
 use crate::{LeftOut, Level, Reason, inputs, secrets};
 
 const ADMIN: &str = "admin administration administrator superuser sudo";

@@ -1,10 +1,10 @@
 //! An action's level, by what it means and not only by its method. In doubt, the more careful one.
 
+use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_api::{Json, Place};
 
 use super::Subject;
 use crate::route::{Kind, verbs};
-use crate::words::{self, any_in, any_pair_in, is_in};
 use crate::{Level, secrets};
 
 /// Verbs that move money, or end something that is hard to get back.

@@ -1,12 +1,12 @@
 //! Fields of an answer that need a mark: owner ids, and text that other people write.
 
+use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Combined, SchemaId, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
 use crate::paging::list_in;
 use crate::route::Step;
-use crate::words::{self, any_in, is_in};
 
 /// Without case or separators.
 const OWNER_IDS: &str = "userid ownerid accountid tenantid useruuid owneruuid";

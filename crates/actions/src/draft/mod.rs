@@ -204,9 +204,9 @@ fn description(operation: &Operation, name: &str) -> String {
     let first = text::sentences(&details).next().unwrap_or_default();
     let says_nothing_new = summary.ends_with("()") || {
         let stems = |text: &str| {
-            crate::words::split(text)
+            footbridge_api::words::split(text)
                 .iter()
-                .map(|word| crate::words::singular(word))
+                .map(|word| footbridge_api::words::singular(word))
                 .collect::<Vec<_>>()
         };
         let in_first = stems(first);

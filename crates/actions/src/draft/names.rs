@@ -1,12 +1,12 @@
 //! Names that a person would choose. They depend on the operations, never on their order.
 
+use footbridge_api::words::{self, is_in};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::Subject;
 use crate::listing::BUILT_IN_TOOLS;
 use crate::route::{Kind, Route, Step, is_version, thing, verbs};
-use crate::words::{self, is_in};
 
 const MAX_LENGTH: usize = 40;
 const FILLERS: &str = "a an the";

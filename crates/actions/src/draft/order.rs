@@ -1,5 +1,6 @@
 //! Newest first, for a list that can be sorted by when its items were made.
 
+use footbridge_api::words::{self, is_in};
 use footbridge_api::{Combined, Json, Place, Types};
 use lazy_regex::{regex, regex_is_match};
 
@@ -7,7 +8,6 @@ use super::Subject;
 use crate::inputs::Input;
 use crate::paging::{Paging, PagingKind, list_in};
 use crate::route::Kind;
-use crate::words::{self, is_in};
 
 // Without case or separators.
 const SORTS: &str =

@@ -1,5 +1,6 @@
 //! Actions in order of use: the best way to do each usual thing to each weighty thing, then the others.
 
+use footbridge_api::words::{self, any_in, is_in};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,7 +8,6 @@ use super::pick::Candidate;
 use super::weights::{PLUMBING, Weights, parents};
 use crate::Level;
 use crate::route::{Kind, Route};
-use crate::words::{self, any_in, is_in};
 
 /// Beyond list, get, create and update, the verbs that people ask for by name.
 const EVERYDAY_VERBS: &str =

@@ -1,5 +1,6 @@
 //! How much each thing matters to an API's everyday user, from how much of the API is about it.
 
+use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Place, SchemaId, Schemas};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,7 +8,6 @@ use super::pick::Candidate;
 use crate::inputs::Input;
 use crate::paging::list_in;
 use crate::route::{Kind, Route, Step, thing};
-use crate::words::{self, any_in, is_in};
 
 /// What people ask an assistant about, however deep in an API it is.
 const EVERYDAY: &str = "message comment reply history issue ticket task todo note document content contact customer \

@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 
-use footbridge_api::{Schemas, Types};
+use footbridge_api::{Schemas, Types, words};
+use footbridge_check::listed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Kind;
 use super::view::{Forms, View};
-use crate::check::listed;
-use crate::words;
 
 /// Only graphs that are built to multiply have more.
 const MAX_PAIRS: usize = 1_000_000;

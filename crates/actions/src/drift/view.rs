@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use bigdecimal::Zero;
 use footbridge_api::{Combined, Json, Others, Rule, SchemaId, Schemas, Types};
+use footbridge_check as check;
+use footbridge_check::decimal;
 use indexmap::{IndexMap, IndexSet};
-
-use crate::check::{self, decimal};
 
 const MAX_FORMS: usize = 64;
 

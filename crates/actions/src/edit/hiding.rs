@@ -1,11 +1,12 @@
 //! The edits that hide fields and show them again.
 
+use footbridge_api::words;
 use rustc_hash::FxHashSet;
 
 use super::{ActionEdit, set_member};
 use crate::app::has_field;
 use crate::fields::{self, ANCHOR, FieldSet, without_anchor};
-use crate::{Action, App, CompiledAction, FieldNode, Settings, secrets, words};
+use crate::{Action, App, CompiledAction, FieldNode, Settings, secrets};
 
 /// The fields in what a person typed. An entry that is `stored` as a whole can be undone as a whole.
 pub(super) fn fields_in<'e>(entry: &'e str, stored: &[String]) -> Vec<&'e str> {

@@ -1,11 +1,11 @@
 //! What no draft may hold, whether it comes from an edit or from a file.
 
 use footbridge_api::{Json, Place};
+use footbridge_check::{Checker, Patterns};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use crate::check::{Checker, Patterns};
 use crate::compiled::built_in_arguments;
 use crate::inputs::Input;
 use crate::listing::BUILT_IN_TOOLS;
@@ -225,7 +225,7 @@ impl App {
                 .iter()
                 .map(|(_, input)| input)
                 .find(|input| input.key() == key);
-            let keys = || crate::check::listed(named.iter().map(|(_, input)| input.key()));
+            let keys = || footbridge_check::listed(named.iter().map(|(_, input)| input.key()));
             found.ok_or_else(|| Mistake {
                 at: at.iter().map(|step| (*step).to_owned()).collect(),
                 message: format!("it has no input {key:.80}. Its inputs are: {}", keys()),

@@ -4,16 +4,15 @@ mod by_hand;
 mod hiding;
 mod mistakes;
 
-use footbridge_api::{Json, Operation, Schemas, Types};
+use footbridge_api::{Json, Operation, Schemas, Types, words};
+use footbridge_check as check;
 use serde::Deserialize;
+
+use crate::inputs::{self, Input};
+use crate::{Action, App, InputSettings, LeftOut, Level, Paging, Settings, draft, tool};
 
 pub use by_hand::HandInput;
 pub use mistakes::Mistake;
-
-use crate::inputs::{self, Input};
-use crate::{
-    Action, App, InputSettings, LeftOut, Level, Paging, Settings, check, draft, tool, words,
-};
 
 /// One edit to one action.
 #[derive(Debug, Clone)]

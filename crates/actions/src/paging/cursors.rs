@@ -1,6 +1,6 @@
 //! Tells by its words whether a field or header holds the value for the input that pages.
 
-use crate::words::{self, is_in};
+use footbridge_api::words::{self, is_in};
 
 /// Words that point to the next page.
 const FORWARD: &str = "next after end continuation continue resume following last";

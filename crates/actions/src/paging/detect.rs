@@ -1,5 +1,6 @@
 //! Recognises an operation's way of paging from its inputs and its documented answer.
 
+use footbridge_api::words::{self, is_in};
 use footbridge_api::{Combined, Json, Operation, Place, Rule, Schemas, Types};
 use lazy_regex::{regex_captures, regex_is_match};
 
@@ -8,7 +9,6 @@ use super::inputs::{documented_fields, documented_likeness};
 use super::lists::{LIST_NAMES, SIDE_LISTS};
 use super::{Paging, PagingKind, envelope};
 use crate::inputs::Input;
-use crate::words::{self, is_in};
 
 // Input names, without case or separators.
 const CURSORS: &str = "cursor pagecursor nextcursor startcursor aftercursor pagetoken nextpagetoken nexttoken \

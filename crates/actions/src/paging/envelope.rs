@@ -1,9 +1,9 @@
 //! What an answer says about its list in the fields around it.
 
 use footbridge_api::Json;
+use footbridge_api::words::{self, is_in};
 
 use super::links;
-use crate::words::{self, is_in};
 
 /// Paging facts stand near the top of an answer, among few fields with short names. Anything
 /// beyond these bounds is data.

@@ -1,6 +1,6 @@
 //! Everything that one answer says about the rest of its list, in its fields and its headers.
 
-use footbridge_api::{Json, Types};
+use footbridge_api::{Json, Types, words};
 use lazy_regex::regex_is_match;
 
 use super::PagingKind;
@@ -8,7 +8,7 @@ use super::cursors::{CursorInput, Likeness};
 use super::envelope::{Envelope, number};
 use super::links::{self, LinkHeader};
 use super::next::Page;
-use crate::{fields, words};
+use crate::fields;
 
 const TOTAL_HEADERS: [&str; 5] = [
     "x-total-count",

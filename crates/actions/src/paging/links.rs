@@ -1,12 +1,12 @@
 //! Links to the next page. Only their query is ever used, so they cannot lead to another endpoint.
 
+use footbridge_api::words::is_in;
 use footbridge_api::{Json, Place};
 use lazy_regex::{regex, regex_is_match};
 
 use super::Position;
 use crate::request::{Pair, encode};
 use crate::shape::Answer;
-use crate::words::is_in;
 use crate::{CheckedArguments, CompiledAction, Request};
 
 /// A link with more pairs in its query would make a token that no agent could repeat.

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use footbridge_api::Json;
+use footbridge_api::words::{self, is_in};
 use lazy_regex::regex_is_match;
 
 use super::envelope::{Envelope, names_next_page};
 use crate::fields;
-use crate::words::{self, is_in};
 
 /// Where APIs put the list, best first.
 pub(super) const LIST_NAMES: [&str; 12] = [

@@ -3,6 +3,7 @@
 //! Every rule here guesses. So a list ends only on a reason, and where there may be items that no
 //! token reaches, the agent is warned.
 
+use footbridge_api::words::{self, is_in};
 use footbridge_api::{Json, Place, Rule};
 
 use super::cursors::{CursorInput, Likeness};
@@ -12,7 +13,6 @@ use super::identity::{self, Fingerprint, id_of, item_hash};
 use super::warning::Warning;
 use super::{Bookmark, Paging, PagingKind, Position};
 use crate::shape::Answer;
-use crate::words::{self, is_in};
 use crate::{CheckedArguments, CompiledAction, fields};
 
 /// An API that ignores its paging input gives equal pages for ever. With nothing else to go by, the

@@ -5,13 +5,13 @@
 mod suppliers;
 pub(crate) mod verbs;
 
+use footbridge_api::words::{self, is_in};
 use footbridge_api::{Operation, Part, Schemas, Template};
 use lazy_regex::{regex_is_match, regex_replace_all};
 
-pub(crate) use suppliers::Suppliers;
-
 use crate::paging::list_in;
-use crate::words::{self, is_in};
+
+pub(crate) use suppliers::Suppliers;
 
 /// Path segments that say nothing about the thing.
 const NOISE: &str = "api apis rest json xml yaml php aspx do latest";

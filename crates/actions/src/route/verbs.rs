@@ -1,6 +1,6 @@
 //! The verbs of API docs, by what they do and by how surely they are verbs at all.
 
-use crate::words::is_in;
+use footbridge_api::words::is_in;
 
 /// Only look things up.
 pub const READS: &str = "get list search find fetch retrieve read show view lookup query count describe browse \

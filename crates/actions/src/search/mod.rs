@@ -2,12 +2,13 @@
 
 mod terms;
 
+use footbridge_api::words;
 use rustc_hash::FxHashMap;
+use terms::Terms;
 
 use crate::draft::{Candidate, Weights};
 use crate::route::{Kind, Route, Suppliers};
-use crate::{Level, Release, text, words};
-use terms::Terms;
+use crate::{Level, Release, text};
 
 pub const DEFAULT_RESULTS: usize = 5;
 pub const MAX_RESULTS: usize = 20;

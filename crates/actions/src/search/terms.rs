@@ -1,9 +1,9 @@
 //! Text to search terms, and the everyday words that people use for an API's own.
 
+use footbridge_api::words::{self, is_in};
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::route::Kind;
-use crate::words::{self, is_in};
 
 const STOP_WORDS: &str = "a an the of to in on at for from by with and or is are was were be been it its this that these \
     those as i we you your our me please can could would will do does did have has had into about there their them \

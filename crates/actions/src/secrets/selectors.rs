@@ -3,6 +3,7 @@
 
 use std::cell::LazyCell;
 
+use footbridge_api::words::{self, is_in};
 use footbridge_api::{Json, Place};
 use lazy_regex::{regex, regex_is_match};
 
@@ -11,7 +12,6 @@ use crate::compiled::CompiledAction;
 use crate::fields::{Trail, last_step};
 use crate::inputs::{self, Input};
 use crate::outline::{self, FieldNode};
-use crate::words::{self, is_in};
 use crate::{Action, App, Level};
 
 /// Inputs whose whole value is about fields.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use footbridge_api::Json;
+use footbridge_api::words::{self, is_in};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::fields;
-use crate::words::{self, is_in};
 
 /// How many items are read to learn the list's fields.
 pub(super) const SAMPLE: usize = 25;

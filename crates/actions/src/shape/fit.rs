@@ -1,10 +1,10 @@
 //! Makes a large answer fit one result: a window on its largest part, or as a last resort cuts.
 
 use footbridge_api::Json;
+use footbridge_check as check;
 use indexmap::IndexSet;
 
 use super::{ROOM, Shaper};
-use crate::check;
 use crate::compiled::PAGE_TOKEN;
 use crate::fields::{self, Trail};
 

@@ -1,9 +1,9 @@
 //! The headers that are part of an answer: where a new record is, its version, and what the docs list.
 
 use footbridge_api::Json;
+use footbridge_api::words::is_in;
 
 use super::Shaper;
-use crate::words::is_in;
 
 /// Shown whether or not the docs list them.
 const ALWAYS_SHOWN: [&str; 2] = ["location", "etag"];

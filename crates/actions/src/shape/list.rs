@@ -2,13 +2,14 @@
 
 use footbridge_api::Json;
 use footbridge_api::json::Member;
+use footbridge_check as check;
 use indexmap::IndexSet;
 
 use super::skim::Taken;
 use super::{ROOM, Shaped, Shaper, Success, brief, fit};
 use crate::compiled::RESPONSE_FIELDS;
+use crate::fields;
 use crate::paging::{self, Bookmark, PageEnd};
-use crate::{check, fields};
 
 /// Below this many bytes a list is given whole: asking again would cost more than it saves.
 const LARGE: usize = 4_000;

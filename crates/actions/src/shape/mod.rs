@@ -15,17 +15,18 @@ mod verdict;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use body::{Body, Text};
 use footbridge_api::Json;
-
-pub use answer::{Answer, Cut};
-pub use result::{Content, ToolResult};
+use footbridge_check as check;
+use verdict::Verdict;
 
 use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
 use crate::paging::{Bookmark, Page, PageEnd, Warning};
 use crate::secrets::{MARK, Redactor};
-use crate::{CheckedArguments, Credential, Level, Request, check};
-use body::{Body, Text};
-use verdict::Verdict;
+use crate::{CheckedArguments, Credential, Level, Request};
+
+pub use answer::{Answer, Cut};
+pub use result::{Content, ToolResult};
 
 pub const MAX_RESULT_CHARS: usize = 40_000;
 /// What the first block may take. The rest is room for notes.

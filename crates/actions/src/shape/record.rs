@@ -1,9 +1,9 @@
 //! JSON that is not given as a page, and the choice and marking of fields that lists share with it.
 
 use footbridge_api::Json;
+use footbridge_check as check;
 
 use super::{Shaper, brief};
-use crate::check;
 use crate::fields::{self, FieldSet, Selection, Trail};
 use crate::paging::{self, Warning};
 

@@ -3,11 +3,10 @@
 //! Calling a success a failure makes an agent repeat a change. So each rule asks for an answer that
 //! is about the call itself: a record of something else that failed, such as a job, is a success.
 
+use footbridge_api::words::{self, is_in};
 use footbridge_api::{Json, Operation, Template};
 use lazy_regex::regex_is_match;
 use quick_xml::events::Event;
-
-use crate::words::{self, is_in};
 
 // Names of fields, without case or separators.
 const SUCCESS_FLAGS: &str = "ok success succeeded successful issuccess issuccessful";

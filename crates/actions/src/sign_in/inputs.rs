@@ -1,12 +1,11 @@
 //! Tells an input that carries the API's own credential from one that only sounds like it.
 
-use footbridge_api::{BodyKind, Operation, Place, Schemas, Scheme, SchemeKind};
+use footbridge_api::{BodyKind, Operation, Place, Schemas, Scheme, SchemeKind, words};
 use lazy_regex::regex_is_match;
 use rustc_hash::FxHashMap;
 
 use super::Auth;
 use crate::inputs::Input;
-use crate::words;
 
 /// Names, without case or separators, that mean a credential wherever a source declares no sign-in.
 const SURE: &str = "apikey xapikey apitoken xapitoken accesstoken xaccesstoken authtoken xauthtoken authkey \

@@ -6,14 +6,13 @@ mod inputs;
 use std::fmt;
 use std::str::FromStr;
 
-use footbridge_api::{Operation, Place, Scheme, SchemeKind};
+use footbridge_api::{Operation, Place, Scheme, SchemeKind, words};
 use lazy_regex::regex_captures;
+
+use crate::inputs::Input;
 
 pub use credential::{Credential, CredentialError};
 pub(crate) use inputs::CredentialInputs;
-
-use crate::inputs::Input;
-use crate::words;
 
 /// The owner's choice.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -1,10 +1,10 @@
 //! Markdown and HTML to one line of plain text.
 
+use footbridge_api::words::is_in;
 use lazy_regex::{regex, regex_is_match, regex_replace_all};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::with_stop;
-use crate::words::is_in;
 
 /// Nobody reads further, and a source could repeat megabytes of it for every input.
 const MAX_BYTES: usize = 12_000;

@@ -1,8 +1,7 @@
 //! Shortens plain text at a sentence, keeping every rule and example.
 
+use footbridge_api::words::is_in;
 use lazy_regex::regex_is_match;
-
-use crate::words::is_in;
 
 const ABBREVIATIONS: &str =
     "e.g i.e eg ie ex etc vs approx no max min incl resp cf z.b bzw ej p.ej";

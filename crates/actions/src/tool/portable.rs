@@ -193,7 +193,7 @@ impl<'a> Writer<'a> {
         if (1..=self.detail.choices).contains(&choices.len()) {
             form.insert("enum".into(), choices.into_iter().collect());
         }
-        if crate::check::true_format(schema) == Some("date-time") {
+        if footbridge_check::true_format(schema) == Some("date-time") {
             form.insert("format".into(), "date-time".into());
         }
     }

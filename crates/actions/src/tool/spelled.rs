@@ -1,8 +1,8 @@
 //! A schema's rules in words, for the clients that strip the keywords before the model sees them.
 
 use footbridge_api::{Combined, Json, Rule};
+use footbridge_check::listed;
 
-use crate::check::listed;
 use crate::text;
 
 /// Formats, with the words that show that the docs' own text has said it already.
@@ -62,7 +62,7 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
         .filter(|_| schema.choices().is_none())
         .filter_map(|rule| rule_in_words(rule, &prose, &has_number))
         .collect();
-    let true_format = crate::check::true_format(schema);
+    let true_format = footbridge_check::true_format(schema);
     let format = FORMATS.iter().find(|(name, ..)| Some(*name) == true_format);
     said.extend(
         format

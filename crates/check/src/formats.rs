@@ -26,7 +26,7 @@ pub(super) fn unmet(format: &str, text: &str) -> Option<&'static str> {
 }
 
 /// The schema's format, unless the docs' own example breaks it: then the format is what is wrong.
-pub(crate) fn true_format<'a>(schema: &Combined<'a>) -> Option<&'a str> {
+pub fn true_format<'a>(schema: &Combined<'a>) -> Option<&'a str> {
     let mut samples = schema
         .example()
         .into_iter()

@@ -6,7 +6,7 @@ use footbridge_api::{Combined, Json, Rule};
 /// Beyond this many digits or powers of ten, arithmetic would take noticeable time.
 const MAX_DIGITS: usize = 400;
 
-pub(crate) fn decimal(digits: &str) -> Option<BigDecimal> {
+pub fn decimal(digits: &str) -> Option<BigDecimal> {
     let number: BigDecimal = Some(digits)
         .filter(|digits| digits.len() <= MAX_DIGITS)?
         .parse()
@@ -51,7 +51,7 @@ pub(super) fn broken_rules(digits: &str, schema: &Combined<'_>) -> Vec<String> {
 }
 
 /// One spelling for values that JSON Schema counts as equal.
-pub(crate) fn canonical(value: &Json<'_>) -> Json<'static> {
+pub fn canonical(value: &Json<'_>) -> Json<'static> {
     match value {
         Json::Number(digits) => match decimal(digits) {
             Some(number) => Json::Number(number.normalized().to_scientific_notation().into()),

@@ -19,7 +19,7 @@ pub(super) const BACKTRACKING_TIME: Duration = Duration::from_millis(200);
 const SHORT_REPETITION: usize = 64;
 
 #[derive(Default)]
-pub(crate) struct Patterns(Mutex<FxHashMap<String, Option<Arc<Pattern>>>>);
+pub struct Patterns(Mutex<FxHashMap<String, Option<Arc<Pattern>>>>);
 
 impl Patterns {
     /// `None` where the pattern cannot be read or the answer would take too long, which leaves the
@@ -99,7 +99,7 @@ fn translated(pattern: &str) -> std::borrow::Cow<'_, str> {
 }
 
 /// Whether every text that the pattern matches has a slash.
-pub(crate) fn demands_slash(pattern: &str) -> bool {
+pub fn demands_slash(pattern: &str) -> bool {
     fn demands(expr: &Expr) -> bool {
         match expr {
             Expr::Literal { val, .. } => val.contains('/'),

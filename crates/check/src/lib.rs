@@ -17,14 +17,14 @@ use std::time::Duration;
 use footbridge_api::{Combined, Json, Rule, SchemaId, Schemas, Types};
 use rustc_hash::FxHashMap;
 
-pub(crate) use formats::true_format;
-pub(crate) use numbers::{canonical, decimal};
-pub(crate) use patterns::{Patterns, demands_slash};
+pub use formats::true_format;
+pub use numbers::{canonical, decimal};
+pub use patterns::{Patterns, demands_slash};
 use prepared::{Fields, Prepared};
-pub(crate) use problem::{Problem, Step, listed, quoted};
+pub use problem::{Problem, Step, listed, quoted};
 
 /// Past this many, a model does better to fix the first ones and try again.
-pub(crate) const MAX_PROBLEMS: usize = 20;
+pub const MAX_PROBLEMS: usize = 20;
 /// Enough for a megabyte of arguments; only a schema whose choices multiply at every level needs more.
 const MAX_STEPS: usize = 4_000_000;
 /// Values nest 128 levels at most, but a schema can also lead back to itself without a step into the value.
@@ -37,7 +37,7 @@ const CHEAP_TESTS_IN_A_STEP: usize = 16;
 /// Enough to compare thousands of unknown names with hundreds of known ones.
 const SPELLING_EFFORT: usize = 2_000_000;
 
-pub(crate) struct Checker<'g> {
+pub struct Checker<'g> {
     patterns: &'g Patterns,
     prepared: FxHashMap<Vec<SchemaId>, Rc<Prepared<'g>>>,
     problems: Vec<Problem>,
@@ -351,7 +351,7 @@ impl<'g> Checker<'g> {
 }
 
 /// Whether null is a value here, or only a strict model's way to give nothing.
-pub(crate) fn takes_null(schema: &Combined<'_>) -> bool {
+pub fn takes_null(schema: &Combined<'_>) -> bool {
     schema.admits_null() || schema.branches().any(|branch| branch.says_nullable())
 }
 

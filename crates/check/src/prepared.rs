@@ -2,12 +2,12 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use footbridge_api::words::Spellings;
 use footbridge_api::{Alternatives, Combined, Json, SchemaId, Types};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::{numbers, problem};
-use crate::words::Spellings;
 
 /// A branch is told from the others by its first few required and constant fields.
 const MAX_TELLING_FIELDS: usize = 4;
