@@ -1,12 +1,13 @@
 //! What would make an API easier for agents, most useful first.
 
 use footbridge_api::words;
+use footbridge_app::Action;
+use footbridge_app::inputs::{Input, Inputs};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::inputs::{Input, Inputs};
 use crate::route::{Kind, Route};
-use crate::{Action, Release, draft};
+use crate::{Release, draft};
 
 /// Past this many fields in a body, a list of those with no description is too long to help.
 const MAX_NAMED_FIELDS: usize = 100;

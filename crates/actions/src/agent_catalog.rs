@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use footbridge_api::words;
+use footbridge_app::{ActionRef, BUILT_IN_TOOLS, Decision, Policy};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::listing::{self, BUILT_IN_TOOLS, Catalog, MAX_LISTED};
-use crate::{ActionRef, CompiledAction, Decision, Policy, Release, Tool, ToolResult};
+use crate::listing::{self, Catalog, MAX_LISTED};
+use crate::{CompiledAction, Release, Tool, ToolResult};
 
 /// With `_` and an action's name of 40, a tool's name stays within 64 characters.
 const LONGEST_PREFIX: usize = 23;

@@ -1,16 +1,18 @@
 //! An agent's arguments, checked against the action's full schema.
 
 use footbridge_api::{BodyKind, Combined, Json, Place, words};
+use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS, inputs};
 use footbridge_check as check;
 use footbridge_check::{Checker, MAX_PROBLEMS, Problem, Step};
+use footbridge_redact as redact;
 use sha2::{Digest, Sha256};
 
-use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::Request;
+use crate::compiled::CompiledAction;
 use crate::fields::Selection;
 use crate::paging::Bookmark;
 use crate::request::encode;
 use crate::slot::{Role, Slot};
-use crate::{Level, Request, inputs, secrets};
 
 /// Only [`CompiledAction::check`] makes one, and only this can become a request.
 #[derive(Debug)]
@@ -67,10 +69,10 @@ impl CompiledAction {
         };
         if self.level() == Level::Read {
             self.take_built_ins(&mut given, &mut checked, &mut problems);
-        } else if secrets::has_mark(&given) {
+        } else if redact::has_mark(&given) {
             let message = format!(
                 "contains {}, which stands for hidden text and would overwrite it",
-                secrets::MARK
+                redact::MARK
             );
             problems.push(Problem {
                 message,

@@ -3,26 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use footbridge_api::{Others, Place, Template};
+use footbridge_app::{Action, App, Level, built_in_arguments, inputs};
 use footbridge_check::Patterns;
-use rustc_hash::{FxHashMap, FxHashSet};
+use footbridge_redact::FieldSet;
+use rustc_hash::FxHashMap;
 
 use crate::bind::Rivals;
-use crate::fields::FieldSet;
-use crate::secrets::Hiding;
+use crate::hiding::Hiding;
 use crate::sign_in::{CredentialInputs, SignIn};
 use crate::slot::{self, Role, Slot};
-use crate::{Action, App, Credential, Level, Request, inputs};
-
-pub const PAGE_TOKEN: &str = "page_token";
-pub const RESPONSE_FIELDS: &str = "response_fields";
-
-pub(crate) fn built_in_arguments(level: Level) -> FxHashSet<String> {
-    [RESPONSE_FIELDS, PAGE_TOKEN]
-        .into_iter()
-        .filter(|_| level == Level::Read)
-        .map(str::to_owned)
-        .collect()
-}
+use crate::{Credential, Request};
 
 pub struct CompiledAction {
     pub(crate) app: Arc<App>,

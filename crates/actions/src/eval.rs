@@ -1,13 +1,13 @@
 //! A test of what a model picks: whether any agent could pass it, and whether a call does.
 
 use footbridge_api::{Combined, Json, Types, words};
+use footbridge_app::{Level, RESPONSE_FIELDS};
 use footbridge_check as check;
 use footbridge_check::Checker;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::compiled::RESPONSE_FIELDS;
-use crate::{Bookmark, CompiledAction, FieldNode, Level, Refusal, Release};
+use crate::{Bookmark, CompiledAction, FieldNode, Refusal, Release};
 
 const ANY: &str = "*";
 
@@ -78,7 +78,7 @@ impl Eval {
 impl Release {
     /// Whether the action needs a number in its path, and the request holds none.
     pub fn lacks_a_number(&self, test: &Eval) -> bool {
-        let is_number = |input: &crate::inputs::Input| {
+        let is_number = |input: &footbridge_app::inputs::Input| {
             input.place == footbridge_api::Place::Path
                 && Types::NUMBER.has(input.schema(&self.app().schemas).likely_types())
         };

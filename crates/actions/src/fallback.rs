@@ -1,11 +1,10 @@
 //! The value that the docs leave for an input when the agent gives none.
 
 use footbridge_api::{Combined, Json, Part, Place, Schemas, Template, words};
+use footbridge_app::inputs::Input;
+use footbridge_app::{Action, Level};
 use footbridge_check::{Checker, Patterns};
 use lazy_regex::regex_is_match;
-
-use crate::inputs::Input;
-use crate::{Action, Level};
 
 const VERSION_WORDS: [&str; 3] = ["version", "ver", "apiversion"];
 /// Beside one of these, a version is that of a record and not of the API.

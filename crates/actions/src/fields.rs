@@ -2,9 +2,7 @@
 
 use footbridge_api::Json;
 use footbridge_api::json::{Fate, Sift};
-pub use footbridge_redact::FieldSet;
 use footbridge_redact::without_array_marks;
-pub(crate) use footbridge_redact::{ANCHOR, Trail, last_step, split_list, without_anchor};
 
 /// The fields that an agent asked for, as dotted paths from the answer or from each item of a list.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,12 +1,13 @@
 //! Values that agents give in more than one way, brought to the one that is checked and sent.
 
 use footbridge_api::{BodyKind, Json, Place};
+use footbridge_app::Level;
 use footbridge_check::Checker;
 use lazy_regex::regex_is_match;
 use percent_encoding::percent_decode_str;
 
+use crate::CompiledAction;
 use crate::slot::Slot;
-use crate::{CompiledAction, Level};
 
 /// Formats that no empty text has, though the check leaves some of them to the API.
 const NEVER_EMPTY: [&str; 11] = [

@@ -5,19 +5,17 @@
 
 mod advice;
 mod agent_catalog;
-mod app;
 mod arguments;
 mod bind;
+mod by_hand;
 mod compiled;
 mod draft;
 pub mod drift;
-mod edit;
 mod eval;
 mod fallback;
 mod fields;
 mod habits;
-mod inputs;
-mod level;
+mod hiding;
 mod listing;
 mod outline;
 mod paging;
@@ -28,41 +26,40 @@ mod request;
 mod review;
 mod route;
 mod search;
-mod secrets;
 mod shape;
 mod sign_in;
 mod slot;
 mod suggestion;
-mod text;
 mod tool;
 
 pub use advice::Advice;
 pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};
-pub use app::{
-    Action, ActionRef, App, AppSettings, CredentialMode, InputSettings, LeftOut, OAuth, Preview,
-    Reason, Settings, SourceInfo, ToolMode,
-};
 pub use arguments::{CheckedArguments, Refusal};
-pub use compiled::{CompiledAction, PAGE_TOKEN};
-pub use draft::{MAX_PICKED, draft, is_valid_action_name};
-pub use edit::{ActionEdit, HandInput, Mistake, Switch};
+pub use by_hand::{HandInput, add_by_hand};
+pub use compiled::CompiledAction;
+pub use draft::{MAX_PICKED, draft};
 pub use eval::Eval;
-pub use fields::FieldSet;
 pub use footbridge_api::words::nearest;
-pub use level::{Decision, Guarded, Level, Policy};
-pub use listing::{Catalog, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
+pub use footbridge_app::{
+    Action, ActionEdit, ActionRef, App, AppSettings, Auth, CredentialMode, Decision, Guarded,
+    InputSettings, LeftOut, Level, Mistake, OAuth, PAGE_TOKEN, Paging, PagingKind, Policy, Preview,
+    REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, Reason, SEARCH_ACTIONS, Settings, SourceInfo,
+    Switch, ToolMode, is_valid_action_name,
+};
+pub use footbridge_redact::FieldSet;
+pub use hiding::without_secrets;
+pub use listing::Catalog;
 pub use outline::{FieldNode, InputOutline};
-pub use paging::{Bookmark, Paging, PagingKind};
+pub use paging::Bookmark;
 pub use preview::{PreviewRow, Previewed};
 pub use release::Release;
 pub use report::{ActionDetails, ActionReport, Report, ToolList};
 pub use request::{Payload, Request, escape_invisible};
-pub use review::{Change, ChangeKind};
+pub use review::{Change, ChangeKind, edits_lost_in, edits_since};
 pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
-pub use secrets::without_secrets;
 pub use shape::{
     Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult,
 };
-pub use sign_in::{Auth, Credential, CredentialError};
-pub use suggestion::Suggestion;
+pub use sign_in::{Credential, CredentialError};
+pub use suggestion::{Suggestion, follow_renames, take_picks, take_suggestion};
 pub use tool::{Annotations, Tool};

@@ -1,20 +1,10 @@
 //! The tool list and search results, for one app's actions or several apps'.
 
+use footbridge_app::{Level, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::{CompiledAction, Level, Tool, ToolResult};
-
-pub const REQUEST_CAPABILITY: &str = "request_capability";
-pub const SEARCH_ACTIONS: &str = "search_actions";
-pub const RUN_READ_ACTION: &str = "run_read_action";
-pub const RUN_ACTION: &str = "run_action";
-pub(crate) const BUILT_IN_TOOLS: [&str; 4] = [
-    REQUEST_CAPABILITY,
-    SEARCH_ACTIONS,
-    RUN_READ_ACTION,
-    RUN_ACTION,
-];
+use crate::{CompiledAction, Tool, ToolResult};
 
 /// With more actions on, search replaces the list.
 pub(crate) const MAX_LISTED: usize = 40;

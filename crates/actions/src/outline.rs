@@ -1,10 +1,12 @@
 //! An action's inputs and its answer's fields, laid out for an editor.
 
 use footbridge_api::{Combined, Operation, Place, SchemaId, Schemas, Types};
+use footbridge_app::{ActionEdit, InputSettings, has_field, named_inputs, text};
+use footbridge_redact as redact;
+use footbridge_redact::{ANCHOR, FieldSet, Trail, without_anchor};
 
-use crate::fields::{Trail, without_anchor};
+use crate::CompiledAction;
 use crate::slot::Slot;
-use crate::{CompiledAction, InputSettings, secrets, text, tool};
 
 const MAX_FIELDS: usize = 400;
 const MAX_DEPTH: usize = 4;
@@ -55,7 +57,7 @@ pub struct InputOutline {
 impl CompiledAction {
     pub fn input_outline(&self) -> Vec<InputOutline> {
         let (action, graph) = (self.action(), &self.app.schemas);
-        let outline = |((name, input), slot): ((String, crate::inputs::Input), &Slot)| {
+        let outline = |((name, input), slot): ((String, footbridge_app::inputs::Input), &Slot)| {
             let settings = action
                 .settings
                 .inputs
@@ -75,7 +77,7 @@ impl CompiledAction {
                 settings,
             }
         };
-        tool::named_inputs(action, graph)
+        named_inputs(action, graph)
             .into_iter()
             .zip(&self.slots)
             .map(outline)
@@ -147,7 +149,7 @@ impl Walk {
 
     fn field(&mut self, name: &str, parent: &str, schema: Combined<'_>) -> FieldNode {
         let path = format!("{parent}{name}");
-        let is_hidden = secrets::is_secret(name) && schema.likely_types().has(Types::STRING);
+        let is_hidden = redact::is_secret(name) && schema.likely_types().has(Types::STRING);
         let record = record_in(schema);
         let repeats = self
             .open
@@ -175,5 +177,45 @@ fn record_in(schema: Combined<'_>) -> Combined<'_> {
         schema.items()
     } else {
         schema
+    }
+}
+
+impl CompiledAction {
+    /// The edits after which exactly the `ticked` fields of the outline are hidden. A box stands for
+    /// its own field, and not for others of the same name.
+    pub fn edits_to_hide(&self, ticked: &[String]) -> Vec<ActionEdit> {
+        let tree = self.field_outline();
+        let nodes = FieldNode::flattened(&tree);
+        let anchored = |node: &FieldNode| format!("{ANCHOR}{}", node.path);
+        let entries: Vec<_> = self
+            .app
+            .hidden_in(&self.action().settings)
+            .cloned()
+            .collect();
+        let mut edits = Vec::new();
+        let mut undone = Vec::new();
+        for node in nodes
+            .iter()
+            .filter(|node| node.is_hidden && !ticked.contains(&node.path))
+        {
+            if has_field(&entries, &node.path) {
+                undone.push(node.path.clone());
+                edits.push(ActionEdit::Show(node.path.clone()));
+                continue;
+            }
+            edits.push(ActionEdit::Show(anchored(node)));
+            // With its own entry gone, a wider one may still hide the field, which then needs an exception.
+            let wider = FieldSet::new(entries.iter().filter(|entry| !entry.starts_with(ANCHOR)));
+            if has_field(&entries, &anchored(node)) && wider.has_path(&node.path) {
+                edits.push(ActionEdit::Show(anchored(node)));
+            }
+        }
+        let undone = FieldSet::new(&undone);
+        for node in nodes.iter().filter(|node| ticked.contains(&node.path)) {
+            if !node.is_hidden || undone.has_path(&node.path) {
+                edits.push(ActionEdit::Hide(anchored(node)));
+            }
+        }
+        edits
     }
 }

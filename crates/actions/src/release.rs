@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use footbridge_api::{Place, words};
+use footbridge_app::inputs::{Inputs, SharedBodies};
+use footbridge_app::preview::{can_preview, lacks_preview};
+use footbridge_app::{Action, App, Decision, Level, ToolMode};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::bind::Rivals;
-use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::search::Index;
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, CompiledAction, Decision, Level, Tool, ToolMode, ToolResult, preview};
+use crate::{CompiledAction, Tool, ToolResult};
 
 pub struct Release {
     app: Arc<App>,
@@ -213,7 +215,7 @@ impl Release {
                 .actions
                 .iter()
                 .enumerate()
-                .filter(|(_, action)| preview::can_preview(action));
+                .filter(|(_, action)| can_preview(action));
             reads
                 .rev()
                 .map(|(at, read)| (read.operation.path.clone(), at))
@@ -221,7 +223,7 @@ impl Release {
         });
         let at = reads
             .get(&change.operation.path)
-            .filter(|_| preview::lacks_preview(change))?;
+            .filter(|_| lacks_preview(change))?;
         Some(&self.app.actions.get(*at)?.settings.name)
     }
 

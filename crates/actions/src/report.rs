@@ -5,12 +5,11 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use footbridge_api::Warning;
+use footbridge_app::{Action, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::{
-    Action, Advice, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, Release, Tool,
-};
+use crate::{Advice, Release, Tool};
 
 #[derive(Serialize)]
 pub struct Report<'r> {
@@ -62,7 +61,7 @@ pub struct ActionDetails<'r> {
     pub paging: Option<&'r Paging>,
     /// The owner's edits, by each input's key.
     pub inputs: &'r BTreeMap<String, InputSettings>,
-    pub preview: Option<&'r crate::Preview>,
+    pub preview: Option<&'r footbridge_app::Preview>,
     /// A read at the same path, for a change that has no preview.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggested_preview: Option<&'r str>,

@@ -4,12 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
 use footbridge_api::{Json, SchemaId};
+use footbridge_app::{Action, App, Decision, InputSettings, Level, Preview, Settings};
 use serde::Serialize;
 
-use crate::{
-    Action, App, CompiledAction, Decision, InputSettings, Level, Preview, Release, Settings, draft,
-    drift,
-};
+use crate::{CompiledAction, Release, draft, drift};
 
 const UNHIDDEN: &str = "is now shown, although the app hides it";
 
@@ -318,7 +316,7 @@ impl Review {
                 action
                     .hidden_fields()
                     .into_iter()
-                    .filter(|field| !crate::secrets::is_secret(field))
+                    .filter(|field| !footbridge_redact::is_secret(field))
                     .collect::<Vec<_>>()
             };
             self.compare_sets(
@@ -361,7 +359,7 @@ impl Release {
         let earlier = old.map(Release::app);
         let counterparts = earlier.map_or_else(
             || vec![None; app.actions.len()],
-            |earlier| app.predecessors(earlier),
+            |earlier| predecessors(app, earlier),
         );
         let mut kept = BTreeSet::new();
         let paired = app.actions.iter().zip(counterparts);
@@ -463,7 +461,7 @@ impl Review {
             self.add(ChangeKind::NewHost, format!("{host} is a new host"));
         }
         for level in Level::ALL.into_iter().filter(|level| {
-            app.settings.policy.decide(*level) < crate::Policy::default().decide(*level)
+            app.settings.policy.decide(*level) < footbridge_app::Policy::default().decide(*level)
         }) {
             self.add(
                 ChangeKind::PolicyLoosened,
@@ -476,90 +474,87 @@ impl Review {
     }
 }
 
-impl App {
-    /// For each action, its position in `old`: at the same endpoint, or under the same name and id at one that has moved.
-    fn predecessors(&self, old: &App) -> Vec<Option<usize>> {
-        let same = self.counterparts(old.actions.iter().map(|action| &action.operation));
-        let claimed: BTreeSet<_> = same.iter().flatten().collect();
-        let key = |action: &Action| {
-            Some((
-                action.settings.name.clone(),
-                action.operation.id.clone()?,
-                action.operation.method.clone(),
-            ))
+/// For each action, its position in `old`: at the same endpoint, or under the same name and id at one that has moved.
+fn predecessors(app: &App, old: &App) -> Vec<Option<usize>> {
+    let same = app.counterparts(old.actions.iter().map(|action| &action.operation));
+    let claimed: BTreeSet<_> = same.iter().flatten().collect();
+    let key = |action: &Action| {
+        Some((
+            action.settings.name.clone(),
+            action.operation.id.clone()?,
+            action.operation.method.clone(),
+        ))
+    };
+    let moved: std::collections::HashMap<_, _> = old
+        .actions
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !claimed.contains(at))
+        .filter_map(|(at, action)| Some((key(action)?, at)))
+        .collect();
+    app.actions
+        .iter()
+        .zip(&same)
+        .map(|(action, same)| same.or_else(|| moved.get(&key(action)?).copied()))
+        .collect()
+}
+
+/// Every difference in the owner's settings from `old` to `app`, in actions that are off too.
+pub fn edits_since(app: &App, old: &App) -> Vec<Change> {
+    let mut review = Review::default();
+    let counterparts = predecessors(app, old);
+    for (action, before) in app.actions.iter().zip(&counterparts) {
+        review.action = Some(action.settings.name.clone());
+        let Some(before) = before.and_then(|at| old.actions.get(at)) else {
+            review.add(
+                ChangeKind::NewAction,
+                format!("it is added, as {}", action.operation.endpoint()),
+            );
+            continue;
         };
-        let moved: std::collections::HashMap<_, _> = old
-            .actions
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !claimed.contains(at))
-            .filter_map(|(at, action)| Some((key(action)?, at)))
-            .collect();
-        self.actions
-            .iter()
-            .zip(&same)
-            .map(|(action, same)| same.or_else(|| moved.get(&key(action)?).copied()))
-            .collect()
-    }
-
-    /// Every difference in the owner's settings from `old` to this, in actions that are off too.
-    pub fn edits_since(&self, old: &App) -> Vec<Change> {
-        let mut review = Review::default();
-        let counterparts = self.predecessors(old);
-        for (action, before) in self.actions.iter().zip(&counterparts) {
-            review.action = Some(action.settings.name.clone());
-            let Some(before) = before.and_then(|at| old.actions.get(at)) else {
-                review.add(
-                    ChangeKind::NewAction,
-                    format!("it is added, as {}", action.operation.endpoint()),
-                );
-                continue;
-            };
-            match (before.settings.is_on(), action.settings.is_on()) {
-                (false, true) => review.add(ChangeKind::NewAction, "it is switched on"),
-                (true, false) => review.add(ChangeKind::ActionRemoved, "it is switched off"),
-                _ => {}
-            }
-            review.settings(&before.settings, &action.settings);
+        match (before.settings.is_on(), action.settings.is_on()) {
+            (false, true) => review.add(ChangeKind::NewAction, "it is switched on"),
+            (true, false) => review.add(ChangeKind::ActionRemoved, "it is switched off"),
+            _ => {}
         }
-        let kept: BTreeSet<_> = counterparts.into_iter().flatten().collect();
-        for (_, gone) in old
-            .actions
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !kept.contains(at))
-        {
-            review.action = Some(gone.settings.name.clone());
-            review.add(ChangeKind::ActionRemoved, "it is removed");
-        }
-        review.app(old, self);
-        review.finish()
+        review.settings(&before.settings, &action.settings);
     }
+    let kept: BTreeSet<_> = counterparts.into_iter().flatten().collect();
+    for (_, gone) in old
+        .actions
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !kept.contains(at))
+    {
+        review.action = Some(gone.settings.name.clone());
+        review.add(ChangeKind::ActionRemoved, "it is removed");
+    }
+    review.app(old, app);
+    review.finish()
+}
 
-    /// The owner's edits to this app that `replacement` lacks.
-    pub fn edits_lost_in(&self, replacement: &App) -> Vec<Change> {
-        let mut unedited = draft(self.documented());
-        unedited.settings = self.settings.clone();
-        // An edit is lost where going from the replacement to this app would make it again.
-        let missing = self.edits_since(replacement);
-        let is_missing: BTreeSet<_> = missing
-            .iter()
-            .map(|change| (&change.action, change.kind))
-            .collect();
-        let counterparts =
-            self.counterparts(replacement.actions.iter().map(|action| &action.operation));
-        let gone = self
-            .actions
-            .iter()
-            .zip(counterparts)
-            .filter(|(_, counterpart)| counterpart.is_none());
-        let is_gone: BTreeSet<_> = gone
-            .map(|(action, _)| Some(action.settings.name.clone()))
-            .collect();
-        let mut edits = self.edits_since(&unedited);
-        edits.retain(|edit| {
-            is_missing.contains(&(&edit.action, edit.kind)) || is_gone.contains(&edit.action)
-        });
-        edits
-    }
+/// The owner's edits to `app` that `replacement` lacks.
+pub fn edits_lost_in(app: &App, replacement: &App) -> Vec<Change> {
+    let mut unedited = draft(app.documented());
+    unedited.settings = app.settings.clone();
+    // An edit is lost where going from the replacement to this app would make it again.
+    let missing = edits_since(app, replacement);
+    let is_missing: BTreeSet<_> = missing
+        .iter()
+        .map(|change| (&change.action, change.kind))
+        .collect();
+    let counterparts = app.counterparts(replacement.actions.iter().map(|action| &action.operation));
+    let gone = app
+        .actions
+        .iter()
+        .zip(counterparts)
+        .filter(|(_, counterpart)| counterpart.is_none());
+    let is_gone: BTreeSet<_> = gone
+        .map(|(action, _)| Some(action.settings.name.clone()))
+        .collect();
+    let mut edits = edits_since(app, &unedited);
+    edits.retain(|edit| {
+        is_missing.contains(&(&edit.action, edit.kind)) || is_gone.contains(&edit.action)
+    });
+    edits
 }

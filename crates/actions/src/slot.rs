@@ -4,12 +4,13 @@ use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use footbridge_api::{Json, Place};
+use footbridge_app::inputs::{self, Input};
+use footbridge_app::{Action, App, Unnamed, name_arguments};
 use rustc_hash::FxHashSet;
 
-use crate::inputs::{self, Input};
-use crate::secrets::Hiding;
+use crate::hiding::Hiding;
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, fallback, paging, tool};
+use crate::{fallback, paging};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Slot {
@@ -115,7 +116,7 @@ pub(crate) fn assign(
     }
     paging::mark_inputs(&mut slots, action, graph);
     add_fallbacks(&mut slots, app, action);
-    tool::name_arguments(&mut slots, taken);
+    name_the_rest(&mut slots, taken);
     slots
 }
 
@@ -134,5 +135,22 @@ fn add_fallbacks(slots: &mut [Slot], app: &App, action: &Action) {
         let is_required =
             || input.required || (input.place == Place::Body && in_body.contains(&*input.wire));
         slot.fallback = fallback::of(input, is_required, action, graph);
+    }
+}
+
+/// Names each argument that the owner has not named.
+fn name_the_rest(slots: &mut [Slot], taken: &mut FxHashSet<String>) {
+    taken.extend(slots.iter().filter_map(Slot::argument).map(str::to_owned));
+    let mut roles = Vec::new();
+    let mut unnamed = Vec::new();
+    for slot in slots.iter_mut().filter(|slot| slot.argument() == Some("")) {
+        roles.push(&mut slot.role);
+        unnamed.push(Unnamed {
+            input: &slot.input,
+            is_for_paging: slot.paging.is_some(),
+        });
+    }
+    for (role, name) in roles.into_iter().zip(name_arguments(&unnamed, taken)) {
+        *role = Role::Argument(name);
     }
 }

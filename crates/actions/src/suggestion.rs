@@ -1,9 +1,11 @@
 //! What a model suggests for a draft, and how much of it is taken. It can change words and choices, and never a request.
 
+use footbridge_app::{
+    Action, App, BUILT_IN_TOOLS, LeftOut, Level, is_valid_action_name, named_inputs, text,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::listing::BUILT_IN_TOOLS;
-use crate::{Action, App, LeftOut, Level, MAX_PICKED, Reason, Settings, draft, text, tool};
+use crate::{MAX_PICKED, draft};
 
 const DESCRIPTION_LENGTH: usize = 500;
 const INPUT_LENGTH: usize = 300;
@@ -65,133 +67,121 @@ impl Suggestion {
     }
 }
 
-impl Settings {
-    /// Neither a rule nor the owner has excluded it.
-    pub fn may_be_picked(&self) -> bool {
-        self.left_out
-            .as_ref()
-            .is_none_or(|why| why.reason == Reason::NotPicked && *why != LeftOut::by_owner())
+pub fn take_picks(app: &mut App, names: &[String]) {
+    for Action { settings, .. } in app
+        .actions
+        .iter_mut()
+        .filter(|action| action.settings.may_be_picked())
+    {
+        settings.left_out = (!names
+            .iter()
+            .take(MAX_PICKED)
+            .any(|name| *name == settings.name))
+        .then(LeftOut::not_picked);
     }
 }
 
-impl App {
-    pub fn take_picks(&mut self, names: &[String]) {
-        for Action { settings, .. } in self
-            .actions
-            .iter_mut()
-            .filter(|action| action.settings.may_be_picked())
+/// Descriptions that mention an action of `before`, which has the same actions in the same order, get its new name.
+pub fn follow_renames(app: &mut App, before: &App) {
+    let renames: std::collections::HashMap<_, _> = before
+        .actions
+        .iter()
+        .zip(&app.actions)
+        .filter(|(old, new)| {
+            old.settings.name != new.settings.name && old.settings.name.contains('_')
+        })
+        .map(|(old, new)| (old.settings.name.as_str(), new.settings.name.clone()))
+        .collect();
+    for Action { settings, .. } in &mut app.actions {
+        for text in settings
+            .inputs
+            .values_mut()
+            .filter_map(|own| own.description.as_mut())
+            .chain([&mut settings.description])
         {
-            settings.left_out = (!names
-                .iter()
-                .take(MAX_PICKED)
-                .any(|name| *name == settings.name))
-            .then(LeftOut::not_picked);
+            *text = lazy_regex::regex_replace_all!(r"\w+", text, |word: &str| renames
+                .get(word)
+                .cloned()
+                .unwrap_or(word.to_owned()))
+            .into_owned();
         }
     }
+}
 
-    /// Descriptions that mention an action of `before`, which has the same actions in the same order, get its new name.
-    pub fn follow_renames(&mut self, before: &App) {
-        let renames: std::collections::HashMap<_, _> = before
-            .actions
-            .iter()
-            .zip(&self.actions)
-            .filter(|(old, new)| {
-                old.settings.name != new.settings.name && old.settings.name.contains('_')
-            })
-            .map(|(old, new)| (old.settings.name.as_str(), new.settings.name.clone()))
-            .collect();
-        for Action { settings, .. } in &mut self.actions {
-            for text in settings
-                .inputs
-                .values_mut()
-                .filter_map(|own| own.description.as_mut())
-                .chain([&mut settings.description])
-            {
-                *text = lazy_regex::regex_replace_all!(r"\w+", text, |word: &str| renames
-                    .get(word)
-                    .cloned()
-                    .unwrap_or(word.to_owned()))
-                .into_owned();
-            }
-        }
-    }
-
-    /// Gives whether any wording could be used.
-    pub fn take_suggestion(&mut self, name: &str, suggestion: &Suggestion) -> bool {
-        let Some((at, mut action)) = self
-            .position(name)
-            .ok()
-            .and_then(|at| Some((at, self.actions.get(at)?.clone())))
-        else {
-            return false;
+/// Gives whether any wording could be used.
+pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bool {
+    let Some((at, mut action)) = app
+        .position(name)
+        .ok()
+        .and_then(|at| Some((at, app.actions.get(at)?.clone())))
+    else {
+        return false;
+    };
+    let (inputs, graph) = (named_inputs(&action, &app.schemas), &app.schemas);
+    let Action {
+        operation,
+        settings,
+    } = &mut action;
+    let docs = Some(settings.description.clone())
+        .filter(|own| *own != draft::undescribed(operation, name))
+        .unwrap_or_default();
+    let description = cleaned(&suggestion.description, &docs, DESCRIPTION_LENGTH)
+        .map(|said| with_rules(said, &docs));
+    let mut is_used = description.is_some();
+    description
+        .into_iter()
+        .for_each(|description| settings.description = description);
+    for InputWording { name, description } in &suggestion.inputs {
+        let Some((_, input)) = inputs.iter().find(|(own, _)| own == name) else {
+            continue;
         };
-        let (inputs, graph) = (tool::named_inputs(&action, &self.schemas), &self.schemas);
-        let Action {
-            operation,
-            settings,
-        } = &mut action;
-        let docs = Some(settings.description.clone())
-            .filter(|own| *own != draft::undescribed(operation, name))
-            .unwrap_or_default();
-        let description = cleaned(&suggestion.description, &docs, DESCRIPTION_LENGTH)
-            .map(|said| with_rules(said, &docs));
-        let mut is_used = description.is_some();
-        description
-            .into_iter()
-            .for_each(|description| settings.description = description);
-        for InputWording { name, description } in &suggestion.inputs {
-            let Some((_, input)) = inputs.iter().find(|(own, _)| own == name) else {
-                continue;
-            };
-            let edited = settings
-                .inputs
-                .get(&input.key())
-                .and_then(|own| own.description.clone());
-            let docs = edited.unwrap_or_else(|| text::plain(input.description(operation, graph)));
-            // Past the limit on an edit, the docs' own text stays.
-            if let Some(said) = cleaned(description, &docs, INPUT_LENGTH)
-                .map(|said| with_rules(said, &docs))
-                .filter(|said| said.len() <= 2_000)
-            {
-                settings.inputs.entry(input.key()).or_default().description = Some(said);
-                is_used = true;
-            }
-        }
-        let is_free = |new: &&String| {
-            draft::is_valid_action_name(new)
-                && !BUILT_IN_TOOLS.contains(&new.as_str())
-                && self.position(new).is_err()
-        };
-        suggestion
-            .name
-            .iter()
-            .filter(is_free)
-            .for_each(|new| settings.name.clone_from(new));
-        // A policy can be looser for a higher level, and a read that is another action's preview must stay one.
-        let is_preview = self.actions.iter().any(|other| {
-            other
-                .settings
-                .preview
-                .as_ref()
-                .is_some_and(|preview| preview.endpoint == operation.endpoint())
-        });
-        let is_raise = |level: &Level| {
-            *level > settings.level
-                && self.settings.policy.decide(*level)
-                    >= self.settings.policy.decide(settings.level)
-                && !is_preview
-        };
-        if let Some(level) = Level::ALL
-            .into_iter()
-            .find(|level| suggestion.level.as_deref() == Some(level.as_str()))
-            .filter(is_raise)
+        let edited = settings
+            .inputs
+            .get(&input.key())
+            .and_then(|own| own.description.clone());
+        let docs = edited.unwrap_or_else(|| text::plain(input.description(operation, graph)));
+        // Past the limit on an edit, the docs' own text stays.
+        if let Some(said) = cleaned(description, &docs, INPUT_LENGTH)
+            .map(|said| with_rules(said, &docs))
+            .filter(|said| said.len() <= 2_000)
         {
-            settings.set_level(level, operation, graph);
+            settings.inputs.entry(input.key()).or_default().description = Some(said);
+            is_used = true;
         }
-        is_used &= self.check_action(&action).is_ok();
-        if is_used {
-            self.actions.splice(at..=at, [action]);
-        }
-        is_used
     }
+    let is_free = |new: &&String| {
+        is_valid_action_name(new)
+            && !BUILT_IN_TOOLS.contains(&new.as_str())
+            && app.position(new).is_err()
+    };
+    suggestion
+        .name
+        .iter()
+        .filter(is_free)
+        .for_each(|new| settings.name.clone_from(new));
+    // A policy can be looser for a higher level, and a read that is another action's preview must stay one.
+    let is_preview = app.actions.iter().any(|other| {
+        other
+            .settings
+            .preview
+            .as_ref()
+            .is_some_and(|preview| preview.endpoint == operation.endpoint())
+    });
+    let is_raise = |level: &Level| {
+        *level > settings.level
+            && app.settings.policy.decide(*level) >= app.settings.policy.decide(settings.level)
+            && !is_preview
+    };
+    if let Some(level) = Level::ALL
+        .into_iter()
+        .find(|level| suggestion.level.as_deref() == Some(level.as_str()))
+        .filter(is_raise)
+    {
+        settings.set_level(level, operation, graph);
+    }
+    is_used &= app.check_action(&action).is_ok();
+    if is_used {
+        app.actions.splice(at..=at, [action]);
+    }
+    is_used
 }

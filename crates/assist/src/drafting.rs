@@ -115,7 +115,7 @@ pub async fn draft(
 ) -> Result<Drafted, ModelError> {
     if may_pick {
         let picked = picking::pick(speaker, &app, progress).await?;
-        app.take_picks(&picked);
+        footbridge_actions::take_picks(&mut app, &picked);
     }
     let release = Release::new(app.clone());
     let on = (0..)
@@ -137,7 +137,11 @@ pub async fn draft(
                         .example()
                         .filter(|_| release.action(&name).is_some()),
                 );
-                worded += usize::from(app.take_suggestion(&name, &suggestion));
+                worded += usize::from(footbridge_actions::take_suggestion(
+                    &mut app,
+                    &name,
+                    &suggestion,
+                ));
             }
             Err(error) => failure = Some(error),
         }
@@ -147,7 +151,7 @@ pub async fn draft(
             "it gave no wording that could be used".into(),
         )));
     }
-    app.follow_renames(release.app());
+    footbridge_actions::follow_renames(&mut app, release.app());
     if app.settings.examples.is_empty() {
         app.settings.examples = examples
             .iter()

@@ -1,6 +1,7 @@
 //! An operation's path with its values in it.
 
 use footbridge_api::{Combined, Part, Place, Rule, Style, words};
+use footbridge_app::Level;
 use footbridge_check as check;
 use footbridge_check::Problem;
 use lazy_regex::regex_is_match;
@@ -10,7 +11,7 @@ use super::rivals::{Bound, Rivals};
 use super::{Given, IN_SOURCE_TEXT, in_path, style};
 use crate::request::encode;
 use crate::slot::Slot;
-use crate::{CompiledAction, Level, fallback};
+use crate::{CompiledAction, fallback};
 
 /// Last words of a name that stands for a place among folders. `folder` alone is as often an id.
 const PATH_WORDS: [&str; 5] = ["path", "filepath", "pathname", "dir", "dirpath"];

@@ -1,11 +1,13 @@
 //! Why an action is not for everyday use, whatever else is picked.
 
 use footbridge_api::words::{self, any_in, any_pair_in};
-use footbridge_api::{BodyKind, Combined, Operation, Others, Place, Schema, Schemas};
+use footbridge_api::{Combined, Place};
+use footbridge_app::{LeftOut, Level, Reason, uncallable};
+use footbridge_redact as redact;
 use lazy_regex::regex_is_match;
 
 use super::Subject;
-use crate::{LeftOut, Level, Reason, inputs, secrets};
+use crate::hiding::is_filter_on;
 
 const ADMIN: &str = "admin administration administrator superuser sudo";
 const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml auth authenticate \
@@ -115,57 +117,6 @@ fn is_in_part(word: &str) -> bool {
     word == "internal" || word.starts_with("administration")
 }
 
-/// Why the operation can never be on.
-pub(crate) fn uncallable(operation: &Operation, graph: &Schemas) -> Option<LeftOut> {
-    match &operation.flaw {
-        Some(flaw) => Some(LeftOut {
-            reason: Reason::Unsupported,
-            detail: format!("It cannot be called: {flaw}."),
-        }),
-        None => needs_file(operation, graph).then(|| LeftOut {
-            reason: Reason::FileUpload,
-            detail: "It needs a file, which an agent cannot send.".into(),
-        }),
-    }
-}
-
-fn needs_file(operation: &Operation, graph: &Schemas) -> bool {
-    let Some(body) = &operation.body else {
-        return false;
-    };
-    let schema = graph.combined(body.schema);
-    if body.kind == BodyKind::File || (body.kind != BodyKind::Json && schema.is_file()) {
-        return body.required != Some(false) || operation.method != "GET";
-    }
-    // Most forms have only plain fields, which a glance at each shows.
-    let is_plain =
-        |field: &Schema| field.format.is_none() && field.items.is_none() && field.all_of.is_empty();
-    let mut fields = schema.members().flat_map(|member| &member.properties);
-    if body.kind == BodyKind::Json
-        || (schema.has_properties() && fields.all(|(_, id)| is_plain(&graph[*id])))
-    {
-        return false;
-    }
-    let properties = schema.properties();
-    let files: Vec<_> = properties
-        .iter()
-        .filter(|(_, ids)| inputs::is_upload(body, &graph.combine(ids)))
-        .map(|(name, _)| *name)
-        .collect();
-    let is_called_upload = operation
-        .id
-        .iter()
-        .chain([&operation.summary])
-        .any(|text| any_in("upload", &words::split(text)));
-    let has_file_map = body.kind == BodyKind::Multipart
-        && matches!(schema.others(), Others::Allowed(id) if graph.combined(id).is_file());
-    (has_file_map && properties.is_empty())
-        || (!files.is_empty()
-            && (files.len() == properties.len()
-                || is_called_upload
-                || files.iter().any(|name| schema.required().contains(name))))
-}
-
 /// Every way of signing in to it needs an administrator's scope.
 fn needs_admin(subject: &Subject<'_>) -> bool {
     let is_admin = |scope: &String| any_in(ADMIN, &words::split(scope));
@@ -182,7 +133,7 @@ fn is_token_endpoint(subject: &Subject<'_>, level: Level) -> bool {
     let signs_in = route.thing() == "session"
         && subject
             .inputs
-            .any(|input, _| secrets::is_password(&input.wire));
+            .any(|input, _| redact::is_password(&input.wire));
     signs_in || (level == Level::Confirm && route.thing() == "token" && route.steps.len() == 1)
 }
 
@@ -198,15 +149,15 @@ fn has_password(subject: &Subject<'_>) -> bool {
     fn is_password(name: &str, schema: &Combined<'_>) -> bool {
         !schema.is_read_only()
             && schema.types().has(footbridge_api::Types::STRING)
-            && (secrets::is_password(name)
-                || (schema.format() == Some("password") && !secrets::is_secret(name)))
+            && (redact::is_password(name)
+                || (schema.format() == Some("password") && !redact::is_secret(name)))
     }
     let documented =
-        std::cell::LazyCell::new(|| secrets::documented(subject.operation, subject.graph));
+        std::cell::LazyCell::new(|| redact::documented(subject.operation, subject.graph));
     let mut passwords = subject
         .inputs
         .passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
-    passwords.any(|input| !secrets::is_filter_on(input, &documented))
+    passwords.any(|input| !is_filter_on(input, &documented))
         || subject
             .inputs
             .any(|input, inputs| input.place == Place::Body && is_inside(&inputs.schema(input), 1))

@@ -2,10 +2,11 @@
 
 use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_api::{Json, Place};
+use footbridge_app::Level;
+use footbridge_redact as redact;
 
 use super::Subject;
 use crate::route::{Kind, verbs};
-use crate::{Level, secrets};
 
 /// Verbs that move money, or end something that is hard to get back.
 const GRAVE_VERBS: &str = "pay buy sell withdraw refund charge capture void purchase deposit checkout redeem cancel cancelar annuler stornieren pagar \
@@ -350,7 +351,7 @@ fn changes_protection(subject: &Subject<'_>, said: &[String]) -> bool {
         || (route.is_mine && changes && any_in("phone", &object))
         || (any_in("close", said) && any_in("account", &object))
         || ((route.is_mine || is_in(ACCOUNTS, &route.thing()))
-            && inputs.any(|input, _| secrets::is_password(&input.wire)))
+            && inputs.any(|input, _| redact::is_password(&input.wire)))
         || (is_account
             && has_input(subject, |name| {
                 any_in("2fa mfa totp", name) || any_pair_in("two_factor", name)
@@ -385,9 +386,9 @@ fn mints_secret(subject: &Subject<'_>) -> bool {
         .any(|verb| is_in("issue generate create exchange", verb));
     let is_said = route.summary.len() <= 5
         && route.summary.last().is_some_and(|last| last == "token")
-        && secrets::is_secret(&route.summary.join("_"));
+        && redact::is_secret(&route.summary.join("_"));
     let unjoined = object.join("_");
-    (is_one && (is_said || secrets::is_secret(unjoined.strip_prefix("get").unwrap_or(&unjoined))))
+    (is_one && (is_said || redact::is_secret(unjoined.strip_prefix("get").unwrap_or(&unjoined))))
         || answers_token
         || (grants && any_in(PROTECTION, &route.summary))
 }

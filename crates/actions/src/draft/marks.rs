@@ -2,10 +2,10 @@
 
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Combined, SchemaId, Types};
+use footbridge_app::paging::list_in;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
-use crate::paging::list_in;
 use crate::route::Step;
 
 /// Without case or separators.

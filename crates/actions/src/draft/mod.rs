@@ -12,20 +12,18 @@ mod weights;
 use std::collections::BTreeMap;
 
 use footbridge_api::{Api, Operation, Schemas};
+use footbridge_app::inputs::{Inputs, SharedBodies};
+use footbridge_app::paging::detect;
+use footbridge_app::{
+    Action, App, AppSettings, DESCRIPTION_LENGTH, Level, Settings, SourceInfo, text,
+};
 use rayon::prelude::*;
 
-pub(crate) use left_out::uncallable;
-pub use names::is_valid_action_name;
+use crate::route::Route;
+
 pub(crate) use pick::Candidate;
 pub use pick::MAX_PICKED;
 pub(crate) use weights::Weights;
-
-use crate::inputs::{Inputs, SharedBodies};
-use crate::route::Route;
-use crate::{Action, App, AppSettings, Level, Settings, SourceInfo, paging, text};
-
-/// Characters of an action's description, besides the rules that it always keeps.
-const DESCRIPTION_LENGTH: usize = 300;
 
 /// An operation with what every rule needs to know about it.
 struct Subject<'a> {
@@ -33,13 +31,6 @@ struct Subject<'a> {
     route: &'a Route,
     inputs: &'a Inputs<'a>,
     graph: &'a Schemas,
-}
-
-impl SourceInfo {
-    /// An app's description until the owner writes one.
-    pub fn short_description(&self) -> &str {
-        text::split_at_sentence(&self.description, DESCRIPTION_LENGTH).0
-    }
 }
 
 pub fn draft(api: Api) -> App {
@@ -174,7 +165,7 @@ fn marked(settings: Settings, subject: &Subject<'_>, marks: &mut marks::Marks) -
 fn settings(subject: &Subject<'_>, name: String) -> Settings {
     let level = levels::of(subject);
     let paging = (level == Level::Read)
-        .then(|| paging::detect(subject.operation, &subject.inputs.to_slice(), subject.graph))
+        .then(|| detect(subject.operation, &subject.inputs.to_slice(), subject.graph))
         .flatten();
     Settings {
         description: description(subject.operation, &name),

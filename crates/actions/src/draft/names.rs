@@ -1,14 +1,13 @@
 //! Names that a person would choose. They depend on the operations, never on their order.
 
 use footbridge_api::words::{self, is_in};
+use footbridge_app::is_valid_action_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::Subject;
-use crate::listing::BUILT_IN_TOOLS;
 use crate::route::{Kind, Route, Step, is_version, thing, verbs};
 
-const MAX_LENGTH: usize = 40;
 const FILLERS: &str = "a an the";
 /// What frameworks call the usual operations, where the name does not start with it.
 const FRAMEWORK_VERBS: [(&str, &str); 9] = [
@@ -22,15 +21,6 @@ const FRAMEWORK_VERBS: [(&str, &str); 9] = [
     ("insert", "create"),
     ("return", "get"),
 ];
-
-pub fn is_valid_action_name(name: &str) -> bool {
-    name.len() <= MAX_LENGTH
-        && name.starts_with(|first: char| first.is_ascii_lowercase())
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
-        && !BUILT_IN_TOOLS.contains(&name)
-}
 
 pub(super) fn of(subjects: &[Subject<'_>], mut taken: FxHashSet<String>) -> Vec<String> {
     let echoes = subjects.iter().filter(|subject| is_echo(subject));

@@ -5,17 +5,17 @@
 
 use std::sync::Arc;
 
+use footbridge_app::inputs::{Inputs, SharedBodies};
+use footbridge_app::{Action, App, LeftOut, Level, Reason};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ranking;
 use super::weights::Weights;
 use crate::compiled::CompiledAction;
-use crate::inputs::{Inputs, SharedBodies};
 use crate::listing::LIST_ROOM;
 use crate::route::{Route, Suppliers};
 use crate::sign_in::CredentialInputs;
-use crate::{Action, App, LeftOut, Level, Reason};
 
 pub const MAX_PICKED: usize = 20;
 

@@ -1,12 +1,12 @@
 //! Actions in order of use: the best way to do each usual thing to each weighty thing, then the others.
 
 use footbridge_api::words::{self, any_in, is_in};
+use footbridge_app::Level;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pick::Candidate;
 use super::weights::{PLUMBING, Weights, parents};
-use crate::Level;
 use crate::route::{Kind, Route};
 
 /// Beyond list, get, create and update, the verbs that people ask for by name.

@@ -2,11 +2,11 @@
 
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Place, SchemaId, Schemas};
+use footbridge_app::inputs::Input;
+use footbridge_app::paging::list_in;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pick::Candidate;
-use crate::inputs::Input;
-use crate::paging::list_in;
 use crate::route::{Kind, Route, Step, thing};
 
 /// What people ask an assistant about, however deep in an API it is.

@@ -1,13 +1,15 @@
 //! What has changed for one action.
 
 use footbridge_api::{BodyKind, Operation, Parameter, Place, SchemaId, Scheme, Types};
+use footbridge_app::{Action, App, Auth};
+use footbridge_redact as redact;
+use footbridge_redact::FieldSet;
 use sha2::{Digest, Sha256};
 
 use super::schemas::{Comparer, Difference, Use};
 use super::view::View;
 use super::{Finding, Kind, Part};
 use crate::sign_in::{self, SignIn};
-use crate::{Action, App, Auth, FieldSet, secrets};
 
 pub(super) struct Finder<'f, 'g> {
     pub app: &'g App,
@@ -208,8 +210,12 @@ impl<'g> Finder<'_, 'g> {
         } else if before.required == Some(false) && after.required == Some(true) {
             whole(Kind::InputNowRequired, "is now required");
         }
-        let are_flat = crate::inputs::is_flat(before, &self.app.schemas.combined(before.schema))
-            && crate::inputs::is_flat(after, &self.docs.schemas.combined(after.schema));
+        let are_flat =
+            footbridge_app::inputs::is_flat(before, &self.app.schemas.combined(before.schema))
+                && footbridge_app::inputs::is_flat(
+                    after,
+                    &self.docs.schemas.combined(after.schema),
+                );
         let used = if after.kind == BodyKind::Json {
             Use::Json
         } else {
@@ -275,12 +281,12 @@ impl<'g> Finder<'_, 'g> {
         }
         let differences = self.comparer.compare(before, after, Use::Answer);
         let marked = std::cell::LazyCell::new(|| {
-            let documented = secrets::documented(&self.action.operation, &self.app.schemas);
+            let documented = redact::documented(&self.action.operation, &self.app.schemas);
             (
                 FieldSet::new(
                     self.app
                         .hidden_in(settings)
-                        .chain(documented.iter().filter_map(secrets::Documented::marked)),
+                        .chain(documented.iter().filter_map(redact::Documented::marked)),
                 ),
                 FieldSet::new(&settings.untrusted),
                 FieldSet::new(self.app.shown_in(settings)),
@@ -299,7 +305,7 @@ impl<'g> Finder<'_, 'g> {
                 let (field, (hidden, untrusted, shown)) = (path.join("."), &*marked);
                 let is_hidden = !shown.has_path(&field)
                     && (hidden.has_path(&field)
-                        || path.last().is_some_and(|name| secrets::is_secret(name)));
+                        || path.last().is_some_and(|name| redact::is_secret(name)));
                 let holds = |set: &FieldSet| path.last().is_some_and(|name| set.is_under(name));
                 (is_hidden || holds(hidden))
                     .then_some("hidden")

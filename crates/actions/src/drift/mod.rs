@@ -7,15 +7,14 @@ mod view;
 
 use std::collections::HashSet;
 
+use findings::{Finder, fingerprint};
 use footbridge_api::{Api, Operation, Place, SchemaId, Schemas, Template};
+use footbridge_app::App;
+use schemas::Comparer;
 use serde::Serialize;
 use url::Url;
 
 pub use update::Offer;
-
-use crate::App;
-use findings::{Finder, fingerprint};
-use schemas::Comparer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -139,7 +138,7 @@ impl<'a> Drift<'a> {
 
     fn by_action(&self, with_off: bool) -> Vec<Vec<Finding>> {
         let mut comparer = Comparer::new(&self.app.schemas, &self.docs.schemas);
-        let of_action = |(at, action): (usize, &'a crate::Action)| {
+        let of_action = |(at, action): (usize, &'a footbridge_app::Action)| {
             let mut finder = Finder {
                 app: self.app,
                 docs: &self.docs,
@@ -217,7 +216,7 @@ None if self.docs.format == "har" => finder
         let new = |one: &Operation| NewOperation {
             method: one.method.clone(),
             path: one.path.clone(),
-            summary: format!("{:.200}", crate::text::plain(&one.summary)),
+            summary: format!("{:.200}", footbridge_app::text::plain(&one.summary)),
         };
         self.unclaimed().map(new).collect()
     }

@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use footbridge_api::{Operation, Place, Schema, Schemas, Template, Types, words};
+use footbridge_app::inputs::{self, Input};
+use footbridge_app::{Action, App, LeftOut, Reason, Settings, named_inputs, uncallable};
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::findings::{fingerprint, key};
 use super::{Drift, Finding, Kind, Part, is_same};
-use crate::inputs::Input;
-use crate::{Action, App, LeftOut, Reason, Settings, draft, inputs, tool};
+use crate::by_hand::add_action;
+use crate::draft;
 
 /// A change that an update can make.
 #[derive(Debug, Clone, Serialize)]
@@ -278,7 +280,7 @@ impl Drift<'_> {
                     .cloned()
                     .collect::<Vec<_>>(),
             );
-            app.add_action(new);
+            add_action(&mut app, new);
         }
         // A preview names its read by the endpoint, which may have moved.
         let moves: HashMap<_, _> = self
@@ -448,7 +450,7 @@ fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
         paging.unused.retain(exists);
         paging.size.take_if(|key| !exists(key));
         if !paging.input.iter().all(exists) {
-            settings.paging = crate::paging::detect(&action.operation, &now, graph);
+            settings.paging = footbridge_app::paging::detect(&action.operation, &now, graph);
         }
     }
     if settings
@@ -456,12 +458,11 @@ fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
         .as_ref()
         .is_some_and(|left_out| !left_out.reason.is_callable())
     {
-        settings.left_out =
-            draft::uncallable(&action.operation, graph).or(Some(LeftOut::not_picked()));
+        settings.left_out = uncallable(&action.operation, graph).or(Some(LeftOut::not_picked()));
     }
     // A new input must not take the name that agents know another one by.
-    let before = tool::named_inputs(old, graph);
-    for (name, input) in tool::named_inputs(action, graph) {
+    let before = named_inputs(old, graph);
+    for (name, input) in named_inputs(action, graph) {
         if let Some((known, _)) = before
             .iter()
             .find(|(known, own)| own.key() == input.key() && *known != name)

@@ -2,13 +2,12 @@
 
 use footbridge_api::Json;
 use footbridge_api::words::{self, is_in};
+use footbridge_app::paging::field_names::{
+    MAX_DEPTH, MAX_FIELDS, field_words, names_next_page, points,
+};
 
 use super::links;
 
-/// Paging facts stand near the top of an answer, among few fields with short names. Anything
-/// beyond these bounds is data.
-pub(super) const MAX_DEPTH: usize = 3;
-pub(super) const MAX_FIELDS: usize = 40;
 const MAX_NAME_BYTES: usize = 64;
 
 // Names of fields, without case or separators.
@@ -20,14 +19,10 @@ const PAGE_NUMBERS: &str = "page currentpage pagenumber number pageindex";
 const PAGE_SIZES: &str = "limit perpage pagesize";
 /// Fields with lists of their own, whose paging is not the main list's.
 const OTHER_LISTS: &str = "facets aggregations included includes filters";
-/// Fields that lend their name to those inside them, as in `next: {href}` and `total: {value}`.
-const NAMING_PARENTS: &str = "next nextpage prev previous prevpage previouspage total";
 
 /// The words that stand beside `more` in the name of a flag for further pages.
 const MORE_WORDS: &str = "has is more next after page pages items results records rows entries \
     data available in collection";
-/// The words that stand beside `next` or `prev` in the name of a pointer to another page.
-const POINTER_WORDS: &str = "page url uri link href path odata records results cursor token";
 
 pub(super) struct Field<'e> {
     /// Dotted, from the top of the answer.
@@ -42,32 +37,10 @@ pub(super) struct Envelope<'e> {
     pub fields: Vec<Field<'e>>,
 }
 
-/// The words by which the field `key` is known, inside the field `parent`.
-pub(super) fn field_words(parent: &str, key: &str) -> Vec<String> {
-    let mut name = Vec::new();
-    if is_in(NAMING_PARENTS, &words::squash(parent)) {
-        name = words::split(parent);
-    }
-    name.extend(words::split(key));
-    name
-}
-
-/// Whether a field with these words would hold the address of the next page.
-pub(super) fn names_next_page(name: &[String]) -> bool {
-    points(name, "next")
-}
-
 fn names_more(name: &[String]) -> bool {
     let is_plain =
         name.iter().any(|word| word == "more") && name.iter().all(|word| is_in(MORE_WORDS, word));
     is_plain || is_in("hasmore hasnext hasnextpage istruncated", &name.concat())
-}
-
-fn points(name: &[String], directions: &str) -> bool {
-    name.iter().any(|word| is_in(directions, word))
-        && name
-            .iter()
-            .all(|word| is_in(directions, word) || is_in(POINTER_WORDS, word))
 }
 
 pub(super) fn number(value: &Json<'_>) -> Option<u64> {

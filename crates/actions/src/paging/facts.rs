@@ -1,10 +1,9 @@
 //! Everything that one answer says about the rest of its list, in its fields and its headers.
 
 use footbridge_api::{Json, Types, words};
+use footbridge_app::paging::{CursorInput, Likeness, PagingKind};
 use lazy_regex::regex_is_match;
 
-use super::PagingKind;
-use super::cursors::{CursorInput, Likeness};
 use super::envelope::{Envelope, number};
 use super::links::{self, LinkHeader};
 use super::next::Page;

@@ -1,12 +1,13 @@
 //! The inputs that say which page is wanted, and whether a page token does their job.
 
-use footbridge_api::{Combined, Json, Operation, Schemas, Types, is_json_media_type};
+use footbridge_api::{Json, Operation, Schemas, Types, is_json_media_type};
+use footbridge_app::inputs::Input;
+use footbridge_app::paging::{CursorInput, PagingKind, answer_schema, documents_way_on};
+use footbridge_app::{Action, Level};
 
-use super::cursors::{CursorInput, Likeness};
-use super::{PagingKind, Position, envelope};
-use crate::inputs::Input;
+use super::Position;
 use crate::slot::{PagingInput, Slot};
-use crate::{Action, CheckedArguments, CompiledAction, Level};
+use crate::{CheckedArguments, CompiledAction};
 
 /// Whether page tokens move this input. Such a one filters nothing, even if it is called `token`.
 pub(crate) fn is_moved(action: &Action, input: &Input) -> bool {
@@ -57,65 +58,6 @@ fn may_answer_json(operation: &Operation) -> bool {
     let may_be_json =
         |media_type: &String| is_json_media_type(media_type) || media_type.contains('*');
     response.media_types.is_empty() || response.media_types.iter().any(may_be_json)
-}
-
-fn answer_schema<'g>(operation: &Operation, graph: &'g Schemas) -> Option<Combined<'g>> {
-    Some(graph.combined(operation.response.as_ref()?.schema?))
-}
-
-/// Whether the docs show a link to the next page, or a cursor for `input`.
-fn documents_way_on(operation: &Operation, graph: &Schemas, input: &CursorInput) -> bool {
-    let has_link_header = operation
-        .response
-        .iter()
-        .flat_map(|response| &response.headers)
-        .any(|name| name == "link");
-    has_link_header
-        || documented_likeness(operation, graph, input).is_some()
-        || documented_fields(operation, graph)
-            .iter()
-            .any(|name| envelope::names_next_page(name))
-}
-
-/// How well the best of the documented fields and headers suits `input` as its cursor.
-pub(super) fn documented_likeness(
-    operation: &Operation,
-    graph: &Schemas,
-    input: &CursorInput,
-) -> Option<Likeness> {
-    let headers = operation
-        .response
-        .iter()
-        .flat_map(|response| &response.headers);
-    let in_headers = headers.filter_map(|header| input.header_likeness(header));
-    let fields = documented_fields(operation, graph);
-    fields
-        .iter()
-        .filter_map(|name| input.likeness(name))
-        .chain(in_headers)
-        .max()
-}
-
-/// The words of each documented field that stands outside any list.
-pub(super) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<Vec<String>> {
-    let mut names = Vec::new();
-    let mut objects: Vec<_> = answer_schema(operation, graph)
-        .map(|answer| ("", answer))
-        .into_iter()
-        .collect();
-    for _ in 0..envelope::MAX_DEPTH {
-        let mut inner = Vec::new();
-        for (parent, object) in objects.iter().take(envelope::MAX_FIELDS) {
-            let properties = object.members().flat_map(|member| &member.properties);
-            for (name, id) in properties.take(envelope::MAX_FIELDS) {
-                names.push(envelope::field_words(parent, name));
-                inner.push((&**name, graph.combined(*id)));
-            }
-        }
-        inner.retain(|(_, schema)| schema.has_properties());
-        objects = inner;
-    }
-    names
 }
 
 impl CompiledAction {

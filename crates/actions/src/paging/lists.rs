@@ -4,19 +4,12 @@ use std::cmp::Reverse;
 
 use footbridge_api::Json;
 use footbridge_api::words::{self, is_in};
+use footbridge_app::paging::field_names::{LIST_NAMES, SIDE_LISTS, names_next_page};
 use lazy_regex::regex_is_match;
 
-use super::envelope::{Envelope, names_next_page};
+use super::envelope::Envelope;
 use crate::fields;
 
-/// Where APIs put the list, best first.
-pub(super) const LIST_NAMES: [&str; 12] = [
-    "items", "data", "results", "content", "value", "records", "entries", "hits", "edges",
-    "result", "list", "values",
-];
-/// Lists that come beside the list that was asked for.
-pub(super) const SIDE_LISTS: &str =
-    "errors warnings links link included includes facets aggregations sort filters";
 /// Fields that a record is known by, and that an envelope has no use for.
 const RECORD_NAMES: &str = "id uuid sid slug name title login username email fullname displayname";
 

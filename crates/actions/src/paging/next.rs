@@ -5,13 +5,13 @@
 
 use footbridge_api::words::{self, is_in};
 use footbridge_api::{Json, Place, Rule};
+use footbridge_app::paging::{CursorInput, Likeness, Paging, PagingKind};
 
-use super::cursors::{CursorInput, Likeness};
 use super::envelope::number;
 use super::facts::Facts;
 use super::identity::{self, Fingerprint, id_of, item_hash};
 use super::warning::Warning;
-use super::{Bookmark, Paging, PagingKind, Position};
+use super::{Bookmark, Position};
 use crate::shape::Answer;
 use crate::{CheckedArguments, CompiledAction, fields};
 

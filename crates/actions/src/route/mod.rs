@@ -7,9 +7,8 @@ pub(crate) mod verbs;
 
 use footbridge_api::words::{self, is_in};
 use footbridge_api::{Operation, Part, Schemas, Template};
+use footbridge_app::paging::list_in;
 use lazy_regex::{regex_is_match, regex_replace_all};
-
-use crate::paging::list_in;
 
 pub(crate) use suppliers::Suppliers;
 

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use footbridge_api::Place;
 use footbridge_api::words::{self, is_in};
+use footbridge_app::inputs::{Input, Inputs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, Route, Step, thing};
-use crate::inputs::{Input, Inputs};
 
 /// Last words of the name of an input that refers to a thing.
 const ID_WORDS: &str = "id ids sid uri uris";

@@ -3,12 +3,13 @@
 mod terms;
 
 use footbridge_api::words;
+use footbridge_app::{Level, text};
 use rustc_hash::FxHashMap;
 use terms::Terms;
 
+use crate::Release;
 use crate::draft::{Candidate, Weights};
 use crate::route::{Kind, Route, Suppliers};
-use crate::{Level, Release, text};
 
 pub const DEFAULT_RESULTS: usize = 5;
 pub const MAX_RESULTS: usize = 20;

@@ -1,11 +1,11 @@
 //! An API's refusal, with its status, its own reason, and what to do next.
 
 use footbridge_api::{Json, Types, is_json_media_type};
+use footbridge_app::text;
 use lazy_regex::{regex_captures, regex_is_match};
 
 use super::body::{Body, Text};
 use super::{MAY_HAVE_HAPPENED, Shaper, ToolResult, fit};
-use crate::text;
 
 /// An error's reason is at its start; the rest is a stack trace or a web page.
 const MAX_REASON: usize = 3_000;

@@ -1,12 +1,13 @@
 //! Makes a large answer fit one result: a window on its largest part, or as a last resort cuts.
 
 use footbridge_api::Json;
+use footbridge_app::PAGE_TOKEN;
 use footbridge_check as check;
+use footbridge_redact::Trail;
 use indexmap::IndexSet;
 
 use super::{ROOM, Shaper};
-use crate::compiled::PAGE_TOKEN;
-use crate::fields::{self, Trail};
+use crate::fields;
 
 /// Characters as JavaScript counts them, which is never fewer than any other client does.
 fn length(text: &str) -> usize {

@@ -2,12 +2,12 @@
 
 use footbridge_api::Json;
 use footbridge_api::json::Member;
+use footbridge_app::RESPONSE_FIELDS;
 use footbridge_check as check;
 use indexmap::IndexSet;
 
 use super::skim::Taken;
 use super::{ROOM, Shaped, Shaper, Success, brief, fit};
-use crate::compiled::RESPONSE_FIELDS;
 use crate::fields;
 use crate::paging::{self, Bookmark, PageEnd};
 

@@ -17,13 +17,14 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use body::{Body, Text};
 use footbridge_api::Json;
+use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS};
 use footbridge_check as check;
+use footbridge_redact::{MARK, Redactor};
 use verdict::Verdict;
 
-use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::compiled::CompiledAction;
 use crate::paging::{Bookmark, Page, PageEnd, Warning};
-use crate::secrets::{MARK, Redactor};
-use crate::{CheckedArguments, Credential, Level, Request};
+use crate::{CheckedArguments, Credential, Request};
 
 pub use answer::{Answer, Cut};
 pub use result::{Content, ToolResult};

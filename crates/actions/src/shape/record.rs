@@ -2,9 +2,10 @@
 
 use footbridge_api::Json;
 use footbridge_check as check;
+use footbridge_redact::{FieldSet, Trail};
 
 use super::{Shaper, brief};
-use crate::fields::{self, FieldSet, Selection, Trail};
+use crate::fields::{self, Selection};
 use crate::paging::{self, Warning};
 
 impl Shaper<'_> {

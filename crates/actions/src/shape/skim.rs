@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use footbridge_api::Json;
 use footbridge_api::json::{Head, Wanted};
+use footbridge_redact as redact;
 
 use super::{ROOM, Shaper, brief, fit};
 use crate::fields::{self, Selection, Sieve};
-use crate::secrets;
 
 /// Below this, nearly all of an answer is shown.
 const WORTH_SKIMMING: usize = 16_000;
@@ -56,7 +56,7 @@ impl Shaper<'_> {
             let sieve = guess
                 .main
                 .as_ref()
-                .map(|main| Sieve::new(main, secrets::sways_neighbours));
+                .map(|main| Sieve::new(main, redact::sways_neighbours));
             Some(Wanted {
                 items: guess.items.clone(),
                 sieve,
@@ -68,7 +68,7 @@ impl Shaper<'_> {
     fn guess(&self, Head { path, items, bytes }: &Head<'_, '_>, size: usize) -> Option<Guess> {
         if bytes * 3 > size
             || !items.iter().all(Json::is_object)
-            || path.split('.').any(secrets::sways_neighbours)
+            || path.split('.').any(redact::sways_neighbours)
         {
             return None;
         }
@@ -93,7 +93,7 @@ impl Shaper<'_> {
                 !main
                     .iter()
                     .flat_map(|path| path.split('.'))
-                    .any(|name| secrets::heeds_any_neighbour(name) || name.contains('*'))
+                    .any(|name| redact::heeds_any_neighbour(name) || name.contains('*'))
             }),
             // Later items may be smaller.
             items: skip..skip + fitting + fitting / 4 + 2,

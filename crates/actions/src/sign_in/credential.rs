@@ -6,11 +6,11 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use footbridge_api::Json;
+use footbridge_redact::Echoes;
 use secrecy::{ExposeSecret, SecretString};
 
 use super::{Carrier, Form};
 use crate::request::encode;
-use crate::secrets::Echoes;
 
 pub struct Credential {
     whole: SecretString,

@@ -1,11 +1,10 @@
 //! Tells an input that carries the API's own credential from one that only sounds like it.
 
 use footbridge_api::{BodyKind, Operation, Place, Schemas, Scheme, SchemeKind, words};
+use footbridge_app::Auth;
+use footbridge_app::inputs::Input;
 use lazy_regex::regex_is_match;
 use rustc_hash::FxHashMap;
-
-use super::Auth;
-use crate::inputs::Input;
 
 /// Names, without case or separators, that mean a credential wherever a source declares no sign-in.
 const SURE: &str = "apikey xapikey apitoken xapitoken accesstoken xaccesstoken authtoken xauthtoken authkey \

@@ -1,20 +1,18 @@
 //! An action as an MCP tool, in the portable form that every client accepts.
 
-mod names;
 mod portable;
 mod spelled;
 
 use footbridge_api::{Place, Types};
+use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS, text};
+use portable::{Detail, Writer};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-pub(crate) use names::{is_valid_argument_name, name_arguments, named_inputs};
-pub(crate) use spelled::is_real_bound;
-
-use crate::compiled::{CompiledAction, PAGE_TOKEN, RESPONSE_FIELDS};
+use crate::compiled::CompiledAction;
 use crate::slot::Slot;
-use crate::{Level, text};
-use portable::{Detail, Writer};
+
+pub(crate) use spelled::is_real_bound;
 
 /// Past this size one client drops a schema's descriptions.
 const SCHEMA_AIM: usize = 5_000;

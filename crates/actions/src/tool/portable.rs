@@ -1,12 +1,12 @@
 //! Inlines the schema graph into the small part of JSON Schema that every client reads.
 
 use footbridge_api::{Combined, Json, Others, Rule, SchemaId, Types};
+use footbridge_app::text;
 use lazy_regex::regex_is_match;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::spelled;
-use crate::text;
 
 /// No schema with more nodes fits the size limit, so writing stops there.
 const MAX_NODES: usize = 1_000;

@@ -1,9 +1,8 @@
 //! A schema's rules in words, for the clients that strip the keywords before the model sees them.
 
 use footbridge_api::{Combined, Json, Rule};
+use footbridge_app::text;
 use footbridge_check::listed;
-
-use crate::text;
 
 /// Formats, with the words that show that the docs' own text has said it already.
 const FORMATS: [(&str, &str, &[&str]); 12] = [

@@ -305,8 +305,7 @@ fn after_any_edit_and_change_an_update_keeps_the_settings() {
         );
         let after = updated(&app, &docs);
         assert!(
-            after
-                .edits_since(&app)
+            footbridge_actions::edits_since(&after, &app)
                 .iter()
                 .all(|change| change.message.contains("which was pinned to"))
         );

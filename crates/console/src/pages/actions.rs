@@ -143,7 +143,7 @@ pub async fn add(context: RequestContext) -> Outcome {
         ActionEdit::Describe(context.field("description").into()),
     ];
     let add = |app: &mut App| {
-        app.add_by_hand(context.field("endpoint"), &inputs)
+        footbridge_actions::add_by_hand(app, context.field("endpoint"), &inputs)
             .and_then(|given| app.edit_action(&given, &edits))
             .map_err(Error::Invalid)
     };

@@ -248,7 +248,7 @@ async fn action(
     let edit = |app: &mut App| match add {
         _ if *remove => app.remove_action(name),
         Some(endpoint) => {
-            let given = app.add_by_hand(endpoint, input)?;
+            let given = footbridge_actions::add_by_hand(app, endpoint, input)?;
             app.edit_action(
                 &given,
                 &[&[ActionEdit::Rename(name.clone())], &edits[..]].concat(),

@@ -83,7 +83,7 @@ impl Apps {
             }
             add_grants(&mut draft.record, &edit.grants);
 
-            let changes = draft.app.edits_since(&before);
+            let changes = footbridge_actions::edits_since(&draft.app, &before);
             let audit = edit_audit(actor, edit.app, &changes);
             match self.store.save_draft(&draft, &audit).await {
                 Ok(()) => return Ok(Edited { outcome, changes }),

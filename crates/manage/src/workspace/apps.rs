@@ -110,7 +110,7 @@ impl Workspace {
             carry_settings(&draft.app, &mut app);
         }
         options.apply(&mut app)?;
-        let discarded = draft.app.edits_lost_in(&app);
+        let discarded = footbridge_actions::edits_lost_in(&draft.app, &app);
         if !may_replace {
             let edits = if discarded.is_empty() {
                 String::new()
@@ -213,7 +213,7 @@ impl Workspace {
                 .await?;
             return Ok(None);
         };
-        let changes = app.edits_since(&draft.app);
+        let changes = footbridge_actions::edits_since(&app, &draft.app);
         add_grants(&mut draft.record, grants);
         // The same app from a file has its schemas in another order, which is no change to publish.
         if crate::app_file::write(&name, &app, &[])?

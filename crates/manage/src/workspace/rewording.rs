@@ -129,9 +129,8 @@ impl Workspace {
                     .map_err(|error| failed(&speaker, error))?,
                 draft.app.clone(),
             );
-            app.take_suggestion(action, &suggestion);
-            let changes: Vec<_> = app
-                .edits_since(&draft.app)
+            footbridge_actions::take_suggestion(&mut app, action, &suggestion);
+            let changes: Vec<_> = footbridge_actions::edits_since(&app, &draft.app)
                 .into_iter()
                 .map(|change| change.message)
                 .collect();
@@ -223,7 +222,9 @@ impl Workspace {
                 .actions
                 .iter()
                 .any(|own| own.settings == proposal.settings);
-            if is_as_it_was && app.take_suggestion(action, &proposal.suggestion) {
+            if is_as_it_was
+                && footbridge_actions::take_suggestion(app, action, &proposal.suggestion)
+            {
                 Ok(())
             } else {
                 Err(StoreError::Conflict.into())

@@ -61,7 +61,7 @@ impl Workspace {
         };
         let old = self.draft(name).await?.app;
         super::apps::carry_settings(&old, &mut staged.app);
-        let discarded = old.edits_lost_in(&staged.app);
+        let discarded = footbridge_actions::edits_lost_in(&old, &staged.app);
         Ok((staged, discarded))
     }
 

@@ -1,16 +1,16 @@
 //! The edits that hide fields and show them again.
 
 use footbridge_api::words;
+use footbridge_redact as redact;
+use footbridge_redact::{ANCHOR, FieldSet, last_step, split_list, without_anchor};
 use rustc_hash::FxHashSet;
 
 use super::{ActionEdit, set_member};
-use crate::app::has_field;
-use crate::fields::{self, ANCHOR, FieldSet, without_anchor};
-use crate::{Action, App, CompiledAction, FieldNode, Settings, secrets};
+use crate::{Action, App, Settings, has_field};
 
 /// The fields in what a person typed. An entry that is `stored` as a whole can be undone as a whole.
 pub(super) fn fields_in<'e>(entry: &'e str, stored: &[String]) -> Vec<&'e str> {
-    let fields: Vec<_> = fields::split_list(entry).collect();
+    let fields: Vec<_> = split_list(entry).collect();
     // An empty entry is kept, so that the check of the draft refuses it with its reason.
     if fields.is_empty() || has_field(stored, entry) {
         vec![entry]
@@ -61,7 +61,7 @@ impl Settings {
             set_member(
                 &mut self.shown,
                 field,
-                !was_hidden || secrets::is_secret(field),
+                !was_hidden || redact::is_secret(field),
             );
         }
     }
@@ -91,7 +91,7 @@ impl App {
         let before = self.settings.hidden.clone();
         let after: Vec<_> = entries
             .iter()
-            .flat_map(|entry| fields::split_list(entry))
+            .flat_map(|entry| split_list(entry))
             .map(str::to_owned)
             .collect();
         for field in before.iter().filter(|field| !has_field(&after, field)) {
@@ -119,7 +119,7 @@ impl App {
             format!("the answer of {}", own.settings.name)
         });
         let mut sentences = Vec::new();
-        for field in entries.iter().flat_map(|entry| fields::split_list(entry)) {
+        for field in entries.iter().flat_map(|entry| split_list(entry)) {
             let set = FieldSet::new([&field.to_owned()]);
             let is_known = |step: &str| known.iter().any(|name| name.eq_ignore_ascii_case(step));
             if set
@@ -128,7 +128,7 @@ impl App {
             {
                 continue;
             }
-            let meant = words::nearest(fields::last_step(field), known.iter().copied());
+            let meant = words::nearest(last_step(field), known.iter().copied());
             let advice = meant.map_or("Check its spelling.".into(), |meant| {
                 format!("Did you mean {meant}?")
             });
@@ -159,45 +159,5 @@ impl App {
             }
         }
         names
-    }
-}
-
-impl CompiledAction {
-    /// The edits after which exactly the `ticked` fields of the outline are hidden. A box stands for
-    /// its own field, and not for others of the same name.
-    pub fn edits_to_hide(&self, ticked: &[String]) -> Vec<ActionEdit> {
-        let tree = self.field_outline();
-        let nodes = FieldNode::flattened(&tree);
-        let anchored = |node: &FieldNode| format!("{ANCHOR}{}", node.path);
-        let entries: Vec<_> = self
-            .app
-            .hidden_in(&self.action().settings)
-            .cloned()
-            .collect();
-        let mut edits = Vec::new();
-        let mut undone = Vec::new();
-        for node in nodes
-            .iter()
-            .filter(|node| node.is_hidden && !ticked.contains(&node.path))
-        {
-            if has_field(&entries, &node.path) {
-                undone.push(node.path.clone());
-                edits.push(ActionEdit::Show(node.path.clone()));
-                continue;
-            }
-            edits.push(ActionEdit::Show(anchored(node)));
-            // With its own entry gone, a wider one may still hide the field, which then needs an exception.
-            let wider = FieldSet::new(entries.iter().filter(|entry| !entry.starts_with(ANCHOR)));
-            if has_field(&entries, &anchored(node)) && wider.has_path(&node.path) {
-                edits.push(ActionEdit::Show(anchored(node)));
-            }
-        }
-        let undone = FieldSet::new(&undone);
-        for node in nodes.iter().filter(|node| ticked.contains(&node.path)) {
-            if !node.is_hidden || undone.has_path(&node.path) {
-                edits.push(ActionEdit::Hide(anchored(node)));
-            }
-        }
-        edits
     }
 }

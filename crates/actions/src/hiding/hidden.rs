@@ -1,12 +1,16 @@
 //! What one action keeps from agents.
 
 use footbridge_api::{Json, Template};
+use footbridge_app::inputs::Input;
+use footbridge_app::{Action, App};
+use footbridge_redact::{
+    ANCHOR, Documented, FieldSet, Redactor, documented, is_endpoint_for_secrets, split_list,
+    without_anchor,
+};
 
-use super::{Documented, Redactor, documented, is_endpoint_for_secrets, selectors};
-use crate::fields::{self, ANCHOR, FieldSet};
-use crate::inputs::Input;
+use super::selectors;
 use crate::outline::{self, FieldNode};
-use crate::{Action, App, CompiledAction, Credential, Payload, Request, secrets};
+use crate::{CompiledAction, Credential, Payload, Request, fields};
 
 /// The fields in which APIs wrap a record or a list, often without a word in their docs.
 const ENVELOPES: [&str; 8] = [
@@ -53,7 +57,7 @@ fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
     for entry in app.hidden_in(&action.settings) {
         // An app's file can hold several names in one entry.
         paths.extend(
-            fields::split_list(entry)
+            split_list(entry)
                 .filter(|part| part != entry)
                 .map(str::to_owned),
         );
@@ -120,18 +124,18 @@ impl CompiledAction {
             settings,
         } in self.app.actions.iter().filter(is_same_record)
         {
-            let secrets = secrets::documented(operation, graph)
+            let secrets = documented(operation, graph)
                 .into_iter()
                 .map(|secret| secret.path);
             lost.extend(
                 self.app
                     .hidden_in(settings)
-                    .map(|field| fields::without_anchor(field).to_owned())
+                    .map(|field| without_anchor(field).to_owned())
                     .chain(secrets)
                     .filter(|field| {
                         self.app
                             .shown_in(settings)
-                            .all(|own| fields::without_anchor(own) != field)
+                            .all(|own| without_anchor(own) != field)
                     }),
             );
         }
@@ -149,7 +153,7 @@ impl CompiledAction {
 
     /// The fields that the docs describe and that are removed from answers.
     pub fn hidden_fields(&self) -> Vec<String> {
-        let documented = secrets::documented(&self.action().operation, &self.app.schemas)
+        let documented = documented(&self.action().operation, &self.app.schemas)
             .into_iter()
             .map(|secret| secret.path);
         let own: Vec<_> = self

@@ -5,14 +5,14 @@ use std::cell::LazyCell;
 
 use footbridge_api::words::{self, is_in};
 use footbridge_api::{Json, Place};
+use footbridge_app::inputs::{self, Input};
+use footbridge_app::{Action, App, Level};
+use footbridge_redact::{Documented, MAX_NAME_LENGTH, Trail, is_cursor, is_secret, last_step};
 use lazy_regex::{regex, regex_is_match};
 
-use super::{Documented, Hiding, MAX_NAME_LENGTH, is_cursor, is_secret};
+use super::Hiding;
 use crate::compiled::CompiledAction;
-use crate::fields::{Trail, last_step};
-use crate::inputs::{self, Input};
 use crate::outline::{self, FieldNode};
-use crate::{Action, App, Level};
 
 /// Inputs whose whole value is about fields.
 const SELECTORS: &str = "select field column projection attribute property prop alias rename \

@@ -1,9 +1,8 @@
 //! Ties the removal of secrets and hidden fields to an action.
 
-mod hiding;
+mod hidden;
 mod selectors;
 
-pub(crate) use footbridge_redact::*;
-pub(crate) use hiding::Hiding;
-pub use hiding::without_secrets;
+pub(crate) use hidden::Hiding;
+pub use hidden::without_secrets;
 pub(crate) use selectors::is_filter_on;

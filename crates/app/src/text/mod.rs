@@ -4,6 +4,6 @@ mod html;
 mod plain;
 mod shorten;
 
-pub(crate) use html::visible_text;
+pub use html::visible_text;
 pub use plain::plain;
-pub(crate) use shorten::{is_rule, sentences, shorten, split_at_sentence, with_stop};
+pub use shorten::{is_rule, sentences, shorten, split_at_sentence, with_stop};

@@ -1,6 +1,5 @@
 //! The owner's edits to a draft. [`App::mistake`] says whether the result may be kept.
 
-mod by_hand;
 mod hiding;
 mod mistakes;
 
@@ -9,9 +8,8 @@ use footbridge_check as check;
 use serde::Deserialize;
 
 use crate::inputs::{self, Input};
-use crate::{Action, App, InputSettings, LeftOut, Level, Paging, Settings, draft, tool};
+use crate::{Action, App, InputSettings, LeftOut, Level, Paging, Settings, named_inputs};
 
-pub use by_hand::HandInput;
 pub use mistakes::Mistake;
 
 /// One edit to one action.
@@ -57,7 +55,7 @@ impl Settings {
     }
 
     /// Only a read has page tokens; any other action takes the API's own inputs.
-    pub(crate) fn set_level(&mut self, level: Level, operation: &Operation, graph: &Schemas) {
+    pub fn set_level(&mut self, level: Level, operation: &Operation, graph: &Schemas) {
         if (level == Level::Read) != (self.level == Level::Read) {
             let detect = || crate::paging::detect(operation, &inputs::of(operation, graph), graph);
             self.paging = (level == Level::Read).then(detect).flatten();
@@ -118,7 +116,7 @@ impl App {
         let Some(mut action) = self.actions.get(at).cloned() else {
             return Ok(());
         };
-        let named = tool::named_inputs(&action, &self.schemas);
+        let named = named_inputs(&action, &self.schemas);
         for edit in edits {
             self.apply(&mut action, edit, &named)
                 .map_err(|problem| format!("{name}: {problem}"))?;
@@ -217,6 +215,21 @@ impl App {
         Ok(())
     }
 
+    pub fn remove_action(&mut self, name: &str) -> Result<(), String> {
+        let at = self.position(name)?;
+        if self
+            .actions
+            .get(at)
+            .is_some_and(|action| !action.operation.by_hand)
+        {
+            return Err(format!(
+                "{name} comes from the source, so it can be switched off but not removed"
+            ));
+        }
+        self.actions.remove(at);
+        Ok(())
+    }
+
     /// Typed text is JSON only for an input that takes no text.
     fn value_of(&self, input: &Input, text: &str) -> Json<'static> {
         let takes_text = input
@@ -228,20 +241,6 @@ impl App {
             .filter(|_| !takes_text)
             .unwrap_or(Json::string(text))
             .to_static()
-    }
-
-    /// Adds an operation as an action that is on, and gives its name.
-    pub fn add_action(&mut self, operation: Operation) -> String {
-        let mut settings = draft::settings_within(self, &operation);
-        settings
-            .left_out
-            .take_if(|left_out| left_out.reason.is_callable());
-        let name = settings.name.clone();
-        self.actions.push(Action {
-            operation,
-            settings,
-        });
-        name
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use footbridge_api::{Api, Json, Operation, Schemas, Scheme, Warning, is_default};
+use footbridge_redact::without_anchor;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::fields::without_anchor;
 use crate::paging::Paging;
-use crate::{Auth, Level, Policy};
+use crate::{Auth, Level, Policy, text};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct App {
@@ -69,10 +69,7 @@ pub struct AppSettings {
 
 impl App {
     /// What the owner hides in one action: the app's fields, and its own.
-    pub(crate) fn hidden_in<'a>(
-        &'a self,
-        action: &'a Settings,
-    ) -> impl Iterator<Item = &'a String> {
+    pub fn hidden_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
         let own = action
             .hidden
             .iter()
@@ -85,7 +82,7 @@ impl App {
     }
 
     /// The rules may keep a field that looks secret, but not against the owner's word for the whole app.
-    pub(crate) fn shown_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
+    pub fn shown_in<'a>(&'a self, action: &'a Settings) -> impl Iterator<Item = &'a String> {
         let is_overruled = |field: &str| {
             has_field(&self.settings.hidden, field) && !has_field(&action.unhidden, field)
         };
@@ -96,7 +93,7 @@ impl App {
     }
 }
 
-pub(crate) fn has_field(fields: &[String], field: &str) -> bool {
+pub fn has_field(fields: &[String], field: &str) -> bool {
     fields
         .iter()
         .any(|own| own.eq_ignore_ascii_case(field.trim()))
@@ -204,7 +201,7 @@ pub struct Settings {
     /// By place and name on the wire, such as `query.limit` or `body.title`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: BTreeMap<String, InputSettings>,
-    /// Fields to remove from answers, besides secrets. See [`crate::FieldSet`] for how they match.
+    /// Fields to remove from answers, besides secrets. See [`footbridge_redact::FieldSet`] for how they match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<String>,
     /// Fields that the app hides, and this action does not.
@@ -282,7 +279,7 @@ impl Reason {
 }
 
 impl LeftOut {
-    pub(crate) fn not_picked() -> Self {
+    pub fn not_picked() -> Self {
         Self {
             reason: Reason::NotPicked,
             detail: "It is not among the actions picked for everyday use.".into(),
@@ -441,4 +438,23 @@ fn even_null<'de, D: serde::Deserializer<'de>>(
     value: D,
 ) -> Result<Option<Json<'static>>, D::Error> {
     Json::deserialize(value).map(Some)
+}
+
+/// Characters of an action's description, besides the rules that it always keeps.
+pub const DESCRIPTION_LENGTH: usize = 300;
+
+impl SourceInfo {
+    /// An app's description until the owner writes one.
+    pub fn short_description(&self) -> &str {
+        text::split_at_sentence(&self.description, DESCRIPTION_LENGTH).0
+    }
+}
+
+impl Settings {
+    /// Neither a rule nor the owner has excluded it.
+    pub fn may_be_picked(&self) -> bool {
+        self.left_out
+            .as_ref()
+            .is_none_or(|why| why.reason == Reason::NotPicked && *why != LeftOut::by_owner())
+    }
 }

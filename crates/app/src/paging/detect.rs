@@ -5,9 +5,9 @@ use footbridge_api::{Combined, Json, Operation, Place, Rule, Schemas, Types};
 use lazy_regex::{regex_captures, regex_is_match};
 
 use super::cursors::{CursorInput, Likeness};
-use super::inputs::{documented_fields, documented_likeness};
-use super::lists::{LIST_NAMES, SIDE_LISTS};
-use super::{Paging, PagingKind, envelope};
+use super::documented::{documented_fields, documented_likeness};
+use super::field_names::{LIST_NAMES, SIDE_LISTS};
+use super::{Paging, PagingKind, field_names};
 use crate::inputs::Input;
 
 // Input names, without case or separators.
@@ -28,7 +28,7 @@ const SIZES: &str = "limit perpage pagesize size count maxresults top take pagel
     itemsperpage resultsperpage hitsperpage maxpagesize maxrecords maxcount per first";
 
 /// The dotted path of the list that a schema describes, with the list's schema.
-pub(crate) fn list_in<'a>(schema: &Combined<'a>) -> Option<(String, Combined<'a>)> {
+pub fn list_in<'a>(schema: &Combined<'a>) -> Option<(String, Combined<'a>)> {
     list_within(schema, 2)
 }
 
@@ -75,7 +75,7 @@ fn list_within<'a>(schema: &Combined<'a>, levels: usize) -> Option<(String, Comb
         .map(|(_, path, list)| (path, list))
 }
 
-pub(crate) fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Option<Paging> {
+pub fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Option<Paging> {
     let answer = operation
         .response
         .as_ref()
@@ -291,7 +291,8 @@ impl<'c> Candidates<'c> {
             .iter()
             .flat_map(|response| &response.headers);
         let is_link = |name: &Vec<String>| {
-            envelope::names_next_page(name) && !name.iter().any(|word| is_in("cursor token", word))
+            field_names::names_next_page(name)
+                && !name.iter().any(|word| is_in("cursor token", word))
         };
         headers.any(|header| header == "link")
             || (self.documents_list

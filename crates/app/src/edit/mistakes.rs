@@ -2,14 +2,17 @@
 
 use footbridge_api::{Json, Place};
 use footbridge_check::{Checker, Patterns};
+use footbridge_redact as redact;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use crate::compiled::built_in_arguments;
+use crate::argument_names::is_valid_argument_name;
 use crate::inputs::Input;
-use crate::listing::BUILT_IN_TOOLS;
-use crate::{Action, App, AppSettings, InputSettings, Level, PagingKind, draft, secrets, tool};
+use crate::{
+    Action, App, AppSettings, BUILT_IN_TOOLS, InputSettings, Level, PagingKind, built_in_arguments,
+    is_valid_action_name, named_inputs, uncallable,
+};
 
 const MAX_TEXT: usize = 20_000;
 
@@ -146,7 +149,7 @@ impl App {
         ensure_no(auth.problem(&self.schemes), &["auth"])
     }
 
-    pub(crate) fn check_action(&self, action: &Action) -> Result<(), Mistake> {
+    pub fn check_action(&self, action: &Action) -> Result<(), Mistake> {
         let Action {
             operation,
             settings,
@@ -156,14 +159,9 @@ impl App {
             &["name"],
             || "that is the name of a built-in tool".into(),
         )?;
-        ensure(
-            draft::is_valid_action_name(&settings.name),
-            &["name"],
-            || {
-                "a name has 1 to 40 lower-case letters, digits and _, and starts with a letter"
-                    .into()
-            },
-        )?;
+        ensure(is_valid_action_name(&settings.name), &["name"], || {
+            "a name has 1 to 40 lower-case letters, digits and _, and starts with a letter".into()
+        })?;
         ensure(
             !settings.description.trim().is_empty(),
             &["description"],
@@ -184,7 +182,7 @@ impl App {
         )?;
         let obstacle = settings
             .is_on()
-            .then(|| draft::uncallable(operation, &self.schemas))
+            .then(|| uncallable(operation, &self.schemas))
             .flatten();
         ensure_no(
             obstacle.map(|why| {
@@ -219,7 +217,7 @@ impl App {
         let settings = &action.settings;
         let mut unnamed = action.clone();
         unnamed.settings.inputs.clear();
-        let named = tool::named_inputs(&unnamed, &self.schemas);
+        let named = named_inputs(&unnamed, &self.schemas);
         let input = |key: &str, at: &[&str]| {
             let found = named
                 .iter()
@@ -259,7 +257,7 @@ impl App {
                 ["inputs", key, field]
             });
             if let Some(name) = name {
-                ensure(tool::is_valid_argument_name(name), &at("name"), || {
+                ensure(is_valid_argument_name(name), &at("name"), || {
                     "an input's name has 1 to 64 letters, digits, _, . and -".into()
                 })?;
                 // Under its own name on the wire, an input may keep a newer one from taking that name.
@@ -278,7 +276,7 @@ impl App {
                 format!("{key} is not in the path, so it cannot span segments")
             })?;
             if let Some(value) = pinned {
-                ensure(!secrets::is_secret(&input.wire), &at("pinned"), || {
+                ensure(!redact::is_secret(&input.wire), &at("pinned"), || {
                     format!(
                         "{key} holds a secret, and pinned values are exported. Give it as the app's credential"
                     )

@@ -8,14 +8,14 @@ const ABBREVIATIONS: &str =
 const STOPS: [char; 7] = ['.', '!', '?', '。', '！', '？', '।'];
 
 /// The text with a full stop, unless it has some ending already.
-pub(crate) fn with_stop(mut text: String) -> String {
+pub fn with_stop(mut text: String) -> String {
     if !text.is_empty() && !text.ends_with(STOPS) && !text.ends_with([':', ';', '：']) {
         text.push('.');
     }
     text
 }
 
-pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text.trim();
     std::iter::from_fn(move || {
         let ends_sentence = |(at, stop): (usize, &str)| {
@@ -41,7 +41,7 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether leaving the sentence out could make an agent send something wrong. In any language, a
 /// digit is the best sign of a limit or an example.
-pub(crate) fn is_rule(sentence: &str) -> bool {
+pub fn is_rule(sentence: &str) -> bool {
     let has_number = sentence.contains(|letter: char| letter.is_numeric());
     has_number
         || regex_is_match!(
@@ -75,7 +75,7 @@ pub(crate) fn is_rule(sentence: &str) -> bool {
 }
 
 /// The opening sentences that fit in `length` characters, and then every rule.
-pub(crate) fn shorten(text: &str, length: usize) -> String {
+pub fn shorten(text: &str, length: usize) -> String {
     // Rules are mostly recognised in English, so other text is cut only when it is very long.
     let is_english = || regex_is_match!(r"(?i-u)\b(the|is|are|of|to|for|and|with|this|be)\b", text);
     if text.len() <= length || (text.chars().count() <= 600 && !is_english()) {
@@ -98,7 +98,7 @@ pub(crate) fn shorten(text: &str, length: usize) -> String {
 }
 
 /// At most `length` characters, ending at a sentence or failing that a word, and the rest.
-pub(crate) fn split_at_sentence(text: &str, length: usize) -> (&str, &str) {
+pub fn split_at_sentence(text: &str, length: usize) -> (&str, &str) {
     let Some((limit, _)) = text.char_indices().nth(length) else {
         return (text, "");
     };

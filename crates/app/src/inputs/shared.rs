@@ -33,7 +33,7 @@ struct Fields {
 
 /// For the operations of one schema graph.
 #[derive(Default)]
-pub(crate) struct SharedBodies(Mutex<FxHashMap<BodyKey, Arc<Fields>>>);
+pub struct SharedBodies(Mutex<FxHashMap<BodyKey, Arc<Fields>>>);
 
 impl SharedBodies {
     pub fn inputs<'a>(&self, operation: &'a Operation, graph: &'a Schemas) -> Inputs<'a> {
@@ -110,7 +110,7 @@ fn names_in(record: &Schema) -> impl Iterator<Item = &str> {
 }
 
 /// One operation's inputs, parameters first.
-pub(crate) struct Inputs<'a> {
+pub struct Inputs<'a> {
     operation: &'a Operation,
     graph: &'a Schemas,
     own: Vec<Input>,

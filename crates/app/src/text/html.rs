@@ -10,7 +10,7 @@ const INLINE: [&[u8]; 10] = [
 ];
 
 /// The page's text, with a line for each block of it.
-pub(crate) fn visible_text(page: &str) -> String {
+pub fn visible_text(page: &str) -> String {
     let mut emitter = DefaultEmitter::default();
     // Without this, a `<` in a script would start a tag.
     emitter.naively_switch_states(true);

@@ -17,7 +17,7 @@ const OF_CHANGES: &str = "sync delta change changes poll";
 
 /// How likely a name is to hold the next page's cursor. Later variants are likelier.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub enum Likeness {
     /// It points forward and names no thing: `next`, `after`, `next_page`.
     Pointer,
     /// It names a cursor, with other words or no direction: `cursor`, `next_batch_token`.
@@ -31,7 +31,7 @@ pub(super) enum Likeness {
 }
 
 /// The name on the wire of the input that a cursor feeds.
-pub(super) struct CursorInput {
+pub struct CursorInput {
     words: Vec<String>,
     joined: String,
 }

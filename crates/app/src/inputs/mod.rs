@@ -7,7 +7,7 @@ use footbridge_api::{
 };
 use indexmap::{IndexMap, IndexSet};
 
-pub(crate) use shared::{Inputs, SharedBodies};
+pub use shared::{Inputs, SharedBodies};
 
 #[derive(Debug, Clone)]
 pub struct Input {

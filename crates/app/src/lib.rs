@@ -1,0 +1,31 @@
+//! What is stored and exported: an [`App`] with its actions and settings, and valid edits to it.
+//!
+//! Settings refer to an operation's inputs, its paging and its wording, so what can be read off an
+//! operation alone is here too: [`inputs`], [`paging`] and [`text`].
+
+mod app;
+mod argument_names;
+mod auth;
+mod edit;
+pub mod inputs;
+mod level;
+mod names;
+pub mod paging;
+pub mod preview;
+pub mod text;
+mod uncallable;
+
+pub use app::{
+    Action, ActionRef, App, AppSettings, CredentialMode, DESCRIPTION_LENGTH, InputSettings,
+    LeftOut, OAuth, Preview, Reason, Settings, SourceInfo, ToolMode, has_field,
+};
+pub use argument_names::{Unnamed, name_arguments, named_inputs, short_hash};
+pub use auth::Auth;
+pub use edit::{ActionEdit, Mistake, Switch};
+pub use level::{Decision, Guarded, Level, Policy};
+pub use names::{
+    BUILT_IN_TOOLS, MAX_ACTION_NAME_LENGTH, PAGE_TOKEN, REQUEST_CAPABILITY, RESPONSE_FIELDS,
+    RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS, built_in_arguments, is_valid_action_name,
+};
+pub use paging::{Paging, PagingKind};
+pub use uncallable::uncallable;
