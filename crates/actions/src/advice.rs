@@ -3,10 +3,10 @@
 use footbridge_api::words;
 use footbridge_app::Action;
 use footbridge_app::inputs::{Input, Inputs};
+use footbridge_search::route::{Kind, Route};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::route::{Kind, Route};
 use crate::{Release, draft};
 
 /// Past this many fields in a body, a list of those with no description is too long to help.

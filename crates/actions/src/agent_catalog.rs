@@ -214,7 +214,7 @@ impl<R: AsRef<Release>> Catalog for AgentCatalog<R> {
     }
 
     fn search(&self, request: &str, limit: usize) -> ToolResult {
-        let found = self.find(request, limit.min(crate::MAX_RESULTS));
+        let found = self.find(request, limit.min(footbridge_search::MAX_RESULTS));
         let actions: Vec<_> = found
             .iter()
             .filter_map(|place| self.compiled(*place))

@@ -24,8 +24,6 @@ mod release;
 mod report;
 mod request;
 mod review;
-mod route;
-mod search;
 mod shape;
 mod sign_in;
 mod slot;
@@ -47,6 +45,7 @@ pub use footbridge_app::{
     Switch, ToolMode, is_valid_action_name,
 };
 pub use footbridge_redact::FieldSet;
+pub use footbridge_search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use hiding::without_secrets;
 pub use listing::Catalog;
 pub use outline::{FieldNode, InputOutline};
@@ -56,7 +55,6 @@ pub use release::Release;
 pub use report::{ActionDetails, ActionReport, Report, ToolList};
 pub use request::{Payload, Request, escape_invisible};
 pub use review::{Change, ChangeKind, edits_lost_in, edits_since};
-pub use search::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use shape::{
     Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult,
 };

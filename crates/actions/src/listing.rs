@@ -62,7 +62,10 @@ pub(crate) fn search_result(
         0 => Some(format!(
             "No action matches. Try other words, or report the need with {REQUEST_CAPABILITY}."
         )),
-        shown if shown < found.len() || (shown == crate::MAX_RESULTS && limit > shown) => {
+        shown
+            if shown < found.len()
+                || (shown == footbridge_search::MAX_RESULTS && limit > shown) =>
+        {
             Some(format!(
                 "Only the best {shown} fit in one result. Search with more exact words for others."
             ))
@@ -80,7 +83,7 @@ pub(crate) fn search_tools(name: &str, levels: impl Iterator<Item = Level> + Clo
     let (count, highest) = (levels.clone().count(), levels.max().unwrap_or(Level::Read));
     let search = json!({"type": "object", "required": ["query"], "properties": {
         "query": {"type": "string", "description": "What you want to do, in a few plain words."},
-        "limit": {"type": "integer", "minimum": 1, "maximum": crate::search::MAX_RESULTS, "description": "How many actions to give, from 1 to 20. Default 5"},
+        "limit": {"type": "integer", "minimum": 1, "maximum": footbridge_search::MAX_RESULTS, "description": "How many actions to give, from 1 to 20. Default 5"},
     }});
     let run = json!({"type": "object", "required": ["name"], "properties": {
         "name": {"type": "string", "description": format!("An action's name, from {SEARCH_ACTIONS}.")},

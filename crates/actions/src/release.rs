@@ -7,12 +7,12 @@ use footbridge_api::{Place, words};
 use footbridge_app::inputs::{Inputs, SharedBodies};
 use footbridge_app::preview::{can_preview, lacks_preview};
 use footbridge_app::{Action, App, Decision, Level, ToolMode};
+use footbridge_search::Index;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::bind::Rivals;
 use crate::listing::{self, Catalog, MAX_LISTED};
-use crate::search::Index;
 use crate::sign_in::CredentialInputs;
 use crate::{CompiledAction, Tool, ToolResult};
 
@@ -228,7 +228,10 @@ impl Release {
     }
 
     pub(crate) fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(self))
+        self.index.get_or_init(|| {
+            let callable: Vec<_> = self.callable().collect();
+            Index::new(&self.app, &callable, &self.bodies)
+        })
     }
 
     /// What an agent is told when it connects.
@@ -256,7 +259,7 @@ impl Catalog for Release {
     }
 
     fn search(&self, request: &str, limit: usize) -> ToolResult {
-        let found = self.find(request, limit.min(crate::MAX_RESULTS));
+        let found = self.find(request, limit.min(footbridge_search::MAX_RESULTS));
         listing::search_result(
             &found
                 .iter()
@@ -274,5 +277,37 @@ impl Catalog for Release {
     fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.callable()
             .map(|(_, action)| action.settings.name.as_str())
+    }
+}
+
+impl Release {
+    /// The positions of the callable actions that best fit a request. An action's exact name comes first.
+    pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
+        self.find_among(request, limit, &|_| true)
+            .into_iter()
+            .map(|(at, _)| at)
+            .collect()
+    }
+
+    pub(crate) fn find_among(
+        &self,
+        request: &str,
+        limit: usize,
+        is_offered: &dyn Fn(usize) -> bool,
+    ) -> Vec<(usize, f64)> {
+        let request = request
+            .get(..request.floor_char_boundary(2_000))
+            .unwrap_or_default();
+        let as_name = words::split(request).join("_");
+        let mut found = self.index().find(request, limit, is_offered);
+        if let Some((named, _)) = self
+            .callable()
+            .find(|(at, action)| action.settings.name == as_name && is_offered(*at))
+        {
+            found.retain(|(at, _)| *at != named);
+            found.insert(0, (named, f64::MAX));
+            found.truncate(limit);
+        }
+        found
     }
 }

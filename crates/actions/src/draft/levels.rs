@@ -4,9 +4,9 @@ use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_api::{Json, Place};
 use footbridge_app::Level;
 use footbridge_redact as redact;
+use footbridge_search::route::{Kind, verbs};
 
 use super::Subject;
-use crate::route::{Kind, verbs};
 
 /// Verbs that move money, or end something that is hard to get back.
 const GRAVE_VERBS: &str = "pay buy sell withdraw refund charge capture void purchase deposit checkout redeem cancel cancelar annuler stornieren pagar \

@@ -3,10 +3,10 @@
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Combined, SchemaId, Types};
 use footbridge_app::paging::list_in;
+use footbridge_search::route::Step;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
-use crate::route::Step;
 
 /// Without case or separators.
 const OWNER_IDS: &str = "userid ownerid accountid tenantid useruuid owneruuid";
@@ -124,7 +124,7 @@ impl Marks {
             .take(2)
             .flat_map(|step| step.words.clone());
         let is_conversation = any_in(CONVERSATIONS, &words::split(&route.thing()))
-            || (route.kind != crate::route::Kind::Other
+            || (route.kind != footbridge_search::route::Kind::Other
                 && any_in("conversation thread chat", &nouns.collect::<Vec<_>>()));
         let answer = subject
             .operation

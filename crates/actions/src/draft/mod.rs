@@ -7,7 +7,6 @@ mod names;
 mod order;
 mod pick;
 mod ranking;
-mod weights;
 
 use std::collections::BTreeMap;
 
@@ -17,13 +16,10 @@ use footbridge_app::paging::detect;
 use footbridge_app::{
     Action, App, AppSettings, DESCRIPTION_LENGTH, Level, Settings, SourceInfo, text,
 };
+use footbridge_search::route::Route;
 use rayon::prelude::*;
 
-use crate::route::Route;
-
-pub(crate) use pick::Candidate;
 pub use pick::MAX_PICKED;
-pub(crate) use weights::Weights;
 
 /// An operation with what every rule needs to know about it.
 struct Subject<'a> {

@@ -2,11 +2,11 @@
 
 use footbridge_api::words::{self, is_in};
 use footbridge_app::is_valid_action_name;
+use footbridge_search::route::{Kind, Route, Step, is_version, thing, verbs};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::Subject;
-use crate::route::{Kind, Route, Step, is_version, thing, verbs};
 
 const FILLERS: &str = "a an the";
 /// What frameworks call the usual operations, where the name does not start with it.

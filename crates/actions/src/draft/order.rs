@@ -4,10 +4,10 @@ use footbridge_api::words::{self, is_in};
 use footbridge_api::{Combined, Json, Place, Types};
 use footbridge_app::inputs::Input;
 use footbridge_app::paging::{Paging, PagingKind, list_in};
+use footbridge_search::route::Kind;
 use lazy_regex::{regex, regex_is_match};
 
 use super::Subject;
-use crate::route::Kind;
 
 // Without case or separators.
 const SORTS: &str =

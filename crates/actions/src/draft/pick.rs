@@ -5,29 +5,19 @@
 
 use std::sync::Arc;
 
-use footbridge_app::inputs::{Inputs, SharedBodies};
+use footbridge_app::inputs::SharedBodies;
 use footbridge_app::{Action, App, LeftOut, Level, Reason};
+use footbridge_search::route::{Route, Suppliers};
+use footbridge_search::weights::{Candidate, Weights};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ranking;
-use super::weights::Weights;
 use crate::compiled::CompiledAction;
 use crate::listing::LIST_ROOM;
-use crate::route::{Route, Suppliers};
 use crate::sign_in::CredentialInputs;
 
 pub const MAX_PICKED: usize = 20;
-
-/// An action that no rule has left out.
-#[derive(Clone, Copy)]
-pub(crate) struct Candidate<'c> {
-    /// Its position in the app.
-    pub at: usize,
-    pub action: &'c Action,
-    pub route: &'c Route,
-    pub inputs: &'c Inputs<'c>,
-}
 
 pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
     let mut usable: Vec<_> = (0..)

@@ -2,12 +2,10 @@
 
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_app::Level;
+use footbridge_search::route::{Kind, Route};
+use footbridge_search::weights::{Candidate, PLUMBING, Weights, parents};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::pick::Candidate;
-use super::weights::{PLUMBING, Weights, parents};
-use crate::route::{Kind, Route};
 
 /// Beyond list, get, create and update, the verbs that people ask for by name.
 const EVERYDAY_VERBS: &str =

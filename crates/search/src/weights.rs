@@ -2,11 +2,11 @@
 
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Place, SchemaId, Schemas};
-use footbridge_app::inputs::Input;
+use footbridge_app::Action;
+use footbridge_app::inputs::{Input, Inputs};
 use footbridge_app::paging::list_in;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pick::Candidate;
 use crate::route::{Kind, Route, Step, thing};
 
 /// What people ask an assistant about, however deep in an API it is.
@@ -18,10 +18,20 @@ const EVERYDAY_AT_THE_TOP: &str = "page file folder event meeting post card boar
     site deploy book review call charge refund payment_intent price track";
 const DISCUSSION: &str = "comment reply message note";
 /// What keeps a product running, and few people ask about.
-pub(super) const PLUMBING: &str = "setting config configuration preference pref key token secret credential log metric \
+pub const PLUMBING: &str = "setting config configuration preference pref key token secret credential log metric \
     version template permission role policy runner variable quota limit schema migration backup certificate license \
     session avatar icon thumbnail badge protection mirror cache stat statistic type option meta metadata rule scope \
     proxy watch status test helper legacy beta mapping action snapshot cluster shard country currency language locale timezone";
+
+/// An action that no rule has left out.
+#[derive(Clone, Copy)]
+pub struct Candidate<'c> {
+    /// Its position in the app.
+    pub at: usize,
+    pub action: &'c Action,
+    pub route: &'c Route,
+    pub inputs: &'c Inputs<'c>,
+}
 
 #[derive(Default)]
 struct Evidence {
@@ -35,7 +45,7 @@ struct Evidence {
     children: FxHashSet<String>,
 }
 
-pub(crate) struct Weights {
+pub struct Weights {
     things: FxHashMap<String, f64>,
     pub heaviest: f64,
 }
@@ -225,7 +235,7 @@ fn gather(candidates: &[Candidate<'_>], graph: &Schemas) -> FxHashMap<String, Ev
 }
 
 /// What a route's thing is inside of, the nearest first. The signed-in user is no such thing.
-pub(super) fn parents(route: &Route) -> impl Iterator<Item = &Step> {
+pub fn parents(route: &Route) -> impl Iterator<Item = &Step> {
     let names_thing = route.action.len() > 1
         && route
             .steps

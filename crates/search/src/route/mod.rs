@@ -3,14 +3,14 @@
 //! Names, levels, picking and search all start from this one reading.
 
 mod suppliers;
-pub(crate) mod verbs;
+pub mod verbs;
 
 use footbridge_api::words::{self, is_in};
 use footbridge_api::{Operation, Part, Schemas, Template};
 use footbridge_app::paging::list_in;
 use lazy_regex::{regex_is_match, regex_replace_all};
 
-pub(crate) use suppliers::Suppliers;
+pub use suppliers::Suppliers;
 
 /// Path segments that say nothing about the thing.
 const NOISE: &str = "api apis rest json xml yaml php aspx do latest";
@@ -27,7 +27,7 @@ const SHORT_FORMS: [(&str, &str); 4] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+pub enum Kind {
     List,
     Search,
     Get,
@@ -39,7 +39,7 @@ pub(crate) enum Kind {
 
 /// A path segment that names something.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Step {
+pub struct Step {
     pub words: Vec<String>,
     /// The placeholders that follow it.
     pub inputs: Vec<String>,
@@ -57,7 +57,7 @@ impl Step {
 }
 
 /// One spelling for a thing: `pullRequests` and `pull-request` are `pull_request`.
-pub(crate) fn thing(words: &[String]) -> String {
+pub fn thing(words: &[String]) -> String {
     let one = |word: &String| {
         let word = words::singular(word);
         SHORT_FORMS
@@ -69,7 +69,7 @@ pub(crate) fn thing(words: &[String]) -> String {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Route {
+pub struct Route {
     /// The nouns, without a verb at the end.
     pub steps: Vec<Step>,
     /// The path's last segment, where that starts with a verb.
@@ -282,7 +282,7 @@ impl Route {
     }
 }
 
-pub(crate) fn is_version(word: &str) -> bool {
+pub fn is_version(word: &str) -> bool {
     word.starts_with(|first: char| first == 'v' || first.is_ascii_digit())
         && regex_is_match!(r"^(v[0-9]+((alpha|beta)[0-9]*)?|[0-9]+)$", word)
 }

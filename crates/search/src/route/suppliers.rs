@@ -26,7 +26,7 @@ struct Rank {
     at: usize,
 }
 
-pub(crate) struct Suppliers<'r> {
+pub struct Suppliers<'r> {
     routes: &'r [Route],
     /// For each thing, the operations that list or search it.
     lists: FxHashMap<String, LookUps>,

@@ -1,15 +1,13 @@
 //! Finds actions from a request in plain words, with no model: BM25 over weighted fields.
 
-mod terms;
-
 use footbridge_api::words;
-use footbridge_app::{Level, text};
+use footbridge_app::inputs::SharedBodies;
+use footbridge_app::{Action, App, Level, text};
 use rustc_hash::FxHashMap;
-use terms::Terms;
 
-use crate::Release;
-use crate::draft::{Candidate, Weights};
 use crate::route::{Kind, Route, Suppliers};
+use crate::terms::{self, Terms};
+use crate::weights::{Candidate, Weights};
 
 pub const DEFAULT_RESULTS: usize = 5;
 pub const MAX_RESULTS: usize = 20;
@@ -35,7 +33,7 @@ struct Entry {
     prominence: f64,
 }
 
-pub(crate) struct Index {
+pub struct Index {
     entries: Vec<Entry>,
     /// For each term, the entries that have it and how strongly.
     postings: FxHashMap<String, Vec<(usize, f64)>>,
@@ -43,22 +41,26 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub fn new(release: &Release) -> Self {
-        let (graph, terms) = (&release.app().schemas, Terms::default());
-        let routes: Vec<_> = release
-            .callable()
+    /// `callable` holds the actions that can be found, each with its position in the app.
+    pub fn new(app: &App, callable: &[(usize, &Action)], bodies: &SharedBodies) -> Self {
+        let (graph, terms) = (&app.schemas, Terms::default());
+        let routes: Vec<_> = callable
+            .iter()
+            .copied()
             .map(|(_, action)| Route::read(&action.operation, graph))
             .collect();
-        let reads = release
-            .callable()
+        let reads = callable
+            .iter()
+            .copied()
             .enumerate()
             .filter(|(_, (_, action))| action.settings.level == Level::Read);
         let suppliers = Suppliers::new(&routes, reads.map(|(entry, _)| entry));
-        let inputs: Vec<_> = release
-            .callable()
-            .map(|(_, action)| release.inputs(action))
+        let inputs: Vec<_> = callable
+            .iter()
+            .copied()
+            .map(|(_, action)| bodies.inputs(&action.operation, graph))
             .collect();
-        let candidates = release.callable().zip(&routes).zip(&inputs);
+        let candidates = callable.iter().copied().zip(&routes).zip(&inputs);
         let candidates: Vec<_> = candidates
             .map(|(((at, action), route), inputs)| Candidate {
                 at,
@@ -67,7 +69,7 @@ impl Index {
                 inputs,
             })
             .collect();
-        let weights = Weights::new(&candidates, graph, &release.app().settings.description);
+        let weights = Weights::new(&candidates, graph, &app.settings.description);
         let mut entries = Vec::new();
         let mut documents = Vec::new();
         for Candidate {
@@ -187,7 +189,7 @@ impl Index {
 
     /// Positions in the app. Look-ups that supply the best matches' ids take up to a third of the places.
     /// Each place has a score that compares across apps.
-    fn find(
+    pub fn find(
         &self,
         request: &str,
         limit: usize,
@@ -276,36 +278,4 @@ fn postings(documents: &[[Vec<String>; 5]]) -> FxHashMap<String, Vec<(usize, f64
             .for_each(|(_, strength)| *strength *= rarity);
     }
     postings
-}
-
-impl Release {
-    /// The positions of the callable actions that best fit a request. An action's exact name comes first.
-    pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
-        self.find_among(request, limit, &|_| true)
-            .into_iter()
-            .map(|(at, _)| at)
-            .collect()
-    }
-
-    pub(crate) fn find_among(
-        &self,
-        request: &str,
-        limit: usize,
-        is_offered: &dyn Fn(usize) -> bool,
-    ) -> Vec<(usize, f64)> {
-        let request = request
-            .get(..request.floor_char_boundary(2_000))
-            .unwrap_or_default();
-        let as_name = words::split(request).join("_");
-        let mut found = self.index().find(request, limit, is_offered);
-        if let Some((named, _)) = self
-            .callable()
-            .find(|(at, action)| action.settings.name == as_name && is_offered(*at))
-        {
-            found.retain(|(at, _)| *at != named);
-            found.insert(0, (named, f64::MAX));
-            found.truncate(limit);
-        }
-        found
-    }
 }
