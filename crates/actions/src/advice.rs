@@ -3,11 +3,12 @@
 use footbridge_api::words;
 use footbridge_app::Action;
 use footbridge_app::inputs::{Input, Inputs};
+use footbridge_engine::Release;
 use footbridge_search::route::{Kind, Route};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::{Release, draft};
+use crate::draft;
 
 /// Past this many fields in a body, a list of those with no description is too long to help.
 const MAX_NAMED_FIELDS: usize = 100;
@@ -20,84 +21,81 @@ pub struct Advice {
     pub about: Vec<String>,
 }
 
-impl Release {
-    /// About the actions that are on.
-    pub fn advice(&self) -> Vec<Advice> {
-        let on: Vec<_> = self.app().actions_on().collect();
-        let those = |test: &dyn Fn(&Action) -> bool| {
-            on.iter()
-                .filter(|action| test(action))
-                .map(|action| action.settings.name.clone())
-                .collect()
-        };
-        let advice = [
-            (
-                "no_description",
-                "These have no description, so an agent chooses them by name alone. Say in a sentence what each does.",
-                those(&has_no_description),
-            ),
-            (
-                "look_alike",
-                "These are described alike, so an agent may mix them up. Say when to use which.",
-                look_alikes(&on),
-            ),
-            (
-                "unpaged_list",
-                "These lists have no paging, so a long one can pass the limit on an answer's size.",
-                those(&|action| self.is_unpaged_list(action)),
-            ),
-            (
-                "undescribed_inputs",
-                "These have inputs with no description, so an agent guesses their values.",
-                on.iter()
-                    .filter_map(|action| self.undescribed_inputs(action))
-                    .collect(),
-            ),
-        ];
-        advice
-            .into_iter()
-            .map(|(kind, message, about)| Advice {
-                kind,
-                message,
-                about,
-            })
-            .filter(|advice| !advice.about.is_empty())
+/// About the actions that are on.
+pub fn advice(release: &Release) -> Vec<Advice> {
+    let on: Vec<_> = release.app().actions_on().collect();
+    let those = |test: &dyn Fn(&Action) -> bool| {
+        on.iter()
+            .filter(|action| test(action))
+            .map(|action| action.settings.name.clone())
             .collect()
-    }
+    };
+    let advice = [
+        (
+            "no_description",
+            "These have no description, so an agent chooses them by name alone. Say in a sentence what each does.",
+            those(&has_no_description),
+        ),
+        (
+            "look_alike",
+            "These are described alike, so an agent may mix them up. Say when to use which.",
+            look_alikes(&on),
+        ),
+        (
+            "unpaged_list",
+            "These lists have no paging, so a long one can pass the limit on an answer's size.",
+            those(&|action| is_unpaged_list(release, action)),
+        ),
+        (
+            "undescribed_inputs",
+            "These have inputs with no description, so an agent guesses their values.",
+            on.iter()
+                .filter_map(|action| undescribed_inputs(release, action))
+                .collect(),
+        ),
+    ];
+    advice
+        .into_iter()
+        .map(|(kind, message, about)| Advice {
+            kind,
+            message,
+            about,
+        })
+        .filter(|advice| !advice.about.is_empty())
+        .collect()
+}
 
-    fn is_unpaged_list(&self, action: &Action) -> bool {
-        action.settings.paging.is_none()
-            && Route::read(&action.operation, &self.app().schemas).kind == Kind::List
-    }
+fn is_unpaged_list(release: &Release, action: &Action) -> bool {
+    action.settings.paging.is_none()
+        && Route::read(&action.operation, &release.app().schemas).kind == Kind::List
+}
 
-    fn undescribed_inputs(&self, action: &Action) -> Option<String> {
-        let Action { settings, .. } = action;
-        let inputs = self.inputs(action);
-        let is_unedited = |input: &Input| {
-            settings
-                .inputs
-                .get(&input.key())
-                .is_none_or(|own| own.description.is_none())
-        };
-        inputs
-            .passing(is_undescribed)
-            .find(|input| is_unedited(input))?;
-        if inputs.fields().len() > MAX_NAMED_FIELDS {
-            return Some(format!(
-                "{} (among its {} fields)",
-                settings.name,
-                inputs.fields().len()
-            ));
-        }
-        let compiled = self.compile(action);
-        let bare = compiled
-            .slots
-            .iter()
-            .filter(|slot| is_undescribed(&slot.input, &inputs) && is_unedited(&slot.input));
-        let names: Vec<_> = bare.filter_map(|slot| slot.argument()).collect();
-        (!names.is_empty())
-            .then(|| format!("{} ({})", settings.name, footbridge_check::listed(names)))
+fn undescribed_inputs(release: &Release, action: &Action) -> Option<String> {
+    let Action { settings, .. } = action;
+    let inputs = release.inputs(action);
+    let is_unedited = |input: &Input| {
+        settings
+            .inputs
+            .get(&input.key())
+            .is_none_or(|own| own.description.is_none())
+    };
+    inputs
+        .passing(is_undescribed)
+        .find(|input| is_unedited(input))?;
+    if inputs.fields().len() > MAX_NAMED_FIELDS {
+        return Some(format!(
+            "{} (among its {} fields)",
+            settings.name,
+            inputs.fields().len()
+        ));
     }
+    let compiled = release.compile(action);
+    let bare = compiled
+        .slots()
+        .iter()
+        .filter(|slot| is_undescribed(&slot.input, &inputs) && is_unedited(&slot.input));
+    let names: Vec<_> = bare.filter_map(|slot| slot.argument()).collect();
+    (!names.is_empty()).then(|| format!("{} ({})", settings.name, footbridge_check::listed(names)))
 }
 
 fn is_undescribed(input: &Input, inputs: &Inputs<'_>) -> bool {

@@ -3,11 +3,9 @@
 use footbridge_api::{Combined, Json, Types, words};
 use footbridge_app::{Level, RESPONSE_FIELDS};
 use footbridge_check as check;
-use footbridge_check::Checker;
+use footbridge_engine::{Bookmark, CompiledAction, FieldNode, Refusal, Release};
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::{Bookmark, CompiledAction, FieldNode, Refusal, Release};
 
 const ANY: &str = "*";
 
@@ -75,156 +73,157 @@ impl Eval {
     }
 }
 
-impl Release {
-    /// Whether the action needs a number in its path, and the request holds none.
-    pub fn lacks_a_number(&self, test: &Eval) -> bool {
-        let is_number = |input: &footbridge_app::inputs::Input| {
-            input.place == footbridge_api::Place::Path
-                && Types::NUMBER.has(input.schema(&self.app().schemas).likely_types())
-        };
-        let action = test.action.as_deref().and_then(|name| self.action(name));
-        action.is_some_and(|action| {
-            action
-                .slots
-                .iter()
-                .any(|slot| slot.is_listed() && is_number(&slot.input))
-        }) && !test.request.contains(char::is_numeric)
-    }
+/// Whether the action needs a number in its path, and the request holds none.
+pub fn lacks_a_number(release: &Release, test: &Eval) -> bool {
+    let is_number = |input: &footbridge_app::inputs::Input| {
+        input.place == footbridge_api::Place::Path
+            && Types::NUMBER.has(input.schema(&release.app().schemas).likely_types())
+    };
+    let action = test.action.as_deref().and_then(|name| release.action(name));
+    action.is_some_and(|action| {
+        action
+            .slots()
+            .iter()
+            .any(|slot| slot.is_listed() && is_number(&slot.input))
+    }) && !test.request.contains(char::is_numeric)
+}
 
-    /// With its values as the action reads them, or why no agent could pass it.
-    pub fn fitted(&self, mut test: Eval) -> Result<Eval, String> {
-        if !(1..=1_000).contains(&test.request.trim().chars().count()) {
-            return Err("a test's request has 1 to 1,000 characters".into());
-        }
-        let Some(name) = &test.action else {
-            return match test.inputs.first() {
-                Some((input, _)) => Err(format!(
-                    "it expects no action, so it cannot expect the input {input:.80}"
-                )),
-                None => Ok(test),
-            };
+/// With its values as the action reads them, or why no agent could pass it.
+pub fn fitted(release: &Release, mut test: Eval) -> Result<Eval, String> {
+    if !(1..=1_000).contains(&test.request.trim().chars().count()) {
+        return Err("a test's request has 1 to 1,000 characters".into());
+    }
+    let Some(name) = &test.action else {
+        return match test.inputs.first() {
+            Some((input, _)) => Err(format!(
+                "it expects no action, so it cannot expect the input {input:.80}"
+            )),
+            None => Ok(test),
         };
-        let why_not = || {
-            self.why_not_callable(name)
-                .or_else(|| self.app().position(name).err())
-                .unwrap_or_else(|| format!("{name:.80} is not an action's name"))
-        };
-        let action = self.action(name).ok_or_else(why_not)?;
-        for (input, value) in &mut test.inputs {
-            action
-                .read_input(input, value)
-                .map_err(|why| format!("the input {input:.80} of {name} {why}"))?;
+    };
+    let why_not = || {
+        release
+            .why_not_callable(name)
+            .or_else(|| release.app().position(name).err())
+            .unwrap_or_else(|| format!("{name:.80} is not an action's name"))
+    };
+    let action = release.action(name).ok_or_else(why_not)?;
+    for (input, value) in &mut test.inputs {
+        read_input(action, input, value)
+            .map_err(|why| format!("the input {input:.80} of {name} {why}"))?;
+    }
+    Ok(test)
+}
+
+fn read_input(action: &CompiledAction, name: &str, value: &mut Json<'_>) -> Result<(), String> {
+    match action.slot_named(name) {
+        Some(slot) if slot.is_required() && value.is_null() => {
+            Err("is required, so it cannot be null".into())
         }
-        Ok(test)
+        Some(slot) => read_value(action, value, &slot.input.schema(&action.app().schemas)),
+        None if action.further_argument() == Some(name)
+            || (name == RESPONSE_FIELDS && action.level() == Level::Read) =>
+        {
+            Ok(())
+        }
+        None => Err(format!(
+            "is not one that an agent can give. Those are: {}",
+            check::listed(
+                action
+                    .slots()
+                    .iter()
+                    .filter(|slot| slot.is_listed())
+                    .map(|slot| slot.name())
+            )
+        )),
     }
 }
 
-impl CompiledAction {
-    fn read_input(&self, name: &str, value: &mut Json<'_>) -> Result<(), String> {
-        match self.slot_named(name) {
-            Some(slot) if slot.is_required() && value.is_null() => {
-                Err("is required, so it cannot be null".into())
-            }
-            Some(slot) => self.read_value(value, &slot.input.schema(&self.app.schemas)),
-            None if self.further.as_deref() == Some(name)
-                || (name == RESPONSE_FIELDS && self.level() == Level::Read) =>
-            {
-                Ok(())
-            }
-            None => Err(format!(
-                "is not one that an agent can give. Those are: {}",
-                check::listed(
-                    self.slots
-                        .iter()
-                        .filter(|slot| slot.is_listed())
-                        .map(|slot| slot.name())
-                )
-            )),
-        }
+fn read_value(
+    action: &CompiledAction,
+    value: &mut Json<'_>,
+    schema: &Combined<'_>,
+) -> Result<(), String> {
+    if !is_pattern(value) {
+        let problems = if value.is_null() {
+            Vec::new()
+        } else {
+            action.checker().run(value, schema)
+        };
+        return problems.first().map_or(Ok(()), |problem| {
+            Err(format!(
+                "could never have that value: {}",
+                problem.sentence().replacen("the input", "it", 1)
+            ))
+        });
     }
+    match value {
+        Json::Object(members) if schema.types().has(Types::OBJECT) => members
+            .iter_mut()
+            .try_for_each(|(name, part)| match schema.property(name) {
+                Some(property) => read_value(action, part, &property),
+                None if schema.others() == footbridge_api::Others::Forbidden
+                    && schema.open_choice().is_none() =>
+                {
+                    Err(format!("has no field {name:.80}"))
+                }
+                None => Ok(()),
+            }),
+        Json::Array(items) if schema.types().has(Types::ARRAY) => items
+            .iter_mut()
+            .try_for_each(|item| read_value(action, item, &schema.items())),
+        Json::String(_) => Ok(()),
+        _ => Err("takes another type of value".into()),
+    }
+}
 
-    fn read_value(&self, value: &mut Json<'_>, schema: &Combined<'_>) -> Result<(), String> {
-        if !is_pattern(value) {
-            let problems = if value.is_null() {
-                Vec::new()
+/// Whether a call with these arguments would be sent, and has the inputs that the fitted test states.
+pub fn passes(action: &CompiledAction, test: &Eval, arguments: &str) -> Result<(), Refusal> {
+    let given = Json::parse(arguments).unwrap_or(Json::string(arguments));
+    action.bind(&action.check(given.clone())?, &Bookmark::default())?;
+    for (name, expected) in &test.inputs {
+        let mut value = given.get(name).cloned().unwrap_or_default();
+        drop(read_input(action, name, &mut value));
+        if !matches(expected, &value) {
+            let was = if value.is_null() {
+                "was not given".into()
             } else {
-                Checker::new(&self.patterns).run(value, schema)
+                format!("was {:.100}", value.to_text())
             };
-            return problems.first().map_or(Ok(()), |problem| {
-                Err(format!(
-                    "could never have that value: {}",
-                    problem.sentence().replacen("the input", "it", 1)
-                ))
+            return Err(Refusal {
+                message: format!(
+                    "{name} {was}, and the test expects {:.100}.",
+                    expected.to_text()
+                ),
+                arguments: vec![name.clone()],
             });
         }
-        match value {
-            Json::Object(members) if schema.types().has(Types::OBJECT) => members
-                .iter_mut()
-                .try_for_each(|(name, part)| match schema.property(name) {
-                    Some(property) => self.read_value(part, &property),
-                    None if schema.others() == footbridge_api::Others::Forbidden
-                        && schema.open_choice().is_none() =>
-                    {
-                        Err(format!("has no field {name:.80}"))
-                    }
-                    None => Ok(()),
-                }),
-            Json::Array(items) if schema.types().has(Types::ARRAY) => items
-                .iter_mut()
-                .try_for_each(|item| self.read_value(item, &schema.items())),
-            Json::String(_) => Ok(()),
-            _ => Err("takes another type of value".into()),
-        }
     }
+    Ok(())
+}
 
-    /// Whether a call with these arguments would be sent, and has the inputs that the fitted test states.
-    pub fn passes(&self, test: &Eval, arguments: &str) -> Result<(), Refusal> {
-        let given = Json::parse(arguments).unwrap_or(Json::string(arguments));
-        self.bind(&self.check(given.clone())?, &Bookmark::default())?;
-        for (name, expected) in &test.inputs {
-            let mut value = given.get(name).cloned().unwrap_or_default();
-            drop(self.read_input(name, &mut value));
-            if !matches(expected, &value) {
-                let was = if value.is_null() {
-                    "was not given".into()
-                } else {
-                    format!("was {:.100}", value.to_text())
-                };
-                return Err(Refusal {
-                    message: format!(
-                        "{name} {was}, and the test expects {:.100}.",
-                        expected.to_text()
-                    ),
-                    arguments: vec![name.clone()],
-                });
-            }
+/// From the fields that agents see. It holds one record, with the ids that the test goes on to expect.
+pub fn made_up_answer(action: &CompiledAction, test: &Eval) -> Json<'static> {
+    let schema = action
+        .action()
+        .operation
+        .response
+        .as_ref()
+        .and_then(|response| response.schema)
+        .map(|id| action.app().schemas.combined(id));
+    let answer = schema
+        .map(|schema| made_up("", &schema, &action.field_outline(), test))
+        .filter(|answer| answer.is_object() || answer.is_array());
+    match answer.unwrap_or_else(|| {
+        Json::Object(vec![(
+            "id".into(),
+            known_id("id", test).unwrap_or(Json::count(1)),
+        )])
+    }) {
+        list @ Json::Array(_) if action.action().settings.paging.is_some() => {
+            Json::Object(vec![("items".into(), list)])
         }
-        Ok(())
-    }
-
-    /// From the fields that agents see. It holds one record, with the ids that the test goes on to expect.
-    pub fn made_up_answer(&self, test: &Eval) -> Json<'static> {
-        let schema = self
-            .action()
-            .operation
-            .response
-            .as_ref()
-            .and_then(|response| response.schema)
-            .map(|id| self.app.schemas.combined(id));
-        let answer = schema
-            .map(|schema| made_up("", &schema, &self.field_outline(), test))
-            .filter(|answer| answer.is_object() || answer.is_array());
-        match answer.unwrap_or_else(|| {
-            Json::Object(vec![(
-                "id".into(),
-                known_id("id", test).unwrap_or(Json::count(1)),
-            )])
-        }) {
-            list @ Json::Array(_) if self.action().settings.paging.is_some() => {
-                Json::Object(vec![("items".into(), list)])
-            }
-            answer => answer,
-        }
+        answer => answer,
     }
 }
 

@@ -6,10 +6,12 @@ use std::sync::OnceLock;
 
 use footbridge_api::Warning;
 use footbridge_app::{Action, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy};
+use footbridge_engine::{Release, ToolList};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::{Advice, Release, Tool};
+use crate::Advice;
+use crate::advice::advice;
 
 #[derive(Serialize)]
 pub struct Report<'r> {
@@ -28,13 +30,6 @@ pub struct Report<'r> {
     pub actions: Vec<ActionReport<'r>>,
     pub warnings: &'r [Warning],
     pub advice: Vec<Advice>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct ToolList {
-    pub search: bool,
-    pub tools: usize,
-    pub characters: usize,
 }
 
 /// Its details are worked out on first use: a summary of thousands of actions shows none of them.
@@ -75,7 +70,7 @@ impl<'r> Deref for ActionReport<'r> {
 
     fn deref(&self) -> &Self::Target {
         self.details
-            .get_or_init(|| Box::new(self.release.action_details(self.action)))
+            .get_or_init(|| Box::new(action_details(self.release, self.action)))
     }
 }
 
@@ -105,7 +100,7 @@ impl Serialize for ActionReport<'_> {
             line,
             ..
         } = self;
-        let details = self.release.action_details(self.action);
+        let details = action_details(self.release, self.action);
         Written {
             name,
             method,
@@ -120,78 +115,67 @@ impl Serialize for ActionReport<'_> {
     }
 }
 
-impl Release {
-    pub fn tool_list(&self) -> ToolList {
-        ToolList {
-            search: self.uses_search(),
-            tools: self.tools().len(),
-            characters: self.tools().iter().map(Tool::size).sum(),
-        }
-    }
+pub fn action_report(release: &Release, at: usize) -> Option<ActionReport<'_>> {
+    let action = release.app().actions.get(at)?;
+    let Action {
+        operation,
+        settings,
+    } = action;
+    Some(ActionReport {
+        name: &settings.name,
+        method: &operation.method,
+        path: &operation.path,
+        on: settings.is_on(),
+        level: settings.level,
+        left_out: settings.left_out.as_ref(),
+        line: operation.line,
+        release,
+        action,
+        details: OnceLock::new(),
+    })
+}
 
-    pub fn action_report(&self, at: usize) -> Option<ActionReport<'_>> {
-        let action = self.app().actions.get(at)?;
-        let Action {
-            operation,
-            settings,
-        } = action;
-        Some(ActionReport {
-            name: &settings.name,
-            method: &operation.method,
-            path: &operation.path,
-            on: settings.is_on(),
-            level: settings.level,
-            left_out: settings.left_out.as_ref(),
-            line: operation.line,
-            release: self,
-            action,
-            details: OnceLock::new(),
-        })
+fn action_details<'r>(release: &'r Release, action: &'r Action) -> ActionDetails<'r> {
+    let Action {
+        operation,
+        settings,
+    } = action;
+    let compiled = release.compile(action);
+    let tool = release.shown_tool(&compiled);
+    let line_of =
+        |(name, key): (&str, String)| Some((name.to_owned(), *operation.input_lines.get(&key)?));
+    ActionDetails {
+        description: tool.description,
+        input_schema: tool.input_schema,
+        hidden: compiled.hidden_fields(),
+        untrusted: &settings.untrusted,
+        paging: settings.paging.as_ref(),
+        inputs: &settings.inputs,
+        preview: settings.preview.as_ref(),
+        suggested_preview: release.suggested_preview(action),
+        input_lines: compiled.argument_keys().filter_map(line_of).collect(),
     }
+}
 
-    fn action_details<'r>(&'r self, action: &'r Action) -> ActionDetails<'r> {
-        let Action {
-            operation,
-            settings,
-        } = action;
-        let compiled = self.compile(action);
-        let tool = self.shown_tool(&compiled);
-        let line_of = |(name, key): (&str, String)| {
-            Some((name.to_owned(), *operation.input_lines.get(&key)?))
-        };
-        ActionDetails {
-            description: tool.description,
-            input_schema: tool.input_schema,
-            hidden: compiled.hidden_fields(),
-            untrusted: &settings.untrusted,
-            paging: settings.paging.as_ref(),
-            inputs: &settings.inputs,
-            preview: settings.preview.as_ref(),
-            suggested_preview: self.suggested_preview(action),
-            input_lines: compiled.argument_keys().filter_map(line_of).collect(),
-        }
-    }
-
-    pub fn report(&self) -> Report<'_> {
-        let app = self.app();
-        Report {
-            name: &app.settings.name,
-            format: &app.source.format,
-            base_url: app.settings.base_url.as_deref(),
-            auth: app.settings.auth.to_string(),
-            description: &app.settings.description,
-            notes: &app.settings.notes,
-            hosts: &app.settings.hosts,
-            credentials: app.settings.credentials,
-            timeout_seconds: app.settings.timeout_seconds,
-            needs_review: app.settings.needs_review,
-            policy: app.settings.policy,
-            tool_list: self.tool_list(),
-            actions: (0..app.actions.len())
-                .filter_map(|at| self.action_report(at))
-                .collect(),
-            warnings: &app.warnings,
-            advice: self.advice(),
-        }
+pub fn report(release: &Release) -> Report<'_> {
+    let app = release.app();
+    Report {
+        name: &app.settings.name,
+        format: &app.source.format,
+        base_url: app.settings.base_url.as_deref(),
+        auth: app.settings.auth.to_string(),
+        description: &app.settings.description,
+        notes: &app.settings.notes,
+        hosts: &app.settings.hosts,
+        credentials: app.settings.credentials,
+        timeout_seconds: app.settings.timeout_seconds,
+        needs_review: app.settings.needs_review,
+        policy: app.settings.policy,
+        tool_list: release.tool_list(),
+        actions: (0..app.actions.len())
+            .filter_map(|at| action_report(release, at))
+            .collect(),
+        warnings: &app.warnings,
+        advice: advice(release),
     }
 }

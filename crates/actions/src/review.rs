@@ -5,9 +5,10 @@ use std::fmt::Display;
 
 use footbridge_api::{Json, SchemaId};
 use footbridge_app::{Action, App, Decision, InputSettings, Level, Preview, Settings};
+use footbridge_engine::{CompiledAction, Release};
 use serde::Serialize;
 
-use crate::{CompiledAction, Release, draft, drift};
+use crate::{draft, drift};
 
 const UNHIDDEN: &str = "is now shown, although the app hides it";
 
@@ -307,9 +308,9 @@ impl Review {
             );
         }
         if old
-            .app
+            .app()
             .hidden_in(&before.settings)
-            .eq(new.app.hidden_in(&after.settings))
+            .eq(new.app().hidden_in(&after.settings))
             && before.settings.shown == after.settings.shown
         {
             let marked = |action: &CompiledAction| {
@@ -331,12 +332,12 @@ impl Review {
                 ],
             );
         }
-        if old.app.settings.auth == new.app.settings.auth && old.sign_in != new.sign_in {
+        if old.app().settings.auth == new.app().settings.auth && old.sign_in() != new.sign_in() {
             self.add(ChangeKind::SignIn, "the credential is sent in another way");
         }
         if !drift::is_same(
-            (&before.operation, &old.app.schemas),
-            (&after.operation, &new.app.schemas),
+            (&before.operation, &old.app().schemas),
+            (&after.operation, &new.app().schemas),
             &mut self.same_schemas,
         ) {
             self.add(
@@ -352,65 +353,66 @@ impl Review {
     }
 }
 
-impl Release {
-    /// What agents would notice if this replaced `old`.
-    pub fn changes_from(&self, old: Option<&Release>) -> Vec<Change> {
-        let (mut review, app) = (Review::default(), self.app());
-        let earlier = old.map(Release::app);
-        let counterparts = earlier.map_or_else(
-            || vec![None; app.actions.len()],
-            |earlier| predecessors(app, earlier),
-        );
-        let mut kept = BTreeSet::new();
-        let paired = app.actions.iter().zip(counterparts);
-        for (action, counterpart) in paired.filter(|(action, _)| action.settings.is_on()) {
-            review.action = Some(action.settings.name.clone());
-            let before = counterpart.and_then(|at| earlier?.actions.get(at));
-            if let Some((old, before)) = old.zip(before.filter(|before| before.settings.is_on())) {
-                kept.extend(counterpart);
-                review.settings(&before.settings, &action.settings);
-                // Compiled one pair at a time, since all of a large app's actions would fill the memory.
-                review.operation(&old.compile(before), &self.compile(action));
-            } else {
-                review.new_action(self, action);
-            }
+/// What agents would notice if `release` replaced `old`.
+pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
+    let (mut review, app) = (Review::default(), release.app());
+    let earlier = old.map(Release::app);
+    let counterparts = earlier.map_or_else(
+        || vec![None; app.actions.len()],
+        |earlier| predecessors(app, earlier),
+    );
+    let mut kept = BTreeSet::new();
+    let paired = app.actions.iter().zip(counterparts);
+    for (action, counterpart) in paired.filter(|(action, _)| action.settings.is_on()) {
+        review.action = Some(action.settings.name.clone());
+        let before = counterpart.and_then(|at| earlier?.actions.get(at));
+        if let Some((old, before)) = old.zip(before.filter(|before| before.settings.is_on())) {
+            kept.extend(counterpart);
+            review.settings(&before.settings, &action.settings);
+            // Compiled one pair at a time, since all of a large app's actions would fill the memory.
+            review.operation(&old.compile(before), &release.compile(action));
+        } else {
+            review.new_action(release, action);
         }
-        for (_, gone) in earlier
-            .iter()
-            .flat_map(|app| app.actions.iter().enumerate())
-            .filter(|(at, action)| action.settings.is_on() && !kept.contains(at))
-        {
-            review.action = Some(gone.settings.name.clone());
-            review.add(ChangeKind::ActionRemoved, "it is no longer on");
-        }
-        review.action = None;
-        if app.settings.needs_review && (earlier.is_none() || !review.changes.is_empty()) {
-            review.add(
-                ChangeKind::NeedsReview,
-                "the actions were read from written docs by rules, and are not yet marked as reviewed",
-            );
-        }
-        match earlier {
-            Some(earlier) => review.app(earlier, app),
-            None => review.first_release(app),
-        }
-        let size = |release: &Release| {
-            format!(
-                "{} tools and {} characters",
-                release.tools().len(),
-                release.tool_list().characters
-            )
-        };
-        match old.map(size) {
-            Some(before) if before == size(self) => {}
-            Some(before) => review.add(
-                ChangeKind::ListSize,
-                format!("the list goes from {before} to {}", size(self)),
-            ),
-            None => review.add(ChangeKind::ListSize, format!("the list has {}", size(self))),
-        }
-        review.finish()
     }
+    for (_, gone) in earlier
+        .iter()
+        .flat_map(|app| app.actions.iter().enumerate())
+        .filter(|(at, action)| action.settings.is_on() && !kept.contains(at))
+    {
+        review.action = Some(gone.settings.name.clone());
+        review.add(ChangeKind::ActionRemoved, "it is no longer on");
+    }
+    review.action = None;
+    if app.settings.needs_review && (earlier.is_none() || !review.changes.is_empty()) {
+        review.add(
+            ChangeKind::NeedsReview,
+            "the actions were read from written docs by rules, and are not yet marked as reviewed",
+        );
+    }
+    match earlier {
+        Some(earlier) => review.app(earlier, app),
+        None => review.first_release(app),
+    }
+    let size = |release: &Release| {
+        format!(
+            "{} tools and {} characters",
+            release.tools().len(),
+            release.tool_list().characters
+        )
+    };
+    match old.map(size) {
+        Some(before) if before == size(release) => {}
+        Some(before) => review.add(
+            ChangeKind::ListSize,
+            format!("the list goes from {before} to {}", size(release)),
+        ),
+        None => review.add(
+            ChangeKind::ListSize,
+            format!("the list has {}", size(release)),
+        ),
+    }
+    review.finish()
 }
 
 impl Review {

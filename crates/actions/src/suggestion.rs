@@ -42,7 +42,7 @@ fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
         ) && !word.contains("@example.com")
             && !docs.contains(word.trim_matches(|letter: char| !letter.is_alphanumeric()))
     };
-    let short = crate::escape_invisible(text::split_at_sentence(&said, length).0);
+    let short = footbridge_engine::escape_invisible(text::split_at_sentence(&said, length).0);
     Some(short)
         .filter(|short| short.contains(char::is_alphabetic) && !short.split(' ').any(is_foreign))
 }

@@ -94,7 +94,7 @@ async fn put(
     test: &Eval,
     verdict: &mut Verdict,
 ) -> Result<Outcome, ModelError> {
-    let test = match release.fitted(test.clone()) {
+    let test = match footbridge_actions::fitted(release, test.clone()) {
         Ok(test) => test,
         Err(why) => {
             verdict.detail = Some(why);
@@ -130,7 +130,10 @@ async fn put(
         verdict.looked_up = Some(call.name.clone());
         messages.extend([
             Message::Model(answer),
-            Message::Results(vec![(call, read.made_up_answer(&test).to_text())]),
+            Message::Results(vec![(
+                call,
+                footbridge_actions::made_up_answer(read, &test).to_text(),
+            )]),
         ]);
         answer = speaker.ask(&system, &messages, release.tools()).await?;
         keep_pick(&mut answer);
@@ -146,14 +149,16 @@ async fn put(
             (None, Some(_)) => Outcome::ActionForImpossible,
             (Some(_), None) => Outcome::NothingPicked,
             (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
-            (Some(wanted), Some(call)) => match wanted.passes(&test, &call.arguments) {
-                Ok(()) => Outcome::Passed,
-                Err(refusal) => {
-                    (verdict.detail, verdict.wrong_inputs) =
-                        (Some(refusal.message), refusal.arguments);
-                    Outcome::WrongInputs
+            (Some(wanted), Some(call)) => {
+                match footbridge_actions::passes(wanted, &test, &call.arguments) {
+                    Ok(()) => Outcome::Passed,
+                    Err(refusal) => {
+                        (verdict.detail, verdict.wrong_inputs) =
+                            (Some(refusal.message), refusal.arguments);
+                        Outcome::WrongInputs
+                    }
                 }
-            },
+            }
         },
     )
 }

@@ -169,9 +169,15 @@ pub async fn write_tests(
                 .iter()
                 .chain(&tests)
                 .any(|other| other.request.eq_ignore_ascii_case(&test.request));
-            tests.extend(release.fitted(test).ok().filter(|test| {
-                is_new && test.states_only_what_it_asks() && !release.lacks_a_number(test)
-            }));
+            tests.extend(
+                footbridge_actions::fitted(release, test)
+                    .ok()
+                    .filter(|test| {
+                        is_new
+                            && test.states_only_what_it_asks()
+                            && !footbridge_actions::lacks_a_number(release, test)
+                    }),
+            );
         }
         progress(format!("Wrote {} tests", tests.len()));
     }

@@ -3,11 +3,11 @@
 use footbridge_api::words::{self, any_in, any_pair_in};
 use footbridge_api::{Combined, Place};
 use footbridge_app::{LeftOut, Level, Reason, uncallable};
+use footbridge_engine::is_filter_on;
 use footbridge_redact as redact;
 use lazy_regex::regex_is_match;
 
 use super::Subject;
-use crate::hiding::is_filter_on;
 
 const ADMIN: &str = "admin administration administrator superuser sudo";
 const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml auth authenticate \

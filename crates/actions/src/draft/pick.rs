@@ -7,15 +7,13 @@ use std::sync::Arc;
 
 use footbridge_app::inputs::SharedBodies;
 use footbridge_app::{Action, App, LeftOut, Level, Reason};
+use footbridge_engine::{CompiledAction, CredentialInputs, LIST_ROOM};
 use footbridge_search::route::{Route, Suppliers};
 use footbridge_search::weights::{Candidate, Weights};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ranking;
-use crate::compiled::CompiledAction;
-use crate::listing::LIST_ROOM;
-use crate::sign_in::CredentialInputs;
 
 pub const MAX_PICKED: usize = 20;
 

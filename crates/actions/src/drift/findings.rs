@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::schemas::{Comparer, Difference, Use};
 use super::view::View;
 use super::{Finding, Kind, Part};
-use crate::sign_in::{self, SignIn};
+use footbridge_engine::{SignIn, sign_in_ways};
 
 pub(super) struct Finder<'f, 'g> {
     pub app: &'g App,
@@ -379,7 +379,7 @@ impl<'g> Finder<'_, 'g> {
         };
         let (sent, ways) = (
             plan(&self.app.settings.auth, &self.app.schemes, old),
-            sign_in::ways(&self.docs.schemes, new),
+            sign_in_ways(&self.docs.schemes, new),
         );
         let was_public = old
             .security

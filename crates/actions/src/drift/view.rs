@@ -217,7 +217,7 @@ fn in_words(rule: &Rule, of: Types) -> Option<String> {
         |words: &str, value: &dyn Display, unit: &str| Some(format!("{words} {value}{unit}"));
     match (rule, of) {
         (Rule::Minimum { bound, .. } | Rule::Maximum { bound, .. }, _)
-            if !crate::tool::is_real_bound(bound) =>
+            if !footbridge_engine::is_real_bound(bound) =>
         {
             None
         }

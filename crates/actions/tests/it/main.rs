@@ -6,13 +6,8 @@
     clippy::panic
 )]
 
-mod binding;
-mod checking;
 mod drafting;
 mod drift;
 mod hiding;
-mod outcomes;
-mod paging;
 mod sample;
-mod skimming;
 mod wording;

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use footbridge_actions::{
-    Answer, App, Bookmark, Content, Cut, Exchange, Refusal, Release, Request, Shaped, ToolResult,
-    draft,
+    Answer, App, Bookmark, Content, Exchange, Refusal, Release, Request, Shaped, ToolResult, draft,
 };
 use footbridge_api::{Api, Json};
 use serde_json::{Value, json};
@@ -83,81 +82,6 @@ pub fn result_text(
             ..
         }) => text,
         _ => panic!("no text"),
-    }
-}
-
-/// What an API answers to one request.
-#[derive(Clone)]
-pub struct Served {
-    pub status: u16,
-    pub media_type: &'static str,
-    pub headers: Vec<(&'static str, String)>,
-    pub body: Vec<u8>,
-    pub cut: Option<Cut>,
-}
-
-impl Served {
-    pub fn text(media_type: &'static str, text: &str) -> Self {
-        Self {
-            status: 200,
-            media_type,
-            headers: Vec::new(),
-            body: text.into(),
-            cut: None,
-        }
-    }
-
-    pub fn json(value: impl ToString) -> Self {
-        Self::text("application/json", &value.to_string())
-    }
-}
-
-/// Calls the first action, with `api` in the API's place. A page token is its bookmark as JSON.
-pub fn call(release: &Release, arguments: &Value, api: impl Fn(&Request) -> Served) -> ToolResult {
-    let action = release.compiled(0).unwrap();
-    let text = arguments.to_string();
-    let arguments = &action.check(Json::parse(&text).unwrap()).unwrap();
-    let token = arguments.page_token.as_ref();
-    let mut bookmark: Bookmark = token
-        .map(|token| serde_json::from_str(token).unwrap())
-        .unwrap_or_default();
-    let seal = &|bookmark: &Bookmark| serde_json::to_string(bookmark).unwrap();
-    loop {
-        let request = &action.bind(arguments, &bookmark).unwrap();
-        let served = api(request);
-        let headers = served
-            .headers
-            .into_iter()
-            .chain([("content-type", served.media_type.to_owned())]);
-        let headers = headers
-            .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
-            .collect();
-        let answer = Answer {
-            cut: served.cut,
-            ..Answer::whole(served.status, &headers, &served.body)
-        };
-        let exchange = Exchange {
-            arguments,
-            bookmark: &bookmark,
-            request,
-            credential: None,
-            needed: &[],
-            seal,
-            is_whole: false,
-        };
-        bookmark = match action.shape(&answer, &exchange) {
-            Shaped::Done(result) => return result,
-            Shaped::Again(bookmark) => bookmark,
-            Shaped::Incomplete => panic!("nothing of the answer could be used"),
-        };
-    }
-}
-
-#[track_caller]
-pub fn text_of(result: &ToolResult) -> &str {
-    match &result.content {
-        Content::Text(text) => text,
-        image @ Content::Image { .. } => panic!("{image:?}"),
     }
 }
 

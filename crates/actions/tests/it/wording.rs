@@ -53,8 +53,7 @@ fn advice_names_what_confuses_agents() {
         "GET /b/{id} getB Get one",
         "GET /notes listNotes Get one",
     ]));
-    let advice: Vec<_> = release
-        .advice()
+    let advice: Vec<_> = footbridge_actions::advice(&release)
         .into_iter()
         .map(|advice| (advice.kind, advice.about[0].clone()))
         .collect();

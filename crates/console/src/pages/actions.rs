@@ -89,7 +89,7 @@ pub async fn list(context: RequestContext) -> Outcome {
             @if let Some((number, may_fail)) = findings.get(name) { (badge(if *may_fail { "bad" } else { "warn" }, format!("API changed: {}", count(*number, "finding")))) }
         }
     };
-    let advice = release.advice();
+    let advice = footbridge_actions::advice(&release);
     app_page(
         &record,
         "Actions",

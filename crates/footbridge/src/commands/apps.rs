@@ -142,7 +142,7 @@ fn show_imported(
     out: Out,
 ) -> anyhow::Result<()> {
     let release = Release::new(app);
-    let report = release.report();
+    let report = footbridge_actions::report(&release);
     out.show(
         &print::Joined {
             more: json!({"app": name, "discarded": discarded, "model": drafted, "tested": tested}),
@@ -200,7 +200,7 @@ async fn show(workspace: &Workspace, name: &str, wants_live: bool, out: Out) -> 
     let has_credential = workspace
         .has_credential(&draft.record, version, None)
         .await?;
-    let report = release.report();
+    let report = footbridge_actions::report(&release);
     let state = json!({"app": name, "live": listing.live, "unpublished_changes": listing.unpublished_changes, "has_shared_credential": has_credential});
     out.show(
         &print::Joined {
@@ -240,7 +240,10 @@ async fn action(
     ) = (arguments, arguments.edits());
     if edits.is_empty() && add.is_none() && !remove {
         let release = Release::new(workspace.draft(app_name).await?.app);
-        let report = release.action_report(release.app().position(name).map_err(Error::NotFound)?);
+        let report = footbridge_actions::action_report(
+            &release,
+            release.app().position(name).map_err(Error::NotFound)?,
+        );
         return report.map_or(Ok(()), |report| {
             out.show(&report, || print::action(&report))
         });

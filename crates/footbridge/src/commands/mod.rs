@@ -38,7 +38,7 @@ pub async fn run(
         Command::Demo { listen } => demo::run(listen, out).await?,
         Command::Inspect(drafting) => {
             let release = Release::new(configured(&drafting).await?);
-            let report = release.report();
+            let report = footbridge_actions::report(&release);
             out.show(&report, || print::report(&report, "--all"))?;
         }
         Command::Completions { shell } => {

@@ -42,7 +42,10 @@ impl Workspace {
     /// What publishing the draft would change.
     pub async fn diff(&self, name: &str) -> Result<(AppRecord, Vec<Change>), Error> {
         let Draft { record, app } = self.draft(name).await?;
-        let changes = Release::new(app).changes_from(self.live_release(&record).await?.as_ref());
+        let changes = footbridge_actions::changes_from(
+            &Release::new(app),
+            self.live_release(&record).await?.as_ref(),
+        );
         Ok((record, changes))
     }
 
@@ -68,9 +71,10 @@ impl Workspace {
         live.check_addresses()
             .await
             .map_err(|error| with_command(error, name))?;
-        let changes = live
-            .release
-            .changes_from(self.live_release(&record).await?.as_ref());
+        let changes = footbridge_actions::changes_from(
+            &live.release,
+            self.live_release(&record).await?.as_ref(),
+        );
         let release = self.store.publish(&record, &self.actor).await?;
         self.record(format!("published release {release} of {name}"))
             .await;

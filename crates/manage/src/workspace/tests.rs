@@ -74,7 +74,7 @@ impl Saved {
 pub(super) fn fitted(release: &Release, tests: Vec<Eval>) -> Result<Vec<Eval>, Error> {
     let fit = |test: Eval| {
         let request = format!("{:.60}", test.request);
-        release.fitted(test).map_err(|why| {
+        footbridge_actions::fitted(release, test).map_err(|why| {
             Error::Invalid(format!("no agent could pass the test {request:?}: {why}"))
         })
     };

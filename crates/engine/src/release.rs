@@ -10,11 +10,19 @@ use footbridge_app::{Action, App, Decision, Level, ToolMode};
 use footbridge_search::Index;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use crate::bind::Rivals;
 use crate::listing::{self, Catalog, MAX_LISTED};
 use crate::sign_in::CredentialInputs;
 use crate::{CompiledAction, Tool, ToolResult};
+
+#[derive(Debug, Serialize)]
+pub struct ToolList {
+    pub search: bool,
+    pub tools: usize,
+    pub characters: usize,
+}
 
 pub struct Release {
     app: Arc<App>,
@@ -105,7 +113,7 @@ impl Release {
     }
 
     /// Keeps nothing, for a walk over all of an app's actions.
-    pub(crate) fn compile(&self, action: &Action) -> CompiledAction {
+    pub fn compile(&self, action: &Action) -> CompiledAction {
         CompiledAction::new(&self.app, action, &self.credentials, self.rivals.clone())
     }
 
@@ -146,6 +154,14 @@ impl Release {
             tools.push(listing::request_capability());
             tools
         })
+    }
+
+    pub fn tool_list(&self) -> ToolList {
+        ToolList {
+            search: self.uses_search(),
+            tools: self.tools().len(),
+            characters: self.tools().iter().map(Tool::size).sum(),
+        }
     }
 
     /// A read that takes no input. One that needs a sign-in, and is about the user, shows most of a credential.
@@ -203,12 +219,12 @@ impl Release {
         })
     }
 
-    pub(crate) fn inputs<'r>(&'r self, action: &'r Action) -> Inputs<'r> {
+    pub fn inputs<'r>(&'r self, action: &'r Action) -> Inputs<'r> {
         self.bodies.inputs(&action.operation, &self.app.schemas)
     }
 
     /// As [`App::suggested_preview`], for a walk over all actions.
-    pub(crate) fn suggested_preview(&self, change: &Action) -> Option<&str> {
+    pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
         let reads = self.reads.get_or_init(|| {
             let reads = self
                 .app

@@ -1,6 +1,6 @@
 //! A result says what happened, whatever the status and the labels of the answer claim.
 
-use footbridge_actions::{Content, Cut, Release, ToolResult};
+use footbridge_engine::{Content, Cut, Release, ToolResult};
 use serde_json::{Value, json};
 
 use crate::sample::{self, Served, text_of};

@@ -2,7 +2,7 @@
 //! agent is told that it could not.
 
 use fastrand::Rng;
-use footbridge_actions::{Release, Request};
+use footbridge_engine::{Release, Request};
 use serde_json::{Value, json};
 
 use crate::sample::{self, Served};

@@ -9,7 +9,7 @@ use crate::{CompiledAction, Tool, ToolResult};
 /// With more actions on, search replaces the list.
 pub(crate) const MAX_LISTED: usize = 40;
 /// What twenty actions may take of a list of 40,000 characters, also as a client prints it with spaces.
-pub(crate) const LIST_ROOM: usize = 36_000;
+pub const LIST_ROOM: usize = 36_000;
 /// What the schemas of one search result may take together, where they can be made that small.
 const RESULT_ROOM: usize = 10_000;
 

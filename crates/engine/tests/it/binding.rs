@@ -1,7 +1,7 @@
 //! Whatever the values, a request goes to its own endpoint and carries them unchanged.
 
 use fastrand::Rng;
-use footbridge_actions::Release;
+use footbridge_engine::Release;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use url::{Url, form_urlencoded};

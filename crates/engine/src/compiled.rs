@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use footbridge_api::{Others, Place, Template};
 use footbridge_app::{Action, App, Level, built_in_arguments, inputs};
-use footbridge_check::Patterns;
+use footbridge_check::{Checker, Patterns};
 use footbridge_redact::FieldSet;
 use rustc_hash::FxHashMap;
 
@@ -35,7 +35,7 @@ pub struct CompiledAction {
 }
 
 impl CompiledAction {
-    pub(crate) fn new(
+    pub fn new(
         app: &Arc<App>,
         action: &Action,
         credentials: &CredentialInputs,
@@ -84,6 +84,29 @@ impl CompiledAction {
         }
     }
 
+    pub fn app(&self) -> &App {
+        &self.app
+    }
+
+    /// One for each input, parameters first.
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    pub fn sign_in(&self) -> &SignIn {
+        &self.sign_in
+    }
+
+    /// The argument for fields that a flat body admits without listing them.
+    pub fn further_argument(&self) -> Option<&str> {
+        self.further.as_deref()
+    }
+
+    /// A checker that shares the patterns which this action has compiled.
+    pub fn checker(&self) -> Checker<'_> {
+        Checker::new(&self.patterns)
+    }
+
     pub fn action(&self) -> &Action {
         &self.action
     }
@@ -112,7 +135,7 @@ impl CompiledAction {
         request.sign(&self.sign_in, credential);
     }
 
-    pub(crate) fn slot_named(&self, argument: &str) -> Option<&Slot> {
+    pub fn slot_named(&self, argument: &str) -> Option<&Slot> {
         self.slots.get(*self.positions.get(argument)?)
     }
 

@@ -5,4 +5,4 @@ mod selectors;
 
 pub(crate) use hidden::Hiding;
 pub use hidden::without_secrets;
-pub(crate) use selectors::is_filter_on;
+pub use selectors::is_filter_on;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 /// The paths of all of an app's operations, as a tree of segments that its actions share.
 #[derive(Debug, Default)]
-pub(crate) struct Rivals {
+pub struct Rivals {
     /// For each method and server, a position among the nodes.
     roots: IndexMap<(String, Option<String>), usize>,
     nodes: Vec<Node>,

@@ -34,7 +34,7 @@ pub(super) struct Facts<'f> {
 }
 
 /// Generators write the range of the machine type, which tells a model nothing.
-pub(crate) fn is_real_bound(bound: &str) -> bool {
+pub fn is_real_bound(bound: &str) -> bool {
     bound
         .parse::<f64>()
         .is_ok_and(|bound| bound.abs() < f64::from(i32::MAX))

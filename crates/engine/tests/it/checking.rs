@@ -1,7 +1,7 @@
 //! Our check of arguments, against an independent validator.
 
 use fastrand::Rng;
-use footbridge_actions::Release;
+use footbridge_engine::Release;
 use serde_json::{Value, json};
 
 use crate::sample::{app, request};

@@ -13,7 +13,7 @@ use crate::sign_in::CredentialInputs;
 use crate::{fallback, paging};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Slot {
+pub struct Slot {
     pub input: Input,
     pub role: Role,
     /// The value of a path input may have slashes.
@@ -27,7 +27,7 @@ pub(crate) struct Slot {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Role {
+pub enum Role {
     /// The agent, under this name.
     Argument(String),
     Pinned(Json<'static>),
@@ -38,7 +38,7 @@ pub(crate) enum Role {
 
 /// An input that pages stays an argument, so that a wrong guess about the paging loses no page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct PagingInput {
+pub struct PagingInput {
     /// Page tokens move this input. The others are further ways to page.
     pub is_moved: bool,
     /// A page token is known to do its job, so the tool's schema leaves it out.

@@ -13,7 +13,7 @@ const SURE: &str = "apikey xapikey apitoken xapitoken accesstoken xaccesstoken a
 /// Names that are as often a cursor, an invitation or the key of a record.
 const UNSURE: &str = "token key auth appid appkey secret";
 
-pub(crate) struct CredentialInputs {
+pub struct CredentialInputs {
     /// Keys that the source or the owner names.
     named: Vec<(Place, String)>,
     declares_sign_in: bool,

@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use crate::compiled::CompiledAction;
 use crate::slot::Slot;
 
-pub(crate) use spelled::is_real_bound;
+pub use spelled::is_real_bound;
 
 /// Past this size one client drops a schema's descriptions.
 const SCHEMA_AIM: usize = 5_000;
@@ -99,7 +99,7 @@ impl CompiledAction {
     }
 
     /// The fullest form whose schema fits `aim` bytes, or else the smallest that drops no rule.
-    pub(crate) fn tool_within(&self, aim: usize) -> Tool {
+    pub fn tool_within(&self, aim: usize) -> Tool {
         let (operation, settings) = (&self.action().operation, &self.action().settings);
         let (description, more) = text::split_at_sentence(&settings.description, DESCRIPTION_LIMIT);
         let more = text::split_at_sentence(more, 2 * DESCRIPTION_LIMIT).0;

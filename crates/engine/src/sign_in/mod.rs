@@ -9,7 +9,7 @@ use footbridge_app::inputs::Input;
 use lazy_regex::regex_captures;
 
 pub use credential::{Credential, CredentialError};
-pub(crate) use inputs::CredentialInputs;
+pub use inputs::CredentialInputs;
 
 /// One place in a request that holds the credential.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -111,7 +111,7 @@ pub struct SignIn {
 }
 
 /// Each set of carriers that signs in to the operation, as far as the source says.
-pub(crate) fn ways(schemes: &[Scheme], operation: &Operation) -> Vec<Vec<Carrier>> {
+pub fn sign_in_ways(schemes: &[Scheme], operation: &Operation) -> Vec<Vec<Carrier>> {
     let named = |name: &str| {
         schemes
             .iter()
@@ -125,7 +125,7 @@ pub(crate) fn ways(schemes: &[Scheme], operation: &Operation) -> Vec<Vec<Carrier
 
 impl SignIn {
     /// `declared` holds the operation's inputs that carry the credential.
-    pub(crate) fn plan(
+    pub fn plan(
         auth: &Auth,
         schemes: &[Scheme],
         operation: &Operation,
@@ -147,7 +147,7 @@ impl SignIn {
             Auth::Key(place, name) => plan.carriers.push(Carrier::plain(*place, name)),
             Auth::Scheme(name) => plan.carriers.extend(named(name)),
             Auth::Declared => {
-                let mut ways = ways(schemes, operation);
+                let mut ways = sign_in_ways(schemes, operation);
                 ways.retain(|way| !way.is_empty());
                 if ways.is_empty() {
                     ways.extend(

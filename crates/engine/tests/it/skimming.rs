@@ -1,7 +1,7 @@
 //! A long list that is read only in part gives the same pages as one that is read whole.
 
 use fastrand::Rng;
-use footbridge_actions::{Bookmark, Release};
+use footbridge_engine::{Bookmark, Release};
 use serde_json::{Value, json};
 
 use crate::sample::{app_of, result_text};

@@ -40,7 +40,7 @@ const OPERATORS: &str = "filter filters where q query search by min max minimum 
 
 /// Whether the input filters by one of an answer's secrets. Table APIs offer a filter on every column,
 /// and `password=like.a*` gives a secret away letter by letter.
-pub(crate) fn is_filter_on(input: &Input, secrets: &[Documented]) -> bool {
+pub fn is_filter_on(input: &Input, secrets: &[Documented]) -> bool {
     input.place == Place::Query
         && !input.required
         && secrets.iter().any(|secret| compares(&input.wire, secret))

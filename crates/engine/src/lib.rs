@@ -1,0 +1,40 @@
+//! Turns a call of an action into a request, and the API's answer into a result, with no I/O.
+//!
+//! A [`Release`] fixes an app. A call then goes through one [`CompiledAction`]: `check` the
+//! arguments, `bind` a request, `sign` it, and `shape` the answer.
+
+mod agent_catalog;
+mod arguments;
+mod bind;
+mod compiled;
+mod fallback;
+mod fields;
+mod habits;
+mod hiding;
+mod listing;
+mod outline;
+mod paging;
+mod preview;
+mod release;
+mod request;
+mod shape;
+mod sign_in;
+mod slot;
+mod tool;
+
+pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};
+pub use arguments::{CheckedArguments, Refusal};
+pub use compiled::CompiledAction;
+pub use hiding::{is_filter_on, without_secrets};
+pub use listing::{Catalog, LIST_ROOM};
+pub use outline::{FieldNode, InputOutline};
+pub use paging::Bookmark;
+pub use preview::{PreviewRow, Previewed};
+pub use release::{Release, ToolList};
+pub use request::{Payload, Request, escape_invisible};
+pub use shape::{
+    Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult,
+};
+pub use sign_in::{Credential, CredentialError, CredentialInputs, SignIn, sign_in_ways};
+pub use slot::Slot;
+pub use tool::{Annotations, Tool, is_real_bound};

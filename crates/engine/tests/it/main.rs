@@ -1,0 +1,14 @@
+//! The rules, through the crate's public doors.
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic
+)]
+
+mod binding;
+mod checking;
+mod outcomes;
+mod paging;
+mod sample;
+mod skimming;
