@@ -3,11 +3,12 @@
 
 use std::sync::LazyLock;
 
-use footbridge_actions::{
-    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped, Switch,
-    draft,
-};
 use footbridge_api::Json;
+use footbridge_app::Switch;
+use footbridge_authoring::draft;
+use footbridge_engine::{
+    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped,
+};
 use footbridge_import::{NoOtherFiles, import};
 
 const ORIGIN: &str = "https://api.example.com";

@@ -6,8 +6,5 @@
     clippy::panic
 )]
 
-mod drafting;
-mod drift;
 mod hiding;
 mod sample;
-mod wording;

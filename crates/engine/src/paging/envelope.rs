@@ -1,7 +1,7 @@
 //! What an answer says about its list in the fields around it.
 
 use footbridge_api::Json;
-use footbridge_api::words::{self, is_in};
+use footbridge_api::words::is_in;
 use footbridge_app::paging::field_names::{
     MAX_DEPTH, MAX_FIELDS, field_words, names_next_page, points,
 };

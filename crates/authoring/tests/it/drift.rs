@@ -1,8 +1,10 @@
 //! Findings and updates.
 
 use fastrand::Rng;
-use footbridge_actions::drift::{Drift, Kind};
-use footbridge_actions::{ActionEdit, App, Level, Release, draft};
+use footbridge_app::{ActionEdit, App, Level};
+use footbridge_authoring::draft;
+use footbridge_authoring::drift::{Drift, Kind};
+use footbridge_engine::Release;
 use serde_json::{Value, json};
 
 use crate::sample::{read, request};
@@ -305,7 +307,7 @@ fn after_any_edit_and_change_an_update_keeps_the_settings() {
         );
         let after = updated(&app, &docs);
         assert!(
-            footbridge_actions::edits_since(&after, &app)
+            footbridge_authoring::edits_since(&after, &app)
                 .iter()
                 .all(|change| change.message.contains("which was pinned to"))
         );

@@ -1,6 +1,6 @@
 //! Levels, names, and what is picked or left out.
 
-use footbridge_actions::{Level, Reason, Settings};
+use footbridge_app::{Level, Reason, Settings};
 use serde_json::json;
 
 use crate::sample::app_of;
@@ -250,7 +250,7 @@ fn operations_that_share_a_wide_record_are_each_judged_by_all_their_inputs() {
         let schema = json!({"allOf": [shared, {"properties": {own: {}}}]});
         json!({"post": {"requestBody": {"content": {"application/json": {"schema": schema}}}}})
     };
-    let app = footbridge_actions::draft(crate::sample::read(&json!({
+    let app = footbridge_authoring::draft(crate::sample::read(&json!({
         "openapi": "3.1.0",
         "components": {"schemas": {"Priced": wide("amount"), "Locked": wide("password")}},
         "paths": {

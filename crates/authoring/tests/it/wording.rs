@@ -1,6 +1,6 @@
 //! What an agent reads about an action.
 
-use footbridge_actions::Release;
+use footbridge_engine::Release;
 use serde_json::{Value, json};
 
 use crate::sample::{app, app_of};
@@ -53,7 +53,7 @@ fn advice_names_what_confuses_agents() {
         "GET /b/{id} getB Get one",
         "GET /notes listNotes Get one",
     ]));
-    let advice: Vec<_> = footbridge_actions::advice(&release)
+    let advice: Vec<_> = footbridge_authoring::advice(&release)
         .into_iter()
         .map(|advice| (advice.kind, advice.about[0].clone()))
         .collect();

@@ -1,0 +1,21 @@
+//! The rules that help an owner from an API's description to a release, with no I/O.
+//!
+//! [`draft()`] makes a first app, [`report()`] and [`advice()`] describe it, [`changes_from`] reviews
+//! it before it is published, and [`drift`] compares it with newer docs.
+
+mod advice;
+mod by_hand;
+mod draft;
+pub mod drift;
+mod eval;
+mod report;
+mod review;
+mod suggestion;
+
+pub use advice::{Advice, advice};
+pub use by_hand::{HandInput, add_by_hand};
+pub use draft::{MAX_PICKED, draft};
+pub use eval::{Eval, fitted, lacks_a_number, made_up_answer, passes};
+pub use report::{ActionDetails, ActionReport, Report, action_report, report};
+pub use review::{Change, ChangeKind, changes_from, edits_lost_in, edits_since};
+pub use suggestion::{Suggestion, follow_renames, take_picks, take_suggestion};

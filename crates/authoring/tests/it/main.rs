@@ -1,0 +1,12 @@
+//! The rules, through the crate's public doors.
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic
+)]
+
+mod drafting;
+mod drift;
+mod sample;
+mod wording;
