@@ -1,98 +1,43 @@
 //! Decides which origins may be called, and makes the client for each.
 
-use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use url::{Host, Url};
+use url::{Host, Origin, Url};
 
-use crate::Network;
-use crate::ranges::is_public;
+use crate::error::{NoClient, Reason, Refused, root_cause};
+use crate::grants::{Grants, origin_of};
+use crate::network::Network;
+use crate::resolver::{PublicOnly, look_up, require_public};
 
-/// Such as `https://api.example.com:8443`.
-pub fn origin_of(url: &Url) -> String {
-    url.origin().ascii_serialization()
-}
-
-/// Exact origins that may be private or plain HTTP, because the operator typed them.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Grants(Vec<String>);
-
-impl footbridge_error::Cause for Refused {}
-
-impl From<Vec<String>> for Grants {
-    fn from(origins: Vec<String>) -> Self {
-        Self(origins)
-    }
-}
-
-impl Grants {
-    pub fn extend(&mut self, more: &Self) {
-        let new: Vec<_> = more
-            .0
-            .iter()
-            .filter(|origin| !self.0.contains(origin))
-            .cloned()
-            .collect();
-        self.0.extend(new);
-    }
-
-    pub fn add(&mut self, url: &Url) {
-        if !self.has(url) {
-            self.0.push(origin_of(url));
-        }
-    }
-
-    pub fn has(&self, url: &Url) -> bool {
-        self.0.contains(&origin_of(url))
-    }
-
-    pub fn origins(&self) -> &[String] {
-        &self.0
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{origin} is refused because {reason}. If you trust it, allow it with --allow-private {origin}"
-)]
-pub struct Refused {
-    pub origin: String,
-    reason: &'static str,
-}
+/// The early check of a name holds up a start or a command, and the call checks again anyway.
+const NAME_CHECK_TIME: Duration = Duration::from_secs(2);
+const USER_AGENT: &str = concat!("Footbridge/", env!("CARGO_PKG_VERSION"));
 
 /// An origin that the guard has let through.
 pub struct Destination {
-    pub(crate) origin: url::Origin,
+    pub(crate) origin: Origin,
     name: String,
     is_granted: bool,
     /// Made on first use, because loading the system's certificates takes a while.
-    client: OnceLock<Result<reqwest::Client, String>>,
+    client: OnceLock<Result<reqwest::Client, NoClient>>,
 }
 
 impl Destination {
     pub fn new(url: &Url, grants: &Grants) -> Result<Self, Refused> {
         let is_granted = grants.has(url) && matches!(url.scheme(), "http" | "https");
-        let is_local =
-            |name: &str| name.trim_end_matches('.').rsplit('.').next() == Some("localhost");
-        let reason = match url.host() {
-            _ if is_granted => None,
-            Some(Host::Domain(name)) if is_local(name) => Some("it is this machine"),
-            Some(Host::Ipv4(_) | Host::Ipv6(_)) => Some("it is an IP address"),
-            _ => (url.scheme() != "https").then_some("it is not HTTPS"),
-        };
-        match reason {
-            Some(reason) => Err(Refused {
+        if !is_granted && let Some(reason) = why_grant_is_needed(url) {
+            return Err(Refused {
                 origin: origin_of(url),
                 reason,
-            }),
-            None => Ok(Self {
-                origin: url.origin(),
-                name: origin_of(url),
-                is_granted,
-                client: OnceLock::new(),
-            }),
+            });
         }
+        Ok(Self {
+            origin: url.origin(),
+            name: origin_of(url),
+            is_granted,
+            client: OnceLock::new(),
+        })
     }
 
     /// The origin, as text.
@@ -103,80 +48,73 @@ impl Destination {
     /// Looks the name up now, so that a refusal can be reported before the first call. A name that
     /// cannot be looked up passes: the network may be back by then.
     pub async fn check_name(&self) -> Result<(), Refused> {
-        let url::Origin::Tuple(_, Host::Domain(name), _) = &self.origin else {
+        let Origin::Tuple(_, Host::Domain(name), _) = &self.origin else {
             return Ok(());
         };
-        if self.is_granted || Network::get().has_proxy() {
+        if !self.checks_addresses() {
             return Ok(());
         }
-        let lookup = tokio::time::timeout(
-            std::time::Duration::from_secs(2),
-            tokio::net::lookup_host((name.as_str(), 0)),
-        );
-        match lookup.await {
-            Ok(Ok(addresses)) => only_public(addresses.collect())
-                .map(drop)
-                .map_err(|NotPublic| self.not_public()),
-            _ => Ok(()),
-        }
+        let Ok(Ok(addresses)) = tokio::time::timeout(NAME_CHECK_TIME, look_up(name)).await else {
+            return Ok(());
+        };
+        require_public(&addresses).map_err(|_| self.not_public())
+    }
+
+    /// Gives the HTTP client, for a library that makes its own requests. They must all be to this
+    /// origin.
+    pub fn client(&self) -> Result<&reqwest::Client, &NoClient> {
+        self.client.get_or_init(|| self.build_client()).as_ref()
     }
 
     pub(crate) fn not_public(&self) -> Refused {
         Refused {
             origin: self.name.clone(),
-            reason: "its name leads to an address that is not public",
+            reason: Reason::NotPublic,
         }
     }
 
-    /// For a library that makes its own requests. They must all be to this origin.
-    pub fn client(&self) -> Result<&reqwest::Client, &String> {
-        let build = || {
-            let network = Network::get();
-            let mut builder = network
-                .apply(reqwest::Client::builder())
-                .redirect(reqwest::redirect::Policy::none())
-                .retry(reqwest::retry::never())
-                .tcp_nodelay(true)
-                .user_agent(concat!("Footbridge/", env!("CARGO_PKG_VERSION")));
-            if !self.is_granted && !network.has_proxy() {
-                builder = builder.dns_resolver(Arc::new(PublicOnly));
-            }
-            if matches!(&self.origin, url::Origin::Tuple(scheme, ..) if scheme == "http")
-                && !network.has_proxy()
-            {
-                builder = builder.tls_certs_only([]);
-            }
-            builder
-                .build()
-                .map_err(|error| crate::send::root_cause(&error))
-        };
-        self.client.get_or_init(build).as_ref()
+    /// A proxy looks names up itself, so their addresses cannot be checked here.
+    fn checks_addresses(&self) -> bool {
+        !self.is_granted && !Network::get().has_proxy()
+    }
+
+    fn build_client(&self) -> Result<reqwest::Client, NoClient> {
+        let network = Network::get();
+        // A redirect could leave the origin, and only the sender knows what may be sent twice.
+        let mut builder = network
+            .apply(reqwest::Client::builder())
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .tcp_nodelay(true)
+            .user_agent(USER_AGENT);
+        if self.checks_addresses() {
+            builder = builder.dns_resolver(Arc::new(PublicOnly));
+        }
+        let is_plain_http = matches!(&self.origin, Origin::Tuple(scheme, ..) if scheme == "http");
+        if is_plain_http && !network.has_proxy() {
+            // No connection will use TLS, so the system's certificates need not be loaded.
+            builder = builder.tls_certs_only([]);
+        }
+        builder
+            .build()
+            .map_err(|error| NoClient(root_cause(&error)))
     }
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the name leads to an address that is not public")]
-pub(crate) struct NotPublic;
-
-/// One private address among public ones is enough to refuse, since any of them may be dialled.
-fn only_public(addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, NotPublic> {
-    if addresses.iter().all(|address| is_public(address.ip())) {
-        Ok(addresses)
-    } else {
-        Err(NotPublic)
+/// Only HTTPS to a name needs no grant.
+fn why_grant_is_needed(url: &Url) -> Option<Reason> {
+    match url.host() {
+        Some(Host::Domain(name)) if is_localhost(name) => Some(Reason::ThisMachine),
+        Some(Host::Ipv4(_) | Host::Ipv6(_)) => Some(Reason::IpAddress),
+        _ if url.scheme() != "https" => Some(Reason::NotHttps),
+        _ => None,
     }
 }
 
-struct PublicOnly;
-
-impl Resolve for PublicOnly {
-    fn resolve(&self, name: Name) -> Resolving {
-        Box::pin(async move {
-            let addresses =
-                only_public(tokio::net::lookup_host((name.as_str(), 0)).await?.collect())?;
-            Ok(Box::new(addresses.into_iter()) as Addrs)
-        })
-    }
+/// Every name under `localhost` is this machine too.
+fn is_localhost(name: &str) -> bool {
+    let name = name.trim_end_matches('.');
+    name == "localhost" || name.ends_with(".localhost")
 }
 
 #[cfg(test)]
@@ -185,9 +123,9 @@ mod tests {
 
     fn is_allowed(url: &str, granted: &[&str]) -> bool {
         let mut grants = Grants::default();
-        granted
-            .iter()
-            .for_each(|origin| grants.add(&origin.parse().unwrap()));
+        for origin in granted {
+            grants.add(&origin.parse().unwrap());
+        }
         Destination::new(&url.parse().unwrap(), &grants).is_ok()
     }
 
@@ -219,23 +157,13 @@ mod tests {
         }
     }
 
-    #[test]
-    fn one_private_answer_spoils_a_lookup() {
-        let addresses = vec!["1.0.0.1:0".parse().unwrap(), "10.0.0.1:0".parse().unwrap()];
-        assert_eq!(only_public(addresses), Err(NotPublic));
-    }
-
     /// Goes round the check of the name, to show that the client itself refuses what it would dial.
     #[tokio::test]
     async fn the_address_that_would_be_dialled_is_checked() {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let url: Url = format!(
-            "http://localhost:{}/",
-            listener.local_addr().unwrap().port()
-        )
-        .parse()
-        .unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let url: Url = format!("http://localhost:{port}/").parse().unwrap();
         let destination = Destination {
             origin: url.origin(),
             name: origin_of(&url),
@@ -243,7 +171,7 @@ mod tests {
             client: OnceLock::new(),
         };
         let limits = crate::Limits {
-            time: std::time::Duration::from_secs(5),
+            time: Duration::from_secs(5),
             bytes: 100,
         };
         let sent = destination.send(crate::Outgoing::get(url), limits).await;

@@ -1,17 +1,23 @@
 //! Footbridge's only HTTP client.
 //!
-//! Nothing can be sent without a [`Destination`], and only the guard makes one. The guard checks the
-//! addresses that are really dialled, so a name that changes its answer between a check and a call
-//! gains nothing.
+//! Nothing can be sent without a [`Destination`], and only the guard makes one. The guard checks
+//! the addresses that are really dialled, so a name that changes its answer between a check and a
+//! call gains nothing.
 
+mod error;
+mod grants;
 mod guard;
+mod message;
 mod network;
 pub mod oauth;
 mod pause;
 mod ranges;
+mod resolver;
 mod send;
 
-pub use guard::{Destination, Grants, Refused, origin_of};
-pub use network::Network;
+pub use error::{NoClient, Refused, SendError, root_cause};
+pub use grants::{Grants, origin_of};
+pub use guard::Destination;
+pub use message::{Limits, Outgoing, Reply};
+pub use network::{Network, NetworkError};
 pub use pause::asked_pause;
-pub use send::{Limits, Outgoing, Reply, SendError, root_cause};

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use footbridge_error::Cause;
 use reqwest::{Certificate, ClientBuilder, Proxy};
 use url::Url;
 
@@ -13,45 +14,62 @@ pub struct Network {
     proxy: Option<Proxy>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum NetworkError {
+    #[error("the CA file holds no certificate in PEM")]
+    NoCertificate,
+    /// It does not repeat the address, which can hold a password.
+    #[error("the proxy must be an address such as http://proxy.example.com:3128")]
+    InvalidProxy,
+    #[error("a request has been made already")]
+    TooLate,
+}
+
+impl Cause for NetworkError {}
+
 impl Network {
-    /// Before the first request. `roots` is in PEM.
-    pub fn install(roots: Option<&[u8]>, proxy: Option<&str>) -> Result<(), &'static str> {
-        let read = |pem| {
-            Certificate::from_pem_bundle(pem)
-                .ok()
-                .filter(|roots| !roots.is_empty())
-                .ok_or("the CA file holds no certificate in PEM")
-        };
-        let to_proxy = |text| {
-            let url = Url::parse(text)
-                .ok()
-                .filter(|url| matches!(url.scheme(), "http" | "https"));
-            url.and_then(|url| Proxy::all(url).ok())
-                .ok_or("the proxy must be an address such as http://proxy.example.com:3128")
-        };
-        let network = Self {
-            roots: roots.map(read).transpose()?.unwrap_or_default(),
-            proxy: proxy.map(to_proxy).transpose()?,
-        };
-        NETWORK
-            .set(network)
-            .map_err(|_| "a request has been made already")
+    /// Must be called before the first request. `roots` is in PEM.
+    pub fn install(roots: Option<&[u8]>, proxy: Option<&str>) -> Result<(), NetworkError> {
+        let mut network = Self::default();
+        if let Some(pem) = roots {
+            network.roots = read_certificates(pem)?;
+        }
+        if let Some(address) = proxy {
+            network.proxy = Some(read_proxy(address)?);
+        }
+        NETWORK.set(network).map_err(|_| NetworkError::TooLate)
     }
 
     pub(crate) fn get() -> &'static Self {
         NETWORK.get_or_init(Self::default)
     }
 
-    /// A proxy looks names up itself, so their addresses cannot be checked here.
     pub(crate) fn has_proxy(&self) -> bool {
         self.proxy.is_some()
     }
 
     pub(crate) fn apply(&self, builder: ClientBuilder) -> ClientBuilder {
-        self.proxy
-            .iter()
-            .cloned()
-            .fold(builder.no_proxy(), ClientBuilder::proxy)
-            .tls_certs_merge(self.roots.iter().cloned())
+        // A proxy that the environment names would get round the guard unasked.
+        let mut builder = builder.no_proxy();
+        if let Some(proxy) = &self.proxy {
+            builder = builder.proxy(proxy.clone());
+        }
+        builder.tls_certs_merge(self.roots.iter().cloned())
+    }
+}
+
+fn read_certificates(pem: &[u8]) -> Result<Vec<Certificate>, NetworkError> {
+    match Certificate::from_pem_bundle(pem) {
+        Ok(certificates) if !certificates.is_empty() => Ok(certificates),
+        _ => Err(NetworkError::NoCertificate),
+    }
+}
+
+fn read_proxy(address: &str) -> Result<Proxy, NetworkError> {
+    match Url::parse(address) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            Proxy::all(url).map_err(|_| NetworkError::InvalidProxy)
+        }
+        _ => Err(NetworkError::InvalidProxy),
     }
 }

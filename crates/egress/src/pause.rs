@@ -15,50 +15,81 @@ pub fn asked_pause(status: StatusCode, headers: &HeaderMap) -> Option<Duration> 
 }
 
 fn pause_at(now: SystemTime, status: StatusCode, headers: &HeaderMap) -> Option<Duration> {
-    let text = |name| headers.get(name)?.to_str().ok();
-    if let Some(pause) = text("retry-after").and_then(|asked| until(now, asked)) {
+    if let Some(pause) = retry_after(now, headers) {
         return Some(pause);
     }
-    if let Some(milliseconds) = text("retry-after-ms").and_then(|asked| asked.trim().parse().ok()) {
-        return Some(Duration::from_millis(milliseconds));
-    }
-
     // APIs name the time of the reset in every answer, also while there is quota left.
-    let quota = quota_fields(headers);
-    let is_spent = |left: &str| left.parse::<f64>().is_ok_and(|left| left < 1.0);
-    let mut remaining = quota
-        .iter()
-        .filter(|(name, _)| name.contains("remaining") || *name == "r");
-    if !remaining.any(|(_, left)| is_spent(left)) && status != StatusCode::TOO_MANY_REQUESTS {
+    let fields = quota_fields(headers);
+    let is_limited = status == StatusCode::TOO_MANY_REQUESTS;
+    if !is_limited && !fields.iter().any(QuotaField::says_spent) {
         return None;
     }
-    // Of several quotas, such as a minute's and a day's, one with some left holds nobody up.
-    let has_some_left = |reset: &str| {
-        let own = reset.replace("reset", "remaining");
-        quota
-            .iter()
-            .any(|(name, left)| *name == own && own != reset && !is_spent(left))
-    };
-    let resets = quota
-        .iter()
-        .filter(|(name, _)| name.contains("reset") || *name == "t");
-    let due = resets.filter(|(name, _)| !has_some_left(name));
-    due.filter_map(|(_, value)| until(now, value)).max()
+    let mut longest = None;
+    for field in &fields {
+        // Of several quotas, such as a minute's and a day's, one with some left holds nobody up.
+        if field.is_reset() && !field.has_some_left(&fields) {
+            longest = longest.max(until(now, field.value));
+        }
+    }
+    longest
 }
 
-/// Each `X-RateLimit-Name: value`, and each `name=value` of the `RateLimit` header.
-fn quota_fields(headers: &HeaderMap) -> Vec<(&str, &str)> {
+fn retry_after(now: SystemTime, headers: &HeaderMap) -> Option<Duration> {
+    let text = |name| headers.get(name)?.to_str().ok();
+    if let Some(asked) = text("retry-after")
+        && let Some(pause) = until(now, asked)
+    {
+        return Some(pause);
+    }
+    let milliseconds = text("retry-after-ms")?.trim().parse().ok()?;
+    Some(Duration::from_millis(milliseconds))
+}
+
+/// An `X-RateLimit-Name: value`, or one `name=value` of the `RateLimit` header. That header may
+/// call what remains `r`, and the time until the reset `t`.
+struct QuotaField<'a> {
+    name: &'a str,
+    value: &'a str,
+}
+
+impl QuotaField<'_> {
+    fn says_spent(&self) -> bool {
+        let is_remainder = self.name.contains("remaining") || self.name == "r";
+        is_remainder && self.value.parse::<f64>().is_ok_and(|left| left < 1.0)
+    }
+
+    fn is_reset(&self) -> bool {
+        self.name.contains("reset") || self.name == "t"
+    }
+
+    /// For a reset: whether the field with the matching name says that its quota is not spent.
+    fn has_some_left(&self, fields: &[Self]) -> bool {
+        if !self.name.contains("reset") {
+            return false;
+        }
+        let remainder = self.name.replace("reset", "remaining");
+        fields
+            .iter()
+            .any(|field| field.name == remainder && !field.says_spent())
+    }
+}
+
+fn quota_fields(headers: &HeaderMap) -> Vec<QuotaField<'_>> {
     let mut fields = Vec::new();
     for (name, value) in headers {
-        let Ok(value) = value.to_str() else { continue };
         let name = name.as_str();
+        let Ok(value) = value.to_str() else {
+            continue;
+        };
         if name == "ratelimit" {
-            let pairs = value
-                .split([',', ';'])
-                .filter_map(|pair| pair.trim().split_once('='));
-            fields.extend(pairs);
+            for pair in value.split([',', ';']) {
+                if let Some((name, value)) = pair.trim().split_once('=') {
+                    fields.push(QuotaField { name, value });
+                }
+            }
         } else if name.contains("ratelimit") || name.contains("rate-limit") {
-            fields.push((name, value.trim()));
+            let value = value.trim();
+            fields.push(QuotaField { name, value });
         }
     }
     fields
@@ -67,17 +98,11 @@ fn quota_fields(headers: &HeaderMap) -> Vec<(&str, &str)> {
 /// `written` is a wait or a moment, in any of the ways in which APIs write them.
 fn until(now: SystemTime, written: &str) -> Option<Duration> {
     let written = written.trim();
-    let since_1970 =
-        |seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(seconds).ok()?);
     let moment = if let Ok(number) = written.parse::<f64>() {
         if number < FIRST_TIMESTAMP {
             return Duration::try_from_secs_f64(number).ok();
         }
-        since_1970(if number < FIRST_TIMESTAMP_IN_MILLISECONDS {
-            number
-        } else {
-            number / 1000.0
-        })?
+        moment_of_timestamp(number)?
     } else if let Ok(wait) = written.parse::<jiff::SignedDuration>() {
         return wait.try_into().ok();
     } else if let Ok(moment) = written.parse::<jiff::Timestamp>() {
@@ -86,6 +111,16 @@ fn until(now: SystemTime, written: &str) -> Option<Duration> {
         httpdate::parse_http_date(written).ok()?
     };
     Some(moment.duration_since(now).unwrap_or_default())
+}
+
+fn moment_of_timestamp(timestamp: f64) -> Option<SystemTime> {
+    let seconds = if timestamp < FIRST_TIMESTAMP_IN_MILLISECONDS {
+        timestamp
+    } else {
+        timestamp / 1000.0
+    };
+    let since_1970 = Duration::try_from_secs_f64(seconds).ok()?;
+    SystemTime::UNIX_EPOCH.checked_add(since_1970)
 }
 
 #[cfg(test)]
