@@ -10,6 +10,9 @@ mod resolved;
 mod sealed;
 mod vault;
 
+#[cfg(test)]
+mod tests;
+
 pub use error::VaultError;
 pub use names::{CredentialKey, slot};
 pub use renewal::Renewal;
