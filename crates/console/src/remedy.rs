@@ -44,6 +44,10 @@ pub fn in_words(remedy: &Remedy) -> String {
             "An admin enters it on the app's Access page".into()
         }
         Remedy::NameUser => "Each person connects their own under Your apps".into(),
+        Remedy::GiveTokenUrl => "Enter it as the token address".into(),
+        Remedy::ConfirmTokenUrl { url } => {
+            format!("If you trust it with the client secret, enter {url} as the token address")
+        }
         Remedy::AddUser => "Invite them on the People page".into(),
         Remedy::ListTokens => "Your Account page lists your tokens".into(),
         Remedy::AddModel => "Add one on the Models page".into(),

@@ -50,6 +50,12 @@ pub enum Remedy {
     },
     /// Say whose credential it is.
     NameUser,
+    /// Give the address of the API's OAuth token endpoint.
+    GiveTokenUrl,
+    /// Confirm that the source's token endpoint may see the OAuth client's secret.
+    ConfirmTokenUrl {
+        url: String,
+    },
     AddUser,
     ListTokens,
     AddModel,

@@ -66,6 +66,10 @@ pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
             format!("An admin enters it in the console, or with footbridge credential set {app}")
         }
         Remedy::NameUser => "Say whose this is with --user".into(),
+        Remedy::GiveTokenUrl => "Give it with --token-url URL".into(),
+        Remedy::ConfirmTokenUrl { url } => {
+            format!("If you trust it with the client secret, confirm it with --token-url {url}")
+        }
         Remedy::AddUser => "Add one with footbridge user add".into(),
         Remedy::ListTokens => "footbridge token list gives their ids".into(),
         Remedy::AddModel => {

@@ -32,10 +32,6 @@ pub(crate) struct OAuthClient<'c> {
 #[derive(Deserialize)]
 pub(crate) struct Granted {
     pub access_token: String,
-    pub refresh_token: Option<String>,
-    /// Some servers give it as text.
-    #[serde(default)]
-    expires_in: Value,
     pub id_token: Option<String>,
 }
 
@@ -48,20 +44,6 @@ pub(crate) enum NotGranted {
 impl From<NotGranted> for Error {
     fn from((NotGranted::Revoked(why) | NotGranted::Failed(why)): NotGranted) -> Self {
         Self::Invalid(format!("the OAuth server gave no token: {why}"))
-    }
-}
-
-impl Granted {
-    /// A little before it expires.
-    pub fn renew_at(&self) -> Option<i64> {
-        let seconds = self
-            .expires_in
-            .as_f64()
-            .or_else(|| self.expires_in.as_str()?.parse().ok())?;
-        Some(
-            footbridge_store::now()
-                .saturating_add(((seconds - (seconds / 10.0).min(60.0)) * 1e6) as i64),
-        )
     }
 }
 

@@ -1,9 +1,11 @@
 //! How an app signs in to its API, and who may use it.
 
-use footbridge_manage::Workspace;
-use footbridge_manage::actions::OAuth;
-use footbridge_manage::store::{Draft, Role};
-use maud::html;
+use footbridge_domain::{AppRecord, Role, User};
+use footbridge_manage::apps::Edit;
+use footbridge_manage::credentials::{Flow, NewClient, OAuthSetup, Stage};
+use maud::{Markup, html};
+use serde::Deserialize;
+use url::Url;
 
 use super::connect;
 use crate::context::{RequestContext, fingerprint};
@@ -11,122 +13,212 @@ use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{card, check, copyable, field, hidden};
 
+/// The value of [`MembersForm::who`] that opens an app to every member.
+const EVERY_MEMBER: &str = "all";
+const ONLY_TICKED: &str = "ticked";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct OAuthForm {
+    client_id: String,
+    secret: String,
+    authorization_url: String,
+    token_url: String,
+    /// Separated by spaces.
+    scopes: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MembersForm {
+    who: String,
+    #[serde(rename = "member")]
+    ticked: Vec<String>,
+}
+
 pub async fn page(context: RequestContext) -> Outcome {
-    let Draft { record, app } = context.workspace.draft(context.part("app")).await?;
-    let oauth = app
-        .settings
-        .oauth
-        .clone()
-        .unwrap_or_else(|| Workspace::declared_oauth(&app));
-    let members = context
-        .workspace
-        .store
-        .users()
-        .await?
-        .into_iter()
-        .filter(|user| user.role == Role::Member);
-    app_page(
-        &record,
-        "Access",
-        html! {
-            (card("Credential for the API", html! {
-                (connect::panel(&context, &record, &record.draft, &context.in_app("/credential")).await?)
-                p.muted { "Choose between a shared credential and personal ones in " a href=(context.in_app("/settings")) { "Settings" } ". When it works, " a href=(context.in_app("/publish")) { "review and publish" } "." }
-            }))
-            details.card open[app.settings.oauth.is_some()] {
-                summary { "Get credentials by OAuth" }
-                p.muted { "Register Footbridge with the API, under this redirect address:" }
-                (copyable(&connect::callback_url(&context)))
-                (context.form(context.in_app("/oauth")).guarded().of(html! {
-                    div.columns {
-                        (hidden("seen", fingerprint(&app.settings.oauth)))
-                        (field("Client id", "client_id", &oauth.client_id).hint("With none, OAuth is off."))
-                        (field("Client secret", "secret", "").kind("password").hint("Leave it empty to keep the saved one."))
-                    }
-                    div.columns {
-                        (field("Authorization address", "authorization_url", oauth.authorization_url.as_deref().unwrap_or_default()).kind("url").hint("With none, the flow is client credentials, which is always shared."))
-                        (field("Token address", "token_url", &oauth.token_url).kind("url").hint("Check it: the client secret goes here."))
-                    }
-                    (field("More scopes", "scopes", oauth.scopes.join(" ")).hint(match app.scopes().join(" ") { none if none.is_empty() => "The source names none for the actions that are on.".into(), scopes => format!("Now asked for: {scopes}") }))
-                    button { "Save OAuth" }
-                }))
+    let actor = context.actor()?;
+    let workspace = &context.workspace;
+    let name = context.part("app");
+    let record = workspace.apps().get(&actor, name).await?;
+    let oauth = workspace.credentials().oauth_setup(&actor, name).await?;
+    let users = workspace.store.users().await?;
+    let body = html! {
+        (credential_card(&context, &record).await?)
+        (oauth_card(&context, &oauth))
+        (members_card(&context, &record, &users))
+    };
+    app_page(&record, "Access", body)
+}
+
+async fn credential_card(context: &RequestContext, record: &AppRecord) -> Result<Markup, Failure> {
+    let address = context.in_app("/credential");
+    let body = html! {
+        (connect::panel(context, record, &record.draft, &address).await?)
+        p.muted {
+            "Choose between a shared credential and personal ones in "
+            a href=(context.in_app("/settings")) { "Settings" }
+            ". When it works, "
+            a href=(context.in_app("/publish")) { "review and publish" }
+            "."
+        }
+    };
+    Ok(card("Credential for the API", body))
+}
+
+fn oauth_card(context: &RequestContext, setup: &OAuthSetup) -> Markup {
+    let form = context.form(context.in_app("/oauth")).guarded();
+    html! {
+        details.card open[setup.saved.is_some()] {
+            summary { "Get credentials by OAuth" }
+            p.muted { "Register Footbridge with the API, under this redirect address:" }
+            (copyable(&connect::callback_url(context)))
+            (form.of(oauth_fields(setup)))
+        }
+    }
+}
+
+fn oauth_fields(setup: &OAuthSetup) -> Markup {
+    let oauth = setup.saved.as_ref().unwrap_or(&setup.suggested);
+    let client_id =
+        field("Client id", "client_id", &oauth.client_id).hint("With none, OAuth is off.");
+    let secret = field("Client secret", "secret", "")
+        .kind("password")
+        .hint("Leave it empty to keep the saved one.");
+    let saved_url = oauth.authorization_url.as_deref().unwrap_or_default();
+    let authorization_url = field("Authorization address", "authorization_url", saved_url)
+        .kind("url")
+        .hint("With none, the flow is client credentials, which is always shared.");
+    let token_url = field("Token address", "token_url", &oauth.token_url)
+        .kind("url")
+        .hint(token_url_hint(setup));
+    let scopes = field("More scopes", "scopes", oauth.scopes.join(" ")).hint(scopes_hint(setup));
+    html! {
+        div.columns {
+            (hidden("seen", fingerprint(&setup.saved)))
+            (client_id)
+            (secret)
+        }
+        div.columns {
+            (authorization_url)
+            (token_url)
+        }
+        (scopes)
+        button { "Save OAuth" }
+    }
+}
+
+fn token_url_hint(setup: &OAuthSetup) -> String {
+    match &setup.unconfirmed_token_url {
+        Some(url) if setup.saved.is_none() => format!(
+            "The source names {url}, which is not on the API's own origin. \
+             Enter it if you trust it with the client secret."
+        ),
+        _ => "Check it: the client secret goes here.".to_owned(),
+    }
+}
+
+fn scopes_hint(setup: &OAuthSetup) -> String {
+    if setup.scopes.is_empty() {
+        "The source names none for the actions that are on.".to_owned()
+    } else {
+        format!("Now asked for: {}", setup.scopes.join(" "))
+    }
+}
+
+fn members_card(context: &RequestContext, record: &AppRecord, users: &[User]) -> Markup {
+    let chosen = match record.members {
+        Some(_) => ONLY_TICKED,
+        None => EVERY_MEMBER,
+    };
+    let who = field("Members", "who", chosen)
+        .choices([
+            (EVERY_MEMBER, "Every member"),
+            (ONLY_TICKED, "Only those ticked below"),
+        ])
+        .hint("Admins may use every app. This takes effect at once, with no publishing.");
+    let ticked_ids = record.members.as_deref().unwrap_or_default();
+    let fields = html! {
+        (hidden("seen", fingerprint(&record.members)))
+        (who)
+        div.row {
+            @for user in users.iter().filter(|user| user.role == Role::Member) {
+                (check(&user.name, "member", &user.name, ticked_ids.contains(&user.id)))
             }
-            (card("Who may use it", context.form(context.in_app("/members")).guarded().of(html! {
-                (hidden("seen", fingerprint(&record.members)))
-                (field("Members", "who", if record.members.is_some() { "ticked" } else { "all" }).choices([("all", "Every member"), ("ticked", "Only those ticked below")]).hint("Admins may use every app. This takes effect at once, with no publishing."))
-                div.row { @for user in members { (check(&user.name, "member", &user.name, record.members.as_ref().is_some_and(|ids| ids.contains(&user.id)))) } }
-                button { "Save members" }
-            })))
-        },
-    )
+        }
+        button { "Save members" }
+    };
+    let form = context.form(context.in_app("/members")).guarded();
+    card("Who may use it", form.of(fields))
 }
 
 pub async fn credential(context: RequestContext) -> Outcome {
-    let record = context.workspace.app(context.part("app")).await?;
-    connect::change_credential(
-        &context,
-        &record,
-        &record.draft,
-        true,
-        &context.in_app("/access"),
-    )
-    .await
+    connect::change_credential(&context, Stage::Draft, &context.in_app("/access")).await
 }
 
 pub async fn test(context: RequestContext) -> Outcome {
-    connect::probe(
-        &context,
-        context.console.registry.draft(context.part("app")).await?,
-    )
-    .await
+    let draft = context.console.registry.draft(context.part("app")).await?;
+    connect::probe(&context, draft).await
 }
 
 pub async fn oauth(context: RequestContext) -> Outcome {
-    context.has_seen(
-        &context
-            .workspace
-            .draft(context.part("app"))
-            .await?
-            .app
-            .settings
-            .oauth,
-    )?;
-    let scopes = context
-        .field("scopes")
-        .split_whitespace()
-        .map(str::to_owned)
-        .collect();
-    let oauth = context.filled("client_id").map(|client_id| OAuth {
-        client_id,
-        authorization_url: context.filled("authorization_url"),
-        token_url: context.field("token_url").trim().into(),
-        scopes,
-    });
-    let grants = context.grants_for(&context.field("token_url").trim().parse().ok());
-    context
-        .workspace
-        .set_oauth(
-            context.part("app"),
-            oauth.as_ref(),
-            context.filled("secret").as_deref(),
-            &grants,
-        )
-        .await?;
+    let form: OAuthForm = context.submitted().await?;
+    let actor = context.actor()?;
+    let name = context.part("app");
+    let credentials = context.workspace.credentials();
+    context.has_seen(&credentials.oauth_setup(&actor, name).await?.saved)?;
+
+    if let Some(client_id) = trimmed(&form.client_id) {
+        let new = new_client(&context, client_id, &form);
+        let client = credentials.check_client(&actor, new).await?;
+        credentials
+            .set_client(&actor, client, trimmed(&form.secret))
+            .await?;
+    } else {
+        credentials.remove_client(&actor, Edit::of(name)).await?;
+    }
     Reply::done(context.in_app("/access"), "Saved in the draft.")
 }
 
+fn new_client<'a>(context: &'a RequestContext, client_id: &str, form: &OAuthForm) -> NewClient<'a> {
+    let flow = match trimmed(&form.authorization_url) {
+        Some(url) => Flow::AuthorizationCode(url.to_owned()),
+        None => Flow::ClientCredentials,
+    };
+    NewClient {
+        app: context.part("app"),
+        client_id: client_id.to_owned(),
+        flow,
+        token_url: trimmed(&form.token_url).map(str::to_owned),
+        scopes: form.scopes.split_whitespace().map(str::to_owned).collect(),
+        grants: context.grants_for(&Url::parse(form.token_url.trim()).ok()),
+    }
+}
+
+/// Gives `None` for a field that holds only spaces.
+fn trimmed(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|text| !text.is_empty())
+}
+
 pub async fn members(context: RequestContext) -> Outcome {
-    let before = context.workspace.app(context.part("app")).await?.members;
+    let form: MembersForm = context.submitted().await?;
+    let actor = context.actor()?;
+    let name = context.part("app");
+    let before = context.workspace.apps().get(&actor, name).await?.members;
     context.has_seen(&before)?;
-    let names = (context.field("who") != "all").then(|| context.all("member"));
-    if names.is_none() && before.is_none() && context.given("member").is_some() {
+
+    let is_for_all = form.who == EVERY_MEMBER;
+    if is_for_all && before.is_none() && !form.ticked.is_empty() {
         return Err(Failure::invalid(
-            "you ticked members, but the app would stay open to every member. Choose \"Only those ticked below\"",
+            "you ticked members, but the app would stay open to every member. \
+             Choose \"Only those ticked below\"",
         ));
     }
-    context
-        .workspace
-        .set_members(context.part("app"), names.as_deref())
-        .await?;
+    let names = if is_for_all {
+        None
+    } else {
+        Some(form.ticked.as_slice())
+    };
+    context.workspace.set_members(name, names).await?;
     Reply::done(context.in_app("/access"), "Saved.")
 }

@@ -2,15 +2,46 @@
 
 use std::sync::Arc;
 
+use footbridge_domain::{AppRecord, Summary};
 use footbridge_manage::actions::CredentialMode;
-use footbridge_manage::store::{AppRecord, Summary};
-use footbridge_manage::workspace::Standing;
+use footbridge_manage::credentials::{
+    BeginConnecting, FinishConnecting, Holder, Place, Stage, Standing,
+};
 use footbridge_manage::{Access, Caller, Served};
 use maud::{Markup, html};
+use serde::Deserialize;
 
-use crate::context::RequestContext;
+use crate::context::{RequestContext, encoded};
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{badge, empty, field, heading, hidden, result};
+
+const SECRET_HINT: &str = "It is sealed, and never shown again. \
+    For a name and a password, write name:password. \
+    For two keys, write {\"first-key's name\": \"…\", \"second-key's name\": \"…\"}.";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CredentialForm {
+    #[serde(rename = "do")]
+    button: Button,
+    secret: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Button {
+    SignIn,
+    Remove,
+    #[default]
+    #[serde(other)]
+    Save,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CallbackQuery {
+    state: String,
+}
 
 pub fn standing_badge(standing: Standing) -> Markup {
     match standing {
@@ -22,31 +53,76 @@ pub fn standing_badge(standing: Standing) -> Markup {
     }
 }
 
+/// Where an API's OAuth server sends people back to.
 pub fn callback_url(context: &RequestContext) -> String {
     context.console.site.url() + "/oauth/callback"
 }
 
 pub async fn your_apps(context: RequestContext) -> Outcome {
-    let user = context.user()?;
-    let apps = context.workspace.usable_apps(user).await?;
-    Reply::page(
-        "Your apps",
-        html! {
-            (heading("Your apps", "What your agents can use, and whether you are connected.", html! {}))
-            @if apps.is_empty() { (empty("No app is published for you yet.")) }
-            div.cards {
-                @for (record, live) in &apps {
-                    @let standing = context.workspace.standing(record, live, Some(user)).await?;
-                    article.card {
-                        h2 { a href={"/use/" (record.name)} { (live.title) } }
-                        p.muted.clamp { (live.description) }
-                        p.badges { code { (record.name) } (standing_badge(standing)) }
-                        p.foot { a href={"/use/" (record.name)} { "Set up a client" } a href={"/connect/" (record.name)} { @if standing == Standing::MustConnect { "Connect" } @else { "Connection" } } }
-                    }
-                }
+    let actor = context.actor()?;
+    let credentials = context.workspace.credentials();
+    let mut cards = Vec::new();
+    for (record, live) in context.workspace.usable_apps(context.user()?).await? {
+        let standing = credentials.standing(&actor, &record, &live).await?;
+        cards.push(app_card(&record.name, &live, standing));
+    }
+    let purpose = "What your agents can use, and whether you are connected.";
+    let body = html! {
+        (heading("Your apps", purpose, html! {}))
+        @if cards.is_empty() {
+            (empty("No app is published for you yet."))
+        }
+        div.cards {
+            @for card in cards {
+                (card)
             }
-        },
-    )
+        }
+    };
+    Reply::page("Your apps", body)
+}
+
+fn app_card(name: &str, live: &Summary, standing: Standing) -> Markup {
+    let connect = if standing == Standing::MustConnect {
+        "Connect"
+    } else {
+        "Connection"
+    };
+    html! {
+        article.card {
+            h2 {
+                a href={ "/use/" (name) } { (live.title) }
+            }
+            p.muted.clamp { (live.description) }
+            p.badges {
+                code { (name) }
+                (standing_badge(standing))
+            }
+            p.foot {
+                a href={ "/use/" (name) } { "Set up a client" }
+                a href={ "/connect/" (name) } { (connect) }
+            }
+        }
+    }
+}
+
+pub async fn page(context: RequestContext) -> Outcome {
+    let (record, live) = context
+        .workspace
+        .usable_app(context.part("app"), context.user()?)
+        .await?;
+    let title = format!("Connect {}", live.title);
+    let purpose = "Your agents act as you. They never see the credential.";
+    let set_up = html! {
+        a.button href={ "/use/" (record.name) } { "Set up a client" }
+    };
+    let address = format!("/connect/{}", record.name);
+    let body = html! {
+        (heading(&title, purpose, set_up))
+        section.card {
+            (panel(&context, &record, &live, &address).await?)
+        }
+    };
+    Reply::page(title, body)
 }
 
 /// The forms that change and test the credential for `version`. They post to `address`.
@@ -56,115 +132,124 @@ pub async fn panel(
     version: &Summary,
     address: &str,
 ) -> Result<Markup, Failure> {
-    let user = Some(context.user()?);
-    let (standing, is_saved) = (
-        context.workspace.standing(record, version, user).await?,
-        context
-            .workspace
-            .has_credential(record, version, user)
-            .await?,
-    );
-    let is_personal = version.credentials == CredentialMode::Personal;
-    let (may_change, then) = (is_personal || context.is_admin(), context.then(""));
+    let status = context
+        .workspace
+        .credentials()
+        .status(&context.actor()?, record, version)
+        .await?;
+    let test_form = context.form(format!("{address}/test")).shown_in("tested");
+    let remove_form = context
+        .form(address)
+        .asking("Remove the credential? Calls will fail until there is a new one.");
     Ok(html! {
-        p.badges { (standing_badge(standing)) span.muted { @if is_personal { "Your own, for " } @else { "Shared by everyone, for " } (version.base_url.as_deref().unwrap_or("no address yet")) } }
-        @if may_change { (context.form(address).of(html! {
-            (hidden("then", &then))
-            @match version.oauth_with_person() {
-                Some(true) => button.primary[!is_saved] name="do" value="sign_in" { "Sign in to " (version.title) },
-                Some(false) => p.muted { "Footbridge gets its own token by OAuth." },
-                None => {
-                    (field(if is_saved { "New key or token" } else { "Key or token" }, "secret", "").kind("password").required(true).hint("It is sealed, and never shown again. For a name and a password, write name:password. For two keys, write {\"first-key's name\": \"…\", \"second-key's name\": \"…\"}."))
-                    button.primary[!is_saved] { "Save the credential" }
-                }
-            }
-        })) }
+        (standing_line(status.standing, version))
+        @if status.may_change {
+            (context.form(address).of(html! {
+                (hidden("then", context.then("")))
+                (credential_fields(version, status.is_saved))
+            }))
+        }
         div.row {
-            (context.form(format!("{address}/test")).shown_in("tested").button("Test the connection", &[]))
-            @if may_change && is_saved { (context.form(address).asking("Remove the credential? Calls will fail until there is a new one.").button("Disconnect", &[("do", "remove")])) }
+            (test_form.button("Test the connection", &[]))
+            @if status.may_change && status.is_saved {
+                (remove_form.button("Disconnect", &[("do", "remove")]))
+            }
         }
         div #tested aria-live="polite" {}
     })
 }
 
-pub async fn page(context: RequestContext) -> Outcome {
-    let (record, live) = context
-        .workspace
-        .usable_app(context.part("app"), context.user()?)
-        .await?;
-    let title = format!("Connect {}", live.title);
-    Reply::page(
-        &title,
-        html! {
-            (heading(&title, "Your agents act as you. They never see the credential.", html! { a.button href={"/use/" (record.name)} { "Set up a client" } }))
-            section.card { (panel(&context, &record, &live, &format!("/connect/{}", record.name)).await?) }
-        },
-    )
+fn standing_line(standing: Standing, version: &Summary) -> Markup {
+    let whose = match version.credentials {
+        CredentialMode::Personal => "Your own",
+        CredentialMode::Shared => "Shared by everyone",
+    };
+    let address = version.base_url.as_deref().unwrap_or("no address yet");
+    html! {
+        p.badges {
+            (standing_badge(standing))
+            span.muted { (whose) ", for " (address) }
+        }
+    }
 }
 
-pub async fn change_credential(
-    context: &RequestContext,
-    record: &AppRecord,
-    version: &Summary,
-    is_for_draft: bool,
-    back: &str,
-) -> Outcome {
-    let (user, workspace, then) = (context.user()?, &context.workspace, context.then(back));
-    let holder = Some(user).filter(|_| version.credentials == CredentialMode::Personal);
-    if holder.is_none() && !context.is_admin() {
-        return Err(Failure::new(
-            axum::http::StatusCode::FORBIDDEN,
-            "only an admin may change a shared credential",
-        ));
+fn credential_fields(version: &Summary, is_saved: bool) -> Markup {
+    match &version.oauth {
+        Some(oauth) if oauth.authorization_url.is_some() => html! {
+            button.primary[!is_saved] name="do" value="sign_in" { "Sign in to " (version.title) }
+        },
+        Some(_) => html! {
+            p.muted { "Footbridge gets its own token by OAuth." }
+        },
+        None => secret_fields(is_saved),
     }
-    match context.field("do") {
-        "sign_in" => Ok(Reply::go(
-            workspace
-                .begin_connecting(
-                    &record.name,
-                    user,
-                    is_for_draft,
-                    &callback_url(context),
-                    &then,
-                )
-                .await?,
-        )),
-        "remove" => workspace
-            .remove_credential(record, holder)
-            .await
-            .map(|_| Reply::done(then, "The credential is removed."))?,
-        _ => workspace
-            .set_credential(record, version, holder, context.field("secret").trim())
-            .await
-            .map(|()| Reply::done(then, "The credential is saved."))?,
+}
+
+fn secret_fields(is_saved: bool) -> Markup {
+    let label = if is_saved {
+        "New key or token"
+    } else {
+        "Key or token"
+    };
+    html! {
+        (field(label, "secret", "").kind("password").required(true).hint(SECRET_HINT))
+        button.primary[!is_saved] { "Save the credential" }
     }
 }
 
 pub async fn change(context: RequestContext) -> Outcome {
-    let (record, live) = context
-        .workspace
-        .usable_app(context.part("app"), context.user()?)
-        .await?;
-    change_credential(
-        &context,
-        &record,
-        &live,
-        false,
-        &format!("/connect/{}", record.name),
-    )
-    .await
+    let back = format!("/connect/{}", encoded(context.part("app")));
+    change_credential(&context, Stage::Live, &back).await
 }
 
-pub async fn probe(context: &RequestContext, app: Arc<Served>) -> Outcome {
-    let (action, answer) = context
-        .console
-        .gateway
-        .probe(&Access::new(Caller::of(context.user()?), app))
+/// Does what a form of the [`panel`] asks. Unless the form says otherwise, it leads to `back`.
+pub async fn change_credential(context: &RequestContext, stage: Stage, back: &str) -> Outcome {
+    let form: CredentialForm = context.submitted().await?;
+    let actor = context.actor()?;
+    let credentials = context.workspace.credentials();
+    let then = context.then(back);
+    let place = Place {
+        app: context.part("app"),
+        stage,
+        holder: Holder::Actor,
+    };
+    match form.button {
+        Button::SignIn => {
+            let begin = BeginConnecting {
+                app: place.app,
+                stage,
+                redirect_uri: &callback_url(context),
+                then: &then,
+            };
+            let consent_page = credentials.begin_connecting(&actor, begin).await?;
+            Ok(Reply::go(consent_page))
+        }
+        Button::Remove => {
+            credentials.remove(&actor, place).await?;
+            Reply::done(then, "The credential is removed.")
+        }
+        Button::Save => {
+            credentials.set(&actor, place, form.secret.trim()).await?;
+            Reply::done(then, "The credential is saved.")
+        }
+    }
+}
+
+pub async fn callback(context: RequestContext) -> Outcome {
+    let query: CallbackQuery = context.submitted().await?;
+    let finish = FinishConnecting {
+        redirect_uri: &callback_url(&context),
+        state: &query.state,
+        code: super::sign_in::code(&context)?,
+    };
+    let then = context
+        .workspace
+        .credentials()
+        .finish_connecting(&context.actor()?, finish)
         .await?;
-    Reply::page(
-        "Connection",
-        html! { p { "Footbridge ran " code { (action) } "." } (result(&answer)) },
-    )
+    // The person may repeat their call at once, so this node must know the token by then.
+    context.console.registry.refresh().await?;
+    Ok(Reply::go(then))
 }
 
 pub async fn test(context: RequestContext) -> Outcome {
@@ -172,28 +257,19 @@ pub async fn test(context: RequestContext) -> Outcome {
         .workspace
         .usable_app(context.part("app"), context.user()?)
         .await?;
-    probe(
-        &context,
-        context
-            .console
-            .registry
-            .app(&record.name)
-            .await?
-            .ok_or_else(|| Failure::invalid("the app is gone"))?,
-    )
-    .await
+    let Some(app) = context.console.registry.app(&record.name).await? else {
+        return Err(Failure::invalid("the app is gone"));
+    };
+    probe(&context, app).await
 }
 
-pub async fn callback(context: RequestContext) -> Outcome {
-    let then = context
-        .workspace
-        .finish_connecting(
-            context.user()?,
-            &callback_url(&context),
-            context.field("state"),
-            super::sign_in::code(&context)?,
-        )
-        .await?;
-    context.console.registry.refresh().await?;
-    Ok(Reply::go(then))
+/// Runs one of the app's reads as the user, and shows its answer.
+pub async fn probe(context: &RequestContext, app: Arc<Served>) -> Outcome {
+    let access = Access::new(Caller::of(context.user()?), app);
+    let (action, answer) = context.console.gateway.probe(&access).await?;
+    let body = html! {
+        p { "Footbridge ran " code { (action) } "." }
+        (result(&answer))
+    };
+    Reply::page("Connection", body)
 }

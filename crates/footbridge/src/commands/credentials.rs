@@ -1,8 +1,10 @@
 //! The commands that give an app the secret for its API.
 
 use anyhow::ensure;
+use footbridge_domain::{Actor, User};
 use footbridge_manage::Workspace;
-use footbridge_manage::actions::OAuth;
+use footbridge_manage::apps::Edit;
+use footbridge_manage::credentials::{Flow, Holder, NewClient, Place, Stage};
 use serde_json::json;
 
 use crate::cli::{CredentialCommand, OAuthArguments};
@@ -14,30 +16,37 @@ pub async fn credential(
     command: CredentialCommand,
     out: Out,
 ) -> anyhow::Result<()> {
-    let holder = match &command {
-        CredentialCommand::Set(holder) | CredentialCommand::Remove(holder) => holder,
-        CredentialCommand::Oauth(arguments) => return oauth(workspace, arguments, out).await,
-    };
-    let (app, user) = (
-        workspace.app(&holder.app).await?,
-        super::user(workspace, holder.user.as_deref()).await?,
-    );
-    if let CredentialCommand::Remove(_) = command {
-        ensure!(
-            workspace.remove_credential(&app, user.as_ref()).await?,
-            "there is no such credential"
-        );
-        return out.show(&json!({"removed": true}), || {
-            "The credential is removed.".into()
-        });
+    match command {
+        CredentialCommand::Set(holder) => {
+            set(workspace, &holder.app, holder.user.as_deref(), out).await
+        }
+        CredentialCommand::Remove(holder) => {
+            remove(workspace, &holder.app, holder.user.as_deref(), out).await
+        }
+        CredentialCommand::Oauth(arguments) => match &arguments.client_id {
+            Some(client_id) => set_client(workspace, client_id, &arguments, out).await,
+            None => remove_client(workspace, &arguments, out).await,
+        },
     }
+}
+
+/// The commands work on drafts. With no `user`, they mean the shared credential.
+fn place<'a>(app: &'a str, user: Option<&'a User>) -> Place<'a> {
+    Place {
+        app,
+        stage: Stage::Draft,
+        holder: user.map_or(Holder::Everyone, Holder::User),
+    }
+}
+
+async fn set(workspace: &Workspace, app: &str, user: Option<&str>, out: Out) -> anyhow::Result<()> {
+    // A mistyped name is reported before the secret is asked for.
+    let app = workspace.apps().get(&Actor::Operator, app).await?;
+    let user = super::user(workspace, user).await?;
+    let secret = prompt::secret("Credential")?;
     workspace
-        .set_credential(
-            &app,
-            &app.draft,
-            user.as_ref(),
-            &prompt::secret("Credential")?,
-        )
+        .credentials()
+        .set(&Actor::Operator, place(&app.name, user.as_ref()), &secret)
         .await?;
     let address = app.draft.base_url.as_deref().unwrap_or_default();
     out.show(&json!({"app": app.name, "base_url": address}), || {
@@ -45,53 +54,84 @@ pub async fn credential(
     })
 }
 
-async fn oauth(workspace: &Workspace, arguments: &OAuthArguments, out: Out) -> anyhow::Result<()> {
-    let (name, mut grants) = (&arguments.app, arguments.private.grants());
-    let Some(client_id) = arguments.client_id.clone() else {
-        workspace.set_oauth(name, None, None, &grants).await?;
-        return out.show(&json!({"oauth": null}), || {
-            "OAuth is off in the draft.".into()
-        });
-    };
-    let app = workspace.draft(name).await?.app;
-    let declared = Workspace::declared_oauth(&app);
-    let origin = |url: &str| url::Url::parse(url).ok().map(|url| url.origin());
-    ensure!(
-        arguments.token_url.is_some() || !declared.token_url.is_empty(),
-        "the source declares no token endpoint. Give it with --token-url URL"
-    );
-    ensure!(
-        arguments.token_url.is_some()
-            || origin(&declared.token_url) == app.settings.base_url.as_deref().and_then(origin),
-        "the source's token endpoint is not on the API's own origin. If you trust it with the client secret, confirm it with --token-url {}",
-        declared.token_url
-    );
-    arguments.token_url.iter().for_each(|url| grants.add(url));
-    let oauth = OAuth {
-        client_id,
-        authorization_url: arguments
-            .authorization_url
-            .clone()
-            .map(String::from)
-            .or(declared.authorization_url)
-            .filter(|_| !arguments.client_credentials),
-        token_url: arguments
-            .token_url
-            .clone()
-            .map_or(declared.token_url, String::from),
-        scopes: arguments.scope.clone(),
-    };
-    workspace
-        .set_oauth(
-            name,
-            Some(&oauth),
-            Some(&prompt::secret("Client secret")?),
-            &grants,
-        )
+async fn remove(
+    workspace: &Workspace,
+    app: &str,
+    user: Option<&str>,
+    out: Out,
+) -> anyhow::Result<()> {
+    let user = super::user(workspace, user).await?;
+    let was_saved = workspace
+        .credentials()
+        .remove(&Actor::Operator, place(app, user.as_ref()))
         .await?;
+    ensure!(was_saved, "there is no such credential");
+    out.show(&json!({"removed": true}), || {
+        "The credential is removed.".into()
+    })
+}
+
+async fn set_client(
+    workspace: &Workspace,
+    client_id: &str,
+    arguments: &OAuthArguments,
+    out: Out,
+) -> anyhow::Result<()> {
+    let credentials = workspace.credentials();
+    let client = credentials
+        .check_client(&Actor::Operator, new_client(client_id, arguments))
+        .await?;
+    let secret = prompt::secret("Client secret")?;
+    let oauth = credentials
+        .set_client(&Actor::Operator, client, Some(&secret))
+        .await?;
+
     let redirect = super::server_url(workspace).await? + "/oauth/callback";
-    out.show(&json!({"oauth": oauth, "redirect_uri": redirect}), || match oauth.authorization_url {
-  Some(_) => format!("Saved in the draft. Register the redirect address {redirect} with the API. People sign in from the console."),
-  None => "Saved in the draft. Footbridge gets its own token by client credentials.".into(),
- })
+    let next = if oauth.authorization_url.is_some() {
+        format!(
+            "Register the redirect address {redirect} with the API. \
+             People sign in from the console."
+        )
+    } else {
+        "Footbridge gets its own token by client credentials.".to_owned()
+    };
+    out.show(&json!({"oauth": oauth, "redirect_uri": redirect}), || {
+        format!("Saved in the draft. {next}")
+    })
+}
+
+fn new_client<'a>(client_id: &str, arguments: &'a OAuthArguments) -> NewClient<'a> {
+    // An address that the operator types may be private.
+    let mut grants = arguments.private.grants();
+    if let Some(url) = &arguments.token_url {
+        grants.add(url);
+    }
+    let flow = match &arguments.authorization_url {
+        Some(url) => Flow::AuthorizationCode(url.to_string()),
+        None if arguments.client_credentials => Flow::ClientCredentials,
+        None => Flow::Declared,
+    };
+    NewClient {
+        app: &arguments.app,
+        client_id: client_id.to_owned(),
+        flow,
+        token_url: arguments.token_url.clone().map(String::from),
+        scopes: arguments.scope.clone(),
+        grants,
+    }
+}
+
+async fn remove_client(
+    workspace: &Workspace,
+    arguments: &OAuthArguments,
+    out: Out,
+) -> anyhow::Result<()> {
+    let edit = Edit::of(&arguments.app).granting(arguments.private.grants());
+    workspace
+        .credentials()
+        .remove_client(&Actor::Operator, edit)
+        .await?;
+    out.show(&json!({"oauth": null}), || {
+        "OAuth is off in the draft.".into()
+    })
 }

@@ -1,1 +1,17 @@
-//! Giving an app its credentials.
+//! Giving an app the credential for its API: a secret that someone enters, or a token by OAuth.
+//!
+//! This decides who may do what. How credentials are named and sealed is the runtime's `Vault`.
+
+mod connecting;
+mod error;
+mod oauth_client;
+mod place;
+mod service;
+mod standing;
+
+pub use connecting::{BeginConnecting, FinishConnecting};
+pub use error::CredentialsError;
+pub use oauth_client::{CheckedClient, Flow, NewClient, OAuthSetup};
+pub use place::{Holder, Place, Stage};
+pub use service::Credentials;
+pub use standing::{CredentialStatus, Standing};

@@ -1,18 +1,16 @@
-//! Credentials for APIs, each bound to the origins, and any OAuth client, that the app had when it was entered.
+//! The way to [`Credentials`], and forwarders to it and to the [`Vault`].
 
 use std::sync::Arc;
 
-use footbridge_actions::{Credential, CredentialMode};
-use footbridge_egress::origin_of;
-pub(super) use footbridge_runtime::credentials::Sealed;
+use footbridge_actions::Credential;
+use footbridge_domain::{Actor, AppRecord, Summary, User};
 pub(crate) use footbridge_runtime::credentials::slot;
-use footbridge_runtime::credentials::{self as vault, CredentialKey, Vault, VaultError};
-use footbridge_store::{AppRecord, Owner, StoreError, Summary, User};
-use secrecy::ExposeSecret;
-use serde::Serialize;
+use footbridge_runtime::credentials::{self as vault, CredentialKey, Renewal, Vault, VaultError};
 
 use super::Workspace;
-use crate::Error;
+pub use crate::credentials::Standing;
+use crate::credentials::{Credentials, Holder, Place, Stage};
+use crate::{Error, LiveApp};
 
 #[derive(Clone)]
 pub(crate) enum StoredCredential {
@@ -33,138 +31,31 @@ pub(crate) struct Found {
     pub is_refused: bool,
 }
 
-/// Where a user stands with an app's API.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Standing {
-    Connected,
-    MustConnect,
-    Shared,
-    /// An admin has yet to give the shared credential.
-    SharedMissing,
-    NoneNeeded,
-}
-
-/// The start of the names of one holder's credentials for an app. The slot follows.
-pub(super) fn prefix(app_id: &str, user_id: Option<&str>) -> String {
-    format!("credential/{app_id}/{}/", user_id.unwrap_or("shared"))
-}
-
-fn slot_of(summary: &Summary) -> Option<String> {
-    Some(slot(
-        &origin_of(&summary.base_url.as_deref()?.parse().ok()?),
-        summary.oauth.as_ref(),
-    ))
-}
-
-fn name_of(app: &AppRecord, version: &Summary, user: Option<&User>) -> String {
-    let holder = user
-        .filter(|_| version.credentials == CredentialMode::Personal)
-        .map(|user| user.id.as_str());
-    prefix(&app.id, holder) + &slot_of(version).unwrap_or_default()
+fn actor_for(user: Option<&User>) -> Actor {
+    user.cloned().map_or(Actor::Operator, Actor::User)
 }
 
 impl Workspace {
-    /// A shared one, or `user`'s own, for the address in `version`: the app's draft or its live release.
+    pub fn credentials(&self) -> Credentials {
+        Credentials::new(self.store.clone())
+    }
+
     pub async fn set_credential(
         &self,
         app: &AppRecord,
-        version: &Summary,
+        _draft: &Summary,
         user: Option<&User>,
         secret: &str,
     ) -> Result<(), Error> {
-        self.keep_credential(
-            app,
-            version,
-            user,
-            Sealed {
-                secret: secret.to_owned(),
-                ..Sealed::default()
-            },
-        )
-        .await
-    }
-
-    pub(super) async fn keep_credential(
-        &self,
-        app: &AppRecord,
-        version: &Summary,
-        user: Option<&User>,
-        sealed: Sealed,
-    ) -> Result<(), Error> {
-        Credential::new(&sealed.secret)?;
-        let name = &app.name;
-        match (version.credentials, user) {
-            (CredentialMode::Shared, Some(_)) => {
-                return Err(Error::Invalid(format!(
-                    "{name} has one credential for everyone. For personal ones, first run footbridge set {name} --credentials personal"
-                )));
-            }
-            (CredentialMode::Personal, None) => {
-                return Err(Error::Invalid(format!(
-                    "each user of {name} has their own credential, so say whose this is with --user"
-                )));
-            }
-            _ => {}
-        }
-        let own = slot_of(version).ok_or_else(|| Error::Invalid(format!("{name} has no address yet, and a credential is bound to one. Give it with footbridge set {name} --base-url URL")))?;
-        let owner = Owner {
-            app_id: Some(&app.id),
-            user_id: user.map(|user| user.id.as_str()),
+        let place = Place {
+            app: &app.name,
+            stage: Stage::Draft,
+            holder: user.map_or(Holder::Everyone, Holder::User),
         };
-        let prefix = prefix(&app.id, owner.user_id);
-        // The live release keeps its own while the draft moves to a new address.
-        let in_use: Vec<_> = app
-            .live
-            .iter()
-            .map(|(_, live)| live)
-            .chain([&app.draft])
-            .filter_map(slot_of)
-            .map(|slot| prefix.clone() + &slot)
-            .collect();
-        let mut replaced = self.store.secret_names(&prefix).await?;
-        replaced.retain(|name| !in_use.contains(name));
-        let sealed = Sealed {
-            origins: [&version.hosts[..], &app.grants].concat(),
-            scopes: version.oauth.clone().unwrap_or_default().scopes,
-            ..sealed
-        };
-        self.seal_credential(&(prefix + &own), owner, &sealed, &replaced)
-            .await?;
-        self.record(format!(
-            "set the credential of {} for {name}",
-            user.map_or("everyone", |user| &user.name)
-        ))
-        .await;
-        Ok(())
-    }
-
-    pub(super) async fn seal_credential(
-        &self,
-        name: &str,
-        owner: Owner<'_>,
-        sealed: &Sealed,
-        replaced: &[String],
-    ) -> Result<(), Error> {
         Ok(self
-            .store
-            .put_secret(
-                name,
-                owner,
-                &serde_json::to_string(sealed)
-                    .map_err(StoreError::from)?
-                    .into(),
-                replaced,
-            )
+            .credentials()
+            .set(&Actor::Operator, place, secret)
             .await?)
-    }
-
-    pub(super) async fn unseal_credential(&self, name: &str) -> Result<Option<Sealed>, Error> {
-        let read = |text: secrecy::SecretString| {
-            serde_json::from_str(text.expose_secret())
-                .map_err(|_| StoreError::Damaged("a credential".into()))
-        };
-        Ok(self.store.secret(name).await?.map(read).transpose()?)
     }
 
     pub async fn standing(
@@ -173,57 +64,44 @@ impl Workspace {
         version: &Summary,
         user: Option<&User>,
     ) -> Result<Standing, Error> {
-        let is_good = match &version.oauth {
-            Some(oauth) => self
-                .unseal_credential(&name_of(app, version, user))
-                .await?
-                .is_some_and(|sealed| {
-                    !sealed.is_refused
-                        && oauth
-                            .scopes
-                            .iter()
-                            .all(|scope| sealed.scopes.contains(scope))
-                }),
-            None => self.has_credential(app, version, user).await?,
-        };
-        Ok(match (version.credentials, is_good) {
-            (CredentialMode::Personal, true) => Standing::Connected,
-            (CredentialMode::Shared, true) => Standing::Shared,
-            _ if !version.needs_sign_in => Standing::NoneNeeded,
-            (CredentialMode::Personal, false) => Standing::MustConnect,
-            _ if version.oauth_with_person() == Some(false) => Standing::Shared,
-            _ => Standing::SharedMissing,
-        })
-    }
-
-    /// Gives whether there was one.
-    pub async fn remove_credential(
-        &self,
-        app: &AppRecord,
-        user: Option<&User>,
-    ) -> Result<bool, Error> {
-        self.record(format!(
-            "removed the credential of {} for {}",
-            user.map_or("everyone", |user| &user.name),
-            app.name
-        ))
-        .await;
         Ok(self
-            .store
-            .remove_secrets(&prefix(&app.id, user.map(|user| user.id.as_str())))
-            .await?
-            > 0)
+            .credentials()
+            .standing(&actor_for(user), app, version)
+            .await?)
     }
 
-    /// Whether there is one for the address in `version`: the shared one, or `user`'s own.
     pub async fn has_credential(
         &self,
         app: &AppRecord,
         version: &Summary,
         user: Option<&User>,
     ) -> Result<bool, Error> {
-        let name = name_of(app, version, user);
-        Ok(self.store.secret_names(&name).await?.contains(&name))
+        Ok(self
+            .credentials()
+            .is_saved(&actor_for(user), app, version)
+            .await?)
+    }
+
+    pub(crate) async fn renew(
+        &self,
+        app_id: &str,
+        holder: Option<&str>,
+        live: &LiveApp,
+        stale: Option<&str>,
+    ) -> Result<(), Error> {
+        let settings = &live.release.app().settings;
+        let Some(oauth) = &settings.oauth else {
+            return Ok(());
+        };
+        let renewal = Renewal {
+            oauth,
+            scopes: &live.scopes,
+            hosts: &settings.hosts,
+            grants: &live.grants,
+            stale_version: stale,
+        };
+        let key = CredentialKey::new(app_id, holder, &live.slot);
+        Ok(Vault::new(self.store.clone()).renew(&key, renewal).await?)
     }
 
     pub(crate) async fn credential(

@@ -2,7 +2,6 @@
 
 mod agents;
 mod ai_drafts;
-mod api_oauth;
 mod approvals;
 mod apps;
 mod authorization;
