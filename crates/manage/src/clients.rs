@@ -1,8 +1,10 @@
-//! What to give each MCP client so that it reaches an app.
+//! What to give each MCP client so that it reaches an app or an agent.
 
+use footbridge_domain::Target;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
+/// The `client` of each setup, in their order.
 pub const CLIENTS: [&str; 7] = [
     "claude",
     "claude-code",
@@ -18,81 +20,138 @@ pub struct Setup {
     pub client: &'static str,
     pub title: &'static str,
     pub steps: &'static str,
+    /// What the person pastes.
     pub settings: String,
 }
 
-/// `path` follows `/mcp/` in `url`. Without a token, the client signs in by OAuth.
-pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
-    let app = path.trim_start_matches("agents/");
-    let entry = |mut entry: serde_json::Value| {
-        entry.as_object_mut().zip(token).map(|(entry, token)| {
-            entry.insert(
-                "headers".into(),
-                json!({"Authorization": format!("Bearer {token}")}),
-            )
-        });
-        json!({app: entry})
+/// `url` is the target's MCP address. Without a token, the client signs in by OAuth.
+pub fn setups_for(target: &Target, url: &str, token: Option<&str>) -> Vec<Setup> {
+    let server = Server {
+        name: target.name(),
+        url,
+        token,
     };
-    let header = token
-        .map(|token| format!(" --header 'Authorization: Bearer {token}'"))
-        .unwrap_or_default();
-    let codex = token
-        .map(|token| format!("\nhttp_headers = {{ Authorization = \"Bearer {token}\" }}"))
-        .unwrap_or_default();
-    let all = [
-        (
-            "Claude",
-            "Under Customize, open Connectors, choose Add custom connector, and paste this address. Claude signs in by OAuth, and needs a public HTTPS address.",
-            url.to_owned(),
-        ),
-        (
-            "Claude Code",
-            "Run this in a terminal. If it has no token, then sign in with /mcp.",
-            format!(
-                "claude mcp add --transport http {app} '{}'{header}",
-                url.replace('\'', "%27")
-            ),
-        ),
-        (
-            "ChatGPT",
-            "Turn on developer mode in Settings, create an app with this address, and choose OAuth. ChatGPT needs a public HTTPS address.",
-            url.to_owned(),
-        ),
-        (
-            "Cursor",
-            "Add this to ~/.cursor/mcp.json.",
-            format!("{:#}", json!({"mcpServers": entry(json!({"url": url}))})),
-        ),
-        (
-            "VS Code",
-            "Run MCP: Open User Configuration, and add this.",
-            format!(
-                "{:#}",
-                json!({"servers": entry(json!({"type": "http", "url": url}))})
-            ),
-        ),
-        (
-            "Codex",
-            "Add this to ~/.codex/config.toml. If it has no token, then run codex mcp login with the server's name.",
-            format!("[mcp_servers.{app}]\nurl = {}{codex}", json!(url)),
-        ),
-        (
-            "Gemini CLI",
-            "Add this to ~/.gemini/settings.json.",
-            format!(
-                "{:#}",
-                json!({"mcpServers": entry(json!({"httpUrl": url}))})
-            ),
-        ),
-    ];
-    CLIENTS
-        .into_iter()
-        .zip(all)
-        .map(|(client, (title, steps, settings))| Setup {
-            client,
-            title,
-            steps,
-            settings,
-        })
-        .collect()
+    vec![
+        claude(&server),
+        claude_code(&server),
+        chatgpt(&server),
+        cursor(&server),
+        vs_code(&server),
+        codex(&server),
+        gemini(&server),
+    ]
+}
+
+/// [`setups_for`] the target that has `path` after `/mcp/` in its address.
+pub fn setups(path: &str, url: &str, token: Option<&str>) -> Vec<Setup> {
+    setups_for(&Target::from(path), url, token)
+}
+
+/// The MCP server, as a client is told of it.
+struct Server<'s> {
+    name: &'s str,
+    url: &'s str,
+    token: Option<&'s str>,
+}
+
+impl Server<'_> {
+    /// A JSON settings file, with `entry` and the token under the server's name in `section`.
+    fn json_settings(&self, section: &str, mut entry: Value) -> String {
+        if let Some(token) = self.token
+            && let Some(fields) = entry.as_object_mut()
+        {
+            let headers = json!({"Authorization": format!("Bearer {token}")});
+            fields.insert("headers".into(), headers);
+        }
+        format!("{:#}", json!({section: {self.name: entry}}))
+    }
+}
+
+fn claude(server: &Server) -> Setup {
+    Setup {
+        client: "claude",
+        title: "Claude",
+        steps: "Under Customize, open Connectors, choose Add custom connector, and paste this \
+                address. Claude signs in by OAuth, and needs a public HTTPS address.",
+        settings: server.url.to_owned(),
+    }
+}
+
+fn claude_code(server: &Server) -> Setup {
+    // A quote would end the shell's word.
+    let url = server.url.replace('\'', "%27");
+    let mut command = format!("claude mcp add --transport http {} '{url}'", server.name);
+    if let Some(token) = server.token {
+        command += &format!(" --header 'Authorization: Bearer {token}'");
+    }
+    Setup {
+        client: "claude-code",
+        title: "Claude Code",
+        steps: "Run this in a terminal. If it has no token, then sign in with /mcp.",
+        settings: command,
+    }
+}
+
+fn chatgpt(server: &Server) -> Setup {
+    Setup {
+        client: "chatgpt",
+        title: "ChatGPT",
+        steps: "Turn on developer mode in Settings, create an app with this address, and choose \
+                OAuth. ChatGPT needs a public HTTPS address.",
+        settings: server.url.to_owned(),
+    }
+}
+
+fn cursor(server: &Server) -> Setup {
+    Setup {
+        client: "cursor",
+        title: "Cursor",
+        steps: "Add this to ~/.cursor/mcp.json.",
+        settings: server.json_settings("mcpServers", json!({"url": server.url})),
+    }
+}
+
+fn vs_code(server: &Server) -> Setup {
+    Setup {
+        client: "vscode",
+        title: "VS Code",
+        steps: "Run MCP: Open User Configuration, and add this.",
+        settings: server.json_settings("servers", json!({"type": "http", "url": server.url})),
+    }
+}
+
+fn codex(server: &Server) -> Setup {
+    // A string in JSON is also one in TOML.
+    let mut table = format!("[mcp_servers.{}]\nurl = {}", server.name, json!(server.url));
+    if let Some(token) = server.token {
+        table += &format!("\nhttp_headers = {{ Authorization = \"Bearer {token}\" }}");
+    }
+    Setup {
+        client: "codex",
+        title: "Codex",
+        steps: "Add this to ~/.codex/config.toml. If it has no token, then run codex mcp login \
+                with the server's name.",
+        settings: table,
+    }
+}
+
+fn gemini(server: &Server) -> Setup {
+    Setup {
+        client: "gemini",
+        title: "Gemini CLI",
+        steps: "Add this to ~/.gemini/settings.json.",
+        settings: server.json_settings("mcpServers", json!({"httpUrl": server.url})),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_client_has_its_setup() {
+        let setups = setups_for(&Target::from("notes"), "http://localhost/mcp/notes", None);
+        let clients: Vec<_> = setups.iter().map(|setup| setup.client).collect();
+        assert_eq!(clients, CLIENTS);
+    }
 }
