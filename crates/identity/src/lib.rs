@@ -1,2 +1,24 @@
 //! Who someone is, and what they may use: people, sessions, tokens, OpenID Connect, and the OAuth
 //! server for MCP clients.
+//!
+//! A method that acts for others takes an `Actor`, and checks its right. One that concerns only the
+//! signed-in person's own things takes that `User`.
+
+mod oauth_server;
+mod people;
+mod permissions;
+mod sessions;
+mod site;
+mod tokens;
+
+pub use oauth_server::{
+    AuthorizationRequest, Client, Connection, Consent, ConsentError, Consents, IssuedTokens,
+    OAuthClients, OAuthError, OAuthGrants, TokenRequest,
+};
+pub use people::{People, PeopleError};
+pub use permissions::{Members, PermissionError, Permissions, UsableAgent, UsableApp};
+pub use sessions::{
+    Invitations, Invited, MIN_PASSWORD_CHARS, SESSION_LIFETIME, Sessions, SignInError, Welcome,
+};
+pub use site::{ForeignRequest, Site};
+pub use tokens::{CreateToken, NewToken, TokenError, TokenListing, Tokens};

@@ -24,6 +24,7 @@ mod sealing;
 mod secrets;
 pub mod standing_approvals;
 mod tickets;
+mod tokens;
 mod upgrade;
 mod watches;
 
@@ -38,10 +39,11 @@ pub use expiring::{Expires, Expiring, TicketKind};
 pub use footbridge_domain::{
     Agent, AgentRecord, AppRecord, Draft, Ending, Role, Summary, User, hex, random,
 };
-pub use people::{Scope, TokenRecord};
+pub use people::PasswordReset;
 pub use sealing::SealedRows;
 pub use secrets::{NewSecret, Owner};
 pub use tickets::Ticket;
+pub use tokens::{Scope, TokenRecord, TokenRow};
 pub use watches::{SealedAddress, Tally, Watch, WatchRemedy};
 
 type Result<T> = std::result::Result<T, StoreError>;

@@ -1,47 +1,24 @@
-//! Users, and the tokens that their MCP clients send. Only a token's hash is kept.
+//! Users, how they sign in, and the apps that are open to them.
 
-use footbridge_domain::{Role, User};
+use footbridge_domain::{Audit, Role, User};
 use sqlx::any::AnyRow;
-use sqlx::{Row, query};
+use sqlx::{AnyConnection, Row, query, query_scalar};
 
-use crate::{Result, Store, StoreError, is_valid, new_id, now};
+use crate::database::Query;
+use crate::tickets::{self, StoredValue};
+use crate::{Expires, Result, Store, StoreError, Ticket, TicketKind, new_id, now};
 
-#[derive(Debug, Clone)]
-pub struct TokenRecord {
-    pub id: String,
-    pub user: User,
-    /// What follows `/mcp/` in the one address that it is good for.
-    pub app: Option<String>,
-    pub created_at: i64,
-    pub expires_at: Option<i64>,
+/// What must change together when a user is to choose a new password.
+pub struct PasswordReset<'r, T> {
+    pub user_id: &'r str,
+    /// What stands in the place of the old hash.
+    pub password_hash: Option<&'r str>,
+    /// The kinds of the user's tickets that end.
+    pub ended: &'r [TicketKind],
+    pub invitation: &'r Ticket<T>,
 }
 
-impl TokenRecord {
-    pub fn has_expired(&self) -> bool {
-        self.expires_at
-            .is_some_and(|expires_at| !is_valid(self.created_at, expires_at))
-    }
-}
-
-/// The one app or agent that a token is good for. With neither, it is good wherever its user is.
-#[derive(Debug, Clone, Default)]
-pub struct Scope {
-    pub app_id: Option<String>,
-    pub agent_id: Option<String>,
-}
-
-macro_rules! select_tokens {
-    ($rest:literal) => {
-        query(concat!(
-            "SELECT users.id, users.name, role, tokens.id, COALESCE(apps.name, 'agents/' || agents.name), tokens.created_at, expires_at
-             FROM tokens JOIN users ON users.id = user_id LEFT JOIN apps ON apps.id = app_id
-             LEFT JOIN agents ON agents.id = agent_id ",
-            $rest
-        ))
-    };
-}
-
-/// From a row that starts with a user's id, name and role.
+/// Reads a row that starts with a user's id, name and role.
 pub(crate) fn user(row: &AnyRow) -> Result<User> {
     let written: &str = row.try_get(2)?;
     let role = [Role::Admin, Role::Service]
@@ -55,111 +32,178 @@ pub(crate) fn user(row: &AnyRow) -> Result<User> {
     })
 }
 
-fn token(row: &AnyRow) -> Result<TokenRecord> {
-    Ok(TokenRecord {
-        user: user(row)?,
-        id: row.try_get(3)?,
-        app: row.try_get(4)?,
-        created_at: row.try_get(5)?,
-        expires_at: row.try_get(6)?,
+fn update_password<'q>(user_id: &'q str, hash: Option<&'q str>) -> Query<'q> {
+    query("UPDATE users SET password_hash = $2 WHERE id = $1")
+        .bind(user_id)
+        .bind(hash)
+}
+
+async fn insert_user(change: &mut AnyConnection, name: &str, role: Role) -> Result<User> {
+    let id = new_id()?;
+    let holder = format!("a user or service agent named {name}");
+    query("INSERT INTO users (id, name, role) VALUES ($1, $2, $3)")
+        .bind(&id)
+        .bind(name)
+        .bind(role.as_str())
+        .execute(change)
+        .await
+        .map_err(StoreError::if_taken(holder))?;
+    Ok(User {
+        id,
+        name: name.to_owned(),
+        role,
     })
 }
 
 impl Store {
-    pub async fn add_user(&self, name: &str, role: Role) -> Result<User> {
-        let (id, mut change) = (new_id()?, self.change().await?);
-        let insert = query("INSERT INTO users (id, name, role) VALUES ($1, $2, $3)")
-            .bind(&id)
-            .bind(name)
-            .bind(role.as_str());
-        insert
-            .execute(&mut *change)
-            .await
-            .map_err(StoreError::if_taken(format!(
-                "a user or service agent named {name}"
-            )))?;
+    pub async fn create_user(&self, name: &str, role: Role, audit: &Audit) -> Result<User> {
+        let mut change = self.audited_change(audit).await?;
+        let user = insert_user(&mut change, name, role).await?;
         change.commit().await?;
-        Ok(User {
-            id,
-            name: name.to_owned(),
-            role,
-        })
+        Ok(user)
     }
 
+    /// Every person, by name. The accounts of service agents are left out.
     pub async fn users(&self) -> Result<Vec<User>> {
-        query("SELECT id, name, role FROM users WHERE role <> 'service' ORDER BY name")
-            .fetch_all(&self.readers()?)
-            .await?
-            .iter()
-            .map(user)
-            .collect()
+        let select =
+            query("SELECT id, name, role FROM users WHERE role <> 'service' ORDER BY name");
+        let rows = select.fetch_all(&self.readers()?).await?;
+        rows.iter().map(user).collect()
     }
 
+    /// The person with this name, and never a service agent's account.
     pub async fn user(&self, name: &str) -> Result<Option<User>> {
-        query("SELECT id, name, role FROM users WHERE name = $1 AND role <> 'service'")
-            .bind(name)
-            .fetch_optional(&self.readers()?)
-            .await?
-            .as_ref()
-            .map(user)
-            .transpose()
+        let select =
+            query("SELECT id, name, role FROM users WHERE name = $1 AND role <> 'service'");
+        self.one_user(select.bind(name)).await
     }
 
     pub async fn user_by_id(&self, id: &str) -> Result<Option<User>> {
-        query("SELECT id, name, role FROM users WHERE id = $1")
-            .bind(id)
-            .fetch_optional(&self.readers()?)
-            .await?
-            .as_ref()
-            .map(user)
-            .transpose()
+        let select = query("SELECT id, name, role FROM users WHERE id = $1");
+        self.one_user(select.bind(id)).await
     }
 
+    /// `identity` is who someone is at the OpenID Connect provider.
     pub async fn user_by_identity(&self, identity: &str) -> Result<Option<User>> {
-        query("SELECT id, name, role FROM users WHERE identity = $1")
-            .bind(identity)
-            .fetch_optional(&self.readers()?)
-            .await?
-            .as_ref()
-            .map(user)
-            .transpose()
+        let select = query("SELECT id, name, role FROM users WHERE identity = $1");
+        self.one_user(select.bind(identity)).await
     }
 
-    /// Gives whether they had none before; one that they had stays.
+    async fn one_user(&self, select: Query<'_>) -> Result<Option<User>> {
+        let row = select.fetch_optional(&self.readers()?).await?;
+        row.as_ref().map(user).transpose()
+    }
+
+    /// Gives whether the user had no identity before. One that they had stays.
     pub async fn set_identity(&self, id: &str, identity: &str) -> Result<bool> {
-        let update = query("UPDATE users SET identity = $2 WHERE id = $1 AND identity IS NULL")
-            .bind(id)
-            .bind(identity);
         let mut write = self.write().await?;
-        let updated = update.execute(&mut *write).await;
-        let updated = updated.map_err(StoreError::if_taken("a user with that account".into()))?;
+        let updated = query("UPDATE users SET identity = $2 WHERE id = $1 AND identity IS NULL")
+            .bind(id)
+            .bind(identity)
+            .execute(&mut *write)
+            .await
+            .map_err(StoreError::if_taken("a user with that account".into()))?;
         write.commit().await?;
         Ok(updated.rows_affected() == 1)
     }
 
     pub async fn password_hash(&self, id: &str) -> Result<Option<String>> {
-        Ok(
-            sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1")
-                .bind(id)
-                .fetch_optional(&self.readers()?)
-                .await?
-                .flatten(),
-        )
+        let select = query_scalar("SELECT password_hash FROM users WHERE id = $1").bind(id);
+        let hash: Option<Option<String>> = select.fetch_optional(&self.readers()?).await?;
+        Ok(hash.flatten())
     }
 
     pub async fn set_password_hash(&self, id: &str, hash: Option<&str>) -> Result<()> {
-        let update = query("UPDATE users SET password_hash = $2 WHERE id = $1");
-        self.execute(update.bind(id).bind(hash)).await.map(drop)
+        self.execute(update_password(id, hash)).await?;
+        Ok(())
+    }
+
+    /// Also revokes the access tokens that the user's MCP clients got by OAuth.
+    pub async fn reset_password<T: Expires>(
+        &self,
+        reset: PasswordReset<'_, T>,
+        audit: &Audit,
+    ) -> Result<()> {
+        let value = StoredValue {
+            text: serde_json::to_string(&reset.invitation.value)?,
+            key_id: None,
+        };
+        let mut change = self.audited_change(audit).await?;
+        update_password(reset.user_id, reset.password_hash)
+            .execute(&mut *change)
+            .await?;
+        for kind in reset.ended {
+            query("DELETE FROM tickets WHERE user_id = $1 AND kind = $2")
+                .bind(reset.user_id)
+                .bind(kind.stored_name())
+                .execute(&mut *change)
+                .await?;
+        }
+        query("DELETE FROM tokens WHERE user_id = $1 AND family IS NOT NULL")
+            .bind(reset.user_id)
+            .execute(&mut *change)
+            .await?;
+        let kind = T::KIND.stored_name();
+        tickets::insert(&mut change, kind, reset.invitation, value, now()).await?;
+        Ok(change.commit().await?)
     }
 
     /// Whether any admin has a way to sign in to the console.
     pub async fn has_console_admin(&self) -> Result<bool> {
         let select = query(
-            "SELECT id FROM users WHERE role = 'admin' AND (password_hash IS NOT NULL OR identity IS NOT NULL) LIMIT 1",
+            "SELECT id FROM users
+             WHERE role = 'admin' AND (password_hash IS NOT NULL OR identity IS NOT NULL) LIMIT 1",
         );
         Ok(select.fetch_optional(&self.readers()?).await?.is_some())
     }
 
+    pub async fn change_role(&self, id: &str, role: Role, audit: &Audit) -> Result<()> {
+        let mut change = self.audited_change(audit).await?;
+        query("UPDATE users SET role = $2 WHERE id = $1")
+            .bind(id)
+            .bind(role.as_str())
+            .execute(&mut *change)
+            .await?;
+        Ok(change.commit().await?)
+    }
+
+    /// The user's sessions, tokens and credentials go with them.
+    pub async fn delete_user(&self, id: &str, audit: &Audit) -> Result<()> {
+        let mut change = self.audited_change(audit).await?;
+        query("DELETE FROM users WHERE id = $1")
+            .bind(id)
+            .execute(&mut *change)
+            .await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Without `user_ids`, the app is open to every member.
+    pub async fn open_app_to(
+        &self,
+        app_id: &str,
+        user_ids: Option<&[String]>,
+        audit: &Audit,
+    ) -> Result<()> {
+        let members = user_ids.map(serde_json::to_string).transpose()?;
+        let mut change = self.audited_change(audit).await?;
+        query("UPDATE apps SET members = $2 WHERE id = $1")
+            .bind(app_id)
+            .bind(members)
+            .execute(&mut *change)
+            .await?;
+        Ok(change.commit().await?)
+    }
+
+    /// For tests, which need users and no lines in the audit log.
+    pub async fn add_user(&self, name: &str, role: Role) -> Result<User> {
+        let mut change = self.change().await?;
+        let user = insert_user(&mut change, name, role).await?;
+        change.commit().await?;
+        Ok(user)
+    }
+}
+
+impl Store {
     pub async fn set_role(&self, id: &str, role: Role) -> Result<()> {
         let mut change = self.change().await?;
         query("UPDATE users SET role = $2 WHERE id = $1")
@@ -185,7 +229,7 @@ impl Store {
         &self,
         hash: &str,
         user_id: &str,
-        scope: &Scope,
+        scope: &crate::Scope,
         expires_at: Option<i64>,
         family: Option<&str>,
     ) -> Result<String> {
@@ -204,26 +248,6 @@ impl Store {
             .bind(&scope.agent_id);
         self.execute(insert).await?;
         Ok(id)
-    }
-
-    pub async fn token(&self, hash: &str) -> Result<Option<TokenRecord>> {
-        select_tokens!("WHERE hash = $1")
-            .bind(hash)
-            .fetch_optional(&self.readers()?)
-            .await?
-            .as_ref()
-            .map(token)
-            .transpose()
-    }
-
-    /// Without those that MCP clients got by OAuth.
-    pub async fn tokens(&self) -> Result<Vec<TokenRecord>> {
-        select_tokens!("WHERE family IS NULL ORDER BY tokens.created_at")
-            .fetch_all(&self.readers()?)
-            .await?
-            .iter()
-            .map(token)
-            .collect()
     }
 
     /// One token, or all of a family. Gives whether there was any.

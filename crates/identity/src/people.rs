@@ -1,0 +1,148 @@
+//! Adding, changing and removing users.
+
+use footbridge_domain::{Actor, Audit, Role, User};
+use footbridge_error::{Cause, ErrorKind, Remedy, Result};
+use footbridge_store::Store;
+
+const MAX_NAME_BYTES: usize = 100;
+/// Besides letters and digits, so that an email address can be a name.
+const NAME_SIGNS: [char; 5] = ['.', '_', '-', '@', '+'];
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PeopleError {
+    #[error(
+        "{0:?} cannot be a user's name: use up to {MAX_NAME_BYTES} letters, digits and \
+         . _ - @ +, and not the word operator"
+    )]
+    BadName(String),
+    #[error("there is no user {0:.100}")]
+    NoSuchUser(String),
+    #[error("another admin must do that to your own account")]
+    OwnAccount,
+    #[error("a person is an admin or a member")]
+    NotAPersonsRole,
+}
+
+impl Cause for PeopleError {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::NoSuchUser(_) => ErrorKind::NotFound,
+            _ => ErrorKind::Invalid,
+        }
+    }
+
+    fn field(&self) -> Option<&'static str> {
+        match self {
+            Self::BadName(_) => Some("name"),
+            Self::NotAPersonsRole => Some("role"),
+            Self::NoSuchUser(_) | Self::OwnAccount => None,
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::NoSuchUser(_) => Some(Remedy::AddUser),
+            _ => None,
+        }
+    }
+}
+
+/// Keeps the list of admins and members.
+pub struct People {
+    store: Store,
+}
+
+impl People {
+    pub fn new(store: Store) -> Self {
+        Self { store }
+    }
+
+    pub async fn add(&self, actor: &Actor, name: &str, role: Role) -> Result<User> {
+        actor.require_admin()?;
+        add_user(&self.store, actor.name(), name, role).await
+    }
+
+    pub async fn list(&self, actor: &Actor) -> Result<Vec<User>> {
+        actor.require_admin()?;
+        Ok(self.store.users().await?)
+    }
+
+    pub async fn get(&self, actor: &Actor, name: &str) -> Result<User> {
+        actor.require_admin()?;
+        find_user(&self.store, name).await
+    }
+
+    /// Gives the user as they are afterwards.
+    pub async fn set_role(&self, actor: &Actor, name: &str, role: Role) -> Result<User> {
+        let user = self.someone_else(actor, name).await?;
+        check_role(role)?;
+        let audit = actor.audit(format!("made {name} {}", role.as_str()));
+        self.store.change_role(&user.id, role, &audit).await?;
+        Ok(User { role, ..user })
+    }
+
+    /// The user's sessions, tokens and credentials go with them.
+    pub async fn remove(&self, actor: &Actor, name: &str) -> Result<()> {
+        let user = self.someone_else(actor, name).await?;
+        let audit = actor.audit(format!("removed the user {name}"));
+        Ok(self.store.delete_user(&user.id, &audit).await?)
+    }
+
+    /// As no admin can remove or demote themselves, the console always keeps one.
+    async fn someone_else(&self, actor: &Actor, name: &str) -> Result<User> {
+        let user = self.get(actor, name).await?;
+        if user.name == actor.name() {
+            return Err(PeopleError::OwnAccount.into());
+        }
+        Ok(user)
+    }
+}
+
+/// Adds a user without asking for a right. `added_by` is who the audit log says did it.
+pub(crate) async fn add_user(
+    store: &Store,
+    added_by: &str,
+    name: &str,
+    role: Role,
+) -> Result<User> {
+    let name = valid_name(name)?;
+    check_role(role)?;
+    let audit = Audit {
+        who: added_by.to_owned(),
+        what: format!("added {name} as {}", role.as_str()),
+    };
+    Ok(store.create_user(&name, role, &audit).await?)
+}
+
+pub(crate) async fn find_user(store: &Store, name: &str) -> Result<User> {
+    let user = store.user(&stored_name(name)).await?;
+    Ok(user.ok_or_else(|| PeopleError::NoSuchUser(name.to_owned()))?)
+}
+
+/// Names are kept in lower case, so that no two differ only by it.
+pub(crate) fn stored_name(given: &str) -> String {
+    given.trim().to_lowercase()
+}
+
+/// Gives the name as it is stored.
+pub(crate) fn valid_name(given: &str) -> Result<String, PeopleError> {
+    let name = stored_name(given);
+    let is_allowed = |letter: char| letter.is_alphanumeric() || NAME_SIGNS.contains(&letter);
+    let is_well_formed = name.len() <= MAX_NAME_BYTES
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().all(is_allowed);
+    // The logs could not tell such a user from the operator.
+    let is_reserved = name == Actor::Operator.name();
+    if !is_well_formed || is_reserved {
+        return Err(PeopleError::BadName(name));
+    }
+    Ok(name)
+}
+
+/// A service account comes and goes only with its agent.
+fn check_role(role: Role) -> Result<(), PeopleError> {
+    match role {
+        Role::Admin | Role::Member => Ok(()),
+        Role::Service => Err(PeopleError::NotAPersonsRole),
+    }
+}

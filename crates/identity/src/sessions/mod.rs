@@ -1,0 +1,10 @@
+//! Signing in to the console: passwords, one-time links, and sessions.
+
+mod error;
+mod invitations;
+mod passwords;
+mod sign_in;
+
+pub use error::{MIN_PASSWORD_CHARS, SignInError};
+pub use invitations::{Invitations, Invited, Welcome};
+pub use sign_in::{SESSION_LIFETIME, Sessions};

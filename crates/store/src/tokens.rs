@@ -1,0 +1,135 @@
+//! The tokens that MCP clients send. Only a token's hash is kept.
+
+use footbridge_domain::{Audit, User};
+use sqlx::any::AnyRow;
+use sqlx::{Row, query};
+
+use crate::people::user;
+use crate::{Result, Store, audit, is_valid, new_id, now};
+
+#[derive(Debug, Clone)]
+pub struct TokenRecord {
+    pub id: String,
+    pub user: User,
+    /// What follows `/mcp/` in the one address that the token is good for.
+    pub app: Option<String>,
+    pub created_at: i64,
+    pub expires_at: Option<i64>,
+}
+
+impl TokenRecord {
+    pub fn has_expired(&self) -> bool {
+        self.expires_at
+            .is_some_and(|expires_at| !is_valid(self.created_at, expires_at))
+    }
+}
+
+/// The one app or agent that a token is good for. With neither, it is good wherever its user is.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    pub app_id: Option<String>,
+    pub agent_id: Option<String>,
+}
+
+/// A token that is about to be stored.
+pub struct TokenRow {
+    pub id: String,
+    pub hash: String,
+    pub user_id: String,
+    pub scope: Scope,
+    pub expires_at: Option<i64>,
+    /// For a token that a client got by OAuth: the key of the grant that it descends from.
+    pub family: Option<String>,
+}
+
+impl TokenRow {
+    /// With a new id, no expiry and no family.
+    pub fn new(hash: String, user_id: &str, scope: Scope) -> Result<Self> {
+        Ok(Self {
+            id: new_id()?,
+            hash,
+            user_id: user_id.to_owned(),
+            scope,
+            expires_at: None,
+            family: None,
+        })
+    }
+}
+
+macro_rules! select_tokens {
+    ($rest:literal) => {
+        query(concat!(
+            "SELECT users.id, users.name, role, tokens.id,
+                    COALESCE(apps.name, 'agents/' || agents.name), tokens.created_at, expires_at
+             FROM tokens JOIN users ON users.id = user_id LEFT JOIN apps ON apps.id = app_id
+             LEFT JOIN agents ON agents.id = agent_id ",
+            $rest
+        ))
+    };
+}
+
+fn token(row: &AnyRow) -> Result<TokenRecord> {
+    Ok(TokenRecord {
+        user: user(row)?,
+        id: row.try_get(3)?,
+        app: row.try_get(4)?,
+        created_at: row.try_get(5)?,
+        expires_at: row.try_get(6)?,
+    })
+}
+
+impl Store {
+    pub async fn create_token(&self, token: &TokenRow, audit: Option<&Audit>) -> Result<()> {
+        let insert = query(
+            "INSERT INTO tokens (id, hash, user_id, app_id, agent_id, created_at, expires_at,
+                                 family)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        );
+        // A revocation either sees this token, or has ended by the time that it is stored.
+        let mut change = self.quiet_change().await?;
+        insert
+            .bind(&token.id)
+            .bind(&token.hash)
+            .bind(&token.user_id)
+            .bind(&token.scope.app_id)
+            .bind(&token.scope.agent_id)
+            .bind(now())
+            .bind(token.expires_at)
+            .bind(&token.family)
+            .execute(&mut *change)
+            .await?;
+        if let Some(audit) = audit {
+            audit::write(&mut change, audit).await?;
+        }
+        Ok(change.commit().await?)
+    }
+
+    pub async fn token(&self, hash: &str) -> Result<Option<TokenRecord>> {
+        let select = select_tokens!("WHERE hash = $1").bind(hash);
+        let row = select.fetch_optional(&self.readers()?).await?;
+        row.as_ref().map(token).transpose()
+    }
+
+    /// The oldest first, and without those that MCP clients got by OAuth.
+    pub async fn tokens(&self) -> Result<Vec<TokenRecord>> {
+        let select = select_tokens!("WHERE family IS NULL ORDER BY tokens.created_at");
+        let rows = select.fetch_all(&self.readers()?).await?;
+        rows.iter().map(token).collect()
+    }
+
+    /// Deletes one token, or all of a family. Gives whether there was any, and writes `audit` only
+    /// then.
+    pub async fn delete_tokens(&self, id_or_family: &str, audit: Option<&Audit>) -> Result<bool> {
+        let mut change = self.change().await?;
+        let deleted = query("DELETE FROM tokens WHERE id = $1 OR family = $1")
+            .bind(id_or_family)
+            .execute(&mut *change)
+            .await?;
+        let was_any = deleted.rows_affected() > 0;
+        if was_any && let Some(audit) = audit {
+            audit::write(&mut change, audit).await?;
+        }
+        change.commit().await?;
+        Ok(was_any)
+    }
+}
