@@ -18,7 +18,6 @@ mod permits;
 mod rate;
 mod registry;
 mod seal;
-mod site;
 mod source;
 pub mod workspace;
 
@@ -41,13 +40,13 @@ pub use footbridge_api as api;
 pub use footbridge_assist as assist;
 pub use footbridge_domain::new_token;
 pub use footbridge_egress::{Grants, Network};
+pub use footbridge_identity::Site;
 pub use footbridge_import::Hints;
 pub use footbridge_store as store;
 pub use live::LiveApp;
 pub use options::{Options, parse_address};
 pub use rate::DEFAULT_CALLS_A_MINUTE;
 pub use registry::{NotReady, Registry};
-pub use site::Site;
 pub use source::{Loaded, Reading, Source, yaml_as_json};
 pub use workspace::Workspace;
 

@@ -10,64 +10,66 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use base64::Engine;
-use footbridge_manage::workspace::OAuthError;
-use footbridge_manage::{Site, Workspace};
+use base64::engine::general_purpose::STANDARD;
+use footbridge_identity::{OAuthClients, OAuthError, OAuthGrants, Site, TokenRequest};
+use footbridge_manage::Workspace;
+use serde::Serialize;
 use serde_json::{Value, json};
 
+/// Anyone may call these endpoints, and no real request comes near this.
+const MAX_BODY_BYTES: usize = 16 * 1024;
+const GRANT_TYPES: [&str; 2] = ["authorization_code", "refresh_token"];
+
 pub struct Server {
-    workspace: Workspace,
+    clients: OAuthClients,
+    grants: OAuthGrants,
     site: Site,
 }
 
 type Shared = State<Arc<Server>>;
-type Route = (
-    &'static str,
-    &'static str,
-    fn() -> MethodRouter<Arc<Server>>,
-);
+type Handler = fn() -> MethodRouter<Arc<Server>>;
 
-/// Each with its method. Anyone may call them.
-pub const OAUTH_ROUTES: [Route; 5] = [
-    (
-        "GET",
-        "/.well-known/oauth-protected-resource/mcp/{*app}",
-        || get(resource),
-    ),
-    ("GET", "/.well-known/oauth-authorization-server", || {
-        get(metadata)
-    }),
+/// The method, path and handler of each endpoint. Anyone may call them.
+pub const OAUTH_ROUTES: [(&str, &str, Handler); 5] = [
+    ("GET", RESOURCE_METADATA, || get(resource_metadata)),
+    ("GET", SERVER_METADATA, || get(server_metadata)),
     ("POST", "/oauth/register", || post(register)),
     ("POST", "/oauth/token", || post(token)),
     ("POST", "/oauth/revoke", || post(revoke)),
 ];
+const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource/mcp/{*app}";
+const SERVER_METADATA: &str = "/.well-known/oauth-authorization-server";
 
 pub fn oauth_router(workspace: Workspace, site: &Site) -> Router {
-    let router = OAUTH_ROUTES
-        .into_iter()
-        .fold(Router::new(), |router, (_, path, handler)| {
-            router.route(path, handler())
-        });
+    let server = Server {
+        clients: workspace.oauth_clients(),
+        grants: workspace.oauth_grants(),
+        site: site.clone(),
+    };
+    let mut router = Router::new();
+    for (_, path, handler) in OAUTH_ROUTES {
+        router = router.route(path, handler());
+    }
     router
-        .layer(DefaultBodyLimit::max(16 << 10))
-        .with_state(Arc::new(Server {
-            workspace,
-            site: site.clone(),
-        }))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .with_state(Arc::new(server))
 }
 
-/// The same for any name, so that it does not tell which apps exist.
-async fn resource(
+/// The answer is alike for any name, so that it does not tell which apps exist.
+async fn resource_metadata(
     State(server): Shared,
-    Path(app): Path<String>,
+    Path(target): Path<String>,
     headers: HeaderMap,
 ) -> Json<Value> {
     let url = server.site.url_for(&headers);
-    Json(
-        json!({"resource": format!("{url}/mcp/{app}"), "authorization_servers": [url], "bearer_methods_supported": ["header"]}),
-    )
+    Json(json!({
+        "resource": format!("{url}/mcp/{target}"),
+        "authorization_servers": [url],
+        "bearer_methods_supported": ["header"],
+    }))
 }
 
-async fn metadata(State(server): Shared, headers: HeaderMap) -> Json<Value> {
+async fn server_metadata(State(server): Shared, headers: HeaderMap) -> Json<Value> {
     let url = server.site.url_for(&headers);
     let endpoint = |name| format!("{url}/oauth/{name}");
     Json(json!({
@@ -77,7 +79,7 @@ async fn metadata(State(server): Shared, headers: HeaderMap) -> Json<Value> {
         "registration_endpoint": endpoint("register"),
         "revocation_endpoint": endpoint("revoke"),
         "response_types_supported": ["code"],
-        "grant_types_supported": ["authorization_code", "refresh_token"],
+        "grant_types_supported": GRANT_TYPES,
         "code_challenge_methods_supported": ["S256"],
         "token_endpoint_auth_methods_supported": ["none"],
         "revocation_endpoint_auth_methods_supported": ["none"],
@@ -86,75 +88,86 @@ async fn metadata(State(server): Shared, headers: HeaderMap) -> Json<Value> {
     }))
 }
 
-fn answer(status: StatusCode, outcome: Result<impl serde::Serialize, OAuthError>) -> Response {
-    let headers = [(header::CACHE_CONTROL, "no-store")];
-    match outcome {
-        Ok(value) => (status, headers, Json(value)).into_response(),
-        Err(error) if error.error == "server_error" => {
-            (StatusCode::SERVICE_UNAVAILABLE, headers, Json(error)).into_response()
-        }
-        Err(error) => (StatusCode::BAD_REQUEST, headers, Json(error)).into_response(),
+async fn register(State(server): Shared, body: Bytes) -> Result<Response, Refusal> {
+    let asked = serde_json::from_slice(&body).map_err(OAuthError::UnreadableMetadata)?;
+    let client = server.clients.register(asked).await?;
+    let registration = json!({
+        "client_id": client.client_id,
+        "client_name": client.client_name,
+        "redirect_uris": client.redirect_uris,
+        "token_endpoint_auth_method": "none",
+        "grant_types": GRANT_TYPES,
+        "response_types": ["code"],
+    });
+    Ok(answer(StatusCode::CREATED, registration))
+}
+
+async fn token(
+    State(server): Shared,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<Response, Refusal> {
+    let mut fields = form_fields(&body);
+    if let Some(id) = basic_client_id(&headers) {
+        fields.entry("client_id".into()).or_insert(id);
     }
-}
-
-/// Every client is public: a secret that anyone can register for proves nothing, and PKCE does the work.
-async fn register(State(server): Shared, body: Bytes) -> Response {
-    let registered = match serde_json::from_slice(&body) {
-        Ok(client) => server.workspace.register_client(client).await,
-        Err(error) => Err(OAuthError::new("invalid_client_metadata", error)),
+    let mut take = |name: &str| fields.remove(name).unwrap_or_default();
+    let request = TokenRequest {
+        grant_type: take("grant_type"),
+        client_id: take("client_id"),
+        resource: take("resource"),
+        code: take("code"),
+        code_verifier: take("code_verifier"),
+        redirect_uri: take("redirect_uri"),
+        refresh_token: take("refresh_token"),
     };
-    answer(
-        StatusCode::CREATED,
-        registered.map(|client| {
-            json!({
-                "client_id": client.client_id,
-                "client_name": client.client_name,
-                "redirect_uris": client.redirect_uris,
-                "token_endpoint_auth_method": "none",
-                "grant_types": ["authorization_code", "refresh_token"],
-                "response_types": ["code"],
-            })
-        }),
-    )
+    let tokens = server.grants.issue(&request).await?;
+    Ok(answer(StatusCode::OK, tokens))
 }
 
-fn fields(body: &[u8]) -> HashMap<String, String> {
+async fn revoke(State(server): Shared, body: Bytes) -> Result<Response, Refusal> {
+    let token = form_fields(&body).remove("token").unwrap_or_default();
+    server.grants.revoke(&token).await?;
+    Ok(answer(StatusCode::OK, json!({})))
+}
+
+/// This cannot fail, so a client always gets an error that OAuth defines, whatever it posts.
+fn form_fields(body: &[u8]) -> HashMap<String, String> {
     url::form_urlencoded::parse(body).into_owned().collect()
 }
 
-async fn token(State(server): Shared, headers: HeaderMap, body: Bytes) -> Response {
-    let mut fields = fields(&body);
-    let basic = headers.get(header::AUTHORIZATION).and_then(|value| {
-        base64::engine::general_purpose::STANDARD
-            .decode(value.to_str().ok()?.strip_prefix("Basic ")?)
-            .ok()
-    });
-    if let Some((id, _)) = basic
-        .as_deref()
-        .and_then(|basic| std::str::from_utf8(basic).ok()?.split_once(':'))
-    {
-        fields
-            .entry("client_id".into())
-            .or_insert_with(|| id.to_owned());
-    }
-    answer(
-        StatusCode::OK,
-        server
-            .workspace
-            .grant_tokens(|name| fields.get(name).map_or("", String::as_str))
-            .await,
-    )
+/// Some clients give their id by basic sign-in, and not in the form.
+fn basic_client_id(headers: &HeaderMap) -> Option<String> {
+    let authorization = headers.get(header::AUTHORIZATION)?.to_str().ok()?;
+    let encoded = authorization.strip_prefix("Basic ")?;
+    let decoded = String::from_utf8(STANDARD.decode(encoded).ok()?).ok()?;
+    let (id, _secret) = decoded.split_once(':')?;
+    Some(id.to_owned())
 }
 
-async fn revoke(State(server): Shared, body: Bytes) -> Response {
-    let token = fields(&body).remove("token").unwrap_or_default();
-    answer(
-        StatusCode::OK,
-        server
-            .workspace
-            .revoke_for_client(&token)
-            .await
-            .map(|()| json!({}))
-            .map_err(Into::into),
-    )
+fn answer(status: StatusCode, body: impl Serialize) -> Response {
+    (status, [(header::CACHE_CONTROL, "no-store")], Json(body)).into_response()
+}
+
+/// An error on its way to the client.
+struct Refusal(OAuthError);
+
+impl From<OAuthError> for Refusal {
+    fn from(error: OAuthError) -> Self {
+        Self(error)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let Self(error) = self;
+        let status = if let OAuthError::Unavailable(cause) = &error {
+            tracing::error!("{cause}");
+            StatusCode::SERVICE_UNAVAILABLE
+        } else {
+            StatusCode::BAD_REQUEST
+        };
+        let body = json!({"error": error.code(), "error_description": error.to_string()});
+        answer(status, body)
+    }
 }

@@ -1,85 +1,113 @@
 //! The visitor's own password, tokens and clients.
 
-use maud::html;
+use footbridge_identity::{Connection, TokenListing};
+use maud::{Markup, html};
+use serde::Deserialize;
 
-use super::sign_in::{new_password, start_session};
+use super::sign_in::{current_password, new_password, signed_in};
 use crate::context::RequestContext;
 use crate::reply::{Outcome, Reply};
-use crate::widgets::{card, field, heading, table, text, time};
+use crate::widgets::{card, heading, table, text, time};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PasswordForm {
+    old: String,
+    password: String,
+}
+
+/// Each field is the id of something of the visitor's own.
+#[derive(Deserialize)]
+struct EndForm {
+    token: Option<String>,
+    client: Option<String>,
+    #[serde(rename = "habit")]
+    standing_approval: Option<String>,
+}
 
 pub async fn page(context: RequestContext) -> Outcome {
     let user = context.user()?;
-    let (tokens, clients) = (
-        context.workspace.tokens(Some(user)).await?,
-        context.workspace.connections(user).await?,
-    );
-    let end = |kind, id: &str| {
-        context
-            .form("/account/end")
-            .asking("The client that uses it will stop working. Go on?")
-            .button("Revoke", &[(kind, id)])
+    let connections = context.workspace.oauth_grants().connections(user).await?;
+    let tokens = context.workspace.tokens_service().list_own(user).await?;
+    let lead = format!("Signed in as {}, {}.", user.name, user.role.as_str());
+    let body = html! {
+        (heading("Your account", &lead, html! {}))
+        (clients_card(&context, &connections))
+        (tokens_card(&context, &tokens))
+        (password_card(&context))
     };
-    let tokens = tokens.iter().map(|one| {
+    Reply::page("Your account", body)
+}
+
+fn clients_card(context: &RequestContext, connections: &[Connection]) -> Markup {
+    let rows = connections.iter().map(|connection| {
         [
-            html! { code { (one.id) } },
-            text(one.app.as_deref().unwrap_or("All apps")),
-            time(&one.created_at),
-            one.expires_at.as_deref().map_or(text("Never"), time),
-            end("token", &one.id),
+            text(&connection.client_name),
+            text(&connection.resource),
+            revoke_button(context, "client", &connection.id),
         ]
     });
-    let clients = clients.iter().map(|one| {
+    let if_empty = "No client has signed in as you.";
+    let body = table(["Client", "Address", ""], rows, if_empty);
+    card("Clients that you have allowed", body)
+}
+
+fn tokens_card(context: &RequestContext, tokens: &[TokenListing]) -> Markup {
+    let rows = tokens.iter().map(|token| {
         [
-            text(&one.value.client_name),
-            text(&one.value.resource),
-            end("client", &one.key),
+            html! { code { (token.id) } },
+            token.target.as_ref().map_or(text("All apps"), text),
+            time(&token.created_at),
+            token.expires_at.as_deref().map_or(text("Never"), time),
+            revoke_button(context, "token", &token.id),
         ]
     });
-    Reply::page(
-        "Your account",
-        html! {
-            (heading("Your account", &format!("Signed in as {}, {}.", user.name, user.role.as_str()), html! {}))
-            (card("Clients that you have allowed", table(["Client", "Address", ""], clients, "No client has signed in as you.")))
-            (card("Tokens", table(["Id", "For", "Made", "Expires", ""], tokens, "You have no tokens. Each app's setup page makes one.")))
-            (card("Password", context.form("/account/password").of(html! {
-                div.columns { (field("Current password", "old", "").kind("password").autocomplete("current-password").required(true)) (new_password()) }
-                button { "Change the password" }
-            })))
-        },
-    )
+    let if_empty = "You have no tokens. Each app's setup page makes one.";
+    let body = table(["Id", "For", "Made", "Expires", ""], rows, if_empty);
+    card("Tokens", body)
+}
+
+/// `field` is one of [`EndForm`]'s.
+fn revoke_button(context: &RequestContext, field: &str, id: &str) -> Markup {
+    context
+        .form("/account/end")
+        .asking("The client that uses it will stop working. Go on?")
+        .button("Revoke", &[(field, id)])
+}
+
+fn password_card(context: &RequestContext) -> Markup {
+    let form = context.form("/account/password").of(html! {
+        div.columns {
+            (current_password("Current password", "old"))
+            (new_password())
+        }
+        button { "Change the password" }
+    });
+    card("Password", form)
 }
 
 pub async fn change_password(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .change_password(
-            context.user()?,
-            context.field("old"),
-            context.field("password"),
-        )
+    let form: PasswordForm = context.submitted().await?;
+    let sessions = context.workspace.sessions();
+    let secret = sessions
+        .change_password(context.user()?, &form.old, &form.password)
         .await?;
-    start_session(&context, context.user()?, "/").await
+    signed_in(&context, &secret, "/")
 }
 
-/// A token, a client or an "always allow" of the visitor's own.
+/// Ends a token, a client or an "always allow".
 pub async fn end(context: RequestContext) -> Outcome {
-    let (user, workspace) = (context.user()?, &context.workspace);
-    if workspace
-        .tokens(Some(user))
-        .await?
-        .iter()
-        .any(|token| token.id == context.field("token"))
-    {
-        workspace.revoke_token(context.field("token")).await?;
+    let form: EndForm = context.submitted().await?;
+    let user = context.user()?;
+    let workspace = &context.workspace;
+    if let Some(id) = &form.token {
+        workspace.tokens_service().revoke_own(user, id).await?;
     }
-    if workspace
-        .connections(user)
-        .await?
-        .iter()
-        .any(|client| client.key == context.field("client"))
-    {
-        workspace.disconnect(context.field("client")).await?;
+    if let Some(id) = &form.client {
+        workspace.oauth_grants().disconnect(user, id).await?;
     }
-    workspace.end_habit(user, context.field("habit")).await?;
+    if let Some(key) = &form.standing_approval {
+        workspace.end_habit(user, key).await?;
+    }
     Reply::done(context.then("/account"), "Done.")
 }

@@ -1,127 +1,133 @@
 //! The page on which a user lets an MCP client act as them in one app or agent.
 
-use footbridge_manage::workspace::{Authorization, Standing};
-use maud::html;
-use url::Url;
+use footbridge_identity::{AuthorizationRequest, Client, UsableApp};
+use footbridge_manage::workspace::Standing;
+use maud::{Markup, html};
 
 use crate::context::{RequestContext, encoded};
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{field, hidden};
 
-const PASSED_ON: [&str; 6] = [
-    "response_type",
-    "client_id",
-    "redirect_uri",
-    "code_challenge",
-    "code_challenge_method",
-    "state",
-];
-
-/// Nothing goes to the redirect address until the client is known to have registered it.
-async fn request(context: &RequestContext) -> Result<Authorization, Failure> {
-    let client = context
-        .workspace
-        .client(context.field("client_id"), context.field("redirect_uri"))
-        .await?;
-    if context.field("response_type") != "code"
-        || context.field("code_challenge_method") != "S256"
-        || context.field("code_challenge").len() != 43
-    {
-        return Err(Failure::invalid(
-            "the client must ask for a code, with PKCE by S256",
-        ));
+/// A client may repeat a field, as RFC 8707 lets it do with `resource`. The first one counts, where
+/// a form that serde fills would be refused.
+fn request_of(context: &RequestContext) -> AuthorizationRequest {
+    let first = |name| context.given(name).unwrap_or_default().to_owned();
+    AuthorizationRequest {
+        response_type: first("response_type"),
+        client_id: first("client_id"),
+        redirect_uri: first("redirect_uri"),
+        code_challenge: first("code_challenge"),
+        code_challenge_method: first("code_challenge_method"),
+        state: context.given("state").map(str::to_owned),
+        resource: first("resource"),
     }
-    let resource = context.field("resource").trim_end_matches('/').to_owned();
-    Ok(Authorization {
-        client,
-        redirect_uri: context.field("redirect_uri").into(),
-        challenge: context.field("code_challenge").into(),
-        resource,
-    })
-}
-
-fn prefix(context: &RequestContext) -> String {
-    format!("{}/mcp/", context.origin)
-}
-
-fn path<'r>(context: &RequestContext, resource: &'r str) -> Result<&'r str, Failure> {
-    resource.strip_prefix(&prefix(context)).ok_or_else(|| {
-        Failure::invalid(format!(
-            "the client asks for an address that does not start with {}",
-            prefix(context)
-        ))
-    })
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let (
-        Authorization {
-            client,
-            redirect_uri,
-            resource,
-            ..
-        },
-        user,
-    ) = (request(&context).await?, context.user()?);
-    let apps = match resource.is_empty() {
-        true => context.workspace.usable_apps(user).await?,
-        false => {
-            context
-                .workspace
-                .reached(path(&context, &resource)?, user)
-                .await?
+    let request = request_of(&context);
+    let user = context.user()?;
+    let consents = context.workspace.consents();
+    let consent = consents.review(user, &request, &context.origin).await?;
+    let form = context.form("/oauth/authorize").of(html! {
+        (passed_on(&request))
+        @if let Some(resource) = &consent.resource {
+            (hidden("resource", resource))
+            @for app in &consent.apps {
+                (reached_app(&context, app).await?)
+            }
+        } @else {
+            (app_choice(&context, &consent.apps))
+        }
+        (super::approvals::buttons(false))
+    });
+    let body = html! {
+        section.card.narrow {
+            h1 { "Allow " (shown_name(&consent.client)) "?" }
+            p {
+                "It will act as "
+                strong { (user.name) }
+                ". Calls that ask will still wait for you."
+            }
+            (redirect_warning(&request.redirect_uri))
+            @if let Some(url) = consent.client.document_url() {
+                p.muted { "It is described at " (url) }
+            }
+            (form)
         }
     };
-    let name = Some(&*client.client_name)
-        .filter(|name| !name.trim().is_empty())
-        .unwrap_or("A client with no name");
-    Reply::page(
-        "Allow a client",
-        html! {
-            section.card.narrow {
-                h1 { "Allow " (name) "?" }
-                p { "It will act as " strong { (user.name) } ". Calls that ask will still wait for you." }
-                p.note { "You will be sent to " strong.address { (redirect_uri) } br; "The client chose its own name. Go on only if you have just added it, and expect that address." }
-                @if client.client_id.starts_with("https://") { p.muted { "It is described at " (client.client_id) } }
-                (context.form("/oauth/authorize").of(html! {
-                    @for name in PASSED_ON { @if let Some(value) = context.given(name) { (hidden(name, value)) } }
-                    // An older client does not say which app it wants.
-                    @if resource.is_empty() {
-                        (field("App", "resource", "").choices(apps.iter().map(|(record, live)| (prefix(&context) + &record.name, &live.title))))
-                    } @else {
-                        (hidden("resource", &resource))
-                        @for (record, live) in &apps {
-                            p.badges { "It may use " strong { (live.title) } }
-                            @if context.workspace.standing(record, live, Some(user)).await? == Standing::MustConnect {
-                                p.note.warn { "You are not connected to it yet. " a href={"/connect/" (record.name) "?then=" (encoded(&context.address))} { "Connect your account" } }
-                            }
-                        }
-                    }
-                    (super::approvals::buttons(false))
-                }))
+    Reply::page("Allow a client", body)
+}
+
+fn shown_name(client: &Client) -> &str {
+    if client.client_name.trim().is_empty() {
+        "A client with no name"
+    } else {
+        &client.client_name
+    }
+}
+
+fn redirect_warning(redirect_uri: &str) -> Markup {
+    html! {
+        p.note {
+            "You will be sent to "
+            strong.address { (redirect_uri) }
+            br;
+            "The client chose its own name. "
+            "Go on only if you have just added it, and expect that address."
+        }
+    }
+}
+
+/// The request goes with the answer, and is checked again then.
+fn passed_on(request: &AuthorizationRequest) -> Markup {
+    html! {
+        (hidden("response_type", &request.response_type))
+        (hidden("client_id", &request.client_id))
+        (hidden("redirect_uri", &request.redirect_uri))
+        (hidden("code_challenge", &request.code_challenge))
+        (hidden("code_challenge_method", &request.code_challenge_method))
+        @if let Some(state) = &request.state {
+            (hidden("state", state))
+        }
+    }
+}
+
+async fn reached_app(context: &RequestContext, app: &UsableApp) -> Result<Markup, Failure> {
+    let standing = context
+        .workspace
+        .standing(&app.record, &app.live, Some(context.user()?))
+        .await?;
+    let back_here = encoded(&context.address);
+    Ok(html! {
+        p.badges { "It may use " strong { (app.live.title) } }
+        @if standing == Standing::MustConnect {
+            p.note.warn {
+                "You are not connected to it yet. "
+                a href={"/connect/" (app.record.name) "?then=" (back_here)} {
+                    "Connect your account"
+                }
             }
-        },
-    )
+        }
+    })
+}
+
+/// For an older client, which does not say which app it wants.
+fn app_choice(context: &RequestContext, apps: &[UsableApp]) -> Markup {
+    let choices = apps.iter().map(|app| {
+        let address = format!("{}/mcp/{}", context.origin, app.record.name);
+        (address, &app.live.title)
+    });
+    html! { (field("App", "resource", "").choices(choices)) }
 }
 
 pub async fn answer(context: RequestContext) -> Outcome {
-    let (request, user) = (request(&context).await?, context.user()?);
-    let answer = if context.field("answer") == "allow" {
-        (
-            "code",
-            context
-                .workspace
-                .authorize(&request, user, path(&context, &request.resource)?)
-                .await?,
-        )
+    let request = request_of(&context);
+    let user = context.user()?;
+    let consents = context.workspace.consents();
+    let way_back = if context.given("answer") == Some("allow") {
+        consents.allow(user, &request, &context.origin).await?
     } else {
-        ("error", "access_denied".into())
+        consents.deny(&request, &context.origin).await?
     };
-    let mut url =
-        Url::parse(&request.redirect_uri).map_err(|error| Failure::invalid(error.to_string()))?;
-    url.query_pairs_mut()
-        .append_pair(answer.0, &answer.1)
-        .append_pair("iss", &context.origin)
-        .extend_pairs(context.given("state").map(|state| ("state", state)));
-    Ok(Reply::go(url))
+    Ok(Reply::go(way_back))
 }

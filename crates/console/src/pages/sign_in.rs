@@ -1,21 +1,35 @@
 //! The ways into the console, and out.
 
-use footbridge_manage::store::User;
-use footbridge_manage::workspace::Welcome;
-use maud::html;
+use footbridge_identity::{MIN_PASSWORD_CHARS, SESSION_LIFETIME, Welcome};
+use maud::{Markup, html};
+use serde::Deserialize;
 
 use crate::context::{RequestContext, SESSION_COOKIE, encoded};
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{Field, field, hidden};
 
+/// Ties a sign-in at the provider to the browser that began it.
 const PROVIDER_COOKIE: &str = "footbridge_provider";
+/// A person has so long to sign in at the provider.
+const PROVIDER_COOKIE_SECONDS: u32 = 600;
 
-pub async fn start_session(context: &RequestContext, user: &User, then: &str) -> Outcome {
-    let secret = context.workspace.start_session(user).await?;
-    Reply::go_with_cookie(
-        then,
-        context.new_cookie(SESSION_COOKIE, &secret, 7 * 24 * 3_600),
-    )
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PasswordForm {
+    name: String,
+    password: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ProviderAnswer {
+    state: String,
+}
+
+/// Gives the browser the secret of a new session, and sends it to `then`.
+pub fn signed_in(context: &RequestContext, secret: &str, then: &str) -> Outcome {
+    let seconds = u32::try_from(SESSION_LIFETIME.as_secs()).unwrap_or(u32::MAX);
+    Reply::go_with_cookie(then, context.new_cookie(SESSION_COOKIE, secret, seconds))
 }
 
 pub fn new_password() -> Field {
@@ -23,44 +37,74 @@ pub fn new_password() -> Field {
         .kind("password")
         .autocomplete("new-password")
         .required(true)
-        .hint("At least 10 characters.")
+        .hint(format!("At least {MIN_PASSWORD_CHARS} characters."))
+}
+
+pub fn current_password(label: &str, name: &str) -> Field {
+    field(label, name, "")
+        .kind("password")
+        .autocomplete("current-password")
+        .required(true)
+}
+
+fn user_name() -> Field {
+    field("Name", "name", "")
+        .autocomplete("username")
+        .required(true)
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
     let then = context.then("/");
-    Reply::page(
-        "Sign in",
-        html! {
-            section.card.narrow {
-                h1 { "Sign in" }
-                @if !context.workspace.store.has_console_admin().await? { p.note { "There is no admin yet. Open the link that " code { "footbridge serve" } " printed when it started." } }
-                (context.form("/sign-in").of(html! {
-                    (hidden("then", &then))
-                    (field("Name", "name", "").autocomplete("username").required(true))
-                    (field("Password", "password", "").kind("password").autocomplete("current-password").required(true).hint("If you have lost it, an admin can give you a link to choose a new one."))
-                    button.primary { "Sign in" }
-                }))
-                @if let Some(provider) = context.workspace.provider().await? {
-                    a.button href={"/sign-in/provider?then=" (encoded(&then))} { "Continue with " (provider.issuer.split('/').nth(2).unwrap_or_default()) }
+    let has_no_admin = context.workspace.invitations().awaits_first_admin().await?;
+    let provider = context.workspace.provider().await?;
+    let body = html! {
+        section.card.narrow {
+            h1 { "Sign in" }
+            @if has_no_admin {
+                p.note {
+                    "There is no admin yet. Open the link that "
+                    code { "footbridge serve" }
+                    " printed when it started."
                 }
             }
-        },
-    )
+            (password_form(&context, &then))
+            @if let Some(provider) = provider {
+                (provider_button(&provider.issuer, &then))
+            }
+        }
+    };
+    Reply::page("Sign in", body)
+}
+
+fn password_form(context: &RequestContext, then: &str) -> Markup {
+    let password = current_password("Password", "password")
+        .hint("If you have lost it, an admin can give you a link to choose a new one.");
+    context.form("/sign-in").of(html! {
+        (hidden("then", then))
+        (user_name())
+        (password)
+        button.primary { "Sign in" }
+    })
+}
+
+fn provider_button(issuer: &str, then: &str) -> Markup {
+    // The third piece of `https://host/path`.
+    let host = issuer.split('/').nth(2).unwrap_or_default();
+    html! {
+        a.button href={"/sign-in/provider?then=" (encoded(then))} { "Continue with " (host) }
+    }
 }
 
 pub async fn with_password(context: RequestContext) -> Outcome {
-    let user = context
-        .workspace
-        .check_password(context.field("name"), context.field("password"))
-        .await?;
-    start_session(&context, &user, &context.then("/")).await
+    let form: PasswordForm = context.submitted().await?;
+    let sessions = context.workspace.sessions();
+    let secret = sessions.sign_in(&form.name, &form.password).await?;
+    signed_in(&context, &secret, &context.then("/"))
 }
 
 pub async fn sign_out(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .end_session(context.cookie(SESSION_COOKIE).unwrap_or_default())
-        .await?;
+    let secret = context.cookie(SESSION_COOKIE).unwrap_or_default();
+    context.workspace.sessions().end(secret).await?;
     Reply::go_with_cookie("/sign-in", context.new_cookie(SESSION_COOKIE, "", 0))
 }
 
@@ -73,70 +117,67 @@ pub async fn to_provider(context: RequestContext) -> Outcome {
         .workspace
         .begin_provider_sign_in(&callback_url(&context), &context.then("/"))
         .await?;
-    Reply::go_with_cookie(url, context.new_cookie(PROVIDER_COOKIE, &secret, 600))
+    let cookie = context.new_cookie(PROVIDER_COOKIE, &secret, PROVIDER_COOKIE_SECONDS);
+    Reply::go_with_cookie(url, cookie)
 }
 
 /// The code that an OAuth server sent the visitor back with.
 pub fn code(context: &RequestContext) -> Result<&str, Failure> {
     context.given("code").ok_or_else(|| {
+        let reason = context.given("error").unwrap_or("no reason given");
         Failure::invalid(format!(
-            "the sign-in was cancelled or refused ({:.40}), so nothing has changed",
-            context.given("error").unwrap_or("no reason given")
+            "the sign-in was cancelled or refused ({reason:.40}), so nothing has changed"
         ))
     })
 }
 
 pub async fn from_provider(context: RequestContext) -> Outcome {
-    let secret = context.cookie(PROVIDER_COOKIE).unwrap_or_default();
+    let answer: ProviderAnswer = context.submitted().await?;
+    let code = code(&context)?;
+    let kept = context.cookie(PROVIDER_COOKIE).unwrap_or_default();
     let (user, then) = context
         .workspace
-        .finish_provider_sign_in(
-            &callback_url(&context),
-            secret,
-            context.field("state"),
-            code(&context)?,
-        )
+        .finish_provider_sign_in(&callback_url(&context), kept, &answer.state, code)
         .await?;
-    start_session(&context, &user, &then).await
+    let secret = context.workspace.sessions().start(&user).await?;
+    signed_in(&context, &secret, &then)
 }
 
 pub async fn welcome(context: RequestContext) -> Outcome {
-    let welcome = context.workspace.welcome(context.part("secret")).await?;
-    Reply::page(
-        "Welcome",
-        html! {
-            section.card.narrow {
-                h1 { "Welcome to Footbridge" }
-                (context.form(&context.address).of(html! {
-                    @match welcome {
-                        Welcome::FirstAdmin => { p { "Make the first admin. This link works once." } (field("Name", "name", "").autocomplete("username").required(true)) }
-                        Welcome::Password(user) => p { "Choose a password for " strong { (user.name) } "." },
-                    }
-                    (new_password())
-                    button.primary { "Continue" }
-                }))
+    let invitations = context.workspace.invitations();
+    let welcome = invitations.welcome(context.part("secret")).await?;
+    let form = context.form(&context.address).of(html! {
+        @match welcome {
+            Welcome::FirstAdmin => {
+                p { "Make the first admin. This link works once." }
+                (user_name())
             }
-        },
-    )
+            Welcome::Password(user) => {
+                p { "Choose a password for " strong { (user.name) } "." }
+            }
+        }
+        (new_password())
+        button.primary { "Continue" }
+    });
+    let body = html! {
+        section.card.narrow {
+            h1 { "Welcome to Footbridge" }
+            (form)
+        }
+    };
+    Reply::page("Welcome", body)
 }
 
 pub async fn accept_welcome(context: RequestContext) -> Outcome {
-    let user = context
-        .workspace
-        .accept_welcome(
-            context.part("secret"),
-            context.field("name"),
-            context.field("password"),
-        )
-        .await?;
-    start_session(&context, &user, "/").await
+    let form: PasswordForm = context.submitted().await?;
+    let link = context.part("secret");
+    let invitations = context.workspace.invitations();
+    let secret = invitations.accept(link, &form.name, &form.password).await?;
+    signed_in(&context, &secret, "/")
 }
 
 pub async fn enter(context: RequestContext) -> Outcome {
-    start_session(
-        &context,
-        &context.workspace.enter(context.part("secret")).await?,
-        "/",
-    )
-    .await
+    let link = context.part("secret");
+    let secret = context.workspace.sessions().sign_in_by_link(link).await?;
+    signed_in(&context, &secret, "/")
 }

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
+use footbridge_domain::Role;
 use footbridge_manage::parse_address;
-use footbridge_manage::store::Role;
 use url::Url;
 
 use super::options::{Private, choice};
+
+const ROLES: [&str; 2] = ["admin", "member"];
 
 #[derive(Subcommand)]
 pub enum AdminCommand {
@@ -52,7 +54,7 @@ pub enum AdminCommand {
 pub enum UserCommand {
     Add {
         name: String,
-        #[arg(long, default_value = "member", value_parser = choice::<Role>(["admin", "member"]))]
+        #[arg(long, default_value = "member", value_parser = choice::<Role>(ROLES))]
         role: Role,
     },
     List,
@@ -63,7 +65,7 @@ pub enum UserCommand {
     /// Make a user an admin or a member
     Role {
         name: String,
-        #[arg(value_parser = choice::<Role>(["admin", "member"]))]
+        #[arg(value_parser = choice::<Role>(ROLES))]
         role: Role,
     },
     /// Remove a user with their sessions, tokens and credentials
@@ -138,7 +140,8 @@ pub enum ProviderCommand {
         issuer: Url,
         #[arg(long, value_name = "ID")]
         client_id: String,
-        /// Anyone with an account there becomes a member [default: only users named by their verified email address]
+        /// Anyone with an account there becomes a member [default: only users named by their
+        /// verified email address]
         #[arg(long)]
         admit_anyone: bool,
     },
@@ -166,13 +169,12 @@ pub enum KeyCommand {
 }
 
 fn lifetime(text: &str) -> Result<Duration, &'static str> {
-    let duration = text
-        .parse::<jiff::Span>()
-        .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
-    let duration = duration
-        .ok()
-        .and_then(|duration| Duration::try_from(duration).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or("give a length of time, such as 90d, 12h or 30m")
+    positive_duration(text).ok_or("give a length of time, such as 90d, 12h or 30m")
+}
+
+fn positive_duration(text: &str) -> Option<Duration> {
+    let span: jiff::Span = text.parse().ok()?;
+    let signed = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours());
+    let duration = Duration::try_from(signed.ok()?).ok()?;
+    Some(duration).filter(|duration| !duration.is_zero())
 }

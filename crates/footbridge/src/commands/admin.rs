@@ -18,24 +18,7 @@ pub async fn run(workspace: &Workspace, command: AdminCommand, out: Out) -> anyh
             app,
             only,
             everyone,
-        } => {
-            if everyone || only.is_some() {
-                workspace.set_members(&app, only.as_deref()).await?;
-            }
-            let (record, users) = (workspace.app(&app).await?, workspace.store.users().await?);
-            let names: Vec<_> = users
-                .iter()
-                .filter(|user| record.is_open_to(user))
-                .map(|user| user.name.as_str())
-                .collect();
-            out.show(
-                &json!({"everyone": record.members.is_none(), "users": names}),
-                || match record.members {
-                    None => format!("Every member may use {app}."),
-                    Some(_) => format!("These may use {app}: {}", names.join(", ")),
-                },
-            )
-        }
+        } => people::members(workspace, &app, only.as_deref(), everyone, out).await,
         AdminCommand::Approvals { user } => {
             let (user, url) = (
                 workspace.user(&user).await?,

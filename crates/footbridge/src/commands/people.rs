@@ -1,5 +1,7 @@
 //! The commands for users, their tokens and the provider that they sign in through.
 
+use footbridge_domain::{Actor, Target, User};
+use footbridge_identity::{CreateToken, TokenListing};
 use footbridge_manage::Workspace;
 use footbridge_manage::workspace::Provider;
 use serde_json::json;
@@ -9,39 +11,33 @@ use crate::print::{self, Out};
 use crate::prompt;
 
 pub async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::Result<()> {
+    let people = workspace.people();
+    let actor = &Actor::Operator;
     match command {
         UserCommand::Add { name, role } => {
-            let user = workspace.add_user(&name, role).await?;
+            let user = people.add(actor, &name, role).await?;
+            let name = &user.name;
+            let role = role.as_str();
             out.show(&user, || {
-                format!(
-                    "Added {0} as {1}. Make a token with: footbridge token create {0}",
-                    user.name,
-                    role.as_str()
-                )
+                format!("Added {name} as {role}. Make a token with: footbridge token create {name}")
             })
         }
         UserCommand::List => {
-            let users = workspace.store.users().await?;
-            let rows = users
-                .iter()
-                .map(|user| [user.name.clone(), user.role.as_str().into()]);
-            out.show(&json!({"users": users}), || {
-                print::table(["User", "Role"], rows, "There are no users.")
-            })
+            let users = people.list(actor).await?;
+            out.show(&json!({"users": users}), || user_table(&users))
         }
         UserCommand::Invite { name } => {
-            let secret = workspace.invite(&workspace.user(&name).await?).await?;
-            let link = format!("{}/welcome/{secret}", super::server_url(workspace).await?);
+            let invited = workspace.invitations().invite(actor, &name).await?;
+            let url = super::server_url(workspace).await?;
+            let link = format!("{url}/welcome/{}", invited.secret);
             out.show(&json!({"link": link}), || link.clone())
         }
         UserCommand::Role { name, role } => {
-            workspace.set_role(&name, role).await?;
-            out.show(&workspace.user(&name).await?, || {
-                format!("{name} is now {}.", role.as_str())
-            })
+            let user = people.set_role(actor, &name, role).await?;
+            out.show(&user, || format!("{name} is now {}.", role.as_str()))
         }
         UserCommand::Remove { name } => {
-            workspace.remove_user(&name).await?;
+            people.remove(actor, &name).await?;
             out.show(&json!({"removed": name}), || {
                 format!("Removed {name} with their tokens and credentials.")
             })
@@ -49,7 +45,37 @@ pub async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyh
     }
 }
 
+fn user_table(users: &[User]) -> String {
+    let row = |user: &User| [user.name.clone(), user.role.as_str().into()];
+    let rows = users.iter().map(row);
+    print::table(["User", "Role"], rows, "There are no users.")
+}
+
+/// With neither `only` nor `everyone`, it changes nothing.
+pub async fn members(
+    workspace: &Workspace,
+    app: &str,
+    only: Option<&[String]>,
+    everyone: bool,
+    out: Out,
+) -> anyhow::Result<()> {
+    let permissions = workspace.permissions();
+    if everyone || only.is_some() {
+        permissions.set_members(&Actor::Operator, app, only).await?;
+    }
+    let members = permissions.members(&Actor::Operator, app).await?;
+    out.show(&members, || {
+        if members.everyone {
+            format!("Every member may use {app}.")
+        } else {
+            format!("These may use {app}: {}", members.users.join(", "))
+        }
+    })
+}
+
 pub async fn token(workspace: &Workspace, command: TokenCommand, out: Out) -> anyhow::Result<()> {
+    let tokens = workspace.tokens_service();
+    let actor = &Actor::Operator;
     match command {
         TokenCommand::Create {
             user,
@@ -57,55 +83,52 @@ pub async fn token(workspace: &Workspace, command: TokenCommand, out: Out) -> an
             agent,
             expires_in,
         } => {
-            let path = app.or(agent.map(|name| format!("agents/{name}")));
-            let new = workspace
-                .create_token(
-                    &workspace.token_holder(&user).await?,
-                    path.as_deref(),
-                    expires_in,
-                )
-                .await?;
+            let target = app.map(Target::from).or(agent.map(Target::Agent));
+            let request = CreateToken {
+                holder: &user,
+                target: target.as_ref(),
+                lifetime: expires_in,
+            };
+            let new = tokens.create(actor, request).await?;
             out.show(&new, || new.token.clone())
         }
         TokenCommand::List { user } => {
-            let holder = match user {
-                Some(name) => Some(workspace.token_holder(&name).await?),
-                None => None,
-            };
-            let tokens = workspace.tokens(holder.as_ref()).await?;
-            let rows = tokens.iter().map(|one| {
-                let expires = if one.expired {
-                    "expired".into()
-                } else {
-                    one.expires_at.clone().unwrap_or("never".into())
-                };
-                [
-                    one.id.clone(),
-                    one.user.clone(),
-                    one.app.clone().unwrap_or("all".into()),
-                    one.created_at.clone(),
-                    expires,
-                ]
-            });
-            out.show(&json!({"tokens": tokens}), || {
-                print::table(
-                    ["Id", "User", "App", "Made", "Expires"],
-                    rows,
-                    "There are no tokens.",
-                )
-            })
+            let listed = tokens.list(actor, user.as_deref()).await?;
+            out.show(&json!({"tokens": listed}), || token_table(&listed))
         }
         TokenCommand::Revoke { id } => {
-            workspace
-                .revoke_token(&if id == "-" {
-                    prompt::secret("Token")?
-                } else {
-                    id
-                })
-                .await?;
+            let id_or_token = match id.as_str() {
+                "-" => prompt::secret("Token")?,
+                _ => id,
+            };
+            tokens.revoke(actor, &id_or_token).await?;
             out.show(&json!({"revoked": true}), || "The token is revoked.".into())
         }
     }
+}
+
+fn token_table(tokens: &[TokenListing]) -> String {
+    let head = ["Id", "User", "App", "Made", "Expires"];
+    print::table(head, tokens.iter().map(token_row), "There are no tokens.")
+}
+
+fn token_row(token: &TokenListing) -> [String; 5] {
+    let target = match &token.target {
+        Some(target) => target.to_string(),
+        None => "all".into(),
+    };
+    let expires = if token.expired {
+        "expired"
+    } else {
+        token.expires_at.as_deref().unwrap_or("never")
+    };
+    [
+        token.id.clone(),
+        token.user.clone(),
+        target,
+        token.created_at.clone(),
+        expires.into(),
+    ]
 }
 
 pub async fn provider(

@@ -22,17 +22,14 @@ use footbridge_store::{Location, Store};
 
 pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, Imported, check_app_name};
-pub use authorization::{Authorization, Client, Connection, OAuthError, Tokens};
 pub use credentials::Standing;
 pub(crate) use credentials::{Found, StoredCredential, slot};
 pub(crate) use models::failed;
 pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
-pub use people::{NewToken, TokenListing};
 pub(crate) use releases::with_command;
 pub use releases::{Published, ReleaseListing};
 pub use rewording::Proposal;
-pub use sessions::Welcome;
 pub use staging::Staged;
 pub use test_runs::{Results, Run, Score};
 
