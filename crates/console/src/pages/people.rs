@@ -1,6 +1,6 @@
 //! Admins and members, the sign-in provider, and the record of changes.
 
-use footbridge_domain::{Role, User, rfc_3339};
+use footbridge_domain::{Role, User};
 use footbridge_manage::workspace::Provider;
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -196,14 +196,13 @@ pub async fn provider(context: RequestContext) -> Outcome {
 }
 
 pub async fn audit(context: RequestContext) -> Outcome {
-    let changes = context.workspace.store.changes(LISTED_CHANGES).await?;
-    let rows = changes.iter().map(|change| {
-        [
-            time(&rfc_3339(change.at)),
-            text(&change.who),
-            text(&change.what),
-        ]
-    });
+    let activity = context.workspace.activity();
+    let changes = activity
+        .audit_log(&context.actor()?, LISTED_CHANGES)
+        .await?;
+    let rows = changes
+        .iter()
+        .map(|change| [time(&change.time), text(&change.who), text(&change.what)]);
     let lead = format!("The latest {LISTED_CHANGES}, from the console and the command line.");
     let body = html! {
         (heading("Record of changes", &lead, html! {}))

@@ -2,8 +2,10 @@
 
 mod admin;
 mod agents;
+mod approvals;
 mod apps;
 mod assist;
+mod audit;
 mod calls;
 mod credentials;
 mod drift;

@@ -1,0 +1,41 @@
+//! The command that shows the calls that wait for a user, and what they always allow.
+
+use footbridge_domain::Actor;
+use footbridge_manage::Workspace;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::print::{self, Out};
+
+#[derive(Serialize)]
+struct WaitingCall {
+    app: String,
+    action: String,
+    /// The console's page on which the user answers.
+    link: String,
+}
+
+pub async fn show(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result<()> {
+    let user = workspace.people().get(&Actor::Operator, name).await?;
+    let url = super::server_url(workspace).await?;
+    let mut waiting = Vec::new();
+    for request in workspace.waiting(&user).await? {
+        waiting.push(WaitingCall {
+            app: request.value.app,
+            action: request.value.action,
+            link: format!("{url}/approvals/{}", request.key),
+        });
+    }
+    let standing = workspace.habits(&user).await?.into_iter();
+    let always: Vec<_> = standing.map(|approval| approval.value).collect();
+
+    let as_json = json!({"waiting": waiting, "always_allowed": always});
+    out.show(&as_json, || {
+        let rows = waiting
+            .into_iter()
+            .map(|call| [call.app, call.action, call.link]);
+        let table = print::table(["App", "Action", "Link"], rows, "Nothing is waiting.");
+        let always = print::section("Always allowed", always).join("\n");
+        format!("{table}\n{always}")
+    })
+}
