@@ -1,8 +1,10 @@
 //! A store in a temporary folder, with an admin and two members.
 
-use footbridge_domain::{Actor, Role, User};
+use footbridge_actions::{AgentApp, Policy, draft};
+use footbridge_api::Api;
+use footbridge_domain::{Actor, Agent, Role, User};
 use footbridge_error::{Error, ErrorKind};
-use footbridge_identity::{Invitations, People};
+use footbridge_identity::{Invitations, People, Permissions};
 use footbridge_store::{Location, Store};
 use tempfile::TempDir;
 
@@ -43,6 +45,54 @@ impl Team {
         let invited = invitations.invite(&Actor::Operator, &user.name).await;
         let link = invited.unwrap().secret;
         invitations.accept(&link, "", PASSWORD).await.unwrap()
+    }
+
+    /// Adds the published apps `notes`, for everyone, and `payroll`, for ann alone; the unpublished
+    /// app `draft`; the agent `desk`, with all three; and the service agent `nightly`.
+    pub async fn with_apps() -> Self {
+        let team = Self::new().await;
+        team.add_app("draft").await;
+        team.publish("notes").await;
+        team.publish("payroll").await;
+        let permissions = Permissions::new(team.store.clone());
+        let only_ann = ["ann".to_owned()];
+        let opening = permissions.set_members(&Actor::Operator, "payroll", Some(&only_ann));
+        opening.await.unwrap();
+        team.add_agent("desk", &["notes", "payroll", "draft"], false)
+            .await;
+        team.add_agent("nightly", &["notes"], true).await;
+        team
+    }
+
+    async fn add_app(&self, name: &str) {
+        let app = draft(Api::default());
+        let audit = Actor::Operator.audit("imported");
+        self.store
+            .create_app(name, &app, &[], &audit)
+            .await
+            .unwrap();
+    }
+
+    async fn publish(&self, name: &str) {
+        self.add_app(name).await;
+        let record = self.store.app(name).await.unwrap().unwrap();
+        self.store.publish(&record, "operator").await.unwrap();
+    }
+
+    async fn add_agent(&self, name: &str, apps: &[&str], is_service: bool) {
+        let member = |app: &&str| AgentApp {
+            app: app.to_string(),
+            prefix: app.to_string(),
+            actions: None,
+            policy: Policy::OPEN,
+        };
+        let agent = Agent {
+            is_service,
+            apps: apps.iter().map(member).collect(),
+            ..Agent::default()
+        };
+        let audit = Actor::Operator.audit("saved an agent");
+        self.store.create_agent(name, &agent, &audit).await.unwrap();
     }
 
     /// Each line as `who: what`, the newest first.
