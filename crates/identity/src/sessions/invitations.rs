@@ -21,9 +21,10 @@ const FIRST_ADMIN_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 const RESET_HASH: &str = "reset";
 
 /// What someone who knew the old password may hold.
-const ENDED_BY_A_RESET: [TicketKind; 3] = [
+const ENDED_BY_A_RESET: [TicketKind; 4] = [
     TicketKind::Session,
     TicketKind::Invitation,
+    TicketKind::AuthorizationCode,
     TicketKind::Grant,
 ];
 

@@ -203,3 +203,13 @@ async fn a_code_that_was_stored_as_a_pair_is_redeemed() {
     let tokens = flow.redeem("code").await.unwrap();
     assert!(flow.is_good(&tokens).await);
 }
+
+#[tokio::test]
+async fn a_password_reset_ends_a_code_that_is_not_yet_redeemed() {
+    let flow = Flow::new().await;
+    let code = flow.allow(&flow.team.ann, flow.request()).await.unwrap();
+
+    let invitations = Invitations::new(flow.team.store.clone());
+    invitations.invite(&Actor::Operator, "ann").await.unwrap();
+    assert_eq!(error(flow.redeem(&code).await).code(), "invalid_grant");
+}
