@@ -7,12 +7,18 @@ use footbridge_import::leads::{Leads, file_behind, is_page};
 use footbridge_import::{Hints, NoOtherFiles};
 use url::Url;
 
+use super::error::FetchError;
 use super::web::{Fetched, Web, shown};
 
 /// Links from the first page to the one that displays the docs.
 const MAX_DEPTH: usize = 2;
+/// These two keep a search from becoming a crawl of someone's site.
 const MAX_FETCHES: usize = 20;
 const LINKS_A_PAGE: usize = 5;
+/// An error lists no more descriptions to choose from.
+const LISTED_DESCRIPTIONS: usize = 50;
+/// Links that differ only in these lead to one description in several syntaxes.
+const SYNTAX_ENDINGS: [&str; 3] = [".json", ".yaml", ".yml"];
 
 pub(super) struct Found {
     pub bytes: Bytes,
@@ -22,119 +28,175 @@ pub(super) struct Found {
     pub link: Url,
 }
 
-fn found(link: &Url, Fetched { url, reply }: Fetched) -> Found {
-    Found {
-        bytes: reply.body,
-        url,
-        link: link.clone(),
+impl Found {
+    fn new(link: Url, page: Fetched) -> Self {
+        Self {
+            bytes: page.reply.body,
+            url: page.url,
+            link,
+        }
     }
 }
 
-/// With no description to be found, it gives the first page that reads as written docs, or else the first page.
-pub(super) fn description(web: &Web, start: &Url) -> Result<Found, String> {
+/// With no description to be found, it gives the first page that reads as written docs, or else the
+/// first page.
+pub(super) fn find_description(web: &Web, start: &Url) -> Result<Found, FetchError> {
     let start = file_behind(start).unwrap_or_else(|| start.clone());
-    let (mut waiting, mut seen) = (VecDeque::from([(start.clone(), 0)]), HashSet::from([start]));
-    let (mut fetches, mut pages) = (0, Vec::new());
-    while let Some((link, depth)) = waiting.pop_front().filter(|_| fetches < MAX_FETCHES) {
-        fetches += 1;
-        let page = match web.fetch(&link) {
-            Ok(page) => page,
-            Err(why) if depth == 0 => return Err(why),
-            Err(_) => continue,
-        };
-        let links = page
-            .reply
-            .headers
-            .get_all(http::header::LINK)
-            .into_iter()
-            .filter_map(|links| links.to_str().ok());
+    let search = Search {
+        web,
+        waiting: VecDeque::from([(start.clone(), 0)]),
+        seen: HashSet::from([start]),
+        fetches: 0,
+        first_page: None,
+        first_docs: None,
+    };
+    search.run()
+}
+
+/// A search of the pages that a link leads to, the nearest first.
+struct Search<'w> {
+    web: &'w Web,
+    /// Links to visit, each with its distance from the first page.
+    waiting: VecDeque<(Url, usize)>,
+    seen: HashSet<Url>,
+    fetches: usize,
+    first_page: Option<Found>,
+    first_docs: Option<Found>,
+}
+
+impl Search<'_> {
+    fn run(mut self) -> Result<Found, FetchError> {
+        while self.fetches < MAX_FETCHES
+            && let Some((link, depth)) = self.waiting.pop_front()
+        {
+            self.fetches += 1;
+            let page = match self.web.fetch(&link) {
+                Ok(page) => page,
+                Err(error) if depth == 0 => return Err(error),
+                Err(_) => continue,
+            };
+            if let Some(found) = self.visit(link, page, depth)? {
+                return Ok(found);
+            }
+        }
+        self.first_docs
+            .or(self.first_page)
+            .ok_or(FetchError::Nothing)
+    }
+
+    /// Gives the description, if the page is one or names one. Otherwise its links are queued.
+    fn visit(
+        &mut self,
+        link: Url,
+        page: Fetched,
+        depth: usize,
+    ) -> Result<Option<Found>, FetchError> {
+        let is_first = depth == 0;
         let is_html = is_page(&page.reply.body);
-        let mut leads = Leads::of_page(
-            if is_html { &page.reply.body } else { &[] },
-            &page.url,
-            links,
-        );
-        let reads = |page: &Fetched| {
-            footbridge_import::import(&page.reply.body, None, &NoOtherFiles, &Hints::default())
-                .is_ok()
-        };
-        if !is_html
-            && if depth == 0 {
-                leads.descriptions.is_empty() || reads(&page)
-            } else {
-                reads(&page)
-            }
-        {
-            return Ok(found(&link, page));
+        let mut leads = leads_of(&page, is_html);
+        // A file that was asked for and leads nowhere is the source, even if it cannot be read.
+        let is_dead_end = is_first && leads.descriptions.is_empty();
+        if !is_html && (is_dead_end || can_be_imported(&page)) {
+            return Ok(Some(Found::new(link, page)));
         }
-        let mut next_setting = 0;
-        while let Some(setting) = leads
-            .settings
-            .get_index(next_setting)
-            .cloned()
-            .filter(|_| fetches < MAX_FETCHES)
-        {
-            (next_setting, fetches) = (next_setting + 1, fetches + 1);
-            if let Ok(script) = web.fetch(&setting) {
-                leads.read_script(
-                    &String::from_utf8_lossy(&script.reply.body),
-                    &page.url,
-                    true,
-                );
-            }
-        }
+
+        self.read_settings(&mut leads, &page.url);
         if let Some(inline) = leads.inline {
-            return Ok(Found {
+            return Ok(Some(Found {
                 bytes: inline.into(),
                 url: page.url,
                 link,
-            });
+            }));
         }
         if let Some(link) = only_one(leads.descriptions.into_iter().collect())? {
-            let fetched = web
-                .fetch(&link)
-                .map_err(|why| format!("its description is at {}, and {why}", shown(&link)))?;
-            return Ok(found(&link, fetched));
+            return self.fetch_description(link).map(Some);
         }
+
         // A page that is docs itself is what was meant; other docs that it links to are not.
-        let is_docs = reads(&page);
-        if is_docs && depth == 0 {
-            return Ok(found(&link, page));
+        let is_docs = can_be_imported(&page);
+        if is_docs && is_first {
+            return Ok(Some(Found::new(link, page)));
         }
-        let onward = leads
-            .pages
-            .into_iter()
-            .filter(|next| depth < MAX_DEPTH && seen.insert(next.clone()));
-        waiting.extend(onward.take(LINKS_A_PAGE).map(|next| (next, depth + 1)));
-        if is_docs || depth == 0 {
-            pages.push(found(&link, page));
+        if depth < MAX_DEPTH {
+            self.queue(leads.pages, depth + 1);
+        }
+        if is_first {
+            self.first_page = Some(Found::new(link, page));
+        } else if is_docs && self.first_docs.is_none() {
+            self.first_docs = Some(Found::new(link, page));
+        }
+        Ok(None)
+    }
+
+    /// Reads the scripts that configure a docs viewer. Each may name more of them.
+    fn read_settings(&mut self, leads: &mut Leads, page: &Url) {
+        let mut next = 0;
+        while self.fetches < MAX_FETCHES
+            && let Some(link) = leads.settings.get_index(next)
+        {
+            next += 1;
+            self.fetches += 1;
+            if let Ok(script) = self.web.fetch(link) {
+                let is_for_docs = true;
+                let text = String::from_utf8_lossy(&script.reply.body);
+                leads.read_script(&text, page, is_for_docs);
+            }
         }
     }
-    pages.truncate(2);
-    pages.pop().ok_or_else(|| "nothing was fetched".into())
+
+    fn fetch_description(&self, link: Url) -> Result<Found, FetchError> {
+        match self.web.fetch(&link) {
+            Ok(page) => Ok(Found::new(link, page)),
+            Err(cause) => Err(FetchError::OfDescription {
+                at: shown(&link),
+                cause: cause.into(),
+            }),
+        }
+    }
+
+    fn queue(&mut self, links: impl IntoIterator<Item = Url>, depth: usize) {
+        let unseen = links
+            .into_iter()
+            .filter(|link| self.seen.insert(link.clone()));
+        for link in unseen.take(LINKS_A_PAGE) {
+            self.waiting.push_back((link, depth));
+        }
+    }
 }
 
-/// One description as JSON and as YAML is one.
-fn only_one(mut links: Vec<Url>) -> Result<Option<Url>, String> {
+/// What the page's `Link` headers name and, for HTML, its markup.
+fn leads_of(page: &Fetched, is_html: bool) -> Leads {
+    let markup: &[u8] = if is_html { &page.reply.body } else { &[] };
+    let headers = page.reply.headers.get_all(http::header::LINK);
+    let links = headers.into_iter().filter_map(|value| value.to_str().ok());
+    Leads::of_page(markup, &page.url, links)
+}
+
+fn can_be_imported(page: &Fetched) -> bool {
+    footbridge_import::import(&page.reply.body, None, &NoOtherFiles, &Hints::default()).is_ok()
+}
+
+/// Fails if the links lead to several descriptions, since only the owner can choose.
+fn only_one(mut links: Vec<Url>) -> Result<Option<Url>, FetchError> {
     let mut stems = HashSet::new();
-    links.retain(|link| {
-        stems.insert(
-            [".json", ".yaml", ".yml"]
-                .iter()
-                .fold(link.as_str(), |link, ending| link.trim_end_matches(ending))
-                .to_owned(),
-        )
-    });
+    links.retain(|link| stems.insert(without_syntax_ending(link).to_owned()));
     if links.len() > 1 {
-        let listed: String = links
-            .iter()
-            .take(50)
-            .map(|link| format!("\n  {link}"))
-            .collect();
-        return Err(format!(
-            "it names {} descriptions. Give the link of one:{listed}",
-            links.len()
-        ));
+        return Err(FetchError::SeveralDescriptions {
+            count: links.len(),
+            first: links
+                .iter()
+                .take(LISTED_DESCRIPTIONS)
+                .map(Url::to_string)
+                .collect(),
+        });
     }
     Ok(links.pop())
+}
+
+fn without_syntax_ending(link: &Url) -> &str {
+    let mut stem = link.as_str();
+    for ending in SYNTAX_ENDINGS {
+        stem = stem.trim_end_matches(ending);
+    }
+    stem
 }
