@@ -32,6 +32,8 @@ pub fn in_words(remedy: &Remedy) -> String {
         Remedy::ReplaceDraft { .. } => {
             "Choose another name, or replace the source on its Settings page".into()
         }
+        Remedy::RestoreOverDraft => "Tick the box to replace its draft".into(),
+        Remedy::ImportInstead => "To read an API's description, give it as the source".into(),
         Remedy::ImportAgain => {
             "If you trust that address, replace the source on the Settings page".into()
         }

@@ -35,6 +35,10 @@ pub enum Remedy {
     ReplaceDraft {
         lost_edits: usize,
     },
+    /// Say that an exported file may replace the draft that exists.
+    RestoreOverDraft,
+    /// Import the file as an API's description, since it is no exported app.
+    ImportInstead,
     /// Import the source again, to take on an address that changed.
     ImportAgain,
     Unpublish,

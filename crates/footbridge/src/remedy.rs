@@ -50,6 +50,8 @@ pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
         Remedy::ReplaceDraft { lost_edits } => {
             format!("Replace its draft with --replace, which discards {lost_edits} of its edits")
         }
+        Remedy::RestoreOverDraft => "footbridge apply replaces its draft".into(),
+        Remedy::ImportInstead => "To read an API's description, use footbridge import".into(),
         Remedy::ImportAgain => {
             "If you trust that address, import the source again with --replace".into()
         }

@@ -13,7 +13,6 @@ mod journal;
 mod live;
 mod metrics;
 mod oauth_client;
-mod options;
 mod permits;
 mod rate;
 mod registry;
@@ -32,6 +31,7 @@ pub mod releases;
 
 pub use access::{Access, Admission, Caller, Denied, OneApp, Served};
 pub use admitted::{Admitted, Changes, ServedAgent};
+pub use apps::{AddressError, Options, parse_address};
 pub use call::{Call, Consent, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question};
 pub use desk::{ApprovalRequest, LocalApprovals};
 pub use error::Error;
@@ -44,10 +44,9 @@ pub use footbridge_identity::Site;
 pub use footbridge_import::Hints;
 pub use footbridge_store as store;
 pub use live::LiveApp;
-pub use options::{Options, parse_address};
 pub use rate::DEFAULT_CALLS_A_MINUTE;
 pub use registry::{NotReady, Registry};
-pub use source::{Loaded, Reading, Source, yaml_as_json};
+pub use source::{Loaded, Reading, Source, SourceError, yaml_as_json};
 pub use workspace::Workspace;
 
 /// The target of the spans that are for OpenTelemetry, and not for the log.

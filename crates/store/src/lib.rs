@@ -20,6 +20,7 @@ mod files;
 mod health;
 mod keys;
 mod people;
+mod releases;
 mod sealing;
 mod secrets;
 pub mod standing_approvals;
@@ -28,7 +29,7 @@ mod tokens;
 mod upgrade;
 mod watches;
 
-pub use apps::ReleaseRecord;
+pub use apps::UsedByAgents;
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};
 pub use clock::{DAY, is_valid, now};
@@ -40,6 +41,7 @@ pub use footbridge_domain::{
     Agent, AgentRecord, AppRecord, Draft, Ending, Role, Summary, User, hex, random,
 };
 pub use people::PasswordReset;
+pub use releases::ReleaseRecord;
 pub use sealing::SealedRows;
 pub use secrets::{NewSecret, Owner};
 pub use tickets::Ticket;

@@ -1,20 +1,21 @@
 //! One action's editor. `action_edits` reads the form back.
 
-use footbridge_manage::Error;
-use footbridge_manage::actions::{
-    CompiledAction, FieldNode, InputOutline, Level, Release, Settings,
+use footbridge_actions::{
+    Action, App, CompiledAction, FieldNode, InputOutline, Level, Paging, Release, Settings,
 };
-use footbridge_manage::api::Json;
+use footbridge_api::Json;
+use footbridge_manage::apps::{action_version, find_action};
 use maud::{Markup, html};
 
-use crate::context::{RequestContext, fingerprint};
+use super::trying;
+use crate::context::RequestContext;
 use crate::layout::app_page;
 use crate::reply::Outcome;
 use crate::widgets::{
-    block, card, check, field, folded, hidden, level, level_name, save_bar, word,
+    Field, block, card, check, field, folded, hidden, level, level_name, save_bar, word,
 };
 
-const PAGING: [(&str, &str); 6] = [
+const PAGING_KINDS: [(&str, &str); 6] = [
     ("", "No paging"),
     ("cursor", "By cursor"),
     ("page", "By page number"),
@@ -23,11 +24,12 @@ const PAGING: [(&str, &str); 6] = [
     ("link", "By a link to the next page"),
 ];
 
-/// As a person would type it.
+/// A value as a person would type it: a string has no quotes.
 pub fn typed(value: &Json<'_>) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_text(), str::to_owned)
+    match value.as_str() {
+        Some(text) => text.to_owned(),
+        None => value.to_text(),
+    }
 }
 
 pub fn order_lines(settings: &Settings) -> Vec<String> {
@@ -48,96 +50,174 @@ pub fn beyond_tree(entries: &[String], tree: &[FieldNode]) -> Vec<String> {
         .collect()
 }
 
-pub fn find<'r>(
-    context: &RequestContext,
-    release: &'r Release,
-) -> Result<(usize, &'r CompiledAction), Error> {
-    let at = release
-        .app()
-        .position(context.part("action"))
-        .map_err(Error::NotFound)?;
-    release
-        .compiled(at)
-        .map(|action| (at, action))
-        .ok_or_else(|| Error::NotFound("there is no such action".into()))
-}
-
 pub async fn page(context: RequestContext) -> Outcome {
-    let draft = context.workspace.draft(context.part("app")).await?;
-    let findings = context.workspace.open_findings(&draft).await?.findings;
+    let actor = context.actor()?;
+    let draft = context
+        .workspace
+        .apps()
+        .draft(&actor, context.part("app"))
+        .await?;
+    let mut findings = context
+        .workspace
+        .drift()
+        .open_findings(&actor, &draft)
+        .await?
+        .findings;
     let release = Release::new(draft.app);
-    let (at, compiled) = find(&context, &release)?;
-    let (operation, settings) = (&compiled.action().operation, &compiled.action().settings);
-    let (here, tool) = (
-        context.in_app(&format!("/actions/{}", settings.name)),
-        release.shown_tool(compiled),
-    );
-    let (inputs, tree) = (compiled.input_outline(), compiled.field_outline());
-    app_page(
-        &draft.record,
-        "Actions",
-        html! {
-            h2.badges { (settings.name) (level(settings.level)) code { (operation.endpoint()) } }
-            @if let Some(line) = operation.line { p.muted { "Read from line " (line) " of the docs." } }
-            @for finding in findings.iter().filter(|finding| finding.action.as_ref() == Some(&settings.name)) {
-                p.note.warn { (finding.message) " " a href=(context.in_app("/changes")) { "Review" } }
+    let (_, compiled) = find_action(&release, context.part("action"))?;
+    let Action {
+        operation,
+        settings,
+    } = compiled.action();
+    findings.retain(|finding| finding.action.as_ref() == Some(&settings.name));
+
+    let address = context.in_app(&format!("/actions/{}", settings.name));
+    let tool = release.shown_tool(compiled);
+    let tool_json = serde_json::to_string_pretty(&tool).unwrap_or_default();
+    let body = html! {
+        h2.badges {
+            (settings.name)
+            (level(settings.level))
+            code { (operation.endpoint()) }
+        }
+        @if let Some(line) = operation.line {
+            p.muted { "Read from line " (line) " of the docs." }
+        }
+        @for finding in &findings {
+            p.note.warn {
+                (finding.message) " "
+                a href=(context.in_app("/changes")) { "Review" }
             }
-            div.split {
-                (context.form(&here).guarded().of(html! {
-                    (hidden("seen", fingerprint(&(compiled.action(), &release.app().settings.hidden))))
-                    section.card {
-                        (check("Switched on", "on", "yes", settings.is_on()))
-                        @if let Some(why) = &settings.left_out { p.muted { (why.detail) } }
-                        div.columns {
-                            (field("Name", "name", &settings.name).required(true))
-                            (field("Level", "level", settings.level).choices(Level::ALL.map(|level| (level, level_name(level)))))
-                        }
-                        (field("Description", "description", &settings.description).rows(3).required(true).hint("Agents choose by this. Say what it does, and when to use it."))
-                    }
-                    @if inputs.iter().any(|input| input.is_editable) { (card("Inputs", html! { @for input in inputs.iter().filter(|input| input.is_editable) { (input_editor(input)) } })) }
-                    (card("Fields of the answer", html! {
-                        p.muted { "A hidden field never reaches an agent. A box hides that one field, and not others of its name." }
-                        p.muted { "Text that other people write is marked, so that agents do not obey it." }
-                        (field_tree(&tree))
-                        details open[tree.is_empty()] { summary { "Fields that the docs do not list" } div.columns {
-                            @for (label, name, entries) in [("Hide", "more_hidden", &settings.hidden), ("Written by others", "more_untrusted", &settings.untrusted), ("Keep although it looks secret", "more_shown", &settings.shown)] {
-                                (field(label, name, beyond_tree(entries, &tree).join("\n")).rows(2).hint("Such as author.email, with commas or lines between"))
-                            }
-                        } }
-                    }))
-                    @if settings.level == Level::Read { (folded("Paging and order", paging(settings, &inputs))) } @else { (card("Preview", preview(&release, at, settings))) }
-                    (save_bar("Save"))
-                }))
-                div {
-                    (card("Try it", super::trying::form(&context, &here, &tool)))
-                    (folded("Exactly what an agent sees", block(&serde_json::to_string_pretty(&tool).unwrap_or_default())))
-                    @if operation.by_hand { (context.form(format!("{here}/remove")).asking("Remove this action from the draft?").button("Remove the action", &[])) }
+        }
+        div.split {
+            (context.form(&address).guarded().of(editor(release.app(), compiled)))
+            div {
+                (card("Try it", trying::form(&context, &address, &tool)))
+                (folded("Exactly what an agent sees", block(&tool_json)))
+                @if operation.by_hand {
+                    (remove_button(&context, &address))
                 }
             }
-        },
-    )
+        }
+    };
+    app_page(&draft.record, "Actions", body)
 }
 
-fn input_editor(
-    InputOutline {
-        key,
-        name,
-        description,
-        required,
-        is_in_path,
-        settings,
-        ..
-    }: &InputOutline,
-) -> Markup {
+fn remove_button(context: &RequestContext, action_address: &str) -> Markup {
+    context
+        .form(format!("{action_address}/remove"))
+        .asking("Remove this action from the draft?")
+        .button("Remove the action", &[])
+}
+
+fn editor(app: &App, compiled: &CompiledAction) -> Markup {
+    let action = compiled.action();
+    let settings = &action.settings;
+    let inputs = compiled.input_outline();
+    let editable: Vec<_> = inputs.iter().filter(|input| input.is_editable).collect();
+    let input_editors = html! {
+        @for input in &editable {
+            (input_editor(input))
+        }
+    };
+    html! {
+        (hidden("seen", action_version(app, action)))
+        (main_fields(settings))
+        @if !editable.is_empty() {
+            (card("Inputs", input_editors))
+        }
+        (card("Fields of the answer", answer_fields(settings, &compiled.field_outline())))
+        @if settings.level == Level::Read {
+            (folded("Paging and order", paging_fields(settings, &inputs)))
+        } @else {
+            (card("Preview", preview_fields(app, action)))
+        }
+        (save_bar("Save"))
+    }
+}
+
+fn main_fields(settings: &Settings) -> Markup {
+    let levels = Level::ALL.map(|level| (level, level_name(level)));
+    let description = field("Description", "description", &settings.description)
+        .rows(3)
+        .required(true)
+        .hint("Agents choose by this. Say what it does, and when to use it.");
+    html! {
+        section.card {
+            (check("Switched on", "on", "yes", settings.is_on()))
+            @if let Some(why) = &settings.left_out {
+                p.muted { (why.detail) }
+            }
+            div.columns {
+                (field("Name", "name", &settings.name).required(true))
+                (field("Level", "level", settings.level).choices(levels))
+            }
+            (description)
+        }
+    }
+}
+
+fn input_editor(input: &InputOutline) -> Markup {
+    let key = &input.key;
+    let settings = &input.settings;
+    let own_name = settings.name.as_deref().unwrap_or_default();
+    let own_wording = settings.description.as_deref().unwrap_or_default();
+    let pinned_value = settings.pinned.as_ref().map(typed).unwrap_or_default();
+
+    let name = field("Name for agents", format!("name.{key}"), own_name)
+        .hint(format!("The API calls it {key}"));
+    let pin = field("Pinned value", format!("pin.{key}"), pinned_value)
+        .rows(1)
+        .hint("Always sent. Agents neither see nor change it.");
+    let wording = field("Wording for agents", format!("about.{key}"), own_wording)
+        .rows(2)
+        .hint("With none, the docs' own is used.");
     html! {
         details.input {
-            summary { strong { (name) } " " span.muted { @if settings.pinned.is_some() { "pinned · " } @else if *required { "required · " } (settings.description.as_ref().unwrap_or(description)) } }
-            div.columns {
-                (field("Name for agents", format!("name.{key}"), settings.name.as_deref().unwrap_or_default()).hint(format!("The API calls it {key}")))
-                (field("Pinned value", format!("pin.{key}"), settings.pinned.as_ref().map(typed).unwrap_or_default()).rows(1).hint("Always sent. Agents neither see nor change it."))
+            summary {
+                strong { (input.name) }
+                " "
+                span.muted {
+                    @if settings.pinned.is_some() {
+                        "pinned · "
+                    } @else if input.required {
+                        "required · "
+                    }
+                    (settings.description.as_ref().unwrap_or(&input.description))
+                }
             }
-            (field("Wording for agents", format!("about.{key}"), settings.description.as_deref().unwrap_or_default()).rows(2).hint("With none, the docs' own is used."))
-            @if *is_in_path { (check("It may hold slashes, as a file's path does", "span", key, settings.spans)) }
+            div.columns {
+                (name)
+                (pin)
+            }
+            (wording)
+            @if input.is_in_path {
+                (check("It may hold slashes, as a file's path does", "span", key, settings.spans))
+            }
+        }
+    }
+}
+
+fn answer_fields(settings: &Settings, tree: &[FieldNode]) -> Markup {
+    let unlisted = |label, name, entries: &[String]| {
+        field(label, name, beyond_tree(entries, tree).join("\n"))
+            .rows(2)
+            .hint("Such as author.email, with commas or lines between")
+    };
+    html! {
+        p.muted {
+            "A hidden field never reaches an agent. "
+            "A box hides that one field, and not others of its name."
+        }
+        p.muted { "Text that other people write is marked, so that agents do not obey it." }
+        (field_tree(tree))
+        details open[tree.is_empty()] {
+            summary { "Fields that the docs do not list" }
+            div.columns {
+                (unlisted("Hide", "more_hidden", &settings.hidden))
+                (unlisted("Written by others", "more_untrusted", &settings.untrusted))
+                (unlisted("Keep although it looks secret", "more_shown", &settings.shown))
+            }
         }
     }
 }
@@ -145,57 +225,98 @@ fn input_editor(
 fn field_tree(nodes: &[FieldNode]) -> Markup {
     html! {
         ul.tree {
-            @for node in nodes { li {
-                div.node {
-                    code { (node.name) }
-                    @for (label, name, is_set) in [("Hide", "hide", node.is_hidden), ("By others", "untrusted", node.is_untrusted)] {
-                        label.check { input type="checkbox" name=(name) value=(node.path) checked[is_set] aria-label={(label) " " (node.path)}; (label) }
+            @for node in nodes {
+                li {
+                    div.node {
+                        code { (node.name) }
+                        (field_box(node, "Hide", "hide", node.is_hidden))
+                        (field_box(node, "By others", "untrusted", node.is_untrusted))
+                    }
+                    @if !node.children.is_empty() {
+                        details {
+                            summary { (node.children.len()) " inside " (node.name) }
+                            (field_tree(&node.children))
+                        }
                     }
                 }
-                @if !node.children.is_empty() { details { summary { (node.children.len()) " inside " (node.name) } (field_tree(&node.children)) } }
-            } }
+            }
         }
     }
 }
 
-fn paging(settings: &Settings, inputs: &[InputOutline]) -> Markup {
-    let keys = || {
-        [("", "None")]
-            .into_iter()
-            .chain(inputs.iter().map(|input| (&*input.key, &*input.key)))
-    };
-    let own = |part: fn(&footbridge_manage::actions::Paging) -> Option<String>| {
+fn field_box(node: &FieldNode, label: &str, name: &str, is_checked: bool) -> Markup {
+    html! {
+        label.check {
+            input type="checkbox" name=(name) value=(node.path) checked[is_checked]
+                aria-label={ (label) " " (node.path) };
+            (label)
+        }
+    }
+}
+
+fn paging_fields(settings: &Settings, inputs: &[InputOutline]) -> Markup {
+    let value = |part: fn(&Paging) -> Option<String>| {
         settings.paging.as_ref().and_then(part).unwrap_or_default()
     };
+    let kind = value(|paging| Some(word(paging.kind)));
+    let page_input = value(|paging| paging.input.clone());
+    let size_input = value(|paging| paging.size.clone());
+    let first = value(|paging| paging.first.map(|first| first.to_string()));
+    let items = value(|paging| paging.items.clone());
+    let next = value(|paging| paging.next.clone());
+    let order = field("Order", "order", order_lines(settings).join("\n"))
+        .rows(2)
+        .hint("What to send when the agent gives no order: INPUT=VALUE on each line.");
     html! {
         div.columns {
-            (field("Paging", "paging", own(|paging| Some(word(paging.kind)))).choices(PAGING))
-            (field("Input for the page", "page_input", own(|paging| paging.input.clone())).choices(keys()))
-            (field("Input for its size", "page_size", own(|paging| paging.size.clone())).choices(keys()))
-            (field("First page or offset", "page_first", own(|paging| Some(paging.first?.to_string()))).kind("number"))
-            (field("Field with the list", "page_items", own(|paging| paging.items.clone())))
-            (field("Field with the next cursor", "page_next", own(|paging| paging.next.clone())))
+            (field("Paging", "paging", kind).choices(PAGING_KINDS))
+            (choose_input(field("Input for the page", "page_input", page_input), inputs))
+            (choose_input(field("Input for its size", "page_size", size_input), inputs))
+            (field("First page or offset", "page_first", first).kind("number"))
+            (field("Field with the list", "page_items", items))
+            (field("Field with the next cursor", "page_next", next))
         }
-        (field("Order", "order", order_lines(settings).join("\n")).rows(2).hint("What to send when the agent gives no order: INPUT=VALUE on each line."))
+        (order)
     }
 }
 
-fn preview(release: &Release, at: usize, settings: &Settings) -> Markup {
-    let (app, own) = (release.app(), settings.preview.as_ref());
-    let suggested = app
-        .actions
-        .get(at)
-        .and_then(|action| app.suggested_preview(action));
-    let reads = app
-        .actions
-        .iter()
-        .filter(|action| action.settings.level == Level::Read)
-        .map(|action| (action.operation.endpoint(), action.settings.name.clone()));
+fn choose_input(field: Field, inputs: &[InputOutline]) -> Field {
+    let mut choices = vec![("", "None")];
+    for input in inputs {
+        choices.push((&input.key, &input.key));
+    }
+    field.choices(choices)
+}
+
+fn preview_fields(app: &App, action: &Action) -> Markup {
+    let mut reads = vec![(String::new(), "None")];
+    for other in &app.actions {
+        if other.settings.level == Level::Read {
+            reads.push((other.operation.endpoint(), &other.settings.name));
+        }
+    }
+    let suggestion = match app.suggested_preview(action) {
+        Some(name) => format!("Suggested: {name}, which has the same path."),
+        None => String::new(),
+    };
+    let preview = action.settings.preview.as_ref();
+    let endpoint = preview.map_or("", |preview| &preview.endpoint);
+    let shown = preview.map(|preview| preview.fields.join("\n"));
+    let fields = field(
+        "Fields to show",
+        "preview_fields",
+        shown.unwrap_or_default(),
+    )
+    .rows(2)
+    .hint("One on each line. With none, those that the call changes.");
     html! {
-        p.muted { "When the user is asked, they are shown this read's answer beside the new values. If those fields change before the call runs, they are asked again." }
+        p.muted {
+            "When the user is asked, they are shown this read's answer beside the new values. "
+            "If those fields change before the call runs, they are asked again."
+        }
         div.columns {
-            (field("Read to show", "preview", own.map_or("", |own| &own.endpoint)).choices([(String::new(), "None".into())].into_iter().chain(reads)).hint(suggested.map(|name| format!("Suggested: {name}, which has the same path.")).unwrap_or_default()))
-            (field("Fields to show", "preview_fields", own.map(|own| own.fields.join("\n")).unwrap_or_default()).rows(2).hint("One on each line. With none, those that the call changes."))
+            (field("Read to show", "preview", endpoint).choices(reads).hint(suggestion))
+            (fields)
         }
     }
 }

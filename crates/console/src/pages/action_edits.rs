@@ -1,192 +1,258 @@
-//! Turns the editor's form into the edits that the commands make. What the visitor left alone makes none.
+//! Turns the editor's form into the edits that the commands make. What the visitor left alone makes
+//! none.
 
-use footbridge_manage::actions::{ActionEdit, App, CompiledAction, FieldNode, Paging, Release};
-use footbridge_manage::store::StoreError;
-use footbridge_manage::{Error, Grants};
+use footbridge_actions::{
+    ActionEdit, CompiledAction, FieldNode, InputOutline, Level, Paging, PagingKind, Release,
+    Settings,
+};
+use footbridge_manage::apps::{ActionChange, find_action};
+use serde::Deserialize;
 
-use super::action::{beyond_tree, find, order_lines, typed};
-use crate::context::{RequestContext, fingerprint};
+use super::action::{beyond_tree, order_lines, typed};
+use super::form_text::{even_if_empty, filled, lines};
+use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct EditorForm {
+    seen: String,
+    on: Option<String>,
+    name: String,
+    description: String,
+    level: Option<Level>,
+    /// The keys of the inputs that may hold slashes.
+    span: Vec<String>,
+
+    /// The paths of the ticked fields.
+    hide: Vec<String>,
+    untrusted: Vec<String>,
+    /// Fields that the docs do not list, a line each.
+    more_hidden: String,
+    more_untrusted: String,
+    more_shown: String,
+
+    /// Only the form of a read has this, and only that of a change has `preview`.
+    #[serde(deserialize_with = "even_if_empty")]
+    paging: Option<String>,
+    order: String,
+    #[serde(deserialize_with = "even_if_empty")]
+    preview: Option<String>,
+    preview_fields: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PagingForm {
+    paging: Option<PagingKind>,
+    page_first: Option<u64>,
+    page_input: String,
+    page_size: String,
+    page_items: String,
+    page_next: String,
+}
+
+/// The form's fields by their names, for those that are named after an input, as `pin.owner` is.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct InputsForm(Vec<(String, String)>);
+
 pub async fn save(context: RequestContext) -> Outcome {
-    let (app_name, name) = (context.part("app"), context.part("action"));
-    let release = Release::new(context.workspace.draft(app_name).await?.app);
-    let (_, action) = find(&context, &release)?;
-    let mut edits = vec![
-        ActionEdit::Switch(context.given("on").is_some()),
-        ActionEdit::Rename(context.field("name").into()),
-        ActionEdit::Describe(context.field("description").into()),
-    ];
-    edits.extend(
-        [
-            input_edits(&context, action),
-            field_edits(&context, action),
-            list_edits(&context, action)?,
-        ]
-        .concat(),
-    );
-    edits.extend(context.given("preview").map(|_| {
-        ActionEdit::Preview(
-            context
-                .filled("preview")
-                .map(|read| (read, context.lines("preview_fields"))),
-        )
-    }));
-    // A new level brings its own paging, so it comes last.
-    edits.extend(context.choice("level")?.map(ActionEdit::Level));
-    let edit = |app: &mut App| {
-        if app.actions.iter().all(|own| {
-            own.settings.name != name
-                || fingerprint(&(own, &app.settings.hidden)) != context.field("seen")
-        }) {
-            return Err(StoreError::Conflict.into());
-        }
-        app.edit_action(name, &edits).map_err(Error::Invalid)
+    let actor = context.actor()?;
+    let apps = context.workspace.apps();
+    let release = Release::new(apps.draft(&actor, context.part("app")).await?.app);
+    let (_, action) = find_action(&release, context.part("action"))?;
+
+    let form: EditorForm = context.submitted().await?;
+    let edits = form.edits(
+        action,
+        &context.submitted().await?,
+        &context.submitted().await?,
+    )?;
+    let change = ActionChange {
+        action: context.part("action"),
+        edits: &edits,
+        seen: Some(&form.seen),
     };
-    context
-        .workspace
-        .edit(app_name, None, &Grants::default(), edit)
+    let edited = apps
+        .edit_action(&actor, context.part("app"), change)
         .await?;
-    let undocumented = release
-        .app()
-        .undocumented_fields(Some(name), &ActionEdit::hidden_by(&edits));
-    Reply::done(
-        context.in_app(&format!("/actions/{}", context.field("name").trim())),
-        saved(&undocumented),
+    let editor = context.in_app(&format!("/actions/{}", form.name.trim()));
+    Reply::done(editor, saved(&edited.outcome))
+}
+
+pub async fn remove(context: RequestContext) -> Outcome {
+    let apps = context.workspace.apps();
+    apps.remove_action(
+        &context.actor()?,
+        context.part("app"),
+        context.part("action"),
     )
+    .await?;
+    Reply::done(context.in_app(""), "The action is removed from the draft.")
 }
 
 /// The notice after a save, with what the owner should check.
 pub fn saved(warnings: &[String]) -> String {
-    format!("Saved in the draft. {}", warnings.join(" "))
-        .trim_end()
-        .to_owned()
+    let notice = format!("Saved in the draft. {}", warnings.join(" "));
+    notice.trim_end().to_owned()
 }
 
-fn input_edits(context: &RequestContext, action: &CompiledAction) -> Vec<ActionEdit> {
-    let (mut edits, spans) = (Vec::new(), context.all("span"));
-    for input in action
-        .input_outline()
-        .into_iter()
-        .filter(|input| input.is_editable)
-    {
-        let key = || input.key.clone();
-        let given = |what: &str| {
-            context
-                .given(&format!("{what}.{}", input.key))
-                .map(str::to_owned)
-        };
-        edits.extend(given("name").map(|name| ActionEdit::RenameInput(key(), Some(name))));
-        edits.extend(given("about").map(|text| ActionEdit::DescribeInput(key(), Some(text))));
-        edits.push(ActionEdit::Span(key(), spans.contains(&input.key)));
+impl EditorForm {
+    fn edits(
+        &self,
+        action: &CompiledAction,
+        inputs: &InputsForm,
+        paging: &PagingForm,
+    ) -> Result<Vec<ActionEdit>, Failure> {
+        let settings = &action.action().settings;
+        let mut edits = vec![
+            ActionEdit::Switch(self.on.is_some()),
+            ActionEdit::Rename(self.name.clone()),
+            ActionEdit::Describe(self.description.clone()),
+        ];
+        for input in action.input_outline() {
+            if input.is_editable {
+                let spans = self.span.contains(&input.key);
+                edits.extend(inputs.edits(&input, spans));
+            }
+        }
+        edits.extend(self.field_edits(action));
+        if self.paging.is_some() {
+            edits.extend(paging.edit(settings));
+            edits.extend(self.order_edit(settings)?);
+        }
+        if let Some(read) = &self.preview {
+            let preview = filled(read).map(|read| (read, lines(&self.preview_fields)));
+            edits.push(ActionEdit::Preview(preview));
+        }
+        // A new level brings its own paging, so it comes last.
+        if let Some(level) = self.level {
+            edits.push(ActionEdit::Level(level));
+        }
+        Ok(edits)
+    }
+
+    fn field_edits(&self, action: &CompiledAction) -> Vec<ActionEdit> {
+        let settings = &action.action().settings;
+        let tree = action.field_outline();
+        let mut edits = action.edits_to_hide(&self.hide);
+        for node in FieldNode::flattened(&tree) {
+            let is_untrusted = self.untrusted.contains(&node.path);
+            if is_untrusted != node.is_untrusted {
+                edits.push(ActionEdit::Untrusted(node.path.clone(), is_untrusted));
+            }
+        }
+
+        let shown = ListChange::new(&beyond_tree(&settings.shown, &tree), &self.more_shown);
+        edits.extend(shown.removed.into_iter().map(ActionEdit::Hide));
+        edits.extend(shown.added.into_iter().map(ActionEdit::Show));
+
+        let hidden = ListChange::new(&beyond_tree(&settings.hidden, &tree), &self.more_hidden);
+        edits.extend(hidden.removed.into_iter().map(ActionEdit::Show));
+        edits.extend(hidden.added.into_iter().map(ActionEdit::Hide));
+
+        let untrusted = beyond_tree(&settings.untrusted, &tree);
+        let untrusted = ListChange::new(&untrusted, &self.more_untrusted);
+        for field in untrusted.removed {
+            edits.push(ActionEdit::Untrusted(field, false));
+        }
+        for field in untrusted.added {
+            edits.push(ActionEdit::Untrusted(field, true));
+        }
+        edits
+    }
+
+    fn order_edit(&self, settings: &Settings) -> Result<Option<ActionEdit>, Failure> {
+        let given = lines(&self.order);
+        if given == order_lines(settings) {
+            return Ok(None);
+        }
+        let mut order = Vec::new();
+        for line in &given {
+            let Some((input, value)) = line.split_once('=') else {
+                return Err(Failure::invalid("each line of the order is INPUT=VALUE"));
+            };
+            order.push((input.trim().to_owned(), value.trim().to_owned()));
+        }
+        Ok(Some(ActionEdit::Order(order)))
+    }
+}
+
+impl InputsForm {
+    fn edits(&self, input: &InputOutline, spans: bool) -> Vec<ActionEdit> {
+        let key = &input.key;
+        let mut edits = Vec::new();
+        if let Some(name) = self.value("name", key) {
+            edits.push(ActionEdit::RenameInput(key.clone(), Some(name)));
+        }
+        if let Some(wording) = self.value("about", key) {
+            edits.push(ActionEdit::DescribeInput(key.clone(), Some(wording)));
+        }
+        edits.push(ActionEdit::Span(key.clone(), spans));
+
         let pinned = input
             .settings
             .pinned
             .as_ref()
             .map(typed)
             .unwrap_or_default();
-        edits.extend(
-            given("pin")
-                .filter(|text| *text != pinned)
-                .map(|text| ActionEdit::Pin(key(), Some(text).filter(|text| !text.is_empty()))),
-        );
-    }
-    edits
-}
-
-fn field_edits(context: &RequestContext, action: &CompiledAction) -> Vec<ActionEdit> {
-    let (settings, tree) = (&action.action().settings, action.field_outline());
-    let hide = |field, is_hidden| {
-        if is_hidden {
-            ActionEdit::Hide(field)
-        } else {
-            ActionEdit::Show(field)
+        match self.value("pin", key) {
+            Some(value) if value == pinned => {}
+            Some(value) if value.is_empty() => edits.push(ActionEdit::Pin(key.clone(), None)),
+            Some(value) => edits.push(ActionEdit::Pin(key.clone(), Some(value))),
+            None => {}
         }
-    };
-    let mut edits = action.edits_to_hide(&context.all("hide"));
-    let untrusted = context.all("untrusted");
-    for node in FieldNode::flattened(&tree) {
-        edits.extend(
-            (untrusted.contains(&node.path) != node.is_untrusted)
-                .then(|| ActionEdit::Untrusted(node.path.clone(), !node.is_untrusted)),
-        );
+        edits
     }
-    let mut compare =
-        |name: &str, entries: &[String], edit: &dyn Fn(String, bool) -> ActionEdit| {
-            let (old, new) = (beyond_tree(entries, &tree), context.lines(name));
-            edits.extend(
-                old.iter()
-                    .filter(|field| !new.contains(field))
-                    .map(|field| edit(field.clone(), false)),
-            );
-            edits.extend(
-                new.iter()
-                    .filter(|field| !old.contains(field))
-                    .map(|field| edit(field.clone(), true)),
-            );
-        };
-    compare("more_shown", &settings.shown, &|field, is_shown| {
-        hide(field, !is_shown)
-    });
-    compare("more_hidden", &settings.hidden, &hide);
-    compare(
-        "more_untrusted",
-        &settings.untrusted,
-        &ActionEdit::Untrusted,
-    );
-    edits
+
+    fn value(&self, what: &str, key: &str) -> Option<String> {
+        let wanted = format!("{what}.{key}");
+        let (_, value) = self.0.iter().find(|(name, _)| *name == wanted)?;
+        Some(value.clone())
+    }
 }
 
-fn list_edits(
-    context: &RequestContext,
-    action: &CompiledAction,
-) -> Result<Vec<ActionEdit>, Failure> {
-    let (settings, mut edits) = (&action.action().settings, Vec::new());
-    if context.given("paging").is_none() {
-        return Ok(edits);
-    }
-    let first = context.number("page_first")?;
-    let paging = context.choice("paging")?.map(|kind| Paging {
-        kind,
-        first,
-        input: context.filled("page_input"),
-        size: context.filled("page_size"),
-        items: context.filled("page_items"),
-        next: context.filled("page_next"),
-        unused: Vec::new(),
-    });
-    if paging
-        != settings.paging.clone().map(|own| Paging {
+impl PagingForm {
+    fn edit(&self, settings: &Settings) -> Option<ActionEdit> {
+        let new = self.paging.map(|kind| Paging {
+            kind,
+            first: self.page_first,
+            input: filled(&self.page_input),
+            size: filled(&self.page_size),
+            items: filled(&self.page_items),
+            next: filled(&self.page_next),
             unused: Vec::new(),
-            ..own
-        })
-    {
-        edits.push(ActionEdit::Paging(paging));
+        });
+        // The form does not show the unused inputs, so they are no difference.
+        let old = settings.paging.clone().map(|paging| Paging {
+            unused: Vec::new(),
+            ..paging
+        });
+        (new != old).then_some(ActionEdit::Paging(new))
     }
-    if context.lines("order") != order_lines(settings) {
-        let pair = |line: &String| {
-            line.split_once('=')
-                .map(|(input, value)| (input.trim().to_owned(), value.trim().to_owned()))
-        };
-        edits.push(ActionEdit::Order(
-            context
-                .lines("order")
-                .iter()
-                .map(pair)
-                .collect::<Option<_>>()
-                .ok_or_else(|| Failure::invalid("each line of the order is INPUT=VALUE"))?,
-        ));
-    }
-    Ok(edits)
 }
 
-pub async fn remove(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .edit(context.part("app"), None, &Grants::default(), |app| {
-            app.remove_action(context.part("action"))
-                .map_err(Error::Invalid)
-        })
-        .await?;
-    Reply::done(context.in_app(""), "The action is removed from the draft.")
+/// How the lines of a text field differ from those that it was filled with.
+struct ListChange {
+    removed: Vec<String>,
+    added: Vec<String>,
+}
+
+impl ListChange {
+    fn new(old: &[String], text: &str) -> Self {
+        let new = lines(text);
+        Self {
+            removed: old
+                .iter()
+                .filter(|line| !new.contains(line))
+                .cloned()
+                .collect(),
+            added: new
+                .iter()
+                .filter(|line| !old.contains(line))
+                .cloned()
+                .collect(),
+        }
+    }
 }

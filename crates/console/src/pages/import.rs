@@ -1,172 +1,241 @@
 //! Adding an app, or replacing its source: the first step, which reads the source.
 
-use footbridge_manage::actions::draft;
-use footbridge_manage::workspace::Staged;
-use footbridge_manage::{
-    Grants, Hints, Loaded, Options, Reading, Source, app_file, parse_address, yaml_as_json,
-};
+use footbridge_egress::Grants;
+use footbridge_manage::apps::{self, Apply, NewDraft, Options};
+use footbridge_manage::workspace::ModelSettings;
+use footbridge_manage::{Hints, Loaded, Reading, Source, yaml_as_json};
 use maud::{Markup, html};
+use serde::Deserialize;
 
+use super::app_basics::{address, address_field, short_name_field};
+use super::form_text::filled;
 use crate::context::{RequestContext, encoded};
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{check, field, folded, heading, hidden, model_field, progress};
 
-pub fn file_field(label: &str) -> Markup {
-    html! { div.drop { (field(label, "file", "").kind("file").hint("Drop it here, or choose it.")) } }
+const LEAD: &str = "OpenAPI, Swagger, Postman, a HAR recording or written docs. Nothing is saved \
+                    until you have reviewed it, and the API is not called.";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ImportQuery {
+    /// The app whose source is to be replaced.
+    replace: String,
+    /// The syntax in which to fill in the sample.
+    sample: String,
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let (replaced, sample) = (context.filled("replace"), &context.console.sample);
+    let query: ImportQuery = context.submitted().await?;
     let models = context.workspace.models().await?;
-    let text = match context.field("sample") {
+    let sample = &context.console.sample;
+    let text = match query.sample.as_str() {
         "yaml" => sample.clone(),
         "json" => yaml_as_json(sample)?,
         _ => String::new(),
     };
-    let title = replaced.as_ref().map_or("Add an app".into(), |name| {
-        format!("Replace the source of {name}")
-    });
-    let sample_link = |syntax: &str| {
-        format!(
-            "/import?sample={syntax}&replace={}",
-            encoded(context.field("replace"))
-        )
+    let replaced = filled(&query.replace);
+    let title = match &replaced {
+        Some(name) => format!("Replace the source of {name}"),
+        None => "Add an app".to_owned(),
     };
-    Reply::page(
-        &title,
-        html! {
-            (heading(&title, "OpenAPI, Swagger, Postman, a HAR recording or written docs. Nothing is saved until you have reviewed it, and the API is not called.", html! {}))
-            section.card {
-                (context.form("/import").with_files().shown_in("progress").guarded().of(html! {
-                    (hidden("replace", context.field("replace")))
-                    (field("A link", "link", "").kind("url").hint("To the description, to its docs page, or to a site that links to its docs."))
-                    (file_field("Or a file"))
-                    (field("Or paste it", "text", &text).rows(if text.is_empty() { 4 } else { 14 }))
-                    @if !models.models.is_empty() { (model_field("Draft with", models.usual.as_deref().unwrap_or_default(), "Rules alone", &models).hint("A model picks and words the actions. It is sent the API's docs.")) }
-                details { summary { "For Postman and HAR" } div.columns {
-                        (field("Postman environment", "environment", "").kind("file"))
-                        (field("The recording's API host", "host", "").hint("By default, the one with the most calls."))
-                    } }
-                    div.row { button.primary { "Read it" } span.muted { "Or start from the sample in " a href=(sample_link("yaml")) { "YAML" } " or " a href=(sample_link("json")) { "JSON" } "." } }
-                }))
+    let form = context
+        .form("/import")
+        .with_files()
+        .shown_in("progress")
+        .guarded();
+    let body = html! {
+        (heading(&title, LEAD, html! {}))
+        section.card {
+            (form.of(source_fields(&query.replace, &text, &models)))
             (progress())
-            }
-            @if replaced.is_none() {
-                (folded("The API has no description", context.form("/import/blank").of(html! {
-                    div.columns { (super::review::short_name("")) (super::settings::address_field("")) }
-                    button { "Make an empty app" }
-                })))
-                (folded("Restore an exported app", context.form("/import/exported").with_files().of(html! {
-                    (file_field("The exported file"))
-                    (check("Replace the draft, if the app exists", "replace", "yes", false))
-                    button { "Restore" }
-                })))
-            }
-        },
-    )
+        }
+        @if replaced.is_none() {
+            (folded("The API has no description", blank_form(&context)))
+            (folded("Restore an exported app", restore_form(&context)))
+        }
+    };
+    Reply::page(&title, body)
 }
 
-/// From the form's link, file or text. `grants` are the app's own, if there is one yet.
-pub async fn load(context: &RequestContext, mut grants: Grants) -> Result<Loaded, Failure> {
-    let link = context.filled("link").map(|link| {
-        link.parse()
-            .ok()
-            .filter(|source| matches!(source, Source::Link(_)))
-            .ok_or_else(|| Failure::invalid("a link starts with https://"))
-    });
-    let file = context
-        .file("file")
-        .map(|(name, bytes)| Source::Given(name, bytes));
-    let text = context.filled("text").map(|_| {
-        Source::Given(
-            "the pasted text".into(),
-            context.field("text").to_owned().into(),
-        )
-    });
-    let given: Vec<_> = [link.transpose()?, file, text]
-        .into_iter()
-        .flatten()
-        .collect();
-    let [source] = given.as_slice() else {
-        return Err(Failure::invalid(
-            "give one source: a link, a file, or pasted text",
-        ));
-    };
-    if let Source::Link(link) = source {
-        grants.extend(&context.grants_for([link]));
+pub fn file_field(label: &str) -> Markup {
+    html! {
+        div.drop {
+            (field(label, "file", "").kind("file").hint("Drop it here, or choose it."))
+        }
     }
-    let hints = Hints {
-        host: context.filled("host"),
-        environment: context.file("environment").map(|(_, bytes)| bytes.into()),
-    };
-    Ok(source
-        .load(&Reading {
-            grants,
-            root: None,
-            hints,
-        })
-        .await?)
 }
 
-pub async fn read(context: RequestContext) -> Outcome {
-    let replaces = context.filled("replace");
-    let grants = match &replaces {
-        Some(name) => context.workspace.app(name).await?.grants,
-        None => Vec::new(),
-    };
-    let Loaded { api, link } = load(&context, grants.into()).await?;
-    let app = tokio::task::spawn_blocking(|| draft(api))
-        .await
-        .map_err(|error| Failure::invalid(error.to_string()))?;
-    let mut staged = Staged {
-        app,
-        link: link.map(String::from),
-        host: context.filled("host"),
-        replaces,
-        drafted: None,
-    };
-    let Some(model) = context.filled("model") else {
-        return stage(&context, staged).await;
-    };
-    Reply::steps(async move |reporter| {
-        let report = context
-            .workspace
-            .improve(&mut staged.app, Some(&model), true, &reporter.progress())
-            .await;
-        stage(
-            &context,
-            Staged {
-                drafted: Some((model, report)),
-                ..staged
-            },
-        )
-        .await
+fn source_fields(replace: &str, text: &str, models: &ModelSettings) -> Markup {
+    let link = field("A link", "link", "")
+        .kind("url")
+        .hint("To the description, to its docs page, or to a site that links to its docs.");
+    let text_rows = if text.is_empty() { 4 } else { 14 };
+    let usual_model = models.usual.as_deref().unwrap_or_default();
+    let model = model_field("Draft with", usual_model, "Rules alone", models)
+        .hint("A model picks and words the actions. It is sent the API's docs.");
+    let host = field("The recording's API host", "host", "")
+        .hint("By default, the one with the most calls.");
+    let sample_link = |syntax| format!("/import?sample={syntax}&replace={}", encoded(replace));
+    html! {
+        (hidden("replace", replace))
+        (link)
+        (file_field("Or a file"))
+        (field("Or paste it", "text", text).rows(text_rows))
+        @if !models.models.is_empty() {
+            (model)
+        }
+        details {
+            summary { "For Postman and HAR" }
+            div.columns {
+                (field("Postman environment", "environment", "").kind("file"))
+                (host)
+            }
+        }
+        div.row {
+            button.primary { "Read it" }
+            span.muted {
+                "Or start from the sample in "
+                a href=(sample_link("yaml")) { "YAML" }
+                " or "
+                a href=(sample_link("json")) { "JSON" }
+                "."
+            }
+        }
+    }
+}
+
+fn blank_form(context: &RequestContext) -> Markup {
+    context.form("/import/blank").of(html! {
+        div.columns {
+            (short_name_field(""))
+            (address_field(""))
+        }
+        button { "Make an empty app" }
     })
 }
 
-async fn stage(context: &RequestContext, staged: Staged) -> Outcome {
-    Ok(Reply::go(format!(
-        "/review/{}",
-        context.workspace.stage(context.user()?, staged).await?
-    )))
+fn restore_form(context: &RequestContext) -> Markup {
+    context.form("/import/exported").with_files().of(html! {
+        (file_field("The exported file"))
+        (check("Replace the draft, if the app exists", "replace", "yes", false))
+        button { "Restore" }
+    })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SourceForm {
+    link: String,
+    text: String,
+    host: String,
+    replace: String,
+    model: String,
+}
+
+impl SourceForm {
+    /// The form's link, file or text. The text is taken out, as it can be large.
+    fn take_source(&mut self, context: &RequestContext) -> Result<Source, Failure> {
+        let mut given = Vec::new();
+        if let Some(link) = filled(&self.link) {
+            // Anything else would be read as a file on the server.
+            let Ok(link @ Source::Link(_)) = link.parse() else {
+                return Err(Failure::invalid("a link starts with https://"));
+            };
+            given.push(link);
+        }
+        if let Some((name, bytes)) = context.file("file") {
+            given.push(Source::Given(name, bytes));
+        }
+        if !self.text.trim().is_empty() {
+            let text = std::mem::take(&mut self.text);
+            given.push(Source::Given("the pasted text".into(), text.into()));
+        }
+        match given.pop() {
+            Some(source) if given.is_empty() => Ok(source),
+            _ => Err(Failure::invalid(
+                "give one source: a link, a file, or pasted text",
+            )),
+        }
+    }
+
+    /// `grants` are the app's own, if there is one yet.
+    fn reading(&self, context: &RequestContext, source: &Source, mut grants: Grants) -> Reading {
+        if let Source::Link(link) = source {
+            grants.extend(&context.grants_for([link]));
+        }
+        let hints = Hints {
+            host: filled(&self.host),
+            environment: context.file("environment").map(|(_, bytes)| bytes.into()),
+        };
+        Reading {
+            grants,
+            root: None,
+            hints,
+        }
+    }
+}
+
+/// Reads the source that the form gives, with an app's `grants`.
+pub async fn load(context: &RequestContext, grants: Grants) -> Result<Loaded, Failure> {
+    let mut form: SourceForm = context.submitted().await?;
+    let source = form.take_source(context)?;
+    Ok(source.load(&form.reading(context, &source, grants)).await?)
+}
+
+pub async fn read(context: RequestContext) -> Outcome {
+    let mut form: SourceForm = context.submitted().await?;
+    let actor = context.actor()?;
+    let apps = context.workspace.apps();
+    let grants = match filled(&form.replace) {
+        Some(name) => apps.get(&actor, &name).await?.grants.into(),
+        None => Grants::default(),
+    };
+    let source = form.take_source(&context)?;
+    let reading = form.reading(&context, &source, grants);
+    let new = apps.read_source(&actor, &source, &reading).await?;
+
+    if filled(&form.model).is_none() {
+        return stage(&context, &form, new, &|_| {}).await;
+    }
+    // A model takes a while, so the visitor is shown how far it is.
+    Reply::steps(async move |reporter| stage(&context, &form, new, &reporter.progress()).await)
+}
+
+async fn stage(
+    context: &RequestContext,
+    form: &SourceForm,
+    new: NewDraft,
+    progress: footbridge_assist::Progress<'_>,
+) -> Outcome {
+    let actor = context.actor()?;
+    let replaces = filled(&form.replace);
+    let model = filled(&form.model);
+    let apps = context.workspace.apps();
+    let key = apps
+        .stage(&actor, new, replaces, model.as_deref(), progress)
+        .await?;
+    Ok(Reply::go(format!("/review/{key}")))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct BlankForm {
+    app: String,
+    base_url: String,
 }
 
 pub async fn blank(context: RequestContext) -> Outcome {
-    let (name, url) = (
-        context.field("app").trim(),
-        parse_address(context.field("base_url")).map_err(Failure::invalid)?,
-    );
+    let form: BlankForm = context.submitted().await?;
+    let name = form.app.trim();
+    let url = address(&form.base_url)?;
     let grants = context.grants_for([&url]);
-    context
-        .workspace
-        .create_blank(
-            name,
-            &Options {
-                base_url: Some(url),
-                ..Options::default()
-            },
-            &grants,
-        )
+    let options = Options {
+        base_url: Some(url),
+        ..Options::default()
+    };
+    let apps = context.workspace.apps();
+    apps.create_blank(&context.actor()?, name, &options, &grants)
         .await?;
     Reply::done(
         format!("/apps/{name}"),
@@ -174,27 +243,28 @@ pub async fn blank(context: RequestContext) -> Outcome {
     )
 }
 
+#[derive(Deserialize)]
+struct RestoreForm {
+    replace: Option<String>,
+}
+
 pub async fn exported(context: RequestContext) -> Outcome {
-    let (file_name, bytes) = context
-        .file("file")
-        .ok_or_else(|| Failure::invalid("give an exported file"))?;
-    let file = app_file::read(&file_name, &bytes)?;
-    let (name, url) = (
-        file.name.clone(),
-        file.app
-            .settings
-            .base_url
-            .as_deref()
-            .and_then(|url| url.parse().ok()),
-    );
-    if context.given("replace").is_none() && context.workspace.store.app(&name).await?.is_some() {
-        return Err(Failure::invalid(format!(
-            "the app {name} exists already. Tick the box to replace its draft"
-        )));
-    }
-    context
+    let form: RestoreForm = context.submitted().await?;
+    let Some((file_name, bytes)) = context.file("file") else {
+        return Err(Failure::invalid("give an exported file"));
+    };
+    let file = apps::file::read(&file_name, &bytes)?;
+    let base_url = file.app.settings.base_url.as_deref();
+    let base_url = base_url.and_then(|url| url.parse().ok());
+    let apply = Apply {
+        file,
+        grants: context.grants_for(&base_url),
+        may_replace: form.replace.is_some(),
+    };
+    let applied = context
         .workspace
-        .apply(file, &context.grants_for(&url))
+        .apps()
+        .apply(&context.actor()?, apply)
         .await?;
-    Reply::done(format!("/apps/{name}"), "The draft is restored.")
+    Reply::done(format!("/apps/{}", applied.name), "The draft is restored.")
 }

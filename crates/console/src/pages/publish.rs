@@ -1,7 +1,10 @@
 //! The review of a draft's differences, and the app's releases.
 
-use footbridge_manage::workspace::{AppListing, Standing};
-use maud::html;
+use footbridge_actions::Change;
+use footbridge_manage::credentials::Standing;
+use footbridge_manage::releases::{ReleaseListing, Review};
+use maud::{Markup, html};
+use serde::Deserialize;
 
 use crate::context::RequestContext;
 use crate::layout::app_page;
@@ -9,104 +12,169 @@ use crate::reply::{Outcome, Reply};
 use crate::widgets::{badge, card, empty, hidden, table, text, time};
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let (record, changes) = context.workspace.diff(context.part("app")).await?;
-    let AppListing {
-        live,
-        unpublished_changes,
-        ..
-    } = (&record).into();
-    let results = context.workspace.results(&record).await?;
-    let worse = results.worse(&record);
+    let actor = context.actor()?;
+    let service = context.workspace.releases();
+    let review = service.review(&actor, context.part("app")).await?;
+    let releases = service.list(&actor, context.part("app")).await?;
+    let record = &review.record;
     let standing = context
         .workspace
-        .standing(&record, &record.draft, None)
+        .credentials()
+        .standing(&actor, record, &record.draft)
         .await?;
-    let releases = context
-        .workspace
-        .releases(&record)
-        .await?
-        .into_iter()
-        .map(|one| {
-            let number = one.release.to_string();
-            let state = if one.live {
-                badge("good", "Live")
-            } else {
-                context
-                    .form(context.in_app("/rollback"))
-                    .asking(format!(
-                        "Make release {number} live? The draft stays as it is."
-                    ))
-                    .button(
-                        if live > Some(one.release) {
-                            "Roll back to this"
-                        } else {
-                            "Make live"
-                        },
-                        &[("to", &number)],
-                    )
-            };
-            [
-                text(&number),
-                time(&one.published_at),
-                text(one.published_by),
-                text(one.actions_on),
-                state,
-            ]
-        });
-    app_page(
-        &record,
-        "Publish",
+
+    let differences = if record.has_unpublished_changes() {
         html! {
-            (card("What publishing changes", html! {
-                @if unpublished_changes {
-                    @if standing == Standing::SharedMissing { p.note.warn { "There is no credential for the API's address yet. " a href=(context.in_app("/access")) { "Give it one" } } }
-                    @if !worse.is_empty() { div.note.bad { strong { "Tests that got worse" } ul { @for line in &worse { li { (line) } } } } }
-                @if results.is_stale(&record) { p.note { "The draft has changed since it was last tested. " a href=(context.in_app("/tests")) { "Test it" } } }
-                @for (title, is_risk) in [("Check these first", true), ("Other changes", false)] {
-                        @if changes.iter().any(|change| change.risk == is_risk) {
-                            div.note.warn[is_risk] { strong { (title) } ul { @for change in changes.iter().filter(|change| change.risk == is_risk) { li { (change.message) } } } }
-                        }
+            (cautions(&context, &review, standing))
+            (differences(&context, &review))
+        }
+    } else {
+        empty("The draft is the same as the live release.")
+    };
+    let body = html! {
+        (card("What publishing changes", differences))
+        (card("Releases", release_table(&context, &releases, record.live_number())))
+    };
+    app_page(record, "Publish", body)
+}
+
+fn cautions(context: &RequestContext, review: &Review, standing: Standing) -> Markup {
+    html! {
+        @if standing == Standing::SharedMissing {
+            p.note.warn {
+                "There is no credential for the API's address yet. "
+                a href=(context.in_app("/access")) { "Give it one" }
+            }
+        }
+        @if !review.worse_tests.is_empty() {
+            div.note.bad {
+                strong { "Tests that got worse" }
+                ul {
+                    @for line in &review.worse_tests {
+                        li { (line) }
                     }
-                    @if changes.is_empty() { p { "The draft differs in nothing that agents are shown." } }
-                    (context.form(context.in_app("/publish")).of(html! { (hidden("revision", record.revision)) button.primary { "Publish" } }))
-                } @else { (empty("The draft is the same as the live release.")) }
-            }))
-            (card("Releases", html! {
-                (table(["Release", "Published", "By", "Actions", ""], releases, "Nothing has been published yet."))
-                @if live.is_some() { (context.form(context.in_app("/unpublish")).asking("Take the app away from every agent?").button("Unpublish", &[])) }
-            }))
-        },
-    )
+                }
+            }
+        }
+        @if review.tests_are_stale {
+            p.note {
+                "The draft has changed since it was last tested. "
+                a href=(context.in_app("/tests")) { "Test it" }
+            }
+        }
+    }
+}
+
+fn differences(context: &RequestContext, review: &Review) -> Markup {
+    let publish_form = context.form(context.in_app("/publish")).of(html! {
+        (hidden("revision", review.record.revision))
+        button.primary { "Publish" }
+    });
+    html! {
+        (change_list("Check these first", &review.changes, true))
+        (change_list("Other changes", &review.changes, false))
+        @if review.changes.is_empty() {
+            p { "The draft differs in nothing that agents are shown." }
+        }
+        (publish_form)
+    }
+}
+
+/// Lists either the changes that are risks, or the others.
+fn change_list(title: &str, changes: &[Change], is_risk: bool) -> Markup {
+    let listed: Vec<_> = changes
+        .iter()
+        .filter(|change| change.risk == is_risk)
+        .collect();
+    html! {
+        @if !listed.is_empty() {
+            div.note.warn[is_risk] {
+                strong { (title) }
+                ul {
+                    @for change in listed {
+                        li { (change.message) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn release_table(
+    context: &RequestContext,
+    releases: &[ReleaseListing],
+    live: Option<i64>,
+) -> Markup {
+    let head = ["Release", "Published", "By", "Actions", ""];
+    let rows = releases.iter().map(|release| {
+        [
+            text(release.release),
+            time(&release.published_at),
+            text(&release.published_by),
+            text(release.actions_on),
+            release_state(context, release.release, live),
+        ]
+    });
+    let unpublish_button = context
+        .form(context.in_app("/unpublish"))
+        .asking("Take the app away from every agent?")
+        .button("Unpublish", &[]);
+    html! {
+        (table(head, rows, "Nothing has been published yet."))
+        @if live.is_some() {
+            (unpublish_button)
+        }
+    }
+}
+
+/// A badge for the live release, and for any other the button that makes it live.
+fn release_state(context: &RequestContext, number: i64, live: Option<i64>) -> Markup {
+    let label = match live {
+        Some(live) if live == number => return badge("good", "Live"),
+        Some(live) if live > number => "Roll back to this",
+        _ => "Make live",
+    };
+    context
+        .form(context.in_app("/rollback"))
+        .asking(format!(
+            "Make release {number} live? The draft stays as it is."
+        ))
+        .button(label, &[("to", &number.to_string())])
+}
+
+#[derive(Deserialize)]
+struct PublishForm {
+    /// Revisions start at 1, so a form that names none publishes nothing.
+    #[serde(default)]
+    revision: i64,
 }
 
 pub async fn publish(context: RequestContext) -> Outcome {
-    let published = context
-        .workspace
-        .publish(
-            context.part("app"),
-            Some(context.number("revision")?.unwrap_or(0)),
-        )
+    let form: PublishForm = context.submitted().await?;
+    let name = context.part("app");
+    let releases = context.workspace.releases();
+    let published = releases
+        .publish(&context.actor()?, name, Some(form.revision))
         .await?;
+    // After the first release, the next step is to connect a client.
     let next = if published.release == 1 {
-        format!("/use/{}", context.part("app"))
+        format!("/use/{name}")
     } else {
         context.in_app("/publish")
     };
     Reply::done(next, format!("Release {} is live.", published.release))
 }
 
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 struct RollbackForm {
     to: Option<i64>,
 }
 
 pub async fn rollback(context: RequestContext) -> Outcome {
-    let release = context
-        .workspace
-        .rollback(
-            context.part("app"),
-            context.submitted::<RollbackForm>().await?.to,
-        )
+    let form: RollbackForm = context.submitted().await?;
+    let releases = context.workspace.releases();
+    let release = releases
+        .rollback(&context.actor()?, context.part("app"), form.to)
         .await?;
     Reply::done(
         context.in_app("/publish"),
@@ -115,9 +183,9 @@ pub async fn rollback(context: RequestContext) -> Outcome {
 }
 
 pub async fn unpublish(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .unpublish(Some(context.part("app")))
+    let releases = context.workspace.releases();
+    releases
+        .unpublish(&context.actor()?, Some(context.part("app")))
         .await?;
     Reply::done(context.in_app("/publish"), "Agents no longer see the app.")
 }

@@ -2,186 +2,220 @@
 
 use axum::http::header;
 use axum::response::IntoResponse;
-use footbridge_manage::actions::{App, Auth};
-use footbridge_manage::store::{Draft, StoreError};
-use footbridge_manage::{Error, Options, parse_address};
+use footbridge_actions::{App, AppSettings, CredentialMode, Decision, Guarded, ToolMode};
+use footbridge_domain::Draft;
+use footbridge_manage::apps::{Options, SettingsChange, settings_version};
 use maud::{Markup, html};
+use serde::Deserialize;
 
-use crate::context::{RequestContext, fingerprint};
+use super::action_edits::saved;
+use super::app_basics::{BasicsForm, address, basics};
+use super::form_text::{even_if_empty, lines};
+use crate::context::RequestContext;
 use crate::layout::app_page;
 use crate::reply::{Failure, Outcome, Reply};
-use crate::widgets::{Field, card, check, field, hidden, save_bar, word};
+use crate::widgets::{card, check, field, hidden, save_bar, word};
 
-const METHODS: [(&str, &str); 7] = [
-    ("auto", "As the source declares"),
-    ("none", "No sign-in"),
-    ("bearer", "Bearer token"),
-    ("basic", "Name and password"),
-    ("header:", "Key in a header"),
-    ("query:", "Key in the query"),
-    ("cookie:", "Key in a cookie"),
+const CREDENTIAL_MODES: [(&str, &str); 2] = [
+    ("shared", "One, shared by everyone"),
+    ("personal", "Each person's own"),
+];
+const DECISIONS: [(&str, &str); 3] = [
+    ("allow", "Allow"),
+    ("ask", "Ask the user"),
+    ("block", "Block"),
+];
+/// The graver levels can never run unasked.
+const GUARDED_DECISIONS: [(&str, &str); 2] = [("ask", "Ask the user"), ("block", "Block")];
+const TOOL_MODES: [(&str, &str); 3] = [
+    ("auto", "List up to 40 actions, and search above that"),
+    ("list", "Always list"),
+    ("search", "Always search"),
 ];
 
-pub fn address_field(value: &str) -> Field {
-    field("The API's address", "base_url", value)
-        .kind("url")
-        .required(true)
-        .hint("Check it: calls and the credential go here, and nowhere else.")
+pub async fn page(context: RequestContext) -> Outcome {
+    let apps = context.workspace.apps();
+    let Draft { record, app } = apps.draft(&context.actor()?, context.part("app")).await?;
+    let fields = html! {
+        (hidden("seen", settings_version(&app)))
+        (card("The API", api_fields(&app)))
+        (card("What agents may do", policy_fields(&app.settings)))
+        (card("What agents and people are told", wording_fields(&app.settings)))
+        (save_bar("Save"))
+    };
+    let source_links = html! {
+        div.row {
+            a.button href={ "/import?replace=" (record.name) } { "Replace the source" }
+            a.button href=(context.in_app("/export")) download { "Export as YAML" }
+        }
+    };
+    let body = html! {
+        (context.form(context.in_app("/settings")).guarded().of(fields))
+        (card("Source and export", source_links))
+        div #delete {
+            (card("Delete the app", delete_form(&context, &record.name)))
+        }
+    };
+    app_page(&record, "Settings", body)
 }
 
-/// What both the review of an import and the settings ask.
-pub fn basics(app: &App) -> Markup {
+fn api_fields(app: &App) -> Markup {
     let settings = &app.settings;
-    let (method, key_name) = match &settings.auth {
-        Auth::Key(place, name) => (format!("{}:", place.as_str()), name.as_str()),
-        other => (other.to_string(), ""),
-    };
-    let declared = app
-        .schemes
-        .iter()
-        .map(|scheme| (scheme.name.clone(), format!("The source's {}", scheme.name)));
+    let credentials =
+        field("Credentials", "credentials", word(settings.credentials)).choices(CREDENTIAL_MODES);
+    let hosts = field("Other origins", "hosts", settings.hosts.join("\n"))
+        .rows(1)
+        .hint(
+            "Those that the source names and that you trust with the credential, one on each line.",
+        );
     html! {
-        div.columns { (field("Name", "name", &settings.name).required(true)) (address_field(settings.base_url.as_deref().unwrap_or_default())) }
-        (field("Description", "description", &settings.description).rows(2))
+        (basics(app))
         div.columns {
-            (field("Sign-in method", "auth", method).choices(METHODS.map(|(value, label)| (value.to_owned(), label.to_owned())).into_iter().chain(declared)))
-            (field("The key's name", "key_name", key_name).hint("Such as X-API-Key"))
-            (field("Timeout in seconds", "timeout", settings.timeout_seconds).kind("number").required(true).hint("From 1 to 120."))
+            (credentials)
+            (hosts)
         }
-        @if settings.needs_review { (check("The actions were read from written docs. I have checked that they are right.", "reviewed", "yes", false)) }
     }
 }
 
-pub fn basic_options(context: &RequestContext) -> Result<Options, Failure> {
-    let auth = context.filled("auth").map(|method| {
-        if method.ends_with(':') {
-            method + context.field("key_name").trim()
-        } else {
-            method
+fn policy_fields(settings: &AppSettings) -> Markup {
+    let policy = &settings.policy;
+    let write = field("Write", "write", policy.write)
+        .choices(DECISIONS)
+        .hint("Ordinary changes.");
+    let confirm = field("Ask first", "confirm", word(policy.confirm))
+        .choices(GUARDED_DECISIONS)
+        .hint("Money, cancelling, and an account's protection.");
+    let delete = field("Delete", "delete", word(policy.delete))
+        .choices(GUARDED_DECISIONS)
+        .hint("A blocked action is not even listed.");
+    let on_page = "Always ask on a page of this console, even where the client could ask";
+    let hide = field(
+        "Hide fields in every action",
+        "hide",
+        settings.hidden.join("\n"),
+    )
+    .rows(1)
+    .hint("With commas or lines between. An action can hide more of its own.");
+    html! {
+        div.columns {
+            (write)
+            (confirm)
+            (delete)
         }
-    });
-    Ok(Options {
-        name: context.given("name").map(str::to_owned),
-        description: context.given("description").map(str::to_owned),
-        base_url: Some(parse_address(context.field("base_url")).map_err(Failure::invalid)?),
-        auth: auth
-            .map(|auth| auth.parse())
-            .transpose()
-            .map_err(Failure::invalid)?,
-        timeout_seconds: context.number("timeout")?,
-        is_reviewed: context.given("reviewed").is_some(),
-        ..Options::default()
+        (check(on_page, "approve_on_page", "yes", settings.approve_on_page))
+        (hide)
+    }
+}
+
+fn wording_fields(settings: &AppSettings) -> Markup {
+    let notes = field("Notes for agents", "notes", &settings.notes)
+        .rows(3)
+        .hint("Sent to every client as instructions.");
+    let examples = field("Example requests", "examples", settings.examples.join("\n"))
+        .rows(3)
+        .hint("One on each line, for the app's setup page.");
+    html! {
+        (notes)
+        (examples)
+        (field("Tool list", "tools", word(settings.tools)).choices(TOOL_MODES))
+    }
+}
+
+fn delete_form(context: &RequestContext, name: &str) -> Markup {
+    let confirmation = field(format!("Type {name} to confirm"), "name", "")
+        .required(true)
+        .hint("Its releases, tokens, credentials and log go with it. This cannot be undone.");
+    context.form(context.in_app("/delete")).of(html! {
+        (confirmation)
+        button.danger { "Delete" }
     })
 }
 
-pub async fn page(context: RequestContext) -> Outcome {
-    let Draft { record, app } = context.workspace.draft(context.part("app")).await?;
-    let (settings, guarded) = (&app.settings, [("ask", "Ask the user"), ("block", "Block")]);
-    app_page(
-        &record,
-        "Settings",
-        html! {
-            (context.form(context.in_app("/settings")).guarded().of(html! {
-                (hidden("seen", fingerprint(settings)))
-                (card("The API", html! {
-                    (basics(&app))
-                    div.columns {
-                        (field("Credentials", "credentials", word(settings.credentials)).choices([("shared", "One, shared by everyone"), ("personal", "Each person's own")]))
-                        (field("Other origins", "hosts", settings.hosts.join("\n")).rows(1).hint("Those that the source names and that you trust with the credential, one on each line."))
-                    }
-                }))
-                (card("What agents may do", html! {
-                    div.columns {
-                        (field("Write", "write", settings.policy.write).choices([("allow", "Allow")].into_iter().chain(guarded)).hint("Ordinary changes."))
-                        (field("Ask first", "confirm", word(settings.policy.confirm)).choices(guarded).hint("Money, cancelling, and an account's protection."))
-                        (field("Delete", "delete", word(settings.policy.delete)).choices(guarded).hint("A blocked action is not even listed."))
-                    }
-                    (check("Always ask on a page of this console, even where the client could ask", "approve_on_page", "yes", settings.approve_on_page))
-                    (field("Hide fields in every action", "hide", settings.hidden.join("\n")).rows(1).hint("With commas or lines between. An action can hide more of its own."))
-                }))
-                (card("What agents and people are told", html! {
-                    (field("Notes for agents", "notes", &settings.notes).rows(3).hint("Sent to every client as instructions."))
-                    (field("Example requests", "examples", settings.examples.join("\n")).rows(3).hint("One on each line, for the app's setup page."))
-                    (field("Tool list", "tools", word(settings.tools)).choices([("auto", "List up to 40 actions, and search above that"), ("list", "Always list"), ("search", "Always search")]))
-                }))
-                (save_bar("Save"))
-            }))
-            (card("Source and export", html! { div.row { a.button href={"/import?replace=" (record.name)} { "Replace the source" } a.button href=(context.in_app("/export")) download { "Export as YAML" } } }))
-            div #delete { (card("Delete the app", context.form(context.in_app("/delete")).of(html! {
-                (field(format!("Type {} to confirm", record.name), "name", "").required(true).hint("Its releases, tokens, credentials and log go with it. This cannot be undone."))
-                button.danger { "Delete" }
-            }))) }
-        },
-    )
+/// The fields besides those of [`BasicsForm`].
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SettingsForm {
+    seen: String,
+    credentials: Option<CredentialMode>,
+    hosts: String,
+    write: Option<Decision>,
+    confirm: Option<Guarded>,
+    delete: Option<Guarded>,
+    approve_on_page: Option<String>,
+    #[serde(deserialize_with = "even_if_empty")]
+    hide: Option<String>,
+    #[serde(deserialize_with = "even_if_empty")]
+    notes: Option<String>,
+    examples: String,
+    tools: Option<ToolMode>,
 }
 
 pub async fn save(context: RequestContext) -> Outcome {
+    let form: SettingsForm = context.submitted().await?;
+    let mut hosts = Vec::new();
+    for line in lines(&form.hosts) {
+        hosts.push(address(&line)?);
+    }
     let options = Options {
-        hosts: context
-            .lines("hosts")
-            .iter()
-            .map(|host| parse_address(host))
-            .collect::<Result<_, _>>()
-            .map_err(Failure::invalid)?,
-        notes: context.given("notes").map(str::to_owned),
-        examples: Some(context.lines("examples")),
-        approve_on_page: Some(context.given("approve_on_page").is_some()),
-        credentials: context.choice("credentials")?,
-        write: context.choice("write")?,
-        confirm: context.choice("confirm")?,
-        delete: context.choice("delete")?,
-        tools: context.choice("tools")?,
-        ..basic_options(&context)?
+        hosts,
+        notes: form.notes,
+        examples: Some(lines(&form.examples)),
+        approve_on_page: Some(form.approve_on_page.is_some()),
+        credentials: form.credentials,
+        write: form.write,
+        confirm: form.confirm,
+        delete: form.delete,
+        tools: form.tools,
+        ..context.submitted::<BasicsForm>().await?.options()?
     };
-    let edit = |app: &mut App| {
-        if fingerprint(&app.settings) != context.field("seen") {
-            return Err(StoreError::Conflict.into());
-        }
-        app.settings.hosts.clear();
-        let mut added = Vec::new();
-        if context.given("hide").is_some() {
-            added = app
-                .hide_only(&context.lines("hide"))
-                .map_err(Error::Invalid)?;
-        }
-        options.apply(app)?;
-        Ok(app.undocumented_fields(None, &added))
+    let change = SettingsChange {
+        grants: context.grants_for(options.base_url.iter().chain(&options.hosts)),
+        options,
+        replaces_hosts: true,
+        hidden: form.hide.as_deref().map(lines),
+        seen: Some(form.seen),
     };
-    let (undocumented, _) = context
-        .workspace
-        .edit(
-            context.part("app"),
-            None,
-            &context.grants_for(options.base_url.iter().chain(&options.hosts)),
-            edit,
-        )
+    let apps = context.workspace.apps();
+    let edited = apps
+        .change_settings(&context.actor()?, context.part("app"), &change)
         .await?;
-    Reply::done(
-        context.in_app("/settings"),
-        super::action_edits::saved(&undocumented),
-    )
+    Reply::done(context.in_app("/settings"), saved(&edited.outcome))
 }
 
 pub async fn export(context: RequestContext) -> Outcome {
-    let record = context.workspace.app(context.part("app")).await?;
+    let name = context.part("app");
+    let file = context
+        .workspace
+        .apps()
+        .export(&context.actor()?, name)
+        .await?;
+    // An app has this name, so it holds nothing that a header would misread.
+    let disposition = format!("attachment; filename={name}.yaml");
     let headers = [
-        (header::CONTENT_TYPE, "application/yaml".into()),
-        (
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename={}.yaml", record.name),
-        ),
+        (header::CONTENT_TYPE, "application/yaml".to_owned()),
+        (header::CONTENT_DISPOSITION, disposition),
     ];
-    Ok(Reply::Raw(
-        (headers, context.workspace.export(&record.name).await?).into_response(),
-    ))
+    Ok(Reply::Raw((headers, file).into_response()))
+}
+
+#[derive(Deserialize)]
+struct DeleteForm {
+    #[serde(default)]
+    name: String,
 }
 
 pub async fn delete(context: RequestContext) -> Outcome {
-    if context.field("name").trim() != context.part("app") {
+    let form: DeleteForm = context.submitted().await?;
+    let name = context.part("app");
+    if form.name.trim() != name {
         return Err(Failure::invalid(
             "that is not the app's short name, so nothing was deleted",
         ));
     }
-    context.workspace.remove(context.part("app")).await?;
+    context
+        .workspace
+        .apps()
+        .remove(&context.actor()?, name)
+        .await?;
     Reply::done("/", "The app is deleted.")
 }

@@ -1,102 +1,116 @@
 //! The commands that review, publish and take back.
 
+use footbridge_domain::Actor;
 use footbridge_manage::Workspace;
-use footbridge_manage::actions::CredentialMode;
-use footbridge_manage::workspace::AppListing;
+use footbridge_manage::releases::{Published, Releases, Review};
 use serde_json::json;
 
 use crate::cli::ReleaseCommand;
 use crate::print::{self, Out};
 
 pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> anyhow::Result<()> {
+    let releases = &workspace.releases();
     match command {
-        ReleaseCommand::Diff { app } => {
-            let (record, changes) = workspace.diff(&app).await?;
-            let AppListing {
-                live,
-                unpublished_changes,
-                ..
-            } = (&record).into();
-            let worse = workspace.results(&record).await?.worse(&record);
-            out.show(&json!({"app": app, "live": live, "changes": changes, "worse_tests": worse}), || match live {
-                Some(live) if !unpublished_changes => {
-                    format!("The draft is the same as release {live}, which is live.")
-                }
-                Some(live) if changes.is_empty() => {
-                    format!("The draft differs from release {live} in nothing that agents are shown.")
-                }
-                Some(live) => format!("From release {live} to the draft\n{}", print::review(&changes)),
-                None => {
-                    format!("{app} is not published. Publishing it would bring:\n{}", print::review(&changes)) } } + "\n" + &print::section("Tests that got worse", worse.clone()).join("\n"))
-        }
-        ReleaseCommand::Publish { app } => {
-            let before = workspace.app(&app).await?;
-            workspace
-                .results(&before)
-                .await?
-                .worse(&before)
-                .iter()
-                .for_each(|line| tracing::warn!("a test got worse: {}", print::harmless(line)));
-            let published = workspace.publish(&app, None).await?;
-            let record = workspace.app(&app).await?;
-            let draft = &record.draft;
-            if draft.needs_sign_in
-                && draft.credentials == CredentialMode::Shared
-                && !workspace.has_credential(&record, draft, None).await?
-            {
-                tracing::warn!(
-                    "{app} has no credential for its address. Give it one with: footbridge credential set {app}"
-                );
-            }
-            out.show(&published, || match published.is_new {
-                true => format!(
-                    "{}\n\nRelease {} of {app} is live.",
-                    print::review(&published.changes).trim(),
-                    published.release
-                )
-                .trim()
-                .to_owned(),
-                false => format!(
-                    "Nothing to publish: the draft is the same as release {}, which is live.",
-                    published.release
-                ),
-            })
-        }
-        ReleaseCommand::Releases { app } => {
-            let releases = workspace.releases(&workspace.app(&app).await?).await?;
-            let rows = releases.iter().map(|one| {
-                let live = if one.live { "live" } else { "" };
-                [
-                    one.release.to_string(),
-                    one.published_at.clone(),
-                    one.published_by.clone(),
-                    one.actions_on.to_string(),
-                    live.into(),
-                ]
-            });
-            out.show(&json!({"releases": releases}), || {
-                print::table(
-                    ["Release", "Published", "By", "Actions", ""],
-                    rows,
-                    "There are no releases.",
-                )
-            })
-        }
-        ReleaseCommand::Rollback { app, to } => {
-            let release = workspace.rollback(&app, to).await?;
-            out.show(&json!({"release": release}), || {
-                format!("Release {release} of {app} is live. The draft is as it was.")
-            })
-        }
-        ReleaseCommand::Unpublish { app, .. } => {
-            let names = workspace.unpublish(app.as_deref()).await?;
-            out.show(&json!({"unpublished": names}), || match names.is_empty() {
-                true => "Nothing was published.".into(),
-                false => format!(
-                    "Unpublished {}. footbridge rollback brings an app back.",
-                    names.join(", ")
-                ),
-            })
-        }
+        ReleaseCommand::Diff { app } => diff(releases, &app, out).await,
+        ReleaseCommand::Publish { app } => publish(releases, &app, out).await,
+        ReleaseCommand::Releases { app } => list(releases, &app, out).await,
+        ReleaseCommand::Rollback { app, to } => rollback(releases, &app, to, out).await,
+        ReleaseCommand::Unpublish { app, .. } => unpublish(releases, app.as_deref(), out).await,
     }
+}
+
+async fn diff(releases: &Releases, app: &str, out: Out) -> anyhow::Result<()> {
+    let review = releases.review(&Actor::Operator, app).await?;
+    let value = json!({
+        "app": app,
+        "live": review.record.live_number(),
+        "changes": review.changes,
+        "worse_tests": review.worse_tests,
+    });
+    out.show(&value, || {
+        let worse = print::section("Tests that got worse", review.worse_tests.clone());
+        format!("{}\n{}", differences(&review), worse.join("\n"))
+    })
+}
+
+fn differences(review: &Review) -> String {
+    let record = &review.record;
+    let changes = print::review(&review.changes);
+    let Some(live) = record.live_number() else {
+        return format!(
+            "{} is not published. Publishing it would bring:\n{changes}",
+            record.name
+        );
+    };
+    if !record.has_unpublished_changes() {
+        format!("The draft is the same as release {live}, which is live.")
+    } else if review.changes.is_empty() {
+        format!("The draft differs from release {live} in nothing that agents are shown.")
+    } else {
+        format!("From release {live} to the draft\n{changes}")
+    }
+}
+
+async fn publish(releases: &Releases, app: &str, out: Out) -> anyhow::Result<()> {
+    let published = releases.publish(&Actor::Operator, app, None).await?;
+    for line in &published.worse_tests {
+        tracing::warn!("a test got worse: {}", print::harmless(line));
+    }
+    if published.lacks_credential {
+        tracing::warn!(
+            "{app} has no credential for its address. Give it one with: footbridge credential set \
+             {app}"
+        );
+    }
+    out.show(&published, || publication(app, &published))
+}
+
+fn publication(app: &str, published: &Published) -> String {
+    let release = published.release;
+    if !published.is_new {
+        return format!(
+            "Nothing to publish: the draft is the same as release {release}, which is live."
+        );
+    }
+    let changes = print::review(&published.changes);
+    let text = format!("{}\n\nRelease {release} of {app} is live.", changes.trim());
+    text.trim().to_owned()
+}
+
+async fn list(releases: &Releases, app: &str, out: Out) -> anyhow::Result<()> {
+    let releases = releases.list(&Actor::Operator, app).await?;
+    let head = ["Release", "Published", "By", "Actions", ""];
+    let rows = releases.iter().map(|release| {
+        let state = if release.live { "live" } else { "" };
+        [
+            release.release.to_string(),
+            release.published_at.clone(),
+            release.published_by.clone(),
+            release.actions_on.to_string(),
+            state.to_owned(),
+        ]
+    });
+    out.show(&json!({"releases": releases}), || {
+        print::table(head, rows, "There are no releases.")
+    })
+}
+
+async fn rollback(releases: &Releases, app: &str, to: Option<i64>, out: Out) -> anyhow::Result<()> {
+    let release = releases.rollback(&Actor::Operator, app, to).await?;
+    out.show(&json!({"release": release}), || {
+        format!("Release {release} of {app} is live. The draft is as it was.")
+    })
+}
+
+async fn unpublish(releases: &Releases, app: Option<&str>, out: Out) -> anyhow::Result<()> {
+    let names = releases.unpublish(&Actor::Operator, app).await?;
+    out.show(&json!({"unpublished": names}), || {
+        if names.is_empty() {
+            return "Nothing was published.".into();
+        }
+        format!(
+            "Unpublished {}. footbridge rollback brings an app back.",
+            names.join(", ")
+        )
+    })
 }

@@ -2,7 +2,7 @@
 //! else came first.
 
 use footbridge_actions::{App, Change};
-use footbridge_domain::{Actor, AppRecord, Audit};
+use footbridge_domain::{Actor, AppRecord, Audit, hashed};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
 use footbridge_store::StoreError;
@@ -55,6 +55,9 @@ pub struct Edited<T> {
     pub changes: Vec<Change>,
 }
 
+/// An edit that was saved, with a sentence for each field that it hides and the docs do not list.
+pub type Saved = Edited<Vec<String>>;
+
 impl Apps {
     /// Saves what `change` makes of the draft. It runs again if someone else saves meanwhile.
     pub async fn edit<T>(
@@ -104,16 +107,23 @@ impl Apps {
     }
 }
 
-pub(crate) fn add_grants(record: &mut AppRecord, more: &Grants) {
+pub(super) fn add_grants(record: &mut AppRecord, more: &Grants) {
     let mut grants = Grants::from(std::mem::take(&mut record.grants));
     grants.extend(more);
     record.grants = grants.origins().to_vec();
 }
 
-pub(crate) fn edit_audit(actor: &Actor, name: &str, changes: &[Change]) -> Audit {
+pub(super) fn edit_audit(actor: &Actor, name: &str, changes: &[Change]) -> Audit {
     let mut what = format!("edited the draft of {name}");
     for change in changes.iter().take(AUDITED_CHANGES) {
         what += &format!("; {:.AUDITED_CHANGE_CHARS$}", change.message);
     }
     actor.audit(what)
+}
+
+/// Stands for the present state of one part of a draft. A form carries it, so that saving cannot
+/// undo someone else's change to that part unseen, while changes to other parts do not get in the
+/// way.
+pub(super) fn version_of(part: &impl serde::Serialize) -> String {
+    hashed(&serde_json::to_string(part).unwrap_or_default())
 }

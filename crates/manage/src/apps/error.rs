@@ -1,6 +1,6 @@
 //! Why something could not be done with an app.
 
-use footbridge_error::{Cause, ErrorKind};
+use footbridge_error::{Cause, ErrorKind, Remedy};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AppError {
@@ -9,8 +9,33 @@ pub enum AppError {
         name: String,
         nearest: Option<String>,
     },
+    #[error("the app {name} exists already")]
+    Exists { name: String, lost_edits: usize },
+    #[error("the app {name} exists already")]
+    RestoredAppExists { name: String },
+    #[error("the short name {name} is taken")]
+    NameTaken { name: String },
+    #[error("this import was saved already, or has expired")]
+    NoSuchStagedImport,
+    #[error("the file has {found} tests, and an app may have {most}")]
+    TooManyTests { found: usize, most: usize },
+    #[error(
+        "the app cannot be deleted while agents use it. First take it out of: {}",
+        .agents.join(", ")
+    )]
+    UsedByAgents { agents: Vec<String> },
+    #[error("{reason}")]
+    NoSuchAction { reason: String },
+    #[error("{reason}")]
+    EditRefused { reason: String },
     #[error(transparent)]
     InvalidDraft(#[from] footbridge_actions::Mistake),
+}
+
+impl AppError {
+    pub(super) fn refused(reason: String) -> Self {
+        Self::EditRefused { reason }
+    }
 }
 
 fn did_you_mean(nearest: Option<&str>) -> String {
@@ -23,8 +48,20 @@ fn did_you_mean(nearest: Option<&str>) -> String {
 impl Cause for AppError {
     fn kind(&self) -> ErrorKind {
         match self {
-            Self::NoSuchApp { .. } => ErrorKind::NotFound,
+            Self::NoSuchApp { .. } | Self::NoSuchAction { .. } | Self::NoSuchStagedImport => {
+                ErrorKind::NotFound
+            }
             _ => ErrorKind::Invalid,
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Exists { lost_edits, .. } => Some(Remedy::ReplaceDraft {
+                lost_edits: *lost_edits,
+            }),
+            Self::RestoredAppExists { .. } => Some(Remedy::RestoreOverDraft),
+            _ => None,
         }
     }
 }

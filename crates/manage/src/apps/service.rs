@@ -3,7 +3,7 @@
 use footbridge_actions::nearest;
 use footbridge_domain::{Actor, AppRecord, Draft};
 use footbridge_error::{Error, Result};
-use footbridge_store::Store;
+use footbridge_store::{Store, UsedByAgents};
 
 use super::error::AppError;
 
@@ -38,7 +38,10 @@ impl Apps {
     pub async fn remove(&self, actor: &Actor, name: &str) -> Result<()> {
         let record = self.get(actor, name).await?;
         let audit = actor.audit(format!("removed {name}"));
-        Ok(self.store.remove_app(&record.id, &audit).await?)
+        match self.store.remove_app(&record.id, &audit).await? {
+            Ok(()) => Ok(()),
+            Err(UsedByAgents(agents)) => Err(AppError::UsedByAgents { agents }.into()),
+        }
     }
 
     /// Like [`Self::get`], for another service that has checked the actor's right itself.

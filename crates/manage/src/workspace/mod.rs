@@ -13,7 +13,6 @@ mod people;
 mod releases;
 mod rewording;
 mod sessions;
-mod staging;
 mod test_runs;
 mod tests;
 
@@ -21,16 +20,14 @@ pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
 
 pub use ai_drafts::AiDraft;
-pub use apps::{AppListing, Imported, check_app_name};
+pub use apps::{AppListing, check_app_name};
 pub use credentials::Standing;
 pub(crate) use credentials::{Found, StoredCredential, slot};
 pub(crate) use models::failed;
 pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
 pub(crate) use releases::with_command;
-pub use releases::{Published, ReleaseListing};
 pub use rewording::Proposal;
-pub use staging::Staged;
 pub use test_runs::{Results, Run, Score};
 
 use crate::Error;

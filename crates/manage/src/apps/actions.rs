@@ -1,0 +1,132 @@
+//! Editing, adding, switching and removing a draft's actions.
+
+use std::collections::BTreeMap;
+
+use footbridge_actions::{
+    Action, ActionEdit, App, CompiledAction, HandInput, Release, add_by_hand,
+};
+use footbridge_domain::Actor;
+use footbridge_error::Result;
+use footbridge_store::StoreError;
+
+use super::editing::{Edit, Saved, version_of};
+use super::error::AppError;
+use super::service::Apps;
+
+pub struct ActionChange<'a> {
+    /// The action's name, or its endpoint.
+    pub action: &'a str,
+    pub edits: &'a [ActionEdit],
+    /// The [`action_version`] that the owner saw, if it must still be the present one.
+    pub seen: Option<&'a str>,
+}
+
+/// An action that the owner describes by hand.
+pub struct NewAction<'a> {
+    pub name: &'a str,
+    /// Such as `GET /notes/{id}`.
+    pub endpoint: &'a str,
+    pub inputs: &'a [HandInput],
+    pub edits: &'a [ActionEdit],
+}
+
+/// Differs whenever the action does, or the fields that are hidden in every action.
+pub fn action_version(app: &App, action: &Action) -> String {
+    version_of(&(action, &app.settings.hidden))
+}
+
+/// The action with this name or endpoint, and its position in the app.
+pub fn find_action<'r>(release: &'r Release, name: &str) -> Result<(usize, &'r CompiledAction)> {
+    let position = release
+        .app()
+        .position(name)
+        .map_err(|reason| AppError::NoSuchAction { reason })?;
+    let action = release
+        .compiled(position)
+        .ok_or_else(|| AppError::NoSuchAction {
+            reason: "there is no such action".into(),
+        })?;
+    Ok((position, action))
+}
+
+impl Apps {
+    pub async fn edit_action(
+        &self,
+        actor: &Actor,
+        name: &str,
+        change: ActionChange<'_>,
+    ) -> Result<Saved> {
+        let edit = |app: &mut App| {
+            if change
+                .seen
+                .is_some_and(|seen| !is_as_seen(app, change.action, seen))
+            {
+                return Err(StoreError::Conflict.into());
+            }
+            edit_one(app, change.action, change.edits)
+        };
+        self.edit(actor, Edit::of(name), edit).await
+    }
+
+    pub async fn add_action(&self, actor: &Actor, name: &str, new: NewAction<'_>) -> Result<Saved> {
+        let mut edits = vec![ActionEdit::Rename(new.name.to_owned())];
+        edits.extend_from_slice(new.edits);
+        let add = |app: &mut App| {
+            let first_name =
+                add_by_hand(app, new.endpoint, new.inputs).map_err(AppError::refused)?;
+            edit_one(app, &first_name, &edits)
+        };
+        self.edit(actor, Edit::of(name), add).await
+    }
+
+    /// Only an action that was added by hand can be removed.
+    pub async fn remove_action(&self, actor: &Actor, name: &str, action: &str) -> Result<Saved> {
+        let remove = |app: &mut App| {
+            app.remove_action(action).map_err(AppError::refused)?;
+            Ok(Vec::new())
+        };
+        self.edit(actor, Edit::of(name), remove).await
+    }
+
+    /// `switches` says for each action that it names whether that is to be on.
+    pub async fn switch_actions(
+        &self,
+        actor: &Actor,
+        name: &str,
+        switches: &BTreeMap<String, bool>,
+    ) -> Result<()> {
+        self.edit(actor, Edit::of(name), |app| switch(app, switches))
+            .await?;
+        Ok(())
+    }
+}
+
+pub(super) fn switch(app: &mut App, switches: &BTreeMap<String, bool>) -> Result<()> {
+    for (name, is_on) in switches {
+        let position = app.position(name).map_err(AppError::refused)?;
+        if let Some(action) = app.actions.get_mut(position) {
+            action.settings.switch(*is_on);
+        }
+    }
+    Ok(())
+}
+
+fn is_as_seen(app: &App, name: &str, seen: &str) -> bool {
+    let action = app
+        .actions
+        .iter()
+        .find(|action| action.settings.name == name);
+    action.is_some_and(|action| action_version(app, action) == seen)
+}
+
+/// Gives a sentence for each field that the edits hide, and the docs do not list.
+fn edit_one(app: &mut App, name: &str, edits: &[ActionEdit]) -> Result<Vec<String>> {
+    // An edit may rename the action, so it is found again by its position.
+    let position = app.position(name).map_err(AppError::refused)?;
+    app.edit_action(name, edits).map_err(AppError::refused)?;
+    let new_name = app
+        .actions
+        .get(position)
+        .map(|action| action.settings.name.as_str());
+    Ok(app.undocumented_fields(new_name, &ActionEdit::hidden_by(edits)))
+}

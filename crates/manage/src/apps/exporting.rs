@@ -1,0 +1,103 @@
+//! An app as a file: exporting its draft and its tests, and applying such a file.
+
+use footbridge_actions::{App, Change, Eval, Release, edits_since};
+use footbridge_domain::{Actor, Draft};
+use footbridge_egress::Grants;
+use footbridge_error::Result;
+
+use super::editing::{add_grants, edit_audit};
+use super::error::AppError;
+use super::file::{self, AppFile};
+use super::service::Apps;
+use crate::Workspace;
+
+pub struct Apply {
+    pub file: AppFile,
+    /// A file holds no grants, so they are given beside it.
+    pub grants: Grants,
+    /// Whether the draft of an app with the file's name may be replaced.
+    pub may_replace: bool,
+}
+
+#[derive(Debug)]
+pub struct Applied {
+    pub name: String,
+    /// How the draft's settings changed, or `None` for a new app.
+    pub changes: Option<Vec<Change>>,
+}
+
+impl Apps {
+    pub async fn export(&self, actor: &Actor, name: &str) -> Result<String> {
+        let draft = self.draft(actor, name).await?;
+        let release = Release::new(draft.app);
+        let tests = Workspace::of(&self.store, actor)
+            .tests(&draft.record, &release)
+            .await?;
+        file::write(name, release.app(), &tests)
+    }
+
+    /// Makes the file's app the draft, and its tests the saved ones.
+    pub async fn apply(&self, actor: &Actor, apply: Apply) -> Result<Applied> {
+        actor.require_admin()?;
+        let AppFile { name, app, tests } = apply.file;
+        let existing = self.store.draft(&name).await?;
+        if existing.is_some() && !apply.may_replace {
+            return Err(AppError::RestoredAppExists { name }.into());
+        }
+        if let Some(tests) = &tests {
+            self.check_tests(actor, &app, tests).await?;
+        }
+
+        let changes = match existing {
+            Some(draft) => Some(self.apply_over(actor, draft, app, &apply.grants).await?),
+            None => {
+                let audit = actor.audit(format!("made {name} from a file"));
+                self.store
+                    .create_app(&name, &app, apply.grants.origins(), &audit)
+                    .await?;
+                None
+            }
+        };
+        if let Some(tests) = tests {
+            Workspace::of(&self.store, actor)
+                .restore_file_tests(&name, tests)
+                .await?;
+        }
+        Ok(Applied { name, changes })
+    }
+
+    async fn apply_over(
+        &self,
+        actor: &Actor,
+        mut draft: Draft,
+        app: App,
+        grants: &Grants,
+    ) -> Result<Vec<Change>> {
+        let name = draft.record.name.clone();
+        let changes = edits_since(&app, &draft.app);
+        add_grants(&mut draft.record, grants);
+        // The same app from a file has its schemas in another order, which is no change to publish.
+        if file::write(&name, &app, &[])? != file::write(&name, &draft.app, &[])? {
+            draft.app = app;
+        }
+        let audit = edit_audit(actor, &name, &changes);
+        self.store.save_draft(&draft, &audit).await?;
+        Ok(changes)
+    }
+
+    /// An export must come back whole, so a test that its draft had outgrown is only warned of.
+    async fn check_tests(&self, actor: &Actor, app: &App, tests: &[Eval]) -> Result<()> {
+        let most = Workspace::of(&self.store, actor).most_file_tests().await?;
+        if tests.len() > most {
+            let found = tests.len();
+            return Err(AppError::TooManyTests { found, most }.into());
+        }
+        let release = Release::new(app.clone());
+        for test in tests {
+            if let Some(problem) = Workspace::misfit(&release, test) {
+                tracing::warn!("{problem}");
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,261 @@
+//! An import that waits for its owner's review before it is saved.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use footbridge_actions::{App, Change, edits_lost_in};
+use footbridge_api::words;
+use footbridge_assist::Progress;
+use footbridge_domain::{Actor, Draft, hashed, new_token};
+use footbridge_egress::Grants;
+use footbridge_error::Result;
+use footbridge_store::{Expires, Ticket, TicketKind};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::actions::switch;
+use super::error::AppError;
+use super::importing::{Destination, ModelWork, NewDraft};
+use super::name::check_name;
+use super::options::Options;
+use super::replacing::carry_settings;
+use super::service::Apps;
+use crate::credentials::Credentials;
+use crate::seal::Sealer;
+use crate::workspace::AiDraft;
+
+/// Long enough for a review to be finished the next morning.
+const STAGED_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A suggested name is short, and leaves room for a number within the longest that is allowed.
+const SUGGESTED_WORDS: usize = 3;
+const SUGGESTED_CHARS: usize = 32;
+/// Nearly every title has this word, so it tells no app from another.
+const COMMON_WORD: &str = "api";
+const FALLBACK_NAME: &str = "app";
+
+#[derive(Serialize, Deserialize)]
+struct StoredImport {
+    app: App,
+    /// A link can hold a secret, so it is sealed with the import's key, which is not stored.
+    link: Option<String>,
+    host: Option<String>,
+    /// The app whose source it is to replace.
+    replaces: Option<String>,
+    drafted: Option<ModelWork>,
+}
+
+impl Expires for StoredImport {
+    const KIND: TicketKind = TicketKind::StagedImport;
+}
+
+/// A staged import, as it would be saved now.
+pub struct StagedImport {
+    ticket_key: String,
+    new: NewDraft,
+    replaced: Option<Draft>,
+}
+
+impl StagedImport {
+    pub fn app(&self) -> &App {
+        &self.new.app
+    }
+
+    pub fn link(&self) -> Option<&Url> {
+        self.new.link.as_ref()
+    }
+
+    /// What came of asking a model.
+    pub fn drafted(&self) -> Option<&AiDraft> {
+        self.new.drafted.as_ref().map(|work| &work.report)
+    }
+
+    /// The revision of the draft that it replaces, or `None` for a new app.
+    pub fn replaced_revision(&self) -> Option<i64> {
+        self.replaced.as_ref().map(|draft| draft.record.revision)
+    }
+
+    /// The owner's edits that saving it would discard.
+    pub fn discarded(&self) -> Vec<Change> {
+        match &self.replaced {
+            Some(draft) => edits_lost_in(&draft.app, &self.new.app),
+            None => Vec::new(),
+        }
+    }
+}
+
+/// What the owner chose in the review.
+pub struct ReviewChoices<'a> {
+    /// Counts only for a new app.
+    pub name: &'a str,
+    pub options: &'a Options,
+    pub grants: &'a Grants,
+    /// For each action that the owner switched, whether it is to be on.
+    pub switches: &'a BTreeMap<String, bool>,
+}
+
+#[derive(Debug)]
+pub struct Accepted {
+    pub name: String,
+    /// Whether the API needs a credential, and the actor has none that they could use.
+    pub needs_credential: bool,
+}
+
+impl Apps {
+    /// Keeps a draft for the actor's review, after `model` has worked on it. Gives its key.
+    /// `replaces` names the app whose source it is to replace.
+    pub async fn stage(
+        &self,
+        actor: &Actor,
+        mut new: NewDraft,
+        replaces: Option<String>,
+        model: Option<&str>,
+        progress: Progress<'_>,
+    ) -> Result<String> {
+        actor.require_admin()?;
+        if let Some(model) = model {
+            let may_pick = true;
+            self.ask_model(actor, &mut new, model, may_pick, progress)
+                .await;
+        }
+        let key = new_token()?;
+        let stored = StoredImport {
+            app: new.app,
+            link: new
+                .link
+                .and_then(|link| link_sealer(&key).seal(&link.as_str(), &[])),
+            host: new.host,
+            replaces,
+            drafted: new.drafted,
+        };
+        let mut ticket = Ticket::new(hashed(&key), STAGED_FOR, stored);
+        ticket.user_id = user_id(actor);
+        self.store.expiring().add(&ticket).await?;
+        Ok(key)
+    }
+
+    /// Only the actor who staged an import can find it.
+    pub async fn staged(&self, actor: &Actor, key: &str) -> Result<StagedImport> {
+        actor.require_admin()?;
+        let ticket = self
+            .store
+            .expiring::<StoredImport>()
+            .get(&hashed(key))
+            .await?;
+        let ticket = ticket
+            .filter(|ticket| ticket.user_id == user_id(actor))
+            .ok_or(AppError::NoSuchStagedImport)?;
+        let mut stored = ticket.value;
+
+        let replaced = match &stored.replaces {
+            Some(name) => Some(self.find_draft(name).await?),
+            None => None,
+        };
+        if let Some(replaced) = &replaced {
+            carry_settings(&replaced.app, &mut stored.app);
+        }
+        let link: Option<String> = stored
+            .link
+            .and_then(|link| link_sealer(key).open(&link, &[]));
+        let new = NewDraft {
+            app: stored.app,
+            link: link.and_then(|link| link.parse().ok()),
+            host: stored.host,
+            drafted: stored.drafted,
+        };
+        Ok(StagedImport {
+            ticket_key: ticket.key,
+            new,
+            replaced,
+        })
+    }
+
+    /// Saves a staged import. A new app that a model drafted is tested in the background.
+    pub async fn accept(
+        &self,
+        actor: &Actor,
+        staged: StagedImport,
+        choices: ReviewChoices<'_>,
+    ) -> Result<Accepted> {
+        actor.require_admin()?;
+        let StagedImport {
+            ticket_key,
+            mut new,
+            replaced,
+        } = staged;
+        let name = match &replaced {
+            Some(draft) => draft.record.name.clone(),
+            None => self.unused_name(choices.name).await?,
+        };
+        switch(&mut new.app, choices.switches)?;
+        choices.options.apply(&mut new.app)?;
+
+        let author = new.author().filter(|_| replaced.is_none());
+        let destination = Destination {
+            name: &name,
+            replaced,
+            grants: choices.grants,
+        };
+        self.save_import(actor, new, destination).await?;
+        self.store
+            .expiring::<StoredImport>()
+            .take(&ticket_key)
+            .await?;
+        if let Some(model) = author {
+            self.test_in_background(actor.clone(), name.clone(), model);
+        }
+
+        let record = self.find(&name).await?;
+        let credentials = Credentials::new(self.store.clone());
+        let needs_credential = record.draft.needs_sign_in
+            && !credentials.is_saved(actor, &record, &record.draft).await?;
+        Ok(Accepted {
+            name,
+            needs_credential,
+        })
+    }
+
+    /// A short name that no app has, for an API with this title.
+    pub async fn suggest_name(&self, actor: &Actor, title: &str) -> Result<String> {
+        let apps = self.list(actor).await?;
+        let mut words = words::split(title);
+        words.retain(|word| word != COMMON_WORD);
+        words.truncate(SUGGESTED_WORDS);
+        let mut base = format!("{:.SUGGESTED_CHARS$}", words.join("-"));
+        if check_name(&base).is_err() {
+            base = FALLBACK_NAME.to_owned();
+        }
+
+        let mut name = base.clone();
+        let mut number = 1;
+        while apps.iter().any(|app| app.name == name) {
+            number += 1;
+            name = format!("{base}-{number}");
+        }
+        Ok(name)
+    }
+
+    async fn unused_name(&self, name: &str) -> Result<String> {
+        check_name(name)?;
+        let name = name.to_owned();
+        if self.store.app(&name).await?.is_some() {
+            return Err(AppError::NameTaken { name }.into());
+        }
+        Ok(name)
+    }
+
+    fn test_in_background(&self, actor: Actor, name: String, model: String) {
+        let apps = self.clone();
+        tokio::spawn(async move {
+            apps.test_first_draft(&actor, &name, &model, &|_| {}).await;
+        });
+    }
+}
+
+fn user_id(actor: &Actor) -> Option<String> {
+    actor.user().map(|user| user.id.clone())
+}
+
+fn link_sealer(key: &str) -> Sealer {
+    Sealer::keyed(format!("link {key}").as_bytes())
+}

@@ -1,0 +1,182 @@
+//! The service that decides what agents see of an app.
+
+use footbridge_actions::{App, Change, CredentialMode, Release, changes_from};
+use footbridge_domain::{Actor, AppRecord, Draft, rfc_3339};
+use footbridge_error::{Error, Result};
+use footbridge_store::{ReleaseRecord, Store, StoreError};
+
+use super::error::ReleaseError;
+use super::views::{Published, ReleaseListing, Review};
+use crate::apps::Apps;
+use crate::credentials::Credentials;
+use crate::workspace::with_command;
+use crate::{LiveApp, Workspace};
+
+/// Reviews, publishes and takes back releases. The draft stays as it is throughout.
+#[derive(Clone)]
+pub struct Releases {
+    store: Store,
+}
+
+impl Releases {
+    pub fn new(store: Store) -> Self {
+        Self { store }
+    }
+
+    /// The app's releases, the newest first.
+    pub async fn list(&self, actor: &Actor, name: &str) -> Result<Vec<ReleaseListing>> {
+        actor.require_admin()?;
+        let record = self.apps().find(name).await?;
+        let releases = self.store.releases(&record.id).await?;
+        let listing = |release: ReleaseRecord| ReleaseListing {
+            release: release.number,
+            live: record.live_number() == Some(release.number),
+            published_at: rfc_3339(release.published_at),
+            published_by: release.published_by,
+            actions_on: release.summary.actions_on(),
+        };
+        Ok(releases.into_iter().map(listing).collect())
+    }
+
+    /// The release that agents see.
+    pub async fn live(&self, actor: &Actor, record: &AppRecord) -> Result<Release> {
+        actor.require_admin()?;
+        let not_published = || ReleaseError::NotPublished {
+            app: record.name.clone(),
+        };
+        Ok(self.find_live(record).await?.ok_or_else(not_published)?)
+    }
+
+    pub async fn review(&self, actor: &Actor, name: &str) -> Result<Review> {
+        actor.require_admin()?;
+        let Draft { record, app } = self.apps().find_draft(name).await?;
+        let live = self.find_live(&record).await?;
+        let results = Workspace::of(&self.store, actor).results(&record).await?;
+        Ok(Review {
+            changes: changes_from(&Release::new(app), live.as_ref()),
+            worse_tests: results.worse(&record),
+            tests_are_stale: results.is_stale(&record),
+            record,
+        })
+    }
+
+    /// Makes the draft the live release. With `reviewed`, the draft must still be at that revision,
+    /// so that nothing is published that the owner did not look at.
+    pub async fn publish(
+        &self,
+        actor: &Actor,
+        name: &str,
+        reviewed: Option<i64>,
+    ) -> Result<Published> {
+        actor.require_admin()?;
+        let Draft { record, app } = self.apps().find_draft(name).await?;
+        if reviewed.is_some_and(|revision| revision != record.revision) {
+            return Err(StoreError::Conflict.into());
+        }
+        let results = Workspace::of(&self.store, actor).results(&record).await?;
+        let worse_tests = results.worse(&record);
+        let lacks_credential = self.lacks_shared_credential(actor, &record).await?;
+
+        if let Some(release) = record.live_number()
+            && !record.has_unpublished_changes()
+        {
+            return Ok(Published {
+                release,
+                is_new: false,
+                changes: Vec::new(),
+                worse_tests,
+                lacks_credential,
+            });
+        }
+        let changes = self.checked_changes(&record, app).await?;
+        let audit = |number| actor.audit(format!("published release {number} of {name}"));
+        Ok(Published {
+            release: self.store.publish(&record, audit).await?,
+            is_new: true,
+            changes,
+            worse_tests,
+            lacks_credential,
+        })
+    }
+
+    /// Makes another release live, and gives its number. That is `to` or, without it, the last one
+    /// before the live one that was not itself rolled back.
+    pub async fn rollback(&self, actor: &Actor, name: &str, to: Option<i64>) -> Result<i64> {
+        actor.require_admin()?;
+        let record = self.apps().find(name).await?;
+        let releases = self.store.releases(&record.id).await?;
+        let number = rollback_target(&record, &releases, to)?;
+        // Going forward again says nothing against the release that is left.
+        let rejected = record.live_number().filter(|live| *live > number);
+        let audit = actor.audit(format!("rolled {name} back to release {number}"));
+        self.store
+            .make_live(&record.id, number, rejected, &audit)
+            .await?;
+        Ok(number)
+    }
+
+    /// Takes one app, or all, away from agents. Gives the names of those that were published.
+    pub async fn unpublish(&self, actor: &Actor, name: Option<&str>) -> Result<Vec<String>> {
+        actor.require_admin()?;
+        let app_id = match name {
+            Some(name) => Some(self.apps().find(name).await?.id),
+            None => None,
+        };
+        let audit = |names: &[String]| actor.audit(format!("unpublished {}", names.join(", ")));
+        Ok(self.store.unpublish(app_id.as_deref(), audit).await?)
+    }
+
+    /// Like [`Self::live`], for another service that has checked the actor's right itself.
+    pub(crate) async fn find_live(&self, record: &AppRecord) -> Result<Option<Release>> {
+        let Some(number) = record.live_number() else {
+            return Ok(None);
+        };
+        let app = self.store.release(&record.id, number).await?;
+        Ok(Some(Release::new(app)))
+    }
+
+    /// What publishing `draft` would change. Fails if its API could not be called.
+    async fn checked_changes(&self, record: &AppRecord, draft: App) -> Result<Vec<Change>> {
+        let in_app = |error| Error::from(with_command(error, &record.name)).in_app(&record.name);
+        let grants = record.grants.clone().into();
+        let next = LiveApp::new(draft, &grants, None).map_err(in_app)?;
+        next.check_addresses().await.map_err(in_app)?;
+        let live = self.find_live(record).await?;
+        Ok(changes_from(&next.release, live.as_ref()))
+    }
+
+    async fn lacks_shared_credential(&self, actor: &Actor, record: &AppRecord) -> Result<bool> {
+        let draft = &record.draft;
+        if !draft.needs_sign_in || draft.credentials != CredentialMode::Shared {
+            return Ok(false);
+        }
+        let credentials = Credentials::new(self.store.clone());
+        Ok(!credentials.is_saved(actor, record, draft).await?)
+    }
+
+    fn apps(&self) -> Apps {
+        Apps::new(self.store.clone())
+    }
+}
+
+/// `releases` are the app's, the newest first.
+fn rollback_target(
+    record: &AppRecord,
+    releases: &[ReleaseRecord],
+    to: Option<i64>,
+) -> Result<i64, ReleaseError> {
+    let app = record.name.clone();
+    if let Some(number) = to {
+        if releases.iter().all(|release| release.number != number) {
+            return Err(ReleaseError::NoSuchRelease { app, number });
+        }
+        return Ok(number);
+    }
+    // An app that was unpublished comes back with its newest good release.
+    let is_earlier = |number| record.live_number().is_none_or(|live| number < live);
+    releases
+        .iter()
+        .find(|release| is_earlier(release.number) && !release.is_rolled_back)
+        .map(|release| release.number)
+        .ok_or(ReleaseError::NoEarlierRelease { app })
+}

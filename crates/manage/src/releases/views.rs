@@ -1,0 +1,40 @@
+//! What the service tells of releases.
+
+use footbridge_actions::Change;
+use footbridge_domain::AppRecord;
+use serde::Serialize;
+
+/// What an owner should know before they publish the draft.
+#[derive(Debug)]
+pub struct Review {
+    pub record: AppRecord,
+    /// What would change for agents.
+    pub changes: Vec<Change>,
+    /// A line for each test that a model passed before, and fails with the draft.
+    pub worse_tests: Vec<String>,
+    /// Whether the draft has changed since it was last tested.
+    pub tests_are_stale: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Published {
+    pub release: i64,
+    /// False where the draft was live already.
+    pub is_new: bool,
+    pub changes: Vec<Change>,
+    /// As in [`Review::worse_tests`].
+    #[serde(skip)]
+    pub worse_tests: Vec<String>,
+    /// Whether the release needs a shared credential, and there is none for its address.
+    #[serde(skip)]
+    pub lacks_credential: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ReleaseListing {
+    pub release: i64,
+    pub live: bool,
+    pub published_at: String,
+    pub published_by: String,
+    pub actions_on: usize,
+}

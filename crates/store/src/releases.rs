@@ -1,0 +1,136 @@
+//! An app's numbered releases, which never change, and which of them is live.
+
+use footbridge_actions::App;
+use footbridge_domain::{AppRecord, Audit, Summary};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row, query, query_scalar};
+
+use crate::apps::read;
+use crate::{Result, Store, StoreError, audit, now};
+
+#[derive(Debug, Clone)]
+pub struct ReleaseRecord {
+    pub number: i64,
+    pub published_at: i64,
+    pub published_by: String,
+    pub summary: Summary,
+    /// Whether an owner went back from it, and has not made it live since.
+    pub is_rolled_back: bool,
+}
+
+impl Store {
+    /// The app's releases, the newest first.
+    pub async fn releases(&self, app_id: &str) -> Result<Vec<ReleaseRecord>> {
+        let select = query(
+            "SELECT releases.number, published_at, published_by, summary,
+                    rollbacks.number AS rolled_back
+             FROM releases LEFT JOIN rollbacks
+                 ON rollbacks.app_id = releases.app_id AND rollbacks.number = releases.number
+             WHERE releases.app_id = $1 ORDER BY releases.number DESC",
+        );
+        let rows = select.bind(app_id).fetch_all(&self.readers()?).await?;
+        rows.iter().map(release_record).collect()
+    }
+
+    pub async fn release(&self, app_id: &str, number: i64) -> Result<App> {
+        let select = query_scalar("SELECT content FROM releases WHERE app_id = $1 AND number = $2");
+        let content = select
+            .bind(app_id)
+            .bind(number)
+            .fetch_one(&self.readers()?)
+            .await?;
+        read(content).await
+    }
+
+    /// Publishes this very revision of the draft, and gives the release's number. `audit` words the
+    /// line for that number.
+    pub async fn publish(&self, app: &AppRecord, audit: impl FnOnce(i64) -> Audit) -> Result<i64> {
+        let mut change = self.change().await?;
+        let last = query_scalar("SELECT COALESCE(MAX(number), 0) FROM releases WHERE app_id = $1");
+        let last: i64 = last.bind(&app.id).fetch_one(&mut *change).await?;
+        let number = last + 1;
+        let audit = audit(number);
+
+        let copy = query(
+            "INSERT INTO releases SELECT id, $3, $4, $5, summary, content
+             FROM apps JOIN drafts ON drafts.app_id = apps.id WHERE id = $1 AND revision = $2",
+        );
+        let copied = copy
+            .bind(&app.id)
+            .bind(app.revision)
+            .bind(number)
+            .bind(now())
+            .bind(&audit.who)
+            .execute(&mut *change)
+            .await?;
+        if copied.rows_affected() == 0 {
+            return Err(StoreError::Conflict);
+        }
+        set_live(&mut change, &app.id, number).await?;
+        audit::write(&mut change, &audit).await?;
+        change.commit().await?;
+        Ok(number)
+    }
+
+    /// Makes the release `number` live, and notes `rejected` as rolled back.
+    pub async fn make_live(
+        &self,
+        app_id: &str,
+        number: i64,
+        rejected: Option<i64>,
+        audit: &Audit,
+    ) -> Result<()> {
+        let mut change = self.audited_change(audit).await?;
+        set_live(&mut change, app_id, number).await?;
+        let restore = query("DELETE FROM rollbacks WHERE app_id = $1 AND number = $2");
+        restore
+            .bind(app_id)
+            .bind(number)
+            .execute(&mut *change)
+            .await?;
+        if let Some(rejected) = rejected {
+            let reject = query("INSERT INTO rollbacks VALUES ($1, $2) ON CONFLICT DO NOTHING");
+            reject
+                .bind(app_id)
+                .bind(rejected)
+                .execute(&mut *change)
+                .await?;
+        }
+        Ok(change.commit().await?)
+    }
+
+    /// Unpublishes one app, or all, and gives the names of those that were published. `audit` words
+    /// the line for those names.
+    pub async fn unpublish(
+        &self,
+        app_id: Option<&str>,
+        audit: impl FnOnce(&[String]) -> Audit,
+    ) -> Result<Vec<String>> {
+        let mut change = self.change().await?;
+        let update = query_scalar(
+            "UPDATE apps SET live = NULL WHERE live IS NOT NULL AND id = COALESCE($1, id)
+             RETURNING name",
+        );
+        let names: Vec<String> = update.bind(app_id).fetch_all(&mut *change).await?;
+        audit::write(&mut change, &audit(&names)).await?;
+        change.commit().await?;
+        Ok(names)
+    }
+}
+
+async fn set_live(change: &mut AnyConnection, app_id: &str, number: i64) -> Result<()> {
+    let update = query("UPDATE apps SET live = $2 WHERE id = $1");
+    update.bind(app_id).bind(number).execute(change).await?;
+    Ok(())
+}
+
+fn release_record(row: &AnyRow) -> Result<ReleaseRecord> {
+    let rolled_back: Option<i64> = row.try_get("rolled_back")?;
+    Ok(ReleaseRecord {
+        number: row.try_get("number")?,
+        published_at: row.try_get("published_at")?,
+        published_by: row.try_get("published_by")?,
+        summary: serde_json::from_str(row.try_get("summary")?)?,
+        is_rolled_back: rolled_back.is_some(),
+    })
+}
