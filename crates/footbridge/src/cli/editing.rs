@@ -1,8 +1,8 @@
 //! The flags of `set` and `action`.
 
 use clap::Args;
-use footbridge_manage::actions::{ActionEdit, HandInput, Level, Paging, PagingKind, Switch};
-use footbridge_manage::{Options, parse_address};
+use footbridge_actions::{ActionEdit, HandInput, Level, Paging, PagingKind, Switch};
+use footbridge_manage::apps::{Options, parse_address};
 use url::Url;
 
 use super::options::{AppOptions, choice};
@@ -25,7 +25,12 @@ pub struct Set {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     approve_on_page: Option<bool>,
     /// Which actions are on
-    #[arg(long, value_name = "WHICH", conflicts_with = "all", value_parser = choice::<Switch>(["all", "none", "reads"]))]
+    #[arg(
+        long,
+        value_name = "WHICH",
+        conflicts_with = "all",
+        value_parser = choice::<Switch>(["all", "none", "reads"])
+    )]
     actions: Option<Switch>,
     /// Hide fields in every action's answers, also in those added later, with commas between
     #[arg(long, value_name = "FIELD")]
@@ -46,6 +51,11 @@ pub struct Set {
 impl Set {
     pub fn options(&self) -> Options {
         let shared = self.options.options();
+        // An empty example is how the list is cleared.
+        let mut examples = self.example.clone();
+        if let Some(examples) = &mut examples {
+            examples.retain(|text| !text.is_empty());
+        }
         Options {
             name: self.name.clone(),
             description: self.description.clone(),
@@ -55,12 +65,7 @@ impl Set {
             shown: self.show.clone(),
             is_reviewed: self.reviewed,
             approve_on_page: self.approve_on_page,
-            examples: self.example.as_ref().map(|all| {
-                all.iter()
-                    .filter(|text| !text.is_empty())
-                    .cloned()
-                    .collect()
-            }),
+            examples,
             removed_hosts: self.remove_host.clone(),
             ..shared
         }
@@ -113,7 +118,12 @@ pub struct ActionArguments {
     no_span: Option<String>,
 
     /// How the list pages
-    #[arg(long, value_name = "KIND", help_heading = "Lists", value_parser = choice::<PagingKind>(["cursor", "page", "offset", "last_id", "link"]))]
+    #[arg(
+        long,
+        value_name = "KIND",
+        help_heading = "Lists",
+        value_parser = choice::<PagingKind>(["cursor", "page", "offset", "last_id", "link"])
+    )]
     paging: Option<PagingKind>,
     /// The input that says which page
     #[arg(
@@ -184,71 +194,101 @@ pub struct ActionArguments {
     pub remove: bool,
 }
 
+/// Reads `INPUT=TEXT`.
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
-        .ok_or("an = must follow the input's name")
+    let (name, value) = text
+        .split_once('=')
+        .ok_or("an = must follow the input's name")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 impl ActionArguments {
+    /// The edits in the order in which they are made: a flag that sets follows the one that undoes.
     pub fn edits(&self) -> Vec<ActionEdit> {
         let mut edits = Vec::new();
-        edits.extend((self.on || self.off).then_some(ActionEdit::Switch(self.on)));
-        edits.extend(self.rename.clone().map(ActionEdit::Rename));
-        edits.extend(self.describe.clone().map(ActionEdit::Describe));
-        edits.extend(self.level.map(ActionEdit::Level));
-        edits.extend(self.show.iter().cloned().map(ActionEdit::Show));
-        edits.extend(self.hide.iter().cloned().map(ActionEdit::Hide));
-        for (is_set, fields, input) in [
-            (false, &self.trusted, &self.no_span),
-            (true, &self.untrusted, &self.span),
-        ] {
-            edits.extend(
-                fields
-                    .iter()
-                    .map(|field| ActionEdit::Untrusted(field.clone(), is_set)),
-            );
-            edits.extend(input.clone().map(|input| ActionEdit::Span(input, is_set)));
+        if self.on || self.off {
+            edits.push(ActionEdit::Switch(self.on));
         }
-        edits.extend(
-            self.unpin
-                .iter()
-                .map(|input| ActionEdit::Pin(input.clone(), None)),
-        );
-        let each = |pairs: &[(String, String)], edit: fn(String, Option<String>) -> ActionEdit| {
-            pairs
-                .iter()
-                .map(|(input, text)| edit(input.clone(), Some(text.clone())))
-                .collect::<Vec<_>>()
-        };
-        edits.extend(
-            [
-                each(&self.rename_input, ActionEdit::RenameInput),
-                each(&self.describe_input, ActionEdit::DescribeInput),
-                each(&self.pin, ActionEdit::Pin),
-            ]
-            .concat(),
-        );
-        let preview = self
-            .preview
-            .clone()
-            .map(|read| (read, self.preview_field.clone()));
+        if let Some(name) = &self.rename {
+            edits.push(ActionEdit::Rename(name.clone()));
+        }
+        if let Some(description) = &self.describe {
+            edits.push(ActionEdit::Describe(description.clone()));
+        }
+        if let Some(level) = self.level {
+            edits.push(ActionEdit::Level(level));
+        }
+        edits.extend(self.field_edits());
+        edits.extend(self.input_edits());
+        if let Some(read) = &self.preview {
+            let preview = (read.clone(), self.preview_field.clone());
+            edits.push(ActionEdit::Preview(Some(preview)));
+        } else if self.no_preview {
+            edits.push(ActionEdit::Preview(None));
+        }
+        edits.extend(self.list_edits());
         edits
-            .extend((preview.is_some() || self.no_preview).then_some(ActionEdit::Preview(preview)));
-        let paging = self.paging.map(|kind| Paging {
-            kind,
-            input: self.page_input.clone(),
-            size: self.page_size.clone(),
-            first: self.page_first,
-            items: self.page_items.clone(),
-            next: self.page_next.clone(),
-            unused: Vec::new(),
-        });
-        edits.extend((paging.is_some() || self.no_paging).then_some(ActionEdit::Paging(paging)));
-        edits.extend(
-            (!self.order.is_empty() || self.no_order)
-                .then(|| ActionEdit::Order(self.order.clone())),
-        );
+    }
+
+    fn field_edits(&self) -> Vec<ActionEdit> {
+        let mut edits = Vec::new();
+        for field in &self.show {
+            edits.push(ActionEdit::Show(field.clone()));
+        }
+        for field in &self.hide {
+            edits.push(ActionEdit::Hide(field.clone()));
+        }
+        for field in &self.trusted {
+            edits.push(ActionEdit::Untrusted(field.clone(), false));
+        }
+        for field in &self.untrusted {
+            edits.push(ActionEdit::Untrusted(field.clone(), true));
+        }
+        edits
+    }
+
+    fn input_edits(&self) -> Vec<ActionEdit> {
+        let mut edits = Vec::new();
+        if let Some(input) = &self.no_span {
+            edits.push(ActionEdit::Span(input.clone(), false));
+        }
+        if let Some(input) = &self.span {
+            edits.push(ActionEdit::Span(input.clone(), true));
+        }
+        for input in &self.unpin {
+            edits.push(ActionEdit::Pin(input.clone(), None));
+        }
+        for (input, name) in &self.rename_input {
+            edits.push(ActionEdit::RenameInput(input.clone(), Some(name.clone())));
+        }
+        for (input, text) in &self.describe_input {
+            edits.push(ActionEdit::DescribeInput(input.clone(), Some(text.clone())));
+        }
+        for (input, value) in &self.pin {
+            edits.push(ActionEdit::Pin(input.clone(), Some(value.clone())));
+        }
+        edits
+    }
+
+    fn list_edits(&self) -> Vec<ActionEdit> {
+        let mut edits = Vec::new();
+        if let Some(kind) = self.paging {
+            let paging = Paging {
+                kind,
+                input: self.page_input.clone(),
+                size: self.page_size.clone(),
+                first: self.page_first,
+                items: self.page_items.clone(),
+                next: self.page_next.clone(),
+                unused: Vec::new(),
+            };
+            edits.push(ActionEdit::Paging(Some(paging)));
+        } else if self.no_paging {
+            edits.push(ActionEdit::Paging(None));
+        }
+        if !self.order.is_empty() || self.no_order {
+            edits.push(ActionEdit::Order(self.order.clone()));
+        }
         edits
     }
 }

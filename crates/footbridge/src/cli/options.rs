@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use footbridge_manage::actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
-use footbridge_manage::{
-    DEFAULT_CALLS_A_MINUTE, Grants, Hints, Options, Reading, Source, parse_address,
-};
+use footbridge_actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
+use footbridge_egress::Grants;
+use footbridge_manage::apps::{Options, parse_address};
+use footbridge_manage::{DEFAULT_CALLS_A_MINUTE, Hints, Reading, Source};
 use url::Url;
 
 #[derive(Args)]
@@ -70,7 +70,11 @@ pub struct AppOptions {
     #[arg(long)]
     all: bool,
     /// Ordinary changes [default: ask]
-    #[arg(long, value_name = "POLICY", value_parser = choice::<Decision>(["allow", "ask", "block"]))]
+    #[arg(
+        long,
+        value_name = "POLICY",
+        value_parser = choice::<Decision>(["allow", "ask", "block"])
+    )]
     write: Option<Decision>,
     /// Moving money, cancelling, and changes to an account's protection [default: ask]
     #[arg(long, value_name = "POLICY", value_parser = choice::<Guarded>(["ask", "block"]))]
@@ -81,14 +85,19 @@ pub struct AppOptions {
     /// For one call in all, from 1 to 120 [default: 15]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=120))]
     timeout: Option<u32>,
-    /// none, bearer, basic, header:NAME, query:NAME, cookie:NAME, or a scheme that the source declares
+    /// none, bearer, basic, header:NAME, query:NAME, cookie:NAME, or a scheme that the source
+    /// declares
     #[arg(long, value_name = "METHOD")]
     auth: Option<Auth>,
     /// List every action, or offer a search [default: auto, which searches above 40]
     #[arg(long, value_name = "MODE", value_parser = choice::<ToolMode>(["auto", "list", "search"]))]
     tools: Option<ToolMode>,
     /// One credential for everyone, or each user's own [default: shared]
-    #[arg(long, value_name = "MODE", value_parser = choice::<CredentialMode>(["shared", "personal"]))]
+    #[arg(
+        long,
+        value_name = "MODE",
+        value_parser = choice::<CredentialMode>(["shared", "personal"])
+    )]
     credentials: Option<CredentialMode>,
     /// Confirm another public origin that the source names
     #[arg(long, value_name = "ORIGIN", value_parser = parse_address)]
@@ -107,7 +116,9 @@ pub struct Private {
 impl Private {
     pub fn grants(&self) -> Grants {
         let mut grants = Grants::default();
-        self.allow_private.iter().for_each(|url| grants.add(url));
+        for url in &self.allow_private {
+            grants.add(url);
+        }
         grants
     }
 }
@@ -139,12 +150,15 @@ impl AppOptions {
     /// The origins that the operator typed.
     pub fn grants(&self) -> Grants {
         let mut grants = self.private.grants();
-        self.base_url.iter().for_each(|url| grants.add(url));
+        if let Some(url) = &self.base_url {
+            grants.add(url);
+        }
         grants
     }
 }
 
 impl Drafting {
+    /// The origins that the operator typed, the source's among them.
     pub fn grants(&self) -> Grants {
         let mut grants = self.options.grants();
         if let Source::Link(url) = &self.source {

@@ -2,121 +2,144 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_manage::actions::{ActionReport, Decision, Reason, Report};
+use footbridge_actions::{ActionReport, Decision, Reason, Report};
 
 use super::{count, section};
 
 /// Longer lists are for `--json`.
-const EXAMPLES: usize = 4;
-const WARNINGS: usize = 10;
+const LISTED_NAMES: usize = 4;
+const LISTED_WARNINGS: usize = 10;
 
-/// `all` is how to switch everything on.
-pub fn report(report: &Report<'_>, all: &str) -> String {
+/// The usual rule of thumb. Its result is rounded up, so that it does not pass for a measurement.
+const CHARACTERS_A_TOKEN: usize = 4;
+const TOKENS_ROUNDED_TO: usize = 100;
+
+const NEEDS_REVIEW: &str =
+    "Needs review: this was read from written docs by rules. Check each action against its line.";
+
+/// `switch_all_on` is the flag or the command that switches everything on.
+pub fn report(report: &Report<'_>, switch_all_on: &str) -> String {
     let on: Vec<_> = report.actions.iter().filter(|action| action.on).collect();
-    let list = &report.tool_list;
     let mut lines = vec![
         format!("{} ({})", report.name, report.format),
-        match report.base_url {
-            Some(url) if url.contains("://") => format!("Address: {url}"),
-            Some(path) => {
-                format!("Address: none given, only the path {path}. Set it with --base-url")
-            }
-            None => "Address: none given. Set it with --base-url".into(),
-        },
-        format!(
-            "{} of {} on. Agents see {}{}, {} characters in all (about {} tokens).",
-            on.len(),
-            count(report.actions.len(), "action"),
-            count(list.tools, "tool"),
-            if list.search {
-                ", and search for the actions"
-            } else {
-                ""
-            },
-            list.characters,
-            list.characters.div_ceil(400) * 100
-        ),
+        address(report.base_url),
+        totals(report, on.len()),
     ];
-    lines.extend(report.needs_review.then(|| {
-        "Needs review: this was read from written docs by rules. Check each action against its line.".into()
-    }));
+    if report.needs_review {
+        lines.push(NEEDS_REVIEW.into());
+    }
     lines.extend(section("On", on_table(report, &on)));
-    lines.extend(section("Left out", left_out(report, all)));
-    let advice = report.advice.iter().flat_map(|advice| {
-        [
-            advice.message.to_owned(),
-            format!("  {}", some(&advice.about)),
-        ]
-    });
+    lines.extend(section("Left out", left_out(report, switch_all_on)));
     lines.extend(section(
         "To make this API easier for agents",
-        advice.collect(),
+        advice(report),
     ));
-    let warnings = report.warnings.iter().take(WARNINGS).map(|warning| {
-        format!("{}: {}", warning.at, warning.message)
-            .trim_start_matches(": ")
-            .to_owned()
-    });
-    let more = report
-        .warnings
-        .len()
-        .checked_sub(WARNINGS)
-        .filter(|more| *more > 0)
-        .map(|more| format!("and {more} more; --json lists them all"));
-    lines.extend(section("Warnings", warnings.chain(more).collect()));
+    lines.extend(section("Warnings", warnings(report)));
     lines.join("\n")
+}
+
+fn address(base_url: Option<&str>) -> String {
+    match base_url {
+        Some(url) if url.contains("://") => format!("Address: {url}"),
+        Some(path) => format!("Address: none given, only the path {path}. Set it with --base-url"),
+        None => "Address: none given. Set it with --base-url".into(),
+    }
+}
+
+fn totals(report: &Report<'_>, on: usize) -> String {
+    let list = &report.tool_list;
+    let actions = count(report.actions.len(), "action");
+    let tools = count(list.tools, "tool");
+    let search = if list.search {
+        ", and search for the actions"
+    } else {
+        ""
+    };
+    let characters = list.characters;
+    let tokens = characters
+        .div_ceil(CHARACTERS_A_TOKEN)
+        .next_multiple_of(TOKENS_ROUNDED_TO);
+    format!(
+        "{on} of {actions} on. Agents see {tools}{search}, {characters} characters in all (about \
+         {tokens} tokens)."
+    )
 }
 
 fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
     let width = on.iter().map(|action| action.name.len()).max().unwrap_or(0);
-    let row = |action: &&ActionReport<'_>| {
+    let mut rows = Vec::new();
+    for action in on {
         let effect = match report.policy.decide(action.level) {
             Decision::Allow => "runs",
             Decision::Ask => "asks",
             Decision::Block => "blocked",
         };
-        let line = action
-            .line
-            .map(|line| format!("  (line {line})"))
-            .unwrap_or_default();
-        format!(
-            "{:width$}  {:7}  {effect:7}  {:6} {}{line}",
+        let mut row = format!(
+            "{:width$}  {:7}  {effect:7}  {:6} {}",
             action.name, action.level, action.method, action.path
-        )
-    };
-    on.iter().map(row).collect()
+        );
+        if let Some(line) = action.line {
+            row += &format!("  (line {line})");
+        }
+        rows.push(row);
+    }
+    rows
 }
 
-fn left_out(report: &Report<'_>, all: &str) -> Vec<String> {
+/// The actions that are off, grouped by why.
+fn left_out(report: &Report<'_>, switch_all_on: &str) -> Vec<String> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for action in &report.actions {
-        if let Some(left_out) = action.left_out {
-            groups
-                .entry((left_out.reason, &left_out.detail))
-                .or_default()
-                .push(action.name.to_owned());
+        if let Some(why) = action.left_out {
+            let names = groups.entry((why.reason, &why.detail)).or_default();
+            names.push(action.name.to_owned());
         }
     }
-    let hint = groups
+    let mut lines = Vec::new();
+    for ((reason, detail), names) in &groups {
+        let reason = serde_json::to_value(reason).unwrap_or_default();
+        let reason = reason.as_str().unwrap_or_default();
+        lines.push(format!("{} {reason}: {detail}", names.len()));
+        lines.push(format!("  {}", first_names(names)));
+    }
+    if groups
         .keys()
         .any(|(reason, _)| *reason == Reason::NotPicked)
-        .then(|| format!("{all} switches on every action that can be called."));
-    let group = |((reason, detail), names): ((Reason, &String), Vec<String>)| {
-        let reason = serde_json::to_value(reason).unwrap_or_default();
-        [
-            format!(
-                "{} {}: {detail}",
-                names.len(),
-                reason.as_str().unwrap_or_default()
-            ),
-            format!("  {}", some(&names)),
-        ]
-    };
-    groups.into_iter().flat_map(group).chain(hint).collect()
+    {
+        lines.push(format!(
+            "{switch_all_on} switches on every action that can be called."
+        ));
+    }
+    lines
 }
 
-fn some(names: &[String]) -> String {
-    match names.split_at_checked(EXAMPLES) {
+fn advice(report: &Report<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for advice in &report.advice {
+        lines.push(advice.message.to_owned());
+        lines.push(format!("  {}", first_names(&advice.about)));
+    }
+    lines
+}
+
+fn warnings(report: &Report<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for warning in report.warnings.iter().take(LISTED_WARNINGS) {
+        if warning.at.is_empty() {
+            lines.push(warning.message.clone());
+        } else {
+            lines.push(format!("{}: {}", warning.at, warning.message));
+        }
+    }
+    let more = report.warnings.len().saturating_sub(LISTED_WARNINGS);
+    if more > 0 {
+        lines.push(format!("and {more} more; --json lists them all"));
+    }
+    lines
+}
+
+fn first_names(names: &[String]) -> String {
+    match names.split_at_checked(LISTED_NAMES) {
         Some((first, more)) if !more.is_empty() => {
             format!("{} and {} more", first.join(", "), more.len())
         }
@@ -125,69 +148,67 @@ fn some(names: &[String]) -> String {
 }
 
 pub fn action(action: &ActionReport<'_>) -> String {
-    let state = action
-        .left_out
-        .map_or("on".into(), |left_out| format!("off. {}", left_out.detail));
-    let mut lines = vec![format!(
-        "{}  {} {}\nLevel {}, {state}\n\n{}",
-        action.name, action.method, action.path, action.level, action.description
-    )];
-    let arguments = action
-        .input_schema
-        .get("properties")
-        .and_then(|all| all.as_object())
-        .into_iter()
-        .flatten();
-    let required = action
-        .input_schema
-        .get("required")
-        .and_then(|names| names.as_array());
-    let argument = |(name, schema): (&String, &serde_json::Value)| {
-        let required = if required.is_some_and(|names| names.contains(&name.as_str().into())) {
-            " (required)"
-        } else {
-            ""
-        };
-        let line = action
-            .input_lines
-            .get(name.as_str())
-            .map(|line| format!(" (line {line})"))
-            .unwrap_or_default();
-        format!(
-            "{name}{required}{line}  {}",
-            schema
-                .get("description")
-                .and_then(|text| text.as_str())
-                .unwrap_or_default()
-        )
+    let state = match action.left_out {
+        Some(why) => format!("off. {}", why.detail),
+        None => "on".to_owned(),
     };
-    lines.extend(section("Arguments", arguments.map(argument).collect()));
-    let pinned = action
-        .inputs
-        .iter()
-        .filter_map(|(key, own)| Some(format!("{key} = {}", own.pinned.as_ref()?)));
-    lines.extend(section("Pinned", pinned.collect()));
-    let suggested = action
-        .suggested_preview
-        .map(|read| format!("None. To show the record when asking, add --preview {read}"));
-    lines.extend(section(
-        "Preview",
-        action
-            .preview
-            .map(|preview| format!("{} {}", preview.endpoint, preview.fields.join(" ")))
-            .or(suggested)
-            .into_iter()
-            .collect(),
-    ));
+    let mut lines = vec![
+        format!("{}  {} {}", action.name, action.method, action.path),
+        format!("Level {}, {state}", action.level),
+        format!("\n{}", action.description),
+    ];
+    lines.extend(section("Arguments", arguments(action)));
+    lines.extend(section("Pinned", pinned(action)));
+    lines.extend(section("Preview", preview(action)));
     lines.extend(section("Hidden", action.hidden.clone()));
     lines.extend(section("Other people's text", action.untrusted.to_vec()));
-    lines.extend(section(
-        "Paging",
-        action
-            .paging
-            .iter()
-            .filter_map(|paging| serde_json::to_string(paging).ok())
-            .collect(),
-    ));
+    if let Some(paging) = &action.paging
+        && let Ok(paging) = serde_json::to_string(paging)
+    {
+        lines.extend(section("Paging", vec![paging]));
+    }
     lines.join("\n")
+}
+
+fn arguments(action: &ActionReport<'_>) -> Vec<String> {
+    let schema = &action.input_schema;
+    let Some(properties) = schema.get("properties").and_then(|all| all.as_object()) else {
+        return Vec::new();
+    };
+    let required = schema.get("required").and_then(|names| names.as_array());
+    let mut lines = Vec::new();
+    for (name, property) in properties {
+        let mut label = name.clone();
+        if required.is_some_and(|names| names.iter().any(|required| required == name)) {
+            label += " (required)";
+        }
+        if let Some(line) = action.input_lines.get(name.as_str()) {
+            label += &format!(" (line {line})");
+        }
+        let description = property.get("description").and_then(|text| text.as_str());
+        lines.push(format!("{label}  {}", description.unwrap_or_default()));
+    }
+    lines
+}
+
+fn pinned(action: &ActionReport<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (key, input) in action.inputs.iter() {
+        if let Some(value) = &input.pinned {
+            lines.push(format!("{key} = {value}"));
+        }
+    }
+    lines
+}
+
+fn preview(action: &ActionReport<'_>) -> Vec<String> {
+    if let Some(preview) = action.preview {
+        vec![format!("{} {}", preview.endpoint, preview.fields.join(" "))]
+    } else if let Some(read) = action.suggested_preview {
+        vec![format!(
+            "None. To show the record when asking, add --preview {read}"
+        )]
+    } else {
+        Vec::new()
+    }
 }
