@@ -56,7 +56,8 @@ pub fn in_words(remedy: &Remedy) -> String {
 
         Remedy::SetPublicUrl => "The operator must give its address as --public-url".into(),
         Remedy::TrustAuthority => "The operator can trust its authority with --ca-file".into(),
-        Remedy::RestoreKey | Remedy::GiveBothKeys => {
+        Remedy::NameDataFolder => "The operator must name its folder with --data".into(),
+        Remedy::RestoreKey | Remedy::GiveBothKeys | Remedy::ShareKey => {
             "The operator must give the server its key".into()
         }
     }

@@ -73,4 +73,8 @@ pub enum Remedy {
     RestoreKey,
     /// Give the new key beside the old one, and rotate.
     GiveBothKeys,
+    /// Give every process the store's key, or change that while nothing is sealed with it.
+    ShareKey,
+    /// Name the folder that holds the store.
+    NameDataFolder,
 }

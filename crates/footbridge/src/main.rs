@@ -20,13 +20,17 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Checking a value 128 levels deep against a recursive schema takes more than the usual stack.
 const STACK_BYTES: usize = 8 << 20;
+/// Imports gain little from more threads, and a server needs the other cores for calls.
+const MAX_IMPORT_THREADS: usize = 4;
+/// Status 1 is for a command that ran, and whose answer is no.
+const ERROR_STATUS: u8 = 2;
 
 fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
     let _telemetry = telemetry::start(cli.log_format)?;
     cli.network.install()?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     rayon::ThreadPoolBuilder::new()
-        .num_threads(cores.min(4))
+        .num_threads(cores.min(MAX_IMPORT_THREADS))
         .stack_size(STACK_BYTES)
         .build_global()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -40,8 +44,14 @@ fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
 }
 
 fn describe(error: anyhow::Error) -> String {
-    let typed = error.downcast::<footbridge_error::Error>();
-    let typed = typed.or_else(|error| error.downcast::<footbridge_manage::Error>().map(Into::into));
+    let typed = error
+        .downcast::<footbridge_error::Error>()
+        .or_else(|error| error.downcast::<footbridge_manage::Error>().map(Into::into))
+        .or_else(|error| {
+            error
+                .downcast::<footbridge_manage::store::StoreError>()
+                .map(Into::into)
+        });
     match typed {
         Ok(error) => remedy::with_remedy(&error),
         Err(error) => format!("{error:#}"),
@@ -52,12 +62,13 @@ fn main() -> ExitCode {
     footbridge_error::set_operator_wording(remedy::in_words);
     let cli = cli::Cli::parse();
     let format = cli.log_format;
-    run(cli).unwrap_or_else(|error| {
-        let error = describe(error);
-        match format {
-            cli::LogFormat::Text => eprintln!("error: {}", print::harmless(&error)),
-            cli::LogFormat::Json => tracing::error!("{error}"),
-        }
-        ExitCode::from(2)
-    })
+    let error = match run(cli) {
+        Ok(status) => return status,
+        Err(error) => describe(error),
+    };
+    match format {
+        cli::LogFormat::Text => eprintln!("error: {}", print::harmless(&error)),
+        cli::LogFormat::Json => tracing::error!("{error}"),
+    }
+    ExitCode::from(ERROR_STATUS)
 }

@@ -80,9 +80,14 @@ pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
 
         Remedy::SetPublicUrl => "Its address must be given as --public-url".into(),
         Remedy::TrustAuthority => "The operator can trust its authority with --ca-file".into(),
-        Remedy::RestoreKey => "Restore the right key or, if it is lost, forget the stored secrets \
-            with footbridge key reset"
+        Remedy::RestoreKey => "Restore the right key or, if it is lost, forget the stored \
+            secrets, conversations and waiting approvals with footbridge key reset"
             .into(),
+        Remedy::ShareKey => "Give every node and command the same key or, to change it, run \
+            footbridge key reset. That loses nothing, since nothing is sealed with the database's \
+            key yet"
+            .into(),
+        Remedy::NameDataFolder => "Name its folder with --data DIR".into(),
         Remedy::GiveBothKeys => {
             "Set FOOTBRIDGE_KEY to the new key, a comma, and the old key, then rotate".into()
         }

@@ -28,6 +28,7 @@ pub mod drift;
 pub mod evals;
 pub mod models;
 pub mod releases;
+pub mod storage;
 
 pub use access::{Access, Admission, Caller, Denied, OneApp, Served};
 pub use admitted::{Admitted, Changes, ServedAgent};

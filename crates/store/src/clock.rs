@@ -8,16 +8,17 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use sqlx::{AnyConnection, query_scalar};
 
-use crate::database::{read_setting, write_setting};
+use crate::settings::{read_setting, write_setting};
 use crate::{Result, Store};
 
 const MINUTE: i64 = 60_000_000;
 const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
-/// By which the clocks of two nodes may differ.
+/// How far the clocks of two nodes may differ.
 const SKEW: i64 = 5 * MINUTE;
-/// A server reads the clock for pruning every hour. A longer step is a pause or a jump, which look alike.
+/// A server reads the clock for pruning every hour. A longer step is a pause or a jump, which
+/// look alike.
 pub(crate) const LONGEST_STEP: i64 = 2 * HOUR;
 /// A clock that has gone on from a jump for this long is taken to be right: a wrong one breaks TLS
 /// and sign-ins, and gets noticed sooner.
@@ -27,11 +28,10 @@ const SETTING: &str = "clock";
 
 /// Microseconds since 1970, as the database keeps time.
 pub fn now() -> i64 {
-    SystemTime::now()
+    let since_1970 = SystemTime::now()
         .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| {
-            i64::try_from(since.as_micros()).unwrap_or(i64::MAX)
-        })
+        .unwrap_or_default();
+    i64::try_from(since_1970.as_micros()).unwrap_or(i64::MAX)
 }
 
 /// The time before which something does not count. Made under a clock that was ahead by more than
@@ -84,7 +84,8 @@ impl Readings {
     }
 }
 
-/// Starts from the last thing that the store dated, since the clock may be wrong during an upgrade too.
+/// Starts from the last thing that the store dated, since the clock may be wrong during an upgrade
+/// too.
 pub(crate) async fn start_record(connection: &mut AnyConnection) -> Result<()> {
     let select = query_scalar(
         "SELECT CAST(COALESCE(MAX(at), $1) AS BIGINT) FROM (
@@ -94,16 +95,13 @@ pub(crate) async fn start_record(connection: &mut AnyConnection) -> Result<()> {
          ) AS dated",
     );
     let latest = select.bind(now()).fetch_one(&mut *connection).await?;
-    write_setting(
-        connection,
-        SETTING,
-        &serde_json::to_string(&Readings::starting_at(latest))?,
-    )
-    .await
+    let readings = serde_json::to_string(&Readings::starting_at(latest))?;
+    write_setting(connection, SETTING, &readings).await
 }
 
 impl Store {
-    /// The time by which to delete what is old: the present, unless the clock has lately made a long step.
+    /// The time by which to delete what is old: the present, unless the clock has lately made a
+    /// long step.
     pub async fn believed_time(&self) -> Result<i64> {
         let mut change = self.quiet_change().await?;
         let stored = read_setting(&mut change, SETTING).await?;

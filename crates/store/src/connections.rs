@@ -3,52 +3,27 @@
 //! Reads and writes have pools of their own, so that no read queues behind writes that wait for a
 //! lock. Every write is a transaction, so that one whose caller stops waiting does not land later.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use secrecy::{ExposeSecret, SecretString};
-use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyConnection, AnyPool, Connection, Executor, Transaction, query_scalar};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
+use crate::address::{Address, CONTACT_TIME};
 use crate::files::{Files, Stamps};
-use crate::{Fault, Result, StoreError, upgrade};
+use crate::{Fault, Result, StoreError, format};
 
-const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
-/// SQLite's own wait for a lock cannot be interrupted, so it is short, and `write` repeats it.
-const SQLITE_WRITER_SETTINGS: &str = "PRAGMA busy_timeout = 100";
-/// Without this, each write that was given up on would keep a process on the server until the lock ends.
-const POSTGRES_WRITER_SETTINGS: &str = "SET lock_timeout = '15s'";
-
-const SQLITE_READERS: u32 = 8;
-/// SQLite takes one write at a time, and a queue for one connection is quicker and fairer than its polling.
-const SQLITE_WRITERS: u32 = 1;
-/// In each of the two pools.
-const POSTGRES_CONNECTIONS: u32 = 4;
-
-/// For which a write waits for SQLite's lock, unless its caller gives up sooner.
+/// How long a write waits for SQLite's lock, unless its caller gives up sooner.
 const LOCK_TIME: Duration = Duration::from_secs(15);
-/// Between two tries for the lock, since SQLite sometimes refuses without waiting.
+/// The pause between two tries for the lock, since SQLite sometimes refuses without waiting.
 const LOCK_PAUSE: Duration = Duration::from_millis(5);
-/// For a free connection to SQLite.
-const QUEUE_TIME: Duration = Duration::from_secs(30);
-/// For PostgreSQL to give a connection, or a sign of life on one.
-const CONTACT_TIME: Duration = Duration::from_secs(3);
 /// Files that replace the database are opened once they have not changed for this long.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
-/// More changes than any store sees, so that no generation of a restored file equals an earlier one.
+/// More changes than any store sees, so that no generation of a restored file equals an earlier
+/// one.
 const GENERATIONS_PER_OPENING: i64 = 1 << 40;
-
-pub(crate) struct Address {
-    pub url: SecretString,
-    pub is_sqlite: bool,
-    /// Of an SQLite database in the data folder.
-    pub path: Option<PathBuf>,
-}
 
 pub(crate) struct Connections {
     pub address: Address,
@@ -57,106 +32,51 @@ pub(crate) struct Connections {
     opened: RwLock<Arc<Opened>>,
     reopenings: AtomicI64,
     is_locked: AtomicBool,
-    /// The files that have replaced the database, and since when they have been as they are.
-    replacement: Mutex<Option<(Stamps, Instant)>>,
+    replacement: Mutex<Option<Replacement>>,
+}
+
+/// The files that have replaced the database, and since when they have been as they are.
+struct Replacement {
+    stamps: Stamps,
+    since: Instant,
 }
 
 /// The connections of one opening of the database.
 struct Opened {
     readers: AnyPool,
     writers: AnyPool,
-    /// Outside the pools, so that no crowd of requests can keep a server from hearing of a change.
+    /// Kept outside the pools, so that no crowd of requests keeps a server from hearing of changes.
     polling: Mutex<Option<AnyConnection>>,
     files: Option<Files>,
     /// SQLite removes its journals with the last connection, which would look like their deletion.
     anchor: Mutex<Option<AnyConnection>>,
 }
 
-impl Address {
-    pub async fn connect(&self) -> Result<AnyConnection> {
-        let mut connection = AnyConnection::connect(self.url.expose_secret()).await?;
-        if self.is_sqlite {
-            connection.execute(SQLITE_SETTINGS).await?;
-        }
-        Ok(connection)
-    }
-
-    fn sqlite_pool(&self, size: u32, more_settings: Option<&'static str>) -> Result<AnyPool> {
-        let options = AnyPoolOptions::new()
-            .max_connections(size)
-            .acquire_timeout(QUEUE_TIME);
-        let options = options.after_connect(move |connection, _| {
-            Box::pin(async move {
-                connection.execute(SQLITE_SETTINGS).await?;
-                if let Some(settings) = more_settings {
-                    connection.execute(settings).await?;
-                }
-                Ok(())
-            })
-        });
-        Ok(options.connect_lazy(self.url.expose_secret())?)
-    }
-
-    fn postgres_pool(&self, is_for_writes: bool) -> Result<AnyPool> {
-        let options = AnyPoolOptions::new()
-            .max_connections(POSTGRES_CONNECTIONS)
-            .acquire_timeout(CONTACT_TIME)
-            .after_connect(move |connection, _| {
-                Box::pin(async move {
-                    if is_for_writes {
-                        connection.execute(POSTGRES_WRITER_SETTINGS).await?;
-                    }
-                    Ok(())
-                })
-            })
-            .after_release(move |connection, _| {
-                Box::pin(is_worth_keeping(connection, is_for_writes))
-            });
-        Ok(options.connect_lazy(self.url.expose_secret())?)
-    }
-}
-
-/// A pool would wait for ever on a connection that fell silent in the middle of a query. And one
-/// that began read-only stays so after the database takes writes again, or a new primary does.
-async fn is_worth_keeping(
-    connection: &mut AnyConnection,
-    is_for_writes: bool,
-) -> sqlx::Result<bool> {
-    let asking =
-        query_scalar("SELECT current_setting('transaction_read_only')").fetch_one(connection);
-    let read_only: String = timeout(CONTACT_TIME, asking)
-        .await
-        .map_err(std::io::Error::from)??;
-    Ok(!is_for_writes || read_only == "off")
-}
-
 impl Opened {
     /// `first` has read from the database.
     fn new(address: &Address, first: AnyConnection) -> Result<Self> {
-        if !address.is_sqlite {
-            return Ok(Self {
-                readers: address.postgres_pool(false)?,
-                writers: address.postgres_pool(true)?,
-                polling: Mutex::new(Some(first)),
-                files: None,
-                anchor: Mutex::default(),
-            });
-        }
-        Ok(Self {
-            readers: address.sqlite_pool(SQLITE_READERS, None)?,
-            writers: address.sqlite_pool(SQLITE_WRITERS, Some(SQLITE_WRITER_SETTINGS))?,
+        let mut opened = Self {
+            readers: address.reader_pool()?,
+            writers: address.writer_pool()?,
             polling: Mutex::default(),
             files: address.path.as_deref().map(Files::at).transpose()?,
-            anchor: Mutex::new(Some(first)),
-        })
+            anchor: Mutex::default(),
+        };
+        if address.is_sqlite {
+            opened.anchor = Mutex::new(Some(first));
+        } else {
+            opened.polling = Mutex::new(Some(first));
+        }
+        Ok(opened)
     }
 
     fn fault(&self) -> Option<Fault> {
-        let files = self.files.as_ref()?;
-        // Once they are closed, new journals may get the identities of the deleted ones.
-        files
-            .fault()
-            .or_else(|| self.readers.is_closed().then_some(Fault::JournalDeleted))
+        let fault = self.files.as_ref()?.fault();
+        // Once the pools are closed, new journals may get the identities of the deleted ones.
+        if fault.is_none() && self.readers.is_closed() {
+            return Some(Fault::JournalDeleted);
+        }
+        fault
     }
 
     async fn close(&self) {
@@ -164,7 +84,8 @@ impl Opened {
         self.writers.close().await;
         for kept in [&self.polling, &self.anchor] {
             if let Some(connection) = kept.lock().await.take() {
-                drop(connection.close().await);
+                // A connection that fails to close is gone all the same.
+                let _ = connection.close().await;
             }
         }
     }
@@ -172,7 +93,7 @@ impl Opened {
 
 impl Connections {
     pub async fn new(address: Address, mut first: AnyConnection) -> Result<Self> {
-        let store_id = upgrade::store_id(&mut first).await?;
+        let store_id = format::store_id(&mut first).await?;
         let opened = Opened::new(&address, first)?;
         Ok(Self {
             address,
@@ -241,13 +162,13 @@ impl Connections {
     }
 
     pub fn check_room(&self) -> Result<()> {
-        self.usable()?
-            .files
-            .as_ref()
-            .map_or(Ok(()), Files::check_room)
+        match &self.usable()?.files {
+            Some(files) => files.check_room(),
+            None => Ok(()),
+        }
     }
 
-    /// Differs after every change. Asking also takes up files that were restored.
+    /// A number that differs after every change. Asking for it also takes up files that were restored.
     pub async fn generation(&self) -> Result<i64> {
         if self.opened().fault().is_some() {
             Box::pin(self.recover()).await?;
@@ -262,7 +183,8 @@ impl Connections {
             let select = query_scalar::<_, i64>("SELECT generation FROM state");
             let generation = select.fetch_one(&mut connection).await?;
             *kept = Some(connection);
-            Ok(generation + self.reopenings.load(Ordering::Relaxed) * GENERATIONS_PER_OPENING)
+            let reopenings = self.reopenings.load(Ordering::Relaxed);
+            Ok(generation + reopenings * GENERATIONS_PER_OPENING)
         };
         timeout(CONTACT_TIME, asking)
             .await
@@ -300,15 +222,15 @@ impl Connections {
     /// So only a copy of this store will do.
     async fn reopen(&self) -> Result<()> {
         let mut first = self.address.connect().await?;
-        let is_ours = upgrade::is_current(&mut first).await?
-            && upgrade::store_id(&mut first).await? == self.store_id;
+        let is_ours = format::is_current(&mut first).await?
+            && format::store_id(&mut first).await? == self.store_id;
         if !is_ours {
             first.close().await?;
             return Err(Fault::Replaced.into());
         }
-        upgrade::use_write_ahead_log(&mut first).await?;
+        format::use_write_ahead_log(&mut first).await?;
         // A backup has no journals until it is read in that mode.
-        upgrade::store_id(&mut first).await?;
+        format::store_id(&mut first).await?;
         let opened = Arc::new(Opened::new(&self.address, first)?);
         self.reopenings.fetch_add(1, Ordering::Relaxed);
         *self.opened.write().unwrap_or_else(PoisonError::into_inner) = opened;
@@ -321,14 +243,15 @@ impl Connections {
 }
 
 /// Whether `files` have stayed as `seen` for long enough. After a yes, the wait starts again.
-fn has_settled(seen: &mut Option<(Stamps, Instant)>, files: &Files) -> bool {
+fn has_settled(seen: &mut Option<Replacement>, files: &Files) -> bool {
     let stamps = files.stamps();
-    match seen.take() {
-        Some((earlier, since)) if earlier == stamps && since.elapsed() >= SETTLING_TIME => {
-            return true;
-        }
-        Some((earlier, since)) if earlier == stamps => *seen = Some((stamps, since)),
-        _ => *seen = Some((stamps, Instant::now())),
+    let since = match seen.take() {
+        Some(earlier) if earlier.stamps == stamps => earlier.since,
+        _ => Instant::now(),
+    };
+    if since.elapsed() >= SETTLING_TIME {
+        return true;
     }
+    *seen = Some(Replacement { stamps, since });
     false
 }

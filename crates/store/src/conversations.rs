@@ -27,7 +27,7 @@ fn sealed_name(user_id: &str, id: &str, column: &str) -> String {
 }
 
 impl Store {
-    /// Gives its id. It takes the place of any in which nothing was said for a day.
+    /// Gives the new conversation's id. It takes the place of any that stayed empty for a day.
     pub async fn add_conversation(&self, user_id: &str, subject: &str) -> Result<String> {
         let id = new_id()?;
         let mut change = self.quiet_change().await?;
@@ -73,7 +73,7 @@ impl Store {
         })
     }
 
-    /// The latest first.
+    /// The user's conversations in which something was said, the latest first.
     pub async fn conversations(&self, user_id: &str) -> Result<Vec<ConversationHead>> {
         let read = || async {
             let select = query(
@@ -105,7 +105,7 @@ impl Store {
         across_rotation(read).await
     }
 
-    /// Gives whether it still exists.
+    /// Gives whether the conversation still exists.
     pub async fn save_conversation<T: Serialize>(
         &self,
         user_id: &str,
@@ -138,10 +138,11 @@ impl Store {
 
     pub async fn remove_conversation(&self, user_id: &str, id: &str) -> Result<()> {
         let delete = query("DELETE FROM conversations WHERE user_id = $1 AND id = $2");
-        self.execute(delete.bind(user_id).bind(id)).await.map(drop)
+        self.execute(delete.bind(user_id).bind(id)).await?;
+        Ok(())
     }
 
-    /// One at a time, since all of them may not fit in memory. Gives their number.
+    /// Reseals one conversation at a time, since all may not fit in memory. Gives their number.
     pub(crate) async fn reseal_conversations(
         &self,
         change: &mut AnyConnection,

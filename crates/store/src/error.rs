@@ -1,7 +1,9 @@
 //! Why the store could not do what was asked.
 
 use footbridge_domain::NoRandomness;
-use footbridge_error::{Cause, ErrorKind};
+use footbridge_error::{Cause, ErrorKind, Remedy};
+
+pub(crate) type Result<T> = std::result::Result<T, StoreError>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -9,24 +11,56 @@ pub enum StoreError {
     Database(Fault),
     #[error("cannot use {path}: {cause}")]
     File { path: String, cause: String },
+    #[error("the database's URL must start with postgres://")]
+    UnknownScheme,
     #[error(
-        "the database is from a newer Footbridge (format {found}; this one reads up to {known}), and was left as it is. Upgrade Footbridge"
+        "the database is from a newer Footbridge (format {found}; this one reads up to {known}), \
+         and was left as it is. Upgrade Footbridge"
     )]
     Newer { found: i64, known: usize },
     #[error("the database holds something that cannot be read: {0}")]
     Damaged(String),
     #[error(
-        "someone else changed it meanwhile, so nothing was saved. Look at their change, then repeat yours"
+        "someone else changed it meanwhile, so nothing was saved. Look at their change, then \
+         repeat yours"
     )]
     Conflict,
     #[error("{0} exists already")]
     Exists(String),
-    #[error("{0}")]
-    WrongKey(String),
-    #[error("{0}")]
-    Invalid(String),
+    #[error("a backup copies an SQLite store. For PostgreSQL, use pg_dump")]
+    BackupOfPostgres,
+    #[error(transparent)]
+    Key(#[from] KeyError),
     #[error(transparent)]
     Random(#[from] NoRandomness),
+}
+
+/// Why something cannot be sealed or opened. `place` is the file or variable that holds the keys.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum KeyError {
+    /// Something is sealed with a key that is not at hand.
+    #[error(
+        "the stored secrets cannot be opened: the key in {place} {}. Nothing was changed",
+        if *is_missing { "is missing" } else { "is not the one that sealed them" }
+    )]
+    CannotOpen { place: String, is_missing: bool },
+    /// The store's key is not at hand, though nothing is sealed with it yet.
+    #[error(
+        "this database has a key, and the key in {place} {}. Nothing was changed",
+        if *is_missing { "is missing" } else { "is a different one" }
+    )]
+    NotTheStores { place: String, is_missing: bool },
+    #[error(
+        "a key in {place} is too short: it needs {needed} random characters or more, as from \
+         openssl rand -hex 32"
+    )]
+    TooShort { place: String, needed: usize },
+    #[error("{place} holds no key")]
+    NoneGiven { place: String },
+    #[error("a rotation needs both the new key and the old one")]
+    NothingToRotateTo,
+    #[error("the secret is too long")]
+    SecretTooLong,
 }
 
 /// Why the database cannot be used. Only `Other` may name a path, a host or a user.
@@ -62,7 +96,7 @@ const FAULT_CODES: [(&str, Fault); 9] = [
     ("517", Fault::Locked),      // SQLITE_BUSY_SNAPSHOT
     ("8", Fault::ReadOnly),      // SQLITE_READONLY
     ("13", Fault::DiskFull),     // SQLITE_FULL
-    ("778", Fault::DiskFailing), // SQLITE_IOERR_WRITE, which a quota or a size limit also gives
+    ("778", Fault::DiskFailing), // SQLITE_IOERR_WRITE, as a quota or a size limit gives too
     ("55P03", Fault::Locked),    // lock_not_available
     ("25006", Fault::ReadOnly),  // read_only_sql_transaction
     ("53100", Fault::DiskFull),  // disk_full
@@ -75,9 +109,16 @@ impl Cause for StoreError {
             Self::Database(_) | Self::File { .. } | Self::Damaged(_) | Self::Random(_) => {
                 ErrorKind::Unavailable
             }
-            Self::Newer { .. } | Self::Exists(_) | Self::WrongKey(_) | Self::Invalid(_) => {
-                ErrorKind::Invalid
-            }
+            _ => ErrorKind::Invalid,
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Key(KeyError::CannotOpen { .. }) => Some(Remedy::RestoreKey),
+            Self::Key(KeyError::NotTheStores { .. }) => Some(Remedy::ShareKey),
+            Self::Key(KeyError::NothingToRotateTo) => Some(Remedy::GiveBothKeys),
+            _ => None,
         }
     }
 }
@@ -115,6 +156,14 @@ impl StoreError {
             path: path.display().to_string(),
             cause: cause.to_string(),
         }
+    }
+
+    /// Whether the keys at hand lack one that the store uses.
+    pub(crate) fn is_wrong_key(&self) -> bool {
+        matches!(
+            self,
+            Self::Key(KeyError::CannotOpen { .. } | KeyError::NotTheStores { .. })
+        )
     }
 
     /// For an insert of `what` under a name that must be its own.

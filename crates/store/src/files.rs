@@ -17,14 +17,37 @@ const NEEDED_ROOM: usize = 64 << 10;
 /// A file's device and inode. No other file gets them while this one is open.
 type Identity = (u64, u64);
 
-/// The sizes and modification times of a database's files, which show whether one is still being copied.
+/// The sizes and modification times of a database's files, which show whether one is still being
+/// copied.
 pub(crate) type Stamps = Vec<Option<(u64, SystemTime)>>;
 
 /// The files as they were when the database was opened.
 pub(crate) struct Files {
     path: PathBuf,
     database: Option<Identity>,
-    journals: [(PathBuf, Option<Identity>); 2],
+    journals: [Journal; 2],
+}
+
+struct Journal {
+    path: PathBuf,
+    /// The file that was at `path` when the database was opened.
+    opened: Option<Identity>,
+}
+
+impl Journal {
+    fn beside(database: &Path, suffix: &str) -> Self {
+        let mut name = database.as_os_str().to_owned();
+        name.push(suffix);
+        let path = PathBuf::from(name);
+        Self {
+            opened: identity_at(&path),
+            path,
+        }
+    }
+
+    fn is_unchanged(&self) -> bool {
+        identity_at(&self.path) == self.opened
+    }
 }
 
 #[cfg(unix)]
@@ -44,19 +67,14 @@ fn identity_at(path: &Path) -> Option<Identity> {
 }
 
 impl Files {
-    /// The caller holds a connection that has read from the database, which keeps the journals in being.
+    /// The caller holds a connection that has read from the database, which keeps the journals in
+    /// being.
     pub fn at(path: &Path) -> Result<Self> {
         // The journals lie beside the file that a symbolic link leads to.
         let path = path
             .canonicalize()
             .map_err(|cause| StoreError::file(path, cause))?;
-        let journals = JOURNAL_SUFFIXES.map(|suffix| {
-            let mut name = path.clone().into_os_string();
-            name.push(suffix);
-            let journal = PathBuf::from(name);
-            let found = identity_at(&journal);
-            (journal, found)
-        });
+        let journals = JOURNAL_SUFFIXES.map(|suffix| Journal::beside(&path, suffix));
         Ok(Self {
             database: identity_at(&path),
             journals,
@@ -72,11 +90,10 @@ impl Files {
         if Some(found) != self.database {
             return Some(Fault::Replaced);
         }
-        let is_whole = self
-            .journals
-            .iter()
-            .all(|(path, opened)| identity_at(path) == *opened);
-        (!is_whole).then_some(Fault::JournalDeleted)
+        if !self.journals.iter().all(Journal::is_unchanged) {
+            return Some(Fault::JournalDeleted);
+        }
+        None
     }
 
     /// Whether one of the opened journals is still in its place. SQLite would apply it to any
@@ -84,7 +101,7 @@ impl Files {
     pub fn has_journal_in_place(&self) -> bool {
         self.journals
             .iter()
-            .any(|(path, opened)| opened.is_some() && identity_at(path) == *opened)
+            .any(|journal| journal.opened.is_some() && journal.is_unchanged())
     }
 
     pub fn stamps(&self) -> Stamps {
@@ -92,16 +109,15 @@ impl Files {
             let file = path.metadata().ok()?;
             Some((file.len(), file.modified().ok()?))
         };
-        let journals = self.journals.iter().map(|(path, _)| path);
-        [&self.path]
-            .into_iter()
-            .chain(journals)
-            .map(stamp)
-            .collect()
+        let mut stamps = vec![stamp(&self.path)];
+        for journal in &self.journals {
+            stamps.push(stamp(&journal.path));
+        }
+        stamps
     }
 
-    /// A small write to the database proves little, since SQLite reuses its journal's space. So this
-    /// asks for new space, in a nameless file that is gone before the system writes it out.
+    /// A small write to the database proves little, since SQLite reuses its journal's space. So
+    /// this asks for new space, in a nameless file that is gone before the system writes it out.
     pub fn check_room(&self) -> Result<()> {
         let folder = self.path.parent().unwrap_or(Path::new("."));
         let written = tempfile::tempfile_in(folder)

@@ -2,14 +2,14 @@
 
 use sqlx::query;
 
-use crate::database::write_setting;
+use crate::settings::write_setting;
 use crate::{Result, Store, now};
 
 const PROBE_SETTING: &str = "probed_at";
 
 impl Store {
-    /// Goes as far as a write does, and writes nothing. That finds a full disk under SQLite, a lock,
-    /// a read-only database and missing rights.
+    /// Goes as far as a write does, and writes nothing. That finds a full disk under SQLite, a
+    /// lock, a read-only database and missing rights.
     pub async fn check_writable(&self) -> Result<()> {
         self.connections.check_room()?;
         let mut write = self.write().await?;

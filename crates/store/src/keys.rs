@@ -8,13 +8,24 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use chacha20poly1305::{XChaCha20Poly1305, XNonce};
+use footbridge_domain::{hex, random};
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 
-use crate::database::make_private_folder;
-use crate::{Result, StoreError, hex, random};
+use crate::private_files::make_private_folder;
+use crate::{KeyError, Result, StoreError};
 
+/// Where messages say that given keys come from.
+const KEY_VARIABLE: &str = "FOOTBRIDGE_KEY";
+/// A key is not stretched as a password is, so it must be too long to guess.
 const SHORTEST_KEY: usize = 32;
+const NEW_KEY_BYTES: usize = 32;
+/// Enough to tell a store's keys apart.
+const ID_CHARS: usize = 16;
+/// XChaCha20's nonce, which is long enough to be chosen at random.
+const NONCE_BYTES: usize = 24;
+/// Some editors put this at the start of a file.
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Either holds keys with commas or line breaks between. The database says which one seals.
 pub(crate) enum KeySource {
@@ -25,44 +36,53 @@ pub(crate) enum KeySource {
 #[derive(Clone)]
 pub(crate) struct Key(SecretString);
 
+pub(crate) fn find_key<'k>(keys: &'k [Key], id: &str) -> Option<&'k Key> {
+    keys.iter().find(|key| key.id() == id)
+}
+
+pub(crate) fn has_key(keys: &[Key], id: &str) -> bool {
+    find_key(keys, id).is_some()
+}
+
 impl KeySource {
-    pub fn name(&self) -> String {
-        if let Self::File(path) = self {
-            path.display().to_string()
-        } else {
-            "FOOTBRIDGE_KEY".into()
+    fn place(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Given(_) => KEY_VARIABLE.to_owned(),
         }
     }
 
-    /// None where the file does not exist yet.
+    /// Gives no keys where the file does not exist yet.
     pub fn read(&self) -> Result<Vec<Key>> {
         let text = match self {
             Self::Given(text) => text.clone(),
             Self::File(path) => match std::fs::read_to_string(path) {
+                Ok(text) => text.into(),
                 Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-                read => read.map_err(|cause| StoreError::file(path, cause))?.into(),
+                Err(cause) => return Err(StoreError::file(path, cause)),
             },
         };
-        let keys = text
-            .expose_secret()
-            .trim_start_matches('\u{feff}')
-            .split([',', '\n'])
-            .map(str::trim)
-            .filter(|key| !key.is_empty());
-        if keys.clone().any(|key| key.len() < SHORTEST_KEY) {
-            let problem = format!(
-                "a key in {} is too short: it needs {SHORTEST_KEY} random characters or more, as from openssl rand -hex 32",
-                self.name()
-            );
-            return Err(StoreError::Invalid(problem));
+        let text = text.expose_secret().trim_start_matches(BYTE_ORDER_MARK);
+        let mut keys = Vec::new();
+        for key in text.split([',', '\n']).map(str::trim) {
+            if key.is_empty() {
+                continue;
+            }
+            if key.len() < SHORTEST_KEY {
+                let place = self.place();
+                let needed = SHORTEST_KEY;
+                return Err(KeyError::TooShort { place, needed }.into());
+            }
+            keys.push(Key(key.into()));
         }
-        Ok(keys.map(|key| Key(key.into())).collect())
+        Ok(keys)
     }
 
     /// Makes the key file.
     pub fn make_first(&self) -> Result<Key> {
         if let Self::Given(_) = self {
-            return Err(StoreError::Invalid("FOOTBRIDGE_KEY holds no key".into()));
+            let place = self.place();
+            return Err(KeyError::NoneGiven { place }.into());
         }
         let key = Key::random()?;
         self.write(std::slice::from_ref(&key))?;
@@ -71,10 +91,7 @@ impl KeySource {
 
     pub fn open(&self, name: &str, key_id: &str, sealed: &str) -> Result<SecretString> {
         let keys = self.read()?;
-        let key = keys
-            .iter()
-            .find(|key| key.id() == key_id)
-            .ok_or_else(|| self.cannot_open(&keys))?;
+        let key = find_key(&keys, key_id).ok_or_else(|| self.cannot_open(&keys))?;
         key.open(name, sealed)
             .ok_or_else(|| StoreError::Damaged("a sealed value was altered".into()))
     }
@@ -89,32 +106,18 @@ impl KeySource {
 
     /// The error where something is sealed with a key that is not among `keys`.
     pub fn cannot_open(&self, keys: &[Key]) -> StoreError {
-        let state = if keys.is_empty() {
-            "is missing"
-        } else {
-            "is not the one that sealed them"
-        };
-        StoreError::WrongKey(format!(
-            "the stored secrets cannot be opened: the key in {} {state}. Nothing was changed. \
-             Restore the right key or, if it is lost, forget the stored secrets, conversations \
-             and waiting approvals with footbridge key reset",
-            self.name()
-        ))
+        StoreError::Key(KeyError::CannotOpen {
+            place: self.place(),
+            is_missing: keys.is_empty(),
+        })
     }
 
     /// The error where nothing is out of reach yet, but the store's key is not among `keys`.
     pub fn is_not_the_stores(&self, keys: &[Key]) -> StoreError {
-        let state = if keys.is_empty() {
-            "is missing"
-        } else {
-            "is a different one"
-        };
-        StoreError::WrongKey(format!(
-            "this database has a key, and the key in {} {state}. Nothing was changed. Give every \
-             node and command the same key or, to change it, run footbridge key reset. That \
-             loses nothing, since nothing is sealed with the database's key yet",
-            self.name()
-        ))
+        StoreError::Key(KeyError::NotTheStores {
+            place: self.place(),
+            is_missing: keys.is_empty(),
+        })
     }
 
     /// Replaces the file in one step. Keys that were given are their giver's to change.
@@ -124,25 +127,27 @@ impl KeySource {
         };
         let folder = path.parent().unwrap_or(Path::new("."));
         make_private_folder(folder)?;
-        let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            keys.iter()
-                .try_for_each(|key| writeln!(file, "{}", key.0.expose_secret()))?;
-            file.as_file().sync_all()?;
-            file.persist(path)?;
-            if cfg!(unix) {
-                std::fs::File::open(folder)?.sync_all()
-            } else {
-                Ok(())
-            }
-        };
-        write().map_err(|cause| StoreError::file(path, cause))
+        replace_file(folder, path, keys).map_err(|cause| StoreError::file(path, cause))
     }
+}
+
+fn replace_file(folder: &Path, path: &Path, keys: &[Key]) -> std::io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    for key in keys {
+        writeln!(file, "{}", key.0.expose_secret())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    if cfg!(unix) {
+        // The new name survives a crash only once its folder is written too.
+        std::fs::File::open(folder)?.sync_all()?;
+    }
+    Ok(())
 }
 
 impl Key {
     pub fn random() -> Result<Self> {
-        Ok(Self(hex(&random::<32>()?).into()))
+        Ok(Self(hex(&random::<NEW_KEY_BYTES>()?).into()))
     }
 
     fn derive(&self, purpose: &str) -> [u8; 32] {
@@ -154,7 +159,11 @@ impl Key {
     }
 
     pub fn id(&self) -> String {
-        format!("{:.16}", hex(&self.derive("id:")))
+        format!("{:.ID_CHARS$}", hex(&self.derive("id:")))
+    }
+
+    fn cipher(&self) -> XChaCha20Poly1305 {
+        XChaCha20Poly1305::new(&self.derive("seal:").into())
     }
 
     pub fn seal(&self, name: &str, secret: &SecretString) -> Result<String> {
@@ -163,30 +172,26 @@ impl Key {
 
     /// The result opens only under the same `name`, so that it cannot be moved to another row.
     pub fn seal_text(&self, name: &str, text: &str) -> Result<String> {
-        let nonce = random::<24>()?;
+        let nonce = random::<NONCE_BYTES>()?;
         let payload = Payload {
             msg: text.as_bytes(),
             aad: name.as_bytes(),
         };
-        let sealed = XChaCha20Poly1305::new(&self.derive("seal:").into())
-            .encrypt(&XNonce::from(nonce), payload);
-        let sealed = sealed.map_err(|_| StoreError::Invalid("the secret is too long".into()))?;
+        let sealed = self
+            .cipher()
+            .encrypt(&XNonce::from(nonce), payload)
+            .map_err(|_| KeyError::SecretTooLong)?;
         Ok(STANDARD.encode([&nonce, sealed.as_slice()].concat()))
     }
 
     pub fn open(&self, name: &str, sealed: &str) -> Option<SecretString> {
         let bytes = STANDARD.decode(sealed).ok()?;
-        let (nonce, sealed) = bytes.split_first_chunk::<24>()?;
-        let cipher = XChaCha20Poly1305::new(&self.derive("seal:").into());
-        let opened = cipher
-            .decrypt(
-                &XNonce::from(*nonce),
-                Payload {
-                    msg: sealed,
-                    aad: name.as_bytes(),
-                },
-            )
-            .ok()?;
+        let (nonce, sealed) = bytes.split_first_chunk::<NONCE_BYTES>()?;
+        let payload = Payload {
+            msg: sealed,
+            aad: name.as_bytes(),
+        };
+        let opened = self.cipher().decrypt(&XNonce::from(*nonce), payload).ok()?;
         Some(String::from_utf8(opened).ok()?.into())
     }
 }

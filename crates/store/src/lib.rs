@@ -3,11 +3,13 @@
 //! The same SQL runs on SQLite and PostgreSQL. Each change is one transaction that starts by
 //! raising a counter: that puts changes in one order, and tells running servers to look again.
 
+mod address;
 mod agents;
 mod allowance;
 mod approvals;
 mod apps;
 mod audit;
+mod backup;
 mod calls;
 mod clock;
 mod connections;
@@ -17,39 +19,43 @@ mod error;
 pub mod evals;
 mod expiring;
 mod files;
+mod format;
 mod health;
+mod ids;
 mod keys;
+mod opening;
 mod people;
+mod private_files;
 mod releases;
+mod rotation;
 mod sealing;
 mod secrets;
+mod settings;
 pub mod standing_approvals;
 mod tickets;
 mod tokens;
 mod upgrade;
 mod watches;
 
+pub use address::Location;
 pub use apps::UsedByAgents;
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};
 pub use clock::{DAY, is_valid, now};
 pub use conversations::ConversationHead;
-pub use database::{Location, SQLITE_FILE, Store};
-pub use error::{Fault, StoreError};
+pub use database::Store;
+pub use error::{Fault, KeyError, StoreError};
 pub use expiring::{Expires, Expiring, TicketKind};
 pub use footbridge_domain::{
     Agent, AgentRecord, AppRecord, Draft, Ending, Role, Summary, User, hex, random,
 };
 pub use people::PasswordReset;
 pub use releases::ReleaseRecord;
-pub use sealing::SealedRows;
+pub use rotation::SealedRows;
 pub use secrets::{NewSecret, Owner};
 pub use tickets::Ticket;
 pub use tokens::{Scope, TokenRecord, TokenRow};
 pub use watches::{SealedAddress, Tally, Watch, WatchRemedy};
 
-type Result<T> = std::result::Result<T, StoreError>;
-
-fn new_id() -> Result<String> {
-    Ok(hex(&random::<8>()?))
-}
+use error::Result;
+use ids::new_id;

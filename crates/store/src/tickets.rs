@@ -25,8 +25,8 @@ pub struct Ticket<T> {
 
 impl<T> Ticket<T> {
     pub fn new(key: impl Into<String>, lifetime: Duration, value: T) -> Self {
-        let expires_at =
-            now().saturating_add(i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX));
+        let lifetime = i64::try_from(lifetime.as_micros()).unwrap_or(i64::MAX);
+        let expires_at = now().saturating_add(lifetime);
         Self {
             key: key.into(),
             user_id: None,
@@ -75,7 +75,8 @@ fn ticket<T: DeserializeOwned>(row: AnyRow) -> Result<Ticket<T>> {
     with_value(&row, row.try_get("value")?)
 }
 
-/// Replaces a ticket with the same key only if that is not valid at `time`. Gives whether it was stored.
+/// Replaces a ticket with the same key only if that is not valid at `time`. Gives whether it was
+/// stored.
 pub(crate) async fn insert<T>(
     write: &mut AnyConnection,
     kind: &str,
@@ -108,10 +109,12 @@ pub(crate) async fn insert<T>(
 }
 
 pub(crate) fn select_one(kind: &str, key: &str) -> Query<'static> {
-    query("SELECT * FROM tickets WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3")
-        .bind(kind)
-        .bind(key.replace('\0', ""))
-        .bind(now())
+    let select = query(
+        "SELECT * FROM tickets
+         WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3",
+    );
+    // PostgreSQL refuses text with a NUL, and a key may come from a visitor.
+    select.bind(kind).bind(key.replace('\0', "")).bind(now())
 }
 
 /// One user's, or with `None` those of no user. The next to expire come first.
@@ -287,13 +290,15 @@ impl Store {
             .map(drop)
     }
 
-    /// Removes the tickets that had expired by the believed time, and such access tokens of OAuth clients.
+    /// Removes the tickets that had expired by the believed time, and such access tokens of OAuth
+    /// clients.
     pub async fn prune_tickets(&self, believed_time: i64) -> Result<()> {
         // A short jump of the clock is believed, and must not free an approval that has been used.
         let before = believed_time - LONGEST_STEP;
         self.execute(query("DELETE FROM tickets WHERE expires_at <= $1").bind(before))
             .await?;
         let delete = query("DELETE FROM tokens WHERE family IS NOT NULL AND expires_at <= $1");
-        self.execute(delete.bind(before)).await.map(drop)
+        self.execute(delete.bind(before)).await?;
+        Ok(())
     }
 }

@@ -1,28 +1,13 @@
 //! Brings a database's format up to date.
 
-use std::time::Duration;
+use sqlx::{AnyConnection, Connection, Executor, Row, query};
 
-use sqlx::{AnyConnection, Connection, Executor, Row, query, query_scalar};
-
-use crate::database::{read_setting, write_setting};
+use crate::format::{MIGRATIONS, STORE_ID_SETTING, format_of, is_current, use_write_ahead_log};
 use crate::keys::KeySource;
-use crate::{Fault, Result, Store, StoreError, clock, new_id, sealing};
+use crate::sealing::{Resealing, right_keys};
+use crate::settings::{remove_setting, write_setting};
+use crate::{Fault, Result, Store, StoreError, approvals, clock, new_id};
 
-/// A database's format is the number of these that it has had.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/1_apps.sql"),
-    include_str!("../migrations/2_watches.sql"),
-    include_str!("../migrations/3_teams.sql"),
-    include_str!("../migrations/4_allowance.sql"),
-    include_str!("../migrations/5_agents.sql"),
-    include_str!("../migrations/6_sealed_rows.sql"),
-    concat!(
-        include_str!("../migrations/7_tables/tickets.sql"),
-        include_str!("../migrations/7_tables/rollbacks.sql"),
-        include_str!("../migrations/7_tables/evals.sql"),
-        include_str!("../migrations/7_tables/standing_approvals.sql"),
-    ),
-];
 /// The first format with sealed conversations and approvals, a store id and a record of the clock.
 const SEALED_FORMAT: usize = 6;
 
@@ -30,58 +15,16 @@ const FIRST_TABLES: &str = "
     CREATE TABLE IF NOT EXISTS state (format BIGINT NOT NULL, generation BIGINT NOT NULL);
     CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     INSERT INTO state SELECT 0, 0 WHERE NOT EXISTS (SELECT 1 FROM state)";
+const SQLITE_LOCK: &str = "BEGIN IMMEDIATE";
 /// The number means nothing; it is only the same for every process.
 const POSTGRES_LOCK: &str = "BEGIN; SELECT 1 FROM pg_advisory_xact_lock(4677233)";
 
-const STORE_ID_SETTING: &str = "store_id";
-/// Present until the rows that an earlier format kept in the clear are sealed, and their traces erased.
+/// Present until the rows that an earlier format kept in the clear are sealed, and their traces
+/// erased.
 const CLEAR_TEXT_SETTING: &str = "may_hold_clear_text";
 
-/// SQLite gives up at once, without waiting, where two processes switch the journal mode together.
-const SWITCH_ATTEMPTS: usize = 100;
-const SWITCH_PAUSE: Duration = Duration::from_millis(50);
-
-/// `None` for a database that has no tables yet.
-async fn format_of(connection: &mut AnyConnection) -> Result<Option<usize>> {
-    let Ok(found) = query_scalar::<_, i64>("SELECT format FROM state")
-        .fetch_one(connection)
-        .await
-    else {
-        return Ok(None);
-    };
-    let known = usize::try_from(found)
-        .ok()
-        .filter(|found| *found <= MIGRATIONS.len());
-    known.map(Some).ok_or(StoreError::Newer {
-        found,
-        known: MIGRATIONS.len(),
-    })
-}
-
-pub(crate) async fn is_current(connection: &mut AnyConnection) -> Result<bool> {
-    Ok(format_of(connection).await? == Some(MIGRATIONS.len()))
-}
-
-pub(crate) async fn store_id(connection: &mut AnyConnection) -> Result<Option<String>> {
-    read_setting(connection, STORE_ID_SETTING).await
-}
-
-pub(crate) async fn use_write_ahead_log(connection: &mut AnyConnection) -> Result<()> {
-    for _ in 0..SWITCH_ATTEMPTS {
-        match connection
-            .execute("PRAGMA journal_mode = WAL")
-            .await
-            .map_err(StoreError::from)
-        {
-            Err(StoreError::Database(Fault::Locked)) => tokio::time::sleep(SWITCH_PAUSE).await,
-            outcome => return outcome.map(drop),
-        }
-    }
-    Err(Fault::Locked.into())
-}
-
-/// Under one lock and in one transaction, so that several processes may start at once, and be killed.
-/// Where `keys` are given and are another store's, the database is left as it was.
+/// Runs under one lock and in one transaction, so that several processes may start at once, and be
+/// killed. Where `keys` are given and are another store's, the database is left as it was.
 pub(crate) async fn migrate(
     connection: &mut AnyConnection,
     is_sqlite: bool,
@@ -94,13 +37,12 @@ pub(crate) async fn migrate(
     if was_current {
         return Ok(());
     }
-    connection
-        .execute(if is_sqlite {
-            "BEGIN IMMEDIATE"
-        } else {
-            POSTGRES_LOCK
-        })
-        .await?;
+    let lock = if is_sqlite {
+        SQLITE_LOCK
+    } else {
+        POSTGRES_LOCK
+    };
+    connection.execute(lock).await?;
     connection.execute(FIRST_TABLES).await?;
     let unknown = || StoreError::Damaged("its format is not known".into());
     let format = format_of(connection).await?.ok_or_else(unknown)?;
@@ -114,13 +56,14 @@ pub(crate) async fn migrate(
         write_setting(connection, STORE_ID_SETTING, &new_id()?).await?;
         clock::start_record(connection).await?;
     }
-    if (1..SEALED_FORMAT).contains(&format) {
+    let is_new = format == 0;
+    if format < SEALED_FORMAT && !is_new {
         write_setting(connection, CLEAR_TEXT_SETTING, "yes").await?;
     }
     if let Some(source) = keys
         && !source.read()?.is_empty()
     {
-        sealing::right_keys(source, connection).await?;
+        right_keys(source, connection).await?;
     }
     connection.execute("COMMIT").await?;
     Ok(())
@@ -143,8 +86,9 @@ impl Store {
         }
         match self.erase_old_rows().await {
             Ok(()) => {
-                let done = query("DELETE FROM settings WHERE name = $1").bind(CLEAR_TEXT_SETTING);
-                self.execute(done).await?;
+                let mut write = self.write().await?;
+                remove_setting(&mut write, CLEAR_TEXT_SETTING).await?;
+                write.commit().await?;
             }
             Err(error) => tracing::warn!(
                 "unsealed copies of conversations and approvals may be left in the database's \
@@ -152,6 +96,30 @@ impl Store {
             ),
         }
         Ok(())
+    }
+
+    async fn has_clear_rows(&self) -> Result<bool> {
+        let select = query(
+            "SELECT id FROM conversations WHERE key_id IS NULL
+             UNION ALL SELECT key FROM tickets WHERE kind = $1 AND key_id IS NULL LIMIT 1",
+        );
+        let found = select
+            .bind(approvals::KIND)
+            .fetch_optional(&self.readers()?)
+            .await?;
+        Ok(found.is_some())
+    }
+
+    async fn seal_clear_rows(&self) -> Result<()> {
+        let mut change = self.quiet_change().await?;
+        let new = self.sealing_key(&mut change).await?;
+        let resealing = Resealing {
+            old: &self.keys.read()?,
+            new: &new,
+        };
+        self.reseal_conversations(&mut change, &resealing).await?;
+        self.reseal_approvals(&mut change, &resealing).await?;
+        Ok(change.commit().await?)
     }
 
     /// Both databases keep a row's earlier versions in their files until those are rewritten.

@@ -2,25 +2,27 @@
 
 use std::path::Path;
 
+use footbridge_domain::Actor;
 use footbridge_manage::Workspace;
-use footbridge_manage::store::{SealedRows, Store};
+use footbridge_manage::storage::{SealedRows, Storage};
 use serde_json::json;
 
 use crate::print::{Out, count};
-use crate::prompt;
+use crate::{listen, prompt};
 
 pub async fn backup(workspace: &Workspace, file: &Path, out: Out) -> anyhow::Result<()> {
-    workspace.store.backup(file).await?;
+    workspace.storage().back_up(&Actor::Operator, file).await?;
     out.show(&json!({"file": file}), || {
-                format!(
-                    "Copied the store to {}. Its credentials and conversations open only with the key, which is not in it.",
-                    file.display()
-                )
-            })
+        format!(
+            "Copied the store to {}. Its credentials and conversations open only with the key, \
+             which is not in it.",
+            file.display()
+        )
+    })
 }
 
 pub async fn rotate_key(workspace: &Workspace, out: Out) -> anyhow::Result<()> {
-    let sealed = workspace.store.rotate_key().await?;
+    let sealed = workspace.storage().rotate_key(&Actor::Operator).await?;
     out.show(&rows_as_json("sealed", sealed), || {
         format!(
             "Sealed {} with the new key. Earlier backups need the old one.",
@@ -29,14 +31,26 @@ pub async fn rotate_key(workspace: &Workspace, out: Out) -> anyhow::Result<()> {
     })
 }
 
-pub async fn reset_key(store: &Store, yes: bool, out: Out) -> anyhow::Result<()> {
+pub async fn reset_key(
+    store: &footbridge_manage::store::Store,
+    yes: bool,
+    out: Out,
+) -> anyhow::Result<()> {
     let loss =
         "remove every secret, conversation and waiting approval that the present key does not open";
     prompt::confirm(loss, yes)?;
-    let removed = store.reset_key().await?;
+    let removed = Storage::new(store.clone())
+        .reset_key(&Actor::Operator)
+        .await?;
     out.show(&rows_as_json("removed", removed), || {
         format!("Removed {}.", rows_in_words(removed))
     })
+}
+
+/// The start of the links that commands print: where the store was last served.
+pub async fn server_url(workspace: &Workspace) -> anyhow::Result<String> {
+    let remembered = workspace.storage().server_url().await?;
+    Ok(remembered.unwrap_or_else(|| format!("http://{}", listen::DEFAULT)))
 }
 
 /// `name` is for the number of secrets.
