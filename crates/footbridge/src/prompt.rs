@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Read};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::print;
 
@@ -17,38 +17,36 @@ pub fn is_possible() -> bool {
 fn answer(question: &str, choices: &str) -> anyhow::Result<Option<String>> {
     eprint!("{} {choices} ", print::harmless(question));
     let mut answer = String::new();
-    Ok((std::io::stdin().read_line(&mut answer)? > 0).then(|| answer.trim().to_lowercase()))
+    if std::io::stdin().read_line(&mut answer)? == 0 {
+        return Ok(None);
+    }
+    Ok(Some(answer.trim().to_lowercase()))
 }
 
+/// Asks a question whose usual answer is no.
 pub fn agrees(question: &str) -> anyhow::Result<bool> {
-    Ok(matches!(
-        answer(question, "[y/N]")?.as_deref(),
-        Some("y" | "yes")
-    ))
+    let answer = answer(question, "[y/N]")?;
+    Ok(matches!(answer.as_deref(), Some("y" | "yes")))
 }
 
-/// For an offer that is ticked already.
+/// Makes an offer whose usual answer is yes.
 pub fn accepts(offer: &str) -> anyhow::Result<bool> {
-    Ok(matches!(
-        answer(offer, "[Y/n]")?.as_deref(),
-        Some("" | "y" | "yes")
-    ))
+    let answer = answer(offer, "[Y/n]")?;
+    Ok(matches!(answer.as_deref(), Some("" | "y" | "yes")))
 }
 
-/// For a step that cannot be undone.
+/// Fails unless the person confirms a step that cannot be undone, or has done so with `--yes`.
 pub fn confirm(what: &str, is_given: bool) -> anyhow::Result<()> {
-    ensure!(
-        is_given || is_possible(),
-        "this would {what}. Confirm it with --yes"
-    );
-    ensure!(
-        is_given || agrees(&format!("This will {what}. Go on?"))?,
-        "nothing was changed"
-    );
+    if is_given {
+        return Ok(());
+    }
+    ensure!(is_possible(), "this would {what}. Confirm it with --yes");
+    let is_confirmed = agrees(&format!("This will {what}. Go on?"))?;
+    ensure!(is_confirmed, "nothing was changed");
     Ok(())
 }
 
-/// From a pipe, or typed without being shown.
+/// Reads a secret from a pipe, or typed without being shown.
 pub fn secret(what: &str) -> anyhow::Result<String> {
     if is_possible() {
         return Ok(rpassword::prompt_password(format!("{what}: "))?);
@@ -62,7 +60,6 @@ pub fn secret(what: &str) -> anyhow::Result<String> {
         "the secret is larger than the limit of 64 KB"
     );
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    Some(text.trim().to_owned())
-        .filter(|_| !is_malformed)
-        .context("the secret is not UTF-8 text")
+    ensure!(!is_malformed, "the secret is not UTF-8 text");
+    Ok(text.trim().to_owned())
 }

@@ -18,24 +18,27 @@ use tracing_subscriber::prelude::*;
 
 use crate::cli::LogFormat;
 
+/// OpenTelemetry's own variables, either of which turns traces on.
+const ENDPOINT_VARIABLES: [&str; 2] = [
+    "OTEL_EXPORTER_OTLP_ENDPOINT",
+    "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT",
+];
+const PARENT_HEADER: &str = "traceparent";
+
 /// Sends the last traces when it is dropped.
 pub struct Telemetry(Option<SdkTracerProvider>);
 
 pub fn is_tracing() -> bool {
-    [
-        "OTEL_EXPORTER_OTLP_ENDPOINT",
-        "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT",
-    ]
-    .iter()
-    .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    ENDPOINT_VARIABLES.into_iter().any(is_set)
 }
 
 fn provider() -> anyhow::Result<SdkTracerProvider> {
     let exporter = opentelemetry_otlp::SpanExporter::builder()
         .with_http()
         .build()?;
-    let resource = Resource::builder()
-        .with_service_name(std::env::var("OTEL_SERVICE_NAME").unwrap_or("footbridge".into()));
+    let name = std::env::var("OTEL_SERVICE_NAME").unwrap_or_else(|_| "footbridge".into());
+    let resource = Resource::builder().with_service_name(name);
     Ok(SdkTracerProvider::builder()
         .with_batch_exporter(exporter)
         .with_resource(resource.build())
@@ -43,7 +46,11 @@ fn provider() -> anyhow::Result<SdkTracerProvider> {
 }
 
 pub fn start(format: LogFormat) -> anyhow::Result<Telemetry> {
-    let provider = is_tracing().then(provider).transpose()?;
+    let provider = if is_tracing() {
+        Some(provider()?)
+    } else {
+        None
+    };
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
         .with_target(false);
@@ -52,29 +59,26 @@ pub fn start(format: LogFormat) -> anyhow::Result<Telemetry> {
         LogFormat::Json => lines.json().flatten_event(true).boxed(),
     };
     // The libraries' own logs hold URLs and arguments, so they stay off.
-    let only = |target: &str| Targets::new().with_target(target, Level::INFO);
-    let traces = provider.as_ref().map(|provider| {
-        tracing_opentelemetry::layer()
+    let logged = Targets::new()
+        .with_target("footbridge", Level::INFO)
+        .with_target("opentelemetry_sdk", Level::WARN);
+    let mut layers = vec![lines.with_filter(logged).boxed()];
+    if let Some(provider) = &provider {
+        let traces = tracing_opentelemetry::layer()
             .with_tracer(provider.tracer("footbridge"))
             .with_location(false)
-            .with_filter(only(TRACES))
-            .boxed()
-    });
-    tracing_subscriber::registry()
-        .with(Vec::from_iter(
-            [lines
-                .with_filter(only("footbridge").with_target("opentelemetry_sdk", Level::WARN))
-                .boxed()]
-            .into_iter()
-            .chain(traces),
-        ))
-        .init();
+            .with_filter(Targets::new().with_target(TRACES, Level::INFO));
+        layers.push(traces.boxed());
+    }
+    tracing_subscriber::registry().with(layers).init();
     Ok(Telemetry(provider))
 }
 
 impl Drop for Telemetry {
     fn drop(&mut self) {
-        if let Some(Err(error)) = self.0.as_ref().map(SdkTracerProvider::shutdown) {
+        if let Some(provider) = &self.0
+            && let Err(error) = provider.shutdown()
+        {
             tracing::warn!("the last traces were not sent: {error}");
         }
     }
@@ -83,12 +87,13 @@ impl Drop for Telemetry {
 /// Makes a request part of the trace that its `traceparent` header names.
 pub async fn traced(request: Request, next: Next) -> Response {
     let span = tracing::info_span!(target: TRACES, "mcp", otel.kind = "server");
-    let parent = request
-        .headers()
-        .get("traceparent")
-        .and_then(|value| Some(("traceparent".to_owned(), value.to_str().ok()?.to_owned())));
-    drop(
-        span.set_parent(TraceContextPropagator::new().extract(&HashMap::<_, _>::from_iter(parent))),
-    );
+    let mut carried = HashMap::new();
+    if let Some(parent) = request.headers().get(PARENT_HEADER)
+        && let Ok(parent) = parent.to_str()
+    {
+        carried.insert(PARENT_HEADER.to_owned(), parent.to_owned());
+    }
+    // A span that is not recorded takes no parent, and needs none.
+    let _ = span.set_parent(TraceContextPropagator::new().extract(&carried));
     next.run(request).instrument(span).await
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
-use footbridge_manage::Network;
+use footbridge_egress::Network;
 
 #[derive(Args)]
 pub struct NetworkOptions {
@@ -31,14 +31,13 @@ pub struct NetworkOptions {
 
 impl NetworkOptions {
     pub fn install(&self) -> anyhow::Result<()> {
-        let roots = self
-            .ca_file
-            .as_ref()
-            .filter(|file| !file.is_empty())
-            .map(|file| {
-                std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))
-            });
+        let mut roots = None;
+        // A variable that is empty counts as not set.
+        if let Some(file) = self.ca_file.as_ref().filter(|file| !file.is_empty()) {
+            let unreadable = || format!("cannot read {}", file.display());
+            roots = Some(std::fs::read(file).with_context(unreadable)?);
+        }
         let proxy = self.proxy.as_deref().filter(|url| !url.is_empty());
-        Network::install(roots.transpose()?.as_deref(), proxy).map_err(|why| anyhow!(why))
+        Network::install(roots.as_deref(), proxy).map_err(|why| anyhow!(why))
     }
 }

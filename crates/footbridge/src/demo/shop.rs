@@ -12,6 +12,18 @@ use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+/// The name, price and stock of each product at the start.
+const GOODS: [(&str, f64, u32); 5] = [
+    ("Kettle", 32.5, 14),
+    ("Teapot", 24.0, 2),
+    ("Mug", 9.5, 60),
+    ("Tea strainer", 6.25, 0),
+    ("Tray", 18.0, 9),
+];
+/// Enough orders for three pages, so that the demo shows paging.
+const FIRST_ORDERS: usize = 45;
+const PAGE_SIZE: usize = 20;
+
 #[derive(Clone, Serialize)]
 struct Product {
     id: usize,
@@ -48,9 +60,10 @@ struct Stock {
 #[derive(Clone)]
 struct Shop(Arc<Mutex<Stock>>);
 
-type Answer<T> = Result<Json<T>, (StatusCode, Json<Value>)>;
+type Refusal = (StatusCode, Json<Value>);
+type Answer<T> = Result<Json<T>, Refusal>;
 
-fn refusal(status: StatusCode, message: &str) -> (StatusCode, Json<Value>) {
+fn refusal(status: StatusCode, message: &str) -> Refusal {
     (status, Json(json!({"message": message})))
 }
 
@@ -61,7 +74,34 @@ impl Shop {
 }
 
 impl Stock {
-    fn product(&mut self, id: usize) -> Result<&mut Product, (StatusCode, Json<Value>)> {
+    fn at_start() -> Self {
+        let mut products = Vec::new();
+        for (name, price, stock) in GOODS {
+            products.push(Product {
+                id: products.len() + 1,
+                name: name.into(),
+                price,
+                stock,
+            });
+        }
+        let mut orders = Vec::new();
+        for product in products.iter().cycle().take(FIRST_ORDERS) {
+            orders.push(Order {
+                id: orders.len() + 1,
+                product_id: product.id,
+                quantity: 1,
+                total: product.price,
+                status: "paid".into(),
+            });
+        }
+        Self {
+            last_product_id: products.len(),
+            products,
+            orders,
+        }
+    }
+
+    fn product(&mut self, id: usize) -> Result<&mut Product, Refusal> {
         self.products
             .iter_mut()
             .find(|product| product.id == id)
@@ -70,44 +110,11 @@ impl Stock {
 }
 
 pub fn router(key: String) -> Router {
-    let goods = [
-        ("Kettle", 32.5, 14),
-        ("Teapot", 24.0, 2),
-        ("Mug", 9.5, 60),
-        ("Tea strainer", 6.25, 0),
-        ("Tray", 18.0, 9),
-    ];
-    let products: Vec<_> = (1..)
-        .zip(goods)
-        .map(|(id, (name, price, stock))| Product {
-            id,
-            name: name.into(),
-            price,
-            stock,
-        })
-        .collect();
-    let order = |(id, product): (usize, &Product)| Order {
-        id,
-        product_id: product.id,
-        quantity: 1,
-        total: product.price,
-        status: "paid".into(),
-    };
-    let orders = (1..=45).zip(products.iter().cycle()).map(order).collect();
-    let settings = json!({"name": "Sample Shop", "currency": "EUR", "payment_secret": "agents-never-see-this"});
-    let check_key = move |request: Request, next: Next| {
-        let is_signed_in = request
-            .headers()
-            .get("x-api-key")
-            .is_some_and(|given| given == key.as_str());
-        async move {
-            if is_signed_in {
-                next.run(request).await
-            } else {
-                refusal(StatusCode::UNAUTHORIZED, "The API key is wrong.").into_response()
-            }
-        }
-    };
+    let settings = json!({
+        "name": "Sample Shop",
+        "currency": "EUR",
+        "payment_secret": "agents-never-see-this",
+    });
     Router::new()
         .route("/shop", get(Json(settings)))
         .route("/products", get(list_products).post(create_product))
@@ -120,12 +127,16 @@ pub fn router(key: String) -> Router {
         .route("/products/{id}/reviews", get(list_reviews))
         .route("/orders", get(list_orders).post(create_order))
         .route("/orders/{id}/refund", post(refund_order))
-        .layer(axum::middleware::from_fn(check_key))
-        .with_state(Shop(Arc::new(Mutex::new(Stock {
-            last_product_id: products.len(),
-            products,
-            orders,
-        }))))
+        .layer(axum::middleware::from_fn_with_state(key, check_key))
+        .with_state(Shop(Arc::new(Mutex::new(Stock::at_start()))))
+}
+
+async fn check_key(State(key): State<String>, request: Request, next: Next) -> Response {
+    let given = request.headers().get("x-api-key");
+    if given.is_none_or(|given| given != key.as_str()) {
+        return refusal(StatusCode::UNAUTHORIZED, "The API key is wrong.").into_response();
+    }
+    next.run(request).await
 }
 
 async fn list_products(
@@ -137,14 +148,8 @@ async fn list_products(
             .get("max_stock")
             .is_none_or(|most| product.stock <= *most)
     };
-    Json(
-        shop.stock()
-            .products
-            .iter()
-            .filter(is_low)
-            .cloned()
-            .collect(),
-    )
+    let stock = shop.stock();
+    Json(stock.products.iter().filter(is_low).cloned().collect())
 }
 
 async fn create_product(State(shop): State<Shop>, Json(new): Json<ProductChange>) -> Response {
@@ -209,7 +214,7 @@ async fn list_orders(
     let page: Vec<_> = orders
         .iter()
         .skip(number("offset", 0))
-        .take(number("limit", 20))
+        .take(number("limit", PAGE_SIZE))
         .collect();
     Json(json!({"orders": page, "total": orders.len()}))
 }

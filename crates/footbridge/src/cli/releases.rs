@@ -1,0 +1,28 @@
+//! The commands that review, publish and take back releases.
+
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum ReleaseCommand {
+    /// Review what publishing would change, risks first
+    Diff { app: String },
+    /// Make the draft the live release
+    Publish { app: String },
+    /// List an app's releases
+    Releases { app: String },
+    /// Make the release before the live one live again. The draft stays as it is
+    Rollback {
+        app: String,
+        /// Another release to make live
+        #[arg(long, value_name = "NUMBER")]
+        to: Option<i64>,
+    },
+    /// Take an app away from agents
+    Unpublish {
+        #[arg(required_unless_present = "all")]
+        app: Option<String>,
+        /// Every app
+        #[arg(long, conflicts_with = "app")]
+        all: bool,
+    },
+}
