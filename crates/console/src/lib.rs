@@ -1,8 +1,12 @@
-//! The web console: pages rendered on the server, over the same use cases as the commands.
+//! The web console: pages rendered on the server, over the same services as the commands.
 //!
-//! `routes` says who may open what, `middleware` enforces it, and a page's handler gets a `RequestContext` and gives a `Reply`.
+//! `routes` says who may open what, `middleware` enforces it, and a page's handler gets a
+//! `RequestContext` and gives a `Reply`.
 
+mod assets;
+mod console;
 mod context;
+mod fingerprint;
 mod layout;
 mod local;
 mod markdown;
@@ -10,22 +14,11 @@ mod middleware;
 mod pages;
 mod remedy;
 mod reply;
+mod respond;
 mod routes;
 mod widgets;
 
-use std::sync::Arc;
-
-use footbridge_manage::{Gateway, Grants, Registry, Site};
+pub use console::Console;
 pub use local::local_router;
 pub use middleware::router;
 pub use routes::{Need, Route, routes};
-
-pub struct Console {
-    pub registry: Arc<Registry>,
-    pub gateway: Arc<Gateway>,
-    pub site: Site,
-    /// The private origins that admins may enter.
-    pub grants: Grants,
-    /// A description to start from, as YAML.
-    pub sample: String,
-}

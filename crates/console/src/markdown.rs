@@ -1,14 +1,40 @@
 //! A model's text as HTML that runs nothing and loads nothing.
 
 use maud::{Markup, PreEscaped};
-use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use url::Url;
+
+/// The higher levels are the page's own.
+const HEADING_LEVEL: HeadingLevel = HeadingLevel::H3;
 
 pub fn markdown(text: &str) -> Markup {
-    let mut open_links = Vec::new();
-    let harmless = |event| match event {
-        Event::Html(html) | Event::InlineHtml(html) => Some(Event::Text(html)),
-        // An image becomes a link to it. The title shows where any link leads.
-        Event::Start(
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let mut filter = Filter::default();
+    let events = Parser::new_ext(text, options).filter_map(|event| filter.harmless(event));
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    PreEscaped(html)
+}
+
+#[derive(Default)]
+struct Filter {
+    /// For each link that is open, whether its start was kept.
+    open_links: Vec<bool>,
+}
+
+impl Filter {
+    fn harmless<'t>(&mut self, event: Event<'t>) -> Option<Event<'t>> {
+        match event {
+            Event::Html(html) | Event::InlineHtml(html) => Some(Event::Text(html)),
+            Event::Start(tag) => self.start(tag).map(Event::Start),
+            Event::End(tag) => self.end(tag).map(Event::End),
+            other => Some(other),
+        }
+    }
+
+    fn start<'t>(&mut self, tag: Tag<'t>) -> Option<Tag<'t>> {
+        match tag {
+            // An image becomes a link to it. The title shows where any link leads.
             Tag::Link {
                 link_type,
                 dest_url,
@@ -20,48 +46,43 @@ pub fn markdown(text: &str) -> Markup {
                 dest_url,
                 id,
                 ..
-            },
-        ) => {
-            let is_web = url::Url::parse(&dest_url)
-                .is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-            open_links.push(is_web);
-            is_web.then(|| {
-                Event::Start(Tag::Link {
+            } => {
+                let is_kept = is_web_address(&dest_url);
+                self.open_links.push(is_kept);
+                is_kept.then_some(Tag::Link {
                     link_type,
                     title: dest_url.clone(),
                     dest_url,
                     id,
                 })
-            })
+            }
+            Tag::Heading { .. } => Some(Tag::Heading {
+                level: HEADING_LEVEL,
+                id: None,
+                classes: Vec::new(),
+                attrs: Vec::new(),
+            }),
+            // Alignment would be an inline style, and a code block's language a class.
+            Tag::Table(columns) => Some(Tag::Table(vec![Alignment::None; columns.len()])),
+            Tag::CodeBlock(_) => Some(Tag::CodeBlock(CodeBlockKind::Indented)),
+            other => Some(other),
         }
-        Event::End(TagEnd::Link | TagEnd::Image) => open_links
-            .pop()
-            .unwrap_or(false)
-            .then_some(Event::End(TagEnd::Link)),
-        Event::Start(Tag::Heading { .. }) => Some(Event::Start(Tag::Heading {
-            level: HeadingLevel::H3,
-            id: None,
-            classes: Vec::new(),
-            attrs: Vec::new(),
-        })),
-        Event::End(TagEnd::Heading(_)) => Some(Event::End(TagEnd::Heading(HeadingLevel::H3))),
-        // Alignment would be an inline style, and a code block's language a class.
-        Event::Start(Tag::Table(columns)) => Some(Event::Start(Tag::Table(vec![
-            Alignment::None;
-            columns.len()
-        ]))),
-        Event::Start(Tag::CodeBlock(_)) => Some(Event::Start(Tag::CodeBlock(
-            pulldown_cmark::CodeBlockKind::Indented,
-        ))),
-        other => Some(other),
-    };
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(
-        &mut html,
-        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-            .filter_map(harmless),
-    );
-    PreEscaped(html)
+    }
+
+    fn end(&mut self, tag: TagEnd) -> Option<TagEnd> {
+        match tag {
+            TagEnd::Link | TagEnd::Image => {
+                let was_kept = self.open_links.pop()?;
+                was_kept.then_some(TagEnd::Link)
+            }
+            TagEnd::Heading(_) => Some(TagEnd::Heading(HEADING_LEVEL)),
+            other => Some(other),
+        }
+    }
+}
+
+fn is_web_address(address: &str) -> bool {
+    Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 #[cfg(test)]

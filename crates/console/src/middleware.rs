@@ -1,24 +1,27 @@
-//! What every request passes: the checks of Host, session, role and CSRF token, and the headers on the way out.
+//! What every request passes: the checks of Host, session, role and CSRF token, and the headers on
+//! the way out.
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
-use footbridge_manage::store::Role;
 
+use crate::console::Console;
 use crate::context::{RequestContext, encoded};
-use crate::layout::Frame;
+use crate::layout::{Frame, SignedIn};
 use crate::reply::{Failure, Outcome, Reply};
-use crate::{Console, Need, Route, routes};
+use crate::routes::{Need, Route, routes};
+
+/// A page runs and loads only the console's own files, and no other site may frame it.
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; \
+    frame-ancestors 'none'";
 
 const HEADERS: [(&str, &str); 5] = [
-    (
-        "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    ),
+    ("content-security-policy", CONTENT_SECURITY_POLICY),
     ("x-content-type-options", "nosniff"),
     ("x-frame-options", "DENY"),
     ("referrer-policy", "same-origin"),
@@ -29,117 +32,118 @@ pub fn router(console: Console) -> Router {
     let console = Arc::new(console);
     let mut router = Router::new();
     for route in routes() {
-        let (console, method) = (
-            console.clone(),
-            if route.method == "GET" {
-                MethodFilter::GET
-            } else {
-                MethodFilter::POST
-            },
-        );
-        let limit = match route.need {
-            Need::Nobody => 16 << 10,
-            Need::Member => 1 << 20,
-            // A source of the largest size, and an environment beside it.
-            Need::Admin => 70 << 20,
+        let console = console.clone();
+        let method = if route.method == Method::GET.as_str() {
+            MethodFilter::GET
+        } else {
+            MethodFilter::POST
         };
-        router = router.route(
-            route.path,
-            on(method, move |request| enter(console, route, request))
-                .layer(DefaultBodyLimit::max(limit)),
-        );
+        let handler = on(method, move |request| answer(console, route, request));
+        let limit = DefaultBodyLimit::max(max_body_bytes(route.need));
+        router = router.route(route.path, handler.layer(limit));
     }
-    let missing = async || {
-        Frame::default()
-            .respond(Err(Failure::new(
-                StatusCode::NOT_FOUND,
-                "there is no page at this address",
-            )))
-            .await
-    };
     router
-        .fallback(missing)
+        .fallback(no_such_page)
         .layer(axum::middleware::map_response(protect))
 }
 
+fn max_body_bytes(need: Need) -> usize {
+    match need {
+        // A name and a password.
+        Need::Nobody => 16 << 10,
+        // A credential, or a message in a chat.
+        Need::Member => 1 << 20,
+        // A source of the largest size, and an environment beside it.
+        Need::Admin => 70 << 20,
+    }
+}
+
+async fn no_such_page() -> Response {
+    let failure = Failure::new(StatusCode::NOT_FOUND, "there is no page at this address");
+    Frame::default().respond(Err(failure)).await
+}
+
+/// Adds each of the headers that the handler has not set.
 pub(crate) async fn protect(mut response: Response) -> Response {
     for (name, value) in HEADERS {
-        response
-            .headers_mut()
-            .entry(name)
-            .or_insert(HeaderValue::from_static(value));
+        let header = response.headers_mut().entry(name);
+        header.or_insert(HeaderValue::from_static(value));
     }
     response
 }
 
-async fn enter(console: Arc<Console>, route: Route, request: Request) -> Response {
+async fn answer(console: Arc<Console>, route: Route, request: Request) -> Response {
     if let Err(reason) = console.site.check(request.uri(), request.headers()) {
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
+    let is_post = request.method() == Method::POST;
     let mut frame = Frame::of(&request);
-    let outcome = admit(&console, route, request, &mut frame).await;
-    if route.method == "POST" && console.registry.is_in_contact() {
-        // This node's agents see the change at once; the others do within a poll.
-        drop(console.registry.refresh().await);
+    let outcome = check_and_run(&console, route, request, &mut frame).await;
+    if is_post && console.registry.is_in_contact() {
+        // This node's agents see the change at once. The others do within a poll, and so does this
+        // one if the refresh fails.
+        let _ = console.registry.refresh().await;
     }
-    if let (Some((user, _)), Ok(Reply::Page(..))) = (&frame.session, &outcome) {
-        frame.waiting = console
-            .registry
-            .workspace
-            .waiting(user)
-            .await
-            .map_or(0, |waiting| waiting.len());
+    if let Some(signed_in) = &frame.signed_in
+        && let Ok(Reply::Page(..)) = &outcome
+    {
+        let waiting = console.registry.workspace.waiting(&signed_in.user).await;
+        frame.waiting = waiting.map_or(0, |waiting| waiting.len());
     }
     frame.respond(outcome).await
 }
 
-async fn admit(
+async fn check_and_run(
     console: &Arc<Console>,
     route: Route,
     request: Request,
     frame: &mut Frame,
 ) -> Outcome {
-    let is_foreign = request
-        .headers()
-        .get("sec-fetch-site")
-        .is_some_and(|site| site != "same-origin" && site != "none");
-    let has_bearer = request.headers().contains_key(header::AUTHORIZATION);
-    let mut context =
-        RequestContext::begin(console.clone(), request.uri(), request.headers()).await?;
-    frame.session = context
-        .user()
-        .ok()
-        .map(|user| (user.clone(), context.csrf_token()));
-    let refusal = |why| Err(Failure::new(StatusCode::FORBIDDEN, why));
-    match (route.need, context.user().ok().map(|user| user.role)) {
-        (Need::Nobody, _) | (Need::Member, Some(_)) | (Need::Admin, Some(Role::Admin)) => {}
-        (_, Some(_)) => return refusal("only an admin may do this"),
-        (_, None) if route.method == "GET" => {
-            return Ok(Reply::go(format!(
-                "/sign-in?then={}",
-                encoded(&context.address)
-            )));
-        }
-        (_, None) if has_bearer => {
-            return Err(Failure::new(
-                StatusCode::UNAUTHORIZED,
-                "an agent's token is no use in the console",
-            ));
-        }
-        (_, None) => {
-            return Err(Failure::new(
-                StatusCode::UNAUTHORIZED,
-                "you are signed out. Sign in in another tab, then try this again",
-            ));
-        }
+    let (parts, body) = request.into_parts();
+    let mut context = RequestContext::begin(console.clone(), &parts.uri, &parts.headers).await?;
+    if let Ok(user) = context.user() {
+        frame.signed_in = Some(SignedIn {
+            user: user.clone(),
+            csrf_token: context.csrf_token(),
+        });
     }
-    context.read(request).await?;
-    if route.method == "POST"
-        && (is_foreign || (route.need != Need::Nobody && !context.has_csrf_token()))
-    {
-        return refusal(
-            "this form is from another site or an earlier sign-in. Copy your edits, and reload the page",
-        );
+
+    let is_post = parts.method == Method::POST;
+    let needs_session = route.need != Need::Nobody;
+    if needs_session && frame.signed_in.is_none() {
+        if is_post {
+            return Err(signed_out(&parts.headers));
+        }
+        let then = encoded(&context.address);
+        return Ok(Reply::go(format!("/sign-in?then={then}")));
+    }
+    if route.need == Need::Admin {
+        context.actor()?.require_admin()?;
+    }
+
+    let is_foreign = is_from_another_site(&parts.headers);
+    context.read(Request::from_parts(parts, body)).await?;
+    let lacks_token = needs_session && !context.has_csrf_token();
+    if is_post && (is_foreign || lacks_token) {
+        let message = "this form is from another site or an earlier sign-in. \
+                       Copy your edits, and reload the page";
+        return Err(Failure::new(StatusCode::FORBIDDEN, message));
     }
     (route.handler)(context).await
+}
+
+/// The failure for a form that comes with no session.
+fn signed_out(headers: &HeaderMap) -> Failure {
+    let message = if headers.contains_key(header::AUTHORIZATION) {
+        "an agent's token is no use in the console"
+    } else {
+        "you are signed out. Sign in in another tab, then try this again"
+    };
+    Failure::new(StatusCode::UNAUTHORIZED, message)
+}
+
+/// Browsers say where a request comes from. `none` is for an address that the user typed.
+fn is_from_another_site(headers: &HeaderMap) -> bool {
+    let site = headers.get("sec-fetch-site");
+    site.is_some_and(|site| site != "same-origin" && site != "none")
 }

@@ -6,6 +6,7 @@ use crate::context::RequestContext;
 use crate::pages::*;
 use crate::reply::Outcome;
 
+/// Who must be signed in. The services check rights too, so this is a second lock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Need {
     Nobody,
@@ -23,7 +24,14 @@ pub struct Route {
 
 macro_rules! table {
     ($($need:ident $method:ident $path:literal $handler:path;)*) => {
-        vec![$(Route { method: stringify!($method), path: $path, need: Need::$need, handler: |context| Box::pin($handler(context)) }),*]
+        vec![$(
+            Route {
+                method: stringify!($method),
+                path: $path,
+                need: Need::$need,
+                handler: |context| Box::pin($handler(context)),
+            }
+        ),*]
     };
 }
 

@@ -1,0 +1,86 @@
+//! Why a request was not done, in words for the visitor.
+
+use axum::http::StatusCode;
+use footbridge_error::{Error, ErrorKind};
+
+use crate::remedy;
+
+/// The words that get a capital at the start of a message. Any other may be the name of an app, an
+/// action or a field, which must keep its spelling.
+const PLAIN_FIRST_WORDS: [&str; 15] = [
+    "a", "an", "another", "cannot", "each", "give", "it", "no", "only", "someone", "that", "the",
+    "there", "this", "you",
+];
+
+pub struct Failure {
+    pub status: StatusCode,
+    pub message: String,
+}
+
+/// Makes a sentence of a service's message, which is worded to follow "error:".
+pub fn sentence(message: &str) -> String {
+    let mut sentence = message.trim_end_matches('.').to_owned() + ".";
+    let first_word = message.split(' ').next().unwrap_or_default();
+    if PLAIN_FIRST_WORDS.contains(&first_word)
+        && let Some(first_letter) = sentence.get_mut(..1)
+    {
+        first_letter.make_ascii_uppercase();
+    }
+    sentence
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
+        Self {
+            status,
+            message: sentence(message.as_ref()),
+        }
+    }
+
+    pub fn invalid(message: impl AsRef<str>) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
+    /// For a form that was made before someone else's change.
+    pub fn outdated_form() -> Self {
+        let message = "someone else changed it meanwhile, so nothing was saved. \
+                       Look at their change, then repeat yours";
+        Self::new(StatusCode::CONFLICT, message)
+    }
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let error: Error = error.into();
+        let status = match error.kind() {
+            ErrorKind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
+            ErrorKind::NotFound => StatusCode::NOT_FOUND,
+            ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+            ErrorKind::Conflict => StatusCode::CONFLICT,
+            ErrorKind::Unavailable => {
+                tracing::error!("{}", error.for_operator());
+                let message = "the database failed. Try again in a moment; \
+                               the server's log has the cause";
+                return Self::new(StatusCode::SERVICE_UNAVAILABLE, message);
+            }
+        };
+        match error.remedy() {
+            Some(remedy) => Self::new(status, format!("{error}. {}", remedy::in_words(&remedy))),
+            None => Self::new(status, error.to_string()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sentence;
+
+    #[test]
+    fn a_name_at_the_start_of_a_message_keeps_its_spelling() {
+        assert_eq!(sentence("the name is taken"), "The name is taken.");
+        assert_eq!(
+            sentence("theatre exists already."),
+            "theatre exists already."
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! What a page's handler gives.
+
+mod failure;
+mod outcome;
+mod steps;
+
+pub use failure::{Failure, sentence};
+pub use outcome::{Outcome, Reply, for_script};
+pub use steps::{Reporter, STEP_TIME};
