@@ -1,12 +1,10 @@
 //! A short way for the common request: a well-formed, stateless `tools/call`. The SDK would start a
 //! service for each. Anything else, a mistake above all, is left to the SDK.
 
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 
 use axum::http::request::Parts;
-use axum::http::{Method, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use footbridge_manage::{Admitted, Call, Consent, Gateway};
 use rmcp::model::{ClientCapabilities, ProtocolVersion, RequestId, ServerJsonRpcMessage};
@@ -14,7 +12,14 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use tracing::Instrument;
 
-use crate::handler::{first_consent, response};
+use crate::approval::first_consent;
+use crate::convert::sdk_response;
+use crate::lasting::Lasting;
+
+const CALL_METHOD: &str = "tools/call";
+const JSON: &str = "application/json";
+/// Room for an ordinary reply, so that writing one allocates once.
+const USUAL_REPLY_BYTES: usize = 4_096;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,65 +55,26 @@ pub(crate) struct DirectCall {
     consent: Consent<'static>,
 }
 
-/// Goes on as a task of its own if it is dropped early, so that a client who hangs up leaves no call half done.
-/// A task from the start would wake a second thread for every call.
-struct Lasting<F: Future<Output: Send> + Send + 'static>(Option<Pin<Box<F>>>);
-
-impl<F: Future<Output: Send> + Send + 'static> Future for Lasting<F> {
-    type Output = F::Output;
-
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        let Some(mut work) = self.0.take() else {
-            return Poll::Pending;
-        };
-        let outcome = work.as_mut().poll(context);
-        self.0 = outcome.is_pending().then_some(work);
-        outcome
-    }
-}
-
-impl<F: Future<Output: Send> + Send + 'static> Drop for Lasting<F> {
-    fn drop(&mut self) {
-        self.0
-            .take()
-            .into_iter()
-            .for_each(|work| drop(tokio::spawn(work)));
-    }
-}
-
 impl DirectCall {
+    /// `None` for a request that is left to the SDK.
     pub fn read(parts: &Parts, body: &[u8]) -> Option<Self> {
-        let only = |name: &str| {
-            let mut values = parts.headers.get_all(name).iter();
-            values
-                .next()
-                .filter(|_| values.next().is_none())?
-                .to_str()
-                .ok()
-        };
-        let version = only("mcp-protocol-version")
-            .filter(|version| *version == ProtocolVersion::V_2026_07_28.as_str())?;
-        let accepts =
-            |kind| only("accept").is_some_and(|all| all.split(',').any(|own| own.trim() == kind));
-        let Message {
-            jsonrpc,
-            id,
-            method,
-            params,
-        } = serde_json::from_slice(body).ok()?;
-        let is_plain = parts.method == Method::POST
-            && (jsonrpc, method, params.meta.version) == ("2.0", "tools/call", version)
-            && (
-                only("mcp-method")?,
-                only("mcp-name")?,
-                only("content-type")?,
-            ) == (method, params.name, "application/json")
-            && params.arguments.get().starts_with('{')
-            && accepts("application/json")
-            && accepts("text/event-stream")
-            && !parts.headers.contains_key("mcp-session-id");
-        is_plain.then(|| Self {
-            id,
+        let headers = &parts.headers;
+        let version = single_header(headers, "mcp-protocol-version")?;
+        if version != ProtocolVersion::V_2026_07_28.as_str() {
+            return None;
+        }
+        let message: Message<'_> = serde_json::from_slice(body).ok()?;
+        let params = message.params;
+        let is_plain_call = parts.method == Method::POST
+            && message.jsonrpc == "2.0"
+            && message.method == CALL_METHOD
+            && params.meta.version == version
+            && params.arguments.get().starts_with('{');
+        if !is_plain_call || !are_headers_of_call(headers, params.name) {
+            return None;
+        }
+        Some(Self {
+            id: message.id,
             tool: params.name.to_owned(),
             arguments: params.arguments.get().to_owned(),
             consent: first_consent(params.meta.capabilities.elicitation.as_ref()),
@@ -116,41 +82,46 @@ impl DirectCall {
     }
 
     pub async fn answer(self, gateway: Arc<Gateway>, admitted: Admitted) -> Response {
-        let Self {
-            id,
-            tool,
-            arguments,
-            consent,
-        } = self;
         let calling = async move {
-            let message = match response(
-                gateway
-                    .call_at(
-                        &admitted,
-                        Call {
-                            tool: &tool,
-                            arguments: &arguments,
-                            consent,
-                        },
-                    )
-                    .await,
-            ) {
-                Ok(result) => ServerJsonRpcMessage::response(result.into(), id),
-                Err(error) => ServerJsonRpcMessage::error(error, Some(id)),
+            let call = Call {
+                tool: &self.tool,
+                arguments: &self.arguments,
+                consent: self.consent,
             };
-            let mut body = Vec::with_capacity(4_096);
+            let outcome = gateway.call_at(&admitted, call).await;
+            let message = match sdk_response(outcome) {
+                Ok(result) => ServerJsonRpcMessage::response(result.into(), self.id),
+                Err(error) => ServerJsonRpcMessage::error(error, Some(self.id)),
+            };
+            let mut body = Vec::with_capacity(USUAL_REPLY_BYTES);
             serde_json::to_writer(&mut body, &message).map(|()| body)
         };
-        match Lasting(Some(Box::pin(calling.in_current_span()))).await {
-            Ok(body) => (
-                [(
-                    header::CONTENT_TYPE,
-                    header::HeaderValue::from_static("application/json"),
-                )],
-                body,
-            )
-                .into_response(),
-            _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-        }
+        let Ok(body) = Lasting::new(calling.in_current_span()).await else {
+            return StatusCode::INTERNAL_SERVER_ERROR.into_response();
+        };
+        let headers = [(header::CONTENT_TYPE, HeaderValue::from_static(JSON))];
+        (headers, body).into_response()
     }
+}
+
+/// Whether the headers are those that the protocol asks of a stateless call of `tool`.
+fn are_headers_of_call(headers: &HeaderMap, tool: &str) -> bool {
+    let accepted = single_header(headers, "accept").unwrap_or_default();
+    let accepts = |wanted| accepted.split(',').any(|kind| kind.trim() == wanted);
+    single_header(headers, "mcp-method") == Some(CALL_METHOD)
+        && single_header(headers, "mcp-name") == Some(tool)
+        && single_header(headers, "content-type") == Some(JSON)
+        && accepts(JSON)
+        && accepts("text/event-stream")
+        && !headers.contains_key("mcp-session-id")
+}
+
+/// `None` unless the header is given exactly once.
+fn single_header<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
+    let mut values = headers.get_all(name).iter();
+    let first = values.next()?;
+    if values.next().is_some() {
+        return None;
+    }
+    first.to_str().ok()
 }

@@ -28,18 +28,43 @@ struct Params<'m> {
 /// `None` for a message that is no call with arguments.
 pub(crate) fn wrap(message: &[u8]) -> Option<Vec<u8>> {
     let Message { method, params } = serde_json::from_slice(message).ok()?;
-    let arguments = Some(params.arguments.get()).filter(|_| method == "tools/call")?;
-    let (before, rest) = message.split_at_checked(
-        arguments
-            .as_ptr()
-            .addr()
-            .checked_sub(message.as_ptr().addr())?,
-    )?;
+    if method != "tools/call" {
+        return None;
+    }
+    // The arguments are borrowed from the message, so their address gives their place in it.
+    let arguments = params.arguments.get();
+    let start = arguments
+        .as_ptr()
+        .addr()
+        .checked_sub(message.as_ptr().addr())?;
+    let before = message.get(..start)?;
+    let after = message.get(start + arguments.len()..)?;
     let wrapped = serde_json::json!({KEY: arguments}).to_string();
-    Some([before, wrapped.as_bytes(), rest.get(arguments.len()..)?].concat())
+    Some([before, wrapped.as_bytes(), after].concat())
 }
 
 /// `None` where the message was too malformed to be wrapped.
 pub(crate) fn unwrap(arguments: Option<&JsonObject>) -> Option<&str> {
-    arguments.map_or(Some("{}"), |arguments| arguments.get(KEY)?.as_str())
+    match arguments {
+        Some(arguments) => arguments.get(KEY)?.as_str(),
+        None => Some("{}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_pass_the_sdk_as_they_were_written() {
+        let arguments = r#"{"price": 19.90, "id": 12345678901234567890123}"#;
+        let message =
+            format!(r#"{{"method": "tools/call", "params": {{"arguments": {arguments}}}}}"#);
+        let wrapped = wrap(message.as_bytes()).unwrap();
+        let read: serde_json::Value = serde_json::from_slice(&wrapped).unwrap();
+        assert_eq!(
+            unwrap(read["params"]["arguments"].as_object()),
+            Some(arguments)
+        );
+    }
 }

@@ -16,18 +16,22 @@ use tokio_util::sync::CancellationToken;
 
 use crate::direct::DirectCall;
 use crate::handler::Handler;
-use crate::lane::Lane;
-use crate::share::{Held, Shares};
+use crate::quota::{Held, RequestQuota};
+use crate::session_service::SessionService;
 
 /// How long a check of a token holds for a request that stays open.
 const ADMITTED_TIME: Duration = Duration::from_secs(1);
+/// The pause between checks for an app that is not published. It may be published again, but if
+/// it is gone, each check is a query.
+const MISSING_APP_TIME: Duration = Duration::from_secs(30);
 
-struct Door<A> {
+struct Endpoint<A> {
     gateway: Arc<Gateway>,
     admission: A,
     site: Site,
-    shares: Shares,
-    lanes: Mutex<HashMap<(String, String), Arc<Lane>>>,
+    quota: RequestQuota,
+    /// One for each caller at each app or agent.
+    services: Mutex<HashMap<(String, String), Arc<SessionService>>>,
     stopping: CancellationToken,
 }
 
@@ -38,118 +42,109 @@ pub fn router(
     site: Site,
     stopping: CancellationToken,
 ) -> Router {
-    let door = Arc::new(Door {
+    let endpoint = Arc::new(Endpoint {
         gateway,
         admission,
         site,
-        shares: Shares::default(),
-        lanes: Mutex::default(),
+        quota: RequestQuota::default(),
+        services: Mutex::default(),
         stopping,
     });
-    let handler = axum::routing::any(enter);
+    let handler = axum::routing::any(answer);
     Router::new()
         .route("/mcp", handler.clone())
         .route("/mcp/", handler.clone())
         .route("/mcp/{*app}", handler)
-        .with_state(door)
+        .with_state(endpoint)
 }
 
-async fn enter<A: Admission>(
-    State(door): State<Arc<Door<A>>>,
+async fn answer<A: Admission>(
+    State(endpoint): State<Arc<Endpoint<A>>>,
     request: Request,
 ) -> Result<Response, Response> {
     let (parts, body) = request.into_parts();
-    door.site
-        .check(&parts.uri, &parts.headers)
-        .map_err(|reason| (StatusCode::FORBIDDEN, reason).into_response())?;
-    let refused = |denied| {
-        let metadata = || {
-            format!(
-                "{}/.well-known/oauth-protected-resource/mcp/{}",
-                door.site.url_for(&parts.headers),
-                app(&parts)
-            )
-        };
-        refusal(denied, A::HAS_OAUTH.then(metadata))
-    };
-    let (mut admitted, at) = (door.admit(&parts).await.map_err(refused)?, Instant::now());
-    let (message, held) = door
-        .shares
-        .receive(&admitted.caller().id, body)
-        .await
-        .map_err(IntoResponse::into_response)?;
-    if at.elapsed() > ADMITTED_TIME {
-        admitted = Box::pin(door.admit(&parts)).await.map_err(refused)?;
+    if let Err(reason) = endpoint.site.check(&parts.uri, &parts.headers) {
+        return Err((StatusCode::FORBIDDEN, reason).into_response());
     }
-    Ok(match DirectCall::read(&parts, &message) {
-        Some(call) => call.answer(door.gateway.clone(), admitted).await,
-        None => Box::pin(door.through_the_sdk(admitted, parts, message, held)).await,
-    })
+    let refuse = |denied| endpoint.refusal(denied, &parts);
+    let mut admitted = endpoint.admit(&parts).await.map_err(refuse)?;
+    let admitted_at = Instant::now();
+    let received = endpoint.quota.receive(&admitted.caller().id, body).await;
+    let (message, held) = received.map_err(IntoResponse::into_response)?;
+    // The rare steps are boxed, which keeps the future of an ordinary call small.
+    if admitted_at.elapsed() > ADMITTED_TIME {
+        admitted = Box::pin(endpoint.admit(&parts)).await.map_err(refuse)?;
+    }
+    if let Some(call) = DirectCall::read(&parts, &message) {
+        return Ok(call.answer(endpoint.gateway.clone(), admitted).await);
+    }
+    Ok(Box::pin(endpoint.through_the_sdk(admitted, parts, message, held)).await)
 }
 
-fn app(parts: &Parts) -> &str {
-    parts
-        .uri
-        .path()
-        .strip_prefix("/mcp")
-        .unwrap_or_default()
-        .trim_matches('/')
+/// What follows `/mcp/` in the request's path.
+fn target(parts: &Parts) -> &str {
+    let rest = parts.uri.path().strip_prefix("/mcp").unwrap_or_default();
+    rest.trim_matches('/')
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers
-        .get(header::AUTHORIZATION)?
-        .to_str()
-        .ok()?
-        .split_once(' ')?;
+    let authorization = headers.get(header::AUTHORIZATION)?.to_str().ok()?;
+    let (scheme, token) = authorization.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-/// `metadata` tells a client where to get a token.
-fn refusal(denied: Denied, metadata: Option<String>) -> Response {
-    let challenge = match denied {
-        Denied::NoToken => "Bearer realm=\"Footbridge\"",
-        Denied::BadToken => "Bearer realm=\"Footbridge\", error=\"invalid_token\"",
-        Denied::OtherApp | Denied::NotAMember | Denied::NoUsableApp => {
-            return (StatusCode::FORBIDDEN, denied.to_string()).into_response();
-        }
-        Denied::Unavailable => {
-            return (StatusCode::SERVICE_UNAVAILABLE, denied.to_string()).into_response();
-        }
-        Denied::NoSuchApp => return (StatusCode::NOT_FOUND, denied.to_string()).into_response(),
-    };
-    let challenge = challenge.to_owned()
-        + &metadata
-            .map(|url| format!(", resource_metadata={url:?}"))
-            .unwrap_or_default();
-    (
-        StatusCode::UNAUTHORIZED,
-        [(header::WWW_AUTHENTICATE, challenge)],
-        denied.to_string(),
-    )
-        .into_response()
+fn only_listens(parts: &Parts) -> bool {
+    let method = parts.headers.get("mcp-method");
+    parts.method == Method::GET || method.is_some_and(|method| method == "subscriptions/listen")
 }
 
-impl<A: Admission> Door<A> {
+fn is_stream(response: &Response) -> bool {
+    let media_type = response.headers().get(header::CONTENT_TYPE);
+    media_type.is_some_and(|media_type| media_type == "text/event-stream")
+}
+
+impl<A: Admission> Endpoint<A> {
     async fn admit(&self, parts: &Parts) -> Result<Admitted, Denied> {
-        self.admission
-            .admit(app(parts), bearer_token(&parts.headers))
-            .await
+        let token = bearer_token(&parts.headers);
+        self.admission.admit(target(parts), token).await
     }
 
-    fn lane(&self, admitted: Admitted) -> Arc<Lane> {
-        let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
-        let lane = lanes.entry(admitted.key()).or_insert_with(|| {
-            Arc::new(Lane::new(
-                Handler {
-                    gateway: self.gateway.clone(),
-                    admitted,
-                    input_ended: CancellationToken::new(),
-                },
-                self.stopping.child_token(),
-            ))
+    fn refusal(&self, denied: Denied, parts: &Parts) -> Response {
+        let status = match denied {
+            Denied::NoToken | Denied::BadToken => StatusCode::UNAUTHORIZED,
+            Denied::OtherApp | Denied::NotAMember | Denied::NoUsableApp => StatusCode::FORBIDDEN,
+            Denied::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Denied::NoSuchApp => StatusCode::NOT_FOUND,
+        };
+        let message = denied.to_string();
+        if status != StatusCode::UNAUTHORIZED {
+            return (status, message).into_response();
+        }
+        let mut challenge = String::from("Bearer realm=\"Footbridge\"");
+        if matches!(denied, Denied::BadToken) {
+            challenge += ", error=\"invalid_token\"";
+        }
+        if A::HAS_OAUTH {
+            // This tells a client where to get a token.
+            let site = self.site.url_for(&parts.headers);
+            let target = target(parts);
+            let metadata = format!("{site}/.well-known/oauth-protected-resource/mcp/{target}");
+            challenge += &format!(", resource_metadata={metadata:?}");
+        }
+        (status, [(header::WWW_AUTHENTICATE, challenge)], message).into_response()
+    }
+
+    fn session_service(&self, admitted: Admitted) -> Arc<SessionService> {
+        let mut services = self.services.lock().unwrap_or_else(PoisonError::into_inner);
+        let service = services.entry(admitted.key()).or_insert_with(|| {
+            let handler = Handler {
+                gateway: self.gateway.clone(),
+                admitted,
+                input_ended: CancellationToken::new(),
+            };
+            Arc::new(SessionService::new(handler, self.stopping.child_token()))
         });
-        lane.clone()
+        service.clone()
     }
 
     async fn through_the_sdk(
@@ -159,36 +154,33 @@ impl<A: Admission> Door<A> {
         message: Vec<u8>,
         held: Held,
     ) -> Response {
-        let only_listens = parts.method == Method::GET
-            || parts
-                .headers
-                .get("mcp-method")
-                .is_some_and(|method| method == "subscriptions/listen");
-        let (listening, lane) = (only_listens.then(|| parts.clone()), self.lane(admitted));
-        let response = lane.answer(parts, message).await;
-        if response
-            .headers()
-            .get(header::CONTENT_TYPE)
-            .is_none_or(|kind| kind != "text/event-stream")
-        {
+        let listening_request = only_listens(&parts).then(|| parts.clone());
+        let service = self.session_service(admitted);
+        let response = service.answer(parts, message).await;
+        if !is_stream(&response) {
             return response;
         }
-        // A call's stream runs to its end, so that its outcome is known. One that only listens ends with its token.
-        let revoked = async move {
+        let cut_off = async move {
+            // The request keeps its places for as long as its stream is open.
             let _held = held;
-            let Some(parts) = listening else {
-                return std::future::pending().await;
-            };
-            loop {
-                tokio::time::sleep(match self.admit(&parts).await {
-                    Err(Denied::BadToken | Denied::NotAMember | Denied::OtherApp) => break,
-                    // It may be published again. If it is gone, each check is a query.
-                    Err(Denied::NoSuchApp) => 30 * ADMITTED_TIME,
-                    _ => ADMITTED_TIME,
-                })
-                .await;
+            match listening_request {
+                Some(parts) => self.until_revoked(&parts).await,
+                // A call's stream runs to its end, so that its outcome is known.
+                None => std::future::pending().await,
             }
         };
-        response.map(|body| Body::from_stream(body.into_data_stream().take_until(revoked)))
+        response.map(|body| Body::from_stream(body.into_data_stream().take_until(cut_off)))
+    }
+
+    /// Ends once the request's token is no longer good for its target.
+    async fn until_revoked(&self, parts: &Parts) {
+        loop {
+            let pause = match self.admit(parts).await {
+                Err(Denied::BadToken | Denied::NotAMember | Denied::OtherApp) => return,
+                Err(Denied::NoSuchApp) => MISSING_APP_TIME,
+                _ => ADMITTED_TIME,
+            };
+            tokio::time::sleep(pause).await;
+        }
     }
 }

@@ -1,8 +1,8 @@
-//! The SDK's service for one caller of one app. As each has its own sessions, a session id is of no use to another
-//! caller or at another app.
+//! The SDK's service for one caller of one app. As each has its own sessions, a session id is of no
+//! use to another caller or at another app.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::body::Body;
@@ -15,15 +15,18 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio_util::sync::CancellationToken;
 
+use crate::exact;
 use crate::handler::Handler;
-use crate::{MAX_MESSAGE_BYTES, exact};
+use crate::limits::MAX_MESSAGE_BYTES;
 
 /// Older clients hold a session, and not all of them recover when it ends while they are idle.
 const SESSION_IDLE_TIME: Duration = Duration::from_secs(12 * 60 * 60);
-/// Past it, the session that was used longest ago makes way.
+/// Past this number, the session that was used longest ago makes way.
 const MAX_SESSIONS: usize = 1_000;
+/// Wrapping a message's arguments escapes them once more, which may more than double their size.
+const MAX_WRAPPED_BYTES: usize = 3 * MAX_MESSAGE_BYTES;
 
-pub(crate) struct Lane {
+pub(crate) struct SessionService {
     service: StreamableHttpService<Handler, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
     used_at: Mutex<HashMap<String, Instant>>,
@@ -33,7 +36,7 @@ fn session_id(headers: &HeaderMap) -> Option<String> {
     Some(headers.get("mcp-session-id")?.to_str().ok()?.to_owned())
 }
 
-impl Lane {
+impl SessionService {
     /// `stopping` ends the open streams.
     pub fn new(handler: Handler, stopping: CancellationToken) -> Self {
         let mut sessions = LocalSessionManager::default();
@@ -44,7 +47,7 @@ impl Lane {
             .disable_allowed_hosts()
             .with_legacy_session_mode(true)
             .with_json_response(true)
-            .with_max_request_body_bytes(3 * MAX_MESSAGE_BYTES)
+            .with_max_request_body_bytes(MAX_WRAPPED_BYTES)
             .with_cancellation_token(stopping);
         let service =
             StreamableHttpService::new(move || Ok(handler.clone()), sessions.clone(), config);
@@ -57,20 +60,21 @@ impl Lane {
 
     pub async fn answer(&self, mut parts: Parts, message: Vec<u8>) -> Response {
         parts.headers.remove(header::CONTENT_LENGTH);
-        let message = exact::wrap(&message).map_or_else(|| Body::from(message), Body::from);
-        let (is_ending, session) = (parts.method == Method::DELETE, session_id(&parts.headers));
-        let mut response = self
-            .service
-            .handle(Request::from_parts(parts, message))
-            .await
-            .map(Body::new);
-        if let Some(id) = session
-            .or_else(|| session_id(response.headers()))
-            .filter(|_| response.status().is_success())
-            && let Some(spare) = self.note_use(id, is_ending)
-            && let Err(error) = self.sessions.close_session(&spare.into()).await
+        let message = exact::wrap(&message).unwrap_or(message);
+        let is_ending = parts.method == Method::DELETE;
+        let given_session = session_id(&parts.headers);
+        let request = Request::from_parts(parts, Body::from(message));
+        let mut response = self.service.handle(request).await.map(Body::new);
+
+        let session = given_session.or_else(|| session_id(response.headers()));
+        if response.status().is_success()
+            && let Some(id) = session
         {
-            tracing::debug!("a session did not close: {error}");
+            if is_ending {
+                self.used_at().remove(&id);
+            } else {
+                self.note_use(id).await;
+            }
         }
         // The official Python client takes the SDK's 202 for a failure.
         if is_ending && response.status() == StatusCode::ACCEPTED {
@@ -79,19 +83,27 @@ impl Lane {
         response
     }
 
-    /// Gives the session that must make way, if one must.
-    fn note_use(&self, id: String, is_ending: bool) -> Option<String> {
-        let mut used_at = self.used_at.lock().unwrap_or_else(PoisonError::into_inner);
-        if is_ending {
-            used_at.remove(&id)
-        } else {
-            used_at.insert(id, Instant::now())
-        };
-        let is_full = used_at.len() > MAX_SESSIONS;
-        let oldest = is_full
-            .then(|| used_at.iter().min_by_key(|(_, at)| **at))??
-            .0
-            .clone();
-        used_at.remove_entry(&oldest).map(|(id, _)| id)
+    fn used_at(&self) -> MutexGuard<'_, HashMap<String, Instant>> {
+        self.used_at.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn note_use(&self, id: String) {
+        self.used_at().insert(id, Instant::now());
+        if let Some(oldest) = self.take_oldest_if_full()
+            && let Err(error) = self.sessions.close_session(&oldest.into()).await
+        {
+            tracing::debug!("a session did not close: {error}");
+        }
+    }
+
+    fn take_oldest_if_full(&self) -> Option<String> {
+        let mut used_at = self.used_at();
+        if used_at.len() <= MAX_SESSIONS {
+            return None;
+        }
+        let (oldest, _) = used_at.iter().min_by_key(|(_, at)| **at)?;
+        let oldest = oldest.clone();
+        used_at.remove(&oldest);
+        Some(oldest)
     }
 }

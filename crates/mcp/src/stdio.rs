@@ -10,13 +10,17 @@ use rmcp::service::{RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{RoleServer, ServiceExt};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio_util::io::StreamReader;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::exact;
 use crate::handler::Handler;
-use crate::{MAX_MESSAGE_BYTES, exact};
+use crate::limits::MAX_MESSAGE_BYTES;
+
+/// Wrapping a message's arguments escapes them once more, which may double their size.
+const MAX_WRAPPED_LINE_BYTES: usize = 2 * MAX_MESSAGE_BYTES;
 
 /// Keeps the end of input from the SDK until every call has its result. The SDK would wait only a
 /// few seconds for them, and a change may take longer.
@@ -61,6 +65,21 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Draining<T> {
     }
 }
 
+/// The input, with each line rewritten by [`exact::wrap`].
+fn with_wrapped_arguments(input: impl AsyncRead + Send + Unpin) -> impl AsyncRead + Send + Unpin {
+    let lines = futures_util::stream::try_unfold(BufReader::new(input), |mut input| async move {
+        // A line past the limit goes on in pieces, and the SDK refuses it as a whole.
+        let mut limited = (&mut input).take(MAX_MESSAGE_BYTES as u64);
+        let mut line = Vec::new();
+        if limited.read_until(b'\n', &mut line).await? == 0 {
+            return io::Result::Ok(None);
+        }
+        let line = exact::wrap(&line).unwrap_or(line);
+        Ok(Some((Bytes::from(line), input)))
+    });
+    StreamReader::new(Box::pin(lines))
+}
+
 /// Reads until the client closes its end, or `stopping` is cancelled. Returns once the calls that
 /// were read have ended, and have been answered if the client still listens.
 pub async fn serve_stdio(
@@ -69,19 +88,8 @@ pub async fn serve_stdio(
     stopping: CancellationToken,
 ) -> io::Result<()> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
-    // A line past the limit goes on in pieces, and the SDK refuses it as a whole.
-    let lines = futures_util::stream::try_unfold(BufReader::new(input), |mut input| async move {
-        let mut line = Vec::new();
-        (&mut input)
-            .take(MAX_MESSAGE_BYTES as u64)
-            .read_until(b'\n', &mut line)
-            .await?;
-        io::Result::Ok(
-            (!line.is_empty()).then(|| (Bytes::from(exact::wrap(&line).unwrap_or(line)), input)),
-        )
-    });
-    let transport = AsyncRwTransport::new_server(StreamReader::new(Box::pin(lines)), output)
-        .with_max_line_length(2 * MAX_MESSAGE_BYTES);
+    let transport = AsyncRwTransport::new_server(with_wrapped_arguments(input), output)
+        .with_max_line_length(MAX_WRAPPED_LINE_BYTES);
     let calls = TaskTracker::new();
     let input_ended = stopping.child_token();
     let transport = Draining {
@@ -95,7 +103,10 @@ pub async fn serve_stdio(
         input_ended: input_ended.clone(),
     };
     let served = match handler.serve(transport).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
+        Ok(running) => match running.waiting().await {
+            Ok(_reason) => Ok(()),
+            Err(error) => Err(io::Error::other(error)),
+        },
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),
     };

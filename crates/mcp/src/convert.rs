@@ -1,0 +1,55 @@
+//! Footbridge's tools and outcomes as the SDK's types.
+
+use footbridge_actions::{self as actions, Content, ToolResult};
+use footbridge_manage::Outcome;
+use rmcp::ErrorData;
+use rmcp::model::{
+    CallToolResponse, CallToolResult, ContentBlock, ElicitRequest, InputRequest,
+    InputRequiredResult, Tool, ToolAnnotations,
+};
+
+use crate::approval::{APPROVE, form};
+
+pub(crate) fn sdk_tool(tool: &actions::Tool) -> Tool {
+    let hints = &tool.annotations;
+    let annotations = ToolAnnotations::with_title(&hints.title)
+        .read_only(hints.read_only_hint)
+        .destructive(hints.destructive_hint)
+        .idempotent(hints.idempotent_hint)
+        .open_world(hints.open_world_hint);
+    Tool::new(
+        tool.name.clone(),
+        tool.description.clone(),
+        tool.input_schema.clone(),
+    )
+    .with_title(&hints.title)
+    .with_annotations(annotations)
+}
+
+pub(crate) fn sdk_response(outcome: Outcome) -> Result<CallToolResponse, ErrorData> {
+    match outcome {
+        Outcome::Done(result) => Ok(sdk_result(result).into()),
+        Outcome::UnknownTool(message) => Err(ErrorData::invalid_params(message, None)),
+        Outcome::Ask(question) => {
+            let request = InputRequest::Elicitation(ElicitRequest::new(form(&question)?));
+            let requests = [(APPROVE.to_owned(), request)];
+            Ok(InputRequiredResult::new(Some(requests.into()), Some(question.ticket)).into())
+        }
+    }
+}
+
+fn sdk_result(result: ToolResult) -> CallToolResult {
+    let content = match result.content {
+        Content::Text(text) => ContentBlock::text(text),
+        Content::Image { media_type, base64 } => ContentBlock::image(base64, media_type),
+    };
+    let blocks = match result.note {
+        Some(note) => vec![content, ContentBlock::text(note)],
+        None => vec![content],
+    };
+    if result.is_error {
+        CallToolResult::error(blocks)
+    } else {
+        CallToolResult::success(blocks)
+    }
+}
