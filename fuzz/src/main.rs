@@ -108,7 +108,7 @@ fn shaper(input: &[u8]) -> Option<()> {
             credential: Some(&CREDENTIAL),
             needed: SAMPLE.needed(),
             seal: &|_| "token".into(),
-            is_whole: false,
+            
         };
         if let Shaped::Done(result) = action.shape(&answer, &exchange)
             && let Content::Text(text) = result.content

@@ -6,6 +6,7 @@ use footbridge_egress::Grants;
 use footbridge_manage::{Gateway, Registry, Site};
 
 pub struct Console {
+    pub workspace: footbridge_manage::Workspace,
     pub registry: Arc<Registry>,
     pub gateway: Arc<Gateway>,
     pub site: Site,

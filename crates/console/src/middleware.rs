@@ -87,7 +87,7 @@ async fn answer(console: Arc<Console>, route: Route, request: Request) -> Respon
     if let Some(signed_in) = &frame.signed_in
         && let Ok(Reply::Page(..)) = &outcome
     {
-        let waiting = console.registry.workspace.waiting(&signed_in.user).await;
+        let waiting = console.workspace.waiting(&signed_in.user).await;
         frame.waiting = waiting.map_or(0, |waiting| waiting.len());
     }
     frame.respond(outcome).await

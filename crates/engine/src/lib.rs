@@ -19,6 +19,7 @@ mod release;
 mod request;
 mod shape;
 mod sign_in;
+mod signing;
 mod slot;
 mod tool;
 
@@ -31,9 +32,10 @@ pub use outline::{FieldNode, InputOutline};
 pub use paging::Bookmark;
 pub use preview::{PreviewRow, Previewed};
 pub use release::{Release, ToolList};
-pub use request::{Payload, Request, escape_invisible};
+pub use request::{Payload, Request, WrittenBody, escape_invisible};
 pub use shape::{
-    Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, Shaped, ToolResult,
+    Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ResponseBody, Shaped,
+    ToolResult, WholeResponse,
 };
 pub use sign_in::{Credential, CredentialError, CredentialInputs, SignIn, sign_in_ways};
 pub use slot::Slot;

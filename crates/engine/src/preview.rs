@@ -6,6 +6,7 @@ use footbridge_app::preview::giver;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::shape::ResponseBody;
 use crate::{CheckedArguments, CompiledAction, Release, fields};
 
 const MAX_ROWS: usize = 20;
@@ -73,8 +74,11 @@ impl Release {
 }
 
 impl CompiledAction {
-    pub fn previewed(&self, arguments: &CheckedArguments<'_>, answer: &str) -> Previewed {
-        let answer = Json::parse(answer).unwrap_or_default();
+    pub fn previewed(&self, arguments: &CheckedArguments<'_>, body: &ResponseBody) -> Previewed {
+        let answer = match body {
+            ResponseBody::Json(value) => value,
+            ResponseBody::Text(_) | ResponseBody::Bytes(_) => &Json::Null,
+        };
         let chosen = self
             .action()
             .settings
@@ -115,22 +119,17 @@ impl CompiledAction {
             }
         };
         let row = |field: &String| PreviewRow {
-            now: text(&answer, field).map_or("(not given)".into(), short),
+            now: text(answer, field).map_or("(not given)".into(), short),
             new: text(&body, field).map(short),
             field: format!("{field:.80}"),
         };
-        let print = Sha256::digest(format!(
-            "{:?}",
-            watched
-                .iter()
-                .map(|field| text(&answer, field))
-                .collect::<Vec<_>>()
-        ));
+        let watched_values: Vec<_> = watched.iter().map(|field| text(answer, field)).collect();
+        let print = Sha256::digest(serde_json::to_vec(&watched_values).unwrap_or_default());
         Previewed {
             rows: names.into_iter().take(MAX_ROWS).map(row).collect(),
             missing: chosen
                 .iter()
-                .filter(|field| text(&answer, field).is_none())
+                .filter(|field| text(answer, field).is_none())
                 .map(|field| format!("{field:.80}"))
                 .collect(),
             print: print.first_chunk().copied().unwrap_or_default(),

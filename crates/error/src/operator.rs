@@ -17,8 +17,18 @@ pub fn set_operator_wording(wording: Wording) {
 
 /// `message`, and after it the remedy as the operator would apply it.
 pub fn for_operator(message: &str, remedy: Option<&Remedy>, app: Option<&str>) -> String {
-    match remedy.zip(WORDING.get()) {
-        Some((remedy, wording)) => format!("{message}. {}", wording(remedy, app)),
-        None => message.to_owned(),
+    match remedy.map(|remedy| remedy.for_operator(app)) {
+        Some(remedy) if !remedy.is_empty() => format!("{message}. {remedy}"),
+        _ => message.to_owned(),
+    }
+}
+
+impl Remedy {
+    /// It is empty in a program that has set no wording.
+    pub fn for_operator(&self, app: Option<&str>) -> String {
+        WORDING
+            .get()
+            .map(|wording| wording(self, app))
+            .unwrap_or_default()
     }
 }

@@ -22,6 +22,7 @@ pub const URL_SETTING: &str = "url";
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
 pub struct Server {
+    workspace: Workspace,
     pub registry: Arc<Registry>,
     pub site: Site,
     gateway: Arc<Gateway>,
@@ -62,7 +63,7 @@ impl Server {
         };
         // A server may seal at any time, so the store must have its key before another node joins.
         workspace.store.claim_key().await?;
-        let registry = Registry::start(workspace.clone()).await?;
+        let registry = workspace.start_registry().await?;
         registry.set_console_url(site.url());
         workspace
             .store
@@ -70,6 +71,7 @@ impl Server {
             .await?;
         let gateway = Arc::new(Gateway::stored(registry.clone(), serving.rate_limit).await?);
         Ok(Self {
+            workspace: workspace.clone(),
             registry,
             gateway,
             site,
@@ -99,15 +101,14 @@ impl Server {
 
     /// Until the process is told to stop. `grants` and `sample` are the console's.
     pub async fn run(self, grants: Grants, sample: String) -> anyhow::Result<()> {
-        let (
-            Self {
-                registry,
-                site,
-                gateway,
-                listener,
-            },
-            stopping,
-        ) = (self, CancellationToken::new());
+        let Self {
+            workspace,
+            registry,
+            site,
+            gateway,
+            listener,
+        } = self;
+        let stopping = CancellationToken::new();
         let mut mcp = footbridge_mcp::router(
             gateway.clone(),
             registry.clone(),
@@ -118,6 +119,7 @@ impl Server {
             mcp = mcp.route_layer(axum::middleware::from_fn(telemetry::traced));
         }
         let console = footbridge_console::router(Console {
+            workspace: workspace.clone(),
             registry: registry.clone(),
             gateway: gateway.clone(),
             site: site.clone(),
@@ -125,10 +127,7 @@ impl Server {
             sample,
         });
         let pages = console
-            .merge(footbridge_mcp::oauth_router(
-                registry.workspace.clone(),
-                &site,
-            ))
+            .merge(footbridge_mcp::oauth_router(workspace, &site))
             .layer(RequestBodyDeadlineLayer::new(UPLOAD_TIME));
         let router = mcp
             .route("/healthz", get((StatusCode::OK, "ok\n")))

@@ -1,3 +1,28 @@
 //! The call path, with its cache of releases, its credentials and its approvals.
+//!
+//! Start with [`Gateway`]: every call from every front end goes through it, in the stages that the
+//! `call` module lists. A [`Registry`] gives it a store's apps without a query on each call.
 
+mod access;
+mod approvals;
+mod call;
+mod call_log;
 pub mod credentials;
+mod live;
+mod metrics;
+mod not_ready;
+mod registry;
+pub mod seal;
+
+pub use access::{
+    Access, Admission, Admitted, Caller, Changes, Denied, OneApp, Served, ServedAgent,
+};
+pub use approvals::{
+    Answer, ApprovalRequest, Approvals, LocalApprovals, StandingApproval, WaitingApproval,
+};
+pub use call::{
+    Call, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question, TRACES,
+};
+pub use live::LiveApp;
+pub use not_ready::NotReady;
+pub use registry::{Registry, repeat};

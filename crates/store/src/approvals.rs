@@ -1,12 +1,17 @@
 //! Calls that wait for a person's approval. They are tickets whose value is sealed, since it holds
 //! the whole request and a preview of the record.
 
+use std::time::Duration;
+
+use footbridge_domain::Audit;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Row, query, query_as};
 
+use crate::audit;
 use crate::sealing::{Resealing, across_rotation};
+use crate::standing_approvals::{self, StandingApprovalRow};
 use crate::tickets::{self, StoredValue};
 use crate::{Result, Store, StoreError, Ticket, now};
 
@@ -16,6 +21,21 @@ pub(crate) const FORGET: &str = "DELETE FROM tickets WHERE key_id = $1";
 /// What an approval is sealed under, so that it opens in no other row.
 fn sealed_name(key: &str) -> String {
     format!("approval/{key}")
+}
+
+/// A person's answer, with all that is stored in the same transaction.
+pub struct ApprovalAnswer<'a, T> {
+    pub value: &'a T,
+    /// For how long the answer waits for the call to be repeated.
+    pub lifetime: Duration,
+    pub audit: Option<&'a Audit>,
+    pub standing: Option<StandingApprovalRow>,
+}
+
+async fn remove_if_unchanged<T>(change: &mut AnyConnection, approval: &Ticket<T>) -> Result<bool> {
+    let delete = query("DELETE FROM tickets WHERE kind = $1 AND key = $2 AND version = $3");
+    let delete = delete.bind(KIND).bind(&approval.key).bind(approval.version);
+    Ok(delete.execute(change).await?.rows_affected() == 1)
 }
 
 impl Store {
@@ -84,44 +104,44 @@ impl Store {
         across_rotation(read).await
     }
 
-    /// Replaces its value and expiry, or with `None` removes it, if it still has the value of `old`.
-    /// Of several processes, only one succeeds.
-    pub async fn swap_approval<T>(&self, old: &Ticket<T>, new: Option<&Ticket<T>>) -> Result<bool>
-    where
-        T: Serialize + DeserializeOwned + PartialEq,
-    {
+    /// Stores the answer, unless the approval has changed since it was read. Of several processes,
+    /// only one succeeds. Gives whether this one did.
+    pub async fn answer_approval<T: Serialize>(
+        &self,
+        asked: &Ticket<T>,
+        answer: ApprovalAnswer<'_, T>,
+    ) -> Result<bool> {
         let mut change = self.quiet_change().await?;
-        let Some(row) = tickets::select_one(KIND, &old.key)
-            .fetch_optional(&mut *change)
-            .await?
-        else {
-            return Ok(false);
-        };
-        if self
-            .open_approval::<T>(&row)?
-            .is_none_or(|stored| stored.value != old.value)
-        {
+        if !remove_if_unchanged(&mut change, asked).await? {
             return Ok(false);
         }
-        let delete = query("DELETE FROM tickets WHERE kind = $1 AND key = $2")
-            .bind(KIND)
-            .bind(&old.key);
-        delete.execute(&mut *change).await?;
-        if let Some(new) = new {
-            let text = serde_json::to_string(&new.value)?;
-            let value = self.sealed_value(&mut change, &old.key, &text).await?;
-            let replacement = Ticket {
-                key: old.key.clone(),
-                user_id: old.user_id.clone(),
-                app_id: old.app_id.clone(),
-                expires_at: new.expires_at,
-                value: (),
-                version: old.version.wrapping_add(1),
-            };
-            tickets::insert(&mut change, KIND, &replacement, value, now()).await?;
+        let text = serde_json::to_string(answer.value)?;
+        let value = self.sealed_value(&mut change, &asked.key, &text).await?;
+        let answered = Ticket {
+            user_id: asked.user_id.clone(),
+            app_id: asked.app_id.clone(),
+            ..Ticket::new(&asked.key, answer.lifetime, ())
+        };
+        tickets::insert(&mut change, KIND, &answered, value, now()).await?;
+        if let Some(audit) = answer.audit {
+            audit::write(&mut change, audit).await?;
+        }
+        if let (Some(standing), Some(user_id), Some(app_id)) =
+            (&answer.standing, &asked.user_id, &asked.app_id)
+        {
+            standing_approvals::insert(&mut change, user_id, app_id, standing).await?;
         }
         change.commit().await?;
         Ok(true)
+    }
+
+    /// Removes the approval, unless it has changed since it was read. Of several processes, only
+    /// one succeeds. Gives whether this one did.
+    pub async fn take_approval<T>(&self, approval: &Ticket<T>) -> Result<bool> {
+        let mut change = self.quiet_change().await?;
+        let is_taken = remove_if_unchanged(&mut change, approval).await?;
+        change.commit().await?;
+        Ok(is_taken)
     }
 
     /// Also those that have expired and are not yet pruned. Gives their number.

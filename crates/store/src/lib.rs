@@ -38,6 +38,7 @@ mod upgrade;
 mod watches;
 
 pub use address::Location;
+pub use approvals::ApprovalAnswer;
 pub use apps::UsedByAgents;
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};

@@ -74,7 +74,6 @@ pub fn result_text(
         credential: None,
         needed: &[],
         seal,
-        is_whole: false,
     };
     match action.shape(&Answer::whole(200, headers, body.as_bytes()), &exchange) {
         Shaped::Done(ToolResult {

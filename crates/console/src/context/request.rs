@@ -41,7 +41,7 @@ impl RequestContext {
         headers: &HeaderMap,
     ) -> Result<Self, Failure> {
         let cookies = Cookies::new(headers, &console.site.url());
-        let mut workspace = console.registry.workspace.clone();
+        let mut workspace = console.workspace.clone();
         let user = match cookies.get(SESSION_COOKIE) {
             Some(secret) => workspace.session_user(secret).await?,
             None => None,

@@ -114,9 +114,9 @@ pub async fn say(context: RequestContext) -> Outcome {
             }
         };
         let after = context
-            .console
-            .registry
+            .workspace
             .chat(
+                &context.console.registry,
                 &context.console.gateway,
                 context.user()?,
                 context.part("id"),

@@ -27,8 +27,8 @@ pub(super) fn payload(body: &Body, value: &Json<'_>) -> Result<Payload, Problem>
                             is_json,
                         }| FormPart {
                 name,
-                text: members.join(&joiner.to_string()),
-                is_json,
+                media_type: is_json.then(|| "application/json".to_owned()),
+                bytes: members.join(&joiner.to_string()).into(),
             };
             Payload::Multipart(fields(body, value)?.into_iter().map(part).collect())
         }
@@ -38,11 +38,12 @@ pub(super) fn payload(body: &Body, value: &Json<'_>) -> Result<Payload, Problem>
                 "must be an object with the form's fields",
             ));
         }
-        _ => Payload::Text {
+        _ => Payload::Raw {
             media_type,
-            text: value
+            bytes: value
                 .scalar_text()
-                .map_or_else(|| value.to_text(), str::to_owned),
+                .map_or_else(|| value.to_text(), str::to_owned)
+                .into(),
         },
     })
 }

@@ -5,7 +5,9 @@ use footbridge_app::text;
 use lazy_regex::{regex_captures, regex_is_match};
 
 use super::body::{Body, Text};
-use super::{MAY_HAVE_HAPPENED, Shaper, ToolResult, fit};
+use super::fit;
+use super::result::{MAY_HAVE_HAPPENED, ToolResult};
+use super::shaper::Shaper;
 
 /// An error's reason is at its start; the rest is a stack trace or a web page.
 const MAX_REASON: usize = 3_000;

@@ -6,7 +6,8 @@ use footbridge_check as check;
 use footbridge_redact::Trail;
 use indexmap::IndexSet;
 
-use super::{ROOM, Shaper};
+use super::result::ROOM;
+use super::shaper::Shaper;
 use crate::fields;
 
 /// Characters as JavaScript counts them, which is never fewer than any other client does.

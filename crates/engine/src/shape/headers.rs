@@ -3,7 +3,7 @@
 use footbridge_api::Json;
 use footbridge_api::words::is_in;
 
-use super::Shaper;
+use super::shaper::Shaper;
 
 /// Shown whether or not the docs list them.
 const ALWAYS_SHOWN: [&str; 2] = ["location", "etag"];

@@ -6,8 +6,10 @@ use footbridge_app::RESPONSE_FIELDS;
 use footbridge_check as check;
 use indexmap::IndexSet;
 
-use super::skim::Taken;
-use super::{ROOM, Shaped, Shaper, Success, brief, fit};
+use super::exchange::{Shaped, Success};
+use super::result::ROOM;
+use super::shaper::{Shaper, Taken};
+use super::{brief, fit};
 use crate::fields;
 use crate::paging::{self, Bookmark, PageEnd};
 

@@ -4,7 +4,8 @@ use footbridge_api::Json;
 use footbridge_check as check;
 use footbridge_redact::{FieldSet, Trail};
 
-use super::{Shaper, brief};
+use super::brief;
+use super::shaper::Shaper;
 use crate::fields::{self, Selection};
 use crate::paging::{self, Warning};
 
@@ -19,9 +20,7 @@ impl Shaper<'_> {
         }
         let mut text = self.safe_text(&mut value, "");
         self.mark_untrusted(&value);
-        if self.exchange.is_whole {
-            return text;
-        }
+
         if let Some(token) = token {
             value.set("next_page_token", Json::string(token));
             text = value.to_text();
@@ -32,7 +31,7 @@ impl Shaper<'_> {
 
     /// A record can have a list that comes in pages, as a playlist has its tracks.
     fn token_for_record(&mut self, record: &Json<'_>) -> Option<String> {
-        if !record.is_object() || self.exchange.is_whole {
+        if !record.is_object() {
             return None;
         }
         let has_list = paging::find_any_list(record).is_some();

@@ -3,7 +3,7 @@
 use lazy_regex::regex_is_match;
 use url::Url;
 
-use super::Shaper;
+use super::shaper::Shaper;
 
 /// After these a change was carried out. The others ask for it to be sent somewhere else.
 const SEE_RESULT: [u16; 2] = [302, 303];
@@ -63,7 +63,7 @@ impl Shaper<'_> {
                  the app's owner must set the address to {:.MAX_PLACE$}.",
                 self.redacted(&address)
             ),
-            Cause::Unknown if may_have_happened => super::MAY_HAVE_HAPPENED.to_owned(),
+            Cause::Unknown if may_have_happened => super::result::MAY_HAVE_HAPPENED.to_owned(),
             Cause::Unknown => {
                 "If that address names the same thing by a new name or id, call again with that."
                     .to_owned()

@@ -1,5 +1,13 @@
 //! What an agent is given for one call.
 
+pub const MAX_RESULT_CHARS: usize = 40_000;
+/// What the first block may take. The rest is room for notes.
+pub(super) const ROOM: usize = MAX_RESULT_CHARS - 3_000;
+/// Enough for a signed download link.
+pub(super) const MAX_HEADER_CHARS: usize = 4_000;
+
+pub const MAY_HAVE_HAPPENED: &str = "The change may have taken effect; check before you repeat it.";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Content {
     Text(String),

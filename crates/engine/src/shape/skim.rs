@@ -8,7 +8,9 @@ use footbridge_api::Json;
 use footbridge_api::json::{Head, Wanted};
 use footbridge_redact as redact;
 
-use super::{ROOM, Shaper, brief, fit};
+use super::result::ROOM;
+use super::shaper::{Shaper, Taken};
+use super::{brief, fit};
 use crate::fields::{self, Selection, Sieve};
 
 /// Below this, nearly all of an answer is shown.
@@ -19,14 +21,6 @@ pub(super) struct Guess {
     /// Where only these fields were read.
     main: Option<Vec<String>>,
     items: Range<usize>,
-}
-
-/// What the usual steps took from a list.
-pub(super) struct Taken {
-    pub path: String,
-    pub main: Option<Vec<String>>,
-    /// With the item that was found not to fit.
-    pub items: Range<usize>,
 }
 
 impl Guess {
@@ -47,7 +41,7 @@ impl Shaper<'_> {
             .selection
             .as_ref()
             .is_none_or(Selection::is_everything);
-        if text.len() < WORTH_SKIMMING || !takes_all || !self.is_read() || self.exchange.is_whole {
+        if text.len() < WORTH_SKIMMING || !takes_all || !self.is_read() {
             return None;
         }
         let mut made = None;
@@ -78,7 +72,7 @@ impl Shaper<'_> {
             .filter(|name| !name.is_empty())
             .fold(Json::Array(items.to_vec()), around);
         self.compiled
-            .redactor(self.exchange)
+            .redactor(self.exchange.credential)
             .redact_by_name(&mut answer, self.compiled.hiding.is_about_secrets);
         let list = fields::at_mut(&mut answer, path)?;
         let main = self.main_fields(list, *bytes).map(|(main, _)| main);

@@ -8,6 +8,8 @@ use footbridge_api::{Json, Operation, Template};
 use lazy_regex::regex_is_match;
 use quick_xml::events::Event;
 
+use super::body::Text;
+
 // Names of fields, without case or separators.
 const SUCCESS_FLAGS: &str = "ok success succeeded successful issuccess issuccessful";
 const STATUSES: &str = "status stat result outcome";
@@ -111,8 +113,16 @@ fn of_json_rpc(answer: &Json<'_>) -> Option<Verdict> {
     })
 }
 
+pub(super) fn of_text(text: &Text<'_>, operation: &Operation) -> Verdict {
+    if text.media_type.ends_with("xml") {
+        of_xml(&text.text, operation)
+    } else {
+        Verdict::Success
+    }
+}
+
 /// A SOAP fault, or a document that is nothing but an error.
-pub(super) fn of_xml(text: &str, operation: &Operation) -> Verdict {
+fn of_xml(text: &str, operation: &Operation) -> Verdict {
     let mut reader = quick_xml::Reader::from_str(text);
     let mut is_root = true;
     loop {

@@ -56,7 +56,7 @@ fn values_stay_values() {
         );
         assert!(headers[1].1 == h && !h.contains(['\r', '\n', '\0']));
         assert!(!headers[2].1.contains(';') && decoded(&headers[2].1) == format!("c={c}"));
-        let form = request.payload.written().unwrap().1;
+        let form = request.payload.written().unwrap().text().into_owned();
         assert_eq!(
             form_urlencoded::parse(form.as_bytes())
                 .into_owned()
@@ -175,7 +175,7 @@ fn a_default_neither_chooses_nor_overwrites_the_record_of_a_change() {
             .unwrap()
             .payload
             .written()
-            .map(|(_, text)| text)
+            .map(|body| body.text().into_owned())
     };
     assert_eq!(demanded(&with_body("put", true)), json!(["public"]));
     assert_eq!(

@@ -92,7 +92,6 @@ pub fn result_text(
         credential: None,
         needed: &[],
         seal,
-        is_whole: false,
     };
     match action.shape(&Answer::whole(200, headers, body.as_bytes()), &exchange) {
         Shaped::Done(ToolResult {
@@ -160,7 +159,6 @@ pub fn call(release: &Release, arguments: &Value, api: impl Fn(&Request) -> Serv
             credential: None,
             needed: &[],
             seal,
-            is_whole: false,
         };
         bookmark = match action.shape(&answer, &exchange) {
             Shaped::Done(result) => return result,

@@ -19,15 +19,17 @@ pub async fn show(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result
     let user = workspace.people().get(&Actor::Operator, name).await?;
     let url = super::server_url(workspace).await?;
     let mut waiting = Vec::new();
-    for request in workspace.waiting(&user).await? {
+    let actor = Actor::User(user.clone());
+    let approvals = workspace.approvals();
+    for call in approvals.waiting(&actor).await? {
         waiting.push(WaitingCall {
-            app: request.value.app,
-            action: request.value.action,
-            link: format!("{url}/approvals/{}", request.key),
+            app: call.request.app,
+            action: call.request.action,
+            link: format!("{url}/approvals/{}", call.key),
         });
     }
-    let standing = workspace.habits(&user).await?.into_iter();
-    let always: Vec<_> = standing.map(|approval| approval.value).collect();
+    let standing = approvals.standing(&actor, &user).await?.into_iter();
+    let always: Vec<_> = standing.map(|approval| approval.description).collect();
 
     let as_json = json!({"waiting": waiting, "always_allowed": always});
     out.show(&as_json, || {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use footbridge_manage::actions::{Content, Request};
 use footbridge_manage::api::Json;
 use footbridge_manage::{
@@ -18,9 +18,6 @@ use crate::print::{self, Out};
 use crate::server::{self, Server};
 use crate::{listen, prompt};
 
-/// For which `call` waits to log a call, where the call itself has used up its time.
-const SHORTEST_LOG_WAIT: Duration = Duration::from_millis(200);
-
 pub async fn run(
     workspace: &Workspace,
     command: CallCommand,
@@ -29,13 +26,13 @@ pub async fn run(
     match command {
         CallCommand::Serve(arguments) => serve(workspace, arguments, out).await?,
         CallCommand::Stdio { app, user } => {
-            let registry = Registry::start(workspace.clone()).await?;
+            let registry = workspace.start_registry().await?;
             registry.keep_log(None).await?;
-            let access = access(&registry, &app, user.as_deref(), true).await?;
+            let access = access(workspace, &registry, &app, user.as_deref(), true).await?;
             let gateway = Arc::new(
                 Gateway::stored(registry.clone(), DEFAULT_CALLS_A_MINUTE)
                     .await?
-                    .with_desk(crate::desk::start().await?),
+                    .with_browser(crate::desk::start().await?),
             );
             let served = listen::serve_stdio(gateway, access).await;
             server::write_last_calls(&registry).await?;
@@ -81,7 +78,13 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
     )
     .await?;
     server.registry.keep_log(arguments.keep_log).await?;
-    server.registry.watch_docs();
+    let watching = Arc::new(workspace.clone());
+    footbridge_runtime::repeat(
+        &watching,
+        Duration::from_secs(30),
+        "check the apps' docs",
+        async |workspace| workspace.drift().run_due_checks().await,
+    );
     let metrics = for_metrics
         .map(|listener| server.serve_metrics(listener))
         .transpose()?;
@@ -128,13 +131,14 @@ async fn serve(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Res
 }
 
 async fn access(
+    workspace: &Workspace,
     registry: &Registry,
     name: &str,
     user: Option<&str>,
     is_live: bool,
 ) -> anyhow::Result<Access> {
-    registry.workspace.app(name).await?;
-    let caller = super::user(&registry.workspace, user)
+    workspace.app(name).await?;
+    let caller = super::user(workspace, user)
         .await?
         .as_ref()
         .map_or_else(Caller::operator, Caller::of);
@@ -165,27 +169,16 @@ async fn call(
         live,
         user,
     } = arguments;
-    let registry = Registry::start(workspace.clone()).await?;
-    let access = access(&registry, &app, user.as_deref(), live).await?;
+    let registry = workspace.start_registry().await?;
+    let access = access(workspace, &registry, &app, user.as_deref(), live).await?;
     let patience = access
         .app
         .live()
         .map_or(Duration::MAX, |live| live.patience());
-    let gateway = workspace
-        .store
-        .within(patience, Gateway::stored(registry.clone(), 0))
-        .await?;
-    if let Some(why) = access
-        .app
-        .live()
-        .and_then(|live| live.release.why_not_callable(&action))
-    {
-        bail!("{why}");
-    }
+    let gateway = Gateway::for_one_call(&registry, patience).await?;
+    access.check_callable(&action)?;
     if dry_run {
-        let request = gateway
-            .dry_run(&access, &action, &args)
-            .map_err(|why| anyhow!(why))?;
+        let request = gateway.dry_run(&access, &action, &args)?;
         out.show(&request_as_json(&request), || request.describe())?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -226,14 +219,7 @@ async fn call(
             .await;
     }
     let shown = show_outcome(outcome, out);
-    let mut time_left = patience;
-    // A database that is locked has kept the call waiting already, and would only hold up its refusal.
-    if workspace.store.is_locked() {
-        time_left = patience
-            .saturating_sub(started.elapsed())
-            .max(SHORTEST_LOG_WAIT);
-    }
-    if let Err(error) = workspace.store.within(time_left, registry.flush()).await {
+    if let Err(error) = registry.flush_after_call(patience, started.elapsed()).await {
         tracing::error!("the call is missing from the log: {error}");
     }
     shown
@@ -262,7 +248,9 @@ fn show_outcome(outcome: Outcome, out: Out) -> anyhow::Result<ExitCode> {
 }
 
 fn request_as_json(request: &Request) -> serde_json::Value {
-    let (media_type, body) = request.payload.written().unzip();
+    let written = request.payload.written();
+    let media_type = written.as_ref().map(|body| body.media_type.clone());
+    let body = written.as_ref().map(|body| body.text());
     let headers = request
         .header_lines()
         .map(|(name, value)| (name, value.into_owned()))

@@ -62,7 +62,7 @@ pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
     );
     let access = Access::new(Caller::operator(), Served::unstored(live));
     let gateway =
-        Arc::new(Gateway::new(serving.rate_limit)?.with_desk(crate::desk::start().await?));
+        Arc::new(Gateway::new(serving.rate_limit)?.with_browser(crate::desk::start().await?));
     let Some(address) = listen else {
         tracing::info!("{serving_what} over stdio");
         return listen::serve_stdio(gateway, access).await;

@@ -37,6 +37,7 @@ type Show<'s> = &'s (dyn Fn(&Conversation, Option<&str>) + Sync);
 
 struct Running<'r> {
     registry: &'r Registry,
+    workspace: &'r crate::Workspace,
     gateway: &'r Gateway,
     user: &'r User,
     conversation: Conversation,
@@ -44,20 +45,21 @@ struct Running<'r> {
     should_stop: watch::Receiver<bool>,
 }
 
-impl Registry {
+impl crate::Workspace {
     /// `show` is given the conversation as it grows, with any text that the model is writing.
     pub async fn chat(
         &self,
+        registry: &Registry,
         gateway: &Gateway,
         user: &User,
         id: &str,
         input: Input,
         show: Show<'_>,
     ) -> Result<Conversation, Error> {
-        let (store, lease) = (&self.workspace.store, |should_stop| {
+        let (store, lease) = (&self.store, |should_stop| {
             Ticket::new(id, LEASE_TIME, should_stop)
         });
-        self.workspace.conversation(user, id).await?;
+        self.conversation(user, id).await?;
         if !store.add_ticket(RUNNING, &lease(false)).await? {
             return Err(Error::Invalid(
                 "the last message is still being answered. Wait for it, or stop it".into(),
@@ -78,9 +80,10 @@ impl Registry {
             }
         };
         let answering = async {
-            let conversation = self.workspace.conversation(user, id).await?;
+            let conversation = self.conversation(user, id).await?;
             Running {
-                registry: self,
+                registry,
+                workspace: self,
                 gateway,
                 user,
                 conversation,
@@ -99,7 +102,7 @@ impl Registry {
 impl Running<'_> {
     /// Looked up anew for each step and call, since access can end at any time. With the name of its model.
     async fn admitted(&self) -> Result<(Admitted, Option<String>), Error> {
-        let (registry, workspace) = (self.registry, &self.registry.workspace);
+        let (registry, workspace) = (self.registry, self.workspace);
         let user = workspace.user(&self.user.name).await?;
         let Some(name) = self.conversation.agent() else {
             check_draft_owner(&user)?;
@@ -115,16 +118,12 @@ impl Running<'_> {
         let agent = registry
             .agent(name, &record.account().unwrap_or(user))
             .await?;
-        Ok((
-            Admitted::Agent(agent.map_err(|denied| Error::Invalid(denied.to_string()))?),
-            record.agent.model,
-        ))
+        Ok((agent, record.agent.model))
     }
 
     async fn save(&self) -> Result<(), Error> {
         let Conversation { head, turns } = &self.conversation;
         if !self
-            .registry
             .workspace
             .store
             .save_conversation(&self.user.id, head, turns)
@@ -152,7 +151,6 @@ impl Running<'_> {
 
     async fn run(mut self, input: Input) -> Result<Conversation, Error> {
         let speaker = self
-            .registry
             .workspace
             .speaker(self.admitted().await?.1.as_deref())
             .await?;
@@ -377,7 +375,7 @@ impl Running<'_> {
     }
 
     async fn must_connect(&self, access: &Access) -> Result<bool, Error> {
-        let workspace = &self.registry.workspace;
+        let workspace = self.workspace;
         let app = workspace.app(&access.app.name).await?;
         let version = app
             .live

@@ -9,7 +9,6 @@ use super::error::ReleaseError;
 use super::views::{Published, ReleaseListing, Review};
 use crate::apps::Apps;
 use crate::credentials::Credentials;
-use crate::workspace::with_command;
 use crate::{LiveApp, Workspace};
 
 /// Reviews, publishes and takes back releases. The draft stays as it is throughout.
@@ -137,7 +136,7 @@ impl Releases {
 
     /// What publishing `draft` would change. Fails if its API could not be called.
     async fn checked_changes(&self, record: &AppRecord, draft: App) -> Result<Vec<Change>> {
-        let in_app = |error| Error::from(with_command(error, &record.name)).in_app(&record.name);
+        let in_app = |error: Error| error.in_app(&record.name);
         let grants = record.grants.clone().into();
         let next = LiveApp::new(draft, &grants, None).map_err(in_app)?;
         next.check_addresses().await.map_err(in_app)?;

@@ -26,8 +26,4 @@ impl Workspace {
         let drift = self.drift();
         Ok(drift.start_from(&Actor::Operator, &app, link, host).await?)
     }
-
-    pub(crate) async fn run_due_checks(&self) -> Result<(), Error> {
-        Ok(self.drift().run_due_checks().await?)
-    }
 }

@@ -22,11 +22,9 @@ use footbridge_store::{Location, Store};
 pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, check_app_name};
 pub use credentials::Standing;
-pub(crate) use credentials::{Found, StoredCredential, slot};
 pub(crate) use models::failed;
 pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
-pub(crate) use releases::with_command;
 pub use rewording::Proposal;
 pub use test_runs::{Results, Run, Score};
 

@@ -11,9 +11,9 @@ use serde_json::Value;
 use url::Url;
 
 use super::Workspace;
-use crate::access::hashed;
 use crate::oauth_client::{OAuthClient, consent_url, get_json};
 use crate::{Error, new_token};
+use footbridge_domain::hashed;
 
 const NAME: &str = "oidc";
 

@@ -23,12 +23,3 @@ impl Workspace {
             .await?)
     }
 }
-
-/// The flag that an address's error names belongs to another command.
-pub(crate) fn with_command(error: Error, app: &str) -> Error {
-    Error::Invalid(
-        error
-            .to_string()
-            .replace("with --", &format!("with footbridge set {app} --")),
-    )
-}

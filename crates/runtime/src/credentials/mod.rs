@@ -14,6 +14,7 @@ mod vault;
 mod tests;
 
 pub use error::VaultError;
+pub(crate) use names::quoted;
 pub use names::{CredentialKey, slot};
 pub use renewal::Renewal;
 pub use resolved::{ResolvedCredential, StoredCredential};

@@ -89,7 +89,7 @@ pub(super) fn client_secret_name(app_id: &str, oauth: &OAuth) -> Result<String, 
     Ok(format!("oauth/{app_id}/{origin}/{}", oauth.client_id))
 }
 
-fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {
         match character {

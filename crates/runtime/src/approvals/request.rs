@@ -1,0 +1,87 @@
+//! A question to a person about one call.
+
+use std::time::Duration;
+
+use footbridge_actions::{Level, Previewed, escape_invisible};
+use footbridge_api::Operation;
+use footbridge_domain::{hashed, hex};
+use serde::{Deserialize, Serialize};
+
+use crate::access::Access;
+use crate::credentials::quoted;
+use crate::seal::digest;
+
+/// For how long a question waits, and for how long an answer does.
+pub(crate) const LIFETIME: Duration = Duration::from_secs(600);
+/// For one person. More would only be an agent in a loop.
+pub(super) const MAX_WAITING: usize = 50;
+
+/// A question, as a client's form or a page shows it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ApprovalRequest {
+    /// Tells this asking from an earlier one about the same request.
+    pub serial: String,
+    pub caller: String,
+    pub app: String,
+    pub action: String,
+    pub level: Level,
+    /// What is at stake, and any warning.
+    pub stakes: String,
+    /// The whole request as the person reads it. An answer on a page is good for this text alone.
+    pub request: String,
+    pub preview: Option<Previewed>,
+    /// What "always allow" is remembered under, where that may be chosen.
+    #[serde(rename = "habit")]
+    pub standing_key: Option<String>,
+    pub is_approved: Option<bool>,
+}
+
+impl ApprovalRequest {
+    pub(crate) fn as_text(&self) -> String {
+        let mut preview = String::new();
+        if let Some(previewed) = &self.preview {
+            preview.push_str("\n\nAs it is now:");
+            for row in &previewed.rows {
+                preview.push_str(&format!("\n{}: {}", row.field, row.now));
+                if let Some(new) = &row.new {
+                    preview.push_str(&format!(" -> {new}"));
+                }
+            }
+        }
+        let Self {
+            action,
+            app,
+            stakes,
+            request,
+            ..
+        } = self;
+        let preview = escape_invisible(&preview);
+        format!(
+            "Allow {action} in {app}? {stakes} This exact request will be sent:\n\n{request}{preview}"
+        )
+    }
+}
+
+/// The same for every asking about one request by one caller.
+pub(super) fn page_key(access: &Access, request: &str) -> String {
+    let parts = [
+        access.caller.id.as_bytes(),
+        access.app.id.as_bytes(),
+        request.as_bytes(),
+    ];
+    format!("{:.32}", hex(&digest(&parts)))
+}
+
+/// What a standing approval is stored under. A change to this loses people's choices.
+pub(crate) fn standing_key(caller_id: &str, app_id: &str, operation: &Operation) -> String {
+    let operation_id = match &operation.id {
+        Some(id) => format!("Some({})", quoted(id)),
+        None => "None".to_owned(),
+    };
+    let endpoint = quoted(&operation.identity());
+    hashed(&format!(
+        "({}, {}, {endpoint}, {operation_id})",
+        quoted(caller_id),
+        quoted(app_id)
+    ))
+}

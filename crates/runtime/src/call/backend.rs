@@ -1,0 +1,153 @@
+//! All that differs between an app in a store and one that is served from memory. The stages ask
+//! the backend, and never which kind it is.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use footbridge_domain::Ending;
+use footbridge_error::Result;
+
+use super::record::CallRecordBuilder;
+use crate::access::Access;
+use crate::approvals::Approvals;
+use crate::call_log::WAIT_AFTER_SENDING;
+use crate::credentials::ResolvedCredential;
+use crate::registry::{CredentialRequest, NoCredential, Registry};
+
+pub(super) enum Backend {
+    /// One app with one caller. It has its credential with it, and keeps no log.
+    Memory,
+    Store(Arc<Registry>),
+}
+
+/// A change that could not be put in the log, and so must not be sent.
+pub(super) struct NotRecorded;
+
+/// The console of a stored app, where questions can wait.
+pub(super) struct Console<'b> {
+    pub registry: &'b Registry,
+    pub approvals: Approvals,
+    url: &'b str,
+}
+
+impl Console<'_> {
+    /// The address of the page on which the question with this key waits.
+    pub fn link_to(&self, key: &str) -> String {
+        format!("{}/approvals/{key}", self.url)
+    }
+}
+
+impl Backend {
+    /// Whether what admitted the caller can still be relied on.
+    pub fn is_trusted(&self) -> bool {
+        match self {
+            Self::Memory => true,
+            Self::Store(registry) => registry.is_trusted(),
+        }
+    }
+
+    pub fn can_record_changes(&self) -> bool {
+        match self {
+            Self::Memory => true,
+            Self::Store(registry) => registry.is_in_contact(),
+        }
+    }
+
+    pub fn has_many_callers(&self) -> bool {
+        matches!(self, Self::Store(_))
+    }
+
+    pub fn console(&self) -> Option<Console<'_>> {
+        let Self::Store(registry) = self else {
+            return None;
+        };
+        let url = registry.console_url()?;
+        Some(Console {
+            registry,
+            approvals: Approvals::new(registry.store().clone()),
+            url,
+        })
+    }
+
+    pub async fn has_standing_approval(&self, key: &str, patience: Duration) -> Result<bool> {
+        let Self::Store(registry) = self else {
+            return Ok(false);
+        };
+        let approvals = Approvals::new(registry.store().clone());
+        registry
+            .ask_within(patience, approvals.is_standing(key))
+            .await
+    }
+
+    /// `rejected` is the version of an OAuth token that the API has just refused.
+    pub async fn stored_credential(
+        &self,
+        request: CredentialRequest<'_>,
+        rejected: Option<&str>,
+    ) -> Result<Option<Arc<ResolvedCredential>>, NoCredential> {
+        match self {
+            Self::Memory => Ok(None),
+            Self::Store(registry) => registry.credentials().get(request, rejected).await,
+        }
+    }
+
+    /// Says if the API's answer shows that the person should connect again.
+    pub async fn advice_on_credential(
+        &self,
+        request: CredentialRequest<'_>,
+        used: &ResolvedCredential,
+        status: u16,
+    ) -> Option<String> {
+        let Self::Store(registry) = self else {
+            return None;
+        };
+        registry
+            .credentials()
+            .after_answer(request, used, status)
+            .await
+    }
+
+    /// No change is sent that the log would not know of.
+    pub async fn record_before_sending(
+        &self,
+        access: &Access,
+        record: &mut CallRecordBuilder<'_>,
+        patience: Duration,
+    ) -> Result<(), NotRecorded> {
+        let Self::Store(registry) = self else {
+            return Ok(());
+        };
+        let key = registry.log.key(&access.app.id);
+        // A write that seems to fail may have landed, and the refusal must then replace it.
+        record.key = Some(key.clone());
+        if !registry.is_in_contact() {
+            return Err(NotRecorded);
+        }
+        let row = record.build(key, Ending::Unknown);
+        if let Err(error) = registry.log.write_now(&row, patience).await {
+            tracing::error!("{error}");
+            return Err(NotRecorded);
+        }
+        record.is_recorded = true;
+        Ok(())
+    }
+
+    /// The outcome of a change is written at once, and anything else with the next batch.
+    pub async fn record(&self, access: &Access, mut record: CallRecordBuilder<'_>) {
+        let Self::Store(registry) = self else { return };
+        registry.count_call(&access.app.name, record.outcome, record.elapsed());
+        let key = record
+            .key
+            .take()
+            .unwrap_or_else(|| registry.log.key(&access.app.id));
+        let row = record.build(key, record.outcome);
+        let is_written = record.is_recorded
+            && registry.is_in_contact()
+            && Box::pin(registry.log.write_now(&row, WAIT_AFTER_SENDING))
+                .await
+                .is_ok();
+        if !is_written {
+            registry.log.write_later(row);
+        }
+    }
+}

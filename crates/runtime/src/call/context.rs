@@ -1,0 +1,40 @@
+//! What every stage knows of the call.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use footbridge_actions::{CheckedArguments, CompiledAction, Level};
+
+use super::backend::Backend;
+use super::outcome::{Stop, refuse};
+use super::page_tokens::{Listing, PageTokens};
+use crate::access::Access;
+use crate::live::LiveApp;
+
+#[derive(Clone, Copy)]
+pub(super) struct CallContext<'c> {
+    pub backend: &'c Backend,
+    pub page_tokens: &'c PageTokens,
+    pub access: &'c Access,
+    /// The call keeps this release to its end, whatever is published meanwhile.
+    pub live: &'c Arc<LiveApp>,
+    pub action: &'c CompiledAction,
+}
+
+impl<'c> CallContext<'c> {
+    pub fn is_change(&self) -> bool {
+        self.action.level() != Level::Read
+    }
+
+    pub fn not_run(&self, why: impl Display) -> Stop {
+        refuse(format!("{} was not run: {why}", self.action.name()))
+    }
+
+    pub fn listing(&self, arguments: &'c CheckedArguments<'c>) -> Listing<'c> {
+        Listing {
+            access: self.access,
+            action: self.action,
+            arguments,
+        }
+    }
+}

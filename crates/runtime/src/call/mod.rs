@@ -1,0 +1,36 @@
+//! The one call path. `gateway` takes every call through these stages, in this order:
+//!
+//! | Stage | Job |
+//! |---|---|
+//! | `route`, `resolve` | Find the app and the action that a tool's name stands for |
+//! | `plan` | Check the arguments, and bind a request |
+//! | `prepare` | Find the way to the API, the credential, and a place among the app's calls |
+//! | `authorize` | Apply the policy, and ask the person where it says so |
+//! | `execute` | Sign the request and send it |
+//! | `present` | Make a tool result of the response: no secrets, and no longer than it may be |
+//! | `record` | Log the call. A change is logged before it is sent, too |
+//!
+//! A stage that ends the call early gives a `Stop`. `backend` holds all that differs between an app
+//! in a store and one that is served from memory.
+
+mod authorize;
+mod backend;
+mod context;
+mod execute;
+mod gateway;
+mod heavy;
+mod outcome;
+mod page_tokens;
+mod plan;
+mod prepare;
+mod present;
+mod preview;
+mod question;
+mod rate;
+mod record;
+mod resolve;
+mod route;
+
+pub use gateway::{Gateway, TRACES};
+pub use outcome::{Call, Consent, MAX_ARGUMENT_BYTES, Outcome, Question};
+pub use rate::DEFAULT_CALLS_A_MINUTE;

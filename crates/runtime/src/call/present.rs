@@ -1,0 +1,48 @@
+//! Makes a tool result of a response.
+
+use footbridge_actions::{Shaped, ToolResult};
+use footbridge_domain::Ending;
+
+use super::context::CallContext;
+use super::execute::{Deadline, Response};
+use super::heavy;
+use super::outcome::{Stop, refuse};
+use super::plan::Plan;
+use super::record::CallRecordBuilder;
+
+/// Gives `None` where the response held nothing new. `plan` then asks for the page to give instead.
+pub(super) async fn present(
+    context: CallContext<'_>,
+    plan: &mut Plan<'_>,
+    response: Response<'_>,
+    deadline: Deadline,
+    record: &mut CallRecordBuilder<'_>,
+) -> Result<Option<ToolResult>, Stop> {
+    let shape = || response.shaped(&plan.arguments, &plan.request, &plan.bookmark);
+    let shaped = if response.size() > heavy::LARGE_ANSWER {
+        // An answer that has arrived is never thrown away, so it goes on without a turn too.
+        let _turn = Box::pin(heavy::turn(deadline.time_left())).await;
+        heavy::run(shape)
+    } else {
+        shape()
+    };
+    record.outcome = Ending::Failed;
+    match shaped {
+        Shaped::Done(mut result) => {
+            record.outcome = if result.is_error {
+                Ending::ApiError
+            } else {
+                Ending::Ok
+            };
+            result.note = response.advice.or(result.note);
+            Ok(Some(result))
+        }
+        Shaped::Again(bookmark) => {
+            let request = context.action.bind(&plan.arguments, &bookmark);
+            plan.request = request.map_err(|refusal| refuse(refusal.message))?;
+            plan.bookmark = bookmark;
+            Ok(None)
+        }
+        Shaped::Incomplete => Err(response.into_failure()),
+    }
+}

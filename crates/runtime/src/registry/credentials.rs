@@ -1,0 +1,302 @@
+//! The credential for one call. It is never anyone else's.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use footbridge_actions::{Auth, CredentialMode};
+use footbridge_error::{Error, Remedy, Result};
+use footbridge_store::{StoreError, now};
+use parking_lot::Mutex;
+
+use super::cache::Cache;
+use super::follower::{Follower, POLL};
+use crate::access::{Access, Denied};
+use crate::call_log::WAIT_AFTER_SENDING;
+use crate::credentials::{
+    CredentialKey, Renewal, ResolvedCredential, StoredCredential, Vault, VaultError,
+};
+use crate::live::LiveApp;
+
+/// After a renewal fails, the calls that waited for it get its error, and do not each try again.
+const FAILURE_STANDS: Duration = Duration::from_secs(3);
+/// A little longer than a token endpoint may take.
+const RENEWAL_TIME: Duration = Duration::from_secs(35);
+
+struct FailedRenewal {
+    at: Instant,
+    why: String,
+}
+
+/// Held while a credential is renewed, so that one call renews it for all.
+type RenewalTurn = Arc<tokio::sync::Mutex<Option<FailedRenewal>>>;
+
+#[derive(Default)]
+pub(super) struct Renewals(Mutex<HashMap<CredentialKey, RenewalTurn>>);
+
+/// Why a call has no credential. Each message follows "was not run:", and is for an agent.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoCredential {
+    #[error("it is not connected: there is no credential for the API. {remedy}")]
+    Missing { remedy: String },
+    #[error(
+        "the credential was given for another address than {origin}, so it must be entered again. \
+         {remedy}"
+    )]
+    Elsewhere { origin: String, remedy: String },
+    #[error("its credential cannot be read. {}", Denied::Unavailable)]
+    DatabaseAway,
+    #[error("the stored credential cannot be read. The server's log says why.")]
+    Unreadable,
+    #[error("the credential could not be renewed: {0}. Try again later.")]
+    NotRenewed(String),
+    #[error("the renewed credential cannot be read. Try again later.")]
+    RenewedButUnread,
+}
+
+/// The call that needs a credential.
+#[derive(Clone, Copy)]
+pub(crate) struct CredentialRequest<'r> {
+    pub access: &'r Access,
+    pub live: &'r Arc<LiveApp>,
+    /// Where the call goes.
+    pub origin: &'r str,
+}
+
+impl CredentialRequest<'_> {
+    fn is_personal(&self) -> bool {
+        self.live.release.app().settings.credentials == CredentialMode::Personal
+    }
+
+    fn key(&self) -> CredentialKey {
+        let user_id = Some(self.access.caller.id.as_str()).filter(|_| self.is_personal());
+        CredentialKey::new(&self.access.app.id, user_id, &self.live.slot)
+    }
+
+    /// Whether a new OAuth token is to be had before the call.
+    fn is_due(&self, stored: &StoredCredential) -> bool {
+        let Some(oauth) = &self.live.release.app().settings.oauth else {
+            return false;
+        };
+        let needs_no_person = oauth.authorization_url.is_none();
+        match stored {
+            StoredCredential::Found(found) => {
+                let can_gain_scopes = needs_no_person && found.version.is_some();
+                found.renew_at.is_some_and(|at| at <= now())
+                    || (can_gain_scopes && found.lacks_scopes(&self.live.scopes))
+            }
+            StoredCredential::Missing => needs_no_person,
+            StoredCredential::Elsewhere => false,
+        }
+    }
+}
+
+/// Reads a credential into the cache.
+pub(super) async fn load(
+    follower: &Follower,
+    key: &CredentialKey,
+    cache: &Cache,
+) -> Result<StoredCredential> {
+    let stored = Vault::new(follower.store.clone()).credential(key).await?;
+    Ok(cache.credentials.keep(key.clone(), stored))
+}
+
+pub(crate) struct CallCredentials<'r> {
+    pub(super) follower: &'r Follower,
+    pub(super) renewals: &'r Renewals,
+    pub(super) console_url: Option<&'r str>,
+}
+
+impl CallCredentials<'_> {
+    /// Gives `None` for a call that goes without. `rejected` is the version that the API has just
+    /// refused.
+    pub async fn get(
+        &self,
+        request: CredentialRequest<'_>,
+        rejected: Option<&str>,
+    ) -> Result<Option<Arc<ResolvedCredential>>, NoCredential> {
+        let settings = &request.live.release.app().settings;
+        if settings.auth == Auth::None {
+            return Ok(None);
+        }
+        let key = request.key();
+        let mut stored = self.stored(&key).await?;
+        let current = match &stored {
+            StoredCredential::Found(found) => Some(found),
+            _ => None,
+        };
+        if (rejected.is_some() && current.is_some()) || request.is_due(&stored) {
+            let stale = rejected.or(current.and_then(|found| found.version.as_deref()));
+            Box::pin(self.renew(&key, request.live, stale)).await?;
+            stored = self.stored(&key).await?;
+        }
+        match stored {
+            StoredCredential::Found(found) if found.may_go_to(request.origin) => Ok(Some(found)),
+            StoredCredential::Missing if !request.is_personal() && settings.oauth.is_none() => {
+                Ok(None)
+            }
+            StoredCredential::Missing => Err(NoCredential::Missing {
+                remedy: self.remedy(request),
+            }),
+            StoredCredential::Found(_) | StoredCredential::Elsewhere => {
+                Err(NoCredential::Elsewhere {
+                    origin: request.origin.to_owned(),
+                    remedy: self.remedy(request),
+                })
+            }
+        }
+    }
+
+    /// Takes note of how the API answered an OAuth token, and says if the person should connect again.
+    pub async fn after_answer(
+        &self,
+        request: CredentialRequest<'_>,
+        used: &ResolvedCredential,
+        status: u16,
+    ) -> Option<String> {
+        let version = used.version.as_deref()?;
+        let oauth = request.live.release.app().settings.oauth.as_ref();
+        let is_refused = status == 401 && used.renewable_version(oauth).is_none();
+        // The mark is only for the console, and a later answer sets it as well.
+        if is_refused != used.is_refused && !self.follower.store.is_locked() {
+            Box::pin(self.mark_refused(&request.key(), version, is_refused)).await;
+        }
+        let why = match status {
+            401 | 403 if used.lacks_scopes(&request.live.scopes) => {
+                "The app needs more permissions than its connection was given."
+            }
+            _ if is_refused => "The connection may have been revoked.",
+            _ => return None,
+        };
+        Some(format!("{why} {}", self.remedy(request)))
+    }
+
+    async fn mark_refused(&self, key: &CredentialKey, version: &str, is_refused: bool) {
+        let vault = Vault::new(self.follower.store.clone());
+        let marking = async { Ok(vault.mark_refused(key, version, is_refused).await?) };
+        if let Err(error) = self.follower.ask_within(WAIT_AFTER_SENDING, marking).await {
+            tracing::error!("{}", error.for_operator());
+        }
+    }
+
+    fn remedy(&self, request: CredentialRequest<'_>) -> String {
+        let app = &request.access.app.name;
+        if let Some(url) = self.console_url.filter(|_| request.is_personal()) {
+            return format!(
+                "The user connects their account at this link, and then the call can be repeated: \
+                 {url}/connect/{app}"
+            );
+        }
+        let user = Some(request.access.caller.name.clone()).filter(|_| request.is_personal());
+        Remedy::SetCredential { user }.for_operator(Some(app))
+    }
+
+    async fn stored(&self, key: &CredentialKey) -> Result<StoredCredential, NoCredential> {
+        let cache = self.follower.cache();
+        if let Some(stored) = cache.credentials.get(key) {
+            return Ok(stored);
+        }
+        let loaded = Box::pin(self.follower.ask(load(self.follower, key, &cache))).await;
+        loaded.map_err(|error| {
+            if is_outage(&error) {
+                return NoCredential::DatabaseAway;
+            }
+            tracing::error!("{}", error.for_operator());
+            NoCredential::Unreadable
+        })
+    }
+
+    async fn renew(
+        &self,
+        key: &CredentialKey,
+        live: &Arc<LiveApp>,
+        stale: Option<&str>,
+    ) -> Result<(), NoCredential> {
+        let store = &self.follower.store;
+        let job = RenewalJob {
+            vault: Vault::new(store.clone()),
+            turn: self
+                .renewals
+                .0
+                .lock()
+                .entry(key.clone())
+                .or_default()
+                .clone(),
+            key: key.clone(),
+            live: live.clone(),
+            stale_version: stale.map(str::to_owned),
+        };
+        // As a task of its own, it goes on if the caller hangs up, so no rotated token is lost.
+        let renewing = tokio::time::timeout(RENEWAL_TIME, tokio::spawn(job.run()));
+        let locked_too_long = async {
+            tokio::time::sleep(live.patience()).await;
+            while !store.is_locked() {
+                tokio::time::sleep(POLL).await;
+            }
+        };
+        tokio::select! {
+            renewed = renewing => match renewed {
+                Ok(Ok(outcome)) => outcome?,
+                _ => return Err(NoCredential::NotRenewed("it took too long".into())),
+            },
+            () = locked_too_long => {
+                return Err(NoCredential::NotRenewed("the server's database is locked".into()));
+            }
+        }
+        self.follower
+            .poll()
+            .await
+            .map_err(|_| NoCredential::RenewedButUnread)
+    }
+}
+
+fn is_outage(error: &Error) -> bool {
+    matches!(error.cause(), Some(StoreError::Database(_)))
+        || matches!(
+            error.cause(),
+            Some(VaultError::Store(StoreError::Database(_)))
+        )
+}
+
+struct RenewalJob {
+    vault: Vault,
+    turn: RenewalTurn,
+    key: CredentialKey,
+    live: Arc<LiveApp>,
+    stale_version: Option<String>,
+}
+
+impl RenewalJob {
+    async fn run(self) -> Result<(), NoCredential> {
+        let mut last_failure = self.turn.lock().await;
+        if last_failure
+            .as_ref()
+            .is_none_or(|failure| failure.at.elapsed() > FAILURE_STANDS)
+        {
+            let failure = self.renew().await.err();
+            *last_failure = failure.map(|error| FailedRenewal {
+                at: Instant::now(),
+                why: error.for_operator(),
+            });
+        }
+        match &*last_failure {
+            Some(failure) => Err(NoCredential::NotRenewed(failure.why.clone())),
+            None => Ok(()),
+        }
+    }
+
+    async fn renew(&self) -> Result<()> {
+        let settings = &self.live.release.app().settings;
+        let Some(oauth) = &settings.oauth else {
+            return Ok(());
+        };
+        let renewal = Renewal {
+            oauth,
+            scopes: &self.live.scopes,
+            hosts: &settings.hosts,
+            grants: &self.live.grants,
+            stale_version: self.stale_version.as_deref(),
+        };
+        Ok(self.vault.renew(&self.key, renewal).await?)
+    }
+}

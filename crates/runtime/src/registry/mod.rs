@@ -1,0 +1,16 @@
+//! A store as a running server sees it. What a call needs is looked up once and kept in a cache,
+//! until a poll finds that the store has changed.
+
+mod agents;
+mod apps;
+mod cache;
+mod credentials;
+mod follower;
+mod readiness;
+mod repeat;
+mod server;
+mod tokens;
+
+pub(crate) use credentials::{CredentialRequest, NoCredential};
+pub use repeat::repeat;
+pub use server::Registry;
