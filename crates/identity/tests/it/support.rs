@@ -76,7 +76,8 @@ impl Team {
     async fn publish(&self, name: &str) {
         self.add_app(name).await;
         let record = self.store.app(name).await.unwrap().unwrap();
-        self.store.publish(&record, "operator").await.unwrap();
+        let audit = |_| Actor::Operator.audit("published");
+        self.store.publish(&record, audit).await.unwrap();
     }
 
     async fn add_agent(&self, name: &str, apps: &[&str], is_service: bool) {
