@@ -1,7 +1,7 @@
 //! The page on which a user lets an MCP client act as them in one app or agent.
 
 use footbridge_identity::{AuthorizationRequest, Client, UsableApp};
-use footbridge_manage::workspace::Standing;
+use footbridge_manage::credentials::Standing;
 use maud::{Markup, html};
 
 use crate::context::{RequestContext, encoded};
@@ -95,7 +95,8 @@ fn passed_on(request: &AuthorizationRequest) -> Markup {
 async fn reached_app(context: &RequestContext, app: &UsableApp) -> Result<Markup, Failure> {
     let standing = context
         .workspace
-        .standing(&app.record, &app.live, Some(context.user()?))
+        .credentials()
+        .standing(&context.actor()?, &app.record, &app.live)
         .await?;
     let back_here = encoded(&context.address);
     Ok(html! {

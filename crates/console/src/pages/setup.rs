@@ -6,7 +6,7 @@ use footbridge_actions::Release;
 use footbridge_domain::Target;
 use footbridge_identity::UsableApp;
 use footbridge_manage::clients::setups_for;
-use footbridge_manage::workspace::Standing;
+use footbridge_manage::credentials::Standing;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -37,7 +37,8 @@ pub async fn page(context: RequestContext) -> Outcome {
     let UsableApp { record, live } = permissions.usable_app(user, context.part("app")).await?;
     let standing = context
         .workspace
-        .standing(&record, &live, Some(user))
+        .credentials()
+        .standing(&context.actor()?, &record, &live)
         .await?;
     let served = context.console.registry.app(&record.name).await?;
     let served = served
