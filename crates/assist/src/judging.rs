@@ -1,215 +1,150 @@
-//! Puts tests to models, and judges what they pick. No call is made.
+//! Puts evals to models, and judges what they pick. No call is made.
 
-use footbridge_actions::{Eval, Level, REQUEST_CAPABILITY, Release};
+use footbridge_actions::{
+    CompiledAction, Eval, Level, REQUEST_CAPABILITY, Release, fitted, made_up_answer, passes,
+};
+use futures_util::StreamExt;
 use futures_util::future::join_all;
-use futures_util::{StreamExt, stream};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::{AT_ONCE, Answer, Message, ModelError, Progress, Speaker, ToolCall, prompts};
+use crate::conversation::{Answer, Message, ToolCall};
+use crate::error::ModelError;
+use crate::progress::{Progress, answers_to};
+use crate::prompts;
+use crate::speaker::Speaker;
+use crate::verdict::{Outcome, Trial, Verdict};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Passed,
-    WrongAction,
-    NothingPicked,
-    /// An action, for a request that the app cannot do.
-    ActionForImpossible,
-    WrongInputs,
-    /// The draft has changed so that no agent could pass.
-    Unfit,
-    NotChecked,
-}
+/// A model can make up a name of any length.
+const PICKED_NAME_CHARS: usize = 80;
 
-impl Outcome {
-    pub fn is_mix_up(self) -> bool {
-        matches!(
-            self,
-            Self::WrongAction | Self::NothingPicked | Self::ActionForImpossible
-        )
-    }
-
-    pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Passed | Self::NotChecked)
-    }
-
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Passed => "Passed",
-            Self::WrongAction => "Wrong action",
-            Self::NothingPicked => "Nothing picked",
-            Self::ActionForImpossible => "An action for the impossible",
-            Self::WrongInputs => "Wrong inputs",
-            Self::Unfit => "No longer fits the draft",
-            Self::NotChecked => "Not checked",
-        }
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Verdict {
-    pub model: String,
-    pub outcome: Outcome,
-    pub picked: Option<String>,
-    pub arguments: Option<Value>,
-    /// The read that it called first, and got a made-up answer from.
-    pub looked_up: Option<String>,
-    pub wrong_inputs: Vec<String>,
-    pub detail: Option<String>,
-}
-
-impl Verdict {
-    /// What went on, besides the outcome.
-    pub fn remarks(&self) -> String {
-        let picked = self
-            .picked
-            .as_ref()
-            .filter(|_| self.outcome.is_mix_up())
-            .map(|name| format!("It picked {name}."));
-        let looked_up = self
-            .looked_up
-            .as_ref()
-            .map(|name| format!("It first looked up {name}."));
-        [looked_up, picked, self.detail.clone()]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-}
-
-/// One test on every model.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Trial {
-    pub request: String,
-    pub action: Option<String>,
-    pub model_written: bool,
-    pub results: Vec<Verdict>,
-}
-
-async fn put(
-    speaker: &Speaker,
+/// Puts every eval to every model. `release` must list every action, as [`Release::listed`] does.
+pub async fn judge(
+    speakers: &[Speaker],
     release: &Release,
-    test: &Eval,
-    verdict: &mut Verdict,
-) -> Result<Outcome, ModelError> {
-    let test = match footbridge_actions::fitted(release, test.clone()) {
-        Ok(test) => test,
-        Err(why) => {
-            verdict.detail = Some(why);
-            return Ok(Outcome::Unfit);
-        }
-    };
-    let (system, wanted) = (
-        format!("{}\n\n{}", prompts::AGENT, release.instructions()),
-        test.action.as_deref().and_then(|name| release.action(name)),
-    );
-    let mut messages = vec![Message::User(test.request.clone())];
-    let mut answer = speaker.ask(&system, &messages, release.tools()).await?;
-    // A client makes every call of an answer. Where no read is wanted, a change among them is the pick.
-    let expects_read = wanted.is_some_and(|wanted| wanted.level() == Level::Read);
-    let is_harmless = |call: &ToolCall| {
-        call.name == REQUEST_CAPABILITY
-            || release
-                .action(&call.name)
-                .is_some_and(|action| action.level() == Level::Read)
-    };
-    let keep_pick = |answer: &mut Answer| {
-        answer
-            .calls
-            .sort_by_key(|call| !expects_read && is_harmless(call));
-        answer.calls.truncate(1);
-    };
-    keep_pick(&mut answer);
-    if let Some(call) = answer.calls.first().cloned().filter(|_| !expects_read)
-        && let Some(read) = release
-            .action(&call.name)
-            .filter(|action| action.level() == Level::Read)
-    {
-        verdict.looked_up = Some(call.name.clone());
-        messages.extend([
-            Message::Model(answer),
-            Message::Results(vec![(
-                call,
-                footbridge_actions::made_up_answer(read, &test).to_text(),
-            )]),
-        ]);
-        answer = speaker.ask(&system, &messages, release.tools()).await?;
-        keep_pick(&mut answer);
+    evals: &[Eval],
+    progress: Progress<'_>,
+) -> Vec<Trial> {
+    let questions = evals.iter().map(|eval| trial(speakers, release, eval));
+    let mut answers = answers_to(questions.collect());
+    let mut trials = Vec::new();
+    while let Some(trial) = answers.next().await {
+        trials.push(trial);
+        progress(format!("Ran {} of {} tests", trials.len(), evals.len()));
     }
-    let call = answer.calls.into_iter().next();
-    verdict.picked = call.as_ref().map(|call| format!("{:.80}", call.name));
-    verdict.arguments = call
-        .as_ref()
-        .and_then(|call| serde_json::from_str(&call.arguments).ok());
-    Ok(
-        match (wanted, call.filter(|call| call.name != REQUEST_CAPABILITY)) {
-            (None, None) => Outcome::Passed,
-            (None, Some(_)) => Outcome::ActionForImpossible,
-            (Some(_), None) => Outcome::NothingPicked,
-            (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
-            (Some(wanted), Some(call)) => {
-                match footbridge_actions::passes(wanted, &test, &call.arguments) {
-                    Ok(()) => Outcome::Passed,
-                    Err(refusal) => {
-                        (verdict.detail, verdict.wrong_inputs) =
-                            (Some(refusal.message), refusal.arguments);
-                        Outcome::WrongInputs
-                    }
-                }
-            }
-        },
-    )
+    trials
 }
 
-async fn verdict(speaker: &Speaker, release: &Release, test: &Eval) -> Verdict {
-    let mut verdict = Verdict {
-        model: speaker.name.clone(),
-        outcome: Outcome::NotChecked,
-        picked: None,
-        arguments: None,
-        looked_up: None,
-        wrong_inputs: Vec::new(),
-        detail: None,
+async fn trial(speakers: &[Speaker], release: &Release, eval: &Eval) -> Trial {
+    let verdicts = speakers
+        .iter()
+        .map(|speaker| verdict(speaker, release, eval));
+    Trial {
+        request: eval.request.clone(),
+        action: eval.action.clone(),
+        model_written: eval.model_written,
+        results: join_all(verdicts).await,
+    }
+}
+
+async fn verdict(speaker: &Speaker, release: &Release, eval: &Eval) -> Verdict {
+    let mut verdict = Verdict::not_checked(&speaker.name);
+    let eval = match fitted(release, eval.clone()) {
+        Ok(eval) => eval,
+        Err(why) => {
+            verdict.outcome = Outcome::Unfit;
+            verdict.detail = Some(why.to_string());
+            return verdict;
+        }
     };
-    match put(speaker, release, test, &mut verdict).await {
-        Ok(outcome) => verdict.outcome = outcome,
+    let attempt = Attempt {
+        speaker,
+        release,
+        wanted: eval.action.as_deref().and_then(|name| release.action(name)),
+        eval: &eval,
+    };
+    match attempt.final_pick(&mut verdict).await {
+        Ok(call) => attempt.grade(call, &mut verdict),
         Err(error) => verdict.detail = Some(error.to_string()),
     }
     verdict
 }
 
-async fn trial(speakers: &[Speaker], release: &Release, test: &Eval) -> Trial {
-    let results = join_all(
-        speakers
-            .iter()
-            .map(|speaker| verdict(speaker, release, test)),
-    )
-    .await;
-    Trial {
-        request: test.request.clone(),
-        action: test.action.clone(),
-        model_written: test.model_written,
-        results,
-    }
+/// One model's attempt at an eval that fits the release.
+struct Attempt<'a> {
+    speaker: &'a Speaker,
+    release: &'a Release,
+    eval: &'a Eval,
+    /// `None` where the app cannot do what is asked.
+    wanted: Option<&'a CompiledAction>,
 }
 
-/// `release` must list every action, as [`Release::listed`] does.
-pub async fn judge(
-    speakers: &[Speaker],
-    release: &Release,
-    tests: &[Eval],
-    progress: Progress<'_>,
-) -> Vec<Trial> {
-    let questions: Vec<_> = tests
-        .iter()
-        .map(|test| trial(speakers, release, test))
-        .collect();
-    let (mut answers, mut trials) = (stream::iter(questions).buffered(AT_ONCE), Vec::new());
-    while let Some(trial) = answers.next().await {
-        trials.push(trial);
-        progress(format!("Ran {} of {} tests", trials.len(), tests.len()));
+impl Attempt<'_> {
+    /// The call with which the model means to do what is asked. Where that is no read, the model
+    /// may first look something up, as an agent would, and gets a made-up answer.
+    async fn final_pick(&self, verdict: &mut Verdict) -> Result<Option<ToolCall>, ModelError> {
+        let mut messages = vec![Message::User(self.eval.request.clone())];
+        let mut answer = self.ask(&messages).await?;
+        if !self.wants_read()
+            && let Some(call) = answer.calls.first().cloned()
+            && let Some(read) = self.read_named(&call.name)
+        {
+            verdict.looked_up = Some(call.name.clone());
+            let result = made_up_answer(read, self.eval).to_text();
+            messages.push(Message::Model(answer));
+            messages.push(Message::Results(vec![(call, result)]));
+            answer = self.ask(&messages).await?;
+        }
+        Ok(answer.calls.pop())
     }
-    trials
+
+    /// The model's answer, with only the call that counts as its pick.
+    async fn ask(&self, messages: &[Message]) -> Result<Answer, ModelError> {
+        let system = format!("{}\n\n{}", prompts::AGENT, self.release.instructions());
+        let tools = self.release.tools();
+        let mut answer = self.speaker.ask(&system, messages, tools).await?;
+        // A client makes every call of an answer, so where no read is wanted, a change among them
+        // is the pick.
+        if !self.wants_read() {
+            answer.calls.sort_by_key(|call| self.is_harmless(call));
+        }
+        answer.calls.truncate(1);
+        Ok(answer)
+    }
+
+    fn grade(&self, call: Option<ToolCall>, verdict: &mut Verdict) {
+        if let Some(call) = &call {
+            verdict.picked = Some(format!("{:.PICKED_NAME_CHARS$}", call.name));
+            verdict.arguments = serde_json::from_str(&call.arguments).ok();
+        }
+        // To ask for a capability is to say that no action fits.
+        let call = call.filter(|call| call.name != REQUEST_CAPABILITY);
+        verdict.outcome = match (self.wanted, call) {
+            (None, None) => Outcome::Passed,
+            (None, Some(_)) => Outcome::ActionForImpossible,
+            (Some(_), None) => Outcome::NothingPicked,
+            (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
+            (Some(wanted), Some(call)) => match passes(wanted, self.eval, &call.arguments) {
+                Ok(()) => Outcome::Passed,
+                Err(refusal) => {
+                    verdict.detail = Some(refusal.message);
+                    verdict.wrong_inputs = refusal.arguments;
+                    Outcome::WrongInputs
+                }
+            },
+        };
+    }
+
+    fn wants_read(&self) -> bool {
+        self.wanted
+            .is_some_and(|wanted| wanted.level() == Level::Read)
+    }
+
+    fn is_harmless(&self, call: &ToolCall) -> bool {
+        call.name == REQUEST_CAPABILITY || self.read_named(&call.name).is_some()
+    }
+
+    /// The action with this name, if it is a read.
+    fn read_named(&self, name: &str) -> Option<&CompiledAction> {
+        let action = self.release.action(name);
+        action.filter(|action| action.level() == Level::Read)
+    }
 }

@@ -1,21 +1,36 @@
-//! What a model can add: a better draft, and a test of whether models pick the right action.
+//! What a model can add: a better draft, and evals of whether models pick the right action.
 //!
-//! Nothing here can reach an app's API, and nothing that a model says is trusted: `actions` holds it to its limits.
+//! Nothing here can reach an app's API, and nothing that a model says is trusted: the app's own
+//! rules hold each suggestion to its limits.
 
+// Talking to a model.
+mod conversation;
+mod error;
+mod failures;
+mod model;
+mod speaker;
+mod wire;
+
+// What models are asked to do.
+mod briefing;
 mod drafting;
 mod judging;
-mod model;
 mod picking;
+mod progress;
 mod prompts;
+mod rewording;
+mod schema;
+mod verdict;
 mod writing;
 
-pub use drafting::{Drafted, Problem, draft, reword};
-pub use judging::{Outcome, Trial, Verdict, judge};
-pub use model::{Answer, Message, Model, ModelError, Provider, Speaker, Tokens, ToolCall};
-pub use writing::write_tests;
 
-/// Told how far the work is, in words.
-pub type Progress<'p> = &'p (dyn Fn(String) + Sync);
-
-/// Questions that one model is asked at the same time.
-const AT_ONCE: usize = 4;
+pub use conversation::{Answer, Message, Tokens, ToolCall};
+pub use drafting::{Drafted, draft};
+pub use error::ModelError;
+pub use judging::judge;
+pub use model::{Maker, Model, Provider};
+pub use progress::Progress;
+pub use rewording::{InputMistake, MixUp, Problem, WrongInput, reword};
+pub use speaker::Speaker;
+pub use verdict::{Outcome, Trial, Verdict};
+pub use writing::write_evals;

@@ -1,92 +1,92 @@
-//! The model's choice of actions. A list that is too long for one question is narrowed down in rounds.
+//! A model's choice of actions. A list that is too long for one question is narrowed in rounds.
 
 use footbridge_actions::{Action, App, MAX_PICKED};
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::TryStreamExt;
 use serde::Deserialize;
 
-use crate::{AT_ONCE, ModelError, Progress, Speaker, prompts};
+use crate::briefing::about_app;
+use crate::error::ModelError;
+use crate::progress::{Progress, answers_to};
+use crate::speaker::Speaker;
+use crate::{prompts, schema};
 
-/// Actions in one question.
-const AT_A_TIME: usize = 70;
+// This many actions, with this much of each description, fit a small context.
+const ACTIONS_IN_A_QUESTION: usize = 70;
+const DESCRIPTION_CHARS: usize = 90;
 
 #[derive(Deserialize)]
 struct Picked {
     actions: Vec<String>,
 }
 
-async fn among<'a>(
-    speaker: &Speaker,
-    app: &App,
-    actions: &[&'a Action],
-) -> Result<Vec<&'a Action>, ModelError> {
-    let line = |Action { settings, .. }: &&Action| {
-        format!(
-            "{}: {:.90}\n",
-            settings.name,
-            settings.description.replace('\n', " ")
-        )
-    };
-    let question = format!(
-        "API: {}. {:.300}\n\nPick up to {MAX_PICKED} of these:\n{}",
-        app.settings.name,
-        app.settings.description,
-        actions.iter().map(line).collect::<String>()
-    );
-    let names = prompts::one_of(actions.iter().map(|action| action.settings.name.as_str()));
-    let Picked { actions: names } = speaker
-        .ask_for(
-            prompts::PICK,
-            question,
-            prompts::object(&[("actions", prompts::list(names, MAX_PICKED))]),
-        )
-        .await?;
-    let mut left = actions.to_vec();
-    Ok(names
-        .iter()
-        .filter_map(|name| {
-            Some(
-                left.remove(
-                    left.iter()
-                        .position(|action| action.settings.name == *name)?,
-                ),
-            )
-        })
-        .take(MAX_PICKED)
-        .collect())
-}
-
-/// The names of those to switch on.
-pub(crate) async fn pick(
+/// The names of the actions to switch on.
+pub async fn pick(
     speaker: &Speaker,
     app: &App,
     progress: Progress<'_>,
 ) -> Result<Vec<String>, ModelError> {
     // What the rules picked goes straight to the last round.
-    let (favoured, mut others): (Vec<_>, Vec<_>) = app
-        .actions
-        .iter()
-        .filter(|action| action.settings.may_be_picked())
-        .partition(|action| action.settings.is_on());
-    let (favoured, surplus) = favoured.split_at(favoured.len().min(MAX_PICKED));
-    others.extend(surplus);
-    while favoured.len() + others.len() > AT_A_TIME {
+    let mut finalists = Vec::new();
+    let mut others = Vec::new();
+    for action in &app.actions {
+        if !action.settings.may_be_picked() {
+            continue;
+        }
+        if action.settings.is_on() {
+            finalists.push(action);
+        } else {
+            others.push(action);
+        }
+    }
+    if finalists.len() > MAX_PICKED {
+        others.extend(finalists.split_off(MAX_PICKED));
+    }
+
+    while finalists.len() + others.len() > ACTIONS_IN_A_QUESTION {
         progress(format!("Choosing among {} actions", others.len()));
-        let questions: Vec<_> = others
-            .chunks(AT_A_TIME)
-            .map(|some| among(speaker, app, some))
-            .collect();
-        others = stream::iter(questions)
-            .buffered(AT_ONCE)
-            .try_concat()
-            .await?;
+        let groups = others.chunks(ACTIONS_IN_A_QUESTION);
+        let questions = groups.map(|group| pick_among(speaker, app, group));
+        others = answers_to(questions.collect()).try_concat().await?;
     }
+    finalists.extend(others);
+
     progress("Picking the actions".into());
-    let picked = among(speaker, app, &[favoured, &others].concat()).await?;
+    let picked = pick_among(speaker, app, &finalists).await?;
     if picked.is_empty() {
-        return Err(ModelError::Failed("it picked none of the actions".into()));
+        return Err(ModelError::NoPicks);
     }
-    Ok(picked
-        .iter()
-        .map(|action| action.settings.name.clone())
-        .collect())
+    let names = picked.iter().map(|action| action.settings.name.clone());
+    Ok(names.collect())
+}
+
+/// The model's picks in its own order, without names that it made up or repeated.
+async fn pick_among<'a>(
+    speaker: &Speaker,
+    app: &App,
+    actions: &[&'a Action],
+) -> Result<Vec<&'a Action>, ModelError> {
+    let names = schema::one_of(actions.iter().map(|action| action.settings.name.as_str()));
+    let shape = schema::object(&[("actions", schema::list(names, MAX_PICKED))]);
+    let question = question(app, actions);
+    let answer: Picked = speaker.ask_for(prompts::PICK, question, shape).await?;
+
+    let mut left = actions.to_vec();
+    let mut picked = Vec::new();
+    for name in answer.actions {
+        if let Some(position) = left.iter().position(|action| action.settings.name == name) {
+            picked.push(left.remove(position));
+        }
+    }
+    picked.truncate(MAX_PICKED);
+    Ok(picked)
+}
+
+fn question(app: &App, actions: &[&Action]) -> String {
+    let mut question = format!("{}\n\nPick up to {MAX_PICKED} of these:\n", about_app(app));
+    for action in actions {
+        let name = &action.settings.name;
+        let description = action.settings.description.replace('\n', " ");
+        question += &format!("{name}: {description:.DESCRIPTION_CHARS$}\n");
+    }
+    question
 }

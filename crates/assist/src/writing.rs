@@ -1,191 +1,207 @@
-//! Tests that a model writes. Only those that fit the actions are kept.
+//! Evals that a model writes. Only those that fit the actions are kept.
 
-use footbridge_actions::{CompiledAction, Eval, Release};
+use footbridge_actions::{CompiledAction, Eval, Release, fitted, lacks_a_number};
 use footbridge_api::Json;
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{AT_ONCE, ModelError, Progress, Speaker, prompts};
+use crate::briefing::{about_app, main_inputs};
+use crate::error::ModelError;
+use crate::progress::{Progress, answers_to};
+use crate::speaker::Speaker;
+use crate::{prompts, schema};
 
-/// Neighbours in a source are alike, so those in one question make near misses.
-const ACTIONS_AT_A_TIME: usize = 5;
-const MOST_ACTIONS: usize = 20;
-const PLAIN: usize = 16;
-const OUT_OF_REACH: usize = 4;
+/// How many actions one set covers.
+const MAX_ACTIONS: usize = 20;
+/// Neighbours in a source are alike, so the actions in one question make near misses.
+const ACTIONS_IN_A_QUESTION: usize = 5;
+
+// A set has plain requests, near misses, and requests that the app cannot do.
+const PLAIN_EVALS: usize = 16;
+const ACTIONS_PER_NEAR_MISS: usize = 3;
+const IMPOSSIBLE_EVALS: usize = 4;
+
+// Each question must fit a small context.
+const SHOWN_NAMES: usize = 200;
+const SHOWN_INPUTS: usize = 8;
+const ACTION_DESCRIPTION_CHARS: usize = 300;
+const INPUT_DESCRIPTION_CHARS: usize = 80;
+
+/// What a model writes as the action of a request that the app cannot do.
 const NOTHING: &str = "nothing";
 
-#[derive(Deserialize)]
-struct Written {
-    tests: Vec<Value>,
-}
-
-fn read(written: &Value) -> Option<Eval> {
-    let value = |value: &Value| {
-        Json::parse(&value.to_string())
-            .map(|json| json.to_static())
-            .ok()
-    };
-    let named = |input: &Value| {
-        Some((
-            input.get("name")?.as_str()?.to_owned(),
-            value(input.get("value")?)?,
-        ))
-    };
-    Some(Eval {
-        request: written.get("request")?.as_str()?.trim().to_owned(),
-        action: written
-            .get("action")?
-            .as_str()
-            .filter(|name| *name != NOTHING)
-            .map(str::to_owned),
-        inputs: written
-            .get("inputs")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .map(named)
-            .collect::<Option<_>>()?,
-        model_written: true,
-    })
-}
-
-fn described(action: &CompiledAction) -> String {
-    let mut inputs = action.input_outline();
-    inputs.retain(|input| input.is_editable && input.settings.pinned.is_none());
-    inputs.sort_by_key(|input| !input.required);
-    let inputs: String = inputs
-        .iter()
-        .take(8)
-        .map(|input| {
-            format!(
-                "  - {}{}: {:.80}\n",
-                input.name,
-                if input.required { " (required)" } else { "" },
-                input.description
-            )
-        })
-        .collect();
-    format!(
-        "{}: {:.300}\n{inputs}",
-        action.name(),
-        action.action().settings.description
-    )
-}
-
-async fn ask(
-    speaker: &Speaker,
-    question: String,
-    names: Vec<&str>,
-    count: usize,
-) -> Result<Vec<Eval>, ModelError> {
-    let inputs = prompts::list(
-        prompts::object(&[("name", prompts::text()), ("value", prompts::text())]),
-        8,
-    );
-    let test = prompts::object(&[
-        ("request", prompts::text()),
-        ("action", prompts::one_of(names.iter().copied())),
-        ("inputs", inputs),
-    ]);
-    let Written { tests } = speaker
-        .ask_for(
-            prompts::WRITE_TESTS,
-            question,
-            prompts::object(&[("tests", prompts::list(test, count))]),
-        )
-        .await?;
-    Ok(tests
-        .iter()
-        .filter_map(read)
-        .filter(|test| names.contains(&test.action.as_deref().unwrap_or(NOTHING)))
-        .take(count)
-        .collect())
-}
-
-/// About 24, none of which repeats a `known` request. Actions with the fewest tests come first.
-pub async fn write_tests(
+/// Writes about 24 evals, none of which repeats a `known` request.
+pub async fn write_evals(
     speaker: &Speaker,
     release: &Release,
     known: &[Eval],
     progress: Progress<'_>,
 ) -> Result<Vec<Eval>, ModelError> {
-    let mut chosen: Vec<_> = release.callable().collect();
-    chosen.sort_by_key(|(_, action)| {
-        known
-            .iter()
-            .filter(|test| test.action.as_ref() == Some(&action.settings.name))
-            .count()
-    });
-    chosen.truncate(MOST_ACTIONS);
-    chosen.sort_by_key(|(at, _)| *at);
-    let actions: Vec<_> = chosen
-        .iter()
-        .filter_map(|(at, _)| release.compiled(*at))
-        .collect();
-    let about = format!(
-        "API: {}. {:.300}",
-        release.app().settings.name,
-        release.app().settings.description
-    );
+    let actions = least_covered(release, known);
     let mut questions = Vec::new();
-    for some in actions.chunks(ACTIONS_AT_A_TIME) {
-        let (plain, near) = ((PLAIN * some.len()).div_ceil(actions.len()), some.len() / 3);
-        let question = format!(
-            "{about}\n\n{}\nWrite {plain} plain tests, spread over these actions. Then write {near} near misses: requests that sound like one of these actions, but need another of them.",
-            some.iter()
-                .map(|action| described(action))
-                .collect::<String>()
-        );
-        questions.push(ask(
-            speaker,
-            question,
-            some.iter().map(|action| action.name()).collect(),
-            plain + near,
-        ));
+    for group in actions.chunks(ACTIONS_IN_A_QUESTION) {
+        questions.push(Question::about(release, group, actions.len()).ask(speaker));
     }
-    let names: Vec<_> = release
-        .callable()
-        .map(|(_, action)| action.settings.name.as_str())
-        .take(200)
-        .collect();
-    let question = format!(
-        "{about}\nIts only actions: {}\n\nWrite {OUT_OF_REACH} tests that a user of this API might type, and that none of these actions can do. Their action is {NOTHING}, with no inputs.",
-        names.join(", ")
-    );
-    questions.push(ask(speaker, question, vec![NOTHING], OUT_OF_REACH));
+    questions.push(Question::about_the_impossible(release).ask(speaker));
 
-    let (mut answers, mut tests, mut failure) = (
-        stream::iter(questions).buffered(AT_ONCE),
-        Vec::<Eval>::new(),
-        None,
-    );
+    let mut answers = answers_to(questions);
+    let mut evals = Vec::new();
+    let mut failure = None;
     while let Some(answer) = answers.next().await {
-        for test in answer
-            .map_err(|error| failure = Some(error))
-            .unwrap_or_default()
-        {
-            let is_new = !known
-                .iter()
-                .chain(&tests)
-                .any(|other| other.request.eq_ignore_ascii_case(&test.request));
-            tests.extend(
-                footbridge_actions::fitted(release, test)
-                    .ok()
-                    .filter(|test| {
-                        is_new
-                            && test.states_only_what_it_asks()
-                            && !footbridge_actions::lacks_a_number(release, test)
-                    }),
-            );
+        match answer {
+            Ok(written) => keep_sound_ones(written, release, known, &mut evals),
+            Err(error) => failure = Some(error),
         }
-        progress(format!("Wrote {} tests", tests.len()));
+        progress(format!("Wrote {} tests", evals.len()));
     }
-    if tests.is_empty() {
-        Err(failure.unwrap_or(ModelError::Failed(
-            "it wrote no new test that fits the actions".into(),
-        )))
-    } else {
-        Ok(tests)
+    if evals.is_empty() {
+        return Err(failure.unwrap_or(ModelError::NoEvals));
     }
+    Ok(evals)
+}
+
+/// The actions that have the fewest evals, in the order of the source.
+fn least_covered<'r>(release: &'r Release, known: &[Eval]) -> Vec<&'r CompiledAction> {
+    let evals_of = |name: &String| {
+        let own = known
+            .iter()
+            .filter(|eval| eval.action.as_ref() == Some(name));
+        own.count()
+    };
+    let mut chosen: Vec<_> = release.callable().collect();
+    chosen.sort_by_key(|(_, action)| evals_of(&action.settings.name));
+    chosen.truncate(MAX_ACTIONS);
+    chosen.sort_by_key(|(position, _)| *position);
+    chosen
+        .iter()
+        .filter_map(|(position, _)| release.compiled(*position))
+        .collect()
+}
+
+/// Adds to `kept` each written eval that is new, and that an agent could pass.
+fn keep_sound_ones(written: Vec<Eval>, release: &Release, known: &[Eval], kept: &mut Vec<Eval>) {
+    for eval in written {
+        let mut earlier = known.iter().chain(kept.iter());
+        if earlier.any(|other| other.request.eq_ignore_ascii_case(&eval.request)) {
+            continue;
+        }
+        let Ok(eval) = fitted(release, eval) else {
+            continue;
+        };
+        if eval.states_only_what_it_asks() && !lacks_a_number(release, &eval) {
+            kept.push(eval);
+        }
+    }
+}
+
+struct Question<'r> {
+    text: String,
+    /// The actions that the evals may ask for.
+    actions: Vec<&'r str>,
+    /// How many evals are asked for.
+    count: usize,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    /// Each is read by itself, so that a bad one does not spoil the rest.
+    tests: Vec<Value>,
+}
+
+impl<'r> Question<'r> {
+    /// Asks for the share of a set that falls to `group`, of `all_actions` in the set.
+    fn about(release: &Release, group: &[&'r CompiledAction], all_actions: usize) -> Self {
+        let plain = (PLAIN_EVALS * group.len()).div_ceil(all_actions);
+        let near_misses = group.len() / ACTIONS_PER_NEAR_MISS;
+        let app = about_app(release.app());
+        let described: String = group.iter().map(|action| describe(action)).collect();
+        Self {
+            text: format!(
+                "{app}\n\n{described}\nWrite {plain} plain tests, spread over these actions. Then \
+                 write {near_misses} near misses: requests that sound like one of these actions, \
+                 but need another of them."
+            ),
+            actions: group.iter().map(|action| action.name()).collect(),
+            count: plain + near_misses,
+        }
+    }
+
+    fn about_the_impossible(release: &Release) -> Self {
+        let app = about_app(release.app());
+        let names: Vec<_> = release
+            .callable()
+            .map(|(_, action)| action.settings.name.as_str())
+            .take(SHOWN_NAMES)
+            .collect();
+        let names = names.join(", ");
+        Self {
+            text: format!(
+                "{app}\nIts only actions: {names}\n\nWrite {IMPOSSIBLE_EVALS} tests that a user \
+                 of this API might type, and that none of these actions can do. Their action is \
+                 {NOTHING}, with no inputs."
+            ),
+            actions: vec![NOTHING],
+            count: IMPOSSIBLE_EVALS,
+        }
+    }
+
+    async fn ask(self, speaker: &Speaker) -> Result<Vec<Eval>, ModelError> {
+        let shape = self.answer_schema();
+        let written: Written = speaker
+            .ask_for(prompts::WRITE_EVALS, self.text, shape)
+            .await?;
+        let mut evals: Vec<_> = written.tests.iter().filter_map(read_eval).collect();
+        evals.retain(|eval| {
+            let action = eval.action.as_deref().unwrap_or(NOTHING);
+            self.actions.contains(&action)
+        });
+        evals.truncate(self.count);
+        Ok(evals)
+    }
+
+    fn answer_schema(&self) -> Value {
+        let input = schema::object(&[("name", schema::text()), ("value", schema::text())]);
+        let eval = schema::object(&[
+            ("request", schema::text()),
+            ("action", schema::one_of(self.actions.iter().copied())),
+            ("inputs", schema::list(input, SHOWN_INPUTS)),
+        ]);
+        schema::object(&[("tests", schema::list(eval, self.count))])
+    }
+}
+
+fn describe(action: &CompiledAction) -> String {
+    let description = &action.action().settings.description;
+    let name = action.name();
+    let mut text = format!("{name}: {description:.ACTION_DESCRIPTION_CHARS$}\n");
+    for input in main_inputs(action, SHOWN_INPUTS) {
+        let required = if input.required { " (required)" } else { "" };
+        text += &format!(
+            "  - {}{required}: {:.INPUT_DESCRIPTION_CHARS$}\n",
+            input.name, input.description
+        );
+    }
+    text
+}
+
+fn read_eval(written: &Value) -> Option<Eval> {
+    let mut eval = Eval {
+        request: written.get("request")?.as_str()?.trim().to_owned(),
+        action: match written.get("action")?.as_str() {
+            None | Some(NOTHING) => None,
+            Some(name) => Some(name.to_owned()),
+        },
+        inputs: Default::default(),
+        model_written: true,
+    };
+    if let Some(Value::Array(inputs)) = written.get("inputs") {
+        for input in inputs {
+            let name = input.get("name")?.as_str()?;
+            let value = input.get("value")?.to_string();
+            let value = Json::parse(&value).ok()?.to_static();
+            eval.inputs.insert(name.to_owned(), value);
+        }
+    }
+    Some(eval)
 }

@@ -107,11 +107,11 @@ pub fn routes() -> Vec<Route> {
         Admin POST "/apps/{app}/changes/dismiss" changes::dismiss;
         Admin POST "/apps/{app}/changes/update" changes::update;
         Admin GET  "/apps/{app}/activity" activity::page;
-        Admin GET  "/apps/{app}/tests" tests::page;
-        Admin POST "/apps/{app}/tests" tests::change;
-        Admin POST "/apps/{app}/tests/run" tests::run;
-        Admin POST "/apps/{app}/reword" tests::reword;
-        Admin POST "/apps/{app}/redraft" tests::redraft;
+        Admin GET  "/apps/{app}/tests" evals::page;
+        Admin POST "/apps/{app}/tests" evals::change;
+        Admin POST "/apps/{app}/tests/run" evals::run;
+        Admin POST "/apps/{app}/reword" evals::reword;
+        Admin POST "/apps/{app}/redraft" evals::redraft;
         Admin GET  "/build" agent_builder::page;
         Admin POST "/build" agent_builder::save;
         Admin GET  "/build/{agent}" agent_builder::page;

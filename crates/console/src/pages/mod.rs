@@ -16,6 +16,8 @@ pub mod changes;
 pub mod chat;
 pub mod connect;
 pub mod consent;
+pub mod eval_results;
+pub mod evals;
 mod form_text;
 pub mod import;
 pub mod models;
@@ -26,7 +28,7 @@ pub mod review;
 pub mod settings;
 pub mod setup;
 pub mod sign_in;
-pub mod test_results;
-pub mod tests;
 pub mod transcript;
 pub mod trying;
+
+pub use self::{eval_results as test_results, evals as tests};

@@ -1,14 +1,16 @@
-//! The models that draft, test and chat.
+//! The models that draft, run evals and chat.
 
-use footbridge_manage::assist::{Model, Provider};
+use footbridge_assist::{Model, Provider};
+use footbridge_manage::models::{ModelChoice, ModelSettings, NewModel, Update, Usage};
 use footbridge_manage::parse_address;
-use footbridge_manage::workspace::ModelSettings;
-use maud::html;
+use maud::{Markup, html};
+use serde::Deserialize;
 
 use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{card, check, field, heading, model_field, table, text};
 
+/// Each provider as a form names it, and as people see it.
 const PROVIDERS: [(&str, &str); 4] = [
     ("openai", "OpenAI, or compatible"),
     ("anthropic", "Anthropic"),
@@ -17,99 +19,179 @@ const PROVIDERS: [(&str, &str); 4] = [
 ];
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let settings = context.workspace.models().await?;
-    let row = |model: &Model| {
-        let remove = context
-            .form("/models")
-            .asking(format!("Remove {} and its key?", model.name))
-            .button("Remove", &[("do", "remove"), ("name", &model.name)]);
-        [
-            text(&model.name),
-            html! { code { (model.id) } },
-            text(model.endpoint().map(String::from).unwrap_or_default()),
-            remove,
-        ]
-    };
-    let allowance = context
-        .workspace
-        .allowance()
-        .await?
-        .into_iter()
-        .map(|(work, used, cap)| {
-            [
-                text(work.as_str()),
-                text(used),
-                cap.map_or(text("None"), text),
-            ]
-        });
-    Reply::page(
-        "Models",
-        html! {
-            (heading("Models", "Optional. They draft apps, test whether agents pick right, and chat. No model is ever part of an agent's call.", html! {}))
-            section.card { (table(["Name", "Id", "Address", ""], settings.models.iter().map(row), "There are no models yet.")) }
-            (card("Add a model", context.form("/models").guarded().of(html! {
-                div.columns { (field("Name", "name", "").required(true)) (field("Provider", "provider", "").choices(PROVIDERS)) (field("Model id", "id", "").required(true)) }
-                div.columns { (field("Address", "url", "").kind("url").hint("With none, the provider's own.")) (field("API key", "key", "").kind("password").hint("It is sealed, and never shown again.")) }
-                button.primary { "Add the model" }
-            })))
-            div.split {
-                @if !settings.models.is_empty() { (card("Which to use", context.form("/models").guarded().of(html! {
-                    (model_field("For drafts, writing tests and chat", settings.usual.as_deref().unwrap_or_default(), "The first one", &settings))
-                    p.muted { "For tests. With any ticked, a new app's AI draft is tested by itself. With none, tests go to two models from different makers." }
-                    div.row { @for model in &settings.models { (check(&model.name, "tester", &model.name, settings.test_models.contains(&model.name))) } }
-                    button name="do" value="choose" { "Save" }
-                }))) }
-                (card("This month", html! { (table(["Work", "Used", "Cap"], allowance, "")) p.muted { "The operator sets caps with " code { "footbridge model allowance" } "." } }))
+    let actor = context.actor()?;
+    let models = context.workspace.models_service();
+    let settings = models.settings(&actor).await?;
+    let allowance = models.allowance(&actor).await?;
+    let lead = "Optional. They draft apps, test whether agents pick right, and chat. \
+                No model is ever part of an agent's call.";
+    let body = html! {
+        (heading("Models", lead, html! {}))
+        section.card { (model_table(&context, &settings.models)) }
+        (card("Add a model", add_form(&context)))
+        div.split {
+            @if !settings.models.is_empty() {
+                (card("Which to use", choice_form(&context, &settings)))
             }
-        },
-    )
+            (card("This month", allowance_table(&allowance)))
+        }
+    };
+    Reply::page("Models", body)
+}
+
+fn model_table(context: &RequestContext, models: &[Model]) -> Markup {
+    let rows = models.iter().map(|model| model_row(context, model));
+    let head = ["Name", "Id", "Address", ""];
+    table(head, rows, "There are no models yet.")
+}
+
+fn model_row(context: &RequestContext, model: &Model) -> [Markup; 4] {
+    let remove = context
+        .form("/models")
+        .asking(format!("Remove {} and its key?", model.name))
+        .button("Remove", &[("do", "remove"), ("name", &model.name)]);
+    [
+        text(&model.name),
+        html! { code { (model.id) } },
+        text(model.endpoint().map(String::from).unwrap_or_default()),
+        remove,
+    ]
+}
+
+fn add_form(context: &RequestContext) -> Markup {
+    let address = field("Address", "url", "")
+        .kind("url")
+        .hint("With none, the provider's own.");
+    let key = field("API key", "key", "")
+        .kind("password")
+        .hint("It is sealed, and never shown again.");
+    context.form("/models").guarded().of(html! {
+        div.columns {
+            (field("Name", "name", "").required(true))
+            (field("Provider", "provider", "").choices(PROVIDERS))
+            (field("Model id", "id", "").required(true))
+        }
+        div.columns {
+            (address)
+            (key)
+        }
+        button.primary { "Add the model" }
+    })
+}
+
+fn choice_form(context: &RequestContext, settings: &ModelSettings) -> Markup {
+    let usual = settings.usual.as_deref().unwrap_or_default();
+    context.form("/models").guarded().of(html! {
+        (model_field("For drafts, writing tests and chat", usual, "The first one", settings))
+        p.muted {
+            "For tests. With any ticked, a new app's AI draft is tested by itself. "
+            "With none, tests go to two models from different makers."
+        }
+        div.row {
+            @for model in &settings.models {
+                @let is_ticked = settings.eval_models.contains(&model.name);
+                (check(&model.name, "tester", &model.name, is_ticked))
+            }
+        }
+        button name="do" value="choose" { "Save" }
+    })
+}
+
+fn allowance_table(allowance: &[Usage]) -> Markup {
+    let rows = allowance.iter().map(|usage| {
+        let cap = usage.cap.map_or(text("None"), text);
+        [text(usage.kind.as_str()), text(usage.used), cap]
+    });
+    html! {
+        (table(["Work", "Used", "Cap"], rows, ""))
+        p.muted {
+            "The operator sets caps with "
+            code { "footbridge model allowance" }
+            "."
+        }
+    }
+}
+
+/// Tells which of the page's forms was sent.
+#[derive(Deserialize)]
+struct Sent {
+    #[serde(rename = "do", default)]
+    task: Task,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Task {
+    #[default]
+    Add,
+    Choose,
+    Remove,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AddForm {
+    name: String,
+    provider: Option<Provider>,
+    id: String,
+    url: String,
+    key: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ChoiceForm {
+    model: Option<String>,
+    #[serde(rename = "tester")]
+    eval_models: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct RemoveForm {
+    name: String,
 }
 
 pub async fn change(context: RequestContext) -> Outcome {
-    match context.field("do") {
-        "remove" => {
-            context
-                .workspace
-                .remove_model(context.field("name"))
-                .await?
-        }
-        "choose" => {
-            let choose = |settings: &mut ModelSettings| {
-                (settings.usual, settings.test_models) =
-                    (context.filled("model"), context.all("tester"));
-                Ok(())
-            };
-            context
-                .workspace
-                .change_models("chose the usual models", choose)
-                .await?
-        }
-        _ => {
-            let url = context
-                .filled("url")
-                .map(|url| parse_address(&url))
-                .transpose()
-                .map_err(Failure::invalid)?
-                .map(String::from);
-            let provider = context.choice("provider")?.unwrap_or(Provider::OpenAi);
-            // A form never names a variable, or it could send any of the server's to an address of its choice.
-            let mut model = Model {
-                name: context.field("name").trim().into(),
-                provider,
-                id: context.field("id").trim().into(),
-                url,
-                key_env: None,
-                grants: Vec::new(),
-            };
-            model.grants = context
-                .grants_for(&model.endpoint().ok())
-                .origins()
-                .to_vec();
-            context
-                .workspace
-                .add_model(model, context.filled("key").as_deref())
-                .await?
-        }
+    let sent: Sent = context.submitted().await?;
+    match sent.task {
+        Task::Add => add(&context).await?,
+        Task::Choose => choose(&context).await?,
+        Task::Remove => remove(&context).await?,
     }
     Reply::done("/models", "Saved.")
+}
+
+async fn add(context: &RequestContext) -> Result<(), Failure> {
+    let form: AddForm = context.submitted().await?;
+    let url = match form.url.trim() {
+        "" => None,
+        url => Some(parse_address(url).map_err(Failure::invalid)?),
+    };
+    let new = NewModel {
+        name: form.name.trim(),
+        provider: form.provider.unwrap_or(Provider::OpenAi),
+        id: form.id.trim(),
+        url,
+        key: Some(form.key.trim()).filter(|key| !key.is_empty()),
+        key_env: None,
+        allowed_origins: &context.console.grants,
+    };
+    let models = context.workspace.models_service();
+    Ok(models.add(&context.actor()?, new).await?)
+}
+
+async fn choose(context: &RequestContext) -> Result<(), Failure> {
+    let form: ChoiceForm = context.submitted().await?;
+    let choice = ModelChoice {
+        usual: Update::Set(form.model),
+        for_evals: Update::Set(form.eval_models),
+    };
+    let models = context.workspace.models_service();
+    Ok(models.choose(&context.actor()?, choice).await?)
+}
+
+async fn remove(context: &RequestContext) -> Result<(), Failure> {
+    let form: RemoveForm = context.submitted().await?;
+    let models = context.workspace.models_service();
+    Ok(models.remove(&context.actor()?, &form.name).await?)
 }

@@ -1,11 +1,13 @@
 //! The commands that use a model.
 
 use clap::{Args, Subcommand};
-use footbridge_manage::assist::Provider;
+use footbridge_assist::Provider;
 use footbridge_manage::{Source, parse_address};
 use url::Url;
 
 use super::options::choice;
+
+const PROVIDERS: [&str; 4] = ["openai", "anthropic", "gemini", "ollama"];
 
 #[derive(Subcommand)]
 pub enum AssistCommand {
@@ -13,43 +15,41 @@ pub enum AssistCommand {
     #[command(subcommand)]
     Model(ModelCommand),
     /// Have a model word the draft of an app that exists
-    Draft {
-        app: String,
-        #[arg(long, value_name = "NAME")]
-        model: Option<String>,
-        /// Let it choose which actions are on, too
-        #[arg(long)]
-        pick: bool,
-    },
+    Draft(Redraft),
     /// Test whether models pick the right actions of the draft. Calls no API
-    Test {
-        app: String,
-        /// A list of {"request", "action", "inputs"} to run in place of the saved tests
-        #[arg(long, value_name = "FILE")]
-        cases: Option<Source>,
-        /// [default: the test models]
-        #[arg(long, value_name = "NAME")]
-        model: Vec<String>,
-        /// Exit 1 only if a model passes less than this share, such as 0.9 or 90%
-        #[arg(long, value_name = "SHARE", value_parser = share)]
-        min_score: Option<f64>,
-    },
+    Test(RunEvals),
     /// List, add and remove an app's saved tests
-    Tests(Tests),
+    Tests(EditEvals),
     /// Have a model propose better wording for an action that is got wrong, and try it on the tests
-    Reword {
-        app: String,
-        action: String,
-        #[arg(long, value_name = "NAME")]
-        model: Option<String>,
-        /// Put the wording that was last proposed into the draft
-        #[arg(long, conflicts_with = "model")]
-        accept: bool,
-    },
+    Reword(Reword),
 }
 
 #[derive(Args)]
-pub struct Tests {
+pub struct Redraft {
+    pub app: String,
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// Let it choose which actions are on, too
+    #[arg(long)]
+    pub pick: bool,
+}
+
+#[derive(Args)]
+pub struct RunEvals {
+    pub app: String,
+    /// A list of {"request", "action", "inputs"} to run in place of the saved tests
+    #[arg(long, value_name = "FILE")]
+    pub cases: Option<Source>,
+    /// [default: the test models]
+    #[arg(long, value_name = "NAME")]
+    pub model: Vec<String>,
+    /// Exit 1 only if a model passes less than this share, such as 0.9 or 90%
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    pub min_score: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct EditEvals {
     pub app: String,
     /// Save the tests in a file like that of test --cases
     #[arg(long, value_name = "FILE")]
@@ -64,23 +64,20 @@ pub struct Tests {
     pub model: Option<String>,
 }
 
+#[derive(Args)]
+pub struct Reword {
+    pub app: String,
+    pub action: String,
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// Put the wording that was last proposed into the draft
+    #[arg(long, conflicts_with = "model")]
+    pub accept: bool,
+}
+
 #[derive(Subcommand)]
 pub enum ModelCommand {
-    Add {
-        name: String,
-        /// openai is also for anything compatible, such as llama.cpp
-        #[arg(long, value_parser = choice::<Provider>(["openai", "anthropic", "gemini", "ollama"]))]
-        provider: Provider,
-        /// The provider's name for it
-        #[arg(long, value_name = "ID")]
-        model: String,
-        /// [default: the provider's own]
-        #[arg(long, value_parser = parse_address)]
-        url: Option<Url>,
-        /// The variable that holds the key. A sealed copy serves where it is not set
-        #[arg(long, value_name = "VAR")]
-        key_env: Option<String>,
-    },
+    Add(AddModel),
     /// List the models, and this month's allowance
     List,
     Remove {
@@ -90,50 +87,68 @@ pub enum ModelCommand {
     Use {
         /// For drafting, writing tests and chat [default: the first]
         name: Option<String>,
-        /// With these set, a new app's AI draft is tested by itself [default: two, from different makers]
+        /// With these set, a new app's AI draft is tested by itself [default: two, from different
+        /// makers]
         #[arg(long, value_name = "NAME", num_args = 0..)]
         for_tests: Option<Vec<String>>,
     },
     /// Cap the work in each UTC month. Each takes a number, or none
-    Allowance {
-        #[arg(long, value_name = "N", value_parser = cap)]
-        drafts: Option<Cap>,
-        #[arg(long, value_name = "N", value_parser = cap)]
-        test_runs: Option<Cap>,
-        #[arg(long, value_name = "N", value_parser = cap)]
-        written_sets: Option<Cap>,
-        /// Saved tests for one app; none means 40
-        #[arg(long, value_name = "N", value_parser = cap)]
-        tests_per_app: Option<Cap>,
-    },
+    Allowance(Allowance),
 }
 
+#[derive(Args)]
+pub struct AddModel {
+    pub name: String,
+    /// openai is also for anything compatible, such as llama.cpp
+    #[arg(long, value_parser = choice::<Provider>(PROVIDERS))]
+    pub provider: Provider,
+    /// The provider's name for it
+    #[arg(long, value_name = "ID")]
+    pub model: String,
+    /// [default: the provider's own]
+    #[arg(long, value_parser = parse_address)]
+    pub url: Option<Url>,
+    /// The variable that holds the key. A sealed copy serves where it is not set
+    #[arg(long, value_name = "VAR")]
+    pub key_env: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Allowance {
+    #[arg(long, value_name = "N", value_parser = parse_cap)]
+    pub drafts: Option<Cap>,
+    #[arg(long, value_name = "N", value_parser = parse_cap)]
+    pub test_runs: Option<Cap>,
+    #[arg(long, value_name = "N", value_parser = parse_cap)]
+    pub written_sets: Option<Cap>,
+    /// Saved tests for one app; none means 40
+    #[arg(long, value_name = "N", value_parser = parse_cap)]
+    pub tests_per_app: Option<Cap>,
+}
+
+/// A number, or `None` for the word "none".
 #[derive(Clone, Copy)]
 pub struct Cap(pub Option<u32>);
 
-fn cap(text: &str) -> Result<Cap, &'static str> {
+fn parse_cap(text: &str) -> Result<Cap, &'static str> {
     if text == "none" {
-        Ok(Cap(None))
-    } else {
-        text.parse()
-            .map(|cap| Cap(Some(cap)))
-            .map_err(|_| "give a number, or none")
+        return Ok(Cap(None));
     }
+    let cap = text.parse().map_err(|_| "give a number, or none")?;
+    Ok(Cap(Some(cap)))
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
-    let number = text
-        .trim_end_matches('%')
-        .parse::<f64>()
-        .ok()
-        .filter(|number| (0.0..=100.0).contains(number));
-    number
-        .map(|number| {
-            if number > 1.0 || text.ends_with('%') {
-                number / 100.0
-            } else {
-                number
-            }
-        })
-        .ok_or("give a share, such as 0.9 or 90%")
+/// A number above 1 can only be a percentage, even without its sign.
+fn parse_share(text: &str) -> Result<f64, &'static str> {
+    const EXPECTED: &str = "give a share, such as 0.9 or 90%";
+    let number: f64 = text.trim_end_matches('%').parse().map_err(|_| EXPECTED)?;
+    if !(0.0..=100.0).contains(&number) {
+        return Err(EXPECTED);
+    }
+    let is_percentage = number > 1.0 || text.ends_with('%');
+    Ok(if is_percentage {
+        number / 100.0
+    } else {
+        number
+    })
 }

@@ -22,7 +22,9 @@ pub use admin::{
 };
 pub use agents::{AgentCommand, NewAgent};
 pub use apps::{AppCommand, Import};
-pub use assist::{AssistCommand, Cap, ModelCommand, Tests};
+pub use assist::{
+    AddModel, Allowance, AssistCommand, Cap, EditEvals, ModelCommand, Redraft, Reword, RunEvals,
+};
 pub use calls::{CallArguments, CallCommand, Log, Run, Serve};
 pub use drift::{DriftCommand, Update, Watch};
 pub use editing::{ActionArguments, Set};

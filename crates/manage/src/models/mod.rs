@@ -1,1 +1,15 @@
-//! The operator's models, and their allowance.
+//! The operator's models, which are used for what, and the monthly allowance of their work.
+
+mod allowance;
+mod changes;
+mod error;
+mod service;
+mod settings;
+mod work;
+
+pub use allowance::Usage;
+pub use changes::{Caps, ModelChoice, NewModel, Update};
+pub use error::{ModelFailure, ModelsError};
+pub use service::Models;
+pub use settings::ModelSettings;
+pub use work::Work;

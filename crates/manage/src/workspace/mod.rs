@@ -1,7 +1,6 @@
 //! What owners do with the store: a module for each subject.
 
 mod agents;
-mod ai_drafts;
 mod approvals;
 mod apps;
 mod authorization;
@@ -11,22 +10,18 @@ mod models;
 mod oidc;
 mod people;
 mod releases;
-mod rewording;
 mod sessions;
-mod test_runs;
 mod tests;
 
 pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
 
-pub use ai_drafts::AiDraft;
 pub use apps::{AppListing, check_app_name};
 pub use credentials::Standing;
+pub use models::ModelSettings;
 pub(crate) use models::failed;
-pub use models::{ModelSettings, Work};
 pub use oidc::Provider;
-pub use rewording::Proposal;
-pub use test_runs::{Results, Run, Score};
+pub use tests::{AiDraft, Run};
 
 use crate::Error;
 

@@ -1,0 +1,127 @@
+//! Drafts that a model picks and words.
+
+use footbridge_actions::{App, Change};
+use footbridge_assist::{Drafted, Progress, Speaker, Tokens};
+use footbridge_domain::Actor;
+use footbridge_error::Result;
+use serde::{Deserialize, Serialize};
+
+use super::service::Evals;
+use crate::apps::Edit;
+use crate::models::{ModelFailure, Work};
+
+/// What a model is asked to do with a draft.
+#[derive(Clone, Copy)]
+pub struct Drafting<'a> {
+    /// Without it, the usual model does the work.
+    pub model: Option<&'a str>,
+    /// Whether it also chooses which actions are on, besides wording them.
+    pub may_pick: bool,
+}
+
+/// What came of asking a model for a draft.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct AiDraft {
+    /// False where the rules made the draft after all.
+    pub is_used: bool,
+    /// What was done, in words for the app's owner.
+    pub message: String,
+    pub tokens: Tokens,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Redrafted {
+    pub report: AiDraft,
+    pub changes: Vec<Change>,
+}
+
+impl Evals {
+    /// Has a model improve the draft of an app that is being imported. Whatever goes wrong, the
+    /// draft that the rules made stands, and the report says why.
+    pub async fn improve(
+        &self,
+        actor: &Actor,
+        app: &mut App,
+        drafting: Drafting<'_>,
+        progress: Progress<'_>,
+    ) -> AiDraft {
+        match self.ask_for_draft(actor, app, drafting, progress).await {
+            Ok(report) => report,
+            Err(error) => AiDraft {
+                is_used: false,
+                message: format!(
+                    "The rules made this draft, because {}.",
+                    error.for_operator()
+                ),
+                tokens: Tokens::default(),
+            },
+        }
+    }
+
+    /// Has a model improve the draft of a stored app. An edit by someone else meanwhile is a
+    /// conflict.
+    pub async fn redraft(
+        &self,
+        actor: &Actor,
+        app: &str,
+        drafting: Drafting<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Redrafted> {
+        let mut draft = self.apps.draft(actor, app).await?;
+        let report = self
+            .ask_for_draft(actor, &mut draft.app, drafting, progress)
+            .await?;
+        let replace = |stored: &mut App| {
+            stored.clone_from(&draft.app);
+            Ok(())
+        };
+        let edit = Edit::of(app).at_revision(draft.record.revision);
+        let changes = self.apps.edit(actor, edit, replace).await?.changes;
+        Ok(Redrafted { report, changes })
+    }
+
+    /// Where this fails, `app` stays as it was.
+    async fn ask_for_draft(
+        &self,
+        actor: &Actor,
+        app: &mut App,
+        drafting: Drafting<'_>,
+        progress: Progress<'_>,
+    ) -> Result<AiDraft> {
+        actor.require_admin()?;
+        let speaker = self.models.speaker(drafting.model).await?;
+        let asking = async {
+            footbridge_assist::draft(&speaker, app.clone(), drafting.may_pick, progress)
+                .await
+                .map_err(|cause| ModelFailure::new(&speaker, cause).into())
+        };
+        let drafted = self.models.metered(Work::Drafts, asking).await?;
+        let report = report(&speaker, &drafted, drafting);
+        *app = drafted.app;
+        Ok(report)
+    }
+}
+
+fn report(speaker: &Speaker, drafted: &Drafted, drafting: Drafting<'_>) -> AiDraft {
+    let tokens = speaker.tokens();
+    let did = if drafting.may_pick {
+        "picked, and worded"
+    } else {
+        "worded"
+    };
+    let mut message = format!(
+        "The model {} {did} {} of the {} actions that are on, with {} tokens.",
+        speaker.name,
+        drafted.worded,
+        drafted.app.actions_on().count(),
+        tokens.total()
+    );
+    if let Some(failure) = &drafted.failure {
+        message += &format!(" The others keep their wording, because {failure}.");
+    }
+    AiDraft {
+        is_used: true,
+        message,
+        tokens,
+    }
+}

@@ -1,0 +1,53 @@
+//! Why evals could not be saved or run, or no wording could be proposed.
+
+use footbridge_error::{Cause, ErrorKind};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EvalsError {
+    // Saving.
+    #[error("no agent could pass the test {request:?}: {why}")]
+    Unfit { request: String, why: String },
+    #[error("two tests have the request {0:.80?}")]
+    Repeated(String),
+    #[error("a saved test has this request already. Change it under Test with AI")]
+    AlreadySaved,
+    #[error("an app may have {most} tests, so none was added")]
+    TooMany { most: usize },
+    #[error("the file has {found} tests, and an app may have {most}")]
+    TooManyInFile { found: usize, most: usize },
+    #[error("no saved test has that request")]
+    NoSuchEval,
+
+    // Writing.
+    #[error("the app has as many tests as it may. Remove some first")]
+    NoRoom,
+    #[error("you may ask for {most} written sets a minute. Wait a little")]
+    TooOften { most: usize },
+
+    // Running.
+    #[error("give 1 to {most} tests")]
+    WrongNumberOfCases { most: usize },
+    #[error("no test could be checked: {why}")]
+    NothingChecked { why: String },
+    #[error("nothing could be checked with {model}: {why}")]
+    NothingCheckedWith { model: String, why: String },
+
+    // Rewording.
+    #[error("agents can call no action {0:.80}")]
+    NoSuchAction(String),
+    #[error("no test and no agent has got {0} wrong")]
+    NoMistakes(String),
+    #[error("the model proposed nothing new")]
+    NothingNew,
+    #[error("no wording is proposed for {0:.80}")]
+    NoProposal(String),
+}
+
+impl Cause for EvalsError {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::NoSuchEval | Self::NoSuchAction(_) | Self::NoProposal(_) => ErrorKind::NotFound,
+            _ => ErrorKind::Invalid,
+        }
+    }
+}
