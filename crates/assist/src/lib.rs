@@ -23,6 +23,8 @@ mod schema;
 mod verdict;
 mod writing;
 
+#[cfg(test)]
+mod tests;
 
 pub use conversation::{Answer, Message, Tokens, ToolCall};
 pub use drafting::{Drafted, draft};

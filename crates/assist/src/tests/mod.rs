@@ -1,0 +1,3 @@
+mod asking;
+mod authoring;
+mod stand_in;

@@ -1,0 +1,104 @@
+//! A server on loopback that answers in OpenAI's format from a script, and an app to ask it about.
+
+use std::sync::{Arc, Mutex};
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use footbridge_actions::App;
+use footbridge_import::{Hints, NoOtherFiles};
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+
+use crate::{Model, Provider, Speaker};
+
+pub const KEY: &str = "the-models-key";
+
+pub struct StandIn {
+    pub speaker: Speaker,
+    requests: Arc<Mutex<Vec<String>>>,
+}
+
+impl StandIn {
+    /// `script` is given the body of each request.
+    pub async fn start(script: fn(&str) -> Response) -> Self {
+        let requests = Arc::new(Mutex::new(Vec::new()));
+        let received = requests.clone();
+        let router = Router::new().fallback(move |body: String| async move {
+            let response = script(&body);
+            received.lock().unwrap().push(body);
+            response
+        });
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let origin = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, router).into_future());
+
+        let mut model = model(Provider::OpenAi, Some(&origin));
+        model.grants.push(origin);
+        let speaker = Speaker::new(&model, Some(KEY)).unwrap();
+        Self { speaker, requests }
+    }
+
+    pub fn requests(&self) -> Vec<String> {
+        self.requests.lock().unwrap().clone()
+    }
+}
+
+pub fn model(provider: Provider, url: Option<&str>) -> Model {
+    Model {
+        name: "small".into(),
+        provider,
+        id: "small".into(),
+        url: url.map(str::to_owned),
+        key_env: None,
+        grants: Vec::new(),
+    }
+}
+
+/// Each answer takes 100 tokens in and 10 out.
+pub fn answers(message: Value, finish_reason: &str) -> Response {
+    let choice = json!({"index": 0, "message": message, "finish_reason": finish_reason});
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
+    Json(json!({"model": "small", "choices": [choice], "usage": usage})).into_response()
+}
+
+pub fn says(text: impl ToString) -> Response {
+    answers(json!({"content": text.to_string()}), "stop")
+}
+
+/// Each call is a name, and the arguments as the model spells them.
+pub fn calls(calls: &[(&str, &str)]) -> Response {
+    let mut all = Vec::new();
+    for (name, arguments) in calls {
+        let function = json!({"name": name, "arguments": arguments});
+        all.push(json!({"id": name, "type": "function", "function": function}));
+    }
+    answers(json!({"tool_calls": all}), "tool_calls")
+}
+
+/// A failure that asks for a pause of so many `seconds`, and repeats the key.
+pub fn fails(status: u16, seconds: &'static str) -> Response {
+    let status = StatusCode::from_u16(status).unwrap();
+    let body = json!({"error": {"message": format!("No luck with {KEY}")}});
+    (status, [("retry-after", seconds)], Json(body)).into_response()
+}
+
+/// An app with the actions `list_notes`, `get_note` and `update_note`.
+pub fn notes() -> App {
+    let id = json!({"in": "path", "name": "id", "required": true, "schema": {"type": "integer"}});
+    let source = json!({
+        "openapi": "3.0.3",
+        "info": {"title": "Notes", "version": "1"},
+        "servers": [{"url": "https://notes.test"}],
+        "paths": {
+            "/notes": {"get": {"operationId": "listNotes"}},
+            "/notes/{id}": {
+                "get": {"operationId": "getNote", "parameters": [id]},
+                "put": {"operationId": "updateNote", "parameters": [id]},
+            },
+        },
+    });
+    let bytes = source.to_string().into_bytes();
+    let api = footbridge_import::import(&bytes, None, &NoOtherFiles, &Hints::default());
+    footbridge_actions::draft(api.unwrap())
+}
