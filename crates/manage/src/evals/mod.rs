@@ -11,6 +11,8 @@ mod run;
 mod running;
 mod saved;
 mod service;
+#[cfg(test)]
+mod tests;
 mod writing;
 
 pub use drafting::{AiDraft, Drafting, Redrafted};

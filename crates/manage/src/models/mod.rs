@@ -5,6 +5,8 @@ mod changes;
 mod error;
 mod service;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod work;
 
 pub use allowance::Usage;
