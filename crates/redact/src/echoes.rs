@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::edits::{self, Edit};
+use crate::edits::{self, Edit};
 
 /// Anything shorter would match ordinary text, and protects nothing anyway.
 const SHORTEST_ECHO: usize = 4;

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::MARK;
+/// Stands for a secret inside longer text. A field that is a secret is removed instead, and a
+/// change that would write this back is refused.
+pub const MARK: &str = "[removed by Footbridge]";
 
 pub(super) struct Edit {
     pub range: Range<usize>,

@@ -25,8 +25,8 @@ impl Trail<'_> {
 /// Before a path, says that it starts at the top of the answer.
 pub const ANCHOR: char = '^';
 
-/// Fields by the end of their path, in any case: `email` is every field of that name, `author.email`
-/// only those directly in an `author`, and `^email` only the one at the top of the answer.
+/// Fields by the end of their path, in any case: `email` is every field of that name,
+/// `author.email` only those directly in an `author`, and `^email` only the one at the top.
 #[derive(Debug, Default)]
 pub struct FieldSet(Vec<FieldPath>);
 

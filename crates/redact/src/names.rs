@@ -1,4 +1,4 @@
-//! Which names mean a secret. A name's last word decides: `reset_token` is one, `token_type` is not.
+//! Which names mean a secret. The last word decides: `reset_token` is one, `token_type` is not.
 
 use lazy_regex::regex_is_match;
 

@@ -4,23 +4,28 @@ use footbridge_api::Json;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Echoes;
-use super::rules::Verdict;
+use crate::echoes::Echoes;
 use crate::fields::FieldSet;
+use crate::telltales;
+use crate::verdict::Verdict;
 
 /// How many names of removed fields are kept for the note that tells of them.
 const MAX_NOTED_NAMES: usize = 20;
+/// A longer name is cut short in that note.
+const MAX_NOTED_LENGTH: usize = 60;
+/// Records repeat a few names. A map keyed by ids or dates repeats none, and must not fill memory.
+const MAX_REMEMBERED: usize = 2_000;
 
 pub struct Redactor<'r> {
     pub(super) hidden: &'r FieldSet,
     pub(super) shown: &'r FieldSet,
     pub(super) echoes: Option<&'r Echoes>,
-    pub(super) verdicts: FxHashMap<String, Verdict>,
+    verdicts: FxHashMap<String, Verdict>,
     /// XML wraps its records in elements that the docs leave out, so no path can start at its top.
     pub(super) ignores_anchors: bool,
     /// The names of the fields that were removed.
     pub removed: IndexSet<String, FxBuildHasher>,
-    /// Whether [`super::MARK`] was put into any text.
+    /// Whether [`crate::MARK`] was put into any text.
     pub has_marked: bool,
 }
 
@@ -48,10 +53,21 @@ impl<'r> Redactor<'r> {
             .is_some_and(|echoes| echoes.are_in(written.as_bytes()))
     }
 
+    pub(super) fn verdict(&mut self, name: &str) -> Verdict {
+        if let Some(known) = self.verdicts.get(name) {
+            return *known;
+        }
+        let verdict = Verdict::of(name, self.hidden);
+        if self.verdicts.len() < MAX_REMEMBERED {
+            self.verdicts.insert(name.to_owned(), verdict);
+        }
+        verdict
+    }
+
     pub(super) fn note_removed(&mut self, name: &str) {
         let is_new = self.removed.len() < MAX_NOTED_NAMES && !self.removed.contains(name);
-        if is_new && !self.has_echo(name) && !super::telltales::has_any(name) {
-            self.removed.insert(format!("{name:.60}"));
+        if is_new && !self.has_echo(name) && !telltales::has_any(name) {
+            self.removed.insert(format!("{name:.MAX_NOTED_LENGTH$}"));
         }
     }
 }

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use footbridge_api::Json;
 use lazy_regex::regex_is_match;
 
-use super::{MARK, Redactor, syntax, telltales};
+use crate::edits::MARK;
 use crate::fields::Trail;
+use crate::redactor::Redactor;
+use crate::{syntax, telltales};
 
 /// One walk over a value.
 struct Search<'s, 'r> {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use lazy_regex::{Lazy, Regex, lazy_regex, regex, regex_is_match};
 
+use crate::names;
+
 /// One form of secret. Where the pattern has a group, only that part is the secret.
 struct Form {
     pattern: &'static Lazy<Regex>,
@@ -229,7 +231,7 @@ pub(super) fn is_reference(text: &str) -> bool {
     let is_expansion = regex_is_match!(
         r"(?x) ^ (?:
             \$?\{\{ .* \}\} | <%= .* %>                                  # a template
-            | [$\#]\{ [A-Za-z_][A-Za-z0-9_.]* (?: :?\? [^}]* | :?-? ) \}  # a variable with no default
+            | [$\#]\{ [A-Za-z_][A-Za-z0-9_.]* (?: :?\? [^}]* | :?-? ) \}  # a variable, no default
             | \$ [A-Z]+ (?: _[A-Z0-9]+ )+ | %[A-Z_]+%
             | \$\( .* \)                                                 # a command's output
             | \$[0-9] | %s | %\( [a-z_]+ \)s | \{\} | \.\.\.
@@ -238,7 +240,7 @@ pub(super) fn is_reference(text: &str) -> bool {
     );
     // A password can be a word in brackets too, so such a placeholder must say what it stands for.
     let is_placeholder = regex_is_match!(r"^(?:\{[A-Za-z_.]+\}|<[A-Za-z _-]+>|\$[A-Z]+)$", text);
-    is_expansion || (is_placeholder && super::names::has_hint(text))
+    is_expansion || (is_placeholder && names::has_hint(text))
 }
 
 /// One long word, as a key is. A public key has spaces in it.

@@ -4,11 +4,13 @@
 
 use lazy_regex::regex_is_match;
 
-use super::edits::{self, Edit};
-use super::rules::Context;
-use super::syntax::{self, Node, Source, Value};
-use super::{MARK, Redactor, names, telltales};
+use crate::edits::{self, Edit, MARK};
 use crate::fields::Trail;
+use crate::redactor::Redactor;
+use crate::rules::Context;
+use crate::syntax::{self, Node, Source, Value};
+use crate::tree::OWN_TEXT;
+use crate::{names, telltales};
 
 /// How many texts may stand inside one another. Each level reads its part of the answer once more,
 /// so a deeper text that could hold a secret is removed whole.
@@ -149,7 +151,7 @@ impl Redactor<'_> {
                         name,
                         parent: place.trail,
                     };
-                    let is_step = !name.is_empty() && name != syntax::OWN_TEXT;
+                    let is_step = !name.is_empty() && name != OWN_TEXT;
                     let trail = if is_step { Some(&named) } else { place.trail };
                     self.collect(member, text, Place { trail, ..place }, found);
                 }

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use footbridge_api::Json;
 
-use super::MARK;
+use crate::edits::MARK;
+
+/// The name under which an element's own text stands among its attributes and children.
+pub(super) const OWN_TEXT: &str = "#text";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -28,7 +31,7 @@ pub(super) trait Tree<'t>: Sized {
     /// The text of a string or a number.
     fn text(&self) -> Option<&str>;
 
-    /// The text of a scalar, also of one that reads like a variable. Such a text can still be a name.
+    /// The text of a scalar, also of one that reads like a variable. It can still be a name.
     fn spelling(&self) -> Option<&str> {
         self.text()
     }

@@ -122,7 +122,7 @@ impl<'t> Assignment<'t> {
         let near = rest
             .get(..rest.floor_char_boundary(mentions::MAX_LENGTH))
             .unwrap_or_default();
-        // The comma before the next assignment tells code from data, so it is judged with the value.
+        // The comma before the next assignment tells code from data, so it is judged too.
         let with_comma = if near.get(word..).is_some_and(|after| after.starts_with(',')) {
             word + 1
         } else {
@@ -164,8 +164,8 @@ impl<'t> Assignment<'t> {
     }
 }
 
-/// Splits `text` before the word that precedes its last, where it takes both to name a secret, as in
-/// `API key`. `lead` is all that stands before the last word.
+/// Splits `text` before the word that precedes its last, where it takes both to name a secret,
+/// as in `API key`. `lead` is all that stands before the last word.
 fn with_word_before<'t>(text: &'t str, lead: &'t str) -> Option<(&'t str, &'t str)> {
     let last = text.get(lead.len()..)?;
     let wider_lead = lead

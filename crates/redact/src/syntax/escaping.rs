@@ -1,8 +1,8 @@
-//! How a value is written inside its syntax, and the way back from a place in the value to the text.
+//! How a value is written inside its syntax, and the way back from the value to the text.
 
 use std::borrow::Cow;
 
-use lazy_regex::regex;
+use lazy_regex::{regex, regex_is_match};
 
 use crate::edits::Edit;
 
@@ -116,4 +116,9 @@ fn entity(written: &str) -> Option<(char, usize)> {
     let decoded = html_escape::decode_html_entities(entity);
     let letter = decoded.chars().next().filter(|_| decoded != entity)?;
     Some((letter, entity.len()))
+}
+
+/// Whether the value that begins the text is encoded as in a form.
+pub(super) fn is_encoded(text: &str) -> bool {
+    regex_is_match!(r"^[A-Za-z0-9_.~*+-]*%[0-9A-Fa-f]{2}", text)
 }

@@ -7,8 +7,9 @@ use lazy_regex::{regex, regex_is_match};
 
 use super::escaping::Escaping;
 use super::mentions::{self, Form, Mention};
+use super::node::{Node, Value};
 use super::quoted::{self, Read};
-use super::{MAX_DEPTH, Node, Value};
+use super::source::MAX_DEPTH;
 use crate::names;
 use crate::tree::{Member, Tree};
 

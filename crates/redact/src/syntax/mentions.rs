@@ -2,7 +2,7 @@
 
 use lazy_regex::{regex, regex_is_match};
 
-use crate::names;
+use crate::{names, telltales};
 use footbridge_api::words::{self, is_in};
 
 /// A longer value is data, so that no test here costs more than this.
@@ -52,7 +52,7 @@ pub(super) fn find(name: &str, written: &str, form: Form) -> Option<Mention> {
         .split(written)
         .next()
         .unwrap_or_default();
-    if crate::telltales::is_reference(written) || is_code(name, written, form) {
+    if telltales::is_reference(written) || is_code(name, written, form) {
         Some(Mention::Code)
     } else if form != Form::Tight
         && (is_in(STATES, &written.to_lowercase()) || is_sentence(written))
@@ -167,7 +167,8 @@ fn is_variable(name: &str, path: &str, after: &str, form: Form) -> bool {
 /// Whether the words before a name declare a variable, whose value is data only inside quotes.
 pub(super) fn is_declaration(before: &str) -> bool {
     regex_is_match!(
-        r"(?:^|[\s@(])(?:let|mut|const|var|val|final|pub|static|auto|local|String|string|readonly) $",
+        r"(?x) (?:^|[\s@(])
+        (?:let|mut|const|var|val|final|pub|static|auto|local|String|string|readonly) \ $",
         before
     )
 }

@@ -5,12 +5,11 @@ use std::ops::Range;
 
 use lazy_regex::regex_is_match;
 
-use super::OWN_TEXT;
 use super::escaping::Escaping;
 use super::mentions::Mention;
-use crate::edits::Edit;
-use crate::tree::{Kind, Member, Tree};
-use crate::{MARK, telltales};
+use crate::edits::{Edit, MARK};
+use crate::telltales;
+use crate::tree::{Kind, Member, OWN_TEXT, Tree};
 
 pub(crate) struct Node<'t> {
     pub value: Value<'t>,

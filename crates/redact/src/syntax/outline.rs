@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{MAX_DEPTH, Node};
+use super::node::Node;
+use super::source::MAX_DEPTH;
 use crate::tree::Member;
 
 /// How far in a line stands. A greater level is inside a lesser one.

@@ -1,7 +1,7 @@
 //! Finds the end of a quoted value, also where the text was cut off or its writer escaped nothing.
 
-use super::Node;
 use super::escaping::Escaping;
+use super::node::Node;
 
 pub(super) struct Read<'t> {
     pub node: Node<'t>,

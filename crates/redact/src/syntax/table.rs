@@ -6,8 +6,9 @@ use lazy_regex::regex_is_match;
 
 use super::escaping::Escaping;
 use super::mentions;
+use super::node::Node;
 use super::quoted::Read;
-use super::{IsSuspect, Node, Source};
+use super::source::{IsSuspect, Source};
 use crate::names;
 use crate::tree::Tree;
 

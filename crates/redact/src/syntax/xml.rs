@@ -11,9 +11,10 @@ use lazy_regex::{regex, regex_is_match};
 use quick_xml::events::{BytesStart, Event};
 
 use super::escaping::Escaping;
+use super::node::{Node, Value};
 use super::quoted::Read;
-use super::{MAX_DEPTH, Node, OWN_TEXT, Value};
-use crate::tree::{Member, Tree};
+use super::source::MAX_DEPTH;
+use crate::tree::{Member, OWN_TEXT, Tree};
 
 /// The elements of HTML whose content is not markup.
 const RAW_TEXT: [&str; 2] = ["script", "style"];
@@ -126,7 +127,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn start_tag(&mut self) -> Option<()> {
-        // The parser would take all that follows a stray `<` for a tag, so it is given only whole ones.
+        // The parser would take all that follows a stray `<` for a tag, so it gets only whole ones.
         let whole_tag = regex!(
             r#"(?x) ^ < [^\s<>/!?0-9="'(] [^\s<>/="']*
             (?: \s+ [^\s<>/="']+ (?: \s*=\s* (?: "[^"<]*" | '[^'<]*' | [^\s<>"']+ ) )? )* \s* /? >"#

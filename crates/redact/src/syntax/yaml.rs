@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::escaping::Escaping;
 use super::mentions::{self, Form};
-use super::{MAX_DEPTH, Node, Value};
+use super::node::{Node, Value};
+use super::source::MAX_DEPTH;
 use crate::tree::Member;
 
 /// How much of an anchored value each of its aliases is judged by.
@@ -59,7 +60,7 @@ fn begins_like_yaml(text: &str) -> bool {
         text
     );
     let is_event_stream = regex_is_match!(r#"(?m)^data: ?[{\[]"#, text);
-    // A password that begins with one of these would be taken for a tag, a key, an anchor or a comment.
+    // A password that begins so would be taken for a tag, a key, an anchor or a comment.
     let has_lone_property = || {
         regex_is_match!(
             r"(?m): +(?:[!#]\S+|\{[^\s:{}]+\}|&\S*[^\sA-Za-z_-]\S*) *\r?$",
@@ -128,7 +129,7 @@ impl<'t> Reader<'t> {
         }
         let parent = self.open.last_mut()?;
         if matches!(parent.node.value, Value::Record(_)) && parent.key.is_none() {
-            // A key that is a phrase belongs to prose or a log, whose lines have rules of their own.
+            // A key that is a phrase belongs to prose or a log, whose lines have their own rules.
             let is_phrase = is_plain && value.contains([' ', '=']);
             parent.key = Some(value);
             return (!is_phrase).then_some(());

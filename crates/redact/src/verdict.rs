@@ -2,13 +2,11 @@
 
 use lazy_regex::regex_is_match;
 
-use super::neighbours::Role;
-use crate::fields::Trail;
+use crate::fields::{FieldSet, Trail};
+use crate::roles::Role;
 use crate::tree::{Kind, Tree};
-use crate::{Redactor, names, telltales};
+use crate::{names, telltales};
 
-/// Records repeat a few names. A map keyed by ids or dates repeats none, and must not fill memory.
-const MAX_REMEMBERED: usize = 2_000;
 /// The shortest storage key: 32 bytes in base64.
 const STORAGE_KEY_LENGTH: usize = 44;
 
@@ -32,28 +30,6 @@ pub(crate) struct Verdict {
     pub(super) is_plain: bool,
 }
 
-impl Redactor<'_> {
-    pub(crate) fn verdict(&mut self, name: &str) -> Verdict {
-        if let Some(known) = self.verdicts.get(name) {
-            return *known;
-        }
-        let meaning = Meaning::of(name);
-        let role = Role::of(name);
-        let may_be_hidden = self.hidden.has_name(name);
-        let is_plain = meaning == Meaning::Nothing && role == Role::None && !may_be_hidden;
-        let verdict = Verdict {
-            meaning,
-            role,
-            may_be_hidden,
-            is_plain,
-        };
-        if self.verdicts.len() < MAX_REMEMBERED {
-            self.verdicts.insert(name.to_owned(), verdict);
-        }
-        verdict
-    }
-}
-
 impl Meaning {
     fn of(name: &str) -> Self {
         if !names::has_hint(name) {
@@ -73,6 +49,19 @@ impl Meaning {
 }
 
 impl Verdict {
+    pub fn of(name: &str, hidden: &FieldSet) -> Self {
+        let meaning = Meaning::of(name);
+        let role = Role::of(name);
+        let may_be_hidden = hidden.has_name(name);
+        let is_plain = meaning == Meaning::Nothing && role == Role::None && !may_be_hidden;
+        Self {
+            meaning,
+            role,
+            may_be_hidden,
+            is_plain,
+        }
+    }
+
     /// Whether the name alone can make a value go.
     pub fn is_suspect(self) -> bool {
         self.meaning != Meaning::Nothing || self.may_be_hidden
@@ -125,7 +114,7 @@ fn is_sign_in(text: &str) -> bool {
         || (telltales::is_opaque(text) && !regex_is_match!(r"^[a-z]{2,8}_[A-Za-z0-9]+$", text))
 }
 
-/// A storage account has a primary and a secondary key, and a registry's `auth` is a login in base64.
+/// A storage account has a primary and a secondary key. A registry's `auth` is a login in base64.
 fn is_encoded_key(name: &str, text: &str) -> bool {
     if name == "auth" {
         return regex_is_match!(r"^[A-Za-z0-9+/]+=*$", text) && telltales::looks_random(text);

@@ -1,0 +1,40 @@
+//! What the text of a cell, or of an item in a list, reads like.
+
+use lazy_regex::regex_is_match;
+
+use super::fate::Field;
+use crate::tree::Tree;
+use crate::{names, telltales};
+
+/// Names of secrets that are everyday words too. Beside another word, they are just words.
+const EVERYDAY_WORDS: [&str; 6] = ["salt", "cookie", "cookies", "pin", "pass", "secret"];
+
+/// A longer heading is a sentence in a row of data.
+const MAX_HEADING_WORDS: usize = 4;
+
+/// Whether a cell can name others. `Reset a password` is data.
+pub(super) fn is_name(cell: &str) -> bool {
+    let is_sentence = || {
+        cell.split(' ').count() > MAX_HEADING_WORDS
+            || regex_is_match!(r"(?i-u)(?:^| )(?:an?|the|your) ", cell)
+    };
+    cell.len() <= names::MAX_LENGTH && !(cell.contains(' ') && is_sentence())
+}
+
+/// Whether the text reads like a tag or a name, such as `oauth2`, `2fa` or `two-factor`.
+pub(super) fn is_word(text: &str) -> bool {
+    regex_is_match!(r"^(?:[0-9]?[^\x00-@\[-`{-~]+[_./-]?)*[0-9]?$", text)
+        && !telltales::looks_random(text)
+}
+
+/// Whether the field is two words of a list, as in `["salt", "black pepper"]`.
+pub(super) fn is_among_words<'t, T: Tree<'t>>(field: &Field<'_, T>) -> bool {
+    EVERYDAY_WORDS
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(field.trail.name))
+        && !field.verdict.may_be_hidden
+        && field
+            .value
+            .text()
+            .is_some_and(|text| text.split(' ').all(is_word))
+}

@@ -1,0 +1,8 @@
+//! Reads any text line by line, in one pass: settings, forms, logs, commands, programs and prose.
+
+mod inline;
+mod layout;
+mod reader;
+mod setting;
+
+pub(super) use layout::read;
