@@ -49,6 +49,12 @@ const SECRET_ENDS: [&str; 7] = [
     "requirepass",
 ];
 
+/// The secrets that are written with spaces in them.
+const OF_WORDS: &str = "passphrase phrase mnemonic seed code answer";
+
+/// The secrets that are written in digits alone.
+const OF_DIGITS: &str = "pin passcode code otp totp cvv cvc cvv2";
+
 /// Last words that a secret may have, if its value looks like one.
 const SOME_KEYS: &str = "key auth pat sk";
 
@@ -151,6 +157,34 @@ pub fn is_secret(name: &str) -> bool {
                 || SECRET_ENDS.iter().any(|end| last.ends_with(end))
         }
     }
+}
+
+/// What a kind of secret is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Makeup {
+    /// One run of letters that a machine made: a token or a key.
+    Generated,
+    /// Whatever a person chose, as a password is.
+    Chosen,
+    /// Several words or groups, as a passphrase is.
+    Words,
+}
+
+/// `None` for a name that is no secret's.
+pub(super) fn makeup(name: &str) -> Option<Makeup> {
+    let (_, last) = last_words(name).filter(|_| is_secret(name))?;
+    if last.ends_with("token") || last.ends_with("key") {
+        Some(Makeup::Generated)
+    } else if is_in(OF_WORDS, &last) {
+        Some(Makeup::Words)
+    } else {
+        Some(Makeup::Chosen)
+    }
+}
+
+/// Whether a secret of this name is a number by its nature, as a PIN is.
+pub(super) fn is_numeric(name: &str) -> bool {
+    last_words(name).is_some_and(|(_, last)| is_in(OF_DIGITS, &last))
 }
 
 /// Whether the name is that of a key, with no word that says whether it is a secret one.

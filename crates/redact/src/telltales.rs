@@ -269,7 +269,7 @@ pub(super) fn looks_random(text: &str) -> bool {
     in_others > in_words
 }
 
-fn is_word_or_number(piece: &str) -> bool {
+pub(super) fn is_word_or_number(piece: &str) -> bool {
     let is_word = piece.chars().all(char::is_alphabetic)
         && (piece.chars().skip(1).all(char::is_lowercase) || piece.chars().all(char::is_uppercase));
     piece.len() <= LONGEST_WORD && (is_word || piece.bytes().all(|byte| byte.is_ascii_digit()))

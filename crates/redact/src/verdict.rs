@@ -151,6 +151,12 @@ fn is_namesake(trail: &Trail<'_>, text: &str) -> bool {
             || is_phrase(text)
     } else if is_named("cookie") || is_named("cookies") {
         is_phrase(text)
+    } else if names::ends_with(trail.name, "_pass") {
+        // Where a web server passes a request on to: an address, or a name that ends the directive.
+        regex_is_match!(
+            r"^(?:[a-z]+://|unix:/|[a-z0-9.-]+\.[a-z0-9]+:[0-9]{2,5};?$)",
+            text
+        ) || (is_named("proxy_pass") && regex_is_match!(r"^\$?[a-z0-9_.:-]+;$", text))
     } else if is_named("pwd") {
         // A shell's working folder.
         trail.name == "PWD" && text.starts_with('/')

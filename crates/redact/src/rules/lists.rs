@@ -1,6 +1,6 @@
 //! Values that the item before them names: in a pair, or after a flag.
 
-use super::cells::{is_among_words, is_name, is_word};
+use super::cells::{is_among_words, is_name, is_tally, is_word};
 use super::fate::{Context, Fate, Field};
 use crate::fields::Trail;
 use crate::names;
@@ -77,7 +77,7 @@ impl Redactor<'_> {
         let Some(text) = value.text() else {
             return false;
         };
-        if !names::has_hint(label) {
+        if !names::has_hint(label) || self.is_harmless_tally(label, value) {
             return false;
         }
         let is_word_list = |trail: &Trail<'_>| {
@@ -90,6 +90,11 @@ impl Redactor<'_> {
             || (!text.contains(' ')
                 && (!is_word(text) || text.ends_with(|last: char| last.is_ascii_digit())));
         is_value && !trail.is_some_and(is_word_list) && self.goes_under(label, value, trail)
+    }
+
+    /// A number under a name that the owner hides goes, whatever it counts.
+    pub(super) fn is_harmless_tally<'t, T: Tree<'t>>(&self, word: &str, count: &T) -> bool {
+        is_tally(word, count) && !self.hidden.has_name(word)
     }
 
     pub(super) fn goes_under<'t, T: Tree<'t>>(

@@ -1,8 +1,9 @@
 //! Values that their column names, or the first cell of their row.
 
+use footbridge_api::words;
 use lazy_regex::regex_is_match;
 
-use super::cells::{is_among_words, is_name, is_word};
+use super::cells::{is_among_words, is_name, is_piece_of_text, is_word};
 use super::fate::{Context, Fate, Field};
 use crate::fields::Trail;
 use crate::names;
@@ -11,9 +12,14 @@ use crate::roles::Role;
 use crate::tree::{Kind, Tree};
 use crate::verdict::Verdict;
 
+/// A table with one of these headings says whose each token is, so its tokens give access.
+const HOLDERS: &str = "user username login email owner account name service app client host";
+
 struct Column {
     name: String,
     verdict: Verdict,
+    /// The column holds the tokens of a text, which are words.
+    has_words: bool,
 }
 
 /// Whether rows of two cells are each a name with its value.
@@ -37,13 +43,20 @@ impl Redactor<'_> {
             return false;
         };
         let pairs = self.pairs(first.items(), rows);
-        let columns = if pairs == Pairs::Surely {
+        let mut columns = if pairs == Pairs::Surely {
             Vec::new()
         } else {
             self.header(first.items())
         };
+        if context == Context::Ordinary {
+            find_column_of_words(&mut columns, others);
+        }
+        let are_counts = rows.iter().all(ends_in_number);
         let has_header = columns.iter().any(|column| !column.verdict.is_plain);
-        let is_only_header = has_header && pairs == Pairs::No && !others.is_empty();
+        let heads_words = columns.iter().any(|column| column.has_words)
+            && columns.iter().all(|column| is_piece_of_text(&column.name));
+        let is_only_header =
+            has_header && (pairs == Pairs::No || heads_words) && !others.is_empty();
         let is_two_texts =
             first.items().len() == 2 && first.items().iter().all(|cell| cell.kind() == Kind::Text);
         for (position, row) in rows
@@ -52,7 +65,9 @@ impl Redactor<'_> {
             .skip(usize::from(is_only_header))
         {
             if let [label, value] = row.items_mut()
-                && self.goes_under(label.text().unwrap_or_default(), value, trail)
+                && let label = label.text().unwrap_or_default()
+                && !((are_counts || has_header) && self.is_harmless_tally(label, value))
+                && self.goes_under(label, value, trail)
             {
                 self.mask(value);
             }
@@ -67,6 +82,9 @@ impl Redactor<'_> {
         let [_, second] = first_row else {
             return Pairs::No;
         };
+        if rows.iter().all(ends_in_number) {
+            return Pairs::Surely;
+        }
         let second = second.text().unwrap_or_default();
         let labels = || {
             let first_cells = rows.iter().map(|row| row.items().first());
@@ -97,6 +115,7 @@ impl Redactor<'_> {
             columns.push(Column {
                 name: name.to_owned(),
                 verdict: self.verdict(name),
+                has_words: false,
             });
         }
         let numbers = cells
@@ -135,7 +154,8 @@ impl Redactor<'_> {
                 verdict: column.verdict,
                 value: &*cell,
             };
-            if T::REMOVES_NAMES && is_among_words(&field) {
+            let is_word = column.has_words && cell.text().is_some_and(is_piece_of_text);
+            if is_word || (T::REMOVES_NAMES && is_among_words(&field)) {
                 continue;
             }
             match self.fate(&field, neighbours.as_ref(), context) {
@@ -160,30 +180,22 @@ impl Redactor<'_> {
         };
         let width = headings.items().len();
         let are_rows = |value: &T| {
-            value
-                .items()
-                .first()
-                .is_some_and(|row| row.items().len() == width)
+            let first = value.items().first();
+            first.is_some_and(|row| row.items().len() == width)
         };
-        if !table.members().iter().any(|(_, value)| are_rows(value)) {
+        let Some((_, rows)) = table.members().iter().find(|(_, value)| are_rows(value)) else {
             return;
-        }
+        };
         let mut columns = Vec::new();
-        let mut is_unwanted = Vec::new();
         for name in headings.items().iter().map(heading_name) {
-            let verdict = self.verdict(name);
-            let is_shown = self.is_shown(&Trail { name, parent });
-            let goes = !is_shown && (verdict.may_be_hidden || names::is_secret(name));
-            is_unwanted.push(goes);
-            if goes && T::REMOVES_NAMES {
-                self.note_removed(name);
-            } else {
-                columns.push(Column {
-                    name: name.to_owned(),
-                    verdict,
-                });
-            }
+            columns.push(Column {
+                name: name.to_owned(),
+                verdict: self.verdict(name),
+                has_words: false,
+            });
         }
+        find_column_of_words(&mut columns, rows.items());
+        let is_unwanted = self.take_secret_columns::<T>(&mut columns, parent);
         let needs_rules = columns.iter().any(|column| !column.verdict.is_plain);
         for (position, (_, value)) in table.members_mut().iter_mut().enumerate() {
             if position == head && T::REMOVES_NAMES {
@@ -197,6 +209,56 @@ impl Redactor<'_> {
                 }
             }
         }
+    }
+
+    /// Says of each column whether it goes, and leaves in `columns` those that the rows keep.
+    fn take_secret_columns<'t, T: Tree<'t>>(
+        &mut self,
+        columns: &mut Vec<Column>,
+        parent: Option<&Trail<'_>>,
+    ) -> Vec<bool> {
+        let mut is_unwanted = Vec::new();
+        for column in std::mem::take(columns) {
+            let name = column.name.as_str();
+            let is_secret = names::is_secret(name) && !column.has_words;
+            let goes = (is_secret || column.verdict.may_be_hidden)
+                && !self.is_shown(&Trail { name, parent });
+            is_unwanted.push(goes);
+            if goes && T::REMOVES_NAMES {
+                self.note_removed(name);
+            } else {
+                columns.push(column);
+            }
+        }
+        is_unwanted
+    }
+}
+
+fn ends_in_number<'t, T: Tree<'t>>(row: &T) -> bool {
+    row.items()
+        .last()
+        .is_some_and(|cell| cell.kind() == Kind::Number)
+}
+
+/// A column that is called just `token` holds words if most of its cells are words.
+fn find_column_of_words<'t, T: Tree<'t>>(columns: &mut [Column], rows: &[T]) {
+    let is_token = |column: &Column| {
+        column.name.eq_ignore_ascii_case("token") && !column.verdict.may_be_hidden
+    };
+    let Some(position) = columns.iter().position(is_token) else {
+        return;
+    };
+    let is_holder = |column: &Column| words::any_in(HOLDERS, &words::split(&column.name));
+    if columns.iter().any(is_holder) {
+        return;
+    }
+    let cells = || {
+        rows.iter()
+            .filter_map(|row| row.items().get(position)?.spelling())
+    };
+    let word_count = cells().filter(|cell| is_piece_of_text(cell)).count();
+    if let Some(column) = columns.get_mut(position) {
+        column.has_words = 2 * word_count > cells().count();
     }
 }
 

@@ -159,7 +159,9 @@ fn is_variable(name: &str, path: &str, after: &str, form: Form) -> bool {
         Form::Colon => is_operand || (has_terminator && is_joined(path)),
         Form::Spaced => {
             let is_member = name.starts_with("self.") || name.starts_with("this.");
-            is_member || is_operand || after == ";" || (is_namesake && is_joined(last))
+            // As in `token = next_token`.
+            let is_relative = is_joined(last) && (is_namesake || names::ends_with(last, name));
+            is_member || is_operand || after == ";" || is_relative
         }
     }
 }

@@ -12,6 +12,8 @@ mod mentions;
 mod node;
 mod outline;
 mod pairs;
+mod program;
+mod prose;
 mod quoted;
 mod signs;
 mod source;

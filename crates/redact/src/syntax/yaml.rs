@@ -8,9 +8,11 @@ use lazy_regex::{regex, regex_is_match};
 use rustc_hash::FxHashMap;
 
 use super::escaping::Escaping;
-use super::mentions::{self, Form};
+use super::mentions::{self, Form, Mention};
 use super::node::{Node, Value};
+use super::prose::{self, Surroundings};
 use super::source::MAX_DEPTH;
+use crate::names;
 use crate::tree::Member;
 
 /// How much of an anchored value each of its aliases is judged by.
@@ -144,11 +146,8 @@ impl<'t> Reader<'t> {
                 Node::string(self.text, inside_quotes, Escaping::Backslash)
             }
             ScalarStyle::Plain { .. } => {
-                let mention = mentions::find(
-                    parent.key.as_deref().unwrap_or_default(),
-                    &value,
-                    Form::Colon,
-                );
+                let name = parent.key.as_deref().unwrap_or_default();
+                let mention = mention(self.text, span.start, name, &value);
                 Node::bare(self.text, span.start..self.done, Escaping::None).with_mention(mention)
             }
             _ => Node::string(
@@ -198,6 +197,21 @@ impl<'t> Reader<'t> {
                 .push(("".into(), Node::string(self.text, span, Escaping::None)));
         }
     }
+}
+
+/// A few lines of prose can be YAML too. Their names are written as titles.
+fn mention(text: &str, at: usize, name: &str, value: &str) -> Option<Mention> {
+    let by_spelling = mentions::find(name, value, Form::Colon);
+    if by_spelling.is_some() || !names::has_hint(name) {
+        return by_spelling;
+    }
+    let is_title = name.starts_with(char::is_uppercase) && !prose::is_among_settings(text, at);
+    let surroundings = if is_title {
+        Surroundings::Title
+    } else {
+        Surroundings::Settings
+    };
+    prose::is_remark(name, value, surroundings).then_some(Mention::Prose)
 }
 
 /// A block's lines with the indentation of the first, so that they keep their structure.

@@ -1,8 +1,6 @@
 //! Whatever an answer's shape, its secrets go and the rest stays.
 
 mod filters;
-mod planted;
-mod syntaxes;
 
 use fastrand::Rng;
 use footbridge_actions::{Bookmark, Release};

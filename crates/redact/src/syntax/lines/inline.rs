@@ -13,7 +13,8 @@ use crate::syntax::node::Node;
 use crate::syntax::pairs::{self, Pair};
 use crate::syntax::quoted::{self, Read};
 use crate::syntax::xml::EndTags;
-use crate::syntax::{json, xml};
+use crate::syntax::{json, program, xml};
+use crate::tree::Tree;
 
 impl<'t> Reader<'t, '_> {
     /// Moves past one character, or past the value that begins with it.
@@ -28,6 +29,7 @@ impl<'t> Reader<'t, '_> {
             .and_then(|before| self.text.as_bytes().get(before))
             .copied();
         match byte {
+            b':' if self.opens_block(at) => {}
             b'=' | b':' if before != Some(b':') => self.assignment(at),
             b'{' | b'[' => self.take_unnamed(json::read(self.text, at)),
             b'(' if before.is_some_and(|before| before.is_ascii_alphanumeric()) => {
@@ -119,7 +121,14 @@ impl<'t> Reader<'t, '_> {
             });
         }
         let prefix = usize::from(regex_is_match!(r#"^[bfru@]["']"#, rest));
-        quoted::read(self.text, start + prefix).or_else(|| json::read(self.text, start))
+        let Some(mut string) = quoted::read(self.text, start + prefix) else {
+            return json::read(self.text, start);
+        };
+        let text = string.node.text().unwrap_or_default();
+        if program::is_template(text, rest.starts_with('f'), self.rest_of_line(string.end)) {
+            string.node = string.node.with_mention(Some(Mention::Code));
+        }
+        Some(string)
     }
 
     fn assignment(&mut self, sign: usize) {
@@ -150,7 +159,10 @@ impl<'t> Reader<'t, '_> {
             &assignment.name
         );
         if !is_chained && !assignment.is_declared && (is_suspect || may_pair || is_encoded(rest)) {
-            let extent = assignment.extent_in_line(rest, self.line.quote);
+            let mut extent = assignment.extent_in_line(rest, self.line.quote);
+            extent.mention = extent
+                .mention
+                .or_else(|| self.mention_in_context(&assignment));
             self.take_bare(assignment.name, start, &extent);
         }
     }

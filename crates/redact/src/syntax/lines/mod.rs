@@ -1,5 +1,6 @@
 //! Reads any text line by line, in one pass: settings, forms, logs, commands, programs and prose.
 
+mod context;
 mod inline;
 mod layout;
 mod reader;

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::syntax::mentions::MAX_LENGTH;
 use crate::syntax::node::Node;
 use crate::syntax::outline::{Level, Outline};
+use crate::syntax::program::Statements;
 use crate::syntax::quoted::Read;
 use crate::syntax::source::{IsSuspect, Source};
 use crate::syntax::xml::EndTags;
@@ -15,6 +17,7 @@ pub(super) struct Reader<'t, 'f> {
     pub text: &'t str,
     pub is_suspect: IsSuspect<'f>,
     pub end_tags: Option<EndTags<'t>>,
+    statements: Option<Statements>,
     pub outline: Outline<'t>,
     pub at: usize,
     pub line: Line<'t>,
@@ -41,6 +44,7 @@ impl<'t, 'f> Reader<'t, 'f> {
             text,
             is_suspect,
             end_tags: None,
+            statements: None,
             outline: Outline::new(),
             at: text.len() - text.trim_start_matches('\u{feff}').len(),
             line: Line::default(),
@@ -59,6 +63,20 @@ impl<'t, 'f> Reader<'t, 'f> {
 
     pub fn rest_of_line(&self, at: usize) -> &'t str {
         self.slice(at..self.line.end)
+    }
+
+    /// As much of the line from `at` on as a guess may look at.
+    pub fn near(&self, at: usize) -> &'t str {
+        let rest = self.rest_of_line(at);
+        rest.get(..rest.floor_char_boundary(MAX_LENGTH))
+            .unwrap_or_default()
+    }
+
+    pub fn is_in_program(&mut self) -> bool {
+        let statements = self
+            .statements
+            .get_or_insert_with(|| Statements::of(self.text));
+        statements.surround(self.line.start)
     }
 
     pub fn level(&self) -> Level {

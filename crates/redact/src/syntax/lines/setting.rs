@@ -74,14 +74,17 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn own_bare_value(
-        &self,
+        &mut self,
         assignment: &Assignment<'t>,
         rest: &str,
         is_suspect: bool,
     ) -> Read<'t> {
         let start = assignment.value_start;
         let is_only_line = self.line.start == 0 && self.line.end + 1 >= self.text.len();
-        let extent = assignment.extent_on_own_line(rest, is_suspect, is_only_line);
+        let mut extent = assignment.extent_on_own_line(rest, is_suspect, is_only_line);
+        extent.mention = extent
+            .mention
+            .or_else(|| self.mention_in_context(assignment));
         let mut end = start + extent.length;
         let may_go_on = is_suspect && extent.mention.is_none() && extent.length == rest.len();
         if may_go_on && rest.ends_with('\\') {

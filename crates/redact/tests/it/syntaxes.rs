@@ -1,64 +1,9 @@
-//! Each text has its secrets between `«` and `»`. Exactly those parts go, in a whole answer and
-//! inside a JSON string.
+//! The same rules hold in every syntax.
 
-use footbridge_actions::Release;
-use serde_json::{Value, json};
+use footbridge_redact::MARK;
+use serde_json::json;
 
-use super::shaped;
-use crate::sample::app_of;
-
-const MARK: &str = "[removed by Footbridge]";
-
-fn release() -> Release {
-    let mut app = app_of(&["GET /report"]);
-    app.actions[0].settings.hide("salary");
-    Release::new(app)
-}
-
-/// `«"` and `"»` stand for a value that the mark replaces with quotes around it.
-fn assert_redacted(texts: &[&str]) {
-    let release = release();
-    let mut wrong = Vec::new();
-    for text in texts {
-        let written = text
-            .replace("«\"", "")
-            .replace("\"»", "")
-            .replace(['«', '»'], "");
-        let mut expected = String::new();
-        for (position, part) in text.split(['«', '»']).enumerate() {
-            match part {
-                _ if position % 2 == 0 => expected += part,
-                _ if part.starts_with('"') => expected += &format!("\"{MARK}\""),
-                _ => expected += MARK,
-            }
-        }
-        let wrapped = shaped(
-            &release,
-            "application/json",
-            &json!({"file": written}).to_string(),
-        );
-        let in_string = serde_json::from_str::<Value>(&wrapped).unwrap()["file"]
-            .as_str()
-            .map(str::to_owned);
-        let mut results = vec![in_string.unwrap_or_default()];
-        // A whole answer that is JSON has its secret fields removed instead.
-        if !written.starts_with(['{', '[', ')']) && !written.starts_with("show(") {
-            results.push(shaped(&release, "text/plain", &written));
-        }
-        if let Some(result) = results.iter().find(|result| **result != expected) {
-            wrong.push(format!("wanted {expected:?}\n   got {result:?}"));
-        }
-    }
-    assert!(wrong.is_empty(), "\n{}", wrong.join("\n\n"));
-}
-
-fn assert_json(cases: &[(Value, Value)]) {
-    let release = release();
-    for (answer, expected) in cases {
-        let result = shaped(&release, "application/json", &answer.to_string());
-        assert_eq!(serde_json::from_str::<Value>(&result).unwrap(), *expected);
-    }
-}
+use crate::checks::{assert_json, assert_json_stays, assert_redacted, redacted};
 
 #[test]
 fn json_in_any_wrapping() {
@@ -316,7 +261,7 @@ fn ordinary_data_stays() {
         json!({"args": ["--no-password", "db", "--token", "--verbose"]}),
         json!({"PUBLIC_KEY": "hush4f9a1c77d2e84b06a3", "S3_KEY": "reports/2024/summary-final.pdf"}),
     ];
-    assert_json(&answers.map(|answer| (answer.clone(), answer)));
+    assert_json_stays(&answers);
 }
 
 #[test]
@@ -325,5 +270,5 @@ fn a_secret_nested_past_the_bound_is_removed_with_its_text() {
     for _ in 0..12 {
         answer = json!({"inner": answer.to_string()});
     }
-    assert!(!shaped(&release(), "application/json", &answer.to_string()).contains("hush"));
+    assert!(!redacted(&answer.to_string()).contains("hush"));
 }

@@ -1,11 +1,9 @@
 //! A secret is planted in a generated record, which is written in each syntax.
 
 use fastrand::Rng;
-use footbridge_actions::Release;
 use serde_json::{Value, json};
 
-use super::shaped;
-use crate::sample::app_of;
+use crate::checks::redacted;
 
 const SECRET_NAMES: [&str; 7] = [
     "password",
@@ -24,7 +22,7 @@ const OTHER_NAMES: [&str; 6] = [
     "colour",
     "owner",
 ];
-/// What has a meaning in some syntax. It stands in the secret between parts that the test looks for.
+/// What has a meaning in some syntax. It stands between the parts that the test looks for.
 const SIGNS: [&str; 18] = [
     ";", "&", "(", ")", " ", ",", "\"", "'", "<", ">", "|", ":", "\\", "é", "{", "[", "%", "#",
 ];
@@ -214,26 +212,19 @@ const WRITERS: [Writer; 23] = [
     },
 ];
 
-fn release() -> Release {
-    let mut app = app_of(&["GET /report"]);
-    app.actions[0].settings.hide("salary");
-    Release::new(app)
-}
-
 fn in_string(text: &str) -> String {
     json!({"content": text}).to_string()
 }
 
 #[test]
 fn a_planted_secret_goes_and_its_neighbours_stay() {
-    let release = release();
     let mut rng = Rng::with_seed(14);
     for _ in 0..120 {
         let record = record(&mut rng);
         for write in WRITERS {
             let text = write(&record);
             for body in [in_string(&text), in_string(&in_string(&text)), text] {
-                let result = shaped(&release, "text/plain", &body);
+                let result = redacted(&body);
                 assert!(!result.contains("hush"), "{body}\ngave\n{result}");
                 assert_eq!(
                     result.matches("kept").count(),
@@ -247,14 +238,13 @@ fn a_planted_secret_goes_and_its_neighbours_stay() {
 
 #[test]
 fn no_cut_lays_a_planted_secret_open() {
-    let release = release();
     let mut rng = Rng::with_seed(15);
     for _ in 0..120 {
         let record = record(&mut rng);
         for write in WRITERS {
             let text = write(&record);
             let cut = &text[..text.floor_char_boundary(rng.usize(1..=text.len()))];
-            let result = shaped(&release, "text/plain", cut);
+            let result = redacted(cut);
             assert!(!result.contains("hush"), "{cut}\ngave\n{result}");
         }
     }
@@ -262,7 +252,6 @@ fn no_cut_lays_a_planted_secret_open() {
 
 #[test]
 fn a_text_with_no_secret_comes_back_byte_for_byte() {
-    let release = release();
     let mut rng = Rng::with_seed(16);
     for _ in 0..60 {
         let mut record = record(&mut rng);
@@ -274,7 +263,7 @@ fn a_text_with_no_secret_comes_back_byte_for_byte() {
         }
         for write in WRITERS {
             let text = write(&record);
-            let result = shaped(&release, "application/json", &in_string(&text));
+            let result = redacted(&in_string(&text));
             assert_eq!(
                 serde_json::from_str::<Value>(&result).unwrap()["content"],
                 text
