@@ -10,6 +10,8 @@ pub const MARK: &str = "[removed by Footbridge]";
 pub(super) struct Edit {
     pub range: Range<usize>,
     pub replacement: Cow<'static, str>,
+    /// The replacement keeps a part of what it replaces, as base64 that was encoded again does.
+    pub is_rewrite: bool,
 }
 
 impl Edit {
@@ -17,6 +19,7 @@ impl Edit {
         Self {
             range,
             replacement: MARK.into(),
+            is_rewrite: false,
         }
     }
 }
@@ -28,6 +31,11 @@ pub(super) fn merge(mut edits: Vec<Edit>) -> Vec<Edit> {
     edits.dedup_by(|later, earlier| {
         let overlaps = later.range.start < earlier.range.end;
         if overlaps {
+            // A rewrite could keep the very part that the other edit takes.
+            let covers_later = later.is_rewrite && later.range.end <= earlier.range.end;
+            if earlier.is_rewrite && !covers_later {
+                *earlier = Edit::mark(earlier.range.clone());
+            }
             earlier.range.end = earlier.range.end.max(later.range.end);
         }
         overlaps

@@ -1,12 +1,16 @@
 //! Keeps secrets and hidden fields from agents, whether or not the docs mention them.
 //!
 //! `syntax` reads any text into a tree, and `rules` judge that tree and JSON's alike, by names and
-//! places. `telltales` and `echoes` go by a value's form. `fields` names what an owner hides.
+//! places. `margins` and `encoded` uncover the text behind a line's prefix and in base64.
+//! `telltales`, `links` and `echoes` go by a value's form. `fields` names what an owner hides.
 
 mod documented;
 mod echoes;
 mod edits;
+mod encoded;
 mod fields;
+mod links;
+mod margins;
 mod names;
 mod redactor;
 mod roles;

@@ -55,6 +55,10 @@ const OF_WORDS: &str = "passphrase phrase mnemonic seed code answer";
 /// The secrets that are written in digits alone.
 const OF_DIGITS: &str = "pin passcode code otp totp cvv cvc cvv2";
 
+/// The last words of a type's name that only say that it holds a value.
+const HOLDER_WORDS: &str = "parameter param definition value field input variable property \
+    string text entry type";
+
 /// Last words that a secret may have, if its value looks like one.
 const SOME_KEYS: &str = "key auth pat sk";
 
@@ -217,6 +221,34 @@ pub(super) fn holds_settings(name: &str) -> bool {
     SETTINGS.iter().any(|end| ends_with(name, end))
 }
 
+/// Whether a type such as `hudson.model.PasswordParameterDefinition` is that of a secret's holder.
+pub(super) fn is_secret_type(name: &str) -> bool {
+    if name.len() > MAX_LENGTH || !has_hint(name) {
+        return false;
+    }
+    let mut words = words::split(name.rsplit(['.', ':', '/']).next().unwrap_or_default());
+    while words
+        .last()
+        .is_some_and(|word| is_in(HOLDER_WORDS, &words::singular(word)))
+    {
+        words.pop();
+    }
+    let subject = words.join("_");
+    // Alone, `token`, `pin` and `cookie` are as often the type of something harmless.
+    let is_unmistakable = words.len() > 1 || is_password(&subject) || subject == "secret";
+    is_unmistakable && is_secret(&subject)
+}
+
+/// Whether a record of this name, such as `secureJsonData`, says that all its entries are secrets.
+pub(super) fn is_secret_store(name: &str) -> bool {
+    name.len() >= "secureEnv".len()
+        && regex_is_match!(
+            r"(?xi-u) ^ (?:secure|sensitive|encrypted|protected)
+        [_-]? (?:json[_-]?)? (?:data|settings|values|params|parameters|env|vars|variables) $",
+            name
+        )
+}
+
 /// Whether a flag of this name says, when it is set, that the value beside it is a secret.
 pub(super) fn declares_secret(name: &str) -> bool {
     const WORDS: &str = "secret sensitive masked secure secured encrypted";
@@ -258,7 +290,8 @@ pub(super) fn is_label(name: &str) -> bool {
     const LABELS: &str = "id sid uuid name title label description note type kind status state \
         scope permission role user username login email owner account provider url uri host \
         region at on date time created updated expires expiry expiration used prefix suffix hint \
-        last4 four eight symbol address fingerprint algorithm by format encoding path ref";
+        last4 four eight symbol address fingerprint algorithm by format encoding path ref \
+        class";
     words::split(name)
         .last()
         .is_some_and(|last| is_in(LABELS, &words::singular(last)) || is_in(LABELS, last))

@@ -6,6 +6,12 @@ use crate::tree::{Kind, OWN_TEXT, Tree};
 /// A token with a field of this name is a currency.
 pub(super) const COIN: &str = "symbol";
 
+/// Every JSON Web Key has a field of this name.
+pub(super) const KEY_TYPE: &str = "kty";
+
+/// In a home's automation, this field names the thing whose `state` the record gives.
+pub(super) const ENTITY: &str = "entity_id";
+
 /// The fields that list a table's columns.
 const TABLE_HEADS: [&str; 8] = [
     "columns",
@@ -32,12 +38,17 @@ const SECRET_DATA: [&str; 4] = ["data", "stringData", "string_data", "binaryData
 
 /// Whether the field can decide that another beside it goes, unless that one `heeds_any_neighbour`.
 pub fn sways_neighbours(name: &str) -> bool {
-    name == COIN || is_one_of(&TABLE_HEADS, name) || is_one_of(&CONTENT_LABELS, name)
+    [COIN, KEY_TYPE, ENTITY].contains(&name)
+        || is_one_of(&TABLE_HEADS, name)
+        || is_one_of(&CONTENT_LABELS, name)
 }
 
-/// Whether a field of any name can decide that this one goes.
+/// Whether a field of any name can decide that this one goes, or one that it tells of.
 pub fn heeds_any_neighbour(name: &str) -> bool {
-    matches!(Role::of(name), Role::Value | Role::Data | Role::Items)
+    matches!(
+        Role::of(name),
+        Role::Value | Role::Data | Role::Items | Role::Telling
+    )
 }
 
 pub(super) fn is_one_of(table: &[&str], name: &str) -> bool {
@@ -58,6 +69,8 @@ pub(super) enum Role {
     Data,
     Items,
     TableHead,
+    /// The field shows what kind of record this is, and so which of the others are secrets.
+    Telling,
 }
 
 impl Role {
@@ -75,6 +88,8 @@ impl Role {
             Self::Items
         } else if is_one_of(&TABLE_HEADS, name) {
             Self::TableHead
+        } else if name == KEY_TYPE || name == ENTITY {
+            Self::Telling
         } else {
             Self::None
         }
@@ -92,7 +107,7 @@ impl Role {
             Self::Content => is_one_word(),
             Self::Data => value.kind() == Kind::Record || is_one_word(),
             Self::Items => value.kind() == Kind::List,
-            Self::None | Self::TableHead => false,
+            Self::None | Self::TableHead | Self::Telling => false,
         }
     }
 }

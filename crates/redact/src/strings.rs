@@ -8,13 +8,16 @@ use lazy_regex::regex_is_match;
 use crate::edits::MARK;
 use crate::fields::Trail;
 use crate::redactor::Redactor;
-use crate::{syntax, telltales};
+use crate::rules::Context;
+use crate::{encoded, syntax, telltales};
 
 /// One walk over a value.
 struct Search<'s, 'r> {
     redactor: &'s mut Redactor<'r>,
     /// Whether the text of the whole value has an echo, or the start of a telltale form.
     has_telltale: bool,
+    /// Whether any string may be in a syntax. If none is, only base64 can hold a secret.
+    has_sign: bool,
     has_changed: bool,
 }
 
@@ -23,12 +26,10 @@ impl Redactor<'_> {
     /// as JSON, and `path` is where it stands in the answer.
     pub fn redact_by_pattern(&mut self, value: &mut Json<'_>, path: &str, written: &str) -> bool {
         let has_telltale = self.has_echo(written) || telltales::may_be_in(written);
-        if !has_telltale && !syntax::may_be_in_strings_of(written) {
-            return false;
-        }
         let mut search = Search {
             redactor: self,
             has_telltale,
+            has_sign: has_telltale || syntax::may_be_in_strings_of(written),
             has_changed: false,
         };
         if Trail::along(path, None, |trail| search.keeps(value, trail)) {
@@ -52,7 +53,8 @@ impl Search<'_, '_> {
             }
             Json::Object(members) => {
                 members.retain_mut(|(name, member)| {
-                    let needs_look = self.has_telltale || matches!(name, Cow::Owned(_));
+                    let needs_look =
+                        self.has_telltale || (self.has_sign && matches!(name, Cow::Owned(_)));
                     if needs_look && (self.redactor.has_echo(name) || telltales::has_any(name)) {
                         self.has_changed = true;
                         return false;
@@ -76,10 +78,17 @@ impl Search<'_, '_> {
         is_kept
     }
 
+    fn may_name_secret(&self, text: &str) -> bool {
+        syntax::may_be_in(text) && self.redactor.may_name_secret(text, Context::Ordinary)
+    }
+
     fn keeps_string(&mut self, text: &mut Cow<'_, str>, trail: Option<&Trail<'_>>) -> bool {
         // A string that had escapes reads differently from the text that was searched.
         let had_escapes = matches!(text, Cow::Owned(_));
-        if !self.has_telltale && !had_escapes && !syntax::may_be_in(text) {
+        let needs_search = self.has_telltale
+            || (self.has_sign && (had_escapes || self.may_name_secret(text)))
+            || (text.len() >= encoded::SHORTEST_RUN && encoded::runs(text).next().is_some());
+        if !needs_search {
             return true;
         }
         let Some(redacted) = self.redactor.redact_field(text, trail) else {

@@ -269,6 +269,17 @@ pub(super) fn looks_random(text: &str) -> bool {
     in_others > in_words
 }
 
+/// Whether the text is random bytes in base64 or hex, and no UUID, path or name of a file.
+pub(super) fn is_key_material(text: &str) -> bool {
+    regex_is_match!(r"^[A-Za-z0-9+/_-]{20,}(?:=|%3[Dd]){0,2}$", text)
+        && !regex_is_match!(
+            r"(?i-u)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-|^/|^[a-z]+/[a-z]+/",
+            text
+        )
+        && has_letters_and_digits(text)
+        && looks_random(text)
+}
+
 pub(super) fn is_word_or_number(piece: &str) -> bool {
     let is_word = piece.chars().all(char::is_alphabetic)
         && (piece.chars().skip(1).all(char::is_lowercase) || piece.chars().all(char::is_uppercase));

@@ -5,16 +5,21 @@
 use lazy_regex::regex_is_match;
 
 use crate::edits::{self, Edit, MARK};
+use crate::encoded::{self, Decoded};
 use crate::fields::Trail;
+use crate::margins::{self, View};
 use crate::redactor::Redactor;
 use crate::rules::Context;
 use crate::syntax::{self, Node, Source, Value};
 use crate::tree::OWN_TEXT;
-use crate::{names, telltales};
+use crate::{links, names, telltales};
 
 /// How many texts may stand inside one another. Each level reads its part of the answer once more,
 /// so a deeper text that could hold a secret is removed whole.
-const MAX_NESTING: usize = 8;
+pub(super) const MAX_NESTING: usize = 8;
+
+/// How many margins are taken off one line, as for a diff in a log. Each multiplies the reading.
+const MAX_MARGINS: usize = 2;
 
 /// Where a text stands, and what is known about it.
 #[derive(Clone, Copy)]
@@ -23,6 +28,7 @@ struct Place<'p> {
     context: Context,
     is_table: bool,
     nesting: usize,
+    margins: usize,
 }
 
 impl<'p> Place<'p> {
@@ -32,6 +38,16 @@ impl<'p> Place<'p> {
             context: Context::Ordinary,
             is_table: false,
             nesting: 0,
+            margins: 0,
+        }
+    }
+
+    /// The place of a text that stands inside the one here.
+    fn inside(self) -> Self {
+        Self {
+            nesting: self.nesting + 1,
+            margins: self.margins,
+            ..Self::of_field(self.trail)
         }
     }
 }
@@ -71,33 +87,75 @@ impl Redactor<'_> {
 
     fn find(&mut self, text: &str, place: Place<'_>) -> Vec<Edit> {
         let mut found: Vec<_> = telltales::find(text).into_iter().map(Edit::mark).collect();
-        let needs_reading = syntax::may_be_in(text) && self.may_name_secret(text, place.context);
+        let runs: Vec<_> = encoded::runs(text).collect();
+        let is_one_run = runs
+            .first()
+            .is_some_and(|run| run.len() == text.trim_end().len());
+        // Where a syntax escapes a part of a run, only its reader sees the whole.
+        let needs_reading = !is_one_run
+            && syntax::may_be_in(text)
+            && (!runs.is_empty() || self.may_name_secret(text, place.context));
+        let has_more = needs_reading || !runs.is_empty();
         let has_echo = self.has_echo(text);
-        if found.is_empty() && !needs_reading && !has_echo {
+        if found.is_empty() && !has_more && !has_echo {
             return found;
         }
         let is_exempt = |trail: &Trail<'_>| self.is_shown(trail) || names::is_cursor(trail.name);
         if !has_echo && place.trail.is_some_and(is_exempt) {
             return Vec::new();
         }
+        if has_more && place.nesting == MAX_NESTING {
+            return vec![Edit::mark(0..text.len())];
+        }
+        if needs_reading {
+            found.extend(links::find_secrets(text).into_iter().map(Edit::mark));
+            self.find_in_syntax(text, place, &mut found);
+        }
+        for decoded in runs.into_iter().filter_map(|run| Decoded::of(text, run)) {
+            let inside = self.find(&decoded.text, place.inside());
+            found.extend(decoded.rewrite(inside));
+        }
+        if !found.is_empty() && place.nesting == 0 && place.margins == 0 {
+            spare_signature(text, place.trail, &mut found);
+        }
         if let Some(echoes) = self.echoes {
             found.extend(echoes.find(text).map(Edit::mark));
-        }
-        if needs_reading && place.nesting == MAX_NESTING {
-            found.push(Edit::mark(0..text.len()));
-        } else if needs_reading {
-            self.find_by_rules(text, place, &mut found);
         }
         found
     }
 
+    /// A sure diff is read without its signs. A margin that is only guessed could be a part of the
+    /// text, so such a text is read both with and without it.
+    fn find_in_syntax(&mut self, text: &str, place: Place<'_>, found: &mut Vec<Edit>) {
+        if place.margins == MAX_MARGINS || place.is_table || !text.contains('\n') {
+            return self.find_by_rules(text, place, found);
+        }
+        let views: Vec<View> = margins::parts_of_diff(text).unwrap_or_else(|| {
+            self.find_by_rules(text, place, found);
+            let guesses = [
+                margins::without_diff_signs(text),
+                margins::without_log_prefixes(text),
+            ];
+            guesses.into_iter().flatten().collect()
+        });
+        let behind_margin = Place {
+            margins: place.margins + 1,
+            ..place
+        };
+        for view in views {
+            let inside = self.find(&view.text, behind_margin);
+            found.extend(view.relocate(inside));
+        }
+    }
+
     /// A quick test, which spares most texts their parsing.
-    fn may_name_secret(&self, text: &str, context: Context) -> bool {
-        // An escape can disguise any name, and some records call their value secret without a name.
+    pub(super) fn may_name_secret(&self, text: &str, context: Context) -> bool {
+        // An escape can disguise any name, and some records and links show a secret without one.
         let has_other_sign = || {
             regex_is_match!(
                 r"(?xi-u) \\[ux]0*[2-7] | &\#x?[0-9] | %[4-7][0-9a-f] | secure | sensitive | masked
-                | concealed | encrypted | opaque | kubernetes\.io/ | helm\.sh/",
+                | concealed | encrypted | protected | opaque | kubernetes\.io/ | helm\.sh/ | kty
+                | (?:sig|signature|hmac)= | /bot[0-9] | (?-i::AA)",
                 text
             )
         };
@@ -116,11 +174,7 @@ impl Redactor<'_> {
         let ignored_anchors = self.ignores_anchors;
         self.ignores_anchors |= place.trail.is_none() && text.trim_start().starts_with('<');
         self.apply_rules(&mut tree, place.trail, place.context);
-        let inner = Place {
-            nesting: place.nesting + 1,
-            ..Place::of_field(place.trail)
-        };
-        self.collect(&tree, text, inner, found);
+        self.collect(&tree, text, place.inside(), found);
         self.ignores_anchors = ignored_anchors;
     }
 
@@ -158,6 +212,17 @@ impl Redactor<'_> {
             }
         }
     }
+}
+
+/// Drops the edits that would make a link useless which the API hands out as its answer.
+fn spare_signature(text: &str, trail: Option<&Trail<'_>>, found: &mut Vec<Edit>) {
+    let values = links::signing_values(text, trail);
+    found.retain(|edit| {
+        let position = values.partition_point(|value| value.end < edit.range.end);
+        values
+            .get(position)
+            .is_none_or(|value| edit.range.start < value.start)
+    });
 }
 
 /// One opaque word. A form or a list has no spaces either, but its neighbours are to stay.

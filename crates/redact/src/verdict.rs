@@ -18,6 +18,8 @@ pub(super) enum Meaning {
     SomeKey,
     Authorization,
     Webhook,
+    /// A record of nothing but secrets.
+    Store,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +34,9 @@ pub(crate) struct Verdict {
 
 impl Meaning {
     fn of(name: &str) -> Self {
-        if !names::has_hint(name) {
+        if names::is_secret_store(name) {
+            Self::Store
+        } else if !names::has_hint(name) {
             Self::Nothing
         } else if names::is_secret(name) {
             Self::Secret
@@ -77,6 +81,8 @@ impl Verdict {
         let text = value.text().unwrap_or_default();
         match self.meaning {
             Meaning::Nothing => false,
+            // As a record, a store keeps the names of its entries.
+            Meaning::Store => text.starts_with('{'),
             Meaning::Secret => !is_namesake(trail, text),
             Meaning::SomeKey => {
                 let is_setting = is_label

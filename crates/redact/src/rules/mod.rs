@@ -2,6 +2,7 @@
 
 mod cells;
 mod fate;
+mod kinds;
 mod lists;
 mod neighbours;
 mod records;

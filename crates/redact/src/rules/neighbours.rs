@@ -4,11 +4,11 @@ use lazy_regex::regex_is_match;
 
 use super::fate::{Context, Fate, Field, fate_of_secret};
 use crate::fields::Trail;
-use crate::names;
 use crate::redactor::Redactor;
 use crate::roles::{CONTENT_LABELS, Role, is_one_of, unnumbered};
 use crate::tree::{Kind, OWN_TEXT, Tree};
 use crate::verdict::Verdict;
+use crate::{names, telltales};
 
 /// The ends of the names of fields that say what a pair's value is.
 const LABEL_ENDS: [&str; 12] = [
@@ -28,6 +28,9 @@ const LABEL_ENDS: [&str; 12] = [
 
 /// Labels too short to be known by their end.
 const SHORT_LABELS: [&str; 4] = ["k", "n", "id", "var"];
+
+/// The ends of the names of fields that give a record's type.
+const TYPE_ENDS: [&str; 4] = ["type", "kind", "class", "typename"];
 
 /// A pair of one of these types holds a secret, whatever its name.
 const SECRET_TYPES: [&str; 6] = [
@@ -63,6 +66,10 @@ pub(super) struct Neighbours {
     labels: Vec<Label>,
     /// A type or a flag calls the value a secret.
     is_declared_secret: bool,
+    /// The name of the record's type or class speaks of a secret.
+    has_secret_type: bool,
+    /// A field such as `keyName` says that the record is a key.
+    is_key: bool,
     /// The record is a stored secret, with its entries under `data`.
     is_stored_secret: bool,
     /// The record's `items` are stored secrets.
@@ -94,6 +101,10 @@ impl Redactor<'_> {
                 found.is_list_of_secrets |= text == "SecretList";
             }
             let may_matter = names::has_hint(text) || self.hidden.has_name(text);
+            if may_matter {
+                found.has_secret_type |= names_type(name) && names::is_secret_type(text);
+            }
+            found.is_key |= name == "keyName" || name == "key_name";
             if may_matter && found.labels.len() < MAX_LABELS {
                 let verdict = self.verdict(text);
                 if let Some(standing) = standing(name, text).filter(|_| verdict.is_suspect()) {
@@ -137,6 +148,9 @@ impl Redactor<'_> {
         if role == Role::Value && neighbours.is_declared_secret {
             return Some(fate_of_secret("value", field.value));
         }
+        if role == Role::Value && !is_own_text && is_secret_by_type(field, neighbours) {
+            return Some(fate_of_secret("value", field.value));
+        }
         let least = match role {
             Role::Value if is_own_text => Standing::Label,
             Role::Value => Standing::Possible,
@@ -171,6 +185,24 @@ impl Redactor<'_> {
             None
         }
     }
+}
+
+fn names_type(name: &str) -> bool {
+    TYPE_ENDS.iter().any(|end| names::ends_with(name, end))
+}
+
+/// A record's type is in one of its fields, or is the name of the element or list that holds it.
+fn is_secret_by_type<'t, T: Tree<'t>>(field: &Field<'_, T>, neighbours: &Neighbours) -> bool {
+    // A number in such a record is as often a limit or a count.
+    if field.value.kind() == Kind::Number {
+        return false;
+    }
+    let holder = field.trail.parent.map_or("", |parent| parent.name);
+    let is_key = neighbours.is_key || holder.eq_ignore_ascii_case("keys");
+    // Where the holder has a secret's own name, the context has judged the value.
+    neighbours.has_secret_type
+        || (is_key && field.value.text().is_some_and(telltales::is_key_material))
+        || (names::is_secret_type(holder) && !names::is_secret(holder))
 }
 
 fn standing(name: &str, text: &str) -> Option<Standing> {

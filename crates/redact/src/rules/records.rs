@@ -3,12 +3,14 @@
 use footbridge_api::Json;
 
 use super::fate::{Context, Fate, Field, fate_of_secret, has_scalars};
+use super::kinds;
 use super::neighbours::Neighbours;
 use crate::edits::MARK;
 use crate::fields::Trail;
 use crate::redactor::Redactor;
 use crate::roles::{COIN, Role};
 use crate::tree::{Kind, OWN_TEXT, Tree};
+use crate::verdict::Meaning;
 use crate::{names, telltales};
 
 impl Redactor<'_> {
@@ -43,6 +45,7 @@ impl Redactor<'_> {
         let context = context_within(record, context);
         let mut neighbours = None;
         let mut has_seen_head = false;
+        let mut tells_kind = false;
         let mut unwanted = Vec::new();
         for position in 0..record.members().len() {
             let Some((name, value)) = record.members().get(position) else {
@@ -52,11 +55,7 @@ impl Redactor<'_> {
             let mut fate = Fate::Kept(context);
             if !verdict.is_plain || context != Context::Ordinary {
                 if verdict.role.listens_with(value) && neighbours.is_none() {
-                    let members = record
-                        .members()
-                        .iter()
-                        .map(|(name, value)| (&**name, value));
-                    neighbours = Some(self.neighbours(members, context));
+                    neighbours = Some(self.neighbours(named(record), context));
                 }
                 let trail = Trail { name, parent };
                 let field = Field {
@@ -65,31 +64,62 @@ impl Redactor<'_> {
                     value,
                 };
                 fate = self.fate(&field, neighbours.as_ref(), context);
+                tells_kind |= verdict.role == Role::Telling;
                 if verdict.role == Role::TableHead && value.items().len() > 1 && !has_seen_head {
                     has_seen_head = true;
                     self.remove_columns(record, position, parent);
                 }
             }
-            let Some((name, value)) = record.members_mut().get_mut(position) else {
-                break;
-            };
-            match fate {
-                Fate::Removed => unwanted.push(position),
-                Fate::Kept(inner) if matches!(value.kind(), Kind::List | Kind::Record) => {
-                    let trail = Trail { name, parent };
-                    let trail = if name.is_empty() {
-                        parent
-                    } else {
-                        Some(&trail)
-                    };
-                    self.apply_rules(value, trail, inner);
+            match (fate, record.members_mut().get_mut(position)) {
+                (Fate::Removed, _) => unwanted.push(position),
+                (Fate::Kept(inner), Some((name, value))) => {
+                    self.descend(name, value, parent, inner)
                 }
-                Fate::Kept(_) => {}
+                (Fate::Kept(_), None) => {}
             }
+        }
+        if tells_kind {
+            unwanted.extend(self.secrets_of_kind(record, parent));
         }
         if !unwanted.is_empty() {
             self.remove_fields(record, unwanted);
         }
+    }
+
+    /// Applies the rules inside a member. One with no name adds no step to the trail.
+    #[inline]
+    fn descend<'t, T: Tree<'t>>(
+        &mut self,
+        name: &str,
+        value: &mut T,
+        parent: Option<&Trail<'_>>,
+        context: Context,
+    ) {
+        if matches!(value.kind(), Kind::List | Kind::Record) {
+            let trail = Trail { name, parent };
+            let trail = if name.is_empty() {
+                parent
+            } else {
+                Some(&trail)
+            };
+            self.apply_rules(value, trail, context);
+        }
+    }
+
+    /// The positions of the fields that the record's kind makes secret.
+    fn secrets_of_kind<'t, T: Tree<'t>>(
+        &self,
+        record: &T,
+        parent: Option<&Trail<'_>>,
+    ) -> Vec<usize> {
+        let secrets = kinds::secret_fields(named(record));
+        let mut positions = Vec::new();
+        for (position, (name, _)) in named(record).enumerate() {
+            if secrets.contains(&name) && !self.is_shown(&Trail { name, parent }) {
+                positions.push(position);
+            }
+        }
+        positions
     }
 
     fn remove_fields<'t, T: Tree<'t>>(&mut self, record: &mut T, mut positions: Vec<usize>) {
@@ -124,6 +154,9 @@ impl Redactor<'_> {
         if let Some(fate) = neighbours.and_then(|neighbours| self.fate_beside(field, neighbours)) {
             return fate;
         }
+        if field.verdict.meaning == Meaning::Store && field.value.kind() == Kind::Record {
+            return Fate::Kept(Context::SecretData);
+        }
         if field.verdict.is_secret(&field.trail, field.value, false) {
             return fate_of_secret(name, field.value);
         }
@@ -147,6 +180,13 @@ impl Redactor<'_> {
         value.mask();
         self.has_marked |= T::REMOVES_NAMES;
     }
+}
+
+fn named<'r, 't: 'r, T: Tree<'t>>(record: &'r T) -> impl Iterator<Item = (&'r str, &'r T)> {
+    record
+        .members()
+        .iter()
+        .map(|(name, value)| (&**name, value))
 }
 
 /// A token with a symbol is a currency, whatever the surroundings say.

@@ -5,6 +5,7 @@ use lazy_regex::regex_is_match;
 
 use super::cells::{is_among_words, is_name, is_piece_of_text, is_word};
 use super::fate::{Context, Fate, Field};
+use super::kinds;
 use crate::fields::Trail;
 use crate::names;
 use crate::redactor::Redactor;
@@ -143,7 +144,13 @@ impl Redactor<'_> {
             .take(cells.len())
             .any(|column| column.verdict.role != Role::None);
         let names = columns.iter().map(|column| column.name.as_str());
-        let neighbours = has_value.then(|| self.neighbours(names.zip(cells.iter()), context));
+        let members = names.zip(cells.iter());
+        let neighbours = has_value.then(|| self.neighbours(members.clone(), context));
+        let secrets = if has_value {
+            kinds::secret_fields(members)
+        } else {
+            &[]
+        };
         for (column, cell) in columns.iter().zip(cells) {
             let trail = Trail {
                 name: &column.name,
@@ -158,7 +165,9 @@ impl Redactor<'_> {
             if is_word || (T::REMOVES_NAMES && is_among_words(&field)) {
                 continue;
             }
+            let is_secret_of_kind = secrets.contains(&trail.name) && !self.is_shown(&trail);
             match self.fate(&field, neighbours.as_ref(), context) {
+                _ if is_secret_of_kind => self.mask(cell),
                 Fate::Removed => self.mask(cell),
                 Fate::Kept(Context::InsideSecret) if cell.kind() == Kind::Record => {
                     self.apply_rules(cell, Some(&trail), Context::InsideSecret);

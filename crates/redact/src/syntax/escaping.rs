@@ -55,20 +55,20 @@ impl Escaping {
         };
         for edit in edits {
             edit.range = advance_to(edit.range.start)..advance_to(edit.range.end);
-            if edit.replacement.contains('"') {
+            if edit.replacement.contains(['"', '+']) {
                 edit.replacement = self.encode(&edit.replacement).into();
             }
         }
     }
 
-    /// Only quotes and their escapes need it: the mark itself stays legible, so that a change which
-    /// would write it back is recognised.
+    /// Only quotes, their escapes and the `+` of base64 need it: the mark itself stays legible, so
+    /// that a change which would write it back is recognised.
     fn encode(self, replacement: &str) -> String {
         match self {
             Self::Backslash => replacement.replace('\\', "\\\\").replace('"', "\\\""),
             Self::Entities => replacement.replace('"', "&quot;"),
             Self::Doubled('"') => replacement.replace('"', "\"\""),
-            Self::Percent => replacement.replace('"', "%22"),
+            Self::Percent => replacement.replace('"', "%22").replace('+', "%2B"),
             Self::None | Self::Doubled(_) => replacement.to_owned(),
         }
     }

@@ -163,7 +163,12 @@ impl<'t> Reader<'t> {
         }
         let span = self.at..self.at + written.len();
         self.at = span.end;
-        let mention = mentions::find(name, terminated, Form::Colon);
+        let is_call = regex_is_match!(r"^[a-z][a-z0-9]*[_.][A-Za-z0-9_.]+\(.*\)$", written);
+        let mention = if is_call {
+            Some(Mention::Code)
+        } else {
+            mentions::find(name, terminated, Form::Colon)
+        };
         Some(Node::bare(self.text, span, Escaping::None).with_mention(mention))
     }
 

@@ -4,11 +4,13 @@
 //! wherever JSON, XML or a table begins, its reader takes over for as long as it can. So a prefix,
 //! a callback, a log's timestamps or a cut in the middle cost only the part that they spoil.
 
+mod aligned;
 mod assignment;
 mod escaping;
 mod json;
 mod lines;
 mod mentions;
+mod multipart;
 mod node;
 mod outline;
 mod pairs;

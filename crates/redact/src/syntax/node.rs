@@ -107,6 +107,7 @@ impl<'t> Node<'t> {
         Edit {
             range: self.span.clone(),
             replacement,
+            is_rewrite: false,
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use lazy_regex::{regex, regex_is_match};
 
+use super::program;
 use super::quoted::{self, Read};
 use crate::names;
+use crate::tree::Tree;
 
 pub(super) struct Pair<'t> {
     pub name: &'t str,
@@ -21,10 +23,10 @@ pub(super) fn in_call(text: &str, open: usize) -> Option<Pair<'_>> {
     if !is_setting || !names::has_hint(name) || (is_second_name && !names::is_variable(name)) {
         return None;
     }
-    Some(Pair {
-        name,
-        value: quoted::read(text, start)?,
-    })
+    let value = quoted::read(text, start)?;
+    let string = value.node.text().unwrap_or_default();
+    let is_template = program::is_template(string, false, text.get(value.end..)?);
+    (!is_template).then_some(Pair { name, value })
 }
 
 /// An entry that PHP serialized, `s:8:"password";s:3:"abc"`, whose semicolon is at `between`.

@@ -102,7 +102,8 @@ pub(super) fn mention(rest: &str, form: Form, is_in_call: bool) -> Option<Mentio
                 || (first.starts_with(char::is_uppercase) && names::has_hint(first))
         }
     };
-    if !is_expression {
+    let is_flag = first.eq_ignore_ascii_case("true") || first.eq_ignore_ascii_case("false");
+    if !is_expression || is_flag {
         None
     } else if first.starts_with(|letter: char| letter.is_ascii_digit()) {
         // A number stays hidden where the owner hides its name, and code would not.
@@ -120,15 +121,17 @@ fn is_identifier(word: &str, after: &str) -> bool {
     }
     let is_used = regex_is_match!(r"^(?:[(\[]|\.[a-z_]+\()", after);
     let is_numbered = regex_is_match!(r"^[a-z]+[0-9]$", word) && names::is_secret(word);
-    (is_used || is_numbered || word.contains('_')) && !telltales::looks_random(word)
+    let is_type = word.starts_with(char::is_uppercase) && after.starts_with(" | ");
+    is_type || ((is_used || is_numbered || word.contains('_')) && !telltales::looks_random(word))
 }
 
 /// Whether a quoted text only joins other values, as `f"{user}:{key}"` and `"Bearer " + key` do.
 pub(super) fn is_template(text: &str, is_formatted: bool, after: &str) -> bool {
     let has_only_fields = regex_is_match!(
-        r"^(?:(?i-u:bearer|basic|token) )?(?:\{[^{}]+\}[ :.,/_-]*)+$",
+        r"^(?:(?i-u:bearer|basic|token) )?(?:(?:\{[^{}]*\}|%s)[ :.,/_-]*)+$",
         text
     );
+    let is_formatted = is_formatted || regex_is_match!(r"^(?: % |\.format\()", after);
     let is_glue = regex_is_match!(r"^(?:(?i-u:bearer|basic|token) |[ :.,/_-]+)$", text);
     (is_formatted && has_only_fields) || (is_glue && regex_is_match!(r"^(?: ?\+|\.join\()", after))
 }

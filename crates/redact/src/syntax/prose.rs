@@ -1,4 +1,4 @@
-//! Tells a remark on a secret, such as `Password: reset link broken`, from a secret of several words.
+//! Tells a remark on a secret, such as `Password: reset link broken`, from a secret in words.
 //!
 //! The words cannot tell, so the name and the surroundings do: a token never has spaces, a
 //! passphrase always may, and a password may where it stands among settings.

@@ -24,6 +24,7 @@ fn has_sign(text: &str, is_further_sign: impl Fn(u8) -> bool) -> bool {
         let is_flag = (byte == b'-') & ((before == b' ') | (before == b'-'));
         let is_list = ((before == b'[') | (before == b'(')) & (byte == b'\'');
         let is_other = (byte == b'=') | (byte == b'\\') | (before == b'<') | is_further_sign(byte);
-        found | is_colon | is_flag | is_list | is_other
+        let ends_statement = after == b';';
+        found | ends_statement | is_colon | is_flag | is_list | is_other
     })
 }

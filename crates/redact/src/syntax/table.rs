@@ -83,7 +83,9 @@ fn is_header(line: &str, separator: char, is_first: bool) -> bool {
             separator == ',' && cell.starts_with(' ') && (!is_first || name.contains(' '));
         let begins_other_syntax =
             position == 0 && (name.contains(':') || name.starts_with(['[', '/']));
+        let is_line_number = position == 0 && regex_is_match!(r"^ +[0-9]+$", cell);
         !is_phrase
+            && !is_line_number
             && !begins_other_syntax
             && regex_is_match!(r#"^[^={}<>()"]*(?:\([^()"]*\))?$"#, name)
     };

@@ -30,9 +30,13 @@ fn a_program_keeps_its_variables_and_loses_its_literals() {
         "import os\ntoken = tok\npassword = a * b\nsecret = [x for x in y]\ntoken = 0\n",
         "client = Client(\n    token=tok,\n    password=pw)\n",
         "def f(token: Lexeme, password: Hashed):\n    return {\"token\": tok, \"secret\": s}\n",
+        "type A struct {\n\ttoken  int64\n\tname   string\n}\n",
+        "import os\nsecret = '%s:%s' % (a, b)\nreq.add_header('X-Api-Key', 'Basic ' + key)\n",
+        "import os\nprivate_key: Ed25519Key | None\n",
         "const a = 1;\nsend({ token: t, password: p });\n",
         "token = f\"{user}:{key}\"\nsecret = \"Bearer \" + key\npassword = \"-\".join(words)\n",
-        "import os\npassword = \"«hush»\"\ntoken = f\"«hush{n}»\"\npin = «4821»\nsecret = «hush22»\n",
+        "import os\npassword = \"«hush»\"\ntoken = f\"«hush{n}»\"\npin = «4821»\n\
+        secret = «hush22»\n",
         "import os\nsalary = «50»\nos.system(\"run password=«hush» now\")\n",
         "function up() {\n  DB_PASSWORD=«hush»\n  run --token=«hush» a\n}\n",
         "```python\nimport os\ntoken = tok\n```\n```ini\npassword = «hush»\n```\n",
@@ -43,7 +47,8 @@ fn a_program_keeps_its_variables_and_loses_its_literals() {
 #[test]
 fn the_comments_of_a_program_stay() {
     assert_redacted(&[
-        "import re\n# token: next word\n# password: user input, unchecked\nx = 1  # token: unused\n",
+        "import re\n# token: next word\n# password: user input, unchecked\n\
+        x = 1  # token: unused\n",
         "def f(password):\n    \"\"\"Signs in.\n\n    :param password: plain text\n    \"\"\"\n",
         "// token: the word at the cursor",
         "# token = the next word",

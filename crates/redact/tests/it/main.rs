@@ -2,6 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
 mod checks;
+mod encoded;
 mod kept;
+mod layouts;
+mod links;
 mod planted;
+mod records;
 mod syntaxes;

@@ -27,6 +27,16 @@ const SIGNS: [&str; 18] = [
     ";", "&", "(", ")", " ", ",", "\"", "'", "<", ">", "|", ":", "\\", "é", "{", "[", "%", "#",
 ];
 
+/// What stands before a text, and before each of its lines.
+const MARGINS: [(&str, &str); 6] = [
+    ("", "+"),
+    ("--- a/x\n+++ b/x\n@@ -1,9 +0,0 @@\n", "-"),
+    ("@@ -1,9 +1,9 @@\n", " "),
+    ("", "2024-01-01T12:00:00.123Z "),
+    ("", "web-1  | "),
+    ("", "> "),
+];
+
 type Record = Vec<(&'static str, String)>;
 type Writer = fn(&Record) -> String;
 
@@ -231,6 +241,24 @@ fn a_planted_secret_goes_and_its_neighbours_stay() {
                     body.matches("kept").count(),
                     "{body}\ngave\n{result}"
                 );
+            }
+        }
+    }
+}
+
+#[test]
+fn no_margin_lays_a_planted_secret_open() {
+    let mut rng = Rng::with_seed(17);
+    for _ in 0..20 {
+        let record = record(&mut rng);
+        for write in WRITERS {
+            for (head, margin) in MARGINS {
+                let mut text = head.to_owned();
+                for line in write(&record).lines() {
+                    text += &format!("{margin}{line}\n");
+                }
+                let result = redacted(&text);
+                assert!(!result.contains("hush"), "{text}\ngave\n{result}");
             }
         }
     }

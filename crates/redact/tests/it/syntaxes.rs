@@ -12,11 +12,13 @@ fn json_in_any_wrapping() {
         r#"{"a": "{\"b\": \"{\\\"password\\\": \\\"«hush»\\\"}\"}", "n": "caf\u00e9"}"#,
         r#"{"p\u0061ssword": "«hush»"}"#,
         r#"{'user': 'ann', 'password': '«it's»', 'ok': True}"#,
-        "{user: 'ann', /* old: token=«abc1» */ vars: [{name: 'DB_PASSWORD', value: '«hush»'},],}",
+        "{user: 'ann', /* old: token=«abc1» */ vars: [{name: 'DB_PASSWORD', \
+        value: '«hush»'},],}",
         r#"show({"recovery_codes": ["«a-1»", "«b-2»"]});"#,
         ")]}'\n{\"salary\": «\"{\"ann\": 5}\"», \"id\": 1}",
         "event: x\ndata: {\"name\": \"API_TOKEN\",\ndata: \"value\": \"«hush»\"}\n\n",
-        "12:00 INFO saved {\"value\":\"«hush»\",\"key\":\"db.password\"} in 3ms\n12:01 INFO done\n",
+        "12:00 INFO saved {\"value\":\"«hush»\",\"key\":\"db.password\"} in 3ms\n\
+        12:01 INFO done\n",
         r#"level=info msg="got {\"api_key\":\"«hush»\"}" took=3"#,
         r#"params: {"user"=>"ann", "password"=>"«hush»"}"#,
         "log {\"a\":\"cut\nlog {\"password\":\"«hush»\"}\n",
@@ -27,16 +29,19 @@ fn json_in_any_wrapping() {
 fn xml_in_any_shape() {
     assert_redacted(&[
         r#"<user><name>ivy</name><password type="string">«hush»</password></user>"#,
-        r#"<?xml version="1.0"?><s:Body xmlns:s="u"><s:ApiKey><![CDATA[«a<b»]]></s:ApiKey></s:Body>"#,
+        r#"<?xml version="1.0"?><s:B xmlns:s="u"><s:ApiKey><![CDATA[«a<b»]]></s:ApiKey></s:B>"#,
         r#"<user name='ivy' password='«a b&amp;c»' salary="«5»"/>"#,
         r#"<add value="«hush»" key="DbPassword"/><add key="Port" value="80"/>"#,
-        r#"<props><entry key="db.password">«hush»</entry><entry key="db.user">ivy</entry></props>"#,
+        r#"<p><entry key="db.password">«hush»</entry><entry key="db.user">ivy</entry></p>"#,
         "<property>\n  <value>«hush»</value>\n  <name>fs.secret.key</name>\n</property>",
-        "<dict><key>User</key><string>ivy</string><key>Password</key><string>«hush»</string></dict>",
+        "<dict><key>User</key><string>ivy</string><key>Password</key><string>\
+        «hush»</string></dict>",
         "<args><arg>--token</arg><arg>«hush»</arg><arg>--port</arg><arg>80</arg></args>",
         "<recovery_codes><code>«a-1»</code><code>«b-2»</code></recovery_codes>",
-        "<a><config>{&quot;password&quot;:&quot;«hush»&quot;}</config><!-- token=«abc1» --></a>",
-        "<table><tr><th>user</th><th>password</th></tr><tr><td>ivy</td><td>«hush»</td></tr></table>",
+        "<a><config>{&quot;password&quot;:&quot;«hush»&quot;}</config><!-- \
+        token=«abc1» --></a>",
+        "<table><tr><th>user</th><th>password</th></tr><tr><td>ivy</td><td>\
+        «hush»</td></tr></table>",
         r#"<form><input type=hidden name=csrf_token value="«hush»"><br><p>Hello</form>"#,
         "12:00 sent <login><pin>«1234»</pin></login> ok",
         "<u><密码>«hush»</密码></u>",
@@ -58,9 +63,11 @@ fn yaml_whole_or_broken() {
         "a: 1\npassword: «*hush»\n",
         "a: 1\nfile: |\n  PORT=80\n  DB_PASSWORD=«a b»\nargs: [--token, «hush»]\n",
         "a: 1\nsalary:\n  «base: 5\n  bonus: 6»\nb: 2\n",
-        "{{ if .x }}\nenv:\n  - name: DB_PASSWORD\n    value: «hush»\n  - name: PORT\n    value: 80\n",
+        "{{ if .x }}\nenv:\n  - name: DB_PASSWORD\n    value: «hush»\n  - \
+        name: PORT\n    value: 80\n",
         "Try this:\n```yaml\nkind: Secret\nstringData:\n  url: «hush»\n```\n",
-        "@broken\nargs:\n  - --password\n  - «hush»\ncodes: 1\nprivate_key: |\n«  a\n  b»\nc: 1\n",
+        "@broken\nargs:\n  - --password\n  - «hush»\ncodes: 1\nprivate_key: |\n«  a\n  b»\n\
+        c: 1\n",
     ]);
 }
 
@@ -86,7 +93,8 @@ fn settings_forms_and_commands() {
         "PORT=8080\nMAILER_KEY=«hush4f9a1c77d2e84b06a3»\nSORT_KEY=created_at\nPWD=/home/ivy\n",
         "DB_PASSWORD=\"«a\nb»\"\nPORT=1",
         "[db]\nuser = ivy\npassword = «correct horse»\nmailer_key = «hush4f9a1c77d2e84b06a3»\n",
-        "[[vars]]\nname = \"API_TOKEN\"\nvalue = '''«a\nb»'''\n[[vars]]\nname = \"PORT\"\nvalue = 80\n",
+        "[[vars]]\nname = \"API_TOKEN\"\nvalue = '''«a\nb»'''\n[[vars]]\nname = \"PORT\"\n\
+        value = 80\n",
         "db.password=«one\\\n  two»\ndb.user=ivy\n",
         "user=ivy&password=«a%26b»&mode=fast",
         "password=«hush»&user=ivy",
@@ -167,20 +175,26 @@ fn a_text_that_was_cut_off() {
 fn programs_and_prose_that_mention_secrets_stay() {
     assert_redacted(&[
         "def login(user, password=None, token: str = None):\n    self.password = password\n    \
-        token = request.headers.get(\"X-Token\")\n    return connect(user=user, password=password)\n",
+        token = request.headers.get(\"X-Token\")\n    return \
+        connect(user=user, password=password)\n",
         "class User:\n    password: str\n    token: Optional[str] = None\n",
-        "password = input(\"Password: \")\nprint(\"token=\" + token)\nif password == other:\n    pass\n",
-        "const user = { password: req.body.password, token };\ninterface U {\n  password: string;\n}\n",
-        "pub struct Login<'a> {\n    password: &'a str,\n    secret: Vec<Token>,\n}\nlet token = next()?;\n",
+        "password = input(\"Password: \")\nprint(\"token=\" + token)\n\
+        if password == other:\n    pass\n",
+        "const user = { password: req.body.password, token };\n\
+        interface U {\n  password: string;\n}\n",
+        "pub struct Login<'a> {\n    password: &'a str,\n    secret: Vec<Token>,\n}\n\
+        let token = next()?;\n",
         "let token = if open { first } else { second };\npub tokens: Cache<u8>,\n",
         "//! Prompts, Value\nfn a(b, c, d) {}\nlet e = f(token, g);\n",
         "Inputs\n\n| Name | Type |\n|---|---|\n| password | string |\n| token | The one to use |\n",
         "from auth import (\n    user, password,\n    host, port,\n)\n",
-        "steps:\n- with:\n    token: ${{ secrets.TOKEN }}\n    password: ${DB_PASSWORD}\nid-token: write\n",
+        "steps:\n- with:\n    token: ${{ secrets.TOKEN }}\n    password: ${DB_PASSWORD}\n\
+        id-token: write\n",
         "Password: must be 8 characters long\nUser: ivy\n",
         "Invalid token: the signature has expired",
         "Hello Ann, reset your password\nThanks, Bob\n",
-        "Send Authorization: Bearer <token> and use --password to set it.\nusage: x <password> <host>",
+        "Send Authorization: Bearer <token> and use --password to set it.\n\
+        usage: x <password> <host>",
         "https://news.example/sk-hynix-reports-record-profit-in-third-quarter-2024",
         "https://api.example.com/webhooks/550e8400-e29b-41d4-a716-446655440000",
         "arn:aws:secretsmanager:eu:1:secret:db-Ab12 needs token:read",
@@ -235,7 +249,10 @@ fn a_record_or_a_list_can_name_its_secret() {
             json!({"type": "Opaque", "data": {}}),
         ),
         (
-            json!({"kind": "SecretList", "items": [{"metadata": {"name": "a"}, "data": {"b": "YQ=="}}]}),
+            json!({
+                "kind": "SecretList",
+                "items": [{"metadata": {"name": "a"}, "data": {"b": "YQ=="}}],
+            }),
             json!({"kind": "SecretList", "items": [{"metadata": {"name": "a"}, "data": {}}]}),
         ),
         (
@@ -252,8 +269,10 @@ fn a_record_or_a_list_can_name_its_secret() {
 #[test]
 fn ordinary_data_stays() {
     let answers = [
-        json!({"ingredients": ["salt", "black pepper"], "pairs": [["salt", "pepper"], ["oil", "vinegar"]]}),
-        json!({"topics": ["password", "account recovery"], "tags": ["api-key", "x509v3"], "a": ["token", "2fa"]}),
+        json!({"ingredients": ["salt", "black pepper"]}),
+        json!({"pairs": [["salt", "pepper"], ["oil", "vinegar"]]}),
+        json!({"topics": ["password", "account recovery"]}),
+        json!({"tags": ["api-key", "x509v3"], "a": ["token", "2fa"]}),
         json!({"name": "Forgot password", "text": "Help", "unit": "token", "salt": 1.5}),
         json!({"unit": "token", "value": 5}),
         json!({"salt": "1/2 tsp, to taste", "cookie": "Chocolate chip"}),

@@ -9,16 +9,18 @@ use crate::sample::{app, request};
 fn staff(inputs: &[&str]) -> App {
     let text = json!({"type": "string"});
     let author = json!({"properties": {"id": text, "email": text}});
-    let person = json!({"properties": {"id": text, "salary": text, "salary_band": text, "email": text, "author": author}});
+    let person = json!({"properties": {
+        "id": text, "salary": text, "salary_band": text, "email": text, "author": author,
+    }});
     let parameters: Vec<_> = inputs
         .iter()
         .map(|name| json!({"name": name, "in": "query", "schema": {}}))
         .collect();
     let answer =
         json!({"content": {"application/json": {"schema": {"type": "array", "items": person}}}});
-    app(
-        json!({"/staff": {"get": {"operationId": "list_staff", "parameters": parameters, "responses": {"200": answer}}}}),
-    )
+    app(json!({"/staff": {"get": {
+        "operationId": "list_staff", "parameters": parameters, "responses": {"200": answer},
+    }}}))
 }
 
 /// Whether the only input of an action that hides `hidden` reaches the API with this value.
@@ -95,9 +97,8 @@ fn a_value_that_names_a_hidden_field_is_not_sent() {
 #[test]
 fn a_filter_in_the_body_of_a_read_is_not_sent() {
     let schema = json!({"properties": {"query": {}, "filters": {}, "min_salary": {}}});
-    let mut app = app(
-        json!({"/search": {"post": {"requestBody": {"content": {"application/json": {"schema": schema}}}}}}),
-    );
+    let body = json!({"content": {"application/json": {"schema": schema}}});
+    let mut app = app(json!({"/search": {"post": {"requestBody": body}}}));
     app.actions[0].settings.level = Level::Read;
     app.actions[0].settings.hide("salary");
     let release = Release::new(app);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use footbridge_actions::{Bookmark, Release};
 use serde_json::{Value, json};
 
-use crate::sample::{app, app_of, hostile_text, result_text};
+use crate::sample::{app, app_of, hostile_text, request, result_text};
 
 fn shaped(release: &Release, media_type: &str, body: &str) -> String {
     result_text(
@@ -126,7 +126,8 @@ fn secrets_go_from_other_kinds_of_text() {
 #[test]
 fn an_owners_id_is_hidden_unless_an_action_needs_it() {
     let note = json!({"properties": {"id": {"type": "integer"}, "user_id": {"type": "integer"}}});
-    let mut paths = json!({"/notes/{id}": {"get": {"responses": {"200": {"content": {"application/json": {"schema": note}}}}}}});
+    let answer = json!({"content": {"application/json": {"schema": note}}});
+    let mut paths = json!({"/notes/{id}": {"get": {"responses": {"200": answer}}}});
     assert_eq!(app(paths.clone()).actions[0].settings.hidden, ["user_id"]);
     paths["/users/{user_id}"] = json!({"get": {}});
     assert!(app(paths).actions[0].settings.hidden.is_empty());
@@ -171,7 +172,8 @@ fn every_page_of_a_long_list_is_searched_before_anything_is_cut() {
         Release::new(app_of(&["GET /report"])),
         format!("ghp_{}", "a1".repeat(15)),
     );
-    let record = |at: usize, text: String| json!({"id": at, "text": text, "link": "https://ann:hunter22@example.com"});
+    let link = "https://ann:hunter22@example.com";
+    let record = |at: usize, text: String| json!({"id": at, "text": text, "link": link});
     let long: Vec<_> = (0..2_000)
         .map(|at| record(at, format!("{at} has {key}")))
         .collect();
@@ -234,4 +236,39 @@ fn a_postal_pin_and_a_persons_degrees_stay() {
     ] {
         assert_eq!(shaped(&release, "application/json", body), kept);
     }
+}
+
+#[test]
+fn a_file_in_base64_cannot_be_written_back_without_its_secret() {
+    // `DB_PASSWORD=hunter22`, and a line break.
+    let answer = json!({"content": "REJfUEFTU1dPUkQ9aHVudGVyMjIK"});
+    let reading = Release::new(app_of(&["GET /file"]));
+    let result = shaped(&reading, "application/json", &answer.to_string());
+    let writing = Release::new(app_of(&["PUT /file | content"]));
+    assert!(request(&writing, &answer).is_ok());
+    assert!(request(&writing, &serde_json::from_str(&result).unwrap()).is_err());
+}
+
+#[test]
+fn a_short_list_loses_what_a_field_that_it_leaves_out_makes_secret() {
+    let entity = |at: usize| {
+        json!({
+            "entity_id": format!("text.box_{at}"),
+            "state": "hunter22",
+            "attributes": {"mode": "password", "pattern": "a ".repeat(200)},
+        })
+    };
+    let answer = (0..400).map(entity).collect::<Value>().to_string();
+    let release = Release::new(app_of(&["GET /states"]));
+    let text = result_text(
+        &release,
+        "{}",
+        &Bookmark::default(),
+        "application/json",
+        &answer,
+    );
+    assert!(
+        text.contains("text.box_1") && !text.contains("hunter22"),
+        "{text:.300}"
+    );
 }

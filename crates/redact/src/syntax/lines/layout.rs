@@ -9,7 +9,7 @@ use crate::syntax::mentions::{self, Form, Mention};
 use crate::syntax::node::Node;
 use crate::syntax::outline::Level;
 use crate::syntax::source::{IsSuspect, Source};
-use crate::syntax::table;
+use crate::syntax::{aligned, multipart, table};
 use crate::tree::OWN_TEXT;
 
 pub(crate) fn read<'t>(source: Source<'t>, is_suspect: IsSuspect<'_>) -> Node<'t> {
@@ -37,12 +37,7 @@ impl<'t> Reader<'t, '_> {
             end,
             ..Line::default()
         };
-        if let Some(table) = table::read(self.source, start..end, is_first, self.is_suspect)
-            .filter(|table| table.end > start)
-        {
-            self.outline.return_to(self.level());
-            self.outline.add("".into(), table.node);
-            self.at = table.end;
+        if self.read_block(is_first) {
             return true;
         }
         self.place_line();
@@ -60,7 +55,36 @@ impl<'t> Reader<'t, '_> {
         if !self.line.has_own_assignment {
             self.outline.open(self.level(), Some("".into()));
         }
+        if let Some(label) = self.block_label(words) {
+            self.outline.add("name".into(), label);
+        }
         self.at = self.line.end + 1;
+        true
+    }
+
+    /// Reads the table or the part of a form that begins on this line, and says whether one does.
+    fn read_block(&mut self, is_first: bool) -> bool {
+        let line = self.line.start..self.line.end;
+        let written = self.slice(line.clone()).trim_end();
+        if regex_is_match!(r"^--\S{1,80}$", written) {
+            self.boundary = Some(written);
+        }
+        if let Some(part) = multipart::read(self.text, line.start, self.boundary) {
+            self.outline.return_to(self.level());
+            self.outline.add("".into(), part.headers);
+            self.outline.add(part.name.into(), part.content.node);
+            self.at = part.content.end;
+            return true;
+        }
+        let table = table::read(self.source, line.clone(), is_first, self.is_suspect)
+            .filter(|table| table.end > line.start)
+            .or_else(|| aligned::read(self.text, line, self.is_suspect));
+        let Some(table) = table else {
+            return false;
+        };
+        self.outline.return_to(self.level());
+        self.outline.add("".into(), table.node);
+        self.at = table.end;
         true
     }
 
@@ -100,7 +124,14 @@ impl<'t> Reader<'t, '_> {
             let value = self.whole_line_value(name);
             self.outline.add(OWN_TEXT.into(), value);
         }
-        self.spaced_setting(words);
+        if names::has_hint(words) {
+            self.spaced_setting(words);
+            self.directives(words);
+        }
+        // A block on one line has its settings in that line.
+        if let Some(label) = self.block_label(words) {
+            self.line.members.push(("name".into(), label));
+        }
     }
 
     /// The line's words as one value. The reader still looks inside it.
@@ -121,29 +152,5 @@ impl<'t> Reader<'t, '_> {
         Node::bare(self.text, span, Escaping::None)
             .with_mention(mention)
             .with(|own| own.needs_search = false)
-    }
-
-    /// `requirepass abc1` and `ENV DB_PASSWORD abc`: some files of settings have no sign at all.
-    fn spaced_setting(&mut self, words: &'t str) {
-        let setting = regex!(
-            r#"(?x) ^(ENV\ |machine\ \S+\ login\ \S+\ )?(
-                [A-Za-z_.-]+)[\ \t]+["']?([^\s=:"'\\][^\s"']*)["']?$"#
-        );
-        let Some(groups) = names::has_hint(words)
-            .then(|| setting.captures(words))
-            .flatten()
-        else {
-            return;
-        };
-        let (Some(name), Some(value)) = (groups.get(2), groups.get(3)) else {
-            return;
-        };
-        let is_word = regex_is_match!(r"^[A-Za-z_.,;:!?()*&\[\]{}<>-]+$", value.as_str());
-        if groups.get(1).is_some() || (!is_word && !name.as_str().starts_with(char::is_uppercase)) {
-            let span = self.line.content + value.start()..self.line.content + value.end();
-            let node =
-                Node::bare(self.text, span, Escaping::None).with(|own| own.needs_search = false);
-            self.line.members.push((name.as_str().into(), node));
-        }
     }
 }

@@ -5,5 +5,6 @@ mod inline;
 mod layout;
 mod reader;
 mod setting;
+mod signless;
 
 pub(super) use layout::read;

@@ -19,6 +19,8 @@ pub(super) struct Reader<'t, 'f> {
     pub end_tags: Option<EndTags<'t>>,
     statements: Option<Statements>,
     pub outline: Outline<'t>,
+    /// The last line that could be the boundary of a multipart body.
+    pub boundary: Option<&'t str>,
     pub at: usize,
     pub line: Line<'t>,
 }
@@ -45,6 +47,7 @@ impl<'t, 'f> Reader<'t, 'f> {
             is_suspect,
             end_tags: None,
             statements: None,
+            boundary: None,
             outline: Outline::new(),
             at: text.len() - text.trim_start_matches('\u{feff}').len(),
             line: Line::default(),
