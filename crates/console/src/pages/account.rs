@@ -107,7 +107,11 @@ pub async fn end(context: RequestContext) -> Outcome {
         workspace.oauth_grants().disconnect(user, id).await?;
     }
     if let Some(key) = &form.standing_approval {
-        workspace.end_habit(user, key).await?;
+        let actor = context.actor()?;
+        workspace
+            .approvals()
+            .end_standing(&actor, user, key)
+            .await?;
     }
     Reply::done(context.then("/account"), "Done.")
 }
