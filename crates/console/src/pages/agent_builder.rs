@@ -117,7 +117,11 @@ pub async fn end(context: RequestContext) -> Outcome {
     let record = agents.get(&actor, context.part("agent")).await?;
     let form: EndForm = context.submitted().await?;
     if let Some(id) = form.tokens.first() {
-        context.workspace.revoke_token(id).await?;
+        context
+            .workspace
+            .tokens_service()
+            .revoke(&actor, id)
+            .await?;
         return Reply::done(page_address(&record), "The token is revoked.");
     }
     agents.remove(&actor, &record.name).await?;
@@ -241,10 +245,14 @@ async fn tile(
 ) -> Result<Markup, Failure> {
     let served = context.console.registry.app(&app.name).await?;
     let live = served.and_then(|served| served.live());
-    let summary = app.live.as_ref().map_or(&app.draft, |(_, live)| live);
+    let summary = app.live_summary().unwrap_or(&app.draft);
     let status = if live.is_some() {
-        let user = context.user()?;
-        standing_badge(context.workspace.standing(app, summary, Some(user)).await?)
+        let credentials = context.workspace.credentials();
+        standing_badge(
+            credentials
+                .standing(&context.actor()?, app, summary)
+                .await?,
+        )
     } else {
         badge("bad", "Not published")
     };

@@ -1,8 +1,9 @@
 //! The agents that the visitor may use, and their conversations.
 
 use footbridge_actions::AgentApp;
-use footbridge_domain::{AgentRecord, AppRecord, Summary, User, rfc_3339};
-use footbridge_manage::workspace::Standing;
+use footbridge_domain::{AgentRecord, Target, User, rfc_3339};
+use footbridge_identity::UsableAgent;
+use footbridge_manage::credentials::Standing;
 use maud::{Markup, html};
 
 use super::connect::standing_badge;
@@ -12,7 +13,8 @@ use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{badge, card, count, empty, heading, hidden, table, text, time};
 
 pub async fn list(context: RequestContext) -> Outcome {
-    let agents = context.workspace.usable_agents(context.user()?).await?;
+    let permissions = context.workspace.permissions();
+    let agents = permissions.usable_agents(context.user()?).await?;
     let lead = "An agent combines apps. Chat with it here, or give its one address to a client.";
     let tools = html! {
         @if context.is_admin() {
@@ -25,8 +27,8 @@ pub async fn list(context: RequestContext) -> Outcome {
             (empty("There is no agent for you yet."))
         }
         div.cards {
-            @for (record, apps) in &agents {
-                (agent_card(&context, record, apps).await?)
+            @for agent in &agents {
+                (agent_card(&context, agent).await?)
             }
         }
         (conversations_card(&context).await?)
@@ -35,10 +37,11 @@ pub async fn list(context: RequestContext) -> Outcome {
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let (record, apps) = context
-        .workspace
-        .usable_agent(context.part("agent"), context.user()?)
+    let permissions = context.workspace.permissions();
+    let agent = permissions
+        .usable_agent(context.user()?, context.part("agent"))
         .await?;
+    let record = &agent.record;
     let lead = if record.agent.is_service {
         "It acts for no person, and needs one of its own tokens. Its calls that ask wait for an \
          admin."
@@ -49,16 +52,15 @@ pub async fn page(context: RequestContext) -> Outcome {
         @if context.is_admin() {
             a.button href={"/build/" (record.name)} { "Edit" }
         }
-        (chat_button(&context, &record))
+        (chat_button(&context, record))
     };
-    let token_address = format!("{}/token", page_address(&record));
     let instructions = &record.agent.instructions;
     let body = html! {
         (heading(&record.name, lead, tools))
         div.split {
-            (setup::clients(&context, &record.path(), &token_address))
+            (setup::clients_card(&context, &record.target()))
             div {
-                (card("Its apps", app_list(&context, &record, &apps).await?))
+                (card("Its apps", app_list(&context, &agent).await?))
                 @if !instructions.is_empty() {
                     (card("Its instructions", html! { p.written { (instructions) } }))
                 }
@@ -72,17 +74,8 @@ pub async fn page(context: RequestContext) -> Outcome {
 }
 
 pub async fn with_token(context: RequestContext) -> Outcome {
-    let (record, _) = context
-        .workspace
-        .usable_agent(context.part("agent"), context.user()?)
-        .await?;
-    let holder = record.account().unwrap_or(context.user()?.clone());
-    let new = context
-        .workspace
-        .create_token(&holder, Some(&record.path()), setup::lifetime(&context)?)
-        .await?;
-    let settings = setup::settings(&context, &record.path(), Some(&new.token));
-    Reply::page("Your token", settings)
+    let target = Target::Agent(context.part("agent").to_owned());
+    setup::new_token(&context, &target).await
 }
 
 /// Where the console shows the agent.
@@ -90,11 +83,8 @@ pub fn page_address(record: &AgentRecord) -> String {
     format!("/{}", record.path())
 }
 
-async fn agent_card(
-    context: &RequestContext,
-    record: &AgentRecord,
-    apps: &[(AppRecord, Summary)],
-) -> Result<Markup, Failure> {
+async fn agent_card(context: &RequestContext, agent: &UsableAgent) -> Result<Markup, Failure> {
+    let record = &agent.record;
     Ok(html! {
         article.card {
             h2 {
@@ -103,7 +93,7 @@ async fn agent_card(
                     " " (badge("", "Service agent"))
                 }
             }
-            (app_list(context, record, apps).await?)
+            (app_list(context, agent).await?)
             div.foot {
                 (chat_button(context, record))
                 a href=(page_address(record)) { "Set up a client" }
@@ -122,18 +112,16 @@ fn chat_button(context: &RequestContext, record: &AgentRecord) -> Markup {
     })
 }
 
-/// Lists the agent's apps that are `usable`. Only an admin learns of the others.
-async fn app_list(
-    context: &RequestContext,
-    record: &AgentRecord,
-    usable: &[(AppRecord, Summary)],
-) -> Result<Markup, Failure> {
-    let user = context.user()?;
+/// Lists the agent's apps that the visitor may use. Only an admin learns of the others.
+async fn app_list(context: &RequestContext, agent: &UsableAgent) -> Result<Markup, Failure> {
+    let actor = context.actor()?;
+    let credentials = context.workspace.credentials();
+    let record = &agent.record;
     Ok(html! {
         @for agent_app in &record.agent.apps {
-            @if let Some((app, live)) = usable.iter().find(|(app, _)| app.name == agent_app.app) {
-                @let standing = context.workspace.standing(app, live, Some(user)).await?;
-                (usable_app(record, agent_app, &live.title, standing))
+            @if let Some(app) = agent.apps.iter().find(|app| app.record.name == agent_app.app) {
+                @let standing = credentials.standing(&actor, &app.record, &app.live).await?;
+                (usable_app(record, agent_app, &app.live.title, standing))
             } @else if context.is_admin() {
                 (left_out_app(record, agent_app))
             }
@@ -193,7 +181,11 @@ async fn conversations_card(context: &RequestContext) -> Result<Markup, Failure>
 
 /// The tokens of a service agent, whose account has its name.
 async fn tokens_card(context: &RequestContext, account: &User) -> Result<Markup, Failure> {
-    let tokens = context.workspace.tokens(Some(account)).await?;
+    let tokens = context
+        .workspace
+        .tokens_service()
+        .list(&context.actor()?, Some(&account.name))
+        .await?;
     let rows = tokens.iter().map(|token| {
         let revoke = context
             .form(format!("/build/{}/end", account.name))
