@@ -8,7 +8,7 @@ use footbridge_store::Location;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::{Options, Workspace};
+use crate::Workspace;
 
 pub(crate) struct Fixture {
     pub workspace: Workspace,
@@ -25,11 +25,13 @@ impl Fixture {
         };
         let workspace = Workspace::open(location).await.unwrap();
         let app = footbridge_actions::draft(notes_docs(&["red", "blue"]));
-        workspace
-            .import("notes", app, &Options::default(), &Grants::default(), false)
+        let operator = &Actor::Operator;
+        let apps = workspace.apps();
+        apps.create(operator, "notes", &app, &Grants::default())
             .await
             .unwrap();
-        workspace.publish("notes", None).await.unwrap();
+        let releases = workspace.releases();
+        releases.publish(operator, "notes", None).await.unwrap();
         Self {
             workspace,
             _folder: folder,

@@ -49,7 +49,8 @@ impl Agents {
         let old = self.agent_to_replace(&request).await?;
         check_sizes(&request)?;
         if let Some(model) = &request.model {
-            self.workspace(actor).models().await?.model(Some(model))?;
+            let models = Workspace::of(&self.store, actor).models().await?;
+            models.model(Some(model))?;
         }
 
         let apps = Apps::new(self.store.clone());
@@ -107,13 +108,6 @@ impl Agents {
             return Err(AgentError::ChangesKind { name }.into());
         }
         Ok(Some(old))
-    }
-
-    fn workspace(&self, actor: &Actor) -> Workspace {
-        Workspace {
-            store: self.store.clone(),
-            actor: actor.name().to_owned(),
-        }
     }
 }
 

@@ -5,7 +5,6 @@ mod approvals;
 mod apps;
 mod authorization;
 mod credentials;
-mod drift;
 mod models;
 mod oidc;
 mod people;
