@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use footbridge_egress::Grants;
-use footbridge_manage::{Gateway, Registry, Site};
+use footbridge_identity::Site;
+use footbridge_manage::Workspace;
+use footbridge_runtime::{Gateway, Registry};
 
 pub struct Console {
-    pub workspace: footbridge_manage::Workspace,
+    pub workspace: Workspace,
     pub registry: Arc<Registry>,
     pub gateway: Arc<Gateway>,
     pub site: Site,

@@ -8,6 +8,7 @@ use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
+use footbridge_domain::Actor;
 
 use crate::console::Console;
 use crate::context::{RequestContext, encoded};
@@ -87,7 +88,8 @@ async fn answer(console: Arc<Console>, route: Route, request: Request) -> Respon
     if let Some(signed_in) = &frame.signed_in
         && let Ok(Reply::Page(..)) = &outcome
     {
-        let waiting = console.workspace.waiting(&signed_in.user).await;
+        let actor = Actor::User(signed_in.user.clone());
+        let waiting = console.workspace.approvals().waiting(&actor).await;
         frame.waiting = waiting.map_or(0, |waiting| waiting.len());
     }
     frame.respond(outcome).await

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use axum::extract::Request;
 use axum::middleware::Next;
 use axum::response::Response;
-use footbridge_manage::TRACES;
+use footbridge_runtime::TRACES;
 use opentelemetry::propagation::TextMapPropagator;
 use opentelemetry::trace::TracerProvider;
 use opentelemetry_sdk::Resource;

@@ -1,6 +1,6 @@
 //! The form with which a client asks its user about a call, and the user's answer.
 
-use footbridge_manage::{Consent, Question};
+use footbridge_runtime::{Consent, Question};
 use rmcp::ErrorData;
 use rmcp::model::{
     CallToolRequestParams, ElicitRequestParams, ElicitResult, ElicitationAction,

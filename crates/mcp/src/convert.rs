@@ -1,7 +1,7 @@
 //! Footbridge's tools and outcomes as the SDK's types.
 
 use footbridge_actions::{self as actions, Content, ToolResult};
-use footbridge_manage::Outcome;
+use footbridge_runtime::Outcome;
 use rmcp::ErrorData;
 use rmcp::model::{
     CallToolResponse, CallToolResult, ContentBlock, ElicitRequest, InputRequest,

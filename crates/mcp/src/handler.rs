@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use footbridge_manage::{Admitted, Call, Consent, Gateway, Outcome, Question};
+use footbridge_runtime::{Admitted, Call, Consent, Gateway, Outcome, Question};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter,

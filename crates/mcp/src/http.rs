@@ -10,7 +10,8 @@ use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use footbridge_manage::{Admission, Admitted, Denied, Gateway, Site};
+use footbridge_identity::Site;
+use footbridge_runtime::{Admission, Admitted, Denied, Gateway};
 use futures_util::StreamExt;
 use tokio_util::sync::CancellationToken;
 

@@ -43,7 +43,7 @@ impl RequestContext {
         let cookies = Cookies::new(headers, &console.site.url());
         let mut workspace = console.workspace.clone();
         let user = match cookies.get(SESSION_COOKIE) {
-            Some(secret) => workspace.session_user(secret).await?,
+            Some(secret) => workspace.sessions().user(secret).await?,
             None => None,
         };
         if let Some(user) = &user {

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use footbridge_domain::User;
+use footbridge_domain::{Actor, User};
 use footbridge_manage::Workspace;
 use footbridge_manage::storage::Storage;
 
@@ -97,7 +97,7 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 
 async fn user(workspace: &Workspace, name: Option<&str>) -> anyhow::Result<Option<User>> {
     match name {
-        Some(name) => Ok(Some(workspace.user(name).await?)),
+        Some(name) => Ok(Some(workspace.people().get(&Actor::Operator, name).await?)),
         None => Ok(None),
     }
 }

@@ -4,11 +4,14 @@ mod shop;
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 
-use footbridge_actions::draft;
-use footbridge_domain::{Role, new_token};
+use footbridge_domain::{Actor, Role, new_token};
 use footbridge_egress::Grants;
+use footbridge_identity::CreateToken;
+use footbridge_manage::apps::{Import, Options};
+use footbridge_manage::credentials::{Holder, Place, Stage};
 use footbridge_manage::storage::{Location, Storage};
-use footbridge_manage::{DEFAULT_CALLS_A_MINUTE, Options, Source, Workspace};
+use footbridge_manage::{Reading, Source, Workspace};
+use footbridge_runtime::DEFAULT_CALLS_A_MINUTE;
 use tokio::net::TcpListener;
 use url::Url;
 
@@ -60,9 +63,22 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
     let storage = Storage::open(Location::in_folder(folder.path())).await?;
     let workspace = storage.services();
     publish(&workspace, &shop).await?;
-    let user = workspace.add_user("demo", Role::Admin).await?;
-    let token = workspace.create_token(&user, None, None).await?.token;
-    let sign_in_secret = workspace.entrance(&user).await?;
+    let operator = &Actor::Operator;
+    let user = workspace
+        .people()
+        .add(operator, "demo", Role::Admin)
+        .await?;
+    let request = CreateToken {
+        holder: &user.name,
+        target: None,
+        lifetime: None,
+    };
+    let token = workspace
+        .tokens_service()
+        .create(operator, request)
+        .await?
+        .token;
+    let sign_in_secret = workspace.sessions().create_link(operator, &user).await?;
 
     let serving = Serving {
         public_url: None,
@@ -97,20 +113,32 @@ async fn start_shop() -> anyhow::Result<Shop> {
 }
 
 async fn publish(workspace: &Workspace, shop: &Shop) -> anyhow::Result<()> {
-    let source = Source::Given("the sample".into(), shop.description.clone().into());
-    let app = draft(source.load(&Default::default()).await?.api);
-    let options = Options {
-        examples: Some(EXAMPLES.map(|(request, _)| request.into()).into()),
-        ..Options::default()
+    let operator = &Actor::Operator;
+    let import = Import {
+        name: APP,
+        source: &Source::Given("the sample".into(), shop.description.clone().into()),
+        reading: &Reading {
+            grants: shop.grants.clone(),
+            ..Reading::default()
+        },
+        options: &Options {
+            examples: Some(EXAMPLES.map(|(request, _)| request.into()).into()),
+            ..Options::default()
+        },
+        model: None,
+        may_replace: false,
+    };
+    workspace.apps().import(operator, import, &|_| {}).await?;
+    let place = Place {
+        app: APP,
+        stage: Stage::Draft,
+        holder: Holder::Everyone,
     };
     workspace
-        .import(APP, app, &options, &shop.grants, false)
+        .credentials()
+        .set(operator, place, &shop.key)
         .await?;
-    let record = workspace.app(APP).await?;
-    workspace
-        .set_credential(&record, &record.draft, None, &shop.key)
-        .await?;
-    workspace.publish(APP, None).await?;
+    workspace.releases().publish(operator, APP, None).await?;
     Ok(())
 }
 
