@@ -1,1 +1,19 @@
-//! Conversations in which a model uses an app or an agent.
+//! Conversations with an agent, or with an app's draft. Each is private to its user.
+//!
+//! [`Conversations`] keeps them. In a turn the model answers, its calls go down the one call path,
+//! and so on until it is done or the user must be asked.
+
+mod conversation;
+mod error;
+mod lease;
+mod limits;
+mod reach;
+mod service;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+pub use conversation::{CallState, ChatCall, Conversation, Step, Turn};
+pub use error::ChatError;
+pub use service::Conversations;
+pub use turn::{Input, TurnRequest};

@@ -1,6 +1,14 @@
 //! Remedies as the console words them: the page or the control that does what is needed.
 
-use footbridge_error::Remedy;
+use footbridge_error::{Error, Remedy};
+
+/// The error's message, and after it the remedy.
+pub fn with_remedy(error: &Error) -> String {
+    match error.remedy() {
+        Some(remedy) => format!("{error}. {}", in_words(&remedy)),
+        None => error.to_string(),
+    }
+}
 
 /// What only the operator can do names their flag, since a visitor must pass it on to them.
 pub fn in_words(remedy: &Remedy) -> String {

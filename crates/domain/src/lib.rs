@@ -6,6 +6,7 @@
 mod actor;
 mod agent;
 mod app;
+mod conversation;
 mod ending;
 mod random;
 mod target;
@@ -15,6 +16,7 @@ mod user;
 pub use actor::{Actor, Audit, Forbidden};
 pub use agent::{Agent, AgentRecord};
 pub use app::{AppRecord, Draft, Summary};
+pub use conversation::ConversationHead;
 pub use ending::Ending;
 pub use random::{NoRandomness, hash_token, hashed, hex, new_token, random};
 pub use target::Target;

@@ -1,7 +1,6 @@
 //! The use cases. Every door (MCP, the console, the command line) goes through here, so each rule exists once.
 
 pub mod app_file;
-pub mod chat;
 pub mod clients;
 mod error;
 mod oauth_client;

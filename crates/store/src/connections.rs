@@ -168,7 +168,7 @@ impl Connections {
         }
     }
 
-    /// A number that differs after every change. Asking for it also takes up files that were restored.
+    /// A number that differs after every change. Asking for it also takes up restored files.
     pub async fn generation(&self) -> Result<i64> {
         if self.opened().fault().is_some() {
             Box::pin(self.recover()).await?;

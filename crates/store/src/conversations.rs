@@ -1,5 +1,6 @@
 //! Chats, which are sealed. Every query names the user whose they are.
 
+use footbridge_domain::{ConversationHead, Target};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::AnyRow;
@@ -11,16 +12,6 @@ use crate::{DAY, Result, Store, StoreError, new_id, now};
 pub(crate) const FORGET: &str = "DELETE FROM conversations WHERE key_id = $1";
 const DAMAGED_TITLE: &str = "(damaged)";
 
-#[derive(Debug, Clone)]
-pub struct ConversationHead {
-    pub id: String,
-    /// What follows `/mcp/` in an agent's address, or the name of an app whose draft it is with.
-    pub subject: String,
-    /// Empty until something is said. An empty one is stored as it is, so that queries can tell.
-    pub title: String,
-    pub updated_at: i64,
-}
-
 /// What a column is sealed under, so that it opens in no other place and for no other user.
 fn sealed_name(user_id: &str, id: &str, column: &str) -> String {
     format!("conversation/{user_id}/{id}/{column}")
@@ -28,7 +19,7 @@ fn sealed_name(user_id: &str, id: &str, column: &str) -> String {
 
 impl Store {
     /// Gives the new conversation's id. It takes the place of any that stayed empty for a day.
-    pub async fn add_conversation(&self, user_id: &str, subject: &str) -> Result<String> {
+    pub async fn add_conversation(&self, user_id: &str, subject: &Target) -> Result<String> {
         let id = new_id()?;
         let mut change = self.quiet_change().await?;
         let key = self.sealing_key(&mut change).await?;
@@ -40,7 +31,7 @@ impl Store {
         query("INSERT INTO conversations VALUES ($1, $2, $3, '', $4, $5, $6)")
             .bind(&id)
             .bind(user_id)
-            .bind(subject)
+            .bind(subject.to_string())
             .bind(now())
             .bind(key.seal_text(&sealed_name(user_id, &id, "content"), "[]")?)
             .bind(key.id())
@@ -52,6 +43,7 @@ impl Store {
 
     fn open_column(&self, row: &AnyRow, column: &str) -> Result<String> {
         let stored: &str = row.try_get(column)?;
+        // An empty title is stored as it is, so that queries can tell that nothing was said.
         if stored.is_empty() {
             return Ok(String::new());
         }
@@ -67,7 +59,7 @@ impl Store {
         };
         Ok(ConversationHead {
             id: row.try_get("id")?,
-            subject: row.try_get("subject")?,
+            subject: row.try_get::<String, _>("subject")?.into(),
             title,
             updated_at: row.try_get("updated_at")?,
         })

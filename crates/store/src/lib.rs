@@ -43,7 +43,6 @@ pub use apps::UsedByAgents;
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};
 pub use clock::{DAY, is_valid, now};
-pub use conversations::ConversationHead;
 pub use database::Store;
 pub use error::{Fault, KeyError, StoreError};
 pub use expiring::{Expires, Expiring, TicketKind};

@@ -3,20 +3,58 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use footbridge_manage::actions::Release;
-use footbridge_manage::chat::{Conversation, Input};
-use footbridge_manage::store::ConversationHead;
+use footbridge_chat::{Conversation, Conversations, Input, TurnRequest};
+use footbridge_domain::{ConversationHead, Target};
 use maud::{Markup, html};
+use serde::Deserialize;
 
-use super::transcript::Transcript;
+use super::transcript::{Progress, Transcript};
 use crate::context::RequestContext;
-use crate::reply::{Failure, Outcome, Reply, STEP_TIME};
+use crate::remedy;
+use crate::reply::{Failure, Outcome, Reply, Reporter, STEP_TIME};
 use crate::widgets::{field, heading, hidden};
 
+const PRIVACY: &str = "Unlike testing, chat sends the API's answers to the model. \
+    Only you can see this conversation.";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StartForm {
+    subject: String,
+}
+
+/// The buttons under a question send this form too, with the question's serial.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MessageForm {
+    message: String,
+    allow: Option<String>,
+    deny: Option<String>,
+}
+
+impl MessageForm {
+    fn into_input(self) -> Input {
+        let is_approved = self.deny.is_none();
+        match self.deny.or(self.allow) {
+            Some(serial) => Input::Answer {
+                serial,
+                is_approved,
+            },
+            None => Input::Say(self.message),
+        }
+    }
+}
+
+pub fn conversations(context: &RequestContext) -> Conversations {
+    Conversations::of(&context.workspace)
+}
+
+/// Whom the conversation is with, in words.
 pub fn subject(head: &ConversationHead) -> String {
-    head.subject
-        .strip_prefix("agents/")
-        .map_or_else(|| format!("the draft of {}", head.subject), str::to_owned)
+    match &head.subject {
+        Target::Agent(name) => name.clone(),
+        Target::App(name) => format!("the draft of {name}"),
+    }
 }
 
 pub fn delete_button(context: &RequestContext, head: &ConversationHead) -> Markup {
@@ -26,120 +64,145 @@ pub fn delete_button(context: &RequestContext, head: &ConversationHead) -> Marku
         .button("Delete", &[])
 }
 
-async fn open(context: &RequestContext) -> Result<(Conversation, Transcript<'_>), Failure> {
-    let conversation = context
-        .workspace
-        .conversation(context.user()?, context.part("id"))
+pub async fn start(context: RequestContext) -> Outcome {
+    let form: StartForm = context.submitted().await?;
+    let subject = Target::from(form.subject);
+    let id = conversations(&context)
+        .start(context.user()?, &subject)
         .await?;
-    let draft = match conversation.agent() {
-        None if context.is_admin() => context
-            .workspace
-            .store
-            .draft(&conversation.head.subject)
-            .await?
-            .map(|draft| Release::new(draft.app)),
-        _ => None,
-    };
+    Ok(Reply::go(format!("/chat/{id}")))
+}
+
+/// The conversation in the request's path, and what shows its turns.
+async fn open(context: &RequestContext) -> Result<(Conversation, Transcript<'_>), Failure> {
+    let user = context.user()?;
+    let conversations = conversations(context);
+    let conversation = conversations.get(user, context.part("id")).await?;
+    let draft = conversations.draft(user, &conversation).await?;
     Ok((conversation, Transcript { context, draft }))
 }
 
-pub async fn start(context: RequestContext) -> Outcome {
-    Ok(Reply::go(format!(
-        "/chat/{}",
-        context
-            .workspace
-            .start_conversation(context.user()?, context.field("subject"))
-            .await?
-    )))
+pub async fn page(context: RequestContext) -> Outcome {
+    let conversations = conversations(&context);
+    let (conversation, transcript) = open(&context).await?;
+    let has_model = conversations.has_model().await?;
+    let is_answering = conversations.is_answering(&conversation).await?;
+    let progress = if is_answering {
+        Progress::Working
+    } else {
+        Progress::Idle
+    };
+
+    let title = format!("Chat with {}", subject(&conversation.head));
+    let address = format!("/chat/{}", conversation.head.id);
+    let body = html! {
+        div.chat.stack {
+            (heading(&title, PRIVACY, tools(&context, &conversation.head)))
+            @if !has_model {
+                (no_model_note(&context))
+            }
+            div #transcript.stack role="log" data-patched {
+                (transcript.turns(&conversation, 0, progress))
+            }
+            @if is_answering {
+                p.note #elsewhere {
+                    "The last message is still being answered. "
+                    a href=(address) { "Look again" }
+                }
+            }
+            (composer(&context, &address))
+        }
+    };
+    Reply::page(title, body)
 }
 
-pub async fn page(context: RequestContext) -> Outcome {
-    let (conversation, transcript) = open(&context).await?;
-    let (head, is_answering) = (
-        &conversation.head,
-        context.workspace.is_answering(&conversation).await?,
-    );
-    let (title, address) = (
-        format!("Chat with {}", subject(head)),
-        format!("/chat/{}", head.id),
-    );
-    Reply::page(
-        &title,
-        html! { div.chat.stack {
-            (heading(&title, "Unlike testing, chat sends the API's answers to the model. Only you can see this conversation.", html! {
-                (context.form("/chat").button("New chat", &[("subject", &head.subject)])) (delete_button(&context, head))
-            }))
-            @if context.workspace.models().await?.models.is_empty() {
-                p.note.warn { "Chat needs a model. " @if context.is_admin() { a href="/models" { "Add one" } } @else { "An admin can add one." } }
+fn tools(context: &RequestContext, head: &ConversationHead) -> Markup {
+    let subject = head.subject.to_string();
+    html! {
+        (context.form("/chat").button("New chat", &[("subject", &subject)]))
+        (delete_button(context, head))
+    }
+}
+
+fn no_model_note(context: &RequestContext) -> Markup {
+    html! {
+        p.note.warn {
+            "Chat needs a model. "
+            @if context.is_admin() {
+                a href="/models" { "Add one" }
+            } @else {
+                "An admin can add one."
             }
-            div #transcript.stack role="log" data-patched { (transcript.turns(&conversation, 0, is_answering, None)) }
-            @if is_answering { p.note #elsewhere { "The last message is still being answered. " a href=(address) { "Look again" } } }
-            form #composer.card method="post" action=(address) data-into="transcript" {
-                (hidden("csrf", context.csrf_token()))
-                (field("Message", "message", "").rows(2).required(true))
-                div.row { button.primary { "Send" } button.stop form="stop" { "Stop" } }
+        }
+    }
+}
+
+/// Stop has a form of its own, since it is sent while the message's form is still busy.
+fn composer(context: &RequestContext, address: &str) -> Markup {
+    html! {
+        form #composer.card method="post" action=(address) data-into="transcript" {
+            (hidden("csrf", context.csrf_token()))
+            (field("Message", "message", "").rows(2).required(true))
+            div.row {
+                button.primary { "Send" }
+                button.stop form="stop" { "Stop" }
             }
-            form #stop method="post" action={(address) "/stop"} data-into="transcript" { (hidden("csrf", context.csrf_token())) }
-        } },
-    )
+        }
+        form #stop method="post" action={(address) "/stop"} data-into="transcript" {
+            (hidden("csrf", context.csrf_token()))
+        }
+    }
 }
 
 pub async fn say(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .conversation(context.user()?, context.part("id"))
+    // Once the steps have begun, a missing conversation could not get its own status.
+    conversations(&context)
+        .get(context.user()?, context.part("id"))
         .await?;
-    let input = match (context.filled("allow"), context.filled("deny")) {
-        (_, Some(serial)) => Input::Answer {
-            serial,
-            is_approved: false,
-        },
-        (Some(serial), _) => Input::Answer {
-            serial,
-            is_approved: true,
-        },
-        _ => Input::Say(context.field("message").trim().into()),
-    };
-    Reply::steps(async move |reporter| {
-        let (before, transcript) = open(&context).await?;
-        let (first, shown_at) = (
-            before.turns.len().saturating_sub(1),
-            Mutex::new(Instant::now()),
-        );
-        let show = |conversation: &Conversation, writing: Option<&str>| {
-            let mut shown_at = shown_at.lock().unwrap_or_else(PoisonError::into_inner);
-            if writing.is_none() || shown_at.elapsed() >= STEP_TIME {
-                reporter.show(transcript.turns(conversation, first, true, writing));
-                *shown_at = Instant::now();
-            }
+    let form: MessageForm = context.submitted().await?;
+    Reply::steps(|reporter| run_turn(context, form.into_input(), reporter))
+}
+
+async fn run_turn(context: RequestContext, input: Input, reporter: Reporter) -> Outcome {
+    let (before, transcript) = open(&context).await?;
+    // The latest turn may change too, where it ended in a question.
+    let first_changed = before.turns.len().saturating_sub(1);
+    let shown_at = Mutex::new(Instant::now());
+    let show = |conversation: &Conversation, writing: Option<&str>| {
+        let mut shown_at = shown_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let progress = match writing {
+            // Text arrives far more often than steps are sent.
+            Some(_) if shown_at.elapsed() < STEP_TIME => return,
+            Some(text) => Progress::Writing(text),
+            None => Progress::Working,
         };
-        let after = context
-            .workspace
-            .chat(
-                &context.console.registry,
-                &context.console.gateway,
-                context.user()?,
-                context.part("id"),
-                input,
-                &show,
-            )
-            .await?;
-        Reply::page("Chat", transcript.turns(&after, first, false, None))
-    })
+        reporter.show(transcript.turns(conversation, first_changed, progress));
+        *shown_at = Instant::now();
+    };
+    let request = TurnRequest {
+        id: context.part("id"),
+        registry: &context.console.registry,
+        gateway: &context.console.gateway,
+        show: &show,
+        explain: remedy::with_remedy,
+    };
+    let after = conversations(&context)
+        .carry_on(context.user()?, request, input)
+        .await?;
+    Reply::page(
+        "Chat",
+        transcript.turns(&after, first_changed, Progress::Idle),
+    )
 }
 
 pub async fn stop(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .stop_turn(&open(&context).await?.0)
-        .await?;
-    Ok(Reply::go(format!("/chat/{}", context.part("id"))))
+    let id = context.part("id");
+    conversations(&context).stop(context.user()?, id).await?;
+    Ok(Reply::go(format!("/chat/{id}")))
 }
 
 pub async fn delete(context: RequestContext) -> Outcome {
-    context
-        .workspace
-        .remove_conversation(context.user()?, context.part("id"))
-        .await?;
+    let id = context.part("id");
+    conversations(&context).remove(context.user()?, id).await?;
     Reply::done("/agents", "The conversation is deleted.")
 }

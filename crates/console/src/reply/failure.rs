@@ -64,10 +64,7 @@ impl<E: Into<Error>> From<E> for Failure {
                 return Self::new(StatusCode::SERVICE_UNAVAILABLE, message);
             }
         };
-        match error.remedy() {
-            Some(remedy) => Self::new(status, format!("{error}. {}", remedy::in_words(&remedy))),
-            None => Self::new(status, error.to_string()),
-        }
+        Self::new(status, remedy::with_remedy(&error))
     }
 }
 

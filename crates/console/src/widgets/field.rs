@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use footbridge_manage::models::ModelSettings;
 use maud::{Markup, Render, html};
 
 enum Control {
@@ -149,12 +150,7 @@ pub fn check(label: impl Render, name: &str, value: &str, is_checked: bool) -> M
 }
 
 /// A choice among the models. `none` is the label for choosing none of them.
-pub fn model_field(
-    label: &str,
-    value: &str,
-    none: &str,
-    settings: &footbridge_manage::workspace::ModelSettings,
-) -> Field {
+pub fn model_field(label: &str, value: &str, none: &str, settings: &ModelSettings) -> Field {
     let mut choices = vec![("", none)];
     for model in &settings.models {
         choices.push((&model.name, &model.name));

@@ -12,7 +12,7 @@ const OTHER: &str = "other-key-0123456789-0123456789-0123456789";
 async fn add_sealed_row(folder: &Folder, store: &Store) {
     let add_user = "INSERT INTO users (id, name, role) VALUES ('1', 'ann', 'member')";
     folder.connect().await.execute(add_user).await.unwrap();
-    store.add_conversation("1", "notes").await.unwrap();
+    store.add_conversation("1", &"notes".into()).await.unwrap();
 }
 
 async fn remedy_for(folder: &Folder, keys: &str) -> Option<Remedy> {

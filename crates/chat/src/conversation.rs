@@ -1,0 +1,135 @@
+//! A conversation as it is stored, and as the model reads it.
+
+use footbridge_assist::{Answer, Message, ToolCall};
+use footbridge_domain::{ConversationHead, Target};
+use footbridge_runtime::ApprovalRequest;
+use serde::{Deserialize, Serialize};
+
+/// How much of the first message becomes the title.
+const TITLE_CHARS: usize = 80;
+
+pub struct Conversation {
+    pub head: ConversationHead,
+    pub turns: Vec<Turn>,
+}
+
+/// One message of the user's, and all that came of it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Turn {
+    pub said: String,
+    pub steps: Vec<Step>,
+    pub tokens: u64,
+    /// Why it ended before the model was done.
+    pub cut_short: Option<String>,
+}
+
+/// One answer of the model, with the calls that it asked for.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Step {
+    pub text: String,
+    pub calls: Vec<ChatCall>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ChatCall {
+    pub call: ToolCall,
+    /// The request that its arguments make, without the credential.
+    pub request: Option<String>,
+    pub state: CallState,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum CallState {
+    Queued,
+    Running,
+    Asking {
+        waiting: Box<ApprovalRequest>,
+        ticket: String,
+    },
+    Done {
+        text: String,
+        note: Option<String>,
+        is_error: bool,
+        is_denied: bool,
+        /// An app that the user has yet to connect.
+        connect: Option<String>,
+    },
+}
+
+impl ChatCall {
+    /// What the model is told came of it.
+    fn result(&self) -> String {
+        match &self.state {
+            CallState::Done {
+                text,
+                note: Some(note),
+                ..
+            } => format!("{text}\n\n{note}"),
+            CallState::Done { text, .. } => text.clone(),
+            CallState::Running => {
+                "It is not known whether this call took effect. Check before you repeat it.".into()
+            }
+            CallState::Queued | CallState::Asking { .. } => {
+                "This call was not run: the user moved on.".into()
+            }
+        }
+    }
+}
+
+impl Step {
+    fn add_messages(&self, messages: &mut Vec<Message>) {
+        // A step is empty where the user stopped it before the model wrote anything.
+        if self.text.trim().is_empty() && self.calls.is_empty() {
+            return;
+        }
+        messages.push(Message::Model(Answer {
+            text: self.text.clone(),
+            calls: self.calls.iter().map(|made| made.call.clone()).collect(),
+        }));
+        if !self.calls.is_empty() {
+            let results = self
+                .calls
+                .iter()
+                .map(|made| (made.call.clone(), made.result()));
+            messages.push(Message::Results(results.collect()));
+        }
+    }
+}
+
+impl Conversation {
+    pub fn is_with_agent(&self) -> bool {
+        matches!(self.head.subject, Target::Agent(_))
+    }
+
+    pub(crate) fn messages(&self) -> Vec<Message> {
+        let mut messages = Vec::new();
+        for turn in &self.turns {
+            messages.push(Message::User(turn.said.clone()));
+            for step in &turn.steps {
+                step.add_messages(&mut messages);
+            }
+        }
+        messages
+    }
+
+    pub(crate) fn begin_turn(&mut self, said: &str) {
+        if self.turns.is_empty() {
+            self.head.title = format!("{said:.TITLE_CHARS$}");
+        }
+        self.turns.push(Turn {
+            said: said.to_owned(),
+            ..Turn::default()
+        });
+    }
+
+    /// The first call of the latest step that has not come back.
+    pub(crate) fn open_call(&mut self) -> Option<&mut ChatCall> {
+        let turn = self.turns.last_mut()?;
+        if turn.cut_short.is_some() {
+            return None;
+        }
+        let mut calls = turn.steps.last_mut()?.calls.iter_mut();
+        calls.find(|call| !matches!(call.state, CallState::Done { .. }))
+    }
+}
