@@ -1,15 +1,15 @@
-//! Small records that every node must see. Most expire. A key that is a secret is given as its hash.
+//! The rows of what expires. A key that is a secret is given as its hash.
 
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row, query, query_scalar};
+use sqlx::{AnyConnection, Row, query};
 
 use crate::clock::{LONGEST_STEP, valid_from};
 use crate::database::Query;
-use crate::{Result, Store, StoreError, now};
+use crate::{Result, Store, now};
 
 #[derive(Debug, Clone)]
 pub struct Ticket<T> {
@@ -136,35 +136,14 @@ pub(crate) fn select_all(kind: &str, user_id: Option<&str>) -> Query<'static> {
 impl Store {
     /// Gives whether it was added: of several processes, only one gets a key that is free.
     pub async fn add_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>) -> Result<bool> {
-        self.insert_ticket(kind, ticket, now()).await
-    }
-
-    async fn insert_ticket<T: Serialize>(
-        &self,
-        kind: &str,
-        ticket: &Ticket<T>,
-        time: i64,
-    ) -> Result<bool> {
         let value = StoredValue {
             text: serde_json::to_string(&ticket.value)?,
             key_id: None,
         };
         let mut write = self.write().await?;
-        let is_stored = insert(&mut write, kind, ticket, value, time).await?;
+        let is_stored = insert(&mut write, kind, ticket, value, now()).await?;
         write.commit().await?;
         Ok(is_stored)
-    }
-
-    pub async fn ticket<T: DeserializeOwned>(
-        &self,
-        kind: &str,
-        key: &str,
-    ) -> Result<Option<Ticket<T>>> {
-        select_one(kind, key)
-            .fetch_optional(&self.readers()?)
-            .await?
-            .map(ticket)
-            .transpose()
     }
 
     /// Of several processes, only one gets it.
@@ -174,8 +153,8 @@ impl Store {
         key: &str,
     ) -> Result<Option<Ticket<T>>> {
         let delete = query(
-            "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3
-             RETURNING *",
+            "DELETE FROM tickets
+             WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3 RETURNING *",
         );
         let mut write = self.write().await?;
         let mut taken = delete
@@ -186,108 +165,6 @@ impl Store {
             .await?;
         write.commit().await?;
         taken.pop().map(ticket).transpose()
-    }
-
-    /// Replaces its value and expiry, or with `None` removes it, if it still has the value of `old`.
-    pub async fn swap_ticket<T: Serialize>(
-        &self,
-        kind: &str,
-        old: &Ticket<T>,
-        new: Option<&Ticket<T>>,
-    ) -> Result<bool> {
-        let change = query(match new {
-            Some(_) => {
-                "UPDATE tickets SET value = $4, expires_at = $5, valid_from = $6
-                 WHERE kind = $1 AND key = $2 AND value = $3"
-            }
-            None => "DELETE FROM tickets WHERE kind = $1 AND key = $2 AND value = $3",
-        });
-        let mut change = change
-            .bind(kind)
-            .bind(&old.key)
-            .bind(serde_json::to_string(&old.value)?);
-        if let Some(new) = new {
-            change = change
-                .bind(serde_json::to_string(&new.value)?)
-                .bind(new.expires_at)
-                .bind(valid_from(now(), new.expires_at));
-        }
-        Ok(self.execute(change).await? == 1)
-    }
-
-    /// One user's, or with `None` those of no user. The next to expire come first.
-    pub async fn tickets<T: DeserializeOwned>(
-        &self,
-        kind: &str,
-        user_id: Option<&str>,
-    ) -> Result<Vec<Ticket<T>>> {
-        select_all(kind, user_id)
-            .fetch_all(&self.readers()?)
-            .await?
-            .into_iter()
-            .map(ticket)
-            .collect()
-    }
-
-    /// Adds it, or replaces the one with its key.
-    pub async fn put_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>) -> Result<()> {
-        self.insert_ticket(kind, ticket, i64::MAX).await.map(drop)
-    }
-
-    /// Changes a record that does not expire, on top of anyone else's change. `blank` stands in where there is none.
-    pub async fn change_ticket<T: Serialize + DeserializeOwned + Clone, E: From<StoreError>>(
-        &self,
-        kind: &str,
-        blank: &Ticket<T>,
-        change: impl Fn(&mut T) -> std::result::Result<(), E>,
-    ) -> std::result::Result<(), E> {
-        self.add_ticket(kind, blank).await?;
-        loop {
-            let select = query_scalar("SELECT value FROM tickets WHERE kind = $1 AND key = $2");
-            let found = select
-                .bind(kind)
-                .bind(&blank.key)
-                .fetch_one(&self.readers()?)
-                .await;
-            let old: String = found.map_err(StoreError::from)?;
-            let mut value = serde_json::from_str(&old).map_err(StoreError::from)?;
-            change(&mut value)?;
-            let update =
-                query("UPDATE tickets SET value = $4 WHERE kind = $1 AND key = $2 AND value = $3")
-                    .bind(kind)
-                    .bind(&blank.key)
-                    .bind(old)
-                    .bind(serde_json::to_string(&value).map_err(StoreError::from)?);
-            if self.execute(update).await? == 1 {
-                return Ok(());
-            }
-        }
-    }
-
-    /// For a rate limit across nodes: takes one of `name`'s slots for `window`, if one is free, and gives its key.
-    pub async fn take_slot(
-        &self,
-        kind: &str,
-        name: &str,
-        slots: usize,
-        window: Duration,
-    ) -> Result<Option<String>> {
-        for key in (0..slots).map(|slot| format!("{name}/{slot}")) {
-            if self
-                .add_ticket(kind, &Ticket::new(&key, window, ()))
-                .await?
-            {
-                return Ok(Some(key));
-            }
-        }
-        Ok(None)
-    }
-
-    pub async fn remove_tickets(&self, kind: &str, user_id: &str) -> Result<()> {
-        let delete = query("DELETE FROM tickets WHERE user_id = $1 AND kind = $2");
-        self.execute(delete.bind(user_id).bind(kind))
-            .await
-            .map(drop)
     }
 
     /// Removes the tickets that had expired by the believed time, and such access tokens of OAuth
