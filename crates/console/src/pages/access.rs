@@ -42,7 +42,7 @@ pub async fn page(context: RequestContext) -> Outcome {
     let name = context.part("app");
     let record = workspace.apps().get(&actor, name).await?;
     let oauth = workspace.credentials().oauth_setup(&actor, name).await?;
-    let users = workspace.store.users().await?;
+    let users = workspace.people().list(&actor).await?;
     let body = html! {
         (credential_card(&context, &record).await?)
         (oauth_card(&context, &oauth))
@@ -219,6 +219,10 @@ pub async fn members(context: RequestContext) -> Outcome {
     } else {
         Some(form.ticked.as_slice())
     };
-    context.workspace.set_members(name, names).await?;
+    context
+        .workspace
+        .permissions()
+        .set_members(&actor, name, names)
+        .await?;
     Reply::done(context.in_app("/access"), "Saved.")
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use footbridge_actions::CredentialMode;
 use footbridge_domain::{AppRecord, Summary};
-use footbridge_manage::actions::CredentialMode;
+use footbridge_identity::UsableApp;
 use footbridge_manage::credentials::{
     BeginConnecting, FinishConnecting, Holder, Place, Stage, Standing,
 };
@@ -62,7 +63,8 @@ pub async fn your_apps(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let credentials = context.workspace.credentials();
     let mut cards = Vec::new();
-    for (record, live) in context.workspace.usable_apps(context.user()?).await? {
+    let permissions = context.workspace.permissions();
+    for UsableApp { record, live } in permissions.usable_apps(context.user()?).await? {
         let standing = credentials.standing(&actor, &record, &live).await?;
         cards.push(app_card(&record.name, &live, standing));
     }
@@ -105,11 +107,14 @@ fn app_card(name: &str, live: &Summary, standing: Standing) -> Markup {
     }
 }
 
+async fn app_in_path(context: &RequestContext) -> Result<UsableApp, Failure> {
+    let permissions = context.workspace.permissions();
+    let name = context.part("app");
+    Ok(permissions.usable_app(context.user()?, name).await?)
+}
+
 pub async fn page(context: RequestContext) -> Outcome {
-    let (record, live) = context
-        .workspace
-        .usable_app(context.part("app"), context.user()?)
-        .await?;
+    let UsableApp { record, live } = app_in_path(&context).await?;
     let title = format!("Connect {}", live.title);
     let purpose = "Your agents act as you. They never see the credential.";
     let set_up = html! {
@@ -253,10 +258,7 @@ pub async fn callback(context: RequestContext) -> Outcome {
 }
 
 pub async fn test(context: RequestContext) -> Outcome {
-    let (record, _) = context
-        .workspace
-        .usable_app(context.part("app"), context.user()?)
-        .await?;
+    let record = app_in_path(&context).await?.record;
     let Some(app) = context.console.registry.app(&record.name).await? else {
         return Err(Failure::invalid("the app is gone"));
     };

@@ -39,10 +39,17 @@ fn place<'a>(app: &'a str, user: Option<&'a User>) -> Place<'a> {
     }
 }
 
+async fn named_user(workspace: &Workspace, name: Option<&str>) -> anyhow::Result<Option<User>> {
+    let Some(name) = name else {
+        return Ok(None);
+    };
+    Ok(Some(workspace.people().get(&Actor::Operator, name).await?))
+}
+
 async fn set(workspace: &Workspace, app: &str, user: Option<&str>, out: Out) -> anyhow::Result<()> {
     // A mistyped name is reported before the secret is asked for.
     let app = workspace.apps().get(&Actor::Operator, app).await?;
-    let user = super::user(workspace, user).await?;
+    let user = named_user(workspace, user).await?;
     let secret = prompt::secret("Credential")?;
     workspace
         .credentials()
@@ -60,7 +67,7 @@ async fn remove(
     user: Option<&str>,
     out: Out,
 ) -> anyhow::Result<()> {
-    let user = super::user(workspace, user).await?;
+    let user = named_user(workspace, user).await?;
     let was_saved = workspace
         .credentials()
         .remove(&Actor::Operator, place(app, user.as_ref()))

@@ -5,9 +5,6 @@ use footbridge_error::{Cause, ErrorKind, Remedy};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CredentialsError {
-    /// The two cases read alike, so that a member learns nothing of apps that are closed to them.
-    #[error("there is no such app, or you may not use it")]
-    NoUsableApp,
     #[error("only an admin may change a shared credential")]
     SharedNeedsAdmin,
     #[error("{app} has one credential for everyone")]
@@ -33,7 +30,6 @@ pub enum CredentialsError {
 impl Cause for CredentialsError {
     fn kind(&self) -> ErrorKind {
         match self {
-            Self::NoUsableApp => ErrorKind::NotFound,
             Self::SharedNeedsAdmin => ErrorKind::Forbidden,
             _ => ErrorKind::Invalid,
         }

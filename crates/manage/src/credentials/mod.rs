@@ -9,6 +9,9 @@ mod place;
 mod service;
 mod standing;
 
+#[cfg(test)]
+mod tests;
+
 pub use connecting::{BeginConnecting, FinishConnecting};
 pub use error::CredentialsError;
 pub use oauth_client::{CheckedClient, Flow, NewClient, OAuthSetup};

@@ -3,6 +3,7 @@
 use footbridge_actions::CredentialMode;
 use footbridge_domain::{Actor, AppRecord, Summary, User};
 use footbridge_error::{Error, Result};
+use footbridge_identity::{PermissionError, Permissions};
 use footbridge_runtime::credentials::{CredentialKey, Sealed, Vault};
 use footbridge_store::Store;
 
@@ -64,11 +65,11 @@ impl Credentials {
     ) -> Result<Changeable<'a>> {
         let app = match place.stage {
             Stage::Draft => self.apps.get(actor, place.app).await?,
-            Stage::Live => self.open_app(actor, place.app).await?,
+            Stage::Live => self.usable_app(actor, place.app).await?,
         };
         let version = match place.stage {
             Stage::Draft => &app.draft,
-            Stage::Live => app.live_summary().ok_or(CredentialsError::NoUsableApp)?,
+            Stage::Live => app.live_summary().ok_or(PermissionError::AppNotUsable)?,
         };
         let holder = place.holder.user(actor, version);
         match holder {
@@ -83,11 +84,13 @@ impl Credentials {
         })
     }
 
-    async fn open_app(&self, actor: &Actor, name: &str) -> Result<AppRecord> {
-        match self.store.app(name).await? {
-            Some(app) if actor.user().is_none_or(|user| app.is_open_to(user)) => Ok(app),
-            _ => Err(CredentialsError::NoUsableApp.into()),
-        }
+    /// The operator may use every app.
+    async fn usable_app(&self, actor: &Actor, name: &str) -> Result<AppRecord> {
+        let Some(user) = actor.user() else {
+            return self.apps.get(actor, name).await;
+        };
+        let permissions = Permissions::new(self.store.clone());
+        Ok(permissions.usable_app(user, name).await?.record)
     }
 
     pub(super) async fn keep(
