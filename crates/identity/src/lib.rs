@@ -5,6 +5,7 @@
 //! signed-in person's own things takes that `User`.
 
 mod oauth_server;
+pub mod oidc;
 mod people;
 mod permissions;
 mod sessions;

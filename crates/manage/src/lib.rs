@@ -3,7 +3,6 @@
 pub mod app_file;
 pub mod clients;
 mod error;
-mod oauth_client;
 mod source;
 pub mod workspace;
 

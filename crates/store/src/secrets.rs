@@ -4,6 +4,7 @@ use footbridge_domain::Audit;
 use secrecy::SecretString;
 use sqlx::{Any, AnyConnection, Transaction, query, query_as, query_scalar};
 
+use crate::database::write_setting;
 use crate::sealing::{Resealing, across_rotation};
 use crate::{Result, Store};
 
@@ -78,6 +79,30 @@ impl Store {
     pub async fn put_audited_secret(&self, secret: NewSecret<'_>, audit: &Audit) -> Result<()> {
         let mut change = self.audited_change(audit).await?;
         self.write_secret(&mut change, secret).await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Writes a setting together with the secret of the same name, which `None` removes.
+    pub async fn set_setting_with_secret(
+        &self,
+        name: &str,
+        setting: &str,
+        secret: Option<&SecretString>,
+        audit: &Audit,
+    ) -> Result<()> {
+        let mut change = self.audited_change(audit).await?;
+        write_setting(&mut change, name, setting).await?;
+        if let Some(value) = secret {
+            let secret = NewSecret {
+                name,
+                owner: Owner::default(),
+                value,
+                replaces: &[],
+            };
+            self.write_secret(&mut change, secret).await?;
+        } else {
+            delete(&mut change, name).await?;
+        }
         Ok(change.commit().await?)
     }
 

@@ -1,12 +1,12 @@
-//! Our HTTP client in the shape that the `oauth2` and `openidconnect` crates ask for, so that the
-//! guard and the limits hold for their requests too.
+//! Our HTTP client for requests to OAuth servers and sign-in providers, so that the guard and the
+//! limits hold for those that a library writes too.
 
-use std::pin::Pin;
 use std::time::Duration;
 
 use footbridge_error::{Cause, Remedy};
+use http::header::{self, HeaderValue, InvalidHeaderValue};
 use http::{Method, StatusCode};
-use oauth2::{AsyncHttpClient, HttpRequest, HttpResponse};
+use oauth2::{HttpRequest, HttpResponse};
 use serde::de::DeserializeOwned;
 
 use super::address::{NotAWebAddress, parse_web_address};
@@ -18,14 +18,14 @@ const LIMITS: Limits = Limits {
     bytes: 256 * 1024,
 };
 
-pub(super) type Sending<'a, E> = Pin<Box<dyn Future<Output = Result<HttpResponse, E>> + Send + 'a>>;
-
 #[derive(Debug, thiserror::Error)]
 pub enum FetchError {
     #[error(transparent)]
     Address(#[from] NotAWebAddress),
     #[error(transparent)]
     Send(#[from] SendError),
+    #[error("the access token cannot be sent in a header")]
+    Token(#[from] InvalidHeaderValue),
     #[error("the server answered {0}")]
     Status(StatusCode),
     #[error(transparent)]
@@ -54,15 +54,31 @@ impl<'a> GuardedHttp<'a> {
 
     /// Fetches a public document, such as a server's or a client's metadata.
     pub async fn get_json<T: DeserializeOwned>(self, url: &str) -> Result<T, FetchError> {
-        let reply = self.send(Outgoing::get(parse_web_address(url)?)).await?;
+        self.read_json(Outgoing::get(parse_web_address(url)?)).await
+    }
+
+    /// Fetches a document that an access token opens.
+    pub async fn get_json_with_token<T: DeserializeOwned>(
+        self,
+        url: &str,
+        access_token: &str,
+    ) -> Result<T, FetchError> {
+        let mut outgoing = Outgoing::get(parse_web_address(url)?);
+        let bearer = HeaderValue::try_from(format!("Bearer {access_token}"))?;
+        outgoing.headers.insert(header::AUTHORIZATION, bearer);
+        self.read_json(outgoing).await
+    }
+
+    async fn read_json<T: DeserializeOwned>(self, outgoing: Outgoing) -> Result<T, FetchError> {
+        let reply = self.send(outgoing).await?;
         if !reply.status.is_success() {
             return Err(FetchError::Status(reply.status));
         }
         Ok(serde_json::from_slice(&reply.body)?)
     }
 
-    /// Sends a request that one of the libraries wrote.
-    pub async fn exchange(self, request: HttpRequest) -> Result<HttpResponse, FetchError> {
+    /// Sends a request that the `oauth2` crate wrote.
+    pub(super) async fn exchange(self, request: HttpRequest) -> Result<HttpResponse, FetchError> {
         let (head, body) = request.into_parts();
         let is_read = head.method == Method::GET;
         let outgoing = Outgoing {
@@ -77,23 +93,14 @@ impl<'a> GuardedHttp<'a> {
         let mut response = HttpResponse::new(reply.body.into());
         *response.status_mut() = reply.status;
         *response.headers_mut() = reply.headers;
-        // Servers label their JSON as text or as a page, which the libraries refuse. They read an
+        // Servers label their JSON as text or as a page, which the library refuses. It reads an
         // answer without a label as JSON.
-        response.headers_mut().remove(http::header::CONTENT_TYPE);
+        response.headers_mut().remove(header::CONTENT_TYPE);
         Ok(response)
     }
 
     async fn send(self, outgoing: Outgoing) -> Result<Reply, SendError> {
         let destination = Destination::new(&outgoing.url, self.grants)?;
         destination.send(outgoing, LIMITS).await
-    }
-}
-
-impl<'c> AsyncHttpClient<'c> for GuardedHttp<'_> {
-    type Error = FetchError;
-    type Future = Sending<'c, FetchError>;
-
-    fn call(&'c self, request: HttpRequest) -> Self::Future {
-        Box::pin(self.exchange(request))
     }
 }

@@ -1,15 +1,17 @@
 //! Asking a token endpoint for a token.
 
+use std::pin::Pin;
+
 use oauth2::basic::{
     BasicErrorResponse, BasicRevocationErrorResponse, BasicTokenIntrospectionResponse,
 };
 use oauth2::{
     AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, HttpRequest,
-    PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, Scope, StandardRevocableToken,
-    TokenUrl,
+    HttpResponse, PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, Scope,
+    StandardRevocableToken, TokenUrl,
 };
 
-use super::adapter::{FetchError, GuardedHttp, Sending};
+use super::adapter::{FetchError, GuardedHttp};
 use super::address::{NotAWebAddress, parse_web_address};
 use super::answer::{Granted, NotGranted, TokenAnswer, expect_grant};
 use crate::Grants;
@@ -121,7 +123,7 @@ struct TokenHttp<'a>(GuardedHttp<'a>);
 
 impl<'c> AsyncHttpClient<'c> for TokenHttp<'_> {
     type Error = NotGranted;
-    type Future = Sending<'c, NotGranted>;
+    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, NotGranted>> + Send + 'c>>;
 
     fn call(&'c self, request: HttpRequest) -> Self::Future {
         Box::pin(async move { expect_grant(self.0.exchange(request).await?) })

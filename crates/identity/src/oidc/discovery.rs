@@ -1,0 +1,33 @@
+//! A provider's endpoints, from its metadata.
+//!
+//! This is by hand because the library's discovery refuses metadata that leaves out the signing
+//! keys or the lists of what is supported, and an issuer that differs by its last slash. Footbridge
+//! needs none of those.
+
+use footbridge_egress::oauth::GuardedHttp;
+use serde::Deserialize;
+
+use super::error::OidcError;
+
+#[derive(Deserialize)]
+pub(super) struct Metadata {
+    /// As the provider writes it, here and in its ID tokens.
+    pub issuer: String,
+    pub authorization_endpoint: String,
+    pub token_endpoint: String,
+    pub userinfo_endpoint: Option<String>,
+}
+
+pub(super) async fn discover(issuer: &str, http: GuardedHttp<'_>) -> Result<Metadata, OidcError> {
+    let issuer = issuer.trim_end_matches('/');
+    let url = format!("{issuer}/.well-known/openid-configuration");
+    let fetched = http.get_json(&url).await;
+    let metadata: Metadata = fetched.map_err(|cause| OidcError::Unreadable { url, cause })?;
+    if metadata.issuer.trim_end_matches('/') != issuer {
+        return Err(OidcError::OtherIssuer {
+            found: metadata.issuer,
+            expected: issuer.to_owned(),
+        });
+    }
+    Ok(metadata)
+}
