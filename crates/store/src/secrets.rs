@@ -154,14 +154,6 @@ impl Store {
         Ok(change.commit().await?)
     }
 
-    /// Removes the secrets whose names start with `prefix`, and gives their number.
-    pub async fn remove_secrets(&self, prefix: &str) -> Result<u64> {
-        let mut change = self.change().await?;
-        let removed = delete_under(&mut change, prefix).await?;
-        change.commit().await?;
-        Ok(removed)
-    }
-
     /// Removes the secrets whose names start with `prefix`, and gives whether there were any. Only
     /// then is `audit` written.
     pub async fn remove_audited_secrets(&self, prefix: &str, audit: &Audit) -> Result<bool> {

@@ -1,7 +1,6 @@
-//! The way to [`Credentials`], and forwarders to it and to the [`Vault`].
+//! The way to [`Credentials`], and forwarders to it.
 
 use footbridge_domain::{Actor, AppRecord, Summary, User};
-use footbridge_runtime::credentials::VaultError;
 
 use super::Workspace;
 use crate::Error;
@@ -45,26 +44,5 @@ impl Workspace {
             .credentials()
             .standing(&actor_for(user), app, version)
             .await?)
-    }
-
-    pub async fn has_credential(
-        &self,
-        app: &AppRecord,
-        version: &Summary,
-        user: Option<&User>,
-    ) -> Result<bool, Error> {
-        Ok(self
-            .credentials()
-            .is_saved(&actor_for(user), app, version)
-            .await?)
-    }
-}
-
-impl From<VaultError> for Error {
-    fn from(error: VaultError) -> Self {
-        match error {
-            VaultError::Store(error) => Self::Store(error),
-            error => Self::Typed(error.into()),
-        }
     }
 }
