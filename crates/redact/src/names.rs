@@ -241,7 +241,8 @@ pub(super) fn is_secret_type(name: &str) -> bool {
 
 /// Whether a record of this name, such as `secureJsonData`, says that all its entries are secrets.
 pub(super) fn is_secret_store(name: &str) -> bool {
-    name.len() >= "secureEnv".len()
+    // Few names begin with one of these letters, which spares most of them the pattern.
+    name.starts_with(['s', 'S', 'e', 'E', 'p', 'P'])
         && regex_is_match!(
             r"(?xi-u) ^ (?:secure|sensitive|encrypted|protected)
         [_-]? (?:json[_-]?)? (?:data|settings|values|params|parameters|env|vars|variables) $",

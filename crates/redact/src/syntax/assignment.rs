@@ -140,6 +140,12 @@ impl<'t> Assignment<'t> {
         if mention.is_some() || self.form != Form::Colon || has_spaces || scheme.is_some() {
             return Extent { length, mention };
         }
+        self.extent_in_sentence(written, near)
+    }
+
+    /// After a colon inside a line, the word that is `written` may begin a passphrase or a remark.
+    fn extent_in_sentence(&self, written: &str, near: &str) -> Extent {
+        let length = without_closers(written).len();
         let phrase = near
             .split([',', ';', '"', '\'', ')'])
             .next()
@@ -159,7 +165,7 @@ impl<'t> Assignment<'t> {
         let is_plain_word = regex_is_match!(r"^[A-Za-z][a-z']*[.:]?$", written);
         Extent {
             length,
-            mention: (is_plain_word && phrase.len() > word).then_some(Mention::Prose),
+            mention: (is_plain_word && phrase.len() > written.len()).then_some(Mention::Prose),
         }
     }
 }
