@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::{Any, AnyConnection, AssertSqlSafe, Transaction, query, query_scalar};
 
+use crate::secrets::{self, NewSecret, Owner};
 use crate::{Result, Store, StoreError, audit};
 
 /// A value that is stored as JSON, so a new field needs a default. Where nothing is stored yet, its
@@ -161,31 +162,24 @@ impl Store {
         Ok(change)
     }
 
-    async fn change_model_key(&self, change: &mut AnyConnection, key: KeyChange<'_>) -> Result<()> {
+    async fn change_model_key(
+        &self,
+        change: &mut Transaction<'static, Any>,
+        key: KeyChange<'_>,
+    ) -> Result<()> {
         match key {
-            KeyChange::None => {}
+            KeyChange::None => Ok(()),
             KeyChange::Set { model, key } => {
-                let name = key_name(model);
-                let sealing_key = self.sealing_key(change).await?;
-                let upsert = query(
-                    "INSERT INTO secrets (name, key_id, sealed) VALUES ($1, $2, $3)
-                     ON CONFLICT (name) DO UPDATE SET key_id = $2, sealed = $3",
-                );
-                upsert
-                    .bind(&name)
-                    .bind(sealing_key.id())
-                    .bind(sealing_key.seal(&name, key)?)
-                    .execute(change)
-                    .await?;
+                let secret = NewSecret {
+                    name: &key_name(model),
+                    owner: Owner::default(),
+                    value: key,
+                    replaces: &[],
+                };
+                self.write_secret(change, secret).await
             }
-            KeyChange::Remove { model } => {
-                query("DELETE FROM secrets WHERE name = $1")
-                    .bind(key_name(model))
-                    .execute(change)
-                    .await?;
-            }
+            KeyChange::Remove { model } => secrets::delete(change, &key_name(model)).await,
         }
-        Ok(())
     }
 }
 
