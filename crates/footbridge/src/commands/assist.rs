@@ -4,9 +4,11 @@ use std::process::ExitCode;
 
 use footbridge_actions::Eval;
 use footbridge_domain::Actor::Operator;
+use footbridge_egress::Grants;
+use footbridge_manage::apps::file::read_tests;
 use footbridge_manage::evals::{Drafting, Evals, Rewording, RunRequest, Selection};
 use footbridge_manage::models::{Caps, ModelChoice, Models, NewModel, Update};
-use footbridge_manage::{Grants, Source, Workspace, app_file};
+use footbridge_manage::{Source, Workspace};
 use serde_json::json;
 
 use crate::cli::{
@@ -98,7 +100,7 @@ async fn edit_evals(evals: &Evals, arguments: EditEvals, out: Out) -> anyhow::Re
 
 async fn read_evals(file: &Source) -> anyhow::Result<Vec<Eval>> {
     let bytes = file.bytes(&Grants::default()).await?;
-    Ok(app_file::read_tests(&file.to_string(), &bytes)?)
+    Ok(read_tests(&file.to_string(), &bytes)?)
 }
 
 async fn propose(evals: &Evals, arguments: Reword, out: Out) -> anyhow::Result<()> {
