@@ -18,7 +18,6 @@ use footbridge_store::{Location, Store};
 pub use apps::{AppListing, check_app_name};
 pub use credentials::Standing;
 pub use models::ModelSettings;
-pub(crate) use models::failed;
 pub use oidc::Provider;
 pub use tests::{AiDraft, Run};
 
