@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row, query};
@@ -71,10 +70,6 @@ pub(crate) fn with_value<T: DeserializeOwned>(row: &AnyRow, value: &str) -> Resu
     })
 }
 
-fn ticket<T: DeserializeOwned>(row: AnyRow) -> Result<Ticket<T>> {
-    with_value(&row, row.try_get("value")?)
-}
-
 /// Replaces a ticket with the same key only if that is not valid at `time`. Gives whether it was
 /// stored.
 pub(crate) async fn insert<T>(
@@ -134,39 +129,6 @@ pub(crate) fn select_all(kind: &str, user_id: Option<&str>) -> Query<'static> {
 }
 
 impl Store {
-    /// Gives whether it was added: of several processes, only one gets a key that is free.
-    pub async fn add_ticket<T: Serialize>(&self, kind: &str, ticket: &Ticket<T>) -> Result<bool> {
-        let value = StoredValue {
-            text: serde_json::to_string(&ticket.value)?,
-            key_id: None,
-        };
-        let mut write = self.write().await?;
-        let is_stored = insert(&mut write, kind, ticket, value, now()).await?;
-        write.commit().await?;
-        Ok(is_stored)
-    }
-
-    /// Of several processes, only one gets it.
-    pub async fn take_ticket<T: DeserializeOwned>(
-        &self,
-        kind: &str,
-        key: &str,
-    ) -> Result<Option<Ticket<T>>> {
-        let delete = query(
-            "DELETE FROM tickets
-             WHERE kind = $1 AND key = $2 AND valid_from <= $3 AND expires_at > $3 RETURNING *",
-        );
-        let mut write = self.write().await?;
-        let mut taken = delete
-            .bind(kind)
-            .bind(key)
-            .bind(now())
-            .fetch_all(&mut *write)
-            .await?;
-        write.commit().await?;
-        taken.pop().map(ticket).transpose()
-    }
-
     /// Removes the tickets that had expired by the believed time, and such access tokens of OAuth
     /// clients.
     pub async fn prune_tickets(&self, believed_time: i64) -> Result<()> {
