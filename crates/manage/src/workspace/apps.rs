@@ -6,13 +6,9 @@ use footbridge_egress::Grants;
 use footbridge_store::Store;
 
 use super::Workspace;
-pub use crate::apps::AppListing;
+
 use crate::apps::{Apps, Edit};
 use crate::{Error, Options};
-
-pub fn check_app_name(name: &str) -> Result<(), Error> {
-    crate::apps::check_name(name).map_err(|error| Error::Typed(error.into()))
-}
 
 impl Workspace {
     pub fn apps(&self) -> Apps {
@@ -58,16 +54,8 @@ impl Workspace {
             .await?)
     }
 
-    /// Lets the app reach these private origins too.
-    pub async fn grant(&self, name: &str, grants: &Grants) -> Result<AppRecord, Error> {
-        Ok(self
-            .apps()
-            .grant(&self.admitted_actor(), name, grants)
-            .await?)
-    }
-
-    /// With `revision`, someone else's change since then is a conflict. Without, the edit is made on
-    /// top of theirs. Gives what the edit gave, and what it changed.
+    /// With `revision`, someone else's change since then is a conflict. Without, the edit is made
+    /// on top of theirs. Gives what the edit gave, and what it changed.
     pub async fn edit<T>(
         &self,
         name: &str,

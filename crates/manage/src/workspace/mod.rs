@@ -15,7 +15,6 @@ mod tests;
 pub use footbridge_domain::rfc_3339 as time;
 use footbridge_store::{Location, Store};
 
-pub use apps::{AppListing, check_app_name};
 pub use credentials::Standing;
 pub use models::ModelSettings;
 pub use oidc::Provider;
