@@ -1,6 +1,5 @@
 //! The use cases. Every door (MCP, the console, the command line) goes through here, so each rule exists once.
 
-pub mod app_file;
 pub mod clients;
 mod error;
 mod source;
@@ -16,7 +15,7 @@ pub mod models;
 pub mod releases;
 pub mod storage;
 
-pub use apps::{AddressError, Options, parse_address};
+pub use apps::{AddressError, Options, file as app_file, parse_address};
 pub use error::Error;
 pub use footbridge_actions as actions;
 pub use footbridge_api as api;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use footbridge_actions::drift::Finding;
 use footbridge_actions::{Action, ActionEdit, Advice, HandInput, Release};
 use footbridge_manage::apps::NewAction;
-use footbridge_manage::workspace::ModelSettings;
+use footbridge_manage::models::ModelSettings;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -33,8 +33,12 @@ pub async fn list(context: RequestContext) -> Outcome {
         .open_findings(&actor, &draft)
         .await?
         .findings;
-    let results = context.workspace.results(&draft.record).await?;
-    let models = context.workspace.models().await?;
+    let results = context
+        .workspace
+        .evals()
+        .results(&actor, &draft.record)
+        .await?;
+    let models = context.workspace.models_service().settings(&actor).await?;
     let release = Release::new(draft.app);
 
     let findings = by_action(&findings);

@@ -2,7 +2,7 @@
 
 use footbridge_egress::Grants;
 use footbridge_manage::apps::{self, Apply, NewDraft, Options};
-use footbridge_manage::workspace::ModelSettings;
+use footbridge_manage::models::ModelSettings;
 use footbridge_manage::{Hints, Loaded, Reading, Source, yaml_as_json};
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -27,7 +27,11 @@ struct ImportQuery {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let query: ImportQuery = context.submitted().await?;
-    let models = context.workspace.models().await?;
+    let models = context
+        .workspace
+        .models_service()
+        .settings(&context.actor()?)
+        .await?;
     let sample = &context.console.sample;
     let text = match query.sample.as_str() {
         "yaml" => sample.clone(),

@@ -17,8 +17,6 @@ pub enum AppError {
     NameTaken { name: String },
     #[error("this import was saved already, or has expired")]
     NoSuchStagedImport,
-    #[error("the file has {found} tests, and an app may have {most}")]
-    TooManyTests { found: usize, most: usize },
     #[error(
         "the app cannot be deleted while agents use it. First take it out of: {}",
         .agents.join(", ")

@@ -1,6 +1,6 @@
 //! An app as a file: exporting its draft and its tests, and applying such a file.
 
-use footbridge_actions::{App, Change, Eval, Release, edits_since};
+use footbridge_actions::{App, Change, Release, edits_since};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -9,7 +9,6 @@ use super::editing::{add_grants, edit_audit};
 use super::error::AppError;
 use super::file::{self, AppFile};
 use super::service::Apps;
-use crate::Workspace;
 
 pub struct Apply {
     pub file: AppFile,
@@ -30,9 +29,7 @@ impl Apps {
     pub async fn export(&self, actor: &Actor, name: &str) -> Result<String> {
         let draft = self.draft(actor, name).await?;
         let release = Release::new(draft.app);
-        let tests = Workspace::of(&self.store, actor)
-            .tests(&draft.record, &release)
-            .await?;
+        let tests = self.evals().list(actor, &draft.record, &release).await?;
         file::write(name, release.app(), &tests)
     }
 
@@ -45,7 +42,7 @@ impl Apps {
             return Err(AppError::RestoredAppExists { name }.into());
         }
         if let Some(tests) = &tests {
-            self.check_tests(actor, &app, tests).await?;
+            self.evals().check_exported(actor, &app, tests).await?;
         }
 
         let changes = match existing {
@@ -59,9 +56,7 @@ impl Apps {
             }
         };
         if let Some(tests) = tests {
-            Workspace::of(&self.store, actor)
-                .restore_file_tests(&name, tests)
-                .await?;
+            self.evals().restore(actor, &name, tests).await?;
         }
         Ok(Applied { name, changes })
     }
@@ -83,21 +78,5 @@ impl Apps {
         let audit = edit_audit(actor, &name, &changes);
         self.store.save_draft(&draft, &audit).await?;
         Ok(changes)
-    }
-
-    /// An export must come back whole, so a test that its draft had outgrown is only warned of.
-    async fn check_tests(&self, actor: &Actor, app: &App, tests: &[Eval]) -> Result<()> {
-        let most = Workspace::of(&self.store, actor).most_file_tests().await?;
-        if tests.len() > most {
-            let found = tests.len();
-            return Err(AppError::TooManyTests { found, most }.into());
-        }
-        let release = Release::new(app.clone());
-        for test in tests {
-            if let Some(problem) = Workspace::misfit(&release, test) {
-                tracing::warn!("{problem}");
-            }
-        }
-        Ok(())
     }
 }

@@ -19,10 +19,9 @@ use super::name::check_name;
 use super::options::Options;
 use super::replacing::carry_settings;
 use super::service::Apps;
-use crate::Workspace;
 use crate::drift::Drift;
+use crate::evals::{AiDraft, Drafting, Run};
 use crate::source::{Reading, Source};
-use crate::workspace::{AiDraft, Run};
 
 /// The format of an app that has no source.
 const BY_HAND: &str = "by-hand";
@@ -185,8 +184,13 @@ impl Apps {
         may_pick: bool,
         progress: Progress<'_>,
     ) -> String {
-        let report = Workspace::of(&self.store, actor)
-            .improve(&mut new.app, Some(model), may_pick, progress)
+        let drafting = Drafting {
+            model: Some(model),
+            may_pick,
+        };
+        let report = self
+            .evals()
+            .improve(actor, &mut new.app, drafting, progress)
             .await;
         let message = report.message.clone();
         new.drafted = Some(ModelWork {
@@ -252,8 +256,9 @@ impl Apps {
         model: &str,
         progress: Progress<'_>,
     ) -> Option<Run> {
-        match Workspace::of(&self.store, actor)
-            .first_tests(name, Some(model), progress)
+        match self
+            .evals()
+            .first_run(actor, name, Some(model), progress)
             .await
         {
             Ok(run) => run,

@@ -6,6 +6,7 @@ use footbridge_error::{Error, Result};
 use footbridge_store::{Store, UsedByAgents};
 
 use super::error::AppError;
+use crate::evals::Evals;
 
 /// Makes, edits and removes apps. Only drafts change here, so agents notice nothing but a removal.
 #[derive(Clone)]
@@ -58,6 +59,10 @@ impl Apps {
             Some(draft) => Ok(draft),
             None => Err(self.no_such_app(name).await),
         }
+    }
+
+    pub(super) fn evals(&self) -> Evals {
+        Evals::new(self.store.clone())
     }
 
     async fn no_such_app(&self, name: &str) -> Error {

@@ -21,8 +21,8 @@ use super::options::Options;
 use super::replacing::carry_settings;
 use super::service::Apps;
 use crate::credentials::Credentials;
+use crate::evals::AiDraft;
 use crate::seal::Sealer;
-use crate::workspace::AiDraft;
 
 /// Long enough for a review to be finished the next morning.
 const STAGED_FOR: Duration = Duration::from_secs(24 * 60 * 60);

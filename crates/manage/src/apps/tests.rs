@@ -233,7 +233,7 @@ async fn a_change_that_comes_too_late_leaves_no_trace() {
 
 #[test]
 fn an_import_that_an_earlier_release_staged_names_its_model() {
-    let report = serde_json::to_value(crate::workspace::AiDraft::default()).unwrap();
+    let report = serde_json::to_value(crate::evals::AiDraft::default()).unwrap();
     let stored = serde_json::json!(["small", report]).to_string();
     let work: importing::ModelWork = serde_json::from_str(&stored).unwrap();
     assert_eq!(work.model, "small");

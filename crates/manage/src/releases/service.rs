@@ -7,9 +7,10 @@ use footbridge_store::{ReleaseRecord, Store, StoreError};
 
 use super::error::ReleaseError;
 use super::views::{Published, ReleaseListing, Review};
+use crate::LiveApp;
 use crate::apps::Apps;
 use crate::credentials::Credentials;
-use crate::{LiveApp, Workspace};
+use crate::evals::Evals;
 
 /// Reviews, publishes and takes back releases. The draft stays as it is throughout.
 #[derive(Clone)]
@@ -50,7 +51,7 @@ impl Releases {
         actor.require_admin()?;
         let Draft { record, app } = self.apps().find_draft(name).await?;
         let live = self.find_live(&record).await?;
-        let results = Workspace::of(&self.store, actor).results(&record).await?;
+        let results = self.evals().results(actor, &record).await?;
         Ok(Review {
             changes: changes_from(&Release::new(app), live.as_ref()),
             worse_tests: results.worse(&record),
@@ -72,7 +73,7 @@ impl Releases {
         if reviewed.is_some_and(|revision| revision != record.revision) {
             return Err(StoreError::Conflict.into());
         }
-        let results = Workspace::of(&self.store, actor).results(&record).await?;
+        let results = self.evals().results(actor, &record).await?;
         let worse_tests = results.worse(&record);
         let lacks_credential = self.lacks_shared_credential(actor, &record).await?;
 
@@ -151,6 +152,10 @@ impl Releases {
         }
         let credentials = Credentials::new(self.store.clone());
         Ok(!credentials.is_saved(actor, record, draft).await?)
+    }
+
+    fn evals(&self) -> Evals {
+        Evals::new(self.store.clone())
     }
 
     fn apps(&self) -> Apps {
