@@ -60,6 +60,15 @@ pub enum Guarded {
     Block,
 }
 
+impl Guarded {
+    fn decision(self) -> Decision {
+        match self {
+            Self::Ask => Decision::Ask,
+            Self::Block => Decision::Block,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
@@ -87,18 +96,11 @@ impl Policy {
     };
 
     pub fn decide(self, level: Level) -> Decision {
-        let guarded = |choice| {
-            if choice == Guarded::Ask {
-                Decision::Ask
-            } else {
-                Decision::Block
-            }
-        };
         match level {
             Level::Read => Decision::Allow,
             Level::Write => self.write,
-            Level::Confirm => guarded(self.confirm),
-            Level::Delete => guarded(self.delete),
+            Level::Confirm => self.confirm.decision(),
+            Level::Delete => self.delete.decision(),
         }
     }
 }

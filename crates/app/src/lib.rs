@@ -3,25 +3,30 @@
 //! Settings refer to an operation's inputs, its paging and its wording, so what can be read off an
 //! operation alone is here too: [`inputs`], [`paging`] and [`text`].
 
+mod action;
 mod app;
+mod app_settings;
 mod argument_names;
 mod auth;
+mod counterparts;
 mod edit;
+mod hidden_fields;
 pub mod inputs;
 mod level;
 mod names;
 pub mod paging;
 pub mod preview;
+mod scopes;
 pub mod text;
 mod uncallable;
 
-pub use app::{
-    Action, ActionRef, App, AppSettings, CredentialMode, DESCRIPTION_LENGTH, InputSettings,
-    LeftOut, OAuth, Preview, Reason, Settings, SourceInfo, ToolMode, has_field,
-};
+pub use action::{Action, ActionRef, InputSettings, LeftOut, Preview, Reason, Settings};
+pub use app::{App, DESCRIPTION_LENGTH, SourceInfo};
+pub use app_settings::{AppSettings, CredentialMode, OAuth, ToolMode};
 pub use argument_names::{Unnamed, name_arguments, named_inputs, short_hash};
 pub use auth::Auth;
 pub use edit::{ActionEdit, Mistake, Switch};
+pub use hidden_fields::has_field;
 pub use level::{Decision, Guarded, Level, Policy};
 pub use names::{
     BUILT_IN_TOOLS, MAX_ACTION_NAME_LENGTH, PAGE_TOKEN, REQUEST_CAPABILITY, RESPONSE_FIELDS,

@@ -19,14 +19,15 @@ pub const PAGE_TOKEN: &str = "page_token";
 
 pub const RESPONSE_FIELDS: &str = "response_fields";
 
+/// The arguments that Footbridge adds to an action of this level.
 pub fn built_in_arguments(level: Level) -> FxHashSet<String> {
-    [RESPONSE_FIELDS, PAGE_TOKEN]
-        .into_iter()
-        .filter(|_| level == Level::Read)
-        .map(str::to_owned)
-        .collect()
+    if level != Level::Read {
+        return FxHashSet::default();
+    }
+    FxHashSet::from_iter([RESPONSE_FIELDS.to_owned(), PAGE_TOKEN.to_owned()])
 }
 
+/// Leaves room for an app's prefix within the 64 characters that clients allow a tool's name.
 pub const MAX_ACTION_NAME_LENGTH: usize = 40;
 
 pub fn is_valid_action_name(name: &str) -> bool {

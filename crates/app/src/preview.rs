@@ -5,7 +5,8 @@ use footbridge_api::{Place, Template};
 use crate::inputs::{self, Input};
 use crate::{Action, App, Level, Preview};
 
-/// The input of `change` that gives a read's input its value: at the same place in the same path, or of the same name.
+/// The input of `change` that gives a read's input its value: at the same place in the same path,
+/// or of the same name.
 pub fn giver<'i>(
     change: &Action,
     given: &[&'i Input],

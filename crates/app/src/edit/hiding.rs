@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use super::{ActionEdit, set_member};
 use crate::{Action, App, Settings, has_field};
 
-/// The fields in what a person typed. An entry that is `stored` as a whole can be undone as a whole.
+/// The fields in what a person typed. An entry that is `stored` as a whole can be undone as a
+/// whole.
 pub(super) fn fields_in<'e>(entry: &'e str, stored: &[String]) -> Vec<&'e str> {
     let fields: Vec<_> = split_list(entry).collect();
     // An empty entry is kept, so that the check of the draft refuses it with its reason.

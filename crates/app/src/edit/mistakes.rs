@@ -260,7 +260,8 @@ impl App {
                 ensure(is_valid_argument_name(name), &at("name"), || {
                     "an input's name has 1 to 64 letters, digits, _, . and -".into()
                 })?;
-                // Under its own name on the wire, an input may keep a newer one from taking that name.
+                // Under its own name on the wire, an input may keep a newer one from taking that
+                // name.
                 ensure(
                     taken.insert(name.clone()) || *name == input.wire,
                     &at("name"),

@@ -24,7 +24,8 @@ pub enum ActionEdit {
     Show(String),
     /// A field, and whether other people write it.
     Untrusted(String, bool),
-    /// Each of these names an input as agents see it, as the API does, or by its key. `None` undoes the edit.
+    /// Each of these names an input as agents see it, as the API does, or by its key. `None` undoes
+    /// the edit.
     RenameInput(String, Option<String>),
     DescribeInput(String, Option<String>),
     Pin(String, Option<String>),

@@ -1,7 +1,8 @@
 //! The inputs of all of an API's operations, for the rules that read them all.
 //!
-//! Many operations may send the same wide record. Its fields are listed once, and each question about
-//! them is answered once, so that the cost follows the source's size and not operations times fields.
+//! Many operations may send the same wide record. Its fields are listed once, and each question
+//! about them is answered once, so that the cost follows the source's size and not operations times
+//! fields.
 
 use std::any::TypeId;
 use std::borrow::Cow;
@@ -10,7 +11,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use footbridge_api::{Body, BodyKind, Combined, Operation, Schema, SchemaId, Schemas};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Input;
+use super::input::Input;
+use super::list;
 
 /// A record with fewer fields costs little to list again.
 const WIDE: usize = 100;
@@ -31,7 +33,41 @@ struct Fields {
     passing: Mutex<FxHashMap<TypeId, Arc<[usize]>>>,
 }
 
-/// For the operations of one schema graph.
+impl Fields {
+    fn new(body: &Body, records: &[SchemaId], graph: &Schemas) -> Self {
+        let names = match records {
+            [only] if is_wide(&graph[*only]) => names_in(&graph[*only]).map(Box::from).collect(),
+            _ => FxHashSet::default(),
+        };
+        Self {
+            all: list::fields(body, records, graph),
+            names,
+            passing: Mutex::default(),
+        }
+    }
+
+    /// The positions of the fields that pass `test`, which is tried only the first time.
+    fn positions_passing<T>(&self, test: &T, inputs: &Inputs<'_>) -> Arc<[usize]>
+    where
+        T: Fn(&Input, &Inputs<'_>) -> bool + 'static,
+    {
+        let find = || {
+            let fields = self.all.iter().enumerate();
+            fields
+                .filter(|(_, field)| test(field, inputs))
+                .map(|(position, _)| position)
+                .collect()
+        };
+        let mut known = self.passing.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(TypeId::of::<T>()).or_insert_with(find).clone()
+    }
+}
+
+fn is_wide(record: &Schema) -> bool {
+    record.properties.len() >= WIDE
+}
+
+/// The bodies of the operations of one schema graph, each listed once.
 #[derive(Default)]
 pub struct SharedBodies(Mutex<FxHashMap<BodyKey, Arc<Fields>>>);
 
@@ -40,27 +76,21 @@ impl SharedBodies {
         let mut inputs = Inputs {
             operation,
             graph,
-            own: super::besides_fields(operation, graph),
+            own: list::besides_fields(operation, graph),
             fields: None,
         };
-        let Some((body, schema)) = super::flat_body(operation, graph) else {
+        let Some((body, schema)) = list::flat_body(operation, graph) else {
             return inputs;
         };
         let has_fields = |id: &SchemaId| names_in(&graph[*id]).next().is_some();
         let records: Vec<_> = schema.ids().iter().copied().filter(has_fields).collect();
         // A wide record is still shared where each operation adds a few fields of its own to it.
-        if let Some(wide) = records
-            .iter()
-            .find(|id| graph[**id].properties.len() >= WIDE)
-        {
+        if let Some(wide) = records.iter().find(|id| is_wide(&graph[**id])) {
             let shared = self.fields(body, vec![*wide], graph);
             let others: Vec<_> = records.iter().copied().filter(|id| id != wide).collect();
-            if others
-                .iter()
-                .flat_map(|id| names_in(&graph[*id]))
-                .all(|name| !shared.names.contains(name))
-            {
-                inputs.own.extend(super::fields(body, &others, graph));
+            let mut added = others.iter().flat_map(|id| names_in(&graph[*id]));
+            if added.all(|name| !shared.names.contains(name)) {
+                inputs.own.extend(list::fields(body, &others, graph));
                 inputs.fields = Some(shared);
                 return inputs;
             }
@@ -75,28 +105,11 @@ impl SharedBodies {
             is_json: body.kind == BodyKind::Json,
             is_optional: body.required == Some(false),
         };
-        let list = |key: &BodyKey| {
-            let wide = key
-                .records
-                .iter()
-                .map(|id| &graph[*id])
-                .filter(|_| key.records.len() == 1);
-            Arc::new(Fields {
-                all: super::fields(body, &key.records, graph),
-                names: wide
-                    .filter(|record| record.properties.len() >= WIDE)
-                    .flat_map(names_in)
-                    .map(Box::from)
-                    .collect(),
-                passing: Mutex::default(),
-            })
-        };
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let fields = known
             .entry(key)
-            .or_insert_with_key(list)
-            .clone()
+            .or_insert_with_key(|key| Arc::new(Fields::new(body, &key.records, graph)));
+        fields.clone()
     }
 }
 
@@ -152,30 +165,17 @@ impl<'a> Inputs<'a> {
         input.description(self.operation, self.graph)
     }
 
-    /// The inputs that pass `test`. It may capture nothing, because its type stands for its answers.
+    /// The inputs that pass `test`. It may capture nothing, because its type stands for its
+    /// answers.
     pub fn passing<T>(&self, test: T) -> impl Iterator<Item = &Input>
     where
         T: Fn(&Input, &Inputs<'_>) -> bool + 'static,
     {
         const { assert!(size_of::<T>() == 0) };
-        let positions = self.fields.as_ref().map(|fields| {
-            let find = || {
-                (0..)
-                    .zip(&fields.all)
-                    .filter(|(_, field)| test(field, self))
-                    .map(|(at, _)| at)
-                    .collect()
-            };
-            let mut passing = fields
-                .passing
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
-            passing
-                .entry(TypeId::of::<T>())
-                .or_insert_with(find)
-                .clone()
-        });
-        let positions = positions.unwrap_or_default();
+        let positions = match &self.fields {
+            Some(fields) => fields.positions_passing(&test, self),
+            None => Arc::default(),
+        };
         let fields =
             (0..positions.len()).filter_map(move |at| self.fields().get(*positions.get(at)?));
         self.own

@@ -15,6 +15,15 @@ const FILLERS: &str = "page paging pagination start starting evaluated result re
 /// Such a token asks for later changes, and only the last page has one.
 const OF_CHANGES: &str = "sync delta change changes poll";
 
+/// Beside one of these, a token is for paging.
+const OF_PAGES: &str = "next page paging pagination continuation";
+/// Words that point to the next page even alone.
+const POINTERS: &str = "next after";
+/// `last_page` and `end_offset` describe the whole list.
+const BOUNDS: &str = "last end";
+/// An input with one of these in its name is never a filter.
+const SURE_PARTS: [&str; 5] = ["cursor", "token", "continu", "scroll", "pageinfo"];
+
 /// How likely a name is to hold the next page's cursor. Later variants are likelier.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -46,11 +55,10 @@ impl CursorInput {
 
     /// Whether the name can mean nothing but a cursor. `startkey` and `after` can be filters too.
     pub fn is_surely_cursor(&self) -> bool {
-        let sure_parts = ["cursor", "token", "continu", "scroll", "pageinfo"];
-        sure_parts.iter().any(|part| self.joined.contains(part))
+        SURE_PARTS.iter().any(|part| self.joined.contains(part))
     }
 
-    /// `name` is the words of a field's name.
+    /// How likely a field is to hold this input's next value. `name` is the words of its name.
     pub fn likeness(&self, name: &[String]) -> Option<Likeness> {
         let joined = name.concat();
         let foreign: Vec<_> = name
@@ -82,11 +90,11 @@ impl CursorInput {
         } else if name.first().is_some_and(|word| word == "start") {
             None
         } else if ends_in(SURE_NOUNS)
-            || (ends_in("token") && has("next page paging pagination continuation"))
+            || (ends_in("token") && has(OF_PAGES))
             || (name.first().is_some_and(|word| word == "next") && ends_in(OTHER_NOUNS))
         {
             Some(Likeness::Cursor)
-        } else if is_plain && has("next after") {
+        } else if is_plain && has(POINTERS) {
             Some(Likeness::Pointer)
         } else {
             None
@@ -126,8 +134,7 @@ impl CursorInput {
         let around = joined
             .strip_suffix(&self.joined)
             .or_else(|| joined.strip_prefix(&self.joined));
-        // `last_page` and `end_offset` describe the whole list.
-        let is_bound = name.iter().any(|word| is_in("last end", word));
+        let is_bound = name.iter().any(|word| is_in(BOUNDS, word));
         around.is_some_and(|word| is_in(FORWARD, word)) && !is_bound
     }
 }

@@ -5,15 +5,15 @@ use footbridge_api::{Combined, Json, Operation, Place, Rule, Schemas, Types};
 use lazy_regex::{regex_captures, regex_is_match};
 
 use super::cursors::{CursorInput, Likeness};
-use super::documented::{documented_fields, documented_likeness};
-use super::field_names::{LIST_NAMES, SIDE_LISTS};
+use super::documented::{answer_schema, documented_fields, documented_likeness};
+use super::list_in::list_in;
 use super::{Paging, PagingKind, field_names};
 use crate::inputs::Input;
 
 // Input names, without case or separators.
-const CURSORS: &str = "cursor pagecursor nextcursor startcursor aftercursor pagetoken nextpagetoken nexttoken \
-    paginationtoken pagingtoken continuationtoken continuation continue marker nextmarker skiptoken scrollid \
-    pageafter pageinfo startkey nextkey bookmark nextpage";
+const CURSORS: &str = "cursor pagecursor nextcursor startcursor aftercursor pagetoken \
+    nextpagetoken nexttoken paginationtoken pagingtoken continuationtoken continuation continue \
+    marker nextmarker skiptoken scrollid pageafter pageinfo startkey nextkey bookmark nextpage";
 const UNSURE_CURSORS: &str = "after next token";
 const LAST_IDS: &str = "startingafter startafter afterid lastid sinceid fromid";
 /// Lists that have one of these come newest first, and their `since_id` is only a filter.
@@ -22,65 +22,19 @@ const PAGES: &str = "page pagenumber pagenum pageno pageindex currentpage pagenr
 const OFFSETS: &str = "offset skip pageoffset startindex startat startposition firstresult";
 /// Just as often a time or a place, so they count only as whole numbers beside a page size.
 const UNSURE_OFFSETS: &str = "start from first";
+/// Names of numbers that some APIs give to a cursor.
+const NUMBER_LIKE_CURSORS: &str = "page offset";
+/// A field that points to the next page and has one of these words holds no link.
+const CURSOR_WORDS: &str = "cursor token";
+/// Inputs that page towards the start of a list.
 const BACKWARDS: &str =
     "endingbefore endbefore pagebefore prevcursor previouscursor beforecursor beforeid";
-const SIZES: &str = "limit perpage pagesize size count maxresults top take pagelimit maxitems rows pagelen \
-    itemsperpage resultsperpage hitsperpage maxpagesize maxrecords maxcount per first";
+const SIZES: &str = "limit perpage pagesize size count maxresults top take pagelimit maxitems rows \
+    pagelen itemsperpage resultsperpage hitsperpage maxpagesize maxrecords maxcount per first";
 
-/// The dotted path of the list that a schema describes, with the list's schema.
-pub fn list_in<'a>(schema: &Combined<'a>) -> Option<(String, Combined<'a>)> {
-    list_within(schema, 2)
-}
-
-fn list_within<'a>(schema: &Combined<'a>, levels: usize) -> Option<(String, Combined<'a>)> {
-    if schema.likely_types() == Types::ARRAY {
-        return Some((String::new(), schema.clone()));
-    }
-    let names = || {
-        schema
-            .members()
-            .flat_map(|member| &member.properties)
-            .map(|(name, _)| &**name)
-    };
-    // A record has an id and lists of its own; an envelope has little but the list.
-    if levels == 0
-        || names().count() > 16
-        || names().any(|name| name.eq_ignore_ascii_case("id") || name == "name")
-    {
-        return None;
-    }
-    let lists = schema
-        .properties()
-        .into_iter()
-        .filter(|(name, _)| !is_in(SIDE_LISTS, name))
-        .filter_map(|(name, ids)| {
-            let (below, list) = list_within(&schema.graph().combine(&ids), levels - 1)?;
-            let rank = LIST_NAMES
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(name))
-                .unwrap_or(LIST_NAMES.len());
-            let holds_records = list.items().likely_types().has(Types::OBJECT);
-            Some((
-                (!below.is_empty(), !holds_records, rank),
-                if below.is_empty() {
-                    name.to_owned()
-                } else {
-                    format!("{name}.{below}")
-                },
-                list,
-            ))
-        });
-    lists
-        .min_by_key(|(rank, ..)| *rank)
-        .map(|(_, path, list)| (path, list))
-}
-
+/// How the operation pages, if it gives a list and its docs show a way to go on.
 pub fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Option<Paging> {
-    let answer = operation
-        .response
-        .as_ref()
-        .and_then(|response| response.schema);
-    let answer = answer.map(|id| graph.combined(id));
+    let answer = answer_schema(operation, graph);
     let list = answer.as_ref().and_then(list_in);
     if list.is_none() && !answer.as_ref().is_none_or(could_hold_list) {
         return None;
@@ -93,20 +47,21 @@ pub fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Optio
         None if candidates.documents_link() => (PagingKind::Link, None),
         None => return None,
     };
+    let moved_key = input.map(Input::key);
     let others = ways.map(|(_, other)| other).chain(candidates.backwards());
     let mut unused: Vec<_> = others
         .filter(|other| !other.required)
         .map(Input::key)
         .collect();
-    unused.retain(|key| Some(key) != input.map(Input::key).as_ref());
+    unused.retain(|key| Some(key) != moved_key.as_ref());
     unused.dedup();
     Some(Paging {
         kind,
-        input: input.map(Input::key),
+        input: moved_key,
         size: candidates.size().map(Input::key),
         first: input
             .filter(|_| kind.is_numbered())
-            .and_then(|input| first(input, operation, graph)),
+            .and_then(|input| first_number(input, operation, graph)),
         items: list.map(|(path, _)| path).filter(|path| !path.is_empty()),
         next: None,
         unused,
@@ -170,15 +125,15 @@ impl<'c> Candidates<'c> {
             .into_iter()
             .filter_map(|(kind, input)| Some((kind, input?)));
         let mut ways: Vec<_> = ways.filter(is_usable).collect();
-        if ways.is_empty() {
-            ways.extend(
-                self.fed_by_the_answer()
-                    .map(|input| (PagingKind::Cursor, input)),
-            );
+        if ways.is_empty()
+            && let Some(input) = self.fed_by_the_answer()
+        {
+            ways.push((PagingKind::Cursor, input));
         }
         ways
     }
 
+    /// The first input that has a name in `table` and could hold a position in a list.
     fn named(&self, table: &str) -> Option<&'c Input> {
         let mut named = self
             .inputs
@@ -212,7 +167,8 @@ impl<'c> Candidates<'c> {
         (self.size().is_some() || speaks_of_a_cursor(self.description(input))).then_some(input)
     }
 
-    /// An input whose name is as often a filter's or a credential's, so that more must speak for it.
+    /// An input whose name is as often a filter's or a credential's, so that more must speak for
+    /// it.
     fn after(&self) -> Option<&'c Input> {
         let input = self.named(UNSURE_CURSORS)?;
         let description = self.description(input);
@@ -223,36 +179,36 @@ impl<'c> Candidates<'c> {
 
     /// An input of any name whose next value the docs show in the answer.
     fn fed_by_the_answer(&self) -> Option<&'c Input> {
-        let response = self
-            .operation
-            .response
-            .as_ref()
-            .filter(|_| self.documents_list)?;
+        let response = self.operation.response.as_ref()?;
+        if !self.documents_list {
+            return None;
+        }
         let fields = documented_fields(self.operation, self.graph);
-        let mut optional = self.inputs.iter().filter(|(_, input)| !input.required);
-        let (_, input) = optional.find(|(name, input)| {
+        for (name, input) in self.inputs.iter().filter(|(_, input)| !input.required) {
             let next = format!("next{name}");
-            let is_named = fields
-                .iter()
-                .any(|words| words.last().is_some_and(|last| next.ends_with(last)))
-                || response
-                    .headers
-                    .iter()
-                    .any(|header| words::squash(header).ends_with(name));
-            if !is_named || !self.is_number_or_text(input) {
-                return false;
+            let is_in_field =
+                |field: &Vec<String>| field.last().is_some_and(|last| next.ends_with(last));
+            let is_in_header = |header: &String| words::squash(header).ends_with(name);
+            let is_named =
+                fields.iter().any(is_in_field) || response.headers.iter().any(is_in_header);
+            if is_named && self.is_number_or_text(input) && self.is_fed(name, input) {
+                return Some(input);
             }
-            match documented_likeness(self.operation, self.graph, &CursorInput::new(&input.wire)) {
-                Some(Likeness::NextOfInput) => true,
-                Some(Likeness::SameName) => is_in(UNSURE_CURSORS, name) || name.ends_with("cursor"),
-                _ => false,
-            }
-        })?;
-        Some(input)
+        }
+        None
+    }
+
+    /// Whether the documented field that suits the input best surely holds its next value.
+    fn is_fed(&self, name: &str, input: &Input) -> bool {
+        match documented_likeness(self.operation, self.graph, &CursorInput::new(&input.wire)) {
+            Some(Likeness::NextOfInput) => true,
+            Some(Likeness::SameName) => is_in(UNSURE_CURSORS, name) || name.ends_with("cursor"),
+            _ => false,
+        }
     }
 
     fn cursor_named_like_a_number(&self) -> Option<&'c Input> {
-        let input = self.named("page offset")?;
+        let input = self.named(NUMBER_LIKE_CURSORS)?;
         let description = self.description(input);
         let is_text = input.schema(self.graph).likely_types() == Types::STRING;
         let is_cursor = regex_is_match!(r"(?i-u)cursor|token", description)
@@ -291,8 +247,7 @@ impl<'c> Candidates<'c> {
             .iter()
             .flat_map(|response| &response.headers);
         let is_link = |name: &Vec<String>| {
-            field_names::names_next_page(name)
-                && !name.iter().any(|word| is_in("cursor token", word))
+            field_names::names_next_page(name) && !name.iter().any(|word| is_in(CURSOR_WORDS, word))
         };
         headers.any(|header| header == "link")
             || (self.documents_list
@@ -329,31 +284,38 @@ fn could_hold_list(schema: &Combined<'_>) -> bool {
     types.has(Types::OBJECT) && !is_record()
 }
 
-fn first(input: &Input, operation: &Operation, graph: &Schemas) -> Option<u64> {
+/// The number of the first page or item, where the docs say that it is 0 or 1.
+fn first_number(input: &Input, operation: &Operation, graph: &Schemas) -> Option<u64> {
+    if let Some(stated) = stated_first_number(input.description(operation, graph)) {
+        return Some(stated);
+    }
     let schema = input.schema(graph);
-    let small = |text: &str| {
-        text.trim_end_matches(".0")
-            .parse()
-            .ok()
-            .filter(|number| *number <= 1)
-    };
-    let description = input.description(operation, graph);
-    let said = regex_captures!(
+    let default = schema.default().and_then(Json::scalar_text);
+    if let Some(default) = default.and_then(zero_or_one) {
+        return Some(default);
+    }
+    // A minimum of 0 says nothing, since generators write it for every unsigned number.
+    let starts_at_one = schema.rules().any(|rule| match rule {
+        Rule::Minimum { bound, exclusive } => !exclusive && zero_or_one(bound) == Some(1),
+        _ => false,
+    });
+    let is_position = words::squash(&input.wire) == "startposition";
+    (starts_at_one || is_position).then_some(1)
+}
+
+fn stated_first_number(description: &str) -> Option<u64> {
+    let (_, before, after) = regex_captures!(
         r"(?ix-u) \b(0|zero|1|one)[\ -](?:based|indexed)
         | (?:start(?:s|ing)?|begin(?:s|ning)?)\ (?:at|from|with)\ (0|zero|1|one)\b",
         description
-    );
-    let said = said.map(|(_, before, after)| {
-        u64::from(is_in("1 one", &format!("{before}{after}").to_lowercase()))
-    });
-    let least = schema.rules().find_map(|rule| match rule {
-        Rule::Minimum {
-            bound,
-            exclusive: false,
-        } => small(bound).filter(|least| *least == 1),
-        _ => None,
-    });
-    said.or(schema.default().and_then(Json::scalar_text).and_then(small))
-        .or(least)
-        .or((words::squash(&input.wire) == "startposition").then_some(1))
+    )?;
+    match format!("{before}{after}").to_lowercase().as_str() {
+        "1" | "one" => Some(1),
+        _ => Some(0),
+    }
+}
+
+fn zero_or_one(digits: &str) -> Option<u64> {
+    let number = digits.trim_end_matches(".0").parse().ok()?;
+    (number <= 1).then_some(number)
 }

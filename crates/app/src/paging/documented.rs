@@ -45,10 +45,10 @@ pub(super) fn documented_likeness(
 /// The words of each documented field that stands outside any list.
 pub(super) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<Vec<String>> {
     let mut names = Vec::new();
-    let mut objects: Vec<_> = answer_schema(operation, graph)
-        .map(|answer| ("", answer))
-        .into_iter()
-        .collect();
+    let Some(answer) = answer_schema(operation, graph) else {
+        return names;
+    };
+    let mut objects = vec![("", answer)];
     for _ in 0..field_names::MAX_DEPTH {
         let mut inner = Vec::new();
         for (parent, object) in objects.iter().take(field_names::MAX_FIELDS) {

@@ -39,9 +39,27 @@ pub fn names_next_page(name: &[String]) -> bool {
     points(name, "next")
 }
 
+/// Whether a field with these words points to a page in one of the `directions`.
 pub fn points(name: &[String], directions: &str) -> bool {
     name.iter().any(|word| is_in(directions, word))
         && name
             .iter()
             .all(|word| is_in(directions, word) || is_in(POINTER_WORDS, word))
+}
+
+/// How likely a field of this name is to hold the main list. The least is the likeliest.
+pub fn rank_as_list(name: &str) -> usize {
+    let known = LIST_NAMES
+        .iter()
+        .position(|known| known.eq_ignore_ascii_case(name));
+    known.unwrap_or(LIST_NAMES.len())
+}
+
+/// The dotted path to `below` through the field `name`. An empty `below` is the field itself.
+pub fn path_below(name: &str, below: &str) -> String {
+    if below.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{name}.{below}")
+    }
 }

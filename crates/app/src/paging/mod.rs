@@ -4,9 +4,11 @@ mod cursors;
 mod detect;
 mod documented;
 pub mod field_names;
+mod list_in;
 mod settings;
 
 pub use cursors::{CursorInput, Likeness};
-pub use detect::{detect, list_in};
+pub use detect::detect;
 pub use documented::{answer_schema, documents_way_on};
+pub use list_in::list_in;
 pub use settings::{Paging, PagingKind};

@@ -1,0 +1,166 @@
+//! One operation of an API, with what the owner has set for it.
+
+use std::collections::BTreeMap;
+
+use footbridge_api::{Json, Operation, is_default};
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::level::Level;
+use crate::paging::Paging;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    pub operation: Operation,
+    pub settings: Settings,
+}
+
+/// Names an action from outside its app, in a way that outlasts a new name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ActionRef {
+    pub name: String,
+    pub(crate) endpoint: String,
+}
+
+impl Action {
+    pub fn reference(&self) -> ActionRef {
+        ActionRef {
+            name: self.settings.name.clone(),
+            endpoint: self.operation.identity(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub name: String,
+    pub description: String,
+    pub level: Level,
+    /// `None` for an action that is on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<LeftOut>,
+    /// By place and name on the wire, such as `query.limit` or `body.title`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inputs: BTreeMap<String, InputSettings>,
+    /// Fields to remove from answers, besides secrets. See [`footbridge_redact::FieldSet`] for how
+    /// they match.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<String>,
+    /// Fields that the app hides, and this action does not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unhidden: Vec<String>,
+    /// Fields to keep although they look like secrets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<String>,
+    /// Fields that other people can write.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub untrusted: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paging: Option<Paging>,
+    /// Input keys and the values that sort a list when the agent gives none of those inputs.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub order: IndexMap<String, Json<'static>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub preview: Option<Preview>,
+}
+
+impl Settings {
+    pub fn is_on(&self) -> bool {
+        self.left_out.is_none()
+    }
+
+    /// Whether neither a rule nor the owner has excluded the action.
+    pub fn may_be_picked(&self) -> bool {
+        self.left_out
+            .as_ref()
+            .is_none_or(|why| why.reason == Reason::NotPicked && *why != LeftOut::by_owner())
+    }
+
+    pub fn is_pinned(&self, input_key: &str) -> bool {
+        let input = self.inputs.get(input_key);
+        input.is_some_and(|input| input.pinned.is_some())
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InputSettings {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// Sent on every call. Agents neither see nor change the input.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "even_null"
+    )]
+    pub pinned: Option<Json<'static>>,
+    /// A path input whose slashes are sent as slashes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spans: bool,
+    /// The docs have dropped the input. The edits wait for it to come back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dormant: bool,
+}
+
+/// Reads `null` as a pinned value, where serde would read it as no pin.
+fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Json<'static>>, D::Error> {
+    Json::deserialize(value).map(Some)
+}
+
+/// A read whose answer is shown with the question.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preview {
+    /// Such as `GET /pets/{id}`, which outlasts a new name.
+    pub endpoint: String,
+    /// With none, the fields that the call changes, or else the answer's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fields: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LeftOut {
+    pub reason: Reason,
+    pub detail: String,
+}
+
+impl LeftOut {
+    pub fn not_picked() -> Self {
+        Self {
+            reason: Reason::NotPicked,
+            detail: "It is not among the actions picked for everyday use.".into(),
+        }
+    }
+
+    pub fn by_owner() -> Self {
+        Self {
+            reason: Reason::NotPicked,
+            detail: "The owner switched it off.".into(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    NotPicked,
+    Admin,
+    SignIn,
+    Webhook,
+    Internal,
+    Deprecated,
+    Password,
+    FileUpload,
+    Unsupported,
+}
+
+impl Reason {
+    /// Whether an action that is off for this reason would work if it were on.
+    pub fn is_callable(self) -> bool {
+        !matches!(self, Self::FileUpload | Self::Unsupported)
+    }
+}

@@ -1,0 +1,102 @@
+//! What the owner sets for a whole app.
+
+use std::ops::RangeInclusive;
+
+use footbridge_api::is_default;
+use serde::{Deserialize, Serialize};
+
+use crate::auth::Auth;
+use crate::level::Policy;
+
+/// Long enough for a slow report, and short enough that an agent's client has not given up.
+const DEFAULT_TIMEOUT_SECONDS: u32 = 15;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AppSettings {
+    pub name: String,
+    pub description: String,
+    /// Sent to agents as MCP instructions.
+    pub notes: String,
+    /// With no trailing slash.
+    pub base_url: Option<String>,
+    /// Other origins that the owner has confirmed.
+    pub hosts: Vec<String>,
+    pub auth: Auth,
+    pub policy: Policy,
+    pub timeout_seconds: u32,
+    pub tools: ToolMode,
+    pub credentials: CredentialMode,
+    /// The actions were read from written docs, and the owner has not said that they are right.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_review: bool,
+    /// Requests to try, for the app's setup page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub examples: Vec<String>,
+    /// Fields to remove from the answers of every action, also of those added later.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Vec<String>,
+    /// Calls are approved on a page even where the client could ask.
+    #[serde(skip_serializing_if = "is_default")]
+    pub approve_on_page: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub oauth: Option<OAuth>,
+}
+
+impl AppSettings {
+    pub const TIMEOUT_SECONDS: RangeInclusive<u32> = 1..=120;
+}
+
+impl Default for AppSettings {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            description: String::new(),
+            notes: String::new(),
+            base_url: None,
+            hosts: Vec::new(),
+            auth: Auth::default(),
+            policy: Policy::default(),
+            timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
+            tools: ToolMode::default(),
+            credentials: CredentialMode::default(),
+            needs_review: false,
+            examples: Vec::new(),
+            hidden: Vec::new(),
+            approve_on_page: false,
+            oauth: None,
+        }
+    }
+}
+
+/// How the credential is obtained from the API's OAuth 2 server. The client's secret is stored
+/// apart.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OAuth {
+    pub client_id: String,
+    /// Without one, the flow is client credentials.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub authorization_url: Option<String>,
+    pub token_url: String,
+    /// Besides those that the source names for the actions that are on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scopes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CredentialMode {
+    #[default]
+    Shared,
+    Personal,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolMode {
+    #[default]
+    Auto,
+    List,
+    Search,
+}
