@@ -3,6 +3,8 @@
 //! [`route`] reads an operation's path and name, and [`weights`] ranks the things that routes speak
 //! of. The [`Index`] builds on both, and so does the choice of actions for a first draft.
 
+mod bm25;
+mod evidence;
 mod index;
 pub mod route;
 mod terms;

@@ -1,13 +1,22 @@
 //! Text to search terms, and the everyday words that people use for an API's own.
 
+use std::ops::RangeInclusive;
+
 use footbridge_api::words::{self, is_in};
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::route::Kind;
 
-const STOP_WORDS: &str = "a an the of to in on at for from by with and or is are was were be been it its this that these \
-    those as i we you your our me please can could would will do does did have has had into about there their them \
-    they he she his her some any if then than so just also using use via want need like called named";
+/// Words that say nothing about which action is meant.
+const STOP_WORDS: &str = "a an the of to in on at for from by with and or is are was were be been \
+    it its this that these those as i we you your our me please can could would will do does did \
+    have has had into about there their them they he she his her some any if then than so just \
+    also using use via want need like called named";
+
+/// Words by which a request is about whoever makes it.
+const MINE: &str = "my mine myself";
+/// The scripts of Chinese, Japanese and Korean.
+const UNSPACED_SCRIPTS: RangeInclusive<char> = '\u{2e80}'..='\u{d7af}';
 
 /// What people say, by the kind of action that they mean.
 const INTENTS: [(Kind, &str); 6] = [
@@ -26,7 +35,8 @@ const INTENTS: [(Kind, &str); 6] = [
     ),
     (
         Kind::Update,
-        "update change edit rename modify set fix correct mark close reopen move adjust switch turn assign",
+        "update change edit rename modify set fix correct mark close reopen move adjust \
+        switch turn assign",
     ),
     (
         Kind::Delete,
@@ -127,10 +137,16 @@ const PHRASES: [(&str, &str); 20] = [
 
 /// A request with its phrases spelled as API docs would.
 pub(super) fn rephrased(request: &str) -> String {
-    let spaced = format!(" {} ", words::split(request).join(" "));
-    PHRASES.iter().fold(spaced, |text, (said, meant)| {
-        text.replace(&format!(" {said} "), &format!(" {meant} "))
-    })
+    let mut text = format!(" {} ", words::split(request).join(" "));
+    for (said, meant) in PHRASES {
+        text = text.replace(&format!(" {said} "), &format!(" {meant} "));
+    }
+    text
+}
+
+/// Whether a rephrased request is about whoever makes it.
+pub(super) fn says_mine(request: &str) -> bool {
+    request.split(' ').any(|word| is_in(MINE, word))
 }
 
 pub(super) struct Terms(Stemmer);
@@ -159,7 +175,7 @@ impl Terms {
         if letters.len() > 2
             && letters
                 .iter()
-                .any(|letter| ('\u{2e80}'..='\u{d7af}').contains(letter))
+                .any(|letter| UNSPACED_SCRIPTS.contains(letter))
         {
             return letters.windows(2).map(String::from_iter).collect();
         }
@@ -167,6 +183,7 @@ impl Terms {
     }
 
     pub fn synonyms(&self, term: &str) -> Vec<String> {
+        // Stemming is slow, and leaves the first two letters of a word alone.
         let start = term.get(..2).unwrap_or(term);
         let has_term = |group: &&&str| {
             group

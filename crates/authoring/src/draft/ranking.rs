@@ -3,7 +3,7 @@
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_app::Level;
 use footbridge_search::route::{Kind, Route};
-use footbridge_search::weights::{Candidate, PLUMBING, Weights, parents};
+use footbridge_search::weights::{Candidate, PLUMBING, Weights};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -120,7 +120,8 @@ fn fitness(
         ),
         _ => 0.0,
     };
-    let parent = parents(route)
+    let parent = route
+        .parents()
         .next()
         .map_or_else(|| route.thing(), |parent| parent.thing());
     by_kind
@@ -163,7 +164,9 @@ fn value(Candidate { route, action, .. }: &Candidate<'_>, weights: &Weights, pat
         && !paths.created.contains(&thing);
     let discounts = [
         (
-            parents(route).any(|parent| any_in(PLUMBING, &words::split(&parent.thing()))),
+            route
+                .parents()
+                .any(|parent| any_in(PLUMBING, &words::split(&parent.thing()))),
             0.5,
         ),
         (level == Level::Confirm, 0.9),
@@ -174,7 +177,7 @@ fn value(Candidate { route, action, .. }: &Candidate<'_>, weights: &Weights, pat
         (is_saved_list, 0.6),
         // Deep down, things are listed and added far more often than they are fetched or changed.
         (
-            matches!(route.kind, Kind::Get | Kind::Update) && parents(route).nth(1).is_some(),
+            matches!(route.kind, Kind::Get | Kind::Update) && route.parents().nth(1).is_some(),
             0.75,
         ),
     ];

@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use footbridge_api::Place;
 use footbridge_api::words::{self, is_in};
 use footbridge_app::inputs::{Input, Inputs};
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Route, Step, thing};
+use super::path::{Step, thing};
+use super::reading::{Kind, Route};
 
 /// Last words of the name of an input that refers to a thing.
 const ID_WORDS: &str = "id ids sid uri uris";
@@ -17,7 +19,7 @@ const MAX_REFERENCES: usize = 64;
 /// The best read for each list of things whose ids it needs, grouped by the last of those.
 type LookUps = FxHashMap<Option<String>, FxHashMap<Vec<String>, Rank>>;
 
-/// The least is the best.
+/// Of several look-ups for one thing, the least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     parents: Reverse<usize>,
@@ -49,10 +51,12 @@ impl<'r> Suppliers<'r> {
         for (at, route) in usable.filter_map(|at| Some((at, routes.get(at)?))) {
             let own = route.thing();
             match route.kind {
-                Kind::Search if own.is_empty() => found.search = found.search.or(Some(at)),
+                Kind::Search if own.is_empty() => {
+                    found.search.get_or_insert(at);
+                }
                 Kind::List | Kind::Search => lists.push((at, route)),
                 Kind::Get if route.is_mine && own == "user" && route.input_words.is_empty() => {
-                    found.me = found.me.or(Some(at))
+                    found.me.get_or_insert(at);
                 }
                 _ => {}
             }
@@ -63,7 +67,8 @@ impl<'r> Suppliers<'r> {
             .map(Route::thing)
             .collect();
         for (at, route) in lists {
-            // What a user has saved is only some of a thing; a search over everything finds the rest.
+            // What a user has saved is only some of a thing; a search over everything finds the
+            // rest.
             let is_partial = route.is_mine
                 && found.search.is_some()
                 && route.steps.len() > 1
@@ -81,39 +86,49 @@ impl<'r> Suppliers<'r> {
         let Some(route) = self.routes.get(at) else {
             return Vec::new();
         };
-        let in_path = route
-            .steps
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, step)| !step.inputs.is_empty());
-        let in_path = in_path.filter_map(|(depth, step)| self.best(&step.thing(), route, depth));
-        let references = inputs
-            .passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
-        let elsewhere = references.take(MAX_REFERENCES).filter_map(|input| {
-            let mut name = words::split(&input.wire);
-            let is_id = is_id(input);
-            name.truncate(name.len() - usize::from(is_id));
-            let named = if name.is_empty() {
-                route.thing()
-            } else {
-                thing(&name)
-            };
-            ((input.required
-                || (is_id && route.kind == Kind::Create && self.lists.contains_key(&named)))
-                && (is_id || self.lists.contains_key(&named)))
-            .then(|| self.best(&named, route, 0))?
-        });
-        let mut found: Vec<usize> = Vec::new();
-        for supplier in in_path.chain(elsewhere) {
-            if supplier != at && !found.contains(&supplier) {
-                found.push(supplier);
+        let mut suppliers = IndexSet::new();
+        for (depth, step) in route.steps.iter().enumerate().rev() {
+            if !step.inputs.is_empty() {
+                suppliers.extend(self.best(&step.thing(), route, depth));
             }
         }
-        found
+        let references = inputs
+            .passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
+        for input in references.take(MAX_REFERENCES) {
+            suppliers.extend(self.of_input(input, route));
+        }
+        suppliers
+            .into_iter()
+            .filter(|supplier| *supplier != at)
+            .collect()
     }
 
-    /// `depth` is how many of `needing`'s steps come before the thing, and so have ids that are known.
+    /// The look-up for an input outside the path, such as `project_id` or a required `project`.
+    fn of_input(&self, input: &Input, route: &Route) -> Option<usize> {
+        let is_id = is_id(input);
+        let mut name = words::split(&input.wire);
+        if is_id {
+            name.pop();
+        }
+        let referred = if name.is_empty() {
+            route.thing()
+        } else {
+            thing(&name)
+        };
+        let is_listed = self.lists.contains_key(&referred);
+        let needs_look_up = if input.required {
+            is_id || is_listed
+        } else {
+            is_id && is_listed && route.kind == Kind::Create
+        };
+        if !needs_look_up {
+            return None;
+        }
+        self.best(&referred, route, 0)
+    }
+
+    /// `depth` is how many of `needing`'s steps come before the thing, and so have ids that are
+    /// known.
     fn best(&self, thing: &str, needing: &Route, depth: usize) -> Option<usize> {
         if thing == "user" && self.me.is_some() && !self.lists.contains_key(thing) {
             return self.me;
