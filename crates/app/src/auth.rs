@@ -4,8 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use footbridge_api::{Place, Scheme, SchemeKind};
+use footbridge_error::Cause;
 
-/// The owner's choice.
+/// What HTTP allows in the name of a header or cookie, besides letters and digits.
+const TOKEN_SIGNS: &[u8] = b"!#$%&'*+-.^_`|~";
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Auth {
@@ -19,22 +22,43 @@ pub enum Auth {
     Scheme(String),
 }
 
-impl FromStr for Auth {
-    type Err = String;
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum AuthError {
+    #[error("{name:?} is not a valid {} name", place.as_str())]
+    InvalidKeyName { place: Place, name: String },
+    #[error("{scheme} signs in by {method}, which is not supported")]
+    Unsupported { scheme: String, method: String },
+    #[error(
+        "{name:?} is not a way to sign in. The choices are: {}",
+        choices(declared)
+    )]
+    Unknown {
+        name: String,
+        /// The names of the source's own schemes.
+        declared: Vec<String>,
+    },
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let key = |place: Place, name: &str| {
-            let is_token =
-                |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
-            if name.is_empty() || (place != Place::Query && !name.bytes().all(is_token)) {
-                return Err(format!("{name:?} is not a valid {} name", place.as_str()));
-            }
-            Ok(Self::Key(place, name.to_owned()))
-        };
+impl Cause for AuthError {
+    fn field(&self) -> Option<&'static str> {
+        Some("auth")
+    }
+}
+
+fn choices(declared: &[String]) -> String {
+    let mut choices = vec!["none, bearer, basic, header:NAME, query:NAME, cookie:NAME"];
+    choices.extend(declared.iter().map(String::as_str));
+    choices.join(", ")
+}
+
+impl FromStr for Auth {
+    type Err = AuthError;
+
+    fn from_str(text: &str) -> Result<Self, AuthError> {
         match text.split_once(':') {
-            Some(("header", name)) => key(Place::Header, name),
-            Some(("query", name)) => key(Place::Query, name),
-            Some(("cookie", name)) => key(Place::Cookie, name),
+            Some(("header", name)) => Self::key(Place::Header, name),
+            Some(("query", name)) => Self::key(Place::Query, name),
+            Some(("cookie", name)) => Self::key(Place::Cookie, name),
             _ => Ok(match text {
                 "auto" => Self::Declared,
                 "none" => Self::None,
@@ -47,9 +71,9 @@ impl FromStr for Auth {
 }
 
 impl TryFrom<String> for Auth {
-    type Error = String;
+    type Error = AuthError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, AuthError> {
         text.parse()
     }
 }
@@ -74,30 +98,34 @@ impl fmt::Display for Auth {
 }
 
 impl Auth {
-    /// Why this choice cannot be used with a source that declares `schemes`.
-    pub fn problem(&self, schemes: &[Scheme]) -> Option<String> {
+    fn key(place: Place, name: &str) -> Result<Self, AuthError> {
+        let is_token = |byte: u8| byte.is_ascii_alphanumeric() || TOKEN_SIGNS.contains(&byte);
+        if name.is_empty() || (place != Place::Query && !name.bytes().all(is_token)) {
+            return Err(AuthError::InvalidKeyName {
+                place,
+                name: name.to_owned(),
+            });
+        }
+        Ok(Self::Key(place, name.to_owned()))
+    }
+
+    /// Checks that this choice can be used with a source that declares `schemes`.
+    pub fn validate(&self, schemes: &[Scheme]) -> Result<(), AuthError> {
         let Self::Scheme(name) = self else {
-            return None;
+            return Ok(());
         };
-        match schemes
-            .iter()
-            .find(|scheme| scheme.name == *name)
-            .map(|scheme| &scheme.kind)
-        {
-            Some(SchemeKind::Unsupported(what)) => {
-                Some(format!("{name} signs in by {what}, which is not supported"))
-            }
-            Some(_) => None,
-            None => {
-                let declared: String = schemes
-                    .iter()
-                    .map(|scheme| format!(", {}", scheme.name))
-                    .collect();
-                Some(format!(
-                    "{name:?} is not a way to sign in. The choices are: none, bearer, basic, header:NAME, \
-                     query:NAME, cookie:NAME{declared}"
-                ))
-            }
+        let Some(scheme) = schemes.iter().find(|scheme| scheme.name == *name) else {
+            return Err(AuthError::Unknown {
+                name: name.clone(),
+                declared: schemes.iter().map(|scheme| scheme.name.clone()).collect(),
+            });
+        };
+        match &scheme.kind {
+            SchemeKind::Unsupported(method) => Err(AuthError::Unsupported {
+                scheme: name.clone(),
+                method: method.to_string(),
+            }),
+            _ => Ok(()),
         }
     }
 }

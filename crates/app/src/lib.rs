@@ -19,13 +19,14 @@ pub mod preview;
 mod scopes;
 pub mod text;
 mod uncallable;
+mod validate;
 
 pub use action::{Action, ActionRef, InputSettings, LeftOut, Preview, Reason, Settings};
 pub use app::{App, DESCRIPTION_LENGTH, SourceInfo};
 pub use app_settings::{AppSettings, CredentialMode, OAuth, ToolMode};
 pub use argument_names::{Unnamed, name_arguments, named_inputs, short_hash};
-pub use auth::Auth;
-pub use edit::{ActionEdit, Mistake, Switch};
+pub use auth::{Auth, AuthError};
+pub use edit::{ActionEdit, EditError, NoSuchAction, Switch};
 pub use hidden_fields::has_field;
 pub use level::{Decision, Guarded, Level, Policy};
 pub use names::{
@@ -34,3 +35,4 @@ pub use names::{
 };
 pub use paging::{Paging, PagingKind};
 pub use uncallable::uncallable;
+pub use validate::{Misfit, ValidationError, Violation};

@@ -104,7 +104,7 @@ pub fn fitted(release: &Release, mut test: Eval) -> Result<Eval, String> {
     let why_not = || {
         release
             .why_not_callable(name)
-            .or_else(|| release.app().position(name).err())
+            .or_else(|| Some(release.app().position(name).err()?.to_string()))
             .unwrap_or_else(|| format!("{name:.80} is not an action's name"))
     };
     let action = release.action(name).ok_or_else(why_not)?;

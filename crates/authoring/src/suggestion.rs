@@ -179,7 +179,7 @@ pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bo
     {
         settings.set_level(level, operation, graph);
     }
-    is_used &= app.check_action(&action).is_ok();
+    is_used &= app.validate_action(&action).is_ok();
     if is_used {
         app.actions.splice(at..=at, [action]);
     }

@@ -2,7 +2,7 @@
 
 use footbridge_api::{Json, words};
 use footbridge_app::Level;
-use footbridge_app::preview::giver;
+use footbridge_app::preview::source_of;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -49,7 +49,7 @@ impl Release {
         let mut values = Json::Object(Vec::new());
         let listed = read.slots.iter().filter(|slot| slot.is_listed());
         for (name, wanted) in listed.map(|slot| (slot.name(), &slot.input)) {
-            let Some(input) = giver(change.action(), &given, read.action(), wanted) else {
+            let Some(input) = source_of(change.action(), &given, read.action(), wanted) else {
                 continue;
             };
             let parameter = change

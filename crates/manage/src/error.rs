@@ -62,12 +62,6 @@ impl From<footbridge_domain::NoRandomness> for Error {
     }
 }
 
-impl From<footbridge_actions::Mistake> for Error {
-    fn from(mistake: footbridge_actions::Mistake) -> Self {
-        Self::Invalid(mistake.message)
-    }
-}
-
 impl From<Refused> for Error {
     fn from(refused: Refused) -> Self {
         Self::Address(refused)

@@ -235,13 +235,12 @@ impl Drift<'_> {
                 }
                 _ => {}
             }
-            if let Some(mistake) = (!accepted.is_empty())
-                .then(|| app.check_action(&action).err())
-                .flatten()
+            if !accepted.is_empty()
+                && let Err(error) = app.validate_action(&action)
             {
                 held.push(format!(
                     "{} stays as it was, because with the new docs {}",
-                    old.settings.name, mistake.message
+                    old.settings.name, error
                 ));
                 action = Action {
                     settings: Settings {

@@ -167,7 +167,7 @@ fn kinds(app: &App, docs: &Value) -> Vec<Kind> {
 
 fn updated(app: &App, docs: &Value) -> App {
     let (app, held) = Drift::new(app, read(docs)).updated(|_| true, &[]).unwrap();
-    assert!(held.is_empty() && app.mistake().is_none(), "{held:?}");
+    assert!(held.is_empty() && app.validate().is_ok(), "{held:?}");
     app
 }
 

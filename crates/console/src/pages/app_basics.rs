@@ -57,7 +57,7 @@ impl BasicsForm {
         }
         match method.parse::<Auth>() {
             Ok(auth) => Ok(Some(auth)),
-            Err(error) => Err(Failure::invalid(error)),
+            Err(error) => Err(Failure::invalid(error.to_string())),
         }
     }
 }

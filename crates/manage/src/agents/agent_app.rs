@@ -100,5 +100,5 @@ fn why_not_callable(release: &Release, name: &str) -> String {
         return reason;
     }
     let unknown = release.app().position(name).err();
-    unknown.unwrap_or_default()
+    unknown.map(|error| error.to_string()).unwrap_or_default()
 }

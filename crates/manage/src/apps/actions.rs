@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use footbridge_actions::{
-    Action, ActionEdit, App, CompiledAction, HandInput, Release, add_by_hand,
+    Action, ActionEdit, App, CompiledAction, EditError, HandInput, NoSuchAction, Release,
+    add_by_hand,
 };
 use footbridge_domain::Actor;
 use footbridge_error::Result;
@@ -37,15 +38,11 @@ pub fn action_version(app: &App, action: &Action) -> String {
 
 /// The action with this name or endpoint, and its position in the app.
 pub fn find_action<'r>(release: &'r Release, name: &str) -> Result<(usize, &'r CompiledAction)> {
-    let position = release
-        .app()
-        .position(name)
-        .map_err(|reason| AppError::NoSuchAction { reason })?;
-    let action = release
-        .compiled(position)
-        .ok_or_else(|| AppError::NoSuchAction {
-            reason: "there is no such action".into(),
-        })?;
+    let position = release.app().position(name)?;
+    let action = release.compiled(position).ok_or_else(|| NoSuchAction {
+        name: name.to_owned(),
+        nearest: None,
+    })?;
     Ok((position, action))
 }
 
@@ -82,7 +79,7 @@ impl Apps {
     /// Only an action that was added by hand can be removed.
     pub async fn remove_action(&self, actor: &Actor, name: &str, action: &str) -> Result<Saved> {
         let remove = |app: &mut App| {
-            app.remove_action(action).map_err(AppError::refused)?;
+            app.remove_action(action)?;
             Ok(Vec::new())
         };
         self.edit(actor, Edit::of(name), remove).await
@@ -103,7 +100,7 @@ impl Apps {
 
 pub(super) fn switch(app: &mut App, switches: &BTreeMap<String, bool>) -> Result<()> {
     for (name, is_on) in switches {
-        let position = app.position(name).map_err(AppError::refused)?;
+        let position = app.position(name).map_err(EditError::from)?;
         if let Some(action) = app.actions.get_mut(position) {
             action.settings.switch(*is_on);
         }
@@ -122,8 +119,8 @@ fn is_as_seen(app: &App, name: &str, seen: &str) -> bool {
 /// Gives a sentence for each field that the edits hide, and the docs do not list.
 fn edit_one(app: &mut App, name: &str, edits: &[ActionEdit]) -> Result<Vec<String>> {
     // An edit may rename the action, so it is found again by its position.
-    let position = app.position(name).map_err(AppError::refused)?;
-    app.edit_action(name, edits).map_err(AppError::refused)?;
+    let position = app.position(name).map_err(EditError::from)?;
+    app.edit_action(name, edits)?;
     let new_name = app
         .actions
         .get(position)

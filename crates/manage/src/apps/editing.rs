@@ -7,7 +7,6 @@ use footbridge_egress::Grants;
 use footbridge_error::Result;
 use footbridge_store::StoreError;
 
-use super::error::AppError;
 use super::service::Apps;
 
 /// How often an edit is made again on top of someone else's, before giving up.
@@ -81,9 +80,7 @@ impl Apps {
                 ..draft.app.clone()
             };
             let outcome = change(&mut draft.app)?;
-            if let Some(mistake) = draft.app.mistake() {
-                return Err(AppError::from(mistake).into());
-            }
+            draft.app.validate()?;
             add_grants(&mut draft.record, &edit.grants);
 
             let changes = footbridge_actions::edits_since(&draft.app, &before);

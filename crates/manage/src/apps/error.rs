@@ -22,12 +22,9 @@ pub enum AppError {
         .agents.join(", ")
     )]
     UsedByAgents { agents: Vec<String> },
-    #[error("{reason}")]
-    NoSuchAction { reason: String },
+
     #[error("{reason}")]
     EditRefused { reason: String },
-    #[error(transparent)]
-    InvalidDraft(#[from] footbridge_actions::Mistake),
 }
 
 impl AppError {
@@ -46,9 +43,7 @@ fn did_you_mean(nearest: Option<&str>) -> String {
 impl Cause for AppError {
     fn kind(&self) -> ErrorKind {
         match self {
-            Self::NoSuchApp { .. } | Self::NoSuchAction { .. } | Self::NoSuchStagedImport => {
-                ErrorKind::NotFound
-            }
+            Self::NoSuchApp { .. } | Self::NoSuchStagedImport => ErrorKind::NotFound,
             _ => ErrorKind::Invalid,
         }
     }

@@ -8,7 +8,6 @@ use footbridge_error::Result;
 use url::Url;
 
 use super::address::move_to;
-use super::error::AppError;
 
 /// Changes to an app's settings. What is not given is left as it is.
 #[derive(Debug, Clone, Default)]
@@ -44,12 +43,10 @@ impl Options {
             app.switch(switch);
         }
         for field in &self.hidden {
-            app.hide_everywhere(field, true)
-                .map_err(AppError::refused)?;
+            app.hide_everywhere(field, true)?;
         }
         for field in &self.shown {
-            app.hide_everywhere(field, false)
-                .map_err(AppError::refused)?;
+            app.hide_everywhere(field, false)?;
         }
         if let Some(url) = &self.base_url {
             move_to(app, url);
@@ -57,10 +54,7 @@ impl Options {
         self.apply_connection(&mut app.settings);
         self.apply_policy(&mut app.settings);
         self.apply_presentation(&mut app.settings);
-        match app.mistake() {
-            Some(mistake) => Err(AppError::from(mistake).into()),
-            None => Ok(()),
-        }
+        Ok(app.validate()?)
     }
 
     /// How the API is reached.

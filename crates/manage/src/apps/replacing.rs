@@ -22,7 +22,7 @@ pub(super) fn carry_settings(old: &App, new: &mut App) {
         new.settings.description = description;
     }
     // The owner's sign-in may name a scheme that the new source lacks.
-    if old.settings.auth.problem(&new.schemes).is_some() {
+    if old.settings.auth.validate(&new.schemes).is_err() {
         new.settings.auth = auth;
     }
     new.settings.needs_review = needs_review;

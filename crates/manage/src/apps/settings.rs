@@ -7,7 +7,6 @@ use footbridge_error::Result;
 use footbridge_store::StoreError;
 
 use super::editing::{Edit, Saved, version_of};
-use super::error::AppError;
 use super::options::Options;
 use super::service::Apps;
 
@@ -54,7 +53,7 @@ impl SettingsChange {
         }
         let mut newly_hidden = self.options.hidden.clone();
         if let Some(fields) = &self.hidden {
-            newly_hidden.extend(app.hide_only(fields).map_err(AppError::refused)?);
+            newly_hidden.extend(app.hide_only(fields)?);
         }
         self.options.apply(app)?;
         Ok(app.undocumented_fields(None, &newly_hidden))

@@ -68,12 +68,12 @@ fn read_app(mut file: Json<'_>) -> Result<AppFile, Fault> {
         schemas,
         warnings: Vec::new(),
     };
-    match app.mistake() {
-        Some(mistake) => Err(Fault {
-            at: mistake.at.clone(),
-            problem: mistake.into(),
+    match app.validate() {
+        Err(error) => Err(Fault {
+            at: error.path.clone(),
+            problem: error.into(),
         }),
-        None => Ok(AppFile { name, app, tests }),
+        Ok(()) => Ok(AppFile { name, app, tests }),
     }
 }
 
