@@ -2,6 +2,8 @@
 
 use footbridge_api::{BodyKind, Operation, Parameter, Place, SchemaId, Scheme, Types};
 use footbridge_app::{Action, App, Auth};
+use footbridge_engine::{SignIn, sign_in_ways};
+use footbridge_error::Remedy;
 use footbridge_redact as redact;
 use footbridge_redact::FieldSet;
 use sha2::{Digest, Sha256};
@@ -9,7 +11,6 @@ use sha2::{Digest, Sha256};
 use super::schemas::{Comparer, Difference, Use};
 use super::view::View;
 use super::{Finding, Kind, Part};
-use footbridge_engine::{SignIn, sign_in_ways};
 
 pub(super) struct Finder<'f, 'g> {
     pub app: &'g App,
@@ -58,7 +59,8 @@ impl<'g> Finder<'_, 'g> {
             ),
             kind,
             message: format!("{message:.1000}"),
-            advice: part.as_ref().err().copied(),
+            advice: part.as_ref().err().map(|advice| (*advice).into()),
+            remedy: None,
             part: part.ok(),
         });
         self.found.last_mut()
@@ -76,11 +78,14 @@ impl<'g> Finder<'_, 'g> {
         if let Some(server) = new.server.as_ref().filter(|_| {
             super::address_differs(old.server.as_deref().or(Some("")), new.server.as_deref())
         }) {
-            self.add(
+            let finding = self.add(
                 Kind::AddressChanged,
-                Err("If you trust that address, import the source again with --replace."),
+                Err("If you trust that address, import the source again."),
                 format!("The endpoint is now at {server}."),
             );
+            if let Some(finding) = finding {
+                finding.remedy = Some(Remedy::ImportAgain);
+            }
         }
         self.parameters(new);
         self.body(new);

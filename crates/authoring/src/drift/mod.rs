@@ -5,11 +5,13 @@ mod schemas;
 mod update;
 mod view;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use findings::{Finder, fingerprint};
 use footbridge_api::{Api, Operation, Place, SchemaId, Schemas, Template};
 use footbridge_app::App;
+use footbridge_error::Remedy;
 use schemas::Comparer;
 use serde::Serialize;
 use url::Url;
@@ -60,10 +62,25 @@ pub struct Finding {
     pub message: String,
     /// For a finding that an update leaves to the owner.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub advice: Option<&'static str>,
+    pub advice: Option<Cow<'static, str>>,
+    /// Set where each front end has its own way to follow the advice.
+    #[serde(skip)]
+    remedy: Option<Remedy>,
     #[serde(skip)]
     part: Option<Part>,
 }
+
+impl Finding {
+    /// Puts a front end's own words for the remedy in place of the general advice.
+    pub fn word_remedy(&mut self, in_words: impl FnOnce(&Remedy) -> String) {
+        if let Some(remedy) = &self.remedy {
+            self.advice = Some(format!("{}.", in_words(remedy)).into());
+        }
+    }
+}
+
+const NEW_ADDRESS_ADVICE: &str =
+    "If you trust the new address, set it as the app's, and enter the credential again.";
 
 #[derive(Debug, Clone, Serialize)]
 pub struct NewOperation {
@@ -190,9 +207,8 @@ None if self.docs.format == "har" => finder
             may_fail: !address_differs(documented, used)
                 || path_of(documented.unwrap_or_default()) != path_of(new.unwrap_or_default()),
             message,
-            advice: Some(
-                "If you trust the new address, set it as the app's, and enter the credential again.",
-            ),
+            advice: Some(NEW_ADDRESS_ADVICE.into()),
+            remedy: None,
             part: None,
         })
     }

@@ -247,15 +247,17 @@ fn findings_table(checked: &Checked, last_cell: impl Fn(&Finding) -> Markup) -> 
         } else {
             badge("", "Still works")
         };
+        let mut finding = finding.clone();
+        finding.word_remedy(remedy::in_words);
         let action = finding.action.as_deref().unwrap_or("The whole API");
         let change = html! {
             (finding.message)
-            @if let Some(advice) = finding.advice {
+            @if let Some(advice) = &finding.advice {
                 br;
                 span.muted { (advice) }
             }
         };
-        [effect, text(action), change, last_cell(finding)]
+        [effect, text(action), change, last_cell(&finding)]
     });
     let if_empty = "Nothing that the actions rely on has changed.";
     html! {

@@ -54,7 +54,7 @@ pub async fn check(
     out: Out,
 ) -> anyhow::Result<ExitCode> {
     let docs = super::loaded(drafting).await?.api;
-    let checked = match workspace {
+    let mut checked = match workspace {
         Some(workspace) => {
             let draft = workspace.apps().draft(OPERATOR, app).await?;
             workspace.drift().check(OPERATOR, &draft, docs).await?
@@ -65,6 +65,7 @@ pub async fn check(
             Checked::new(&exported.app, docs, &BTreeSet::new())
         }
     };
+    word_remedies(&mut checked);
     let may_fail = checked.may_fail();
     if out.as_json {
         out.show(&checked, String::new)?;
@@ -72,6 +73,12 @@ pub async fn check(
         print::text(&print::checked(&checked.displayed()))?;
     }
     Ok(exit_code(may_fail))
+}
+
+fn word_remedies(checked: &mut Checked) {
+    for finding in &mut checked.findings {
+        finding.word_remedy(|remedy| remedy::in_words(remedy, None));
+    }
 }
 
 /// A script can tell by the code 1 that something needs the owner's attention.
@@ -82,6 +89,7 @@ fn exit_code(needs_attention: bool) -> ExitCode {
 async fn show_findings(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result<Findings> {
     let draft = workspace.apps().draft(OPERATOR, name).await?;
     let mut findings = workspace.drift().findings(OPERATOR, &draft).await?;
+    word_remedies(&mut findings.checked);
     let last_check = &mut findings.last_check;
     if let Some(error) = &mut last_check.error
         && let Some(remedy) = &last_check.remedy

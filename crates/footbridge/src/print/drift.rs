@@ -19,7 +19,7 @@ pub fn checked(checked: &Checked) -> String {
         };
         let action = finding.action.as_deref();
         group.push(with_id(&finding.id, action, &finding.message));
-        if let Some(advice) = finding.advice {
+        if let Some(advice) = &finding.advice {
             group.push(format!("{:ADVICE_INDENT$}{advice}", ""));
         }
     }
