@@ -2,14 +2,21 @@
 
 use footbridge_api::{Alternatives, Json, Types};
 
-use super::prepared::Prepared;
-use super::{CHEAP_TESTS_IN_A_STEP, Checker, MAX_STEPS, Problem, Trial, problem};
+use crate::checker::{Checker, Trial};
+use crate::limits::{CHEAP_TESTS_IN_A_STEP, MAX_STEPS};
+use crate::messages;
+use crate::prepared::Prepared;
+use crate::problem::{self, Problem};
 
 /// With this many branches, trying them costs more than remembering that a value has passed.
 const MANY_BRANCHES: usize = 8;
+// A value that fits no branch gets one message, which has to stay readable.
+const MAX_LISTED_FORMS: usize = 8;
+const MAX_PROBLEMS_OF_A_FORM: usize = 3;
+const MAX_SENTENCE_LENGTH: usize = 300;
 
 impl<'g> Checker<'g> {
-    pub(super) fn check_choice<'v>(
+    pub(crate) fn check_choice<'v>(
         &mut self,
         value: &Json<'v>,
         prepared: &Prepared<'g>,
@@ -58,7 +65,7 @@ impl<'g> Checker<'g> {
             return None;
         }
         if choice.exclusive && self.doubts == doubts {
-            self.refuse_rivals(&passed.iter().map(|(branch, _)| *branch).collect::<Vec<_>>());
+            self.refuse_overlap(&passed.iter().map(|(branch, _)| *branch).collect::<Vec<_>>());
         }
         passed
             .into_iter()
@@ -93,7 +100,7 @@ impl<'g> Checker<'g> {
 
     /// Sources write `oneOf` for branches that overlap, where the API takes either. Only branches
     /// that each require something of their own are taken to exclude each other.
-    fn refuse_rivals(&mut self, passed: &[&Prepared<'g>]) {
+    fn refuse_overlap(&mut self, passed: &[&Prepared<'g>]) {
         let [first, others @ ..] = passed else { return };
         if others.is_empty() || first.schema.members().any(|member| member.has_subtypes) {
             return;
@@ -103,10 +110,10 @@ impl<'g> Checker<'g> {
             .iter()
             .map(|other| &self.fields_of(other).required)
             .collect();
-        let rival = others
+        let conflicting = others
             .iter()
             .find(|theirs| !theirs.is_subset(needs) && !needs.is_subset(theirs));
-        let Some(theirs) = rival else { return };
+        let Some(theirs) = conflicting else { return };
         let is_covered = others
             .iter()
             .any(|all| all.is_superset(needs) && all.is_superset(theirs));
@@ -136,7 +143,7 @@ impl<'g> Checker<'g> {
         failed.dedup();
         match failed.as_mut_slice() {
             [] => {
-                let message = problem::wrong_type(value, types);
+                let message = messages::wrong_type(value, types);
                 self.record(Problem {
                     wanted: Some(types),
                     ..self.problem(message)
@@ -147,11 +154,11 @@ impl<'g> Checker<'g> {
                 let form = |problems: &Vec<Problem>| {
                     let sentences = problems
                         .iter()
-                        .take(3)
-                        .map(|one| format!("{:.300}", one.sentence_below(depth)));
+                        .take(MAX_PROBLEMS_OF_A_FORM)
+                        .map(|one| format!("{:.MAX_SENTENCE_LENGTH$}", one.sentence_below(depth)));
                     sentences.collect::<Vec<_>>().join(" and ")
                 };
-                let forms: Vec<_> = several.iter().take(8).map(form).collect();
+                let forms: Vec<_> = several.iter().take(MAX_LISTED_FORMS).map(form).collect();
                 self.refuse(format!(
                     "fits none of its forms: either {}",
                     forms.join("; or ")

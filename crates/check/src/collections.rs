@@ -5,8 +5,12 @@ use std::collections::HashSet;
 
 use footbridge_api::{Combined, Json, Others, Rule, SchemaId};
 
-use super::prepared::{Fields, Prepared};
-use super::{Checker, Problem, Step, numbers, problem, takes_null};
+use crate::checker::Checker;
+use crate::convert::takes_null;
+use crate::limits::CHEAP_TESTS_IN_A_STEP;
+use crate::numbers;
+use crate::prepared::{Fields, Prepared};
+use crate::problem::{self, Problem, Step};
 
 /// What becomes of an object's member.
 enum Change<'v> {
@@ -15,7 +19,7 @@ enum Change<'v> {
 }
 
 impl<'g> Checker<'g> {
-    pub(super) fn check_object<'v>(
+    pub(crate) fn check_object<'v>(
         &mut self,
         value: &Json<'v>,
         prepared: &Prepared<'g>,
@@ -58,7 +62,7 @@ impl<'g> Checker<'g> {
             self.path.pop();
         }
         if required_given < fields.required.len() {
-            self.steps += fields.needed.len() / super::CHEAP_TESTS_IN_A_STEP;
+            self.steps += fields.needed.len() / CHEAP_TESTS_IN_A_STEP;
             for name in fields.needed.iter().filter(|name| !names.contains(**name)) {
                 self.with_own_room(self.path.is_empty(), |checker| {
                     checker.at(Step::Field((*name).to_owned()), |checker| {
@@ -146,7 +150,7 @@ impl<'g> Checker<'g> {
         SchemaId::ANY
     }
 
-    pub(super) fn check_array<'v>(
+    pub(crate) fn check_array<'v>(
         &mut self,
         items: &[Json<'v>],
         schema: &Combined<'g>,
@@ -217,7 +221,8 @@ impl<'g> Checker<'g> {
                             .map(|max| format!(" and at most {max}"))
                             .unwrap_or_default();
                         self.refuse(format!(
-                            "must have at least {min}{most} items of the kind that its docs describe"
+                            "must have at least {min}{most} items of the kind that its \
+                            docs describe"
                         ));
                     }
                 }

@@ -7,11 +7,13 @@ use footbridge_api::{Combined, Json};
 use jiff::civil::DateTime;
 use lazy_regex::regex_is_match;
 
+const DATE_LENGTH: usize = "2025-01-31".len();
+
 /// What the text should have been, if it is not.
-pub(super) fn unmet(format: &str, text: &str) -> Option<&'static str> {
+pub(crate) fn unmet(format: &str, text: &str) -> Option<&'static str> {
     let (wanted, fits): (_, fn(&str) -> bool) = match format {
         "date" => ("a date such as 2025-01-31", |text| {
-            text.len() == 10 && is_time(text)
+            text.len() == DATE_LENGTH && is_time(text)
         }),
         "date-time" => ("a date and time such as 2025-01-31T09:30:00Z", is_time),
         "uuid" => ("a UUID", |text| {
@@ -33,7 +35,7 @@ pub fn true_format<'a>(schema: &Combined<'a>) -> Option<&'a str> {
         .chain(schema.default())
         .filter_map(Json::as_str);
     let breaks = |format, sample: &str| {
-        unmet(format, sample).is_some() || (format == "date-time" && sample.len() == 10)
+        unmet(format, sample).is_some() || (format == "date-time" && sample.len() == DATE_LENGTH)
     };
     schema
         .format()

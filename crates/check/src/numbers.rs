@@ -15,12 +15,12 @@ pub fn decimal(digits: &str) -> Option<BigDecimal> {
 }
 
 /// `5.0` and `1e3` are integers, but many servers only read them as `5` and `1000`.
-pub(super) fn as_integer(digits: &str) -> Option<Json<'static>> {
+pub(crate) fn as_integer(digits: &str) -> Option<Json<'static>> {
     let number = decimal(digits).filter(BigDecimal::is_integer)?;
     Json::number(&number.with_scale(0).to_plain_string())
 }
 
-pub(super) fn broken_rules(digits: &str, schema: &Combined<'_>) -> Vec<String> {
+pub(crate) fn broken_rules(digits: &str, schema: &Combined<'_>) -> Vec<String> {
     let broken = |rule: &Rule| {
         let (Rule::Minimum { bound, .. } | Rule::Maximum { bound, .. } | Rule::MultipleOf(bound)) =
             rule

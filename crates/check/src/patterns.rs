@@ -1,8 +1,8 @@
 //! A schema's regular expressions, each compiled once and matched in bounded time.
 //!
 //! Only patterns with look-around or back-references backtrack. Where that could take long, plain
-//! patterns that every match must also satisfy are tried instead. They can show that a text does not
-//! match, but not that it does.
+//! patterns that every match must also satisfy are tried instead. They can show that a text does
+//! not match, but not that it does.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ const MAX_BACKTRACKING: usize = 50_000;
 /// Each step back may read the rest of the text again, which is affordable up to this many bytes.
 const SHORT_TEXT: usize = 2_048;
 /// What all the backtracking of one call may take. A text takes microseconds as a rule.
-pub(super) const BACKTRACKING_TIME: Duration = Duration::from_millis(200);
+pub(crate) const BACKTRACKING_TIME: Duration = Duration::from_millis(200);
 /// A repetition of up to this many reads too little for the text's length to matter.
 const SHORT_REPETITION: usize = 64;
 
@@ -24,7 +24,7 @@ pub struct Patterns(Mutex<FxHashMap<String, Option<Arc<Pattern>>>>);
 impl Patterns {
     /// `None` where the pattern cannot be read or the answer would take too long, which leaves the
     /// check to the API. Time spent on backtracking is taken from `time_left`.
-    pub(super) fn matches(
+    pub(crate) fn matches(
         &self,
         pattern: &str,
         text: &str,

@@ -7,12 +7,13 @@ use footbridge_api::{Alternatives, Combined, Json, SchemaId, Types};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::{numbers, problem};
+use crate::limits::CHEAP_TESTS_IN_A_STEP;
+use crate::{numbers, problem};
 
 /// A branch is told from the others by its first few required and constant fields.
 const MAX_TELLING_FIELDS: usize = 4;
 
-pub(super) struct Prepared<'g> {
+pub(crate) struct Prepared<'g> {
     pub schema: Combined<'g>,
     pub types: Types,
     pub open_choice: Option<&'g Alternatives>,
@@ -32,7 +33,7 @@ impl<'g> Prepared<'g> {
             types: schema.likely_types(),
             open_choice: schema.open_choice(),
             choices: schema.choices().map(Choices::new),
-            weight: schema.ids().len().max(1) + rules / super::CHEAP_TESTS_IN_A_STEP,
+            weight: schema.ids().len().max(1) + rules / CHEAP_TESTS_IN_A_STEP,
             fields: OnceCell::new(),
             branches: OnceCell::new(),
             accepted: RefCell::default(),
@@ -42,7 +43,7 @@ impl<'g> Prepared<'g> {
 }
 
 /// The values of an `enum`.
-pub(super) struct Choices<'g> {
+pub(crate) struct Choices<'g> {
     pub all: Vec<&'g Json<'static>>,
     as_written: FxHashSet<&'g Json<'static>>,
     canonical: OnceCell<FxHashSet<Json<'static>>>,
@@ -91,7 +92,7 @@ impl<'g> Choices<'g> {
 }
 
 /// The properties of an object.
-pub(super) struct Fields<'g> {
+pub(crate) struct Fields<'g> {
     pub properties: IndexMap<&'g str, Vec<SchemaId>>,
     pub required: IndexSet<&'g str>,
     /// The required fields that are not the server's to fill in.
