@@ -2,17 +2,20 @@
 
 use std::sync::{Arc, OnceLock};
 
-use footbridge_api::{Others, Place, Template};
-use footbridge_app::{Action, App, Level, built_in_arguments, inputs};
+use footbridge_api::{Combined, Operation, Others, Place, Schemas, Template};
+use footbridge_app::{Action, App, Level, Paging, built_in_arguments, inputs};
 use footbridge_check::{Checker, Patterns};
 use footbridge_redact::FieldSet;
 use rustc_hash::FxHashMap;
 
-use crate::bind::Rivals;
+use crate::bind::ConflictingRoutes;
 use crate::hiding::Hiding;
 use crate::sign_in::{CredentialInputs, SignIn};
 use crate::slot::{self, Role, Slot};
 use crate::{Credential, Request};
+
+/// The argument for fields that a flat body admits without listing them.
+const FURTHER_FIELDS: &str = "additional_properties";
 
 pub struct CompiledAction {
     pub(crate) app: Arc<App>,
@@ -21,14 +24,14 @@ pub struct CompiledAction {
     pub(crate) server: Option<String>,
     /// Parameters first, then what goes in the body.
     pub(crate) slots: Vec<Slot>,
-    /// Of each argument among the slots, by its name.
+    /// The position of each argument among the slots, by its name.
     pub(crate) positions: FxHashMap<String, usize>,
     /// The argument for fields that a flat body admits without listing them.
     pub(crate) further: Option<String>,
     pub(crate) accept: String,
     pub(crate) sign_in: SignIn,
     /// Shared by all of the app's actions, and made for the first that needs them.
-    pub(crate) rivals: Arc<OnceLock<Rivals>>,
+    pub(crate) conflicting_routes: Arc<OnceLock<ConflictingRoutes>>,
     pub(crate) patterns: Patterns,
     pub(crate) hiding: Hiding,
     pub(crate) untrusted: FieldSet,
@@ -39,44 +42,35 @@ impl CompiledAction {
         app: &Arc<App>,
         action: &Action,
         credentials: &CredentialInputs,
-        rivals: Arc<OnceLock<Rivals>>,
+        conflicting_routes: Arc<OnceLock<ConflictingRoutes>>,
     ) -> Self {
-        let (operation, settings, graph) = (&action.operation, &action.settings, &app.schemas);
+        let operation = &action.operation;
         let template = Template::parse(&operation.path);
         let hiding = Hiding::new(app, action, &template);
-        let mut taken = built_in_arguments(settings.level);
+        let mut taken = built_in_arguments(action.settings.level);
         let slots = slot::assign(app, action, credentials, &hiding, &mut taken);
-        let admits_further = operation.body.as_ref().is_some_and(|body| {
-            let schema = graph.combined(body.schema);
-            matches!(schema.others(), Others::Allowed(_)) && inputs::is_flat(body, &schema)
-        });
-        let carrying: Vec<_> = slots
+        let has_further =
+            admits_further_fields(operation, &app.schemas) && !taken.contains(FURTHER_FIELDS);
+        let credential_inputs: Vec<_> = slots
             .iter()
             .filter(|slot| slot.role == Role::Credential)
             .map(|slot| &slot.input)
             .collect();
-        let media_types = operation
-            .response
-            .as_ref()
-            .map(|response| response.media_types.join(", "));
-        let names = slots
-            .iter()
-            .enumerate()
-            .rev()
-            .filter_map(|(at, slot)| Some((slot.argument()?.to_owned(), at)));
         Self {
-            positions: names.collect(),
+            positions: positions_by_name(&slots),
             server: app.server_of(operation),
-            further: Some("additional_properties".to_owned())
-                .filter(|name| admits_further && !taken.contains(name)),
-            accept: media_types
-                .filter(|types| !types.is_empty())
-                .unwrap_or_else(|| "*/*".into()),
-            sign_in: SignIn::plan(&app.settings.auth, &app.schemes, operation, &carrying),
-            rivals,
+            further: has_further.then(|| FURTHER_FIELDS.to_owned()),
+            accept: accept_header(operation),
+            sign_in: SignIn::plan(
+                &app.settings.auth,
+                &app.schemes,
+                operation,
+                &credential_inputs,
+            ),
+            conflicting_routes,
             patterns: Patterns::default(),
             hiding,
-            untrusted: FieldSet::new(&settings.untrusted),
+            untrusted: FieldSet::new(&action.settings.untrusted),
             template,
             slots,
             app: app.clone(),
@@ -135,13 +129,59 @@ impl CompiledAction {
         request.sign(&self.sign_in, credential);
     }
 
+    /// The slots that the tool's schema shows.
+    pub(crate) fn listed_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().filter(|slot| slot.is_listed())
+    }
+
+    pub(crate) fn slots_in(&self, place: Place) -> impl Iterator<Item = &Slot> {
+        self.slots
+            .iter()
+            .filter(move |slot| slot.input.place == place)
+    }
+
+    pub(crate) fn schema_of(&self, slot: &Slot) -> Combined<'_> {
+        slot.input.schema(&self.app.schemas)
+    }
+
+    pub(crate) fn paging(&self) -> Option<&Paging> {
+        self.action.settings.paging.as_ref()
+    }
+
     pub fn slot_named(&self, argument: &str) -> Option<&Slot> {
         self.slots.get(*self.positions.get(argument)?)
     }
 
     /// The name of each argument in the tool's schema, with the key of its input.
     pub fn argument_keys(&self) -> impl Iterator<Item = (&str, String)> {
-        let listed = self.slots.iter().filter(|slot| slot.is_listed());
-        listed.map(|slot| (slot.name(), slot.input.key()))
+        self.listed_slots()
+            .map(|slot| (slot.name(), slot.input.key()))
+    }
+}
+
+fn admits_further_fields(operation: &Operation, graph: &Schemas) -> bool {
+    let Some(body) = &operation.body else {
+        return false;
+    };
+    let schema = graph.combined(body.schema);
+    matches!(schema.others(), Others::Allowed(_)) && inputs::is_flat(body, &schema)
+}
+
+/// Where two arguments share a name, the first has it.
+fn positions_by_name(slots: &[Slot]) -> FxHashMap<String, usize> {
+    let mut positions = FxHashMap::default();
+    for (position, slot) in slots.iter().enumerate() {
+        if let Some(name) = slot.argument() {
+            positions.entry(name.to_owned()).or_insert(position);
+        }
+    }
+    positions
+}
+
+fn accept_header(operation: &Operation) -> String {
+    let response = operation.response.as_ref();
+    match response.map(|response| response.media_types.join(", ")) {
+        Some(media_types) if !media_types.is_empty() => media_types,
+        _ => "*/*".into(),
     }
 }

@@ -1,44 +1,14 @@
 //! An action's inputs and its answer's fields, laid out for an editor.
 
-use footbridge_api::{Combined, Operation, Place, SchemaId, Schemas, Types};
+use footbridge_api::Place;
 use footbridge_app::{ActionEdit, InputSettings, has_field, named_inputs, text};
-use footbridge_redact as redact;
-use footbridge_redact::{ANCHOR, FieldSet, Trail, without_anchor};
+use footbridge_redact::{ANCHOR, FieldSet, Trail};
 
-use crate::CompiledAction;
-use crate::slot::Slot;
+use crate::compiled::CompiledAction;
+use crate::field_tree::{FieldNode, documented_fields};
 
-const MAX_FIELDS: usize = 400;
-const MAX_DEPTH: usize = 4;
-
-#[derive(Debug, Clone)]
-pub struct FieldNode {
-    pub name: String,
-    pub path: String,
-    pub is_hidden: bool,
-    pub is_untrusted: bool,
-    pub children: Vec<FieldNode>,
-    /// Where the field holds the same kind of record as one around it: what the paths of that
-    /// record's fields begin with.
-    pub(crate) repeats: Option<String>,
-}
-
-impl FieldNode {
-    /// Whether an entry in the owner's settings is this field's path.
-    pub fn is_named_by(&self, entry: &str) -> bool {
-        without_anchor(entry) == self.path
-    }
-
-    /// Every field of a tree, each before those inside it.
-    pub fn flattened(nodes: &[Self]) -> Vec<&Self> {
-        let mut all = Vec::new();
-        for node in nodes {
-            all.push(node);
-            all.extend(Self::flattened(&node.children));
-        }
-        all
-    }
-}
+/// As much of an input's description as a tool shows at most.
+const DESCRIPTION_LENGTH: usize = 200;
 
 #[derive(Debug, Clone)]
 pub struct InputOutline {
@@ -56,32 +26,29 @@ pub struct InputOutline {
 
 impl CompiledAction {
     pub fn input_outline(&self) -> Vec<InputOutline> {
-        let (action, graph) = (self.action(), &self.app.schemas);
-        let outline = |((name, input), slot): ((String, footbridge_app::inputs::Input), &Slot)| {
+        let action = self.action();
+        let graph = &self.app.schemas;
+        let mut outlines = Vec::new();
+        for ((name, input), slot) in named_inputs(action, graph).into_iter().zip(&self.slots) {
+            let key = input.key();
             let settings = action
                 .settings
                 .inputs
-                .get(&input.key())
+                .get(&key)
                 .cloned()
                 .unwrap_or_default();
-            InputOutline {
-                key: input.key(),
+            let description = text::plain(input.description(&action.operation, graph));
+            outlines.push(InputOutline {
+                key,
                 name,
-                description: text::shorten(
-                    &text::plain(input.description(&action.operation, graph)),
-                    200,
-                ),
+                description: text::shorten(&description, DESCRIPTION_LENGTH),
                 required: input.required,
                 is_in_path: input.place == Place::Path,
                 is_editable: slot.is_listed() || settings.pinned.is_some(),
                 settings,
-            }
-        };
-        named_inputs(action, graph)
-            .into_iter()
-            .zip(&self.slots)
-            .map(outline)
-            .collect()
+            });
+        }
+        outlines
     }
 
     pub fn field_outline(&self) -> Vec<FieldNode> {
@@ -103,86 +70,9 @@ impl CompiledAction {
             self.mark_fields(&mut node.children, Some(&trail));
         }
     }
-}
 
-/// The fields that the docs describe, of which only those with a secret's name are hidden.
-pub(crate) fn documented_fields(operation: &Operation, graph: &Schemas) -> Vec<FieldNode> {
-    let Some(answer) = operation
-        .response
-        .as_ref()
-        .and_then(|response| response.schema)
-    else {
-        return Vec::new();
-    };
-    Walk {
-        open: Vec::new(),
-        room: MAX_FIELDS,
-    }
-    .fields_of(&record_in(graph.combined(answer)), "")
-}
-
-struct Walk {
-    /// The records around the current one, each with what the paths of its fields begin with.
-    open: Vec<(Vec<SchemaId>, String)>,
-    room: usize,
-}
-
-impl Walk {
-    fn fields_of(&mut self, record: &Combined<'_>, parent: &str) -> Vec<FieldNode> {
-        if self.open.len() == MAX_DEPTH || self.room == 0 {
-            return Vec::new();
-        }
-        let mut properties = record.properties();
-        for branch in record.branches() {
-            properties.extend(branch.properties());
-        }
-        properties.truncate(MAX_FIELDS);
-        self.room = self.room.saturating_sub(properties.len());
-        self.open.push((record.ids().to_vec(), parent.to_owned()));
-        let mut nodes = Vec::new();
-        for (name, ids) in properties {
-            nodes.push(self.field(name, parent, record.graph().combine(&ids)));
-        }
-        self.open.pop();
-        nodes
-    }
-
-    fn field(&mut self, name: &str, parent: &str, schema: Combined<'_>) -> FieldNode {
-        let path = format!("{parent}{name}");
-        let is_hidden = redact::is_secret(name) && schema.likely_types().has(Types::STRING);
-        let record = record_in(schema);
-        let repeats = self
-            .open
-            .iter()
-            .find(|(ids, _)| ids == record.ids())
-            .map(|(_, above)| above.clone());
-        let children = if repeats.is_some() {
-            Vec::new()
-        } else {
-            self.fields_of(&record, &format!("{path}."))
-        };
-        FieldNode {
-            name: name.to_owned(),
-            path,
-            is_hidden,
-            is_untrusted: false,
-            children,
-            repeats,
-        }
-    }
-}
-
-fn record_in(schema: Combined<'_>) -> Combined<'_> {
-    if schema.likely_types() == Types::ARRAY {
-        schema.items()
-    } else {
-        schema
-    }
-}
-
-impl CompiledAction {
-    /// The edits after which exactly the `ticked` fields of the outline are hidden. A box stands for
-    /// its own field, and not for others of the same name.
+    /// The edits after which exactly the `ticked` fields of the outline are hidden. A box stands
+    /// for its own field, and not for others of the same name.
     pub fn edits_to_hide(&self, ticked: &[String]) -> Vec<ActionEdit> {
         let tree = self.field_outline();
         let nodes = FieldNode::flattened(&tree);
@@ -194,17 +84,18 @@ impl CompiledAction {
             .collect();
         let mut edits = Vec::new();
         let mut undone = Vec::new();
-        for node in nodes
-            .iter()
-            .filter(|node| node.is_hidden && !ticked.contains(&node.path))
-        {
+        for node in &nodes {
+            if !node.is_hidden || ticked.contains(&node.path) {
+                continue;
+            }
             if has_field(&entries, &node.path) {
                 undone.push(node.path.clone());
                 edits.push(ActionEdit::Show(node.path.clone()));
                 continue;
             }
             edits.push(ActionEdit::Show(anchored(node)));
-            // With its own entry gone, a wider one may still hide the field, which then needs an exception.
+            // With its own entry gone, a wider one may still hide the field, which then needs an
+            // exception.
             let wider = FieldSet::new(entries.iter().filter(|entry| !entry.starts_with(ANCHOR)));
             if has_field(&entries, &anchored(node)) && wider.has_path(&node.path) {
                 edits.push(ActionEdit::Show(anchored(node)));

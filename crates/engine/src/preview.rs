@@ -1,17 +1,25 @@
 //! What a read shows of the thing that a call is about to change.
 
+use footbridge_api::json::Member;
 use footbridge_api::{Json, words};
 use footbridge_app::Level;
+use footbridge_app::inputs::Input;
 use footbridge_app::preview::source_of;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::shape::ResponseBody;
 use crate::{CheckedArguments, CompiledAction, Release, fields};
 
+// A preview stands in a question, which a person should take in at a glance.
 const MAX_ROWS: usize = 20;
+const MAX_TELLING_FIELDS: usize = 6;
+const MAX_NAME_LENGTH: usize = 80;
+const MAX_VALUE_LENGTH: usize = 300;
+
 /// Words in the names of fields that can differ in every answer.
-const RESTLESS: &str = "time timestamp now request trace nonce seen took elapsed";
+const VOLATILE: &str = "time timestamp now request trace nonce seen took elapsed";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PreviewRow {
@@ -27,7 +35,7 @@ pub struct Previewed {
     /// The chosen fields that the answer lacks.
     #[serde(default)]
     pub missing: Vec<String>,
-    /// Of the values whose change means asking again.
+    /// A fingerprint of the values whose change means asking again.
     pub print: [u8; 16],
 }
 
@@ -38,101 +46,117 @@ impl Release {
         change: &CompiledAction,
         arguments: &CheckedArguments<'_>,
     ) -> Option<(&CompiledAction, Json<'static>)> {
+        let preview = change.action().settings.preview.as_ref()?;
+        let (position, _) = self.app().previewer(preview)?;
         let read = self
-            .compiled(
-                self.app()
-                    .previewer(change.action().settings.preview.as_ref()?)?
-                    .0,
-            )
+            .compiled(position)
             .filter(|read| read.level() == Level::Read)?;
+
         let given: Vec<_> = change.slots.iter().map(|slot| &slot.input).collect();
         let mut values = Json::Object(Vec::new());
-        let listed = read.slots.iter().filter(|slot| slot.is_listed());
-        for (name, wanted) in listed.map(|slot| (slot.name(), &slot.input)) {
-            let Some(input) = source_of(change.action(), &given, read.action(), wanted) else {
+        for wanted in read.listed_slots() {
+            let source = source_of(change.action(), &given, read.action(), &wanted.input);
+            let Some(value) = source.and_then(|input| change.value_of(input, arguments)) else {
                 continue;
             };
-            let parameter = change
-                .slots
-                .iter()
-                .zip(&arguments.parameters)
-                .find(|(slot, _)| slot.input.key() == input.key())
-                .and_then(|(_, value)| value.as_ref());
-            let value = parameter.or_else(|| arguments.body.as_ref()?.get(&input.wire));
             // As text, a value fits the read whether it takes a number or a string.
-            value.into_iter().for_each(|value| {
-                values.set(
-                    name.to_owned(),
-                    value
-                        .scalar_text()
-                        .map_or(value.to_static(), |text| Json::string(text.to_owned())),
-                )
-            });
+            let value = match value.scalar_text() {
+                Some(text) => Json::string(text.to_owned()),
+                None => value.to_static(),
+            };
+            values.set(wanted.name().to_owned(), value);
         }
         Some((read, values))
     }
 }
 
 impl CompiledAction {
+    /// What to show of the preview's answer, beside what this call would change.
     pub fn previewed(&self, arguments: &CheckedArguments<'_>, body: &ResponseBody) -> Previewed {
         let answer = match body {
             ResponseBody::Json(value) => value,
             ResponseBody::Text(_) | ResponseBody::Bytes(_) => &Json::Null,
         };
-        let chosen = self
-            .action()
-            .settings
-            .preview
-            .as_ref()
-            .map(|preview| preview.fields.clone())
-            .unwrap_or_default();
-        let body = arguments.body.clone().unwrap_or_default();
-        let changed: Vec<_> = body
-            .members()
+        let sent = arguments.body.as_ref().unwrap_or(&Json::Null);
+        let preview = self.action().settings.preview.as_ref();
+        let chosen: Vec<_> = preview
             .iter()
-            .map(|(name, _)| name.to_string())
-            .filter(|name| answer.get(name).is_some())
+            .flat_map(|preview| &preview.fields)
+            .map(String::as_str)
             .collect();
-        let is_telling = |(name, value): &&(std::borrow::Cow<'_, str>, Json<'_>)| {
-            value.scalar_text().is_some_and(|text| !text.is_empty())
-                && !words::any_in(RESTLESS, &words::split(name))
+        let mut changed: Vec<_> = sent.members().iter().map(|(name, _)| &**name).collect();
+        changed.retain(|name| answer.get(name).is_some());
+        let telling = if chosen.is_empty() {
+            telling_fields(answer)
+        } else {
+            Vec::new()
         };
-        let others: Vec<_> = answer
-            .members()
+
+        let watched = if !chosen.is_empty() {
+            &chosen
+        } else if !changed.is_empty() {
+            &changed
+        } else {
+            &telling
+        };
+        let shown: IndexSet<_> = watched.iter().chain(&changed).chain(&telling).collect();
+        let row = |field: &&str| PreviewRow {
+            now: text_at(answer, field).map_or("(not given)".into(), shortened),
+            new: text_at(sent, field).map(shortened),
+            field: format!("{field:.MAX_NAME_LENGTH$}"),
+        };
+        let missing = chosen
             .iter()
-            .filter(|_| chosen.is_empty())
-            .filter(is_telling)
-            .map(|(name, _)| name.to_string())
-            .take(6)
-            .collect();
-        let watched = [&chosen, &changed]
-            .into_iter()
-            .find(|fields| !fields.is_empty())
-            .unwrap_or(&others);
-        let names: indexmap::IndexSet<_> = watched.iter().chain(&changed).chain(&others).collect();
-        let text = |holder: &Json<'_>, field: &str| fields::at(holder, field).map(Json::to_text);
-        let short = |text: String| {
-            if text.chars().nth(300).is_some() {
-                format!("{text:.300}…")
-            } else {
-                text
-            }
-        };
-        let row = |field: &String| PreviewRow {
-            now: text(answer, field).map_or("(not given)".into(), short),
-            new: text(&body, field).map(short),
-            field: format!("{field:.80}"),
-        };
-        let watched_values: Vec<_> = watched.iter().map(|field| text(answer, field)).collect();
-        let print = Sha256::digest(serde_json::to_vec(&watched_values).unwrap_or_default());
+            .filter(|field| fields::at(answer, field).is_none());
         Previewed {
-            rows: names.into_iter().take(MAX_ROWS).map(row).collect(),
-            missing: chosen
-                .iter()
-                .filter(|field| text(answer, field).is_none())
-                .map(|field| format!("{field:.80}"))
+            rows: shown.into_iter().take(MAX_ROWS).map(row).collect(),
+            missing: missing
+                .map(|field| format!("{field:.MAX_NAME_LENGTH$}"))
                 .collect(),
-            print: print.first_chunk().copied().unwrap_or_default(),
+            print: fingerprint(answer, watched),
         }
     }
+
+    fn value_of<'a>(
+        &self,
+        input: &Input,
+        arguments: &'a CheckedArguments<'a>,
+    ) -> Option<&'a Json<'a>> {
+        let key = input.key();
+        let position = self.slots.iter().position(|slot| slot.input.key() == key)?;
+        match arguments.parameters.get(position) {
+            Some(Some(parameter)) => Some(parameter),
+            _ => arguments.body.as_ref()?.get(&input.wire),
+        }
+    }
+}
+
+/// The first fields by which a person could recognise the record.
+fn telling_fields<'a>(answer: &'a Json<'_>) -> Vec<&'a str> {
+    let is_telling = |(name, value): &&Member<'_>| {
+        let has_text = value.scalar_text().is_some_and(|text| !text.is_empty());
+        has_text && !words::any_in(VOLATILE, &words::split(name))
+    };
+    let telling = answer.members().iter().filter(is_telling);
+    telling
+        .map(|(name, _)| &**name)
+        .take(MAX_TELLING_FIELDS)
+        .collect()
+}
+
+fn text_at(holder: &Json<'_>, field: &str) -> Option<String> {
+    fields::at(holder, field).map(Json::to_text)
+}
+
+fn shortened(text: String) -> String {
+    if text.chars().nth(MAX_VALUE_LENGTH).is_none() {
+        return text;
+    }
+    format!("{text:.MAX_VALUE_LENGTH$}…")
+}
+
+fn fingerprint(answer: &Json<'_>, watched: &[&str]) -> [u8; 16] {
+    let values: Vec<_> = watched.iter().map(|field| text_at(answer, field)).collect();
+    let hash = Sha256::digest(serde_json::to_vec(&values).unwrap_or_default());
+    hash.first_chunk().copied().unwrap_or_default()
 }

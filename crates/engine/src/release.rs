@@ -6,16 +6,21 @@ use std::sync::{Arc, OnceLock};
 use footbridge_api::{Place, words};
 use footbridge_app::inputs::{Inputs, SharedBodies};
 use footbridge_app::preview::{can_preview, lacks_preview};
+use footbridge_app::text::first_bytes;
 use footbridge_app::{Action, App, Decision, Level, ToolMode};
-use footbridge_search::Index;
+use footbridge_search::{Index, MAX_RESULTS};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::bind::Rivals;
-use crate::listing::{self, Catalog, MAX_LISTED};
+use crate::bind::ConflictingRoutes;
+use crate::listing::{self, Catalog, MAX_LISTED, MAX_REQUEST_LENGTH};
 use crate::sign_in::CredentialInputs;
+use crate::slot::Slot;
 use crate::{CompiledAction, Tool, ToolResult};
+
+/// A read with one of these in its name is about whoever is signed in.
+const ABOUT_USER: &str = "me my current whoami self account profile";
 
 #[derive(Debug, Serialize)]
 pub struct ToolList {
@@ -30,7 +35,7 @@ pub struct Release {
     callable: FxHashMap<String, usize>,
     compiled: Vec<OnceLock<Box<CompiledAction>>>,
     credentials: CredentialInputs,
-    rivals: Arc<OnceLock<Rivals>>,
+    conflicting_routes: Arc<OnceLock<ConflictingRoutes>>,
     bodies: SharedBodies,
     /// The position of the first read at each path.
     reads: OnceLock<FxHashMap<String, usize>>,
@@ -41,26 +46,21 @@ pub struct Release {
 
 impl Release {
     pub fn new(app: App) -> Self {
-        let is_callable = |action: &Action| {
-            action.settings.is_on()
-                && app.settings.policy.decide(action.settings.level) != Decision::Block
-        };
-        let callable = app
-            .actions
-            .iter()
-            .enumerate()
-            .filter(|(_, action)| is_callable(action));
+        let mut callable = FxHashMap::default();
+        for (position, Action { settings, .. }) in app.actions.iter().enumerate() {
+            if settings.is_on() && app.settings.policy.decide(settings.level) != Decision::Block {
+                callable.insert(settings.name.clone(), position);
+            }
+        }
         Self {
-            callable: callable
-                .map(|(at, action)| (action.settings.name.clone(), at))
-                .collect(),
+            callable,
             compiled: app.actions.iter().map(|_| OnceLock::new()).collect(),
             credentials: CredentialInputs::new(
                 &app.settings.auth,
                 &app.schemes,
                 app.actions.iter().map(|action| &action.operation),
             ),
-            rivals: Arc::default(),
+            conflicting_routes: Arc::default(),
             bodies: SharedBodies::default(),
             reads: OnceLock::new(),
             tools: OnceLock::new(),
@@ -70,7 +70,7 @@ impl Release {
         }
     }
 
-    /// With one tool for each action, however many there are.
+    /// A release with one tool for each action, however many there are.
     pub fn listed(mut app: App) -> Self {
         app.settings.tools = ToolMode::List;
         Self::new(app)
@@ -87,12 +87,11 @@ impl Release {
 
     /// For the owner: why an action of this name exists and cannot be called.
     pub fn why_not_callable(&self, name: &str) -> Option<String> {
-        let settings = &self
-            .app
-            .actions
-            .iter()
-            .find(|action| action.settings.name == name && self.action(name).is_none())?
-            .settings;
+        if self.callable.contains_key(name) {
+            return None;
+        }
+        let mut all_settings = self.app.actions.iter().map(|action| &action.settings);
+        let settings = all_settings.find(|settings| settings.name == name)?;
         Some(match &settings.left_out {
             Some(left_out) => format!("{name} is switched off. {}", left_out.detail),
             None => format!(
@@ -105,16 +104,18 @@ impl Release {
     /// Any action by its position, on or not.
     pub fn compiled(&self, at: usize) -> Option<&CompiledAction> {
         let action = self.app.actions.get(at)?;
-        Some(
-            self.compiled
-                .get(at)?
-                .get_or_init(|| Box::new(self.compile(action))),
-        )
+        let compiled = self.compiled.get(at)?;
+        Some(compiled.get_or_init(|| Box::new(self.compile(action))))
     }
 
-    /// Keeps nothing, for a walk over all of an app's actions.
+    /// Compiles an action without keeping it, for a walk over all of an app's actions.
     pub fn compile(&self, action: &Action) -> CompiledAction {
-        CompiledAction::new(&self.app, action, &self.credentials, self.rivals.clone())
+        CompiledAction::new(
+            &self.app,
+            action,
+            &self.credentials,
+            self.conflicting_routes.clone(),
+        )
     }
 
     /// The actions that agents may call, with their positions, in the source's order.
@@ -136,20 +137,13 @@ impl Release {
 
     pub fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
-            let mut tools = match self.uses_search() {
-                true => listing::search_tools(
-                    &self.app.settings.name,
-                    self.callable().map(|(_, action)| action.settings.level),
-                ),
-                false => {
-                    let places: Vec<_> = self.callable().map(|(at, _)| at).collect();
-                    listing::list(
-                        &places
-                            .into_par_iter()
-                            .filter_map(|at| self.compiled(at))
-                            .collect::<Vec<_>>(),
-                    )
-                }
+            let mut tools = if self.uses_search() {
+                let levels = self.callable().map(|(_, action)| action.settings.level);
+                listing::search_tools(&self.app.settings.name, levels)
+            } else {
+                let positions: Vec<_> = self.callable().map(|(at, _)| at).collect();
+                let compiled = positions.into_par_iter().filter_map(|at| self.compiled(at));
+                listing::list(&compiled.collect::<Vec<_>>())
             };
             tools.push(listing::request_capability());
             tools
@@ -164,30 +158,22 @@ impl Release {
         }
     }
 
-    /// A read that takes no input. One that needs a sign-in, and is about the user, shows most of a credential.
+    /// A read that takes no input. One that needs a sign-in, and is about the user, shows most of a
+    /// credential.
     pub fn plain_read(&self) -> Option<&CompiledAction> {
         let reads = self
             .callable()
             .filter(|(_, action)| action.settings.level == Level::Read)
             .filter_map(|(at, _)| self.compiled(at));
-        let is_about_user = |read: &CompiledAction| {
-            words::any_in(
-                "me my current whoami self account profile",
-                &words::split(read.name()),
-            )
-        };
-        reads
-            .filter(|read| read.slots.iter().all(|slot| !slot.is_required()))
-            .min_by_key(|read| {
-                (
-                    !App::needs_sign_in(&read.action().operation),
-                    !is_about_user(read),
-                    read.slots.len(),
-                )
-            })
+        let plain_reads = reads.filter(|read| !read.slots.iter().any(Slot::is_required));
+        plain_reads.min_by_key(|read| {
+            let is_public = !App::needs_sign_in(&read.action().operation);
+            let is_about_user = words::any_in(ABOUT_USER, &words::split(read.name()));
+            (is_public, !is_about_user, read.slots.len())
+        })
     }
 
-    /// As it is in the list, where it may have given up detail.
+    /// The action's tool as it is in the list, where it may have given up detail.
     pub fn shown_tool(&self, action: &CompiledAction) -> Tool {
         self.listed_tool(action.name())
             .map_or_else(|| action.tool(), Tool::clone)
@@ -195,7 +181,8 @@ impl Release {
 
     /// The list is in the order of the actions.
     fn listed_tool(&self, name: &str) -> Option<&Tool> {
-        let (wanted, tools) = (self.callable.get(name)?, self.tools());
+        let wanted = self.callable.get(name)?;
+        let tools = self.tools();
         let found = tools.binary_search_by_key(wanted, |tool| {
             self.callable.get(&tool.name).copied().unwrap_or(usize::MAX)
         });
@@ -225,22 +212,12 @@ impl Release {
 
     /// As [`App::suggested_preview`], for a walk over all actions.
     pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
-        let reads = self.reads.get_or_init(|| {
-            let reads = self
-                .app
-                .actions
-                .iter()
-                .enumerate()
-                .filter(|(_, action)| can_preview(action));
-            reads
-                .rev()
-                .map(|(at, read)| (read.operation.path.clone(), at))
-                .collect()
-        });
-        let at = reads
-            .get(&change.operation.path)
-            .filter(|_| lacks_preview(change))?;
-        Some(&self.app.actions.get(*at)?.settings.name)
+        if !lacks_preview(change) {
+            return None;
+        }
+        let reads = self.reads.get_or_init(|| first_reads(&self.app));
+        let read = self.app.actions.get(*reads.get(&change.operation.path)?)?;
+        Some(&read.settings.name)
     }
 
     pub(crate) fn index(&self) -> &Index {
@@ -253,19 +230,15 @@ impl Release {
     /// What an agent is told when it connects.
     pub fn instructions(&self) -> String {
         let settings = &self.app.settings;
-        let how = self.uses_search().then(listing::how_to_search);
-        let parts = [
-            format!("Actions for {}. {}", settings.name, settings.description)
-                .trim()
-                .to_owned(),
-            settings.notes.clone(),
-        ];
-        parts
-            .into_iter()
-            .chain(how)
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        let about = format!("Actions for {}. {}", settings.name, settings.description);
+        let mut parts = vec![about.trim().to_owned()];
+        if !settings.notes.is_empty() {
+            parts.push(settings.notes.clone());
+        }
+        if self.uses_search() {
+            parts.push(listing::how_to_search());
+        }
+        parts.join("\n\n")
     }
 }
 
@@ -275,15 +248,9 @@ impl Catalog for Release {
     }
 
     fn search(&self, request: &str, limit: usize) -> ToolResult {
-        let found = self.find(request, limit.min(footbridge_search::MAX_RESULTS));
-        listing::search_result(
-            &found
-                .iter()
-                .filter_map(|at| self.compiled(*at))
-                .collect::<Vec<_>>(),
-            limit,
-            |_, tool| tool,
-        )
+        let found = self.find(request, limit.min(MAX_RESULTS));
+        let actions: Vec<_> = found.iter().filter_map(|at| self.compiled(*at)).collect();
+        listing::search_result(&actions, limit, |_, tool| tool)
     }
 
     fn look_up(&self, name: &str) -> Option<(usize, &CompiledAction)> {
@@ -297,7 +264,8 @@ impl Catalog for Release {
 }
 
 impl Release {
-    /// The positions of the callable actions that best fit a request. An action's exact name comes first.
+    /// The positions of the callable actions that best fit a request. An action's exact name comes
+    /// first.
     pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
         self.find_among(request, limit, &|_| true)
             .into_iter()
@@ -311,14 +279,11 @@ impl Release {
         limit: usize,
         is_offered: &dyn Fn(usize) -> bool,
     ) -> Vec<(usize, f64)> {
-        let request = request
-            .get(..request.floor_char_boundary(2_000))
-            .unwrap_or_default();
+        let request = first_bytes(request, MAX_REQUEST_LENGTH);
         let as_name = words::split(request).join("_");
         let mut found = self.index().find(request, limit, is_offered);
-        if let Some((named, _)) = self
-            .callable()
-            .find(|(at, action)| action.settings.name == as_name && is_offered(*at))
+        if let Some(&named) = self.callable.get(&as_name)
+            && is_offered(named)
         {
             found.retain(|(at, _)| *at != named);
             found.insert(0, (named, f64::MAX));
@@ -326,4 +291,17 @@ impl Release {
         }
         found
     }
+}
+
+/// The position of the first read at each path.
+fn first_reads(app: &App) -> FxHashMap<String, usize> {
+    let mut reads = FxHashMap::default();
+    for (position, action) in app.actions.iter().enumerate() {
+        if can_preview(action) {
+            reads
+                .entry(action.operation.path.clone())
+                .or_insert(position);
+        }
+    }
+    reads
 }

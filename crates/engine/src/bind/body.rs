@@ -3,8 +3,9 @@
 use footbridge_api::{Body, BodyKind, Json, Style};
 use footbridge_check::Problem;
 
+use super::query::overrides_method;
 use super::style::{self, Field};
-use crate::request::{FormPart, Pair, Payload};
+use crate::request::{FormPart, Payload};
 
 pub(super) fn payload(body: &Body, value: &Json<'_>) -> Result<Payload, Problem> {
     let media_type = body.media_type.clone();
@@ -13,24 +14,13 @@ pub(super) fn payload(body: &Body, value: &Json<'_>) -> Result<Payload, Problem>
             media_type,
             value: value.to_static(),
         },
-        (BodyKind::Form, Json::Object(_)) => Payload::Form(
-            fields(body, value)?
-                .iter()
-                .map(|field| field.pair(false))
-                .collect::<Vec<Pair>>(),
-        ),
+        (BodyKind::Form, Json::Object(_)) => {
+            let fields = fields(body, value)?;
+            Payload::Form(fields.iter().map(|field| field.pair(false)).collect())
+        }
         (BodyKind::Multipart, Json::Object(_)) => {
-            let part = |Field {
-                            name,
-                            members,
-                            joiner,
-                            is_json,
-                        }| FormPart {
-                name,
-                media_type: is_json.then(|| "application/json".to_owned()),
-                bytes: members.join(&joiner.to_string()).into(),
-            };
-            Payload::Multipart(fields(body, value)?.into_iter().map(part).collect())
+            let fields = fields(body, value)?;
+            Payload::Multipart(fields.into_iter().map(form_part).collect())
         }
         (BodyKind::Multipart, _) => {
             return Err(Problem::about(
@@ -51,28 +41,26 @@ pub(super) fn payload(body: &Body, value: &Json<'_>) -> Result<Payload, Problem>
 fn fields(body: &Body, value: &Json<'_>) -> Result<Vec<Field>, Problem> {
     let mut fields = Vec::new();
     for (name, member) in value.members() {
-        let declared = body
-            .styles
-            .iter()
-            .find(|(field, _)| field == name)
-            .map(|(_, style)| *style);
-        let style = declared.unwrap_or(if member.is_object() {
-            Style::Json
-        } else {
-            Style::Exploded
-        });
-        let written =
-            style::fields(name, member, style).map_err(|message| Problem::about(name, message))?;
-        if let Some(field) = written
-            .iter()
-            .find(|field| super::overrides_method(&field.name))
-        {
-            return Err(Problem::about(
-                name,
-                format!("cannot set {}, which would change the method", field.name),
-            ));
+        let style = match body.styles.iter().find(|(field, _)| field == name) {
+            Some((_, declared)) => *declared,
+            None if member.is_object() => Style::Json,
+            None => Style::Exploded,
+        };
+        let written = style::fields(name, member, style)
+            .map_err(|error| Problem::about(name, error.to_string()))?;
+        if let Some(field) = written.iter().find(|field| overrides_method(&field.name)) {
+            let message = format!("cannot set {}, which would change the method", field.name);
+            return Err(Problem::about(name, message));
         }
         fields.extend(written);
     }
     Ok(fields)
+}
+
+fn form_part(field: Field) -> FormPart {
+    FormPart {
+        name: field.name,
+        media_type: field.is_json.then(|| "application/json".to_owned()),
+        bytes: field.members.join(&field.joiner.to_string()).into(),
+    }
 }

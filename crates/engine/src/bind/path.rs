@@ -2,16 +2,16 @@
 
 use footbridge_api::{Combined, Part, Place, Rule, Style, words};
 use footbridge_app::Level;
-use footbridge_check as check;
-use footbridge_check::Problem;
+use footbridge_check::{Problem, demands_slash};
 use lazy_regex::regex_is_match;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
-use super::rivals::{Bound, Rivals};
-use super::{Given, IN_SOURCE_TEXT, in_path, style};
+use super::conflicting_routes::{BoundPath, ConflictingRoutes};
+use super::given::{Given, in_path};
+use super::style::IN_SOURCE_TEXT;
+use crate::compiled::CompiledAction;
 use crate::request::encode;
-use crate::slot::Slot;
-use crate::{CompiledAction, fallback};
+use crate::slot::{Slot, is_last_segment};
 
 /// Last words of a name that stands for a place among folders. `folder` alone is as often an id.
 const PATH_WORDS: [&str; 5] = ["path", "filepath", "pathname", "dir", "dirpath"];
@@ -29,7 +29,7 @@ const FILE_WORDS: [&str; 9] = [
 ];
 
 impl CompiledAction {
-    pub(super) fn path(&self, given: &[Given<'_>]) -> Result<String, Problem> {
+    pub(super) fn path(&self, parameters: &[Given<'_>]) -> Result<String, Problem> {
         let mut path = String::new();
         let mut inputs = Vec::new();
         let mut spanning = None;
@@ -40,11 +40,12 @@ impl CompiledAction {
             for part in segment {
                 match part {
                     Part::Text(text) => path.extend(utf8_percent_encode(text, IN_SOURCE_TEXT)),
-                    Part::Input { name, spans } => match in_path(given, name) {
-                        Some(one) => {
-                            path.push_str(&self.path_value(one, *spans || one.slot.spans)?);
-                            inputs.push(one.slot);
+                    Part::Input { name, spans } => match in_path(parameters, name) {
+                        Some(given) => {
+                            path.push_str(&self.path_value(given, *spans || given.slot.spans)?);
+                            inputs.push(given.slot);
                         }
+                        // The credential takes the placeholder's place when the request is signed.
                         None => path.push_str(&format!("{{{name}}}")),
                     },
                 }
@@ -66,71 +67,60 @@ impl CompiledAction {
             path.clear();
         }
         if self.template.path_inputs().next().is_some() {
-            self.refuse_rival(
-                &Bound {
-                    operation,
-                    template: &self.template,
-                    path: &path,
-                    spanning,
-                },
-                &inputs,
-            )?;
+            let bound = BoundPath {
+                operation,
+                template: &self.template,
+                path: &path,
+                spanning,
+            };
+            self.refuse_conflict(&bound, &inputs)?;
         }
         Ok(path)
     }
 
-    fn refuse_rival(&self, bound: &Bound<'_>, inputs: &[&Slot]) -> Result<(), Problem> {
+    fn refuse_conflict(&self, bound: &BoundPath<'_>, inputs: &[&Slot]) -> Result<(), Problem> {
         let operations = self.app.actions.iter().map(|action| &action.operation);
-        let Some(rival) = self
-            .rivals
-            .get_or_init(|| Rivals::new(operations))
-            .taking(bound)
-        else {
+        let routes = self
+            .conflicting_routes
+            .get_or_init(|| ConflictingRoutes::new(operations));
+        let Some(other) = routes.conflict_with(bound) else {
             return Ok(());
         };
         let names: Vec<_> = inputs.iter().map(|slot| slot.name()).collect();
-        let message = format!("would turn this call into one to another endpoint, {rival}");
+        let message = format!("would turn this call into one to another endpoint, {other}");
         Err(Problem::about(&names.join(" or "), message))
     }
 
-    fn path_value(&self, one: &Given<'_>, spans: bool) -> Result<String, Problem> {
-        let written = |style| {
-            style::inline(&one.parameter.name, one.value, style, encode)
-                .map_err(|why| one.problem(why))
-        };
-        let text = written(one.parameter.style)?;
-        let plain = written(Style::Joined(','))?;
-        if matches!(one.value.as_str(), Some("" | "/")) && self.has_top_folder(one.slot) {
+    fn path_value(&self, given: &Given<'_>, spans: bool) -> Result<String, Problem> {
+        let text = given.inline(given.parameter.style, encode)?;
+        let plain = given.inline(Style::Joined(','), encode)?;
+        if matches!(given.value.as_str(), Some("" | "/")) && self.has_top_folder(given.slot) {
             return Ok(String::new());
         }
         if plain.trim_matches(',').split("%2F").all(str::is_empty) {
-            return Err(one.problem("cannot be empty"));
+            return Err(given.problem("cannot be empty"));
         }
         if plain.contains("%00") {
-            return Err(one.problem("cannot contain a NUL character"));
+            return Err(given.problem("cannot contain a NUL character"));
         }
         if !text.contains("%2F") {
             return Ok(text);
         }
         let slashed = text.replace("%2F", "/");
         if spans && slashed.split('/').any(str::is_empty) {
-            return Err(one.problem("cannot start or end with a slash, or have two together"));
+            return Err(given.problem("cannot start or end with a slash, or have two together"));
         }
         if spans {
             return Ok(slashed);
         }
         // The path already has the slash that such a value may start with.
         let relative = slashed.strip_prefix('/').unwrap_or(&slashed);
-        let keeps_slashes = *one
-            .slot
-            .demands_slash
-            .get_or_init(|| self.demands_slash(one.slot))
-            && is_plain_path(relative);
-        Ok(if keeps_slashes {
-            relative.to_owned()
-        } else {
-            text
-        })
+        let slot = given.slot;
+        let demands_slash = *slot.demands_slash.get_or_init(|| self.demands_slash(slot));
+        if demands_slash && is_plain_path(relative) {
+            return Ok(relative.to_owned());
+        }
+        Ok(text)
     }
 
     /// Whether the docs spell the value as several segments, such as `farms/*/barns/*`.
@@ -138,21 +128,22 @@ impl CompiledAction {
         let by_pattern = |schema: &Combined<'_>| {
             schema
                 .rules()
-                .any(|rule| matches!(rule, Rule::Pattern(pattern) if check::demands_slash(pattern)))
+                .any(|rule| matches!(rule, Rule::Pattern(pattern) if demands_slash(pattern)))
         };
-        let schema = slot.input.schema(&self.app.schemas);
+        let schema = self.schema_of(slot);
         let by_every_branch =
-            schema.open_choice().is_some() && schema.branches().all(|one| by_pattern(&one));
+            schema.open_choice().is_some() && schema.branches().all(|branch| by_pattern(&branch));
         (by_pattern(&schema) || by_every_branch) && !self.is_told_to_encode(slot)
     }
 
-    /// Whether the input is a file's path at the end of a read's address, where nothing means the top folder.
+    /// Whether the input is a file's path at the end of a read's address, where nothing means the
+    /// top folder.
     pub(crate) fn has_top_folder(&self, slot: &Slot) -> bool {
         let operation = &self.action().operation;
         let ends_a_read = slot.input.place == Place::Path
             && self.level() == Level::Read
             && matches!(operation.method.as_str(), "GET" | "HEAD")
-            && fallback::is_last_segment(&slot.input, &self.template);
+            && is_last_segment(&slot.input, &self.template);
         if !ends_a_read {
             return false;
         }
@@ -162,12 +153,8 @@ impl CompiledAction {
             .last()
             .is_some_and(|last| PATH_WORDS.contains(&last.as_str()))
             || regex_is_match!(r"(?i-u)\b(file|folder|directory) ?path\b", description);
-        if !is_a_path
-            || name
-                .iter()
-                .chain(&words::split(description))
-                .any(|word| word == "id")
-        {
+        let says_id = |words: &[String]| words.iter().any(|word| word == "id");
+        if !is_a_path || says_id(&name) || says_id(&words::split(description)) {
             return false;
         }
         let around = [description, &operation.path, &operation.summary]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use footbridge_api::{Json, Style};
-use percent_encoding::{AsciiSet, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::request::{Pair, UNRESERVED, encode};
 
@@ -22,6 +22,27 @@ const RESERVED_ALLOWED: &AsciiSet = &UNRESERVED
     .remove(b'=')
     .remove(b'[')
     .remove(b']');
+
+/// What cannot stand in a source's own path or query text. Escapes that are already there stay.
+pub(super) const IN_SOURCE_TEXT: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'`')
+    .add(b'{')
+    .add(b'}');
+
+/// A value that its style has no way to write. Each message follows the argument's name.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum StyleError {
+    #[error("cannot hold {member:?}, because the API splits this list at each {joiner:?}")]
+    HoldsJoiner { member: String, joiner: char },
+    #[error("cannot have the key {key:?}, because the API reads brackets as nesting")]
+    BracketInKey { key: String },
+}
 
 /// A named value of a query, cookie or form, not yet encoded.
 pub(super) struct Field {
@@ -78,7 +99,7 @@ fn text<'v>(value: &'v Json<'_>) -> Cow<'v, str> {
 }
 
 /// An array's items, an object's keys and values in turn, or the value alone.
-fn members(value: &Json<'_>, joiner: char) -> Result<Vec<String>, String> {
+fn members(value: &Json<'_>, joiner: char) -> Result<Vec<String>, StyleError> {
     let members: Vec<String> = match value {
         Json::Array(items) => items.iter().map(|item| text(item).into_owned()).collect(),
         Json::Object(members) => members
@@ -92,69 +113,64 @@ fn members(value: &Json<'_>, joiner: char) -> Result<Vec<String>, String> {
         .iter()
         .find(|member| joiner != ',' && member.contains(joiner))
     {
-        Some(member) => Err(format!(
-            "cannot hold {member:?}, because the API splits this list at each {joiner:?}"
-        )),
+        Some(member) => Err(StyleError::HoldsJoiner {
+            member: member.clone(),
+            joiner,
+        }),
         None => Ok(members),
     }
 }
 
-/// For a query, a cookie or a form.
-pub(super) fn fields(name: &str, value: &Json<'_>, style: Style) -> Result<Vec<Field>, String> {
-    Ok(match (style, value) {
-        (Style::Json, _) => {
-            vec![Field {
-                name: name.into(),
-                members: vec![value.to_text()],
-                joiner: ',',
-                is_json: true,
-            }]
-        }
-        (Style::Brackets, _) => {
-            let mut fields = Vec::new();
-            bracketed(name.to_owned(), value, &mut fields)?;
-            fields
-        }
+/// The value as the fields of a query, a cookie or a form.
+pub(super) fn fields(name: &str, value: &Json<'_>, style: Style) -> Result<Vec<Field>, StyleError> {
+    let mut fields = Vec::new();
+    match (style, value) {
+        (Style::Json, _) => fields.push(Field {
+            name: name.into(),
+            members: vec![value.to_text()],
+            joiner: ',',
+            is_json: true,
+        }),
+        (Style::Brackets, _) => bracketed(name.to_owned(), value, &mut fields)?,
         (Style::Joined(joiner), _) => {
             let members = members(value, joiner)?;
-            let field = (!members.is_empty()).then(|| Field {
-                name: name.into(),
-                members,
-                joiner,
-                is_json: false,
-            });
-            field.into_iter().collect()
+            if !members.is_empty() {
+                fields.push(Field {
+                    name: name.into(),
+                    members,
+                    joiner,
+                    is_json: false,
+                });
+            }
         }
-        (_, Json::Array(items)) => items
-            .iter()
-            .map(|item| Field::single(name.into(), item))
-            .collect(),
         (_, Json::Object(members)) => {
-            let each = |(key, value): &(Cow<'_, str>, Json<'_>)| {
-                let values = if value.is_array() {
-                    value.items()
-                } else {
-                    std::slice::from_ref(value)
-                };
-                values
-                    .iter()
-                    .map(|one| Field::single(key.to_string(), one))
-                    .collect::<Vec<_>>()
-            };
-            members.iter().flat_map(each).collect()
+            for (key, member) in members {
+                repeated(key, member, &mut fields);
+            }
         }
-        _ => vec![Field::single(name.into(), value)],
-    })
+        _ => repeated(name, value, &mut fields),
+    }
+    Ok(fields)
 }
 
-fn bracketed(name: String, value: &Json<'_>, fields: &mut Vec<Field>) -> Result<(), String> {
+/// Adds a field for each item of an array, or one for any other value.
+fn repeated(name: &str, value: &Json<'_>, fields: &mut Vec<Field>) {
+    match value {
+        Json::Array(items) => {
+            fields.extend(items.iter().map(|item| Field::single(name.into(), item)))
+        }
+        _ => fields.push(Field::single(name.into(), value)),
+    }
+}
+
+fn bracketed(name: String, value: &Json<'_>, fields: &mut Vec<Field>) -> Result<(), StyleError> {
     match value {
         Json::Object(members) => {
             for (key, member) in members {
                 if key.contains(['[', ']']) {
-                    return Err(format!(
-                        "cannot have the key {key:?}, because the API reads brackets as nesting"
-                    ));
+                    return Err(StyleError::BracketInKey {
+                        key: key.to_string(),
+                    });
                 }
                 bracketed(format!("{name}[{key}]"), member, fields)?;
             }
@@ -163,15 +179,12 @@ fn bracketed(name: String, value: &Json<'_>, fields: &mut Vec<Field>) -> Result<
             let name = name.trim_end_matches("[]");
             for (at, item) in items.iter().enumerate() {
                 let is_nested = item.is_object() || item.is_array();
-                bracketed(
-                    if is_nested {
-                        format!("{name}[{at}]")
-                    } else {
-                        format!("{name}[]")
-                    },
-                    item,
-                    fields,
-                )?;
+                let item_name = if is_nested {
+                    format!("{name}[{at}]")
+                } else {
+                    format!("{name}[]")
+                };
+                bracketed(item_name, item, fields)?;
             }
         }
         _ => fields.push(Field::single(name, value)),
@@ -179,47 +192,61 @@ fn bracketed(name: String, value: &Json<'_>, fields: &mut Vec<Field>) -> Result<
     Ok(())
 }
 
-/// For a path, where `escape` encodes, or a header, where it does not.
+/// The value as one text: for a path, where `escape` encodes, or a header, where it does not.
 pub(super) fn inline(
     name: &str,
     value: &Json<'_>,
     style: Style,
     escape: fn(&str) -> String,
-) -> Result<String, String> {
-    let joined = |joiner: char| -> Result<String, String> {
-        let between = if joiner == ',' {
-            ",".into()
-        } else {
-            escape(&joiner.to_string())
-        };
-        Ok(members(value, joiner)?
-            .iter()
-            .map(|member| escape(member))
-            .collect::<Vec<_>>()
-            .join(&between))
-    };
-    let exploded = |before_item: &str, joiner: &str| -> Result<String, String> {
-        let pieces: Vec<_> = match value {
-            Json::Object(members) => members
-                .iter()
-                .map(|(key, one)| format!("{}={}", escape(key), escape(&text(one))))
-                .collect(),
-            _ => members(value, ',')?
-                .iter()
-                .map(|member| format!("{before_item}{}", escape(member)))
-                .collect(),
-        };
-        Ok(pieces.join(joiner))
-    };
+) -> Result<String, StyleError> {
     Ok(match style {
         Style::Json => escape(&value.to_text()),
-        Style::Joined(joiner) => joined(joiner)?,
-        Style::Label { explode: true } => format!(".{}", exploded("", ".")?),
-        Style::Label { explode: false } => format!(".{}", joined(',')?),
+        Style::Joined(joiner) => joined(value, joiner, escape)?,
+        Style::Label { explode: true } => format!(".{}", exploded(value, "", escape)?.join(".")),
+        Style::Label { explode: false } => format!(".{}", joined(value, ',', escape)?),
         Style::Matrix { explode: true } => {
-            format!(";{}", exploded(&format!("{}=", escape(name)), ";")?)
+            let before_item = format!("{}=", escape(name));
+            format!(";{}", exploded(value, &before_item, escape)?.join(";"))
         }
-        Style::Matrix { explode: false } => format!(";{}={}", escape(name), joined(',')?),
-        Style::Exploded | Style::Brackets | Style::WholeQuery { .. } => exploded("", ",")?,
+        Style::Matrix { explode: false } => {
+            format!(";{}={}", escape(name), joined(value, ',', escape)?)
+        }
+        Style::Exploded | Style::Brackets | Style::WholeQuery { .. } => {
+            exploded(value, "", escape)?.join(",")
+        }
     })
+}
+
+fn joined(
+    value: &Json<'_>,
+    joiner: char,
+    escape: fn(&str) -> String,
+) -> Result<String, StyleError> {
+    let between = if joiner == ',' {
+        ",".into()
+    } else {
+        escape(&joiner.to_string())
+    };
+    let members = members(value, joiner)?;
+    let escaped: Vec<_> = members.iter().map(|member| escape(member)).collect();
+    Ok(escaped.join(&between))
+}
+
+/// Each member of an object as `key=value`, or else each item after `before_item`.
+fn exploded(
+    value: &Json<'_>,
+    before_item: &str,
+    escape: fn(&str) -> String,
+) -> Result<Vec<String>, StyleError> {
+    let mut pieces = Vec::new();
+    if value.is_object() {
+        for (key, member) in value.members() {
+            pieces.push(format!("{}={}", escape(key), escape(&text(member))));
+        }
+    } else {
+        for item in members(value, ',')? {
+            pieces.push(format!("{before_item}{}", escape(&item)));
+        }
+    }
+    Ok(pieces)
 }

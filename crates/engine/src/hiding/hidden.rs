@@ -1,16 +1,18 @@
 //! What one action keeps from agents.
 
-use footbridge_api::{Json, Template};
-use footbridge_app::inputs::Input;
-use footbridge_app::{Action, App};
+use std::cell::LazyCell;
+
+use footbridge_api::{Json, Place, Schemas, Template, words};
+use footbridge_app::inputs::{self, Input};
+use footbridge_app::{Action, App, Level};
 use footbridge_redact::{
-    ANCHOR, Documented, FieldSet, Redactor, documented, is_endpoint_for_secrets, split_list,
-    without_anchor,
+    ANCHOR, Documented, FieldSet, Redactor, Trail, documented, is_endpoint_for_secrets, last_step,
+    split_list,
 };
 
-use super::selectors;
-use crate::outline::{self, FieldNode};
-use crate::{CompiledAction, Credential, Payload, Request, fields};
+use super::likeness::{Likeness, compares, likeness};
+use crate::field_tree::{FieldNode, documented_fields};
+use crate::sign_in::Credential;
 
 /// The fields in which APIs wrap a record or a list, often without a word in their docs.
 const ENVELOPES: [&str; 8] = [
@@ -28,16 +30,16 @@ pub(crate) struct Hiding {
 
 impl Hiding {
     pub fn new(app: &App, action: &Action, template: &Template) -> Self {
-        let documented = documented(&action.operation, &app.schemas);
+        let secrets = documented(&action.operation, &app.schemas);
         let mut paths = hidden_paths(app, action);
-        paths.extend(documented.iter().filter_map(Documented::marked).cloned());
+        paths.extend(secrets.iter().filter_map(Documented::marked).cloned());
         let mut hiding = Self {
             hidden: FieldSet::new(&paths),
             shown: FieldSet::new(app.shown_in(&action.settings)),
             is_about_secrets: is_endpoint_for_secrets(template),
             withheld: Vec::new(),
         };
-        hiding.withheld = selectors::filters_on_hidden(app, action, &hiding, &documented);
+        hiding.withheld = hiding.filters(action, &app.schemas, &secrets);
         hiding
     }
 
@@ -48,6 +50,83 @@ impl Hiding {
 
     pub(super) fn is_filter(&self, input: &Input) -> bool {
         !self.withheld.is_empty() && self.withheld.contains(&input.key())
+    }
+
+    /// The keys of the inputs whose name says that they filter by a hidden field or a secret.
+    fn filters(&self, action: &Action, graph: &Schemas, secrets: &[Documented]) -> Vec<String> {
+        let operation = &action.operation;
+        let is_read = action.settings.level == Level::Read;
+        let has_inputs = !operation.parameters.is_empty() || (is_read && operation.body.is_some());
+        if !has_inputs || (self.hidden.is_empty() && secrets.is_empty()) {
+            return Vec::new();
+        }
+        let tree = LazyCell::new(|| documented_fields(operation, graph));
+        let paging = action.settings.paging.as_ref();
+        let paging_key = paging.and_then(|paging| paging.input.as_ref());
+        // Where a record is made or replaced, an input with the field's own name is its new value.
+        let takes_data = !is_read && matches!(operation.method.as_str(), "POST" | "PUT");
+        let mut keys = Vec::new();
+        for input in inputs::of(operation, graph) {
+            let can_filter = input.place == Place::Query || (is_read && input.place == Place::Body);
+            if !can_filter || paging_key == Some(&input.key()) {
+                continue;
+            }
+            let letters = words::squash(&input.wire);
+            let is_on_field = |path: &str| {
+                let name = words::squash(last_step(path));
+                let is_new_value = takes_data && letters == name;
+                letters.contains(&name)
+                    && !is_new_value
+                    && self.is_meant_by(&input.wire, path, &tree)
+            };
+            let is_on_secret = |secret: &Documented| {
+                !input.required
+                    && !self.shown.has_path(&secret.path)
+                    && compares(&input.wire, secret)
+            };
+            if secrets.iter().any(is_on_secret) || self.hidden.paths().any(is_on_field) {
+                keys.push(input.key());
+            }
+        }
+        keys
+    }
+
+    pub(super) fn is_shown(&self, path: &str) -> bool {
+        let is_shown =
+            |trail: &Trail<'_>| self.shown.has(trail) && !self.hidden.has_anchored(trail);
+        Trail::along(path, None, |trail| trail.is_some_and(is_shown))
+    }
+
+    /// Whether `name` means the hidden field at `path`, and no field that agents may see.
+    pub(super) fn is_meant_by(&self, name: &str, path: &str, tree: &[FieldNode]) -> bool {
+        if self.is_shown(path) {
+            return false;
+        }
+        if path.contains('.') && likeness(name, last_two_steps(path)) >= Likeness::Nested {
+            return true;
+        }
+        let mut visible = FieldNode::flattened(tree);
+        visible.retain(|node| !self.hidden.has_path(&node.path) || self.is_shown(&node.path));
+        let is_compared = |field: &str| likeness(name, field) == Likeness::Compared;
+        let depth = |path: &str| path.matches('.').count();
+        let means_visible = match likeness(name, last_step(path)) {
+            Likeness::None => return false,
+            Likeness::Begins => visible.iter().any(|node| is_compared(&node.name)),
+            Likeness::Nested => visible
+                .iter()
+                .any(|node| node.path.contains('.') && is_compared(&node.path)),
+            Likeness::Compared => visible
+                .iter()
+                .any(|node| is_compared(&node.name) && depth(&node.path) <= depth(path)),
+        };
+        !means_visible
+    }
+}
+
+fn last_two_steps(path: &str) -> &str {
+    match path.rmatch_indices('.').nth(1) {
+        Some((dot, _)) => path.split_at(dot + 1).1,
+        None => path,
     }
 }
 
@@ -71,18 +150,15 @@ fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
     if anchored.is_empty() {
         return paths;
     }
-    let tree = outline::documented_fields(&action.operation, &app.schemas);
+    let tree = documented_fields(&action.operation, &app.schemas);
     let nodes = FieldNode::flattened(&tree);
     let is_documented = |path: &str| {
         nodes
             .iter()
             .any(|node| node.path.eq_ignore_ascii_case(path))
     };
-    let list = action
-        .settings
-        .paging
-        .as_ref()
-        .and_then(|paging| paging.items.as_deref());
+    let paging = action.settings.paging.as_ref();
+    let list = paging.and_then(|paging| paging.items.as_deref());
     for path in &anchored {
         for envelope in ENVELOPES.into_iter().chain(list) {
             if !is_documented(envelope) || !is_documented(path) {
@@ -91,11 +167,11 @@ fn hidden_paths(app: &App, action: &Action) -> Vec<String> {
         }
         // The tree shows a record inside its own kind only once, so one box stands for every depth.
         for node in &nodes {
-            let rest = node
-                .repeats
-                .as_ref()
-                .and_then(|above| path.strip_prefix(above.as_str()));
-            paths.extend(rest.map(|rest| format!("{}.{rest}", node.name)));
+            if let Some(above) = &node.repeats
+                && let Some(rest) = path.strip_prefix(above.as_str())
+            {
+                paths.push(format!("{}.{rest}", node.name));
+            }
         }
     }
     paths
@@ -107,63 +183,4 @@ pub fn without_secrets(value: &mut Json<'_>, credential: Option<&Credential>) {
     let text = value.to_text();
     let echoes = credential.map(|credential| &credential.echoes);
     Redactor::new(&nothing, &nothing, echoes).redact_json(value, &text);
-}
-
-impl CompiledAction {
-    /// The hidden fields that `request` would wipe: it replaces a whole record, which the agent saw without them.
-    pub fn lost_fields(&self, request: &Request) -> Vec<String> {
-        let (own, graph) = (&self.action().operation, &self.app.schemas);
-        let Payload::Json { value, .. } = &request.payload else {
-            return Vec::new();
-        };
-        let is_same_record =
-            |other: &&Action| own.method == "PUT" && other.operation.path == own.path;
-        let mut lost = Vec::new();
-        for Action {
-            operation,
-            settings,
-        } in self.app.actions.iter().filter(is_same_record)
-        {
-            let secrets = documented(operation, graph)
-                .into_iter()
-                .map(|secret| secret.path);
-            lost.extend(
-                self.app
-                    .hidden_in(settings)
-                    .map(|field| without_anchor(field).to_owned())
-                    .chain(secrets)
-                    .filter(|field| {
-                        self.app
-                            .shown_in(settings)
-                            .all(|own| without_anchor(own) != field)
-                    }),
-            );
-        }
-        let is_read_only = |field: &str| {
-            own.body
-                .as_ref()
-                .and_then(|body| graph.combined(body.schema).property(field))
-                .is_some_and(|property| property.is_read_only())
-        };
-        lost.retain(|field| !fields::exists(value, field) && !is_read_only(field));
-        lost.sort();
-        lost.dedup();
-        lost
-    }
-
-    /// The fields that the docs describe and that are removed from answers.
-    pub fn hidden_fields(&self) -> Vec<String> {
-        let documented = documented(&self.action().operation, &self.app.schemas)
-            .into_iter()
-            .map(|secret| secret.path);
-        let own: Vec<_> = self
-            .app
-            .hidden_in(&self.action().settings)
-            .cloned()
-            .collect();
-        let documented: Vec<_> = documented
-            .filter(|path| !self.hiding.shown.has_path(path) && !own.contains(path))
-            .collect();
-        [own, documented].concat()
-    }
 }

@@ -3,16 +3,15 @@
 
 use std::cell::LazyCell;
 
+use footbridge_api::Json;
 use footbridge_api::words::{self, is_in};
-use footbridge_api::{Json, Place};
-use footbridge_app::inputs::{self, Input};
-use footbridge_app::{Action, App, Level};
-use footbridge_redact::{Documented, MAX_NAME_LENGTH, Trail, is_cursor, is_secret, last_step};
+use footbridge_app::Level;
+use footbridge_redact::{MAX_NAME_LENGTH, is_secret, last_step};
 use lazy_regex::{regex, regex_is_match};
 
-use super::Hiding;
+use super::hidden::Hiding;
 use crate::compiled::CompiledAction;
-use crate::outline::{self, FieldNode};
+use crate::field_tree::{FieldNode, documented_fields};
 
 /// Inputs whose whole value is about fields.
 const SELECTORS: &str = "select field column projection attribute property prop alias rename \
@@ -32,157 +31,9 @@ const SEARCHES: &str = "q query search sql statement jql cql soql kql expression
 /// Inside a filter, the members whose text is the name of a field.
 const FIELD_MEMBERS: &str = "key name path member dimension operand left by";
 
-/// The words that an input's name puts around a field's name, to say how it is compared.
-const OPERATORS: &str = "filter filters where q query search by min max minimum maximum from to \
-    since until before after start end starts ends with gt gte ge lt lte le eq ne neq not in nin \
-    is has like ilike contains icontains startswith endswith regex match exact range between \
-    above below over under greater less than or equal equals at least most sort order asc desc";
-
-/// Whether the input filters by one of an answer's secrets. Table APIs offer a filter on every column,
-/// and `password=like.a*` gives a secret away letter by letter.
-pub fn is_filter_on(input: &Input, secrets: &[Documented]) -> bool {
-    input.place == Place::Query
-        && !input.required
-        && secrets.iter().any(|secret| compares(&input.wire, secret))
-}
-
-fn compares(wire: &str, secret: &Documented) -> bool {
-    let name = last_step(&secret.path);
-    let is_compared = || likeness(wire, name) == Likeness::Compared && !is_cursor(wire);
-    wire == secret.path
-        || (wire.len() >= name.len()
-            && words::squash(wire).contains(&words::squash(name))
-            && is_compared())
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
-    None,
-    /// The field's name with unknown words after it: another field, or an unknown comparison.
-    Begins,
-    /// The field's name below another, as in `author.email`.
-    Nested,
-    /// The field's name with nothing but operators around it.
-    Compared,
-}
-
-/// How far the name of an input, or a name in its value, is that of a field.
-fn likeness(name: &str, field: &str) -> Likeness {
-    let field = words::split(field);
-    if field.is_empty() {
-        return Likeness::None;
-    }
-    let within = |name: &str| {
-        let own = words::split(name);
-        let are_operators = |words: &[String]| words.iter().all(|word| is_in(OPERATORS, word));
-        let at = own.windows(field.len()).position(|words| words == field)?;
-        let (before, rest) = own.split_at(at);
-        let after = rest.get(field.len()..)?;
-        let is_reference = after
-            .last()
-            .is_some_and(|last| last == "id" || last == "ids");
-        let likeness = if are_operators(after) {
-            Likeness::Compared
-        } else {
-            Likeness::Begins
-        };
-        (are_operators(before) && !is_reference).then_some(likeness)
-    };
-    let mut steps = regex!(r"[.\[\]:/]|__").split(name);
-    let is_nested = steps.any(|step| within(step) == Some(Likeness::Compared));
-    within(name)
-        .max(is_nested.then_some(Likeness::Nested))
-        .unwrap_or(Likeness::None)
-}
-
-/// The keys of the inputs whose name says that they filter by a hidden field or a secret.
-pub(super) fn filters_on_hidden(
-    app: &App,
-    action: &Action,
-    hiding: &Hiding,
-    secrets: &[Documented],
-) -> Vec<String> {
-    let operation = &action.operation;
-    let is_read = action.settings.level == Level::Read;
-    let has_inputs = !operation.parameters.is_empty() || (is_read && operation.body.is_some());
-    if !has_inputs || (hiding.hidden.is_empty() && secrets.is_empty()) {
-        return Vec::new();
-    }
-    let tree = LazyCell::new(|| outline::documented_fields(operation, &app.schemas));
-    let paging = action
-        .settings
-        .paging
-        .as_ref()
-        .and_then(|paging| paging.input.as_ref());
-    // Where a record is made or replaced, an input with the field's own name is its new value.
-    let takes_data = !is_read && matches!(operation.method.as_str(), "POST" | "PUT");
-    let mut keys = Vec::new();
-    for input in inputs::of(operation, &app.schemas) {
-        let can_filter = input.place == Place::Query || (is_read && input.place == Place::Body);
-        if !can_filter || paging == Some(&input.key()) {
-            continue;
-        }
-        let letters = words::squash(&input.wire);
-        let is_named = |path: &&str| {
-            let name = words::squash(last_step(path));
-            letters.contains(&name) && !(takes_data && letters == name)
-        };
-        let is_on_secret = secrets.iter().any(|secret| {
-            !input.required && !hiding.shown.has_path(&secret.path) && compares(&input.wire, secret)
-        });
-        let mut paths = hiding.hidden.paths().filter(is_named);
-        if is_on_secret || paths.any(|path| hiding.is_meant_by(&input.wire, path, &tree)) {
-            keys.push(input.key());
-        }
-    }
-    keys
-}
-
-impl Hiding {
-    fn is_shown(&self, path: &str) -> bool {
-        let is_shown =
-            |trail: &Trail<'_>| self.shown.has(trail) && !self.hidden.has_anchored(trail);
-        Trail::along(path, None, |trail| trail.is_some_and(is_shown))
-    }
-
-    /// Whether `name` means the hidden field at `path`, and no field that agents may see.
-    fn is_meant_by(&self, name: &str, path: &str, tree: &[FieldNode]) -> bool {
-        let is_visible =
-            |node: &&FieldNode| !self.hidden.has_path(&node.path) || self.is_shown(&node.path);
-        let visible: Vec<_> = FieldNode::flattened(tree)
-            .into_iter()
-            .filter(is_visible)
-            .collect();
-        let depth = |path: &str| path.matches('.').count();
-        let last_two = path
-            .rmatch_indices('.')
-            .nth(1)
-            .and_then(|(at, _)| path.get(at + 1..))
-            .unwrap_or(path);
-        let is_other_field = |node: &&FieldNode| likeness(name, &node.name) == Likeness::Compared;
-        if self.is_shown(path) {
-            return false;
-        }
-        match likeness(name, last_step(path)) {
-            _ if path.contains('.') && likeness(name, last_two) >= Likeness::Nested => true,
-            Likeness::None => false,
-            Likeness::Begins => !visible.iter().any(is_other_field),
-            Likeness::Nested => {
-                let parts = |node: &&FieldNode| {
-                    node.path.contains('.') && likeness(name, &node.path) == Likeness::Compared
-                };
-                !visible.iter().any(parts)
-            }
-            Likeness::Compared => !visible
-                .iter()
-                .any(|node| is_other_field(node) && depth(&node.path) <= depth(path)),
-        }
-    }
-}
-
-/// How an input's value speaks of fields.
+/// How an input's value refers to fields.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Speech {
+enum Syntax {
     /// Every word is a field.
     Names,
     /// Every word outside of quotes is a field or an operator.
@@ -193,9 +44,10 @@ enum Speech {
     Data,
 }
 
-impl Speech {
+impl Syntax {
     fn of(name: &str) -> Self {
         let words = words::split(name);
+        // In a longer name, such as `custom_field_value`, the word is only part of another thing.
         let is_short = words.len() <= 2;
         let last = words.last().map(std::slice::from_ref).unwrap_or_default();
         // `filter[title]` holds a title, but `filter[0][field]` and `sort[0]` hold fields.
@@ -231,14 +83,16 @@ impl CompiledAction {
         ))
     }
 
-    /// A required input cannot be withheld. It may look a record up by a hidden field, but not compare.
+    /// A required input cannot be withheld. It may look a record up by a hidden field, but not
+    /// compare.
     fn required_filter(&self, wire: &str, value: &Json<'_>) -> Option<String> {
         if self.hiding.withheld.is_empty() {
             return None;
         }
-        self.slots
-            .iter()
-            .find(|slot| slot.input.wire == wire && self.hiding.is_filter(&slot.input))?;
+        let mut inputs = self.slots.iter().map(|slot| &slot.input);
+        if !inputs.any(|input| input.wire == wire && self.hiding.is_filter(input)) {
+            return None;
+        }
         let is_lookup = self
             .hiding
             .hidden
@@ -259,52 +113,49 @@ impl CompiledAction {
             return None;
         }
         let is_read = self.level() == Level::Read;
-        let speech = match Speech::of(wire) {
+        let syntax = match Syntax::of(wire) {
             // In a change, `fields` and `properties` are the data to store.
-            Speech::Names if !is_read && !wire.to_ascii_lowercase().contains("select") => {
+            Syntax::Names if !is_read && !wire.to_ascii_lowercase().contains("select") => {
                 return None;
             }
-            Speech::Search if !is_read && value.as_str().is_none() => return None,
-            Speech::Data if !is_read || value.as_str().is_some() => return None,
-            speech => speech,
+            Syntax::Search if !is_read && value.as_str().is_none() => return None,
+            Syntax::Data if !is_read || value.as_str().is_some() => return None,
+            syntax => syntax,
         };
-        let tree = LazyCell::new(|| {
-            outline::documented_fields(&self.action().operation, &self.app.schemas)
-        });
-        Search {
+        let tree = LazyCell::new(|| documented_fields(&self.action().operation, &self.app.schemas));
+        let search = Search {
             hiding: &self.hiding,
             tree,
-        }
-        .in_value(value, speech)
+        };
+        search.in_value(value, syntax)
     }
 }
 
 impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
-    fn in_value(&self, value: &Json<'_>, speech: Speech) -> Option<String> {
+    fn in_value(&self, value: &Json<'_>, syntax: Syntax) -> Option<String> {
         match value {
-            Json::String(text) => self.in_text(text, speech),
+            Json::String(text) => self.in_text(text, syntax),
             Json::Array(items) => {
                 // A condition as `["salary", ">", 5]`.
-                let subject = items
-                    .first()
-                    .and_then(Json::as_str)
-                    .filter(|_| items.len() == 3);
-                let as_subject =
-                    subject.filter(|name| speech == Speech::Search && self.is_hidden(name));
-                as_subject
-                    .map(str::to_owned)
-                    .or_else(|| items.iter().find_map(|item| self.in_value(item, speech)))
+                if let [Json::String(subject), _, _] = items.as_slice()
+                    && syntax == Syntax::Search
+                    && self.is_hidden(subject)
+                {
+                    return Some(subject.to_string());
+                }
+                items.iter().find_map(|item| self.in_value(item, syntax))
             }
             Json::Object(members) => members
                 .iter()
-                .find_map(|(name, member)| self.in_member(name, member, speech)),
+                .find_map(|(name, member)| self.in_member(name, member, syntax)),
             _ => None,
         }
     }
 
-    fn in_member(&self, name: &str, member: &Json<'_>, speech: Speech) -> Option<String> {
-        // Plain data may hold a password of the caller's own, so only the owner's fields count in it.
-        let is_hidden = if speech == Speech::Data {
+    fn in_member(&self, name: &str, member: &Json<'_>, syntax: Syntax) -> Option<String> {
+        // Plain data may hold a password of the caller's own, so only the owner's fields count in
+        // it.
+        let is_hidden = if syntax == Syntax::Data {
             self.is_owners(name)
         } else {
             self.is_hidden(name)
@@ -313,31 +164,31 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
             return Some(name.to_owned());
         }
         let is_text = member.as_str().is_some();
-        let inner = match Speech::of(name) {
-            Speech::Data if speech == Speech::Names => Speech::Names,
-            Speech::Data if is_text && speech != Speech::Data && is_in(FIELD_MEMBERS, name) => {
+        let inner = match Syntax::of(name) {
+            Syntax::Data if syntax == Syntax::Names => Syntax::Names,
+            Syntax::Data if is_text && syntax != Syntax::Data && is_in(FIELD_MEMBERS, name) => {
                 // `{"name": "salary"}` names a field, and `{"name": "salary review"}` is a value.
                 return member
                     .as_str()
                     .filter(|text| self.is_owners(text) && !text.contains(' '))
                     .map(str::to_owned);
             }
-            Speech::Data if is_text => Speech::Data,
-            Speech::Data if speech == Speech::Conditions => Speech::Search,
-            Speech::Data => speech,
+            Syntax::Data if is_text => Syntax::Data,
+            Syntax::Data if syntax == Syntax::Conditions => Syntax::Search,
+            Syntax::Data => syntax,
             own => own,
         };
         self.in_value(member, inner)
     }
 
-    fn in_text(&self, text: &str, speech: Speech) -> Option<String> {
-        if speech == Speech::Data {
+    fn in_text(&self, text: &str, syntax: Syntax) -> Option<String> {
+        if syntax == Syntax::Data {
             return None;
         }
         if let Some(value) =
             Json::parse_lenient(text).filter(|value| value.is_object() || value.is_array())
         {
-            return self.in_value(&value, speech);
+            return self.in_value(&value, syntax);
         }
         let is_program = || {
             regex_is_match!(
@@ -346,10 +197,10 @@ impl<T: FnOnce() -> Vec<FieldNode>> Search<'_, T> {
                 text
             )
         };
-        if speech == Speech::Search && !is_program() {
+        if syntax == Syntax::Search && !is_program() {
             return self.in_search(text);
         }
-        let text = if speech == Speech::Names {
+        let text = if syntax == Syntax::Names {
             text.into()
         } else {
             regex!(r"'[^']*'").replace_all(text, " ")

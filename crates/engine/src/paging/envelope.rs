@@ -8,10 +8,12 @@ use footbridge_app::paging::field_names::{
 
 use super::links;
 
+/// A field with a longer name is data.
 const MAX_NAME_BYTES: usize = 64;
 
 // Names of fields, without case or separators.
 const LAST_FLAGS: &str = "last islast islastpage lastpage nomore endofstream";
+const MORE_FLAGS: &str = "hasmore hasnext hasnextpage istruncated";
 const TOTALS: &str = "total totalcount totalitems totalresults totalelements totalrecords \
     totalentries totalsize totalhits totalrows odatacount numfound recordstotal totalvalue";
 const PAGE_COUNTS: &str = "totalpages pagecount pages lastpage numpages";
@@ -23,6 +25,9 @@ const OTHER_LISTS: &str = "facets aggregations included includes filters";
 /// The words that stand beside `more` in the name of a flag for further pages.
 const MORE_WORDS: &str = "has is more next after page pages items results records rows entries \
     data available in collection";
+
+/// Where a pointer to another page can lead.
+const DIRECTIONS: &str = "next prev previous";
 
 pub(super) struct Field<'e> {
     /// Dotted, from the top of the answer.
@@ -40,7 +45,7 @@ pub(super) struct Envelope<'e> {
 fn names_more(name: &[String]) -> bool {
     let is_plain =
         name.iter().any(|word| word == "more") && name.iter().all(|word| is_in(MORE_WORDS, word));
-    is_plain || is_in("hasmore hasnext hasnextpage istruncated", &name.concat())
+    is_plain || is_in(MORE_FLAGS, &name.concat())
 }
 
 pub(super) fn number(value: &Json<'_>) -> Option<u64> {
@@ -152,9 +157,8 @@ impl<'e> Envelope<'e> {
 
     /// The fields that point to other pages, which a page token makes needless.
     pub fn pointers(&self) -> impl Iterator<Item = &Field<'e>> {
-        let is_pointer = |field: &&Field<'_>| {
-            points(&field.words, "next prev previous") || field.name == "firstpageuri"
-        };
+        let is_pointer =
+            |field: &&Field<'_>| points(&field.words, DIRECTIONS) || field.name == "firstpageuri";
         self.fields
             .iter()
             .filter(|field| !field.value.is_array() && !field.value.is_object())

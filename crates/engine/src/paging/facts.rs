@@ -4,11 +4,12 @@ use footbridge_api::{Json, Types, words};
 use footbridge_app::paging::{CursorInput, Likeness, PagingKind};
 use lazy_regex::regex_is_match;
 
-use super::envelope::{Envelope, number};
+use super::envelope::{Envelope, Field, number};
 use super::links::{self, LinkHeader};
-use super::next::Page;
+use super::page::Page;
 use crate::fields;
 
+/// Headers that count the items of all pages.
 const TOTAL_HEADERS: [&str; 5] = [
     "x-total-count",
     "x-total",
@@ -91,25 +92,13 @@ impl<'e> Facts<'e> {
                 && counts_items(page, &field.path)
         });
         self.total_field = field.map(|field| field.path.clone());
-        self.total = self.total_in_headers(page);
-        self.total = self.total.or(field.and_then(|field| number(field.value)));
-        self.total = self.total.or(envelope.count_beside_links());
+        let in_field = field.and_then(|field| number(field.value));
+        let in_headers = self.total_in_headers(page);
+        self.total = in_headers.or(in_field).or(envelope.count_beside_links());
     }
 
     fn total_in_headers(&mut self, page: &Page<'e>) -> Option<u64> {
-        let (name, value) = match TOTAL_HEADERS
-            .iter()
-            .find_map(|name| Some((*name, page.answer.header(name)?)))
-        {
-            Some(found) => found,
-            None => {
-                let range = page
-                    .answer
-                    .header("content-range")
-                    .filter(|range| !range.starts_with("bytes"))?;
-                ("content-range", range.rsplit('/').next()?)
-            }
-        };
+        let (name, value) = total_header(page)?;
         let total = value.trim().parse().ok()?;
         self.headers.push(name.to_owned());
         Some(total)
@@ -119,11 +108,8 @@ impl<'e> Facts<'e> {
         let (Some(paging), Some(slot)) = (page.paging(), page.compiled.moved_slot()) else {
             return;
         };
-        let declared = paging
-            .next
-            .as_ref()
-            .filter(|_| paging.kind == PagingKind::Cursor);
-        if let Some(path) = declared
+        if paging.kind == PagingKind::Cursor
+            && let Some(path) = &paging.next
             && let Some(value) = fields::at(page.envelope, path)
         {
             self.cursor = Some(Cursor {
@@ -134,53 +120,92 @@ impl<'e> Facts<'e> {
             return;
         }
 
-        let input = CursorInput::new(&slot.input.wire);
-        let takes = slot.input.schema(&page.compiled.app.schemas).likely_types();
-        let fits = |name: &[String], value: &Json<'_>| match value {
-            Json::Bool(_) => false,
-            Json::String(text) => !links::is_link_under(name, text),
-            Json::Object(_) => takes == Types::OBJECT,
-            Json::Array(_) => takes == Types::ARRAY,
-            Json::Null | Json::Number(_) => true,
+        let search = CursorSearch {
+            input: CursorInput::new(&slot.input.wire),
+            takes: page.compiled.schema_of(slot).likely_types(),
         };
+        let in_body = search.in_body(envelope);
+        if let Some((header, cursor)) = search.in_headers(page)
+            && in_body.is_none_or(|(likeness, _)| likeness < cursor.likeness)
+        {
+            self.cursor = Some(cursor);
+            self.headers.push(header.to_owned());
+        } else if let Some((likeness, field)) = in_body {
+            self.cursor = Some(Cursor {
+                value: field.value.clone(),
+                likeness,
+            });
+            // A page number or offset that is only repeated tells the agent where it is.
+            if paging.kind == PagingKind::Cursor || number(field.value).is_none() {
+                self.onward_fields.push(field.path.clone());
+            }
+        }
+    }
+}
+
+/// Looks for the next value of one input.
+struct CursorSearch {
+    input: CursorInput,
+    takes: Types,
+}
+
+impl CursorSearch {
+    fn in_body<'f, 'e>(&self, envelope: &'f Envelope<'e>) -> Option<(Likeness, &'f Field<'e>)> {
         let candidates = envelope
             .fields
             .iter()
-            .filter(|field| fits(&field.words, field.value));
-        let rated = candidates.filter_map(|field| Some((input.likeness(&field.words)?, field)));
+            .filter(|field| self.fits(&field.words, field.value));
+        let rated =
+            candidates.filter_map(|field| Some((self.input.likeness(&field.words)?, field)));
         // Of two that are as likely, the first wins.
-        let in_body = rated
+        rated
             .rev()
-            .max_by_key(|(likeness, field)| (*likeness, !field.value.is_null()));
+            .max_by_key(|(likeness, field)| (*likeness, !field.value.is_null()))
+    }
 
-        let headers = page.answer.headers.iter().filter_map(|(name, value)| {
-            let value = Json::string(value.to_str().ok()?.trim());
-            Some((input.header_likeness(name.as_str())?, name, value))
-        });
-        let in_header = headers
-            .filter(|(_, name, value)| fits(&words::split(name.as_str()), value))
-            .max_by_key(|(likeness, ..)| *likeness);
-
-        match (in_body, in_header) {
-            (in_body, Some((likeness, name, value)))
-                if in_body.is_none_or(|(other, _)| other < likeness) =>
+    /// The likeliest cursor, with its header's name.
+    fn in_headers<'e>(&self, page: &Page<'e>) -> Option<(&'e str, Cursor<'e>)> {
+        let mut cursors = Vec::new();
+        for (name, value) in page.answer.headers {
+            let name = name.as_str();
+            if let Ok(text) = value.to_str()
+                && let Some(likeness) = self.input.header_likeness(name)
             {
-                self.cursor = Some(Cursor { value, likeness });
-                self.headers.push(name.to_string());
-            }
-            (Some((likeness, field)), _) => {
-                self.cursor = Some(Cursor {
-                    value: field.value.clone(),
-                    likeness,
-                });
-                // A page number or offset that is only repeated tells the agent where it is.
-                if paging.kind == PagingKind::Cursor || number(field.value).is_none() {
-                    self.onward_fields.push(field.path.clone());
+                let value = Json::string(text.trim());
+                if self.fits(&words::split(name), &value) {
+                    cursors.push((name, Cursor { value, likeness }));
                 }
             }
-            (None, _) => {}
+        }
+        cursors
+            .into_iter()
+            .max_by_key(|(_, cursor)| cursor.likeness)
+    }
+
+    /// Whether the input could take the value, which stands under a name with these words.
+    fn fits(&self, name: &[String], value: &Json<'_>) -> bool {
+        match value {
+            Json::Bool(_) => false,
+            Json::String(text) => !links::is_link_under(name, text),
+            Json::Object(_) => self.takes == Types::OBJECT,
+            Json::Array(_) => self.takes == Types::ARRAY,
+            Json::Null | Json::Number(_) => true,
         }
     }
+}
+
+/// The name of the header that counts the items of all pages, and its count as written.
+fn total_header<'e>(page: &Page<'e>) -> Option<(&'static str, &'e str)> {
+    for name in TOTAL_HEADERS {
+        if let Some(count) = page.answer.header(name) {
+            return Some((name, count));
+        }
+    }
+    let range = page.answer.header("content-range")?;
+    if range.starts_with("bytes") {
+        return None;
+    }
+    Some(("content-range", range.rsplit('/').next()?))
 }
 
 /// Whether a text looks made for a program: one word that is not a plain lower-case one.

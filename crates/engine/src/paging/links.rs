@@ -7,10 +7,16 @@ use lazy_regex::{regex, regex_is_match};
 use super::Position;
 use crate::request::{Pair, encode};
 use crate::shape::Answer;
+use crate::slot::Slot;
 use crate::{CheckedArguments, CompiledAction, Request};
 
 /// A link with more pairs in its query would make a token that no agent could repeat.
 const MAX_PAIRS: usize = 500;
+
+/// A longer list beside a page is data, and not the page's links.
+const MAX_LINKS: usize = 20;
+/// A field with one of these words in its name holds a cursor.
+const CURSOR_WORDS: &str = "cursor token marker key after";
 
 /// What the `Link` headers of an answer say.
 #[derive(Default)]
@@ -42,15 +48,12 @@ impl<'a> LinkHeader<'a> {
 /// or an id such as `gid://shop/2`, so under a cursor's name only a query makes an address.
 pub(super) fn is_link_under(name: &[String], text: &str) -> bool {
     let has_query = text.starts_with('?') || (text.contains('?') && text.contains('='));
-    let names_cursor = name
-        .iter()
-        .any(|word| is_in("cursor token marker key after", word));
+    let names_cursor = name.iter().any(|word| is_in(CURSOR_WORDS, word));
     has_query || (!names_cursor && regex_is_match!(r"^https?://|^/[a-z0-9._-]+/[^+=]+$", text))
 }
 
 /// The next page's address in a list of links such as `[{"rel": "next", "href": "..."}]`.
 pub(super) fn next_in_list<'v>(list: &'v Json<'_>) -> Option<&'v str> {
-    const MAX_LINKS: usize = 20;
     let text =
         |link: &'v Json<'_>, names: &[&str]| names.iter().find_map(|name| link.get(name)?.as_str());
     let mut links = list.items().iter().take(MAX_LINKS);
@@ -72,6 +75,12 @@ fn leads_deeper(link: &str, request: &Request) -> bool {
     !own.is_empty() && !path.ends_with(own) && path.contains(&format!("{own}/"))
 }
 
+fn parse_query(written: &str) -> Vec<(String, String)> {
+    url::form_urlencoded::parse(written.as_bytes())
+        .into_owned()
+        .collect()
+}
+
 impl CompiledAction {
     /// Where `link` leads, or `None` where its query alone cannot get there.
     pub(super) fn link_position(
@@ -83,61 +92,62 @@ impl CompiledAction {
         if leads_deeper(link, &first_request) {
             return None;
         }
-        let (_, written) = link.split('#').next()?.split_once('?')?;
-        let mut query: Vec<_> = url::form_urlencoded::parse(written.as_bytes())
-            .into_owned()
-            .collect();
+        let without_fragment = link.split('#').next()?;
+        let (_, written) = without_fragment.split_once('?')?;
+        let mut query = parse_query(written);
         query.retain(|(key, _)| !self.is_reserved_key(Place::Query, key));
         if query.len() > MAX_PAIRS {
             return None;
         }
 
+        let is_left_out = |sent: &&Pair| query.iter().all(|(key, _)| *key != sent.key);
+        let left_out: Vec<_> = first_request.query.iter().filter(is_left_out).collect();
         // A cursor may hold the filters itself, and some APIs refuse them beside it.
-        let is_filter = |key: &str| {
-            self.slots
-                .iter()
-                .any(|slot| slot.input.wire == key && !slot.is_moved_by_token())
-        };
-        let has_cursor = query
-            .iter()
-            .any(|(key, value)| !is_filter(key) && value.parse::<u64>().is_err());
-        let is_left_out = |sent: &Pair| query.iter().all(|(key, _)| *key != sent.key);
-        let is_whole = has_cursor && first_request.query.iter().any(is_left_out);
-
+        let is_whole = !left_out.is_empty() && self.has_cursor(&query);
         if is_whole {
-            // No link makes a required input, or the API's version, needless.
-            let is_due = |key: &str| {
-                self.slots.iter().any(|slot| {
-                    slot.input.wire == key
-                        && slot.paging.is_none()
-                        && (slot.input.required || slot.fallback.is_some())
-                })
-            };
-            let due: Vec<_> = first_request
-                .query
-                .iter()
-                .filter(|sent| is_left_out(sent) && is_due(&sent.key))
-                .collect();
-            for sent in due {
-                query.extend(url::form_urlencoded::parse(sent.text.as_bytes()).into_owned());
+            for sent in left_out
+                .into_iter()
+                .filter(|sent| self.is_always_due(&sent.key))
+            {
+                query.extend(parse_query(&sent.text));
             }
         } else {
-            // What the call's own arguments say need not be in the token again.
-            let pages = |key: &str| {
-                self.slots
-                    .iter()
-                    .any(|slot| slot.input.wire == key && slot.paging.is_some())
-            };
-            let is_own = |key: &str, value: &str| {
-                first_request
-                    .query
-                    .contains(&Pair::new(key, &encode(value)))
-                    && !pages(key)
-            };
-            let changed = query.iter().filter(|(key, value)| !is_own(key, value));
-            let changed: Vec<_> = changed.map(|(key, _)| key.clone()).collect();
-            query.retain(|(key, _)| changed.contains(key));
+            self.keep_changed(&mut query, &first_request);
         }
         (!query.is_empty()).then_some(Position::Link { query, is_whole })
+    }
+
+    fn slots_called(&self, wire: &str) -> impl Iterator<Item = &Slot> {
+        self.slots
+            .iter()
+            .filter(move |slot| slot.input.wire == wire)
+    }
+
+    /// Whether a link's query has something that is neither a filter nor a number.
+    fn has_cursor(&self, query: &[(String, String)]) -> bool {
+        let is_filter = |key| self.slots_called(key).any(|slot| !slot.is_moved_by_token());
+        query
+            .iter()
+            .any(|(key, value)| !is_filter(key) && value.parse::<u64>().is_err())
+    }
+
+    /// No link makes a required input, or the API's version, needless.
+    fn is_always_due(&self, key: &str) -> bool {
+        self.slots_called(key)
+            .any(|slot| slot.paging.is_none() && (slot.input.required || slot.fallback.is_some()))
+    }
+
+    /// What the call's own arguments say need not be in the token again.
+    fn keep_changed(&self, query: &mut Vec<(String, String)>, first_request: &Request) {
+        let mut changed = Vec::new();
+        for (key, value) in query.iter() {
+            let was_sent = first_request
+                .query
+                .contains(&Pair::new(key, &encode(value)));
+            if !was_sent || self.slots_called(key).any(|slot| slot.paging.is_some()) {
+                changed.push(key.clone());
+            }
+        }
+        query.retain(|(key, _)| changed.contains(key));
     }
 }

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use footbridge_api::Json;
 use footbridge_api::words::{self, is_in};
-use footbridge_app::paging::field_names::{LIST_NAMES, SIDE_LISTS, names_next_page};
+use footbridge_app::paging::field_names::{
+    LIST_NAMES, SIDE_LISTS, names_next_page, path_below, rank_as_list,
+};
 use lazy_regex::regex_is_match;
 
 use super::envelope::Envelope;
@@ -62,20 +64,9 @@ fn list_within(value: &Json<'_>, depth: usize, enters_records: bool) -> Option<S
             continue;
         };
         let length = fields::at(member, &below).map_or(0, |list| list.items().len());
-        let known = LIST_NAMES
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name));
-        let rank = (
-            known.unwrap_or(LIST_NAMES.len()),
-            Reverse(length),
-            !below.is_empty(),
-        );
-        let path = if below.is_empty() {
-            name.to_string()
-        } else {
-            format!("{name}.{below}")
-        };
-        candidates.push((rank, path));
+        // The name decides, then the length, and then the depth.
+        let rank = (rank_as_list(name), Reverse(length), !below.is_empty());
+        candidates.push((rank, path_below(name, &below)));
     }
     candidates
         .into_iter()
@@ -89,10 +80,8 @@ pub(crate) fn list_from_map(answer: &mut Json<'_>) -> Option<String> {
     let holds_like_records = |map: &Json<'_>| {
         let first_name = |item: &Json<'_>| item.members().first().map(|(name, _)| name.to_string());
         let mut names = map.members().iter().map(|(_, item)| first_name(item));
-        names
-            .next()
-            .flatten()
-            .is_some_and(|first| names.all(|name| name.as_ref() == Some(&first)))
+        let first = names.next().flatten();
+        first.is_some() && names.all(|name| name == first)
     };
     if is_record(answer) {
         return None;
@@ -104,16 +93,13 @@ pub(crate) fn list_from_map(answer: &mut Json<'_>) -> Option<String> {
     let Json::Object(members) = std::mem::take(map) else {
         return None;
     };
-    *map = Json::Array(
-        members
-            .into_iter()
-            .map(|member| Json::Object(vec![member]))
-            .collect(),
-    );
+    let items = members.into_iter().map(|member| Json::Object(vec![member]));
+    *map = Json::Array(items.collect());
     Some(name.to_owned())
 }
 
-/// Gives an empty list to a page that has only its cursor, as some APIs leave one out. Gives its path.
+/// Gives an empty list to a page that has only its cursor, as some APIs leave one out. Gives its
+/// path.
 pub(crate) fn list_for_bare_page(answer: &mut Json<'_>) -> Option<String> {
     let envelope = Envelope::new(answer);
     let has_cursor = envelope

@@ -6,11 +6,21 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use footbridge_api::Json;
+use footbridge_error::Cause;
 use footbridge_redact::Echoes;
+use lazy_regex::regex_replace_all;
 use secrecy::{ExposeSecret, SecretString};
 
-use super::{Carrier, Form};
+use super::carrier::{Carrier, Form};
 use crate::request::encode;
+
+/// A name at least this long, with a shorter password, is a key.
+const SHORTEST_KEY: usize = 16;
+/// A shorter piece of base64 would be found in other text by chance.
+const SHORTEST_BASE64: usize = 8;
+/// Inside longer base64 a secret can start at any of three offsets. At each, this many of the first
+/// characters also depend on what stands before it.
+const BASE64_OFFSETS: [(usize, usize); 3] = [(0, 0), (1, 2), (2, 3)];
 
 pub struct Credential {
     whole: SecretString,
@@ -28,6 +38,8 @@ pub enum CredentialError {
     )]
     Control,
 }
+
+impl Cause for CredentialError {}
 
 impl fmt::Debug for Credential {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -109,11 +121,10 @@ impl Credential {
 /// The rest of a credential that was given with its scheme, as in `Bearer abc`.
 fn after_scheme(secret: &str) -> Option<&str> {
     let (word, rest) = secret.split_once(' ')?;
-    (word
+    let is_scheme = word
         .bytes()
-        .all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
-        && !rest.contains(' '))
-    .then_some(rest)
+        .all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
+    (is_scheme && !rest.contains(' ')).then_some(rest)
 }
 
 fn secret_pieces(secret: &str) -> Vec<&str> {
@@ -121,18 +132,24 @@ fn secret_pieces(secret: &str) -> Vec<&str> {
     pieces.extend(after_scheme(secret));
     if let Some((name, password)) = secret.split_once(':') {
         // Some APIs take the key as the name, with a fixed word or nothing as the password.
-        let is_key =
-            password.is_empty() || (name.len() >= 16 && password.len() < 16 && !name.contains('@'));
+        let is_key = password.is_empty()
+            || (name.len() >= SHORTEST_KEY && password.len() < SHORTEST_KEY && !name.contains('@'));
         pieces.push(password);
-        pieces.extend(is_key.then_some(name));
+        if is_key {
+            pieces.push(name);
+        }
     }
     pieces
 }
 
+/// The secret as it would look in a URL, a page, JSON or base64.
 fn spellings(secret: &str) -> Vec<String> {
     let encoded = encode(secret);
-    let lower_hex = lazy_regex::regex_replace_all!("%[0-9A-F]{2}", &encoded, |hex: &str| hex
-        .to_ascii_lowercase());
+    let lower_hex = regex_replace_all!("%[0-9A-F]{2}", &encoded, |escape: &str| {
+        escape.to_ascii_lowercase()
+    });
+    let quoted = Json::string(secret).to_text();
+    let in_json = quoted.trim_matches('"');
     let mut spellings = vec![
         secret.to_owned(),
         lower_hex.into_owned(),
@@ -140,25 +157,30 @@ fn spellings(secret: &str) -> Vec<String> {
         encoded.replace("%2F", "/"),
         encode(&encoded),
         html_escape::encode_quoted_attribute(secret).into_owned(),
-        Json::string(secret).to_text().trim_matches('"').to_owned(),
-        Json::string(secret)
-            .to_text()
-            .trim_matches('"')
-            .replace('/', "\\/"),
+        in_json.to_owned(),
+        in_json.replace('/', "\\/"),
         STANDARD.encode(secret),
         STANDARD.encode(format!("{secret}:")),
         encoded,
     ];
-    // Inside longer base64 the secret can start at any of three offsets. The characters at each end
-    // also depend on its neighbours.
-    for (offset, shared) in [(0, 0), (1, 2), (2, 3)] {
+    spellings.extend(inside_base64(secret));
+    spellings
+}
+
+/// The characters that stand for the secret alone, wherever it is in a longer encoded text.
+fn inside_base64(secret: &str) -> Vec<String> {
+    let mut pieces = Vec::new();
+    for (offset, shared) in BASE64_OFFSETS {
+        // A character holds six bits, and one that is not full depends on what follows.
+        let full_characters = (offset + secret.len()) * 8 / 6;
         for engine in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {
             let shifted = engine.encode(" ".repeat(offset) + secret);
-            let own = shifted
-                .get(shared..(offset + secret.len()) * 8 / 6)
-                .filter(|own| own.len() >= 8);
-            spellings.extend(own.map(str::to_owned));
+            if let Some(own) = shifted.get(shared..full_characters)
+                && own.len() >= SHORTEST_BASE64
+            {
+                pieces.push(own.to_owned());
+            }
         }
     }
-    spellings
+    pieces
 }

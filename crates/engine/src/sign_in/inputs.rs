@@ -7,11 +7,18 @@ use lazy_regex::regex_is_match;
 use rustc_hash::FxHashMap;
 
 /// Names, without case or separators, that mean a credential wherever a source declares no sign-in.
-const SURE: &str = "apikey xapikey apitoken xapitoken accesstoken xaccesstoken authtoken xauthtoken authkey \
-    xauthkey privatetoken oauthtoken bearertoken accesskey subscriptionkey xtoken";
+const SURE: &str = "apikey xapikey apitoken xapitoken accesstoken xaccesstoken authtoken \
+    xauthtoken authkey xauthkey privatetoken oauthtoken bearertoken accesskey subscriptionkey \
+    xtoken";
 
 /// Names that are as often a cursor, an invitation or the key of a record.
 const UNSURE: &str = "token key auth appid appkey secret";
+
+/// Every candidate ends in one of these, which rules out most names at a glance.
+const ENDINGS: [&str; 5] = ["key", "token", "auth", "id", "secret"];
+const AFTER_MAKERS_NAME: [&str; 4] = ["accesstoken", "apikey", "apitoken", "authtoken"];
+/// Fewer operations than this may share a name by chance, even in a small API.
+const MANY_USES: usize = 3;
 
 pub struct CredentialInputs {
     /// Keys that the source or the owner names.
@@ -28,34 +35,32 @@ impl CredentialInputs {
         schemes: &[Scheme],
         operations: impl Iterator<Item = &'a Operation>,
     ) -> Self {
-        let declared = schemes.iter().filter_map(|scheme| match &scheme.kind {
-            SchemeKind::Key { place, name } => Some((*place, name.clone())),
-            _ => None,
-        });
-        let chosen = if let Auth::Key(place, name) = auth {
-            Some((*place, name.clone()))
-        } else {
-            None
-        };
         let mut found = Self {
             declares_sign_in: !schemes.is_empty(),
-            named: declared.chain(chosen).collect(),
+            named: Vec::new(),
             uses: FxHashMap::default(),
             operations: 0,
         };
+        for scheme in schemes {
+            if let SchemeKind::Key { place, name } = &scheme.kind {
+                found.named.push((*place, name.clone()));
+            }
+        }
+        if let Auth::Key(place, name) = auth {
+            found.named.push((*place, name.clone()));
+        }
         for operation in operations {
             found.operations += 1;
-            for name in operation
-                .parameters
-                .iter()
-                .filter_map(|parameter| candidate(&parameter.name))
-            {
-                *found.uses.entry(name).or_default() += 1;
+            for parameter in &operation.parameters {
+                if let Some(name) = candidate(&parameter.name) {
+                    *found.uses.entry(name).or_default() += 1;
+                }
             }
         }
         found
     }
 
+    /// Whether the input carries the credential.
     pub fn has(&self, input: &Input, operation: &Operation, graph: &Schemas) -> bool {
         let is_named = |(place, name): &(Place, String)| {
             *place == input.place && name.eq_ignore_ascii_case(&input.wire)
@@ -67,31 +72,19 @@ impl CredentialInputs {
             return false;
         };
         let description = input.description(operation, graph);
-        let is_said = regex_is_match!(
-            r"(?i-u)\bauth(entication|orization)? (token|key)\b|\b(your|the user's) ([a-z]+ ){0,2}(api key|token)\b|^(the )?(api key|access token)\b",
-            description
-        );
-        if !is_said
-            && regex_is_match!(
-                r"(?i-u)\bpag(e|ing|ination)|cursor|continu|invit|reset|verif|confirm",
-                description
-            )
-        {
+        let is_said = describes_credential(description);
+        if !is_said && describes_other_token(description) {
             return false;
         }
         let uses = self.uses.get(&name).copied().unwrap_or(0);
         let is_sure = is_sure(&name);
         let is_everywhere =
-            uses * 2 >= self.operations && (uses >= 3 || is_sure || name == "token");
+            uses * 2 >= self.operations && (uses >= MANY_USES || is_sure || name == "token");
+        let body_kind = operation.body.as_ref().map(|body| body.kind);
         match input.place {
-            Place::Path => is_everywhere && uses >= 3 && (is_sure || is_said),
+            Place::Path => is_everywhere && uses >= MANY_USES && (is_sure || is_said),
             // In a JSON body, a key is far more often data, such as another service's key.
-            Place::Body
-                if operation
-                    .body
-                    .as_ref()
-                    .is_some_and(|body| body.kind == BodyKind::Json) =>
-            {
+            Place::Body if body_kind == Some(BodyKind::Json) => {
                 is_everywhere && (is_said || name == "token")
             }
             Place::Body => is_everywhere || (is_said && name == "token"),
@@ -105,23 +98,39 @@ impl CredentialInputs {
     }
 }
 
+fn describes_credential(description: &str) -> bool {
+    regex_is_match!(
+        r"(?ix-u) \b auth(entication|orization)?\ (token|key) \b
+        | \b (your|the\ user's)\ ([a-z]+\ ){0,2} (api\ key|token) \b
+        | ^ (the\ )? (api\ key|access\ token) \b",
+        description
+    )
+}
+
+fn describes_other_token(description: &str) -> bool {
+    regex_is_match!(
+        r"(?i-u)\bpag(e|ing|ination)|cursor|continu|invit|reset|verif|confirm",
+        description
+    )
+}
+
+/// The name without case or separators, if it could be a credential's.
 fn candidate(name: &str) -> Option<String> {
     let ends_with = |end: &str| {
-        name.get(name.len().wrapping_sub(end.len())..)
+        let start = name.len().saturating_sub(end.len());
+        name.get(start..)
             .is_some_and(|own| own.eq_ignore_ascii_case(end))
     };
-    let name = ["key", "token", "auth", "id", "secret"]
-        .into_iter()
-        .any(ends_with)
-        .then(|| words::squash(name))?;
+    if !ENDINGS.into_iter().any(ends_with) {
+        return None;
+    }
+    let name = words::squash(name);
     (is_sure(&name) || words::is_in(UNSURE, &name)).then_some(name)
 }
 
-/// Also with a maker's name inside, as in `X-Acme-Access-Token`.
+/// Whether the name surely means a credential, also with a maker's name inside, as in
+/// `X-Acme-Access-Token`.
 fn is_sure(name: &str) -> bool {
     words::is_in(SURE, name)
-        || (name.starts_with('x')
-            && ["accesstoken", "apikey", "apitoken", "authtoken"]
-                .iter()
-                .any(|end| name.ends_with(end)))
+        || (name.starts_with('x') && AFTER_MAKERS_NAME.iter().any(|end| name.ends_with(end)))
 }

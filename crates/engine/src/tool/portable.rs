@@ -2,60 +2,19 @@
 
 use footbridge_api::{Combined, Json, Others, Rule, SchemaId, Types};
 use footbridge_app::text;
-use lazy_regex::regex_is_match;
+use footbridge_check::true_format;
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
+use super::detail::Detail;
+use super::keywords::keyword;
 use super::spelled;
 
 /// No schema with more nodes fits the size limit, so writing stops there.
 const MAX_NODES: usize = 1_000;
-
-/// How much of a schema to show.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Detail {
-    /// Levels of objects inside an argument.
-    depth: usize,
-    /// Characters of description besides its rules, for an argument and for what is inside one.
-    /// `None`: no description.
-    prose: [Option<usize>; 2],
-    choices: usize,
-    is_last_resort: bool,
-}
-
-impl Detail {
-    const fn new(
-        depth: usize,
-        prose: [Option<usize>; 2],
-        choices: usize,
-        is_last_resort: bool,
-    ) -> Self {
-        Self {
-            depth,
-            prose,
-            choices,
-            is_last_resort,
-        }
-    }
-
-    pub const BARE: Self = Self::new(0, [None, None], 10, true);
-
-    /// From the fullest to the barest. Structure outlasts prose, because a call fails without it.
-    pub const LADDER: [Self; 8] = [
-        Self::new(5, [Some(200), Some(120)], 300, false),
-        Self::new(4, [Some(120), Some(0)], 100, false),
-        Self::new(4, [Some(0), None], 60, false),
-        Self::new(2, [Some(0), None], 40, false),
-        Self::new(1, [Some(0), None], 30, false),
-        Self::new(0, [Some(0), None], 20, true),
-        Self::new(1, [None, None], 20, true),
-        Self::BARE,
-    ];
-
-    pub fn is_last_resort(self) -> bool {
-        self.is_last_resort
-    }
-}
+/// Choices can contain themselves with no object between, which only this bound stops.
+const MAX_OPEN: usize = 100;
 
 pub(super) struct Writer<'a> {
     detail: Detail,
@@ -78,21 +37,21 @@ impl Default for Writer<'_> {
 
 impl<'a> Writer<'a> {
     pub fn start(&mut self, detail: Detail) {
-        (self.detail, self.nodes) = (detail, 0);
+        self.detail = detail;
+        self.nodes = 0;
         self.open.clear();
     }
 
+    /// The docs' words, as plain text of the length that this depth has room for.
     pub fn prose(&mut self, written: &'a str, depth: usize) -> String {
-        let [outer, inner] = self.detail.prose;
-        let Some(length) = (if depth == 0 { outer } else { inner }) else {
+        let Some(length) = self.detail.prose_at(depth) else {
             return String::new();
         };
-        text::shorten(
-            self.plain
-                .entry(written)
-                .or_insert_with(|| text::plain(written)),
-            length,
-        )
+        let plain = self
+            .plain
+            .entry(written)
+            .or_insert_with(|| text::plain(written));
+        text::shorten(plain, length)
     }
 
     pub fn argument(
@@ -103,6 +62,11 @@ impl<'a> Writer<'a> {
         can_be_null: bool,
     ) -> Option<Value> {
         self.described(schema, description, default, can_be_null, 0)
+    }
+
+    /// What is inside an argument is JSON, so it can be null, and has no default of ours.
+    fn nested(&mut self, schema: &Combined<'a>, prose: String, depth: usize) -> Option<Value> {
+        self.described(schema, prose, None, true, depth)
     }
 
     fn described(
@@ -119,26 +83,17 @@ impl<'a> Writer<'a> {
             default,
             is_nullable,
             shown_choices: self.detail.choices,
-            with_samples: self
-                .detail
-                .prose
-                .get(depth.min(1))
-                .is_some_and(Option::is_some),
+            with_samples: self.detail.prose_at(depth).is_some(),
         };
         let description = spelled::complete(prose, schema, &facts);
-        forms.extend(is_nullable.then(|| json!({"type": "null"})));
+        if is_nullable {
+            forms.push(json!({"type": "null"}));
+        }
         let mut node = one_of(forms);
-        if let Some(node) = node.as_object_mut().filter(|_| !description.is_empty()) {
-            let own = node
-                .get("description")
-                .and_then(Value::as_str)
-                .filter(|own| !description.contains(own));
-            node.insert(
-                "description".into(),
-                format!("{description} {}", own.unwrap_or_default())
-                    .trim()
-                    .into(),
-            );
+        if !description.is_empty()
+            && let Some(node) = node.as_object_mut()
+        {
+            add_description(node, description);
         }
         Some(node)
     }
@@ -146,7 +101,7 @@ impl<'a> Writer<'a> {
     /// The ways to give a value, each with one type.
     fn forms(&mut self, schema: &Combined<'a>, depth: usize) -> Option<Vec<Value>> {
         self.nodes += 1;
-        if self.nodes > MAX_NODES || self.open.len() > 100 {
+        if self.nodes > MAX_NODES || self.open.len() > MAX_OPEN {
             return None;
         }
         let mut forms = Vec::new();
@@ -168,32 +123,27 @@ impl<'a> Writer<'a> {
             let mut form = Map::from_iter([("type".to_owned(), name.into())]);
             match one {
                 Types::OBJECT => self.object(schema, depth, &mut form)?,
-                Types::ARRAY => drop(form.insert("items".into(), self.items(schema, depth)?)),
+                Types::ARRAY => {
+                    form.insert("items".into(), self.items(schema, depth)?);
+                }
                 Types::STRING => self.string(schema, &mut form),
                 _ => {}
             }
-            form.extend(
-                schema
-                    .rules()
-                    .filter_map(|rule| keyword(rule, one))
-                    .map(|(key, value)| (key.to_owned(), value)),
-            );
+            for (key, value) in schema.rules().filter_map(|rule| keyword(rule, one)) {
+                form.insert(key.into(), value);
+            }
             forms.push(form.into());
         }
         Some(forms)
     }
 
     fn string(&self, schema: &Combined<'a>, form: &mut Map<String, Value>) {
-        let choices: indexmap::IndexSet<_> = schema
-            .choices()
-            .into_iter()
-            .flatten()
-            .filter_map(Json::as_str)
-            .collect();
+        let choices = schema.choices().unwrap_or_default();
+        let choices: IndexSet<_> = choices.into_iter().filter_map(Json::as_str).collect();
         if (1..=self.detail.choices).contains(&choices.len()) {
             form.insert("enum".into(), choices.into_iter().collect());
         }
-        if footbridge_check::true_format(schema) == Some("date-time") {
+        if true_format(schema) == Some("date-time") {
             form.insert("format".into(), "date-time".into());
         }
     }
@@ -211,14 +161,12 @@ impl<'a> Writer<'a> {
             || (items.likely_types() == Types::ANY && items.open_choice().is_none())
             || (is_inside_itself && items.likely_types() != Types::OBJECT)
         {
-            return Some(
-                json!({"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}, {"type": "object"}]}),
-            );
+            return Some(any_item());
         }
         let before = self.open.len();
         self.open.extend(schema.ids());
         let prose = self.prose(items.description(), depth + 1);
-        let node = self.described(&items, prose, None, true, depth);
+        let node = self.nested(&items, prose, depth);
         self.open.truncate(before);
         node
     }
@@ -240,15 +188,9 @@ impl<'a> Writer<'a> {
         let is_own = |id: &SchemaId| !graph[*id].properties.is_empty() && self.open.contains(id);
         if depth >= self.detail.depth || schema.ids().iter().any(is_own) {
             if !properties.is_empty() {
-                form.insert(
-                    "description".into(),
-                    spelled::field_names(
-                        properties.keys().copied(),
-                        &required,
-                        self.detail.choices,
-                    )
-                    .into(),
-                );
+                let names = properties.keys().copied();
+                let listed = spelled::field_names(names, &required, self.detail.choices);
+                form.insert("description".into(), listed.into());
             }
             return Some(());
         }
@@ -258,10 +200,8 @@ impl<'a> Writer<'a> {
         for (name, ids) in properties {
             let property = graph.combine(&ids);
             let prose = self.prose(property.description(), depth + 1);
-            written.insert(
-                name.to_owned(),
-                self.described(&property, prose, None, true, depth + 1)?,
-            );
+            let node = self.nested(&property, prose, depth + 1)?;
+            written.insert(name.to_owned(), node);
         }
         if !written.is_empty() {
             form.insert("properties".into(), written.into());
@@ -272,10 +212,8 @@ impl<'a> Writer<'a> {
         if let Others::Allowed(id) = schema.others()
             && graph.combined(id).likely_types() != Types::ANY
         {
-            form.insert(
-                "additionalProperties".into(),
-                self.described(&graph.combined(id), String::new(), None, true, depth + 1)?,
-            );
+            let node = self.nested(&graph.combined(id), String::new(), depth + 1)?;
+            form.insert("additionalProperties".into(), node);
         }
         self.open.truncate(before);
         Some(())
@@ -290,81 +228,42 @@ fn one_of(mut forms: Vec<Value>) -> Value {
     }
 }
 
+/// Some clients refuse an array whose items have no type.
+fn any_item() -> Value {
+    let forms = ["string", "number", "boolean", "object"].map(|name| json!({"type": name}));
+    json!({"anyOf": forms})
+}
+
+/// Puts the description before any that the node has.
+fn add_description(node: &mut Map<String, Value>, mut description: String) {
+    if let Some(own) = node.get("description").and_then(Value::as_str)
+        && !description.contains(own)
+    {
+        description = format!("{description} {own}");
+    }
+    node.insert("description".into(), description.trim().into());
+}
+
 /// Branches that are each one documented word become one list of choices.
-fn add_form(forms: &mut Vec<Value>, form: Value) {
-    let choices = |form: &Value| {
-        form.get("enum")?
-            .as_array()
-            .cloned()
-            .filter(|_| form.as_object().is_some_and(|all| all.len() == 2))
-    };
+fn add_form(forms: &mut Vec<Value>, mut form: Value) {
     if forms.contains(&form) {
         return;
     }
-    let merged = forms
-        .iter_mut()
-        .find(|known| choices(known).is_some())
-        .and_then(|known| known.get_mut("enum")?.as_array_mut());
-    match (merged, choices(&form)) {
-        (Some(known), Some(more)) => {
-            let new: Vec<_> = more
-                .into_iter()
-                .filter(|choice| !known.contains(choice))
-                .collect();
-            known.extend(new);
-        }
-        _ => forms.push(form),
-    }
-}
-
-fn keyword(rule: &Rule, of: Types) -> Option<(&'static str, Value)> {
-    let is_number = Types::NUMBER.has(of);
-    let number = |bound: &str| {
-        bound
-            .parse::<serde_json::Number>()
-            .ok()
-            .filter(|_| spelled::is_real_bound(bound))
-            .map(Value::from)
+    let (Some(known), Some(more)) = (
+        forms.iter_mut().find_map(bare_choices),
+        bare_choices(&mut form),
+    ) else {
+        forms.push(form);
+        return;
     };
-    let count = |count: &usize| spelled::is_real_size(*count).then(|| Value::from(*count));
-    Some(match rule {
-        Rule::Minimum { bound, exclusive } if is_number => (
-            if *exclusive {
-                "exclusiveMinimum"
-            } else {
-                "minimum"
-            },
-            number(bound)?,
-        ),
-        Rule::Maximum { bound, exclusive } if is_number => (
-            if *exclusive {
-                "exclusiveMaximum"
-            } else {
-                "maximum"
-            },
-            number(bound)?,
-        ),
-        Rule::MinLength(least) if of == Types::STRING => ("minLength", count(least)?),
-        Rule::MaxLength(most) if of == Types::STRING => ("maxLength", count(most)?),
-        Rule::MinItems(least) if of == Types::ARRAY => ("minItems", count(least)?),
-        Rule::MaxItems(most) if of == Types::ARRAY => ("maxItems", count(most)?),
-        Rule::Pattern(pattern) if of == Types::STRING && is_portable(pattern) => {
-            ("pattern", pattern.as_str().into())
-        }
-        _ => return None,
-    })
+    more.retain(|choice| !known.contains(choice));
+    known.append(more);
 }
 
-/// Whether every client's regular expressions read the pattern, and read it alike.
-fn is_portable(pattern: &str) -> bool {
-    pattern.len() <= 120
-        && regex_is_match!(
-            r"^(?:\\[dDwWsS.+*?()\[\]{}|^$\\/]|\{[0-9]+(?:,[0-9]*)?\}|[ -Z\[\]-z|~])*$",
-            pattern
-        )
-        && !regex_is_match!(
-            r"\(\?[^:]|\[[^\]]*\[|[+*?}]\+|\\[dwsDWS]-[^\]]|&&|--",
-            pattern
-        )
-        && lazy_regex::Regex::new(pattern).is_ok()
+/// The choices of a form that says nothing else besides its type.
+fn bare_choices(form: &mut Value) -> Option<&mut Vec<Value>> {
+    let keywords = form
+        .as_object_mut()
+        .filter(|keywords| keywords.len() == 2)?;
+    keywords.get_mut("enum")?.as_array_mut()
 }

@@ -2,7 +2,7 @@
 
 use footbridge_api::{Combined, Json, Rule};
 use footbridge_app::text;
-use footbridge_check::listed;
+use footbridge_check::{listed, true_format};
 
 /// Formats, with the words that show that the docs' own text has said it already.
 const FORMATS: [(&str, &str, &[&str]); 12] = [
@@ -24,6 +24,12 @@ const FORMATS: [(&str, &str, &[&str]); 12] = [
     ("byte", "In base64", &["base64", "base 64"]),
 ];
 
+/// Enough of a long list to show what its values look like.
+const SAMPLE_CHOICES: usize = 5;
+/// No model follows a longer pattern.
+const MAX_PATTERN_BYTES: usize = 300;
+
+/// What bears on a description besides the schema.
 pub(super) struct Facts<'f> {
     /// Ours, in place of the API's.
     pub default: Option<&'f Json<'f>>,
@@ -47,76 +53,90 @@ pub(super) fn is_real_size(size: usize) -> bool {
 /// `prose`, followed by whatever the schema says that it does not.
 pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) -> String {
     let lower = prose.to_lowercase();
-    let numbers: Vec<_> = lower
-        .split(|letter: char| !letter.is_ascii_digit() && !".,-".contains(letter))
-        .collect();
-    let has_number = |number: &str| {
-        numbers.iter().any(|said| {
-            let said = said.trim_end_matches(['.', ',']).replace(',', "");
-            said == number || (!said.starts_with('-') && said.split('-').any(|end| end == number))
-        })
-    };
-    let mut said: Vec<String> = schema
-        .rules()
-        .filter(|_| schema.choices().is_none())
-        .filter_map(|rule| rule_in_words(rule, &prose, &has_number))
-        .collect();
-    let true_format = footbridge_check::true_format(schema);
-    let format = FORMATS.iter().find(|(name, ..)| Some(*name) == true_format);
-    said.extend(
-        format
-            .filter(|(.., signs)| !signs.iter().any(|sign| lower.contains(sign)))
-            .map(|(_, words, _)| (*words).to_owned()),
-    );
-    if let Some(choices) = schema.choices() {
-        if choices.len() > facts.shown_choices {
-            said.push(format!(
-                "One of {} values, such as {}",
-                choices.len(),
-                listed(choices.iter().take(5).map(|choice| bare(choice)))
-            ));
-        } else if choices.iter().any(|choice| choice.as_str().is_none()) {
-            said.push(format!(
-                "One of {}",
-                listed(choices.iter().map(|choice| bare(choice)))
-            ));
-        }
+    let choices = schema.choices();
+    let mut said = Vec::new();
+    if choices.is_none() {
+        said.extend(
+            schema
+                .rules()
+                .filter_map(|rule| rule_in_words(rule, &prose)),
+        );
     }
-    said.extend(Some(across_properties(schema)).filter(|rule| !rule.is_empty()));
+    said.extend(format_in_words(schema, &lower));
+    if let Some(choices) = &choices {
+        said.extend(choices_in_words(choices, facts.shown_choices));
+    }
+    let across = across_properties(schema);
+    if !across.is_empty() {
+        said.push(across);
+    }
     if facts.is_nullable && !lower.contains("null") {
         said.push("May be null".into());
     }
-    let sample = |value: &Json<'_>| {
-        Some(bare(value)).filter(|text| !text.is_empty() && text != "[]" && facts.with_samples)
-    };
-    match facts.default {
-        Some(ours) => said.push(format!("Here the default is {}", bare(ours))),
-        None if lower.contains("default") => {}
-        None => said.extend(
-            schema
-                .default()
-                .and_then(sample)
-                .map(|default| format!("Default {default}")),
-        ),
+    if let Some(ours) = facts.default {
+        said.push(format!("Here the default is {}", bare(ours)));
+    } else if facts.with_samples
+        && !lower.contains("default")
+        && let Some(default) = schema.default().and_then(sample)
+    {
+        said.push(format!("Default {default}"));
     }
-    let example = schema
-        .example()
-        .filter(|example| Some(*example) != schema.default() && schema.choices().is_none());
-    let example = example
-        .filter(|example| !matches!(example, Json::Bool(_)))
-        .and_then(sample);
-    said.extend(
-        example
-            .filter(|example| !prose.contains(example))
-            .map(|example| format!("Example: {example}")),
-    );
+    if facts.with_samples && choices.is_none() {
+        said.extend(example_in_words(schema, &prose));
+    }
+
     said.dedup();
     if said.is_empty() {
         return prose;
     }
-    format!("{} {}", text::with_stop(prose), said.join(". "))
-        .trim()
-        .to_owned()
+    let whole = format!("{} {}", text::with_stop(prose), said.join(". "));
+    whole.trim().to_owned()
+}
+
+fn format_in_words(schema: &Combined<'_>, lower_prose: &str) -> Option<String> {
+    let format = true_format(schema)?;
+    let (_, words, signs) = FORMATS.iter().find(|(name, ..)| *name == format)?;
+    let is_said = signs.iter().any(|sign| lower_prose.contains(sign));
+    (!is_said).then(|| (*words).to_owned())
+}
+
+/// Gives `None` where the schema's `enum` has them all.
+fn choices_in_words(choices: &[&Json<'_>], most_shown: usize) -> Option<String> {
+    let values = choices.iter().map(|choice| bare(choice));
+    if choices.len() > most_shown {
+        let samples = listed(values.take(SAMPLE_CHOICES));
+        return Some(format!(
+            "One of {} values, such as {samples}",
+            choices.len()
+        ));
+    }
+    let are_all_text = choices.iter().all(|choice| choice.as_str().is_some());
+    (!are_all_text).then(|| format!("One of {}", listed(values)))
+}
+
+fn example_in_words(schema: &Combined<'_>, prose: &str) -> Option<String> {
+    let example = schema.example()?;
+    if Some(example) == schema.default() || matches!(example, Json::Bool(_)) {
+        return None;
+    }
+    let example = sample(example)?;
+    (!prose.contains(&example)).then(|| format!("Example: {example}"))
+}
+
+/// Gives `None` for an empty value, which shows nothing.
+fn sample(value: &Json<'_>) -> Option<String> {
+    let text = bare(value);
+    (!text.is_empty() && text != "[]").then_some(text)
+}
+
+/// Whether the prose has the number: alone, with commas in it, or as one end of a range.
+fn has_number(prose: &str, number: &str) -> bool {
+    let mut numbers =
+        prose.split(|letter: char| !letter.is_ascii_digit() && !".,-".contains(letter));
+    numbers.any(|said| {
+        let said = said.trim_end_matches(['.', ',']).replace(',', "");
+        said == number || (!said.starts_with('-') && said.split('-').any(|end| end == number))
+    })
 }
 
 fn bare(value: &Json<'_>) -> String {
@@ -126,19 +146,19 @@ fn bare(value: &Json<'_>) -> String {
     )
 }
 
-fn rule_in_words(rule: &Rule, prose: &str, has_number: &dyn Fn(&str) -> bool) -> Option<String> {
+fn rule_in_words(rule: &Rule, prose: &str) -> Option<String> {
     let size = |words: &str, size: &usize, unit: &str| {
         let unit = if *size == 1 {
             unit.trim_end_matches('s')
         } else {
             unit
         };
-        (is_real_size(*size) && !has_number(&size.to_string()))
+        (is_real_size(*size) && !has_number(prose, &size.to_string()))
             .then(|| format!("{words} {size} {unit}"))
     };
     let bound = |words: &str, bound: &str| {
         let bound = bound.strip_suffix(".0").unwrap_or(bound);
-        (is_real_bound(bound) && !has_number(bound)).then(|| format!("{words} {bound}"))
+        (is_real_bound(bound) && !has_number(prose, bound)).then(|| format!("{words} {bound}"))
     };
     match rule {
         Rule::Minimum {
@@ -156,7 +176,9 @@ fn rule_in_words(rule: &Rule, prose: &str, has_number: &dyn Fn(&str) -> bool) ->
         Rule::MaxItems(most) => size("At most", most, "items"),
         Rule::UniqueItems => Some("No repeats".into()),
         Rule::PrefixItems(items) => Some(format!("A tuple of {} items", items.len())),
-        Rule::Pattern(pattern) if pattern.len() <= 300 && !prose.contains(pattern) => {
+        Rule::Pattern(pattern)
+            if pattern.len() <= MAX_PATTERN_BYTES && !prose.contains(pattern) =>
+        {
             Some(format!("Must match {pattern}"))
         }
         _ => None,
@@ -178,13 +200,8 @@ pub(super) fn only_says_what_to_give(schema: &Combined<'_>) -> bool {
 /// The rules that tie an object's properties together.
 pub(super) fn across_properties(schema: &Combined<'_>) -> String {
     let needed = |id| {
-        schema
-            .graph()
-            .combined(id)
-            .required()
-            .into_iter()
-            .collect::<Vec<_>>()
-            .join(" and ")
+        let names = Vec::from_iter(schema.graph().combined(id).required());
+        names.join(" and ")
     };
     let mut said = Vec::new();
     if let Some(choice) = schema
@@ -192,15 +209,12 @@ pub(super) fn across_properties(schema: &Combined<'_>) -> String {
         .filter(|_| only_says_what_to_give(schema))
     {
         let sets: Vec<_> = choice.branches.iter().map(|id| needed(*id)).collect();
-        said.push(format!(
-            "Give {} one of: {}",
-            if choice.exclusive {
-                "exactly"
-            } else {
-                "at least"
-            },
-            listed(sets)
-        ));
+        let how_many = if choice.exclusive {
+            "exactly"
+        } else {
+            "at least"
+        };
+        said.push(format!("Give {how_many} one of: {}", listed(sets)));
     }
     for rule in schema.rules() {
         if let Rule::Dependent(name, id) = rule

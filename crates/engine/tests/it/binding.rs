@@ -18,7 +18,9 @@ fn values_stay_values() {
         ("c", "cookie"),
     ]
     .map(|(name, place)| json!({"name": name, "in": place, "required": true, "schema": text}));
-    let body = json!({"content": {"application/x-www-form-urlencoded": {"schema": {"properties": {"f": text}}}}});
+    let body = json!({
+        "content": {"application/x-www-form-urlencoded": {"schema": {"properties": {"f": text}}}},
+    });
     let release = Release::new(app(
         json!({"/a/{p}/b": {"post": {"parameters": parameters, "requestBody": body}}}),
     ));
@@ -214,7 +216,11 @@ fn the_apis_version_is_sent_and_a_records_is_not() {
 
 #[test]
 fn a_blank_is_not_given_where_the_input_admits_none() {
-    let with = |method: &str, required, schema: &Value| json!({"/lamps": {method: {"parameters": [parameter("x", "query", required, schema.clone())]}}});
+    let with = |method: &str, required, schema: &Value| {
+        json!({
+            "/lamps": {method: {"parameters": [parameter("x", "query", required, schema.clone())]}},
+        })
+    };
     let blank = || json!({"x": ""});
     for schema in [
         json!({"enum": ["lit", "dark"]}),
@@ -334,7 +340,11 @@ fn slashes_that_a_pattern_demands_are_kept() {
 
 #[test]
 fn an_empty_file_path_reads_the_top_folder_and_nothing_else() {
-    let endpoint = |method: &str, name, description| json!({method: {"parameters": [described(name, "path", description)]}});
+    let endpoint = |method: &str, name, description| {
+        json!({
+            method: {"parameters": [described(name, "path", description)]},
+        })
+    };
     let file = |method| endpoint(method, "path", "file path");
     let contents =
         json!({"/contents/{path}": file("get"), "/contents/{path}/checkpoints": file("get")});

@@ -13,15 +13,28 @@ fn schema(rng: &mut Rng, depth: usize) -> Value {
         2 => json!({"type": "string", "maxLength": rng.u8(1..4), "pattern": "^[aé]"}),
         3 => json!({"enum": ["a", "b"]}),
         4 => {
-            json!({"type": "array", "items": schema(rng, depth - 1), "maxItems": 2, "uniqueItems": rng.bool()})
+            json!({
+                "type": "array",
+                "items": schema(rng, depth - 1),
+                "maxItems": 2,
+                "uniqueItems": rng.bool(),
+            })
         }
         5 => json!({"anyOf": [schema(rng, depth - 1), schema(rng, depth - 1)]}),
         6 => {
-            json!({"type": "object", "additionalProperties": schema(rng, depth - 1), "minProperties": 1})
+            json!({
+                "type": "object",
+                "additionalProperties": schema(rng, depth - 1),
+                "minProperties": 1,
+            })
         }
         _ => {
-            json!({"type": "object", "properties": {"a": schema(rng, depth - 1), "b": schema(rng, depth - 1)},
-            "required": ["a"], "additionalProperties": false})
+            json!({
+                "type": "object",
+                "properties": {"a": schema(rng, depth - 1), "b": schema(rng, depth - 1)},
+                "required": ["a"],
+                "additionalProperties": false,
+            })
         }
     }
 }

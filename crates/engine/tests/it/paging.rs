@@ -206,12 +206,17 @@ fn following_tokens_gives_every_item_once_or_says_that_it_could_not() {
 
 fn release(inputs: &[&str], response: Value) -> Release {
     let input = |name| json!({"name": name, "in": "query", "schema": {"type": "string"}});
-    let operation = json!({"parameters": inputs.iter().map(input).collect::<Value>(), "responses": {"200": response}});
+    let operation = json!({
+        "parameters": inputs.iter().map(input).collect::<Value>(),
+        "responses": {"200": response},
+    });
     Release::new(sample::app(json!({"/notes": {"get": operation}})))
 }
 
 fn documenting(properties: Value) -> Value {
-    json!({"content": {"application/json": {"schema": {"type": "object", "properties": properties}}}})
+    json!({
+        "content": {"application/json": {"schema": {"type": "object", "properties": properties}}},
+    })
 }
 
 #[test]

@@ -45,7 +45,8 @@ pub fn app(paths: Value) -> App {
     }
 }
 
-/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow a `|`.
+/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow
+/// a `|`.
 pub fn app_of(lines: &[&str]) -> App {
     let mut paths = json!({});
     for line in lines {

@@ -14,15 +14,31 @@ fn item(rng: &mut Rng, kind: usize, at: usize) -> Value {
     match kind {
         0 => json!({"id": at}),
         1 => {
-            json!({"id": at, "title": "A title", "body": padding, "user": {"login": "ann", "email": "a@example.com"}})
+            json!({
+                "id": at,
+                "title": "A title",
+                "body": padding,
+                "user": {"login": "ann", "email": "a@example.com"},
+            })
         }
         2 => json!({"key": "colour", "value": "red", "type": "text", "about": padding}),
         3 => json!({"id": at, "value": "hunter22", "sensitive": true, "about": padding}),
         4 => {
-            json!({"id": at, "columns": ["user", "password"], "title": [["ann", "hunter22"]], "user": [{"login": "bob"}], "body": padding})
+            json!({
+                "id": at,
+                "columns": ["user", "password"],
+                "title": [["ann", "hunter22"]],
+                "user": [{"login": "bob"}],
+                "body": padding,
+            })
         }
         5 => {
-            json!({"id": at, "title": format!("by ghp_{}", "a1".repeat(15)), "user": null, "state": "open"})
+            json!({
+                "id": at,
+                "title": format!("by ghp_{}", "a1".repeat(15)),
+                "user": null,
+                "state": "open",
+            })
         }
         6 => {
             json!({"id": at, "email": padding, "attributes": {"name": "A name", "about": padding}})

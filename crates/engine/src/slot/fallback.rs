@@ -12,8 +12,9 @@ const RECORD_WORDS: [&str; 8] = [
     "if", "expected", "record", "resource", "object", "entity", "row", "lock",
 ];
 
-/// `is_required` also holds for a field that is required once an optional body is sent.
-pub(crate) fn of(
+/// What to send for an input that the agent leaves out. `is_required` also holds for a field that
+/// is required once an optional body is sent.
+pub(super) fn of(
     input: &Input,
     is_required: impl FnOnce() -> bool,
     action: &Action,
@@ -33,11 +34,8 @@ pub(crate) fn of(
 }
 
 fn only_choice<'g>(schema: &Combined<'g>) -> Option<&'g Json<'static>> {
-    let only = schema
-        .members()
-        .find(|member| member.choices.len() == 1)?
-        .choices
-        .first()?;
+    let member = schema.members().find(|member| member.choices.len() == 1)?;
+    let only = member.choices.first()?;
     // Null is a second choice.
     (!schema.says_nullable()).then_some(only)
 }
@@ -69,7 +67,10 @@ fn is_too_weighty(input: &Input, action: &Action) -> bool {
 
 /// Whether the input is all that stands after the path's last slash.
 pub(crate) fn is_last_segment(input: &Input, template: &Template) -> bool {
-    matches!(template.segments.last().map(Vec::as_slice), Some([Part::Input { name, .. }]) if *name == input.wire)
+    match template.segments.last().map(Vec::as_slice) {
+        Some([Part::Input { name, .. }]) => *name == input.wire,
+        _ => false,
+    }
 }
 
 /// Servers that are sent no version often answer in another one than the docs describe, or refuse.

@@ -25,13 +25,23 @@ const NEVER_EMPTY: [&str; 11] = [
 ];
 
 impl CompiledAction {
-    /// Whether the value is a model's way to give nothing for a parameter.
-    pub(crate) fn is_blank<'g>(
+    pub(super) fn normalize<'g>(
         &'g self,
-        slot: &Slot,
-        value: &Json<'_>,
+        values: &mut [Option<Json<'_>>],
         checker: &mut Checker<'g>,
-    ) -> bool {
+    ) {
+        for (slot, value) in self.slots.iter().zip(values) {
+            value.take_if(|value| self.is_blank(slot, value, checker));
+            if let Some(given) = value
+                && let Some(decoded) = self.decoded(slot, given)
+            {
+                *given = decoded;
+            }
+        }
+    }
+
+    /// Whether the value is a model's way to give nothing for a parameter.
+    fn is_blank<'g>(&'g self, slot: &Slot, value: &Json<'_>, checker: &mut Checker<'g>) -> bool {
         let is_optional_parameter = !matches!(slot.input.place, Place::Path | Place::Body)
             && slot.argument().is_some()
             && !slot.is_required();
@@ -39,12 +49,9 @@ impl CompiledAction {
         if value.as_str() != Some("") || !is_optional_parameter || self.level() == Level::Delete {
             return false;
         }
-        let schema = slot.input.schema(&self.app.schemas);
-        let is_documented = schema
-            .choices()
-            .into_iter()
-            .flatten()
-            .any(|choice| choice.as_str() == Some(""));
+        let schema = self.schema_of(slot);
+        let choices = schema.choices().unwrap_or_default();
+        let is_documented = choices.iter().any(|choice| choice.as_str() == Some(""));
         let has_format = schema
             .format()
             .is_some_and(|format| NEVER_EMPTY.contains(&format));
@@ -52,7 +59,7 @@ impl CompiledAction {
     }
 
     /// The value without the encoding that its docs told the agent to add, since binding adds it.
-    pub(crate) fn decoded(&self, slot: &Slot, value: &Json<'_>) -> Option<Json<'static>> {
+    fn decoded(&self, slot: &Slot, value: &Json<'_>) -> Option<Json<'static>> {
         let operation = &self.action().operation;
         let is_in_form = slot.input.place == Place::Body
             && !slot.input.is_whole_body()
@@ -77,7 +84,8 @@ impl CompiledAction {
         self.is_told_to_encode(slot).then_some(decoded)
     }
 
-    /// By the docs, or by the owner's description, which is the one that agents read.
+    /// Whether the agent is told to encode the value: by the docs, or by the owner's description,
+    /// which is the one that agents read.
     pub(crate) fn is_told_to_encode(&self, slot: &Slot) -> bool {
         let action = self.action();
         let settings = action.settings.inputs.get(&slot.input.key());
@@ -109,7 +117,8 @@ fn says_to_encode(description: &str) -> bool {
     names_encoding && !is_denied && !wants_two
 }
 
-/// `None` where the text is not encoded. In a query or form, an encoder writes a space as `+`.
+/// Gives `None` where the text is not encoded. In a query or form, an encoder writes a space as
+/// `+`.
 fn decode(text: &str, is_in_pairs: bool) -> Option<String> {
     if !text.contains('%') {
         return None;

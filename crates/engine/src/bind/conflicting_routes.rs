@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 /// The paths of all of an app's operations, as a tree of segments that its actions share.
 #[derive(Debug, Default)]
-pub struct Rivals {
+pub struct ConflictingRoutes {
     /// For each method and server, a position among the nodes.
     roots: IndexMap<(String, Option<String>), usize>,
     nodes: Vec<Node>,
@@ -30,8 +30,29 @@ struct Node {
     path: Option<usize>,
 }
 
+impl Node {
+    /// Where the edge for `segment` leads. One that is new leads to `next`.
+    fn edge(&mut self, segment: &[Part], next: usize) -> usize {
+        if has_no_input(segment) {
+            let text = segment.iter().filter_map(Part::text).collect();
+            *self.fixed.entry(text).or_insert(next)
+        } else {
+            let parts = segment.iter().map(unnamed).collect();
+            *self.open.entry(parts).or_insert(next)
+        }
+    }
+
+    /// Where the edges lead that a segment with this text could take.
+    fn next(&self, text: &str) -> impl Iterator<Item = usize> {
+        let open = self.open.iter().filter(|(parts, _)| matches(parts, text));
+        open.map(|(_, next)| next)
+            .chain(self.fixed.get(text))
+            .copied()
+    }
+}
+
 /// A path with its values in it.
-pub(super) struct Bound<'b> {
+pub(super) struct BoundPath<'b> {
     pub operation: &'b Operation,
     pub template: &'b Template,
     pub path: &'b str,
@@ -39,38 +60,28 @@ pub(super) struct Bound<'b> {
     pub spanning: Option<usize>,
 }
 
-impl Rivals {
+impl ConflictingRoutes {
     pub fn new<'a>(operations: impl Iterator<Item = &'a Operation>) -> Self {
-        let mut rivals = Self::default();
+        let mut routes = Self::default();
         for operation in operations {
-            rivals.add(operation);
+            routes.add(operation);
         }
-        rivals
+        routes
     }
 
     fn add(&mut self, operation: &Operation) {
         let template = Template::parse(&operation.path);
-        let key = (operation.method.clone(), operation.server.clone());
-        let mut at = *self.roots.entry(key).or_insert(self.nodes.len());
+        let group = (operation.method.clone(), operation.server.clone());
+        let mut at = *self.roots.entry(group).or_insert(self.nodes.len());
+        self.make_node(at);
         for segment in &template.segments {
-            self.make_node(at);
             let next = self.nodes.len();
             let Some(node) = self.nodes.get_mut(at) else {
                 return;
             };
-            at = if has_no_input(segment) {
-                *node
-                    .fixed
-                    .entry(segment.iter().filter_map(Part::text).collect())
-                    .or_insert(next)
-            } else {
-                *node
-                    .open
-                    .entry(segment.iter().map(unnamed).collect())
-                    .or_insert(next)
-            };
+            at = node.edge(segment, next);
+            self.make_node(at);
         }
-        self.make_node(at);
         if let Some(node) = self.nodes.get_mut(at) {
             node.path.get_or_insert(self.paths.len());
         }
@@ -85,16 +96,13 @@ impl Rivals {
     }
 
     /// The endpoint that would take a path from the one that it was built for.
-    pub(super) fn taking(&self, bound: &Bound<'_>) -> Option<&str> {
-        let Bound {
-            operation,
-            template: own,
-            ..
-        } = bound;
+    pub(super) fn conflict_with(&self, bound: &BoundPath<'_>) -> Option<&str> {
+        let operation = bound.operation;
+        let own = bound.template;
         let is_own_group = |(method, server): &(String, Option<String>)| {
             *method == operation.method && *server == operation.server
         };
-        let root = *self.roots.iter().find(|(key, _)| is_own_group(key))?.1;
+        let (_, &root) = self.roots.iter().find(|(key, _)| is_own_group(key))?;
         let decoded = percent_decode_str(bound.path).decode_utf8_lossy();
         let segments: Vec<_> = decoded.split('/').skip(1).collect();
         let is_longer = segments.len() != own.segments.len();
@@ -107,12 +115,12 @@ impl Rivals {
         {
             found = found.or_else(|| self.first(root, shorter, |_| true));
         }
-        found.or_else(|| self.taking_the_end(root, bound))
+        found.or_else(|| self.conflict_at_the_end(root, bound))
     }
 
     /// Where one value may hold slashes, so may the value that another endpoint has in its place:
     /// `a/b/history` in `/files/{path}` is `a/b` in `/files/{path}/history`.
-    fn taking_the_end(&self, root: usize, bound: &Bound<'_>) -> Option<&str> {
+    fn conflict_at_the_end(&self, root: usize, bound: &BoundPath<'_>) -> Option<&str> {
         let at = bound.spanning?;
         let decode = |segment| percent_decode_str(segment).decode_utf8_lossy();
         let segments: Vec<_> = bound.path.split('/').skip(1).map(decode).collect();
@@ -141,33 +149,23 @@ impl Rivals {
         })
     }
 
-    /// The first path in the source that the segments fit and that `is_rival`.
+    /// The first path in the source that the segments fit and that `conflicts`.
     fn first(
         &self,
         root: usize,
         segments: &[&str],
-        is_rival: impl Fn(&Template) -> bool,
+        conflicts: impl Fn(&Template) -> bool,
     ) -> Option<&str> {
-        let mut reached: Vec<_> = self.nodes.get(root).into_iter().collect();
+        let mut reached = vec![self.nodes.get(root)?];
         for segment in segments.iter().take(self.depth + 1) {
-            let edges = reached.iter().flat_map(|node| {
-                let open = node
-                    .open
-                    .iter()
-                    .filter(|(parts, _)| matches(parts, segment));
-                open.map(|(_, next)| next).chain(node.fixed.get(*segment))
-            });
-            reached = edges.filter_map(|next| self.nodes.get(*next)).collect();
+            let next = reached.iter().flat_map(|node| node.next(segment));
+            reached = next.filter_map(|next| self.nodes.get(next)).collect();
         }
-        let ends = reached.iter().filter_map(|node| node.path);
-        let first = ends
-            .filter(|at| {
-                self.paths
-                    .get(*at)
-                    .is_some_and(|(_, other)| is_rival(other))
-            })
-            .min()?;
-        Some(&self.paths.get(first)?.0)
+        let mut ends: Vec<_> = reached.iter().filter_map(|node| node.path).collect();
+        ends.sort_unstable();
+        let mut paths = ends.into_iter().filter_map(|end| self.paths.get(end));
+        let (written, _) = paths.find(|(_, template)| conflicts(template))?;
+        Some(written)
     }
 }
 
@@ -197,22 +195,14 @@ fn has_no_input(segment: &[Part]) -> bool {
 /// Routers prefer fixed text to a placeholder, from left to right.
 fn is_more_specific(other: &Template, own: &Template) -> bool {
     let fixedness = |segment: &Vec<Part>| {
-        (
-            has_no_input(segment),
-            segment
-                .iter()
-                .filter_map(Part::text)
-                .map(str::len)
-                .sum::<usize>(),
-        )
+        let length = fixed_length(std::slice::from_ref(segment));
+        (has_no_input(segment), length)
     };
-    other
-        .segments
-        .iter()
-        .map(fixedness)
-        .gt(own.segments.iter().map(fixedness))
+    let others = other.segments.iter().map(fixedness);
+    others.gt(own.segments.iter().map(fixedness))
 }
 
+/// Whether a segment's text fits its parts. A placeholder takes at least one character.
 fn matches(parts: &[Part], text: &str) -> bool {
     let mut rest = text;
     let mut after_input = false;

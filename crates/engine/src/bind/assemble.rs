@@ -1,0 +1,131 @@
+//! Puts each value in its place in the request.
+
+use footbridge_api::{Json, Place};
+use footbridge_check::Problem;
+
+use super::body;
+use super::given::Given;
+use crate::arguments::{CheckedArguments, Refusal};
+use crate::compiled::CompiledAction;
+use crate::paging::{Bookmark, Position};
+use crate::request::{Payload, Request};
+
+/// Which page a request asks for.
+struct WantedPage {
+    is_first: bool,
+    /// The value of the input that page tokens move.
+    value: Option<Json<'static>>,
+}
+
+impl CompiledAction {
+    /// The request for the page that `bookmark` stands at.
+    pub fn bind(
+        &self,
+        arguments: &CheckedArguments<'_>,
+        bookmark: &Bookmark,
+    ) -> Result<Request, Refusal> {
+        self.request(arguments, &bookmark.position)
+            .map_err(|problem| self.refusal(vec![problem]))
+    }
+
+    pub(crate) fn request(
+        &self,
+        arguments: &CheckedArguments<'_>,
+        position: &Position,
+    ) -> Result<Request, Problem> {
+        let page = WantedPage {
+            is_first: *position == Position::Start,
+            value: self.paging_value(arguments, position),
+        };
+        let parameters = self.given_parameters(arguments, &page);
+        let mut request = Request {
+            method: self.action().operation.method.clone(),
+            server: self.server.clone().unwrap_or_default(),
+            path: self.path(&parameters)?,
+            query: self.fixed_query(&parameters)?,
+            headers: vec![("Accept".into(), self.accept.clone())],
+            cookies: Vec::new(),
+            payload: Payload::None,
+        };
+        for given in &parameters {
+            match given.parameter.place {
+                Place::Query => request.query.extend(self.query_pairs(given)?),
+                Place::Header => request.headers.push(header(given)?),
+                Place::Cookie => request.cookies.extend(self.cookies(given)?),
+                Place::Path | Place::Body => {}
+            }
+        }
+        if let Position::Link { query, is_whole } = position {
+            self.follow_link(&mut request.query, query, *is_whole);
+        }
+        if let Some(declared) = &self.action().operation.body
+            && let Some(value) = self.body_for(arguments, &page)
+        {
+            request.payload =
+                body::payload(declared, &value).map_err(|problem| self.in_agents_words(problem))?;
+        }
+        Ok(request)
+    }
+
+    fn given_parameters<'c>(
+        &'c self,
+        arguments: &'c CheckedArguments<'c>,
+        page: &'c WantedPage,
+    ) -> Vec<Given<'c>> {
+        let mut given = Vec::new();
+        for (slot, value) in self.slots.iter().zip(&arguments.parameters) {
+            let value = match slot.paging {
+                Some(paging) if paging.is_moved => page.value.as_ref(),
+                // Another way to page only says where the list starts.
+                Some(_) if !page.is_first => None,
+                _ => value.as_ref(),
+            };
+            if let Some(value) = value
+                && let Some(parameter) = slot.input.parameter_in(&self.action().operation)
+            {
+                given.push(Given {
+                    slot,
+                    parameter,
+                    value,
+                });
+            }
+        }
+        given
+    }
+
+    /// The checked body, with its inputs for paging set to the wanted page.
+    fn body_for<'a>(
+        &self,
+        arguments: &CheckedArguments<'a>,
+        page: &WantedPage,
+    ) -> Option<Json<'a>> {
+        let mut body = arguments.body.clone();
+        for slot in self
+            .slots_in(Place::Body)
+            .filter(|slot| slot.paging.is_some())
+        {
+            if !page.is_first
+                && let Some(body) = &mut body
+            {
+                body.remove(&slot.input.wire);
+            }
+            if slot.is_moved_by_token()
+                && let Some(value) = &page.value
+            {
+                let body = body.get_or_insert(Json::Object(Vec::new()));
+                body.set(slot.input.wire.clone(), value.clone());
+            }
+        }
+        body
+    }
+}
+
+fn header(given: &Given<'_>) -> Result<(String, String), Problem> {
+    let text = given.inline(given.parameter.style, str::to_owned)?;
+    if text.contains(|letter: char| letter.is_control() && letter != '\t') {
+        return Err(given.problem(
+            "is sent as a header, so it cannot contain a line break or another control character",
+        ));
+    }
+    Ok((given.parameter.name.clone(), text))
+}

@@ -1,0 +1,90 @@
+//! Chooses where one operation takes the credential.
+
+use footbridge_api::{Operation, Scheme};
+use footbridge_app::Auth;
+use footbridge_app::inputs::Input;
+
+use super::carrier::{Carrier, Form};
+
+/// Where one operation takes the credential.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SignIn {
+    pub carriers: Vec<Carrier>,
+    /// The operation also takes basic sign-in, which a credential of the form `name:password` is
+    /// for.
+    pub or_basic: bool,
+}
+
+impl SignIn {
+    /// `declared` holds the operation's inputs that carry the credential.
+    pub fn plan(
+        auth: &Auth,
+        schemes: &[Scheme],
+        operation: &Operation,
+        declared: &[&Input],
+    ) -> Self {
+        let is_public = operation.security.as_ref().is_some_and(Vec::is_empty);
+        let mut plan = Self::default();
+        match auth {
+            Auth::None => return plan,
+            _ if is_public => {}
+            Auth::Bearer => plan.carriers.push(Carrier::bearer()),
+            Auth::Basic => plan.carriers.push(Carrier::authorization(Form::Basic)),
+            Auth::Key(place, name) => plan.carriers.push(Carrier::plain(*place, name)),
+            Auth::Scheme(name) => plan.carriers.extend(carrier_named(schemes, name)),
+            Auth::Declared => plan = Self::as_declared(schemes, operation),
+        }
+        plan.add_inputs(declared);
+        if plan.carriers.is_empty() && !is_public {
+            plan.carriers.push(Carrier::bearer());
+        }
+        plan
+    }
+
+    /// The best of the operation's ways, or of the source's schemes if it names none.
+    fn as_declared(schemes: &[Scheme], operation: &Operation) -> Self {
+        let mut ways = sign_in_ways(schemes, operation);
+        ways.retain(|way| !way.is_empty());
+        if ways.is_empty() {
+            let carriers = schemes.iter().filter_map(Carrier::of);
+            ways.extend(carriers.map(|carrier| vec![carrier]));
+        }
+        let is_basic =
+            |way: &Vec<Carrier>| matches!(way.as_slice(), [only] if only.form == Form::Basic);
+        let or_basic = ways.iter().any(is_basic);
+        let best = ways
+            .into_iter()
+            .min_by_key(|way| (way.len(), way.iter().map(Carrier::preference).min()));
+        Self {
+            carriers: best.unwrap_or_default(),
+            or_basic,
+        }
+    }
+
+    /// An optional input carries the credential only where nothing else does.
+    fn add_inputs(&mut self, declared: &[&Input]) {
+        let has_no_other = self.carriers.is_empty();
+        for input in declared {
+            let is_input = |carrier: &Carrier| carrier.is_at(input.place, &input.wire);
+            if (input.required || has_no_other) && !self.carriers.iter().any(is_input) {
+                self.carriers.push(Carrier::plain(input.place, &input.wire));
+            }
+        }
+    }
+}
+
+/// Each set of carriers that signs in to the operation, as far as the source says.
+pub fn sign_in_ways(schemes: &[Scheme], operation: &Operation) -> Vec<Vec<Carrier>> {
+    let mut ways = Vec::new();
+    for requirements in operation.security.iter().flatten() {
+        let carriers = requirements
+            .iter()
+            .map(|requirement| carrier_named(schemes, &requirement.scheme));
+        ways.extend(carriers.collect::<Option<Vec<_>>>());
+    }
+    ways
+}
+
+fn carrier_named(schemes: &[Scheme], name: &str) -> Option<Carrier> {
+    Carrier::of(schemes.iter().find(|scheme| scheme.name == name)?)
+}

@@ -1,0 +1,63 @@
+//! The inputs that say which page is wanted, and whether a page token does their job.
+
+use footbridge_api::{Operation, Schemas, Types, is_json_media_type};
+use footbridge_app::inputs::Input;
+use footbridge_app::paging::{CursorInput, Paging, PagingKind, answer_schema, documents_way_on};
+use footbridge_app::{Action, Level};
+
+use super::role::{PagingInput, Slot};
+
+/// Whether page tokens move this input. Such a one filters nothing, even if it is called `token`.
+pub(super) fn is_moved(action: &Action, input: &Input) -> bool {
+    let paging = action.settings.paging.as_ref();
+    paging.is_some_and(|paging| paging.input == Some(input.key()))
+}
+
+/// Notes which of an action's inputs page.
+pub(super) fn mark_inputs(slots: &mut [Slot], action: &Action, graph: &Schemas) {
+    let Some(paging) = &action.settings.paging else {
+        return;
+    };
+    let operation = &action.operation;
+    let moved = slots
+        .iter()
+        .find(|slot| is_moved(action, &slot.input) && slot.argument().is_some());
+    let is_replaced = action.settings.level == Level::Read
+        && may_answer_json(operation)
+        && moved.is_none_or(|slot| is_next_value_known(&slot.input, paging, operation, graph));
+    for slot in slots.iter_mut().filter(|slot| slot.argument().is_some()) {
+        let is_moved = is_moved(action, &slot.input);
+        if is_moved || paging.unused.contains(&slot.input.key()) {
+            slot.paging = Some(PagingInput {
+                is_moved,
+                is_replaced,
+            });
+        }
+    }
+}
+
+/// Numbers can be counted, but a cursor has to be found in the answer.
+fn is_next_value_known(
+    input: &Input,
+    paging: &Paging,
+    operation: &Operation,
+    graph: &Schemas,
+) -> bool {
+    if paging.kind != PagingKind::Cursor || paging.next.is_some() {
+        return true;
+    }
+    let cursor = CursorInput::new(&input.wire);
+    let is_answer_described = answer_schema(operation, graph)
+        .is_some_and(|answer| answer.has_properties() || answer.likely_types() == Types::ARRAY);
+    documents_way_on(operation, graph, &cursor)
+        || (!is_answer_described && cursor.is_surely_cursor())
+}
+
+fn may_answer_json(operation: &Operation) -> bool {
+    let Some(response) = &operation.response else {
+        return true;
+    };
+    let may_be_json =
+        |media_type: &String| is_json_media_type(media_type) || media_type.contains('*');
+    response.media_types.is_empty() || response.media_types.iter().any(may_be_json)
+}
