@@ -1,0 +1,101 @@
+//! Edits, and what may be kept of them.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing)]
+
+use footbridge_api::{Operation, Parameter, Place, SchemaId, Schemas, Style, Template};
+use footbridge_app::{Action, ActionEdit, App, AppSettings, SourceInfo, Violation};
+use footbridge_error::{Cause, Remedy};
+use serde_json::json;
+
+/// An app with one action at each path, which takes the path's placeholders as text.
+fn app_of(actions: &[(&str, &str, &str)]) -> App {
+    let mut app = App {
+        settings: AppSettings {
+            name: "Shop".into(),
+            ..AppSettings::default()
+        },
+        source: SourceInfo::default(),
+        schemes: Vec::new(),
+        actions: Vec::new(),
+        schemas: Schemas::default(),
+        warnings: Vec::new(),
+    };
+    for (method, path, name) in actions {
+        let parameter = |name: &str| Parameter {
+            name: name.to_owned(),
+            place: Place::Path,
+            description: String::new(),
+            required: true,
+            deprecated: false,
+            schema: SchemaId::TEXT,
+            style: Style::Exploded,
+            allow_reserved: false,
+        };
+        let operation = Operation {
+            method: (*method).into(),
+            path: (*path).into(),
+            parameters: Template::parse(path).path_inputs().map(parameter).collect(),
+            ..Operation::default()
+        };
+        let level = if *method == "GET" { "read" } else { "write" };
+        let settings = json!({"name": name, "description": name.replace('_', " "), "level": level});
+        let settings = serde_json::from_value(settings).unwrap();
+        app.actions.push(Action {
+            operation,
+            settings,
+        });
+    }
+    app
+}
+
+fn shop() -> App {
+    app_of(&[
+        ("GET", "/orders/{id}", "get_order"),
+        ("POST", "/orders", "create_order"),
+    ])
+}
+
+#[test]
+fn an_edit_that_fails_undoes_those_before_it() {
+    let mut app = shop();
+    let edits = [
+        ActionEdit::Rename("read_order".into()),
+        ActionEdit::Pin("number".into(), Some("7".into())),
+    ];
+    let error = app.edit_action("get_order", &edits).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "get_order: it has no input number. Its inputs are: id"
+    );
+    assert_eq!(app.actions, shop().actions);
+}
+
+#[test]
+fn validation_says_where_an_exported_file_has_the_value() {
+    let mut app = shop();
+    assert_eq!(app.validate(), Ok(()));
+    app.edit_action("create_order", &[ActionEdit::Rename("get_order".into())])
+        .unwrap();
+    let error = app.validate().unwrap_err();
+    assert_eq!(*error.violation, Violation::ActionNameTaken);
+    assert_eq!(error.path, ["actions", "1", "name"]);
+    assert_eq!(error.to_string(), "get_order: another action has that name");
+}
+
+#[test]
+fn a_pin_cannot_climb_out_of_its_path() {
+    let mut app = shop();
+    app.edit_action(
+        "get_order",
+        &[ActionEdit::Pin("id".into(), Some("..".into()))],
+    )
+    .unwrap();
+    let error = app.validate().unwrap_err();
+    assert_eq!(error.path, ["actions", "0", "inputs", "path.id", "pinned"]);
+}
+
+#[test]
+fn showing_a_field_that_the_app_does_not_hide_has_a_remedy() {
+    let error = shop().hide_everywhere("email", false).unwrap_err();
+    assert_eq!(error.to_string(), "email is not hidden for the whole app");
+    assert_eq!(error.remedy(), Some(Remedy::ShowInAction));
+}
