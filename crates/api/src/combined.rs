@@ -118,7 +118,8 @@ impl<'a> Combined<'a> {
         }
     }
 
-    /// Sources put `nullable` beside a reference or behind it and mean the same, so any member decides.
+    /// Sources put `nullable` beside a reference or behind it and mean the same, so any member
+    /// decides.
     pub fn says_nullable(&self) -> bool {
         self.members().any(|schema| schema.nullable)
     }
@@ -217,8 +218,8 @@ impl<'a> Combined<'a> {
             .collect()
     }
 
-    /// What goes for properties that no member lists. Read strictly, `additionalProperties: false` in
-    /// one member would forbid the other members' properties, which no author means.
+    /// What goes for properties that no member lists. Read strictly, `additionalProperties: false`
+    /// in one member would forbid the other members' properties, which no author means.
     pub fn others(&self) -> Others {
         let mut said = self
             .members()

@@ -12,7 +12,8 @@ pub struct Api {
     pub description: String,
     /// Such as `openapi-3.1` or `swagger-2.0`.
     pub format: String,
-    /// With no trailing slash. Relative (`/api/v1`) when the source names no host and came from no link.
+    /// With no trailing slash. Relative (`/api/v1`) when the source names no host and came from no
+    /// link.
     pub base_url: Option<String>,
     pub schemes: Vec<Scheme>,
     pub operations: Vec<Operation>,
@@ -37,7 +38,8 @@ pub struct Operation<S = SchemaId> {
     pub id: Option<String>,
     /// In upper case.
     pub method: String,
-    /// As the source writes it, which can include a query string or a fragment. See [`crate::Template`].
+    /// As the source writes it, which can include a query string or a fragment. See
+    /// [`crate::Template`].
     pub path: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub summary: String,
@@ -68,7 +70,8 @@ pub struct Operation<S = SchemaId> {
     /// The owner added it, so no source describes it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by_hand: bool,
-    /// For written docs: the line that it was read from, and each input's by its key, such as `query.limit`.
+    /// For written docs: the line that it was read from, and each input's by its key, such as
+    /// `query.limit`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub line: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]

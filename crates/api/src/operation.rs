@@ -4,9 +4,9 @@ use crate::{Body, Operation, Parameter, Part, Place, Response, Template};
 
 /// Headers that are never an input. OpenAPI reserves the first three; the others would let a value
 /// frame the request, or send it to another endpoint.
-const RESERVED_HEADERS: &str = "accept content-type authorization accept-encoding connection content-length expect \
-    host proxy-authorization te trailer transfer-encoding upgrade x-http-method x-http-method-override \
-    x-method-override x-original-url x-rewrite-url";
+const RESERVED_HEADERS: &str = "accept content-type authorization accept-encoding connection \
+    content-length expect host proxy-authorization te trailer transfer-encoding upgrade \
+    x-http-method x-http-method-override x-method-override x-original-url x-rewrite-url";
 
 pub fn is_reserved_header(name: &str) -> bool {
     RESERVED_HEADERS

@@ -47,7 +47,8 @@ impl Schemas {
         self.nodes.get_mut((id.0 as usize).checked_sub(1)?)
     }
 
-    /// Copies a node of `other` with all that it refers to. `copies` remembers what was copied before.
+    /// Copies a node of `other` with all that it refers to. `copies` remembers what was copied
+    /// before.
     pub fn copy_from(
         &mut self,
         other: &Self,
@@ -74,8 +75,8 @@ impl Schemas {
         root
     }
 
-    /// Whether each pair, of a node here and one in `other`, says the same all the way down. `known`
-    /// holds pairs that do, and gains more.
+    /// Whether each pair, of a node here and one in `other`, says the same all the way down.
+    /// `known` holds pairs that do, and gains more.
     pub fn same_as(
         &self,
         other: &Self,
@@ -83,21 +84,19 @@ impl Schemas {
         known: &mut HashSet<(SchemaId, SchemaId)>,
     ) -> bool {
         let opened = |schema: &Schema| {
-            let (mut schema, mut children) = (
-                Schema {
-                    name: None,
-                    ..schema.clone()
-                },
-                Vec::new(),
-            );
+            let mut schema = Schema {
+                name: None,
+                ..schema.clone()
+            };
+            let mut children = Vec::new();
             schema.visit_ids(|child| children.push(std::mem::take(child)));
             (schema, children)
         };
         let mut assumed = HashSet::new();
         while let Some(pair) = pairs.pop() {
             if !known.contains(&pair) && assumed.insert(pair) {
-                let ((own, children), (theirs, their_children)) =
-                    (opened(&self[pair.0]), opened(&other[pair.1]));
+                let (own, children) = opened(&self[pair.0]);
+                let (theirs, their_children) = opened(&other[pair.1]);
                 if own != theirs {
                     return false;
                 }
@@ -144,7 +143,8 @@ pub struct Schema {
     pub write_only: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: bool,
-    /// A field of the value says which subtype it is, so it may have fields that are not listed here.
+    /// A field of the value says which subtype it is, so it may have fields that are not listed
+    /// here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_subtypes: bool,
     /// The source always sends its one choice, so it is no argument.

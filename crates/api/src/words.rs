@@ -34,8 +34,8 @@ const IRREGULAR: [(&str, &str); 16] = [
     ("quiz", "quizzes"),
 ];
 
-const UNCOUNTED: &str = "series species news data media metadata info settings analytics stats status alias sms \
-    dns tls https os staff feedback history kubernetes";
+const UNCOUNTED: &str = "series species news data media metadata info settings analytics stats \
+    status alias sms dns tls https os staff feedback history kubernetes";
 
 /// `listHTTPRoutes`, `list-http-routes` and `List HTTP routes` all give `list`, `http`, `routes`.
 pub fn split(identifier: &str) -> Vec<String> {
@@ -141,7 +141,8 @@ pub fn is_plural(word: &str) -> bool {
     singular(word) != word
 }
 
-/// The name without case or separators, so that `per_page`, `perPage` and `$per-page` compare equal.
+/// The name without case or separators, so that `per_page`, `perPage` and `$per-page` compare
+/// equal.
 pub fn squash(name: &str) -> String {
     name.chars()
         .filter(|letter| letter.is_alphanumeric())
@@ -170,8 +171,8 @@ impl<'a> Spellings<'a> {
         )
     }
 
-    /// The candidate that `given` was most likely meant to be. Comparisons use up `effort`, and with
-    /// none left nothing is found.
+    /// The candidate that `given` was most likely meant to be. Comparisons use up `effort`, and
+    /// with none left nothing is found.
     pub fn nearest(
         &self,
         given: &str,

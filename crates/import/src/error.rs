@@ -24,7 +24,8 @@ pub enum ImportError {
     )]
     Version(String),
     #[error(
-        "the source is a Postman collection of version 1. Import it into Postman, and export it again as Collection v2.1"
+        "the source is a Postman collection of version 1. Import it into Postman, and export it \
+         again as Collection v2.1"
     )]
     PostmanVersion1,
     #[error("the Postman environment cannot be read: {0}")]

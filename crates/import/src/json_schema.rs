@@ -12,7 +12,8 @@ use crate::{ImportError, NoOtherFiles, openapi};
 /// Deeper nodes go under `schemas` too, which keeps the file within the limit on nesting.
 const MAX_INLINE_DEPTH: usize = 24;
 
-/// `named` is the value of `schemas`. A flaw is at `/schemas/...`, or at `/used/N/...` for the Nth of `used`.
+/// `named` is the value of `schemas`. A flaw is at `/schemas/...`, or at `/used/N/...` for the Nth
+/// of `used`.
 pub fn read(
     named: Json<'_>,
     used: Vec<Json<'_>>,
@@ -93,7 +94,8 @@ impl<'g> Writer<'g> {
                 |letter: char| !letter.is_alphanumeric() && letter != '-',
                 "_",
             );
-            let (number, mut name) = (self.numbers.entry(own.clone()).or_insert(1), own.clone());
+            let number = self.numbers.entry(own.clone()).or_insert(1);
+            let mut name = own.clone();
             while !self.taken.insert(name.clone()) {
                 *number += 1;
                 name = format!("{own}-{number}");

@@ -41,11 +41,9 @@ pub fn is_page(bytes: &[u8]) -> bool {
 impl Leads {
     /// `links` are the answer's `Link` headers.
     pub fn of_page<'l>(bytes: &[u8], page: &Url, links: impl Iterator<Item = &'l str>) -> Self {
-        let (mut leads, mut base, html) = (
-            Self::default(),
-            page.clone(),
-            encoding_rs::UTF_8.decode(bytes).0,
-        );
+        let mut leads = Self::default();
+        let mut base = page.clone();
+        let html = encoding_rs::UTF_8.decode(bytes).0;
         for link in
             links.flat_map(|links| regex!(r"<([^<>]+)>[^<]*service-desc").captures_iter(links))
         {
@@ -53,8 +51,9 @@ impl Leads {
                 .descriptions
                 .extend(resolved(page, link.extract::<1>().1.concat().as_str()));
         }
-        let (mut anchors, mut open_anchor, mut in_script) =
-            (Vec::<(Url, String)>::new(), false, false);
+        let mut anchors = Vec::<(Url, String)>::new();
+        let mut open_anchor = false;
+        let mut in_script = false;
         for token in written::tokens(&html) {
             match token {
                 Token::StartTag(tag) => {
@@ -129,7 +128,8 @@ impl Leads {
             .into_iter()
             .filter(|(link, _)| link != page && !has_viewer)
         {
-            let (path, label) = (link.path().to_lowercase(), label.trim().to_lowercase());
+            let path = link.path().to_lowercase();
+            let label = label.trim().to_lowercase();
             let says = |test: fn(&str) -> bool| test(&path) || (label.len() < 40 && test(&label));
             if regex_is_match!(r"\.(json|ya?ml)$|api-docs$", &path)
                 && says(|text| regex_is_match!(r"openapi|swagger|postman|api-docs|\bspec", text))

@@ -50,7 +50,8 @@ pub struct Hints {
     pub environment: Option<Vec<u8>>,
 }
 
-/// `location` is the source's file or link. References and relative servers are resolved against it.
+/// `location` is the source's file or link. References and relative servers are resolved against
+/// it.
 pub fn import(
     bytes: &[u8],
     location: Option<&Url>,
@@ -134,7 +135,8 @@ fn what_prose_is(text: &str) -> &'static str {
             text
         ) =>
         {
-            "it is a page that only displays a description. Give the page's link, or the description itself"
+            "it is a page that only displays a description. Give the page's link, or the \
+             description itself"
         }
         () if text.trim_start().starts_with("<?xml") || text.contains("wsdl") => {
             "it is XML, such as WSDL"
@@ -144,7 +146,8 @@ fn what_prose_is(text: &str) -> &'static str {
             "it is a web page with no line such as GET /path, and no curl example"
         }
         () => {
-            "it is text with no openapi or swagger field, no line such as GET /path, and no curl example"
+            "it is text with no openapi or swagger field, no line such as GET /path, and no curl \
+             example"
         }
     }
 }

@@ -1,4 +1,5 @@
-//! YAML that people keep and edit: written the same way every time, and read with lines for mistakes.
+//! YAML that people keep and edit: written the same way every time, and read with lines for
+//! mistakes.
 //!
 //! It is written here, and not through serde, so that numbers keep their spelling.
 

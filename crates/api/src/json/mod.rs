@@ -1,7 +1,7 @@
 //! A JSON tree that keeps numbers exactly as written and borrows its text.
 //!
-//! `serde_json::Value` rounds `0.10` and 20-digit ids unless a workspace-wide feature is on, and that
-//! feature breaks the MCP SDK's types. Sources, arguments and answers all use this tree.
+//! `serde_json::Value` rounds `0.10` and 20-digit ids unless a workspace-wide feature is on, and
+//! that feature breaks the MCP SDK's types. Sources, arguments and answers all use this tree.
 
 mod lenient;
 mod read;

@@ -117,7 +117,8 @@ impl<'a> Reader<'a> {
     }
 
     fn array(&mut self, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
-        let (mut items, mut next) = (Vec::new(), self.tokens.known_array()?);
+        let mut items = Vec::new();
+        let mut next = self.tokens.known_array()?;
         while let Some(peek) = next {
             self.value(peek, depth + 1, items.push_mut(Json::Null))?;
             next = self.tokens.array_step()?;

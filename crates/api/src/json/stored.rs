@@ -1,4 +1,5 @@
-//! Lets the tree be a field of a type that `serde_json` reads or writes, with its numbers still as written.
+//! Lets the tree be a field of a type that `serde_json` reads or writes, with its numbers still as
+//! written.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::value::RawValue;

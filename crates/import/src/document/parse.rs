@@ -123,7 +123,8 @@ fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
     }
 }
 
-/// YAML reads a JavaScript comment as the start of the next key, which would lose that key in silence.
+/// YAML reads a JavaScript comment as the start of the next key, which would lose that key in
+/// silence.
 fn has_comment_in_key(tree: &Json<'_>) -> bool {
     let is_comment =
         |text: &str| text.starts_with("// ") || (text.starts_with(['/']) && text.contains('"'));

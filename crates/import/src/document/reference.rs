@@ -80,12 +80,14 @@ impl<'a> Documents<'a> {
         let found = self
             .point(root, fragment)
             .or_else(|| match fragment.rsplit_once('/') {
-                // Generators paste a JSON Schema into a source without rewriting its `#/$defs/` references.
+                // Generators paste a JSON Schema into a source without rewriting its `#/$defs/`
+                // references.
                 Some(("/$defs" | "/definitions", name)) => self.named(root, name),
                 Some(_) => None,
                 None => self.named(root, fragment),
             });
-        // Files that are meant to be bundled refer to the source's components as if they were their own.
+        // Files that are meant to be bundled refer to the source's components as if they were their
+        // own.
         let found = found.or_else(|| {
             (path.is_empty() && from.file > 0).then(|| self.point(self.root, fragment))?
         });

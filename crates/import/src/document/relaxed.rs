@@ -1,11 +1,13 @@
-//! JSON as people write it in samples: with comments, commas left over, and `{{variables}}` or dots for values.
+//! JSON as people write it in samples: with comments, commas left over, and `{{variables}}` or dots
+//! for values.
 
 use lazy_regex::{regex, regex_replace_all};
 
 /// Stands for a value of which nothing is known.
 pub(crate) const UNKNOWN_VALUE: &str = "\u{0}unknown";
 
-/// `variable` gives the JSON that a variable stands for, where that is known. Lines stay where they are.
+/// `variable` gives the JSON that a variable stands for, where that is known. Lines stay where they
+/// are.
 pub(crate) fn to_strict(text: &str, variable: &dyn Fn(&str) -> Option<String>) -> String {
     let unknown = || "\"\\u0000unknown\"".to_owned();
     let pieces = regex!(

@@ -52,7 +52,8 @@ pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, Impor
         )),
     })?;
     entries.retain(|entry| entry.url.origin() == origin);
-    let (values, mut endpoints) = (Values::new(&entries), Endpoints::default());
+    let values = Values::new(&entries);
+    let mut endpoints = Endpoints::default();
     let name = entries
         .first()
         .map(|entry| entry.host().to_owned())
@@ -140,7 +141,8 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         _ = endpoint.observe_header(&name.to_ascii_lowercase(), value, false)
     });
 
-    let (media_type, body) = (text(entry.request, "postData.mimeType"), &*entry.body);
+    let media_type = text(entry.request, "postData.mimeType");
+    let body = &*entry.body;
     let listed = entry
         .request
         .get("postData")

@@ -39,24 +39,18 @@ pub(super) fn pairs<'j>(
 impl<'j> Entry<'j> {
     /// `None` for what is no API call.
     pub fn read(entry: &'j Json<'j>) -> Option<Self> {
-        let (request, response) = (
-            entry.get("request")?,
-            entry.get("response").unwrap_or(&Json::Null),
-        );
+        let request = entry.get("request")?;
+        let response = entry.get("response").unwrap_or(&Json::Null);
         let url = Url::parse(text(request, "url"))
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))?;
-        let (method, status) = (
-            text(request, "method").to_ascii_uppercase(),
-            text(response, "status")
-                .trim_end_matches(".0")
-                .parse()
-                .unwrap_or(0),
-        );
-        let (body, answer) = (
-            content(request.get("postData")),
-            content(response.get("content")),
-        );
+        let method = text(request, "method").to_ascii_uppercase();
+        let status = text(response, "status")
+            .trim_end_matches(".0")
+            .parse()
+            .unwrap_or(0);
+        let body = content(request.get("postData"));
+        let answer = content(response.get("content"));
         let media_type = text(response, "content.mimeType").to_ascii_lowercase();
         let kind = text(entry, "_resourceType");
         let is_script_call = matches!(kind, "xhr" | "fetch")

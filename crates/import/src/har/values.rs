@@ -11,10 +11,11 @@ use crate::observed::is_identifier;
 const NAMING: &str =
     "id name login username user slug key handle owner email code ref branch path sku title symbol";
 /// Words that follow a collection and are not one of its items.
-const NOT_ITEMS: &str = "me my self current new all search find query count list batch bulk export import feed latest \
-    recent popular stats summary status login logout signin signup register invite sync filter autocomplete suggest create \
-    update delete add remove get info settings profile mine top trending active archived upload download validate \
-    verify preview inventory history";
+const NOT_ITEMS: &str = "me my self current new all search find query count list batch bulk \
+    export import feed latest recent popular stats summary status login logout signin signup \
+    register invite sync filter autocomplete suggest create update delete add remove get info \
+    settings profile mine top trending active archived upload download validate verify preview \
+    inventory history";
 /// After these, any other word is someone's name.
 const OF_PEOPLE: &str =
     "user profile account member org organization people person customer author repo team u";
@@ -57,10 +58,8 @@ fn could_name_item(segment: &str) -> bool {
 
 impl Values {
     pub fn new(entries: &[Entry<'_>]) -> Self {
-        let (mut named, mut followers) = (
-            FxHashSet::default(),
-            FxHashMap::<_, FxHashSet<_>>::default(),
-        );
+        let mut named = FxHashSet::default();
+        let mut followers = FxHashMap::<_, FxHashSet<_>>::default();
         for entry in entries {
             [&*entry.answer, &*entry.body]
                 .into_iter()
@@ -107,7 +106,8 @@ impl Values {
             && !lazy_regex::regex_is_match!(r"^[a-z]+(\.[a-zA-Z]+)+$|^v[0-9]", segment)
             || !segment.is_ascii();
         if last.contains('{') {
-            // `/repos/{owner}/{name}`: the second part of an id, unless a known collection stands there.
+            // `/repos/{owner}/{name}`: the second part of an id, unless a known collection stands
+            // there.
             let is_first_part = before
                 .iter()
                 .rev()

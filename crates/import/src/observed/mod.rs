@@ -1,4 +1,5 @@
-//! An API that is pieced together from requests: a collection's, a recording's, or a page's examples.
+//! An API that is pieced together from requests: a collection's, a recording's, or a page's
+//! examples.
 //!
 //! Only names and types are kept. A value can be a secret or someone's data, so none is, except the
 //! few that say which action a request is.
@@ -93,7 +94,8 @@ impl Endpoint {
     }
 
     fn merge(&mut self, other: Self) {
-        let (own, theirs) = (&mut self.operation, other.operation);
+        let own = &mut self.operation;
+        let theirs = other.operation;
         for (text, other) in [
             (&mut own.summary, theirs.summary),
             (&mut own.description, theirs.description),
@@ -149,7 +151,8 @@ impl Endpoint {
                     .or(operation.line)
                     .map(|line| (format!("{}.{name}", place.as_str()), line)),
             );
-            let (description, required) = (std::mem::take(&mut field.description), field.required);
+            let description = std::mem::take(&mut field.description);
+            let required = field.required;
             field
                 .shape
                 .types

@@ -76,8 +76,8 @@ pub(crate) fn is_identifier(text: &str) -> bool {
         || (text.len() >= 32 && !text.contains(['-', '_']) && digits > 0)
 }
 
-/// A path in which each placeholder, however it is written, and each value is `{name}`. `is_value` knows
-/// values that do not look like one, given the segments so far.
+/// A path in which each placeholder, however it is written, and each value is `{name}`. `is_value`
+/// knows values that do not look like one, given the segments so far.
 pub(crate) fn template(segments: &[String], is_value: &dyn Fn(&[String], &str) -> bool) -> String {
     let mut done: Vec<String> = Vec::new();
     let mut thing = String::new();

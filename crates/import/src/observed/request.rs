@@ -246,7 +246,8 @@ impl Endpoint {
         }
         let field = body.property("query");
         if has_values {
-            // Its own values may be secrets or someone's data, so the agent gets the document to fill in.
+            // Its own values may be secrets or someone's data, so the agent gets the document to
+            // fill in.
             field.description = format!(
                 "A GraphQL document like: {:.2000}",
                 regex_replace_all!(r#"(?s)""".*?"""|"(?:[^"\\]|\\.)*""#, query, "VALUE")

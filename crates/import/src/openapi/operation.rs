@@ -49,7 +49,8 @@ impl<'a> Reader<'a> {
     pub(super) fn operations(&mut self) -> Result<Vec<Operation>, ImportError> {
         let root = self.documents.root();
         let mut listed = Vec::new();
-        // Azure's sources keep paths that differ only by their query string under a key of their own.
+        // Azure's sources keep paths that differ only by their query string under a key of their
+        // own.
         for paths in ["paths", "x-ms-paths"]
             .into_iter()
             .filter_map(|key| root.get(key))

@@ -1,4 +1,5 @@
-//! What a successful call answers. Error answers reach the agent as they come, so their docs are not read.
+//! What a successful call answers. Error answers reach the agent as they come, so their docs are
+//! not read.
 
 use footbridge_api::{Response, is_json_media_type};
 

@@ -82,7 +82,8 @@ impl<'a> Reader<'a> {
 
 fn kind(node: Node<'_>) -> SchemeKind {
     let lower = |key| node.prose(key).to_ascii_lowercase();
-    let (name, scheme) = (node.prose("name"), lower("scheme"));
+    let name = node.prose("name");
+    let scheme = lower("scheme");
     let is_token = http::HeaderName::from_bytes(name.as_bytes()).is_ok();
     match (lower("type").as_str(), lower("in").as_str()) {
         ("oauth2" | "openidconnect" | "bearer", _) => SchemeKind::Bearer,

@@ -75,8 +75,9 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
         variables: Variables::new(environment)?,
         has_script: false,
     };
-    let (mut found, mut set_by_scripts, mut secrets) =
-        (Vec::new(), FxHashSet::default(), Vec::new());
+    let mut found = Vec::new();
+    let mut set_by_scripts = FxHashSet::default();
+    let mut secrets = Vec::new();
     variables::gather_secrets(root, &mut secrets);
     environment
         .into_iter()
@@ -87,7 +88,13 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
     let base = most_common(found.iter().map(|one| &one.server)).cloned();
     let mut endpoints = Endpoints::default();
     if let Some(Err(placeholder)) = &base {
-        endpoints.warn(at, format!("the address {placeholder} has no value here. Give it with --base-url, or in a Postman environment with --environment"));
+        endpoints.warn(
+            at,
+            format!(
+                "the address {placeholder} has no value here. Give it with \
+            --base-url, or in a Postman environment with --environment"
+            ),
+        );
     }
     let mut scripted = Vec::new();
     for Found {

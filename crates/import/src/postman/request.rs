@@ -42,7 +42,8 @@ fn written_url(url: &Json<'_>) -> String {
 }
 
 pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Found {
-    let (url, variables) = (request.get("url").unwrap_or(request), &scope.variables);
+    let url = request.get("url").unwrap_or(request);
+    let variables = &scope.variables;
     let written = Address::split(&written_url(url));
     let base = Address::split(&variables.fill(&written.start, &|name| !is_secret_name(name)));
     let is_fixed =
@@ -126,7 +127,8 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
     }
     let mut media_type = "";
     for row in list(request, "header").iter().filter(|row| is_enabled(row)) {
-        let (name, value) = (text(row, "key"), text(row, "value"));
+        let name = text(row, "key");
+        let value = text(row, "value");
         media_type = if name.eq_ignore_ascii_case("content-type") {
             value
         } else {

@@ -87,7 +87,8 @@ fn naming(
 pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
     let mut found = Vec::new();
     // Some pages give the method and the path on lines of their own, in either order.
-    let (mut lone_method, mut lone_target) = (None, None);
+    let mut lone_method = None;
+    let mut lone_target = None;
     for (at, block) in blocks.iter().enumerate() {
         if block.kind == Kind::Code {
             found.extend(curl_commands(at, block));
@@ -155,10 +156,8 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
         let (Some(whole), (_, [methods, path])) = (hit.get(0), hit.extract()) else {
             continue;
         };
-        let (before, after) = (
-            text.get(..whole.start()).unwrap_or_default(),
-            text.get(whole.end()..).unwrap_or_default(),
-        );
+        let before = text.get(..whole.start()).unwrap_or_default();
+        let after = text.get(whole.end()..).unwrap_or_default();
         let is_first = regex_is_match!(
             r"^[^\p{L}]*(?:(?i-u:endpoint|url|route|request|http request|definition)\s*:[^\p{L}]*)?$",
             before
@@ -238,8 +237,11 @@ fn curl_commands(at: usize, block: &Block) -> Vec<Naming> {
 }
 
 fn read_curl(at: usize, line: usize, words: &[String]) -> Option<Naming> {
-    let (mut method, mut address, mut headers, mut data, mut in_query) =
-        (None, None, Vec::new(), Vec::new(), false);
+    let mut method = None;
+    let mut address = None;
+    let mut headers = Vec::new();
+    let mut data = Vec::new();
+    let mut in_query = false;
     let mut words = words.iter().map(String::as_str);
     while let Some(word) = words.next() {
         match word {

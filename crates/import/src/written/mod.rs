@@ -1,4 +1,5 @@
-//! Written docs, in Markdown or HTML. Only what a line of the page says becomes an endpoint or an input.
+//! Written docs, in Markdown or HTML. Only what a line of the page says becomes an endpoint or an
+//! input.
 
 mod blocks;
 mod lines;
@@ -99,10 +100,8 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     let mut namings = declared;
     for mut example in unmatched {
         // An example for another host is no part of this API.
-        let (origin, base) = (
-            example.address.origin(),
-            Address::split(base_url.as_deref().unwrap_or_default()),
-        );
+        let origin = example.address.origin();
+        let base = Address::split(base_url.as_deref().unwrap_or_default());
         let has_base = example.address.segments.starts_with(&base.segments);
         let is_elsewhere = |(name, host): &(String, String)| {
             name == "Host"
@@ -161,7 +160,8 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     Ok(Some(api).filter(|api| !api.operations.is_empty()))
 }
 
-/// Where an example's path ends in the template: how many segments come before that, and how many are values.
+/// Where an example's path ends in the template: how many segments come before that, and how many
+/// are values.
 fn fit(template: &Template, segments: &[String]) -> Option<(usize, usize)> {
     let segments = segments.strip_suffix(&[String::new()]).unwrap_or(segments);
     let extra = segments.len().checked_sub(template.segments.len())?;
@@ -268,7 +268,8 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
     }
 }
 
-/// A section runs from the heading above an endpoint to the next endpoint, or the next heading that is no deeper.
+/// A section runs from the heading above an endpoint to the next endpoint, or the next heading that
+/// is no deeper.
 fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint]) {
     let is_generic = |text: &str| {
         regex_is_match!(
@@ -297,10 +298,8 @@ fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint
         .zip(endpoints)
         .filter(|(naming, _)| has_section(naming))
     {
-        let (first, after) = (
-            starts.partition_point(|start| *start < naming.block),
-            starts.partition_point(|start| *start <= naming.block),
-        );
+        let first = starts.partition_point(|start| *start < naming.block);
+        let after = starts.partition_point(|start| *start <= naming.block);
         let earlier = first.checked_sub(1).and_then(|at| starts.get(at));
         let heading = headings.get(naming.block).copied().flatten();
         let own_heading = heading

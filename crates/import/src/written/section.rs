@@ -89,10 +89,12 @@ pub(super) fn sample(text: &str) -> Option<Json<'static>> {
 }
 
 pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
-    let (mut about, mut head) = (Topic::Unsaid, Vec::new());
+    let mut about = Topic::Unsaid;
+    let mut head = Vec::new();
     let mut inputs = Vec::new();
     for block in blocks {
-        let (text, line) = (block.text.as_str(), Some(block.line));
+        let text = block.text.as_str();
+        let line = Some(block.line);
         match block.kind {
             Kind::Heading(_) => about = topic(text),
             Kind::Text if read_named_fields(endpoint, block) => {}

@@ -63,7 +63,8 @@ impl<'a> Reader<'a> {
                     let Some(properties) = self.resolved(value) else {
                         continue;
                     };
-                    // An extension among the properties is no property, unless it has a schema as one would.
+                    // An extension among the properties is no property, unless it has a schema as
+                    // one would.
                     let listed = properties
                         .members()
                         .filter(|(name, one)| one.json.is_object() || !name.starts_with("x-"));
@@ -240,7 +241,8 @@ fn is_only_null(branch: Node<'_>) -> bool {
     is_null_choice || is_null_type || says_only_nullable
 }
 
-/// How OpenAPI 3.1 marks a file: a media type that is not text, and no encoding that would make it text.
+/// How OpenAPI 3.1 marks a file: a media type that is not text, and no encoding that would make it
+/// text.
 fn is_file_content(node: Node<'_>) -> bool {
     let is_text = |media_type: &str| {
         media_type.starts_with("text/") || footbridge_api::is_json_media_type(media_type)

@@ -46,7 +46,8 @@ impl<'a> Reader<'a> {
             let Some(reference) = node.reference().filter(|_| !self.adds_to_reference(node)) else {
                 break self.queue(node);
             };
-            // Until the chain ends, a reference back to this node finds the schema that admits anything.
+            // Until the chain ends, a reference back to this node finds the schema that admits
+            // anything.
             self.graph.ids.insert(node.address(), SchemaId::ANY);
             passed.push(node.address());
             name = Some(name_in(reference));

@@ -38,7 +38,8 @@ impl<'a> Reader<'a> {
                         .unwrap_or(1),
                     max: schema.get("maxContains").and_then(|node| self.size(node)),
                 }),
-                // OpenAPI 3.0 modifies the bound with a flag, and 3.1 gives a number. Sources mix them.
+                // OpenAPI 3.0 modifies the bound with a flag, and 3.1 gives a number. Sources mix
+                // them.
                 "exclusiveMinimum" | "exclusiveMaximum" if value.as_flag().is_some() => None,
                 "minimum" | "exclusiveMinimum" => self.number(value).map(|bound| Rule::Minimum {
                     bound,
