@@ -38,6 +38,20 @@ pub fn is_page(bytes: &[u8]) -> bool {
     written::is_html(&encoding_rs::UTF_8.decode(bytes).0)
 }
 
+/// Whether a script is, by its name, the one that tells Swagger UI which description to show.
+fn is_viewer_settings(script: &Url) -> bool {
+    regex_is_match!(
+        r"(swagger[\w-]*(init\w*|config)|initializer|^[^.]*swagger[^.]*/index)\.js$",
+        script.path()
+    )
+}
+
+/// Where a refresh such as `0; url=/docs` sends the browser.
+fn refresh_target(base: &Url, content: &str) -> Option<Url> {
+    let (_, target) = content.split_once('=')?;
+    resolved(base, target)
+}
+
 impl Leads {
     /// `links` are the answer's `Link` headers.
     pub fn of_page<'l>(bytes: &[u8], page: &Url, links: impl Iterator<Item = &'l str>) -> Self {
@@ -73,30 +87,27 @@ impl Leads {
                             .filter(|_| is_viewer),
                     );
                     leads.descriptions.extend(named.filter_map(link));
-                    attribute("data-configuration")
-                        .into_iter()
-                        .for_each(|settings| leads.read_script(&settings, &base, true));
+                    if let Some(settings) = attribute("data-configuration") {
+                        leads.read_script(&settings, &base, true);
+                    }
                     leads.inline = leads.inline.take().or(attribute("apidescriptiondocument"));
                     in_script = &**tag.name == b"script";
                     match &**tag.name {
                         b"base" => base = link("href").unwrap_or(base),
-                        b"link" if attribute("rel").is_some_and(|rel| rel.contains("service-desc")) => {
+                        b"link"
+                            if attribute("rel").is_some_and(|rel| rel.contains("service-desc")) =>
+                        {
                             leads.descriptions.extend(link("href"))
                         }
-                        b"script" => leads.settings.extend(link("src").filter(|src| {
-                            regex_is_match!(
-                                r"(swagger[\w-]*(init\w*|config)|initializer|^[^.]*swagger[^.]*/index)\.js$",
-                                src.path()
-                            )
-                        })),
+                        b"script" => leads
+                            .settings
+                            .extend(link("src").filter(is_viewer_settings)),
                         b"iframe" => anchors.extend(link("src").map(|src| (src, String::new()))),
-                        b"meta" => anchors.extend(
-                            attribute("content").filter(|_| attribute("http-equiv").is_some()).and_then(
-                                |content| {
-                                    Some((resolved(&base, content.split_once('=')?.1)?, "api docs".into()))
-                                },
-                            ),
-                        ),
+                        b"meta" if attribute("http-equiv").is_some() => {
+                            let target = attribute("content")
+                                .and_then(|content| refresh_target(&base, &content));
+                            anchors.extend(target.map(|target| (target, "api docs".into())));
+                        }
                         b"a" => {
                             open_anchor = link("href").is_some();
                             anchors.extend(link("href").map(|href| (href, String::new())));
@@ -107,12 +118,14 @@ impl Leads {
                 Token::String(text) if in_script => {
                     leads.read_script(&String::from_utf8_lossy(&text.value), &base, false)
                 }
-                Token::String(text) if open_anchor => anchors
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(_, label)| *label += &String::from_utf8_lossy(&text.value)),
+                Token::String(text) if open_anchor => {
+                    if let Some((_, label)) = anchors.last_mut() {
+                        *label += &String::from_utf8_lossy(&text.value);
+                    }
+                }
                 Token::EndTag(tag) => {
-                    (open_anchor, in_script) = (open_anchor && &**tag.name != b"a", false)
+                    open_anchor &= &**tag.name != b"a";
+                    in_script = false;
                 }
                 _ => {}
             }
@@ -181,7 +194,8 @@ impl Leads {
             return;
         }
         let named = regex!(
-            r#"(?:\b(url|configUrl|specUrl|spec_url)["']?\s*[:=]|(Redoc)\.init\()\s*["'`]([^"'`\s]+)["'`]"#
+            "(?:\\b(url|configUrl|specUrl|spec_url)[\"']?\\s*[:=]|(Redoc)\\.init\\()\\s*[\"'`]\
+             ([^\"'`\\s]+)[\"'`]"
         );
         for found in named.captures_iter(&script.replace("\\\"", "\"").replace("\\/", "/")) {
             let link = found.get(3).and_then(|link| resolved(page, link.as_str()));

@@ -11,7 +11,8 @@ pub(crate) const UNKNOWN_VALUE: &str = "\u{0}unknown";
 pub(crate) fn to_strict(text: &str, variable: &dyn Fn(&str) -> Option<String>) -> String {
     let unknown = || "\"\\u0000unknown\"".to_owned();
     let pieces = regex!(
-        r#""(?:[^"\\]|\\.)*"|//[^\n]*|(?s:/\*.*?\*/)|\{\{([^{}"]+)\}\}|:[ \t]*(?:<[^<>"\n]+>|\.\.\.|…)|\.\.\.|…"#
+        "\"(?:[^\"\\\\]|\\\\.)*\"|//[^\\n]*|(?s:/\\*.*?\\*/)|\\{\\{([^{}\"]+)\\}\\}|:[ \\t]*\
+         (?:<[^<>\"\\n]+>|\\.\\.\\.|…)|\\.\\.\\.|…"
     );
     let bare = pieces.replace_all(text, |found: &lazy_regex::Captures<'_>| {
         let whole = found.get(0).map_or("", |whole| whole.as_str());

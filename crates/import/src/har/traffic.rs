@@ -59,7 +59,9 @@ impl<'j> Entry<'j> {
             r"^(image|font|audio|video)/|css|javascript|ecmascript|wasm|html|manifest|x-component",
             &media_type
         ) || regex_is_match!(
-            r"(?i-u)\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|wasm|webmanifest)$|/(manifest|asset-manifest|swagger[\w.]*|openapi)\.json$|^/(_next|_nuxt|static|assets|locales?|i18n|page-data|\.well-known)/",
+            "(?i-u)\\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|wasm|webmanifest)$|/\
+             (manifest|asset-manifest|swagger[\\w.]*|openapi)\\.json$|^/(_next|_nuxt|static|\
+             assets|locales?|i18n|page-data|\\.well-known)/",
             url.path()
         ) || matches!(
             kind,
@@ -74,10 +76,14 @@ impl<'j> Entry<'j> {
                 | "manifest"
         );
         let is_tracker = regex_is_match!(
-            r"(^|\.)(google-analytics|googletagmanager|doubleclick|googlesyndication|segment|mixpanel|amplitude|hotjar|fullstory|nr-data|clarity|heapanalytics|launchdarkly|bugsnag|cloudflareinsights|datadoghq|posthog|plausible)\.[a-z]+$|(^|\.)(analytics|telemetry|ingest|stats|tracking|metrics|pixel)\.|^browser-intake",
+            "(^|\\.)(google-analytics|googletagmanager|doubleclick|googlesyndication|segment|\
+             mixpanel|amplitude|hotjar|fullstory|nr-data|clarity|heapanalytics|launchdarkly|\
+             bugsnag|cloudflareinsights|datadoghq|posthog|plausible)\\.[a-z]+$|(^|\\.)\
+             (analytics|telemetry|ingest|stats|tracking|metrics|pixel)\\.|^browser-intake",
             url.host_str().unwrap_or_default()
         ) || regex_is_match!(
-            r"/(collect|beacon|telemetry|envelope/?|rum|csp-reports?|(matomo|piwik)\.php)$|^/(cdn-cgi|socket\.io|sockjs)/|^/tr/?$",
+            "/(collect|beacon|telemetry|envelope/?|rum|csp-reports?|(matomo|piwik)\\.php)$|^/\
+             (cdn-cgi|socket\\.io|sockjs)/|^/tr/?$",
             url.path()
         );
         let answers_data = is_json_media_type(&media_type)

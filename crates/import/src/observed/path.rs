@@ -83,7 +83,8 @@ pub(crate) fn template(segments: &[String], is_value: &dyn Fn(&[String], &str) -
     let mut thing = String::new();
     for (at, written) in segments.iter().enumerate() {
         let marked = regex_replace_all!(
-            r"\{\{\s*\$?([^{}]+?)\s*\}\}|\$\{(\w+)\}|<(?:\w+:)?([\w-]+)>|^\[([\w-]+)\]|^[:$]([A-Za-z_][\w-]*)|%7B(\w+)%7D|^((?:YOUR_)[A-Z_]+|[A-Z_]+_ID)$",
+            "\\{\\{\\s*\\$?([^{}]+?)\\s*\\}\\}|\\$\\{(\\w+)\\}|<(?:\\w+:)?([\\w-]+)>|^\\[\
+             ([\\w-]+)\\]|^[:$]([A-Za-z_][\\w-]*)|%7B(\\w+)%7D|^((?:YOUR_)[A-Z_]+|[A-Z_]+_ID)$",
             written,
             |_, a: &str, b: &str, c: &str, d: &str, e: &str, f: &str, g: &str| format!(
                 "{{{}}}",

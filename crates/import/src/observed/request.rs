@@ -37,7 +37,8 @@ impl Endpoint {
     /// `None` where the pair is no input.
     pub fn observe_query(&mut self, name: &str, value: &str) -> Option<&mut Field> {
         if regex_is_match!(
-            r"(?i-u)^(api[-_]?(key|token)|access[-_]?(token|key)|(auth|private|oauth)[-_]?token|appid)$",
+            "(?i-u)^(api[-_]?(key|token)|access[-_]?(token|key)|(auth|private|oauth)[-_]?token|\
+             appid)$",
             name
         ) || (words::is_in("key token", name) && (value.len() >= 20 || value.contains("{{")))
         {
@@ -103,7 +104,10 @@ impl Endpoint {
             self.response.media_types = vec![value.to_owned()];
         }
         let is_plumbing = regex_is_match!(
-            r"^(sec-|accept-|if-none|if-modified|x-forwarded|x-b3|x-datadog|postman-|x-amzn-trace)|[cx]srf|^(user-agent|origin|referer|cookie|cache-control|pragma|dnt|priority|keep-alive|upgrade-insecure-requests|x-requested-with|trace(parent|state)|baggage|sentry-trace|x-request-id|x-correlation-id|proxy-connection)$",
+            "^(sec-|accept-|if-none|if-modified|x-forwarded|x-b3|x-datadog|postman-|\
+             x-amzn-trace)|[cx]srf|^(user-agent|origin|referer|cookie|cache-control|pragma|dnt|\
+             priority|keep-alive|upgrade-insecure-requests|x-requested-with|trace(parent|\
+             state)|baggage|sentry-trace|x-request-id|x-correlation-id|proxy-connection)$",
             &lower
         );
         if is_plumbing
@@ -113,7 +117,8 @@ impl Endpoint {
         {
             return None;
         } else if regex_is_match!(
-            r"(api|access|auth|subscription|secret|app|client)-?_?(key|token|secret)$|token$|^(x-)?(key|auth)$",
+            "(api|access|auth|subscription|secret|app|client)-?_?(key|token|secret)$|token$|^\
+             (x-)?(key|auth)$",
             &lower
         ) {
             self.sign_in(

@@ -126,7 +126,8 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
             let before = found.len();
             found.extend(in_line(at, block, line, text));
             let value = regex_captures!(
-                r"^(?i-u:(?:http |request )?(?:method|verb|url|uri|path|endpoint|route))\s*[:\x1f]?\s*(.*)",
+                "^(?i-u:(?:http |request )?(?:method|verb|url|uri|path|endpoint|\
+                 route))\\s*[:\\x1f]?\\s*(.*)",
                 text.trim_start_matches(CELL)
             )
             .map_or(text, |(_, value)| value);
@@ -149,7 +150,9 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
 
 fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
     let pattern = regex!(
-        r#"\b((?:GET|POST|PUT|PATCH|DELETE|HEAD)(?: ?[|,/] ?(?:GET|POST|PUT|PATCH|DELETE|HEAD))*|^(?:get|post|put|patch|delete))[\]`:]*\s*`?((?:https?://[^/\s]+|\{\{?\w+\}?\}|\$\{?\w+\}?|<\w+>)?/[^\s`\x1f"',)]*)"#
+        "\\b((?:GET|POST|PUT|PATCH|DELETE|HEAD)(?: ?[|,/] ?(?:GET|POST|PUT|PATCH|DELETE|\
+         HEAD))*|^(?:get|post|put|patch|delete))[\\]`:]*\\s*`?((?:https?://[^/\\s]+|\
+         \\{\\{?\\w+\\}?\\}|\\$\\{?\\w+\\}?|<\\w+>)?/[^\\s`\\x1f\"',)]*)"
     );
     let mut found = Vec::new();
     for hit in pattern.captures_iter(text) {
@@ -159,7 +162,8 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
         let before = text.get(..whole.start()).unwrap_or_default();
         let after = text.get(whole.end()..).unwrap_or_default();
         let is_first = regex_is_match!(
-            r"^[^\p{L}]*(?:(?i-u:endpoint|url|route|request|http request|definition)\s*:[^\p{L}]*)?$",
+            "^[^\\p{L}]*(?:(?i-u:endpoint|url|route|request|http request|\
+             definition)\\s*:[^\\p{L}]*)?$",
             before
         );
         let is_methods_only = regex_is_match!(r"^/(GET|POST|PUT|PATCH|DELETE|HEAD)\b", path);

@@ -188,7 +188,8 @@ fn fit(template: &Template, segments: &[String]) -> Option<(usize, usize)> {
 fn stated_address(blocks: &[Block]) -> Option<String> {
     let is_label = |block: &Block| {
         regex_is_match!(
-            r"(?i-u)base[ _-]?(ur[li]|address|path)|api (root|host)|root (url|endpoint)|relative to",
+            "(?i-u)base[ _-]?(ur[li]|address|path)|api (root|host)|root (url|endpoint)|\
+             relative to",
             &block.text
         )
     };
@@ -273,7 +274,8 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
 fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint]) {
     let is_generic = |text: &str| {
         regex_is_match!(
-            r"(?i-u)^(http |example |sample )?(request|endpoint|url|definition|usage|syntax|example|method|resource url|curl)s?:?$",
+            "(?i-u)^(http |example |sample )?(request|endpoint|url|definition|usage|syntax|\
+             example|method|resource url|curl)s?:?$",
             text
         )
     };
@@ -316,7 +318,12 @@ fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint
                 .filter(|heading| *heading > naming.block)
                 .unwrap_or(*next)
         });
-        let is_end = |block: &Block| matches!((block.kind, level), (Kind::Heading(own), Kind::Heading(level)) if own <= level && !is_generic(&block.text) && !section::is_part(&block.text));
+        let is_end = |block: &Block| match (block.kind, level) {
+            (Kind::Heading(own), Kind::Heading(level)) => {
+                own <= level && !is_generic(&block.text) && !section::is_part(&block.text)
+            }
+            _ => false,
+        };
         let rest = blocks.get(naming.block + 1..next).unwrap_or_default();
         let end = naming.block + 1 + rest.iter().position(is_end).unwrap_or(rest.len());
         if let Some((_, heading)) = own_heading

@@ -59,7 +59,8 @@ fn topic(label: &str) -> Topic {
             Topic::Answer
         }
         _ if regex_is_match!(
-            r"(?i-u)param|argument|\bargs\b|fields|attribute|propert|\bbody|payload|query|headers|options|input|request|filter",
+            "(?i-u)param|argument|\\bargs\\b|fields|attribute|propert|\\bbody|payload|query|\
+             headers|options|input|request|filter",
             label
         ) =>
         {
@@ -238,11 +239,13 @@ fn item(text: &str) -> Option<Input<'_>> {
         text
     );
     let (_, name, kind, _, rest) = coded.or(regex_captures!(
-        r"^([a-z_$][\w.\[\]-]*)()(\s*)([(\[:–—-](?s:.*)|(?:string|integer|boolean|number)\b(?s:.*))",
+        "^([a-z_$][\\w.\\[\\]-]*)()(\\s*)([(\\[:–—-](?s:.*)|(?:string|integer|boolean|\
+         number)\\b(?s:.*))",
         text
     ))?;
     let (_, notes, description) = regex_captures!(
-        r"^([\s:–—-]*(?:(?:\([^()]{1,60}\)|\[[^\]]{1,30}\]|`\w+`|\b(?i:required|optional|string|integer|boolean|number)\b)[\s:,.–—-]*)*)((?s:.*))",
+        "^([\\s:–—-]*(?:(?:\\([^()]{1,60}\\)|\\[[^\\]]{1,30}\\]|`\\w+`|\\b(?i:required|\
+         optional|string|integer|boolean|number)\\b)[\\s:,.–—-]*)*)((?s:.*))",
         rest
     )?;
     let is_said = regex_is_match!(r"(^|\. )Required\.", description);
