@@ -107,72 +107,81 @@ impl Builder {
                 }
                 Token::EndTag(tag) => (&**tag.name, false),
                 Token::String(text) if skipped.is_none() => {
-                    let written = String::from_utf8_lossy(&text.value);
-                    let blank = html
-                        .get(text.span.start..text.span.end)
-                        .map_or(0, |raw| raw.len() - raw.trim_start().len());
-                    let written = if self.open.kind == Kind::Code {
-                        written.into_owned()
-                    } else {
-                        written.replace('\n', " ")
-                    };
-                    self.push(
-                        if self.open.line == 0 {
-                            written.trim_start()
-                        } else {
-                            &written
-                        },
-                        offset + text.span.start + blank,
-                    );
+                    let raw = html.get(text.span.start..text.span.end);
+                    let blank = raw.map_or(0, |raw| raw.len() - raw.trim_start().len());
+                    self.html_text(&text.value, offset + text.span.start + blank);
                     continue;
                 }
                 _ => continue,
             };
             match (name, opens) {
-                _ if skipped.is_some() => drop(skipped.take_if(|own| !opens && own == name)),
+                _ if skipped.is_some() => {
+                    skipped.take_if(|own| !opens && own == name);
+                }
                 (
                     b"script" | b"style" | b"nav" | b"svg" | b"footer" | b"title" | b"button"
                     | b"template",
                     true,
                 ) => skipped = Some(name.to_vec()),
-                ([b'h', level @ b'1'..=b'6'], true) => self.start(Kind::Heading(level - b'0')),
-                (b"pre", true) => self.start(Kind::Code),
-                (b"li" | b"dt", true) => self.start(Kind::Item(self.lists.max(1))),
-                (b"dd", true) => self.open.text += ": ",
-                (b"ul" | b"ol" | b"dl", _) => {
-                    self.lists = if opens {
-                        self.lists + 1
-                    } else {
-                        self.lists.saturating_sub(1)
-                    };
-                    self.start(Kind::Text);
-                }
-                (b"table", _) => {
-                    self.rows = 0;
-                    self.start(Kind::Text);
-                }
-                (b"tr", true) => self.row(),
-                (b"td" | b"th", true) => self.open.text.push(CELL),
-                ([b'h', b'1'..=b'6'] | b"pre" | b"li", false) => self.start(Kind::Text),
-                (b"code" | b"tt", _) if self.open.kind != Kind::Code => self.open.text.push('`'),
-                (b"br", _) => self.open.text.push('\n'),
-                (b"span" | b"a", _)
-                    if self.open.kind != Kind::Code
-                        && !opens
-                        && self
-                            .open
-                            .text
-                            .ends_with(|last: char| last.is_ascii_alphabetic()) =>
-                {
-                    self.open.text.push(' ')
-                }
-                (b"div", true) if self.open.kind == Kind::Code => {}
-                (
-                    b"p" | b"div" | b"section" | b"article" | b"summary" | b"blockquote" | b"aside",
-                    _,
-                ) => self.paragraph(),
-                _ => {}
+                _ => self.html_tag(name, opens),
             }
+        }
+    }
+
+    fn html_text(&mut self, text: &[u8], offset: usize) {
+        let written = String::from_utf8_lossy(text);
+        let written = if self.open.kind == Kind::Code {
+            written.into_owned()
+        } else {
+            written.replace('\n', " ")
+        };
+        let text = if self.open.line == 0 {
+            written.trim_start()
+        } else {
+            &written
+        };
+        self.push(text, offset);
+    }
+
+    fn html_tag(&mut self, name: &[u8], opens: bool) {
+        match (name, opens) {
+            ([b'h', level @ b'1'..=b'6'], true) => self.start(Kind::Heading(level - b'0')),
+            (b"pre", true) => self.start(Kind::Code),
+            (b"li" | b"dt", true) => self.start(Kind::Item(self.lists.max(1))),
+            (b"dd", true) => self.open.text += ": ",
+            (b"ul" | b"ol" | b"dl", _) => {
+                self.lists = if opens {
+                    self.lists + 1
+                } else {
+                    self.lists.saturating_sub(1)
+                };
+                self.start(Kind::Text);
+            }
+            (b"table", _) => {
+                self.rows = 0;
+                self.start(Kind::Text);
+            }
+            (b"tr", true) => self.row(),
+            (b"td" | b"th", true) => self.open.text.push(CELL),
+            ([b'h', b'1'..=b'6'] | b"pre" | b"li", false) => self.start(Kind::Text),
+            (b"code" | b"tt", _) if self.open.kind != Kind::Code => self.open.text.push('`'),
+            (b"br", _) => self.open.text.push('\n'),
+            (b"span" | b"a", _)
+                if self.open.kind != Kind::Code
+                    && !opens
+                    && self
+                        .open
+                        .text
+                        .ends_with(|last: char| last.is_ascii_alphabetic()) =>
+            {
+                self.open.text.push(' ')
+            }
+            (b"div", true) if self.open.kind == Kind::Code => {}
+            (
+                b"p" | b"div" | b"section" | b"article" | b"summary" | b"blockquote" | b"aside",
+                _,
+            ) => self.paragraph(),
+            _ => {}
         }
     }
 
@@ -204,7 +213,7 @@ pub(super) fn of_markdown(page: &str) -> Vec<Block> {
     while let Some((event, range)) = events.next() {
         match event {
             Event::Start(Tag::MetadataBlock(_)) => {
-                drop(events.find(|(event, _)| matches!(event, Event::End(_))))
+                events.find(|(event, _)| matches!(event, Event::End(_)));
             }
             Event::Start(Tag::HtmlBlock) => {
                 builder.html(page.get(range.clone()).unwrap_or_default(), range.start)

@@ -84,6 +84,11 @@ fn naming(
     }
 }
 
+/// A method and a path on lines of their own belong together with at most a label between them.
+const MAX_BLOCKS_APART: usize = 2;
+/// How far into a raw request its `Host` header is looked for, so that a long body costs nothing.
+const MAX_HEADER_LINES: usize = 30;
+
 pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
     let mut found = Vec::new();
     // Some pages give the method and the path on lines of their own, in either order.
@@ -93,34 +98,11 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
         if block.kind == Kind::Code {
             found.extend(curl_commands(at, block));
         }
-        if let Kind::Row(_) = block.kind {
-            let cells: Vec<_> = block.text.split(CELL).map(str::trim).collect();
-            let methods = cells.iter().find(|cell| {
-                !cell.is_empty()
-                    && cell
-                        .split([',', '/', ' '])
-                        .all(|word| word.is_empty() || is_method(word))
-            });
-            if let Some((methods, path)) = methods.zip(cells.iter().find_map(|cell| target(cell))) {
-                let summary = cells
-                    .iter()
-                    .filter(|cell| *cell != methods && target(cell).is_none())
-                    .max_by_key(|cell| cell.len());
-                let each = methods
-                    .split([',', '/', ' '])
-                    .filter(|word| is_method(word));
-                found.extend(each.map(|method| {
-                    naming(
-                        Standing::Listed,
-                        at,
-                        block.line,
-                        method,
-                        path,
-                        summary.unwrap_or(&""),
-                    )
-                }));
-                continue;
-            }
+        if let Kind::Row(_) = block.kind
+            && let Some(listed) = in_row(at, block)
+        {
+            found.extend(listed);
+            continue;
         }
         for (line, text) in (block.line..).zip(block.text.lines()) {
             let before = found.len();
@@ -138,14 +120,37 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
             }
             if let (Some((method_at, method)), Some((path_at, line, path))) =
                 (lone_method, lone_target)
-                && usize::abs_diff(method_at, path_at) <= 2
+                && usize::abs_diff(method_at, path_at) <= MAX_BLOCKS_APART
             {
                 found.push(naming(Standing::Declared, at, line, method, path, ""));
-                (lone_method, lone_target) = (None, None);
+                lone_method = None;
+                lone_target = None;
             }
         }
     }
     found
+}
+
+/// The endpoints of a table's row that has methods in one cell and a path in another.
+fn in_row(at: usize, block: &Block) -> Option<impl Iterator<Item = Naming>> {
+    const SEPARATORS: [char; 3] = [',', '/', ' '];
+    let cells: Vec<_> = block.text.split(CELL).map(str::trim).collect();
+    let is_methods = |cell: &&str| {
+        !cell.is_empty()
+            && cell
+                .split(SEPARATORS)
+                .all(|word| word.is_empty() || is_method(word))
+    };
+    let methods = cells.iter().copied().find(is_methods)?;
+    let path = cells.iter().copied().find_map(target)?;
+    let summary = cells
+        .iter()
+        .copied()
+        .filter(|cell| *cell != methods && target(cell).is_none())
+        .max_by_key(|cell| cell.len())
+        .unwrap_or_default();
+    let methods = methods.split(SEPARATORS).filter(|word| is_method(word));
+    Some(methods.map(move |method| naming(Standing::Listed, at, block.line, method, path, summary)))
 }
 
 fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
@@ -198,7 +203,7 @@ fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
         let host = block
             .text
             .lines()
-            .take(30)
+            .take(MAX_HEADER_LINES)
             .filter(|_| standing == Standing::Example)
             .find_map(|line| regex_captures!(r"(?i-u)^host: *([\w.:-]+)", line));
         let headers = Vec::from_iter(host.map(|(_, host)| ("Host".to_owned(), host.to_owned())));
@@ -274,25 +279,22 @@ fn read_curl(at: usize, line: usize, words: &[String]) -> Option<Naming> {
                 data.push((words.next()?.to_owned(), false))
             }
             "-o" | "--output" | "-A" | "-b" | "-c" | "-w" | "-m" | "--cacert" | "--cert"
-            | "--key" | "-x" | "--proxy" => drop(words.next()),
+            | "--key" | "-x" | "--proxy" => {
+                words.next();
+            }
             _ if !word.starts_with('-') && word.contains('/') && address.is_none() => {
                 address = Some(word)
             }
             _ => {}
         }
     }
-    let mut found = naming(
-        Standing::Example,
-        at,
-        line,
-        method.unwrap_or(if data.is_empty() || in_query {
-            "GET"
-        } else {
-            "POST"
-        }),
-        address?,
-        "",
-    );
+    let implied = if data.is_empty() || in_query {
+        "GET"
+    } else {
+        "POST"
+    };
+    let method = method.unwrap_or(implied);
+    let mut found = naming(Standing::Example, at, line, method, address?, "");
     if in_query {
         found.address.query.extend(
             data.drain(..)

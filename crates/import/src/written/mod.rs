@@ -18,6 +18,10 @@ use crate::{ImportError, MAX_OPERATIONS};
 
 /// Endpoints that are declared together share one section, and each reads all of it.
 const MAX_SHARING: usize = 8;
+/// How many endpoints one example is compared with, which keeps a large page's cost linear.
+const MAX_CANDIDATES: usize = 200;
+/// A stated address is in the block that announces it, or in one of the next two.
+const BLOCKS_NEAR_LABEL: usize = 3;
 
 pub(crate) fn is_html(page: &str) -> bool {
     page.trim_start().starts_with('<')
@@ -44,85 +48,119 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
         .iter()
         .filter_map(|one| one.address.origin())
         .collect();
-    let mut unmatched = Vec::new();
-    let mut by_end = FxHashMap::<_, Vec<_>>::default();
-    let templates: Vec<_> = found
+    let unmatched = match_examples(examples, &mut found, &mut servers);
+    let stated = stated_address(&blocks);
+    let guessed = || most_common(unmatched.iter().filter_map(|one| one.address.origin()));
+    let base_url = most_common(servers.into_iter()).or(stated).or_else(guessed);
+    let mut namings = declared;
+    for example in unmatched {
+        if let Some(example) = relative_to_base(example, base_url.as_deref()) {
+            found.push(new_endpoint(&example));
+            namings.push(example);
+        }
+    }
+    read_sections(&blocks, &namings, &mut found);
+    let endpoints = merge_endpoints(&blocks, &namings, found, base_url.as_deref())?;
+    let title = blocks.iter().find(|block| {
+        block.kind == Kind::Heading(1) && namings.iter().all(|one| one.line != block.line)
+    });
+    let name = title.map_or("API", |title| &title.text).to_owned();
+    let format = if is_html(page) {
+        "docs-html"
+    } else {
+        "docs-markdown"
+    };
+    let api = endpoints.finish(Api {
+        name,
+        format: format.into(),
+        base_url,
+        ..Api::default()
+    });
+    Ok(Some(api).filter(|api| !api.operations.is_empty()))
+}
+
+/// Adds each example to the endpoint that it fits best, and its address to `servers`. Gives the
+/// examples that fit none.
+fn match_examples(
+    examples: Vec<Naming>,
+    endpoints: &mut [Endpoint],
+    servers: &mut Vec<String>,
+) -> Vec<Naming> {
+    let templates: Vec<_> = endpoints
         .iter()
         .map(|one| Template::parse(one.operation.path.trim_end_matches('/')))
         .collect();
-    for (at, (one, template)) in found.iter().zip(&templates).enumerate() {
-        by_end
-            .entry((
-                one.operation.method.clone(),
-                template
-                    .fixed_text()
-                    .next_back()
-                    .unwrap_or_default()
-                    .to_owned(),
-            ))
-            .or_default()
-            .push(at);
+    let mut by_last_text = FxHashMap::<_, Vec<_>>::default();
+    for (at, (endpoint, template)) in endpoints.iter().zip(&templates).enumerate() {
+        let last_text = template.fixed_text().next_back().unwrap_or_default();
+        let key = (endpoint.operation.method.clone(), last_text.to_owned());
+        by_last_text.entry(key).or_default().push(at);
     }
+    let mut unmatched = Vec::new();
     for example in examples {
         let segments = &example.address.segments;
-        let candidates = segments.iter().flat_map(|segment| {
-            [
-                segment.as_str(),
-                segment
-                    .rfind('.')
-                    .and_then(|at| segment.get(at..))
-                    .unwrap_or_default(),
-            ]
-        });
-        let candidates = candidates
-            .filter_map(|end| by_end.get(&(example.method.clone(), end.to_owned())))
+        let candidates = segments
+            .iter()
+            .flat_map(|segment| [segment.as_str(), extension(segment)])
+            .filter_map(|end| by_last_text.get(&(example.method.clone(), end.to_owned())))
             .flatten()
-            .take(200);
+            .take(MAX_CANDIDATES);
         let best = candidates
             .filter_map(|at| Some((fit(templates.get(*at)?, segments)?, *at)))
             .min();
-        match best.and_then(|((extra, _), at)| Some((extra, found.get_mut(at)?))) {
+        match best.and_then(|((extra, _), at)| Some((extra, endpoints.get_mut(at)?))) {
             Some((extra, endpoint)) => {
-                let prefix: String = segments
-                    .iter()
-                    .take(extra)
-                    .map(|segment| format!("/{segment}"))
-                    .collect();
+                let before_path = segments.iter().take(extra);
+                let prefix: String = before_path.map(|segment| format!("/{segment}")).collect();
                 servers.extend(example.address.origin().map(|origin| origin + &prefix));
                 add_example(endpoint, &example);
             }
             None => unmatched.push(example),
         }
     }
-    let stated = stated_address(&blocks);
-    let guessed = || most_common(unmatched.iter().filter_map(|one| one.address.origin()));
-    let base_url = most_common(servers.into_iter()).or(stated).or_else(guessed);
-    let mut namings = declared;
-    for mut example in unmatched {
-        // An example for another host is no part of this API.
-        let origin = example.address.origin();
-        let base = Address::split(base_url.as_deref().unwrap_or_default());
-        let has_base = example.address.segments.starts_with(&base.segments);
-        let is_elsewhere = |(name, host): &(String, String)| {
-            name == "Host"
-                && base
-                    .origin()
-                    .is_some_and(|own| !own.contains(host.as_str()))
-        };
-        if (origin.is_none() && !example.headers.iter().any(is_elsewhere))
-            || (origin == base.origin() && has_base)
-        {
-            example
-                .address
-                .segments
-                .drain(..if has_base { base.segments.len() } else { 0 });
-            found.push(new_endpoint(&example));
-            namings.push(example);
-        }
+    unmatched
+}
+
+/// A segment's extension with its dot, or nothing.
+fn extension(segment: &str) -> &str {
+    segment
+        .rfind('.')
+        .and_then(|dot| segment.get(dot..))
+        .unwrap_or_default()
+}
+
+/// Takes the base path off an example. An example for another host is no part of this API.
+fn relative_to_base(mut example: Naming, base_url: Option<&str>) -> Option<Naming> {
+    let origin = example.address.origin();
+    let base = Address::split(base_url.unwrap_or_default());
+    let has_base = example.address.segments.starts_with(&base.segments);
+    let is_elsewhere = |(name, host): &(String, String)| {
+        name == "Host"
+            && base
+                .origin()
+                .is_some_and(|own| !own.contains(host.as_str()))
+    };
+    let belongs = (origin.is_none() && !example.headers.iter().any(is_elsewhere))
+        || (origin == base.origin() && has_base);
+    if !belongs {
+        return None;
     }
-    read_sections(&blocks, &namings, &mut found);
+    if has_base {
+        example.address.segments.drain(..base.segments.len());
+    }
+    Some(example)
+}
+
+/// Merges the mentions of each endpoint, the most authoritative first. One that shows no sign-in
+/// gets the first that the page shows.
+fn merge_endpoints(
+    blocks: &[Block],
+    namings: &[Naming],
+    found: Vec<Endpoint>,
+    base_url: Option<&str>,
+) -> Result<Endpoints, ImportError> {
     let mut endpoints = Endpoints::default();
-    let general = blocks.iter().find_map(|block| {
+    let sign_in_header = blocks.iter().find_map(|block| {
         regex_captures!(
             r"(?i-u)\b(authorization|x-api-key|api-key): *([ -_a-~]+)",
             &block.text
@@ -131,33 +169,16 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     let mut ordered: Vec<_> = namings.iter().zip(found).collect();
     ordered.sort_by_key(|(naming, _)| (naming.standing, naming.line));
     for (naming, mut endpoint) in ordered {
-        general
-            .filter(|_| endpoint.schemes.is_empty())
-            .into_iter()
-            .for_each(|(_, name, value)| _ = endpoint.observe_header(name, value, false));
-        endpoint.operation.server = naming.address.origin().filter(|origin| {
-            !base_url
-                .as_ref()
-                .is_some_and(|base| base.starts_with(origin))
-        });
+        if let Some((_, name, value)) = sign_in_header
+            && endpoint.schemes.is_empty()
+        {
+            endpoint.observe_header(name, value, false);
+        }
+        let is_base = |origin: &str| base_url.is_some_and(|base| base.starts_with(origin));
+        endpoint.operation.server = naming.address.origin().filter(|origin| !is_base(origin));
         endpoints.add(endpoint)?;
     }
-    let title = blocks.iter().find(|block| {
-        block.kind == Kind::Heading(1) && namings.iter().all(|one| one.line != block.line)
-    });
-    let name = title.map_or("API", |title| &title.text).to_owned();
-    let api = endpoints.finish(Api {
-        name,
-        format: if is_html(page) {
-            "docs-html"
-        } else {
-            "docs-markdown"
-        }
-        .into(),
-        base_url,
-        ..Api::default()
-    });
-    Ok(Some(api).filter(|api| !api.operations.is_empty()))
+    Ok(endpoints)
 }
 
 /// Where an example's path ends in the template: how many segments come before that, and how many
@@ -193,7 +214,10 @@ fn stated_address(blocks: &[Block]) -> Option<String> {
             &block.text
         )
     };
-    let near = blocks.iter().skip_while(|block| !is_label(block)).take(3);
+    let near = blocks
+        .iter()
+        .skip_while(|block| !is_label(block))
+        .take(BLOCKS_NEAR_LABEL);
     let address = Address::split(
         near.filter_map(|block| lazy_regex::regex_find!(r#"https?://[^\s`"'<>)]+"#, &block.text))
             .next()?
@@ -208,37 +232,30 @@ fn new_endpoint(naming: &Naming) -> Endpoint {
         &naming.method,
         template(&naming.address.segments, &|_, _| false),
     );
-    (endpoint.operation.line, endpoint.operation.summary) =
-        (Some(naming.line), naming.summary.clone());
+    endpoint.operation.line = Some(naming.line);
+    endpoint.operation.summary = naming.summary.clone();
     add_example(&mut endpoint, naming);
     endpoint
 }
 
 fn add_example(endpoint: &mut Endpoint, example: &Naming) {
     let from_here = |field: Option<&mut crate::observed::Field>| {
-        field
-            .into_iter()
-            .for_each(|field| field.line = field.line.or(Some(example.line)))
+        if let Some(field) = field {
+            field.line.get_or_insert(example.line);
+        }
     };
     let is_own_line = endpoint.operation.line == Some(example.line);
     for (name, value) in &example.address.query {
         // A value in someone else's example does not make another action.
-        from_here(endpoint.observe_query(
-            name.trim_end_matches(['}', '[']),
-            if is_own_line
-                || !value.starts_with(char::is_alphabetic)
-                || matches!(&**value, "true" | "false")
-            {
-                value
-            } else {
-                "some text"
-            },
-        ));
+        let keeps_value = is_own_line
+            || !value.starts_with(char::is_alphabetic)
+            || matches!(&**value, "true" | "false");
+        let value = if keeps_value { value } else { "some text" };
+        from_here(endpoint.observe_query(name.trim_end_matches(['}', '[']), value));
     }
-    example
-        .headers
-        .iter()
-        .for_each(|(name, value)| from_here(endpoint.observe_header(name, value, true)));
+    for (name, value) in &example.headers {
+        from_here(endpoint.observe_header(name, value, true));
+    }
     let media_type = example
         .headers
         .iter()
@@ -250,20 +267,17 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
         } else if text.starts_with('@') && !media_type.contains("json") {
             endpoint.body("application/octet-stream", BodyKind::File);
         } else if regex_is_match!(r"^[\w\[\].-]+=", text) {
-            for (name, value) in form_pairs(text)
-                .into_iter()
-                .filter(|(name, _)| {
-                    !endpoint
-                        .parameters
-                        .contains_key(&(Place::Query, name.clone()))
-                })
-                .collect::<Vec<_>>()
-            {
-                let mut field = endpoint.observe_form(*is_multipart, &name, &value);
-                field.iter_mut().for_each(|field| {
-                    field.shape.is_file |= *is_multipart && value.starts_with('@')
-                });
-                from_here(field);
+            for (name, value) in form_pairs(text) {
+                if endpoint
+                    .parameters
+                    .contains_key(&(Place::Query, name.clone()))
+                {
+                    continue;
+                }
+                if let Some(field) = endpoint.observe_form(*is_multipart, &name, &value) {
+                    field.shape.is_file |= *is_multipart && value.starts_with('@');
+                    from_here(Some(field));
+                }
             }
         }
     }
@@ -272,22 +286,7 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
 /// A section runs from the heading above an endpoint to the next endpoint, or the next heading that
 /// is no deeper.
 fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint]) {
-    let is_generic = |text: &str| {
-        regex_is_match!(
-            "(?i-u)^(http |example |sample )?(request|endpoint|url|definition|usage|syntax|\
-             example|method|resource url|curl)s?:?$",
-            text
-        )
-    };
-    let mut headings = Vec::with_capacity(blocks.len());
-    for (at, block) in blocks.iter().enumerate() {
-        let own = matches!(block.kind, Kind::Heading(_)) && !is_generic(&block.text);
-        headings.push(if own {
-            Some(at)
-        } else {
-            headings.last().copied().flatten()
-        });
-    }
+    let headings = headings_above(blocks);
     let has_section = |one: &Naming| matches!(one.standing, Standing::Declared | Standing::Example);
     let mut starts: Vec<_> = namings
         .iter()
@@ -336,4 +335,27 @@ fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint
             section::read(endpoint, blocks.get(start..end).unwrap_or_default());
         }
     }
+}
+
+/// Whether a heading, such as "Request", could stand above any endpoint.
+fn is_generic(text: &str) -> bool {
+    regex_is_match!(
+        "(?i-u)^(http |example |sample )?(request|endpoint|url|definition|usage|syntax|\
+             example|method|resource url|curl)s?:?$",
+        text
+    )
+}
+
+/// For each block, the index of the nearest heading at or above it that is not generic.
+fn headings_above(blocks: &[Block]) -> Vec<Option<usize>> {
+    let mut headings = Vec::with_capacity(blocks.len());
+    for (at, block) in blocks.iter().enumerate() {
+        let own = matches!(block.kind, Kind::Heading(_)) && !is_generic(&block.text);
+        headings.push(if own {
+            Some(at)
+        } else {
+            headings.last().copied().flatten()
+        });
+    }
+    headings
 }

@@ -7,6 +7,15 @@ use super::blocks::{Block, CELL, Kind};
 use crate::document::to_strict;
 use crate::observed::{Endpoint, Field, form_pairs, named_type};
 
+/// Text shorter than this that is no sentence can be a label, such as "Query parameters".
+const MAX_LABEL_BYTES: usize = 30;
+/// A description this long takes no more paragraphs: later ones are seldom about the endpoint.
+const FULL_DESCRIPTION_BYTES: usize = 600;
+/// How deep a dotted name may nest, which bounds the depth of the schema.
+const MAX_NAME_STEPS: usize = 8;
+/// A heading with more words is a title of its own, even where it mentions parameters.
+const MAX_PART_WORDS: usize = 3;
+
 /// What the last heading or lead-in says comes next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Topic {
@@ -72,7 +81,7 @@ fn topic(label: &str) -> Topic {
 
 /// Whether a heading starts a part of an endpoint's section, however large it is set.
 pub(super) fn is_part(heading: &str) -> bool {
-    heading.split(' ').count() <= 3
+    heading.split(' ').count() <= MAX_PART_WORDS
         && regex_is_match!(
             r"(?i-u)param|argument|\bbody|payload|headers|respons|returns",
             heading
@@ -98,39 +107,7 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
         let line = Some(block.line);
         match block.kind {
             Kind::Heading(_) => about = topic(text),
-            Kind::Text if read_named_fields(endpoint, block) => {}
-            Kind::Text if regex_is_match!(r"^`[?&]\w[^` ]*=[^`]*`$", text) => {
-                for (name, value) in form_pairs(text.trim_matches(['`', '?', '&'])) {
-                    endpoint
-                        .observe_query(&name, &value)
-                        .into_iter()
-                        .for_each(|field| field.line = field.line.or(line));
-                }
-            }
-            Kind::Text
-                if text.ends_with(':')
-                    || (text.len() < 30 && !text.ends_with('.') && topic(text) != Topic::Other) =>
-            {
-                // A lead-in to the endpoint's own line describes it.
-                let is_lead_in = about == Topic::Unsaid
-                    && endpoint.operation.line.is_some_and(|own| own > block.line);
-                if is_lead_in {
-                    endpoint.operation.description = text.trim_end_matches(':').to_owned();
-                } else {
-                    about = topic(text.rsplit(". ").next().unwrap_or(text));
-                }
-            }
-            Kind::Text
-                if endpoint.operation.description.len() < 600
-                    && about == Topic::Unsaid
-                    && !text.contains(&endpoint.operation.method) =>
-            {
-                endpoint.operation.description =
-                    format!("{}\n\n{text}", endpoint.operation.description)
-                        .trim()
-                        .to_owned();
-            }
-            Kind::Text => {}
+            Kind::Text => about = read_text(endpoint, block, about),
             Kind::Row(true) => {
                 head = text
                     .split(CELL)
@@ -138,23 +115,9 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
                     .collect()
             }
             Kind::Row(false) | Kind::Item(1) => {
-                let is_titled = head
-                    .iter()
-                    .any(|title| regex_is_match!(r"^(param|argument|required)", title));
                 let place = match about {
                     Topic::Inputs(place) => place,
-                    Topic::Unsaid | Topic::Other if block.kind == Kind::Row(false) && is_titled => {
-                        None
-                    }
-                    Topic::Unsaid
-                        if block.kind == Kind::Item(1)
-                            && regex_is_match!(
-                                r"(?i)^[^ ]+ *\([^()]*(required|optional)",
-                                text
-                            ) =>
-                    {
-                        None
-                    }
+                    _ if looks_like_input(block, &head, about) => None,
                     _ => continue,
                 };
                 let input = if block.kind == Kind::Item(1) {
@@ -162,45 +125,93 @@ pub(super) fn read(endpoint: &mut Endpoint, blocks: &[Block]) {
                 } else {
                     row(text, &head)
                 };
-                inputs.extend(input.map(|input| {
-                    (
-                        Input {
-                            place: input.place.or(place),
-                            ..input
-                        },
-                        line,
-                    )
-                }));
+                if let Some(mut input) = input {
+                    input.place = input.place.or(place);
+                    inputs.push((input, line));
+                }
             }
             Kind::Item(_) => {}
-            Kind::Code if super::lines::CURL.is_match(text) => about = Topic::Answer,
-            Kind::Code => match (sample(text), about) {
-                (Some(_), _) if regex_is_match!(r"^HTTP/[0-9.]+ [345]", text) => {}
-                (Some(value), _)
-                    if about == Topic::Answer
-                        || text.starts_with("HTTP/")
-                        || (about == Topic::Unsaid
-                            && endpoint.operation.method == "GET"
-                            && text.trim_start().starts_with(['{', '['])) =>
-                {
-                    endpoint.answer.observe(&value, None, &|_| false)
-                }
-                (Some(value), _)
-                    if endpoint.operation.method != "GET"
-                        && (matches!(about, Topic::Inputs(_))
-                            || text.starts_with(&endpoint.operation.method)) =>
-                {
-                    endpoint.observe_json("", &value, line, &|_| false);
-                    about = Topic::Unsaid;
-                }
-                _ => {}
-            },
+            Kind::Code => about = read_code(endpoint, block, about),
         }
     }
     // Last, so that the examples have shown where the inputs go.
-    inputs
-        .into_iter()
-        .for_each(|(input, line)| add(endpoint, input, line));
+    for (input, line) in inputs {
+        add(endpoint, input, line);
+    }
+}
+
+/// Whether a row or item describes an input, although no heading announced inputs.
+fn looks_like_input(block: &Block, head: &[String], about: Topic) -> bool {
+    match (block.kind, about) {
+        (Kind::Row(false), Topic::Unsaid | Topic::Other) => head
+            .iter()
+            .any(|title| regex_is_match!(r"^(param|argument|required)", title)),
+        (Kind::Item(1), Topic::Unsaid) => {
+            regex_is_match!(r"(?i)^[^ ]+ *\([^()]*(required|optional)", &block.text)
+        }
+        _ => false,
+    }
+}
+
+/// Reads a paragraph, and gives the topic of what follows it.
+fn read_text(endpoint: &mut Endpoint, block: &Block, about: Topic) -> Topic {
+    let text = block.text.as_str();
+    if read_named_fields(endpoint, block) {
+        return about;
+    }
+    if regex_is_match!(r"^`[?&]\w[^` ]*=[^`]*`$", text) {
+        for (name, value) in form_pairs(text.trim_matches(['`', '?', '&'])) {
+            if let Some(field) = endpoint.observe_query(&name, &value) {
+                field.line.get_or_insert(block.line);
+            }
+        }
+        return about;
+    }
+    let operation = &mut endpoint.operation;
+    let is_label = text.ends_with(':')
+        || (text.len() < MAX_LABEL_BYTES && !text.ends_with('.') && topic(text) != Topic::Other);
+    if is_label {
+        // A lead-in to the endpoint's own line describes it.
+        let is_lead_in =
+            about == Topic::Unsaid && operation.line.is_some_and(|own| own > block.line);
+        if !is_lead_in {
+            return topic(text.rsplit(". ").next().unwrap_or(text));
+        }
+        operation.description = text.trim_end_matches(':').to_owned();
+    } else if operation.description.len() < FULL_DESCRIPTION_BYTES
+        && about == Topic::Unsaid
+        && !text.contains(&operation.method)
+    {
+        let joined = format!("{}\n\n{text}", operation.description);
+        operation.description = joined.trim().to_owned();
+    }
+    about
+}
+
+/// Reads a sample of a body or of an answer, and gives the topic of what follows it.
+fn read_code(endpoint: &mut Endpoint, block: &Block, about: Topic) -> Topic {
+    let text = block.text.as_str();
+    if super::lines::CURL.is_match(text) {
+        return Topic::Answer;
+    }
+    let Some(value) = sample(text) else {
+        return about;
+    };
+    let is_failure = regex_is_match!(r"^HTTP/[0-9.]+ [345]", text);
+    if is_failure {
+        return about;
+    }
+    let method = &endpoint.operation.method;
+    let is_answer = about == Topic::Answer
+        || text.starts_with("HTTP/")
+        || (about == Topic::Unsaid && method == "GET" && text.trim_start().starts_with(['{', '[']));
+    if is_answer {
+        endpoint.answer.observe(&value, None, &|_| false);
+    } else if method != "GET" && (matches!(about, Topic::Inputs(_)) || text.starts_with(method)) {
+        endpoint.observe_json("", &value, Some(block.line), &|_| false);
+        return Topic::Unsaid;
+    }
+    about
 }
 
 /// "Required fields: `a`, `b`". Gives whether the block was such a line.
@@ -261,12 +272,45 @@ fn is_conditional(text: &str) -> bool {
     regex_is_match!(r"(?i-u)required,? (only|if|when|unless|for|with)", text)
 }
 
+/// Words in the title of the column that names an input.
+const NAME_TITLES: &[&str] = &[
+    "name",
+    "parameter",
+    "parameters",
+    "param",
+    "field",
+    "key",
+    "attribute",
+    "argument",
+    "property",
+    "header",
+];
+
+/// Words in the title of the column that describes an input.
+const DESCRIPTION_TITLES: &[&str] = &[
+    "description",
+    "details",
+    "notes",
+    "meaning",
+    "purpose",
+    "comment",
+];
+
+/// Words in the title of the column that says whether an input is required.
+const REQUIRED_TITLES: &[&str] = &["required", "mandatory"];
+
+/// Words in the title of the column that gives an input's type.
+const TYPE_TITLES: &[&str] = &["type", "datatype"];
+
+/// Words in the title of the column that says where an input goes.
+const PLACE_TITLES: &[&str] = &["in", "location"];
+
 fn row<'b>(text: &'b str, head: &[String]) -> Option<Input<'b>> {
-    let cell = |titles: &str| {
+    let cell = |titles: &[&str]| {
         let is_titled = |title: &String| {
             title
                 .split(|letter: char| !letter.is_alphabetic())
-                .any(|word| footbridge_api::words::is_in(titles, word))
+                .any(|word| titles.contains(&word))
         };
         text.split(CELL)
             .zip(head)
@@ -275,24 +319,24 @@ fn row<'b>(text: &'b str, head: &[String]) -> Option<Input<'b>> {
     };
     let (_, name, rest) = regex_captures!(
         r"^[`:{<]*([A-Za-z_$][\w.\[\]-]*)[`}>]*(.*)",
-        cell("name parameter parameters param field key attribute argument property header")?
+        cell(NAME_TITLES)?
     )?;
     let is_yes = |cell: &str| regex_is_match!(r"(?i)^`?(yes|y|true|required|x)\b|[✓✔✅]", cell);
-    let description = cell("description details notes meaning purpose comment").unwrap_or_default();
-    let is_required = cell("required mandatory").is_some_and(is_yes)
+    let description = cell(DESCRIPTION_TITLES).unwrap_or_default();
+    let is_required = cell(REQUIRED_TITLES).is_some_and(is_yes)
         || rest.contains('*')
         || (regex_is_match!(r"^\(?Required\b", description) && !is_conditional(description));
     let notes = format!(
         "{}, {rest}, {}",
-        cell("type datatype").unwrap_or_default(),
+        cell(TYPE_TITLES).unwrap_or_default(),
         if is_required { "required" } else { "" }
     );
-    let default = cell("default")
+    let default = cell(&["default"])
         .filter(|text| text.contains(char::is_alphanumeric))
         .map(|text| format!(" Default: {text}"));
     Some(Input {
         name,
-        place: cell("in location").and_then(place_in),
+        place: cell(PLACE_TITLES).and_then(place_in),
         notes,
         description: description.to_owned() + &default.unwrap_or_default(),
     })
@@ -366,7 +410,7 @@ fn in_body<'f>(body: &'f mut Field, name: &str, is_required: bool) -> &'f mut Fi
     let mut steps = wrapper
         .as_deref()
         .into_iter()
-        .chain(name.split('.').take(8))
+        .chain(name.split('.').take(MAX_NAME_STEPS))
         .peekable();
     let mut field = body;
     while let Some(step) = steps.next() {
