@@ -76,6 +76,12 @@ impl Endpoint {
         }
     }
 
+    /// Notes that requests sign in with a key of this name.
+    pub fn sign_in_with_key(&mut self, place: Place, name: impl Into<String>) {
+        let name = name.into();
+        self.sign_in(SchemeKind::Key { place, name }, "");
+    }
+
     /// Rewrites every text that people wrote.
     pub fn map_prose(&mut self, map: &dyn Fn(&str) -> String) {
         let in_body = self
@@ -87,10 +93,12 @@ impl Endpoint {
             .values_mut()
             .chain(in_body)
             .map(|field| &mut field.description);
-        fields
+        let texts = fields
             .chain([&mut self.operation.summary, &mut self.operation.description])
-            .chain(&mut self.operation.tags)
-            .for_each(|text| *text = map(text));
+            .chain(&mut self.operation.tags);
+        for text in texts {
+            *text = map(text);
+        }
     }
 
     fn merge(&mut self, other: Self) {
@@ -144,51 +152,16 @@ impl Endpoint {
         let mut operation = self.operation;
         self.parameters
             .retain(|(place, name), _| *place != Place::Path || placeholders.contains(&&**name));
-        for ((place, name), mut field) in self.parameters {
-            operation.input_lines.extend(
-                field
-                    .line
-                    .or(operation.line)
-                    .map(|line| (format!("{}.{name}", place.as_str()), line)),
-            );
-            let description = std::mem::take(&mut field.description);
-            let required = field.required;
-            field
-                .shape
-                .types
-                .get_or_insert(Types::STRING | Types::NUMBER);
-            let schema = field.into_schema(graph);
-            operation.parameters.push(Parameter {
-                name,
-                place,
-                description,
-                required,
-                deprecated: false,
-                schema,
-                style: Style::Exploded,
-                allow_reserved: false,
-            });
+        for ((place, name), field) in self.parameters {
+            add_parameter(&mut operation, place, name, field, graph);
         }
         operation.body = self.body.map(|(media_type, kind, field)| {
-            let lines = field
-                .shape
-                .properties
-                .iter()
-                .filter_map(|(name, one)| Some((format!("body.{name}"), one.line?)));
-            operation.input_lines.extend(
-                lines.chain(
-                    field
-                        .line
-                        .filter(|_| field.shape.properties.is_empty())
-                        .map(|line| ("body".into(), line)),
-                ),
-            );
-            let required = Some(operation.method != "GET");
+            operation.input_lines.extend(body_lines(&field));
             Body {
                 media_type,
                 kind,
                 description: String::new(),
-                required,
+                required: Some(operation.method != "GET"),
                 schema: field.into_schema(graph),
                 styles: Vec::new(),
             }
@@ -196,13 +169,15 @@ impl Endpoint {
         self.response.media_types.retain(|media_type| {
             media_type.contains('/') && http::HeaderValue::from_str(media_type).is_ok()
         });
-        self.response.schema = self.answer.types.is_some().then(|| {
-            Field {
+        if self.answer.types.is_some() {
+            let answer = Field {
                 shape: self.answer,
                 ..Field::default()
-            }
-            .into_schema(graph)
-        });
+            };
+            self.response.schema = Some(answer.into_schema(graph));
+        } else {
+            self.response.schema = None;
+        }
         operation.response =
             Some(self.response).filter(|response| *response != Response::default());
         let way: Vec<_> = self
@@ -223,6 +198,46 @@ impl Endpoint {
     }
 }
 
+fn add_parameter(
+    operation: &mut Operation,
+    place: Place,
+    name: String,
+    mut field: Field,
+    graph: &mut Schemas,
+) {
+    if let Some(line) = field.line.or(operation.line) {
+        let input = format!("{}.{name}", place.as_str());
+        operation.input_lines.extend([(input, line)]);
+    }
+    let description = std::mem::take(&mut field.description);
+    let required = field.required;
+    field
+        .shape
+        .types
+        .get_or_insert(Types::STRING | Types::NUMBER);
+    let schema = field.into_schema(graph);
+    operation.parameters.push(Parameter {
+        name,
+        place,
+        description,
+        required,
+        deprecated: false,
+        schema,
+        style: Style::Exploded,
+        allow_reserved: false,
+    });
+}
+
+/// The source's line for each field of a body, or for the body itself where it has no fields.
+fn body_lines(body: &Field) -> impl Iterator<Item = (String, usize)> {
+    let fields = &body.shape.properties;
+    let own_line = body.line.filter(|_| fields.is_empty());
+    fields
+        .iter()
+        .filter_map(|(name, field)| Some((format!("body.{name}"), field.line?)))
+        .chain(own_line.map(|line| ("body".into(), line)))
+}
+
 /// Endpoints as they are found, with those that are one action merged.
 #[derive(Default)]
 pub(crate) struct Endpoints {
@@ -239,7 +254,9 @@ impl Endpoints {
         );
         match self.all.get_mut(&key) {
             Some(known) => known.merge(endpoint),
-            None => drop(self.all.insert(key, endpoint)),
+            None => {
+                self.all.insert(key, endpoint);
+            }
         }
         if self.all.len() > MAX_OPERATIONS {
             Err(ImportError::TooManyOperations)
@@ -281,7 +298,9 @@ impl Endpoints {
 /// Of equals, the first.
 pub(crate) fn most_common<T: std::hash::Hash + Eq>(values: impl Iterator<Item = T>) -> Option<T> {
     let mut counts = IndexMap::<_, usize>::new();
-    values.for_each(|value| *counts.entry(value).or_default() += 1);
+    for value in values {
+        *counts.entry(value).or_default() += 1;
+    }
     counts
         .into_iter()
         .rev()

@@ -82,17 +82,7 @@ pub(crate) fn template(segments: &[String], is_value: &dyn Fn(&[String], &str) -
     let mut done: Vec<String> = Vec::new();
     let mut thing = String::new();
     for (at, written) in segments.iter().enumerate() {
-        let marked = regex_replace_all!(
-            "\\{\\{\\s*\\$?([^{}]+?)\\s*\\}\\}|\\$\\{(\\w+)\\}|<(?:\\w+:)?([\\w-]+)>|^\\[\
-             ([\\w-]+)\\]|^[:$]([A-Za-z_][\\w-]*)|%7B(\\w+)%7D|^((?:YOUR_)[A-Z_]+|[A-Z_]+_ID)$",
-            written,
-            |_, a: &str, b: &str, c: &str, d: &str, e: &str, f: &str, g: &str| format!(
-                "{{{}}}",
-                [a, b, c, d, e, f, g]
-                    .concat()
-                    .replace([':', '=', '*', '+', '?', '/'], "_")
-            )
-        );
+        let marked = with_braces(written);
         let decoded = percent_decode_str(written).decode_utf8_lossy();
         let (stem, ending) = regex_captures!(
             r"^(.+?)(\.(?:json|xml|csv|ya?ml)|:[a-z][A-Za-z]+)$",
@@ -111,36 +101,53 @@ pub(crate) fn template(segments: &[String], is_value: &dyn Fn(&[String], &str) -
         if marked.contains('{') {
             done.push(marked.into_owned());
         } else if !is_version && (is_identifier(stem) || is_value(&done, stem)) {
-            let base = if thing.is_empty() {
-                "id".to_owned()
-            } else {
-                format!("{thing}_id")
-            };
-            let names = (1..).map(|number| {
-                if number == 1 {
-                    format!("{{{base}}}")
-                } else {
-                    format!("{{{base}_{number}}}")
-                }
-            });
-            let name = names.into_iter().find(|name| {
-                !done
-                    .iter()
-                    .chain(segments)
-                    .any(|other| other.contains(name))
-            });
-            done.push(name.unwrap_or_default() + ending);
+            done.push(unused_placeholder(&thing, &done, segments) + ending);
         } else {
             if !is_version && !regex_is_match!(r"^(api|rest|v[0-9].*)$", stem) {
                 let mut words = words::split(stem);
-                words
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|last| *last = words::singular(last));
+                if let Some(last) = words.last_mut() {
+                    *last = words::singular(last);
+                }
                 thing = words.join("_");
             }
             done.push(written.clone());
         }
     }
     done.iter().map(|segment| format!("/{segment}")).collect()
+}
+
+/// Writes each placeholder, such as `:id`, `<id>` or `{{id}}`, as `{id}`.
+fn with_braces(written: &str) -> std::borrow::Cow<'_, str> {
+    regex_replace_all!(
+        "\\{\\{\\s*\\$?([^{}]+?)\\s*\\}\\}|\\$\\{(\\w+)\\}|<(?:\\w+:)?([\\w-]+)>|^\\[\
+             ([\\w-]+)\\]|^[:$]([A-Za-z_][\\w-]*)|%7B(\\w+)%7D|^((?:YOUR_)[A-Z_]+|[A-Z_]+_ID)$",
+        written,
+        |_, a: &str, b: &str, c: &str, d: &str, e: &str, f: &str, g: &str| format!(
+            "{{{}}}",
+            [a, b, c, d, e, f, g]
+                .concat()
+                .replace([':', '=', '*', '+', '?', '/'], "_")
+        )
+    )
+}
+
+/// Names a value after the thing before it, with a number where the path has that name already.
+fn unused_placeholder(thing: &str, done: &[String], segments: &[String]) -> String {
+    let base = if thing.is_empty() {
+        "id".to_owned()
+    } else {
+        format!("{thing}_id")
+    };
+    let is_taken = |name: &str| {
+        done.iter()
+            .chain(segments)
+            .any(|other| other.contains(name))
+    };
+    let mut name = format!("{{{base}}}");
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{{{base}_{number}}}");
+    }
+    name
 }

@@ -1,7 +1,7 @@
 //! What one request's query, headers and body show of its endpoint.
 
 use footbridge_api::{
-    BodyKind, Json, Place, SchemeKind, Types, is_json_media_type, is_reserved_header, words,
+    BodyKind, Json, Place, SchemeKind, Types, is_json_media_type, is_reserved_header,
 };
 use lazy_regex::{regex_captures, regex_is_match, regex_replace_all};
 
@@ -9,7 +9,11 @@ use super::{Endpoint, Field, is_identifier};
 
 const FORM: &str = "application/x-www-form-urlencoded";
 /// Inputs whose value says which action a request is.
-const DISPATCHERS: &str = "action method op operation cmd command";
+const DISPATCHERS: [&str; 6] = ["action", "method", "op", "operation", "cmd", "command"];
+/// A longer key is data and not the name of an input.
+const MAX_NAME_BYTES: usize = 100;
+/// From this length, the value of `key` or `token` is taken for a credential.
+const MIN_CREDENTIAL_BYTES: usize = 20;
 
 pub(crate) fn form_pairs(text: &str) -> Vec<(String, String)> {
     url::form_urlencoded::parse(text.as_bytes())
@@ -18,7 +22,7 @@ pub(crate) fn form_pairs(text: &str) -> Vec<(String, String)> {
 }
 
 fn dispatches(name: &str, value: &str) -> bool {
-    words::is_in(DISPATCHERS, &name.to_lowercase())
+    DISPATCHERS.contains(&name.to_lowercase().as_str())
         && regex_is_match!(r"^[A-Za-z][\w./]{1,60}$", value)
         && !is_identifier(value)
 }
@@ -26,11 +30,22 @@ fn dispatches(name: &str, value: &str) -> bool {
 /// A key that is random is a value with no name.
 fn is_name(name: &str) -> bool {
     !name.is_empty()
-        && name.len() <= 100
+        && name.len() <= MAX_NAME_BYTES
         && !is_identifier(name)
         && name != "_"
         && name != "_method"
         && !name.contains("{{")
+}
+
+/// Whether a header, named in lower case, is one that browsers, proxies and tracers add.
+fn is_plumbing(lower: &str) -> bool {
+    regex_is_match!(
+        "^(sec-|accept-|if-none|if-modified|x-forwarded|x-b3|x-datadog|postman-|\
+             x-amzn-trace)|[cx]srf|^(user-agent|origin|referer|cookie|cache-control|pragma|dnt|\
+             priority|keep-alive|upgrade-insecure-requests|x-requested-with|trace(parent|\
+             state)|baggage|sentry-trace|x-request-id|x-correlation-id|proxy-connection)$",
+        lower
+    )
 }
 
 impl Endpoint {
@@ -40,15 +55,10 @@ impl Endpoint {
             "(?i-u)^(api[-_]?(key|token)|access[-_]?(token|key)|(auth|private|oauth)[-_]?token|\
              appid)$",
             name
-        ) || (words::is_in("key token", name) && (value.len() >= 20 || value.contains("{{")))
+        ) || (matches!(name, "key" | "token")
+            && (value.len() >= MIN_CREDENTIAL_BYTES || value.contains("{{")))
         {
-            self.sign_in(
-                SchemeKind::Key {
-                    place: Place::Query,
-                    name: name.to_owned(),
-                },
-                "",
-            );
+            self.sign_in_with_key(Place::Query, name);
             return None;
         } else if dispatches(name, value) && !self.operation.path.contains('?') {
             self.operation.path += &format!("?{name}={value}");
@@ -58,9 +68,14 @@ impl Endpoint {
             .parameters
             .get(&(Place::Query, name.to_owned()))
             .is_some_and(|known| known.shape.types.is_some() && known.line.is_none());
-        let field = is_name(name).then(|| self.parameter(Place::Query, name))?;
+        if !is_name(name) {
+            return None;
+        }
+        let field = self.parameter(Place::Query, name);
         field.shape.observe_text(name, value);
-        is_repeat.then(|| field.shape.admit(Types::ARRAY));
+        if is_repeat {
+            field.shape.admit(Types::ARRAY);
+        }
         Some(field)
     }
 
@@ -71,30 +86,10 @@ impl Endpoint {
         value: &str,
         keeps_version: bool,
     ) -> Option<&mut Field> {
-        let (name, lower) = (name.trim(), name.trim().to_ascii_lowercase());
+        let name = name.trim();
+        let lower = name.to_ascii_lowercase();
         if lower == "authorization" {
-            let key = SchemeKind::Key {
-                place: Place::Header,
-                name: "Authorization".into(),
-            };
-            match regex_captures!(r"^\s*([A-Za-z][\w-]{1,20}) +\S", value).map(|(_, word)| word) {
-                Some(word) if word.eq_ignore_ascii_case("bearer") => {
-                    self.sign_in(SchemeKind::Bearer, "")
-                }
-                Some(word) if word.eq_ignore_ascii_case("basic") => {
-                    self.sign_in(SchemeKind::Basic, "")
-                }
-                Some(word)
-                    if regex_is_match!(
-                        r"(?i-u)^(digest|aws4[\w-]*|hawk|ntlm|negotiate)$",
-                        word
-                    ) =>
-                {
-                    self.sign_in(SchemeKind::Unsupported(word.to_owned()), "")
-                }
-                Some(word) => self.sign_in(key, &format!("Authorization: {word} CREDENTIAL")),
-                None => self.sign_in(key, ""),
-            }
+            self.observe_authorization(value);
             return None;
         }
         if lower == "accept"
@@ -103,14 +98,8 @@ impl Endpoint {
             // It chooses the API's version.
             self.response.media_types = vec![value.to_owned()];
         }
-        let is_plumbing = regex_is_match!(
-            "^(sec-|accept-|if-none|if-modified|x-forwarded|x-b3|x-datadog|postman-|\
-             x-amzn-trace)|[cx]srf|^(user-agent|origin|referer|cookie|cache-control|pragma|dnt|\
-             priority|keep-alive|upgrade-insecure-requests|x-requested-with|trace(parent|\
-             state)|baggage|sentry-trace|x-request-id|x-correlation-id|proxy-connection)$",
-            &lower
-        );
-        if is_plumbing
+
+        if is_plumbing(&lower)
             || is_reserved_header(name)
             || !is_name(name)
             || http::HeaderName::from_bytes(name.as_bytes()).is_err()
@@ -121,13 +110,7 @@ impl Endpoint {
              (x-)?(key|auth)$",
             &lower
         ) {
-            self.sign_in(
-                SchemeKind::Key {
-                    place: Place::Header,
-                    name: name.to_owned(),
-                },
-                "",
-            );
+            self.sign_in_with_key(Place::Header, name);
             return None;
         }
         let is_version =
@@ -153,6 +136,27 @@ impl Endpoint {
         Some(field)
     }
 
+    /// Notes how an `Authorization` header signs in. The credential itself is not kept.
+    fn observe_authorization(&mut self, value: &str) {
+        let key = SchemeKind::Key {
+            place: Place::Header,
+            name: "Authorization".into(),
+        };
+        match regex_captures!(r"^\s*([A-Za-z][\w-]{1,20}) +\S", value).map(|(_, word)| word) {
+            Some(word) if word.eq_ignore_ascii_case("bearer") => {
+                self.sign_in(SchemeKind::Bearer, "")
+            }
+            Some(word) if word.eq_ignore_ascii_case("basic") => self.sign_in(SchemeKind::Basic, ""),
+            Some(word)
+                if regex_is_match!(r"(?i-u)^(digest|aws4[\w-]*|hawk|ntlm|negotiate)$", word) =>
+            {
+                self.sign_in(SchemeKind::Unsupported(word.to_owned()), "")
+            }
+            Some(word) => self.sign_in(key, &format!("Authorization: {word} CREDENTIAL")),
+            None => self.sign_in(key, ""),
+        }
+    }
+
     pub fn name_variant(&mut self, name: &str) {
         self.variant = name.to_owned();
         self.operation.id = Some(name.to_owned());
@@ -173,9 +177,14 @@ impl Endpoint {
         if is_action {
             self.name_variant(value);
         }
-        let field = is_name(name).then(|| self.body(media_type, kind).shape.property(name))?;
+        if !is_name(name) {
+            return None;
+        }
+        let field = self.body(media_type, kind).shape.property(name);
         field.shape.observe_text(name, value);
-        is_action.then(|| field.fix(value));
+        if is_action {
+            field.fix(value);
+        }
         Some(field)
     }
 
@@ -201,12 +210,11 @@ impl Endpoint {
         body.shape.observe(value, line, is_data);
         let is_remote_call = value.get("jsonrpc").is_some() || value.get("params").is_some();
         let text = |name: &str| value.get(name).and_then(Json::as_str);
-        text("jsonrpc")
-            .filter(|version| *version == "2.0")
-            .into_iter()
-            .for_each(|version| body.shape.property("jsonrpc").fix(version));
+        if text("jsonrpc") == Some("2.0") {
+            body.shape.property("jsonrpc").fix("2.0");
+        }
         let mut dispatchers = DISPATCHERS
-            .split(' ')
+            .into_iter()
             .filter(|name| *name != "method" || is_remote_call);
         if let Some((name, action)) = dispatchers
             .find_map(|name| Some((name, text(name).filter(|action| dispatches(name, action))?)))
@@ -324,12 +332,9 @@ impl Endpoint {
             .filter(|value| value.is_object() || value.is_array())
         {
             self.answer.observe(&value, None, is_data);
-            self.response.media_types.extend(
-                self.response
-                    .media_types
-                    .is_empty()
-                    .then(|| "application/json".into()),
-            );
+            if self.response.media_types.is_empty() {
+                self.response.media_types.push("application/json".into());
+            }
         }
     }
 }

@@ -46,7 +46,8 @@ impl Field {
     }
 
     pub fn fix(&mut self, value: &str) {
-        (self.fixed, self.shape.types) = (Some(value.to_owned()), Some(Types::STRING));
+        self.fixed = Some(value.to_owned());
+        self.shape.types = Some(Types::STRING);
     }
 
     pub(super) fn into_schema(self, graph: &mut Schemas) -> SchemaId {
@@ -202,7 +203,9 @@ impl Shape {
     }
 
     pub fn merge(&mut self, other: Self) {
-        other.types.into_iter().for_each(|types| self.admit(types));
+        if let Some(types) = other.types {
+            self.admit(types);
+        }
         self.nullable |= other.nullable;
         self.is_file |= other.is_file;
         for (name, field) in other.properties {
@@ -214,9 +217,9 @@ impl Shape {
             (&mut self.items, other.items),
             (&mut self.values, other.values),
         ] {
-            theirs
-                .into_iter()
-                .for_each(|theirs| own.get_or_insert_default().merge(*theirs));
+            if let Some(theirs) = theirs {
+                own.get_or_insert_default().merge(*theirs);
+            }
         }
     }
 }
