@@ -3,7 +3,7 @@
 mod traffic;
 mod values;
 
-use footbridge_api::{Api, BodyKind, Json, Place, SchemeKind, Types};
+use footbridge_api::{Api, BodyKind, Json, Place, Types};
 use indexmap::IndexSet;
 use lazy_regex::{regex, regex_is_match};
 
@@ -30,27 +30,8 @@ pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, Impor
             .trim_end_matches('/')
             .to_lowercase()
     });
-    let is_wanted = |entry: &&Entry<'_>| {
-        wanted
-            .as_deref()
-            .is_none_or(|host| host == entry.host() || Some(host) == entry.url.host_str())
-    };
-    let origin = most_common(
-        entries
-            .iter()
-            .filter(is_wanted)
-            .map(|entry| entry.url.origin()),
-    )
-    .ok_or_else(|| match &wanted {
-        Some(host) if !hosts.is_empty() => ImportError::NoTraffic(format!(
-            "for {host:.100}. Its hosts are: {}",
-            Vec::from_iter(hosts.clone()).join(", ")
-        )),
-        _ => ImportError::NoTraffic(format!(
-            "among its {} requests, only pages, assets, trackers or preflights",
-            recorded.items().len()
-        )),
-    })?;
+    let origin = busiest_origin(&entries, wanted.as_deref())
+        .ok_or_else(|| no_traffic(wanted.as_deref(), &hosts, recorded.items().len()))?;
     entries.retain(|entry| entry.url.origin() == origin);
     let values = Values::new(&entries);
     let mut endpoints = Endpoints::default();
@@ -74,29 +55,44 @@ pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, Impor
         .map(|entry| endpoint(entry, &values))
         .collect();
     if found.iter().all(|endpoint| endpoint.schemes.is_empty()) {
-        for (endpoint, name) in found
-            .iter_mut()
-            .zip(&entries)
-            .filter_map(|(endpoint, entry)| Some((endpoint, session_cookie(entry)?)))
-        {
-            endpoint.sign_in(
-                SchemeKind::Key {
-                    place: Place::Cookie,
-                    name: name.to_owned(),
-                },
-                "",
-            );
+        for (endpoint, entry) in found.iter_mut().zip(&entries) {
+            if let Some(name) = session_cookie(entry) {
+                endpoint.sign_in_with_key(Place::Cookie, name);
+            }
         }
     }
-    found
-        .into_iter()
-        .try_for_each(|endpoint| endpoints.add(endpoint))?;
+    for endpoint in found {
+        endpoints.add(endpoint)?;
+    }
     Ok(endpoints.finish(Api {
         name,
         format: "har".into(),
         base_url: Some(origin.ascii_serialization()),
         ..Api::default()
     }))
+}
+
+/// The origin with the most calls, among those of the wanted host if there is one.
+fn busiest_origin(entries: &[Entry<'_>], wanted: Option<&str>) -> Option<url::Origin> {
+    let is_wanted = |entry: &&Entry<'_>| {
+        wanted.is_none_or(|host| host == entry.host() || Some(host) == entry.url.host_str())
+    };
+    most_common(
+        entries
+            .iter()
+            .filter(is_wanted)
+            .map(|entry| entry.url.origin()),
+    )
+}
+
+fn no_traffic(wanted: Option<&str>, hosts: &IndexSet<String>, requests: usize) -> ImportError {
+    ImportError::NoTraffic(match wanted {
+        Some(host) if !hosts.is_empty() => {
+            let hosts = Vec::from_iter(hosts.clone()).join(", ");
+            format!("for {host:.100}. Its hosts are: {hosts}")
+        }
+        _ => format!("among its {requests} requests, only pages, assets, trackers or preflights"),
+    })
 }
 
 fn session_cookie<'j>(entry: &Entry<'j>) -> Option<&'j str> {
@@ -133,14 +129,25 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         }),
     );
     let is_data = |key: &str| values.is_data(key);
-    entry
-        .url
-        .query_pairs()
-        .for_each(|(name, value)| _ = endpoint.observe_query(&name, &value));
-    pairs(entry.request, "headers").for_each(|(name, value)| {
-        _ = endpoint.observe_header(&name.to_ascii_lowercase(), value, false)
-    });
+    for (name, value) in entry.url.query_pairs() {
+        endpoint.observe_query(&name, &value);
+    }
+    for (name, value) in pairs(entry.request, "headers") {
+        endpoint.observe_header(&name.to_ascii_lowercase(), value, false);
+    }
+    observe_body(&mut endpoint, entry, &is_data);
+    if (200..300).contains(&entry.status) {
+        endpoint.observe_answer(
+            entry.status,
+            pairs(entry.response, "headers").map(|(name, _)| name),
+            &entry.answer,
+            &is_data,
+        );
+    }
+    endpoint
+}
 
+fn observe_body(endpoint: &mut Endpoint, entry: &Entry<'_>, is_data: &dyn Fn(&str) -> bool) {
     let media_type = text(entry.request, "postData.mimeType");
     let body = &*entry.body;
     let listed = entry
@@ -153,24 +160,9 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         .ok()
         .filter(|value| value.is_object() || value.is_array())
     {
-        endpoint.observe_json(media_type, &value, None, &is_data);
+        endpoint.observe_json(media_type, &value, None, is_data);
     } else if media_type.starts_with("multipart/") {
-        let written =
-            regex!(r#"(?i-u)content-disposition: form-data; name="([ !#-~]*)"(; filename)?"#)
-                .captures_iter(body);
-        let written =
-            written.filter_map(|part| Some((part.get(1)?.as_str(), part.get(2).is_some())));
-        for (name, is_file) in written.chain(
-            listed
-                .iter()
-                .map(|part| (text(part, "name"), part.get("fileName").is_some())),
-        ) {
-            if let Some(field) = endpoint.observe_form(true, name, "") {
-                (field.required, field.shape.is_file) =
-                    (field.required | is_file, field.shape.is_file | is_file);
-                field.shape.admit(Types::STRING);
-            }
-        }
+        observe_parts(endpoint, body, listed);
     } else if media_type.contains("urlencoded") {
         let fields = if body.is_empty() {
             listed
@@ -180,21 +172,30 @@ fn endpoint(entry: &Entry<'_>, values: &Values) -> Endpoint {
         } else {
             form_pairs(body)
         };
-        fields
-            .iter()
-            .for_each(|(name, value)| _ = endpoint.observe_form(false, name, value));
+        for (name, value) in &fields {
+            endpoint.observe_form(false, name, value);
+        }
     } else if regex_is_match!(r"^(image|audio|video)/|octet-stream|pdf|zip", media_type) {
         endpoint.body("application/octet-stream", BodyKind::File);
     } else if !body.is_empty() {
         endpoint.observe_text(media_type, body);
     }
-    if (200..300).contains(&entry.status) {
-        endpoint.observe_answer(
-            entry.status,
-            pairs(entry.response, "headers").map(|(name, _)| name),
-            &entry.answer,
-            &is_data,
-        );
+}
+
+/// Recorders write a multipart body out, or list its parts, or both.
+fn observe_parts(endpoint: &mut Endpoint, body: &str, listed: &[Json<'_>]) {
+    let written = regex!(r#"(?i-u)content-disposition: form-data; name="([ !#-~]*)"(; filename)?"#)
+        .captures_iter(body);
+    let written = written.filter_map(|part| Some((part.get(1)?.as_str(), part.get(2).is_some())));
+    for (name, is_file) in written.chain(
+        listed
+            .iter()
+            .map(|part| (text(part, "name"), part.get("fileName").is_some())),
+    ) {
+        if let Some(field) = endpoint.observe_form(true, name, "") {
+            field.required |= is_file;
+            field.shape.is_file |= is_file;
+            field.shape.admit(Types::STRING);
+        }
     }
-    endpoint
 }

@@ -36,6 +36,47 @@ pub(super) fn pairs<'j>(
         .map(|pair| (text(pair, "name"), text(pair, "value")))
 }
 
+/// A browser's resource types that are never a call to an API.
+const ASSET_KINDS: [&str; 9] = [
+    "script",
+    "stylesheet",
+    "image",
+    "font",
+    "media",
+    "websocket",
+    "ping",
+    "preflight",
+    "manifest",
+];
+
+/// Whether a request fetched a page or a part of one. `kind` is the browser's resource type.
+fn is_asset(url: &Url, media_type: &str, kind: &str) -> bool {
+    regex_is_match!(
+        r"^(image|font|audio|video)/|css|javascript|ecmascript|wasm|html|manifest|x-component",
+        media_type
+    ) || regex_is_match!(
+        "(?i-u)\\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|wasm|webmanifest)$|/\
+             (manifest|asset-manifest|swagger[\\w.]*|openapi)\\.json$|^/(_next|_nuxt|static|\
+             assets|locales?|i18n|page-data|\\.well-known)/",
+        url.path()
+    ) || ASSET_KINDS.contains(&kind)
+}
+
+/// Whether a request reports to an analytics or monitoring service, by its host or its path.
+fn is_tracker(url: &Url) -> bool {
+    regex_is_match!(
+        "(^|\\.)(google-analytics|googletagmanager|doubleclick|googlesyndication|segment|\
+             mixpanel|amplitude|hotjar|fullstory|nr-data|clarity|heapanalytics|launchdarkly|\
+             bugsnag|cloudflareinsights|datadoghq|posthog|plausible)\\.[a-z]+$|(^|\\.)\
+             (analytics|telemetry|ingest|stats|tracking|metrics|pixel)\\.|^browser-intake",
+        url.host_str().unwrap_or_default()
+    ) || regex_is_match!(
+        "/(collect|beacon|telemetry|envelope/?|rum|csp-reports?|(matomo|piwik)\\.php)$|^/\
+             (cdn-cgi|socket\\.io|sockjs)/|^/tr/?$",
+        url.path()
+    )
+}
+
 impl<'j> Entry<'j> {
     /// `None` for what is no API call.
     pub fn read(entry: &'j Json<'j>) -> Option<Self> {
@@ -55,37 +96,8 @@ impl<'j> Entry<'j> {
         let kind = text(entry, "_resourceType");
         let is_script_call = matches!(kind, "xhr" | "fetch")
             || regex_is_match!(r"/(api|rest|graphql)(/|$)", url.path());
-        let is_asset = regex_is_match!(
-            r"^(image|font|audio|video)/|css|javascript|ecmascript|wasm|html|manifest|x-component",
-            &media_type
-        ) || regex_is_match!(
-            "(?i-u)\\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|wasm|webmanifest)$|/\
-             (manifest|asset-manifest|swagger[\\w.]*|openapi)\\.json$|^/(_next|_nuxt|static|\
-             assets|locales?|i18n|page-data|\\.well-known)/",
-            url.path()
-        ) || matches!(
-            kind,
-            "script"
-                | "stylesheet"
-                | "image"
-                | "font"
-                | "media"
-                | "websocket"
-                | "ping"
-                | "preflight"
-                | "manifest"
-        );
-        let is_tracker = regex_is_match!(
-            "(^|\\.)(google-analytics|googletagmanager|doubleclick|googlesyndication|segment|\
-             mixpanel|amplitude|hotjar|fullstory|nr-data|clarity|heapanalytics|launchdarkly|\
-             bugsnag|cloudflareinsights|datadoghq|posthog|plausible)\\.[a-z]+$|(^|\\.)\
-             (analytics|telemetry|ingest|stats|tracking|metrics|pixel)\\.|^browser-intake",
-            url.host_str().unwrap_or_default()
-        ) || regex_is_match!(
-            "/(collect|beacon|telemetry|envelope/?|rum|csp-reports?|(matomo|piwik)\\.php)$|^/\
-             (cdn-cgi|socket\\.io|sockjs)/|^/tr/?$",
-            url.path()
-        );
+        let is_asset = is_asset(&url, &media_type, kind);
+
         let answers_data = is_json_media_type(&media_type)
             || media_type.contains("xml")
             || media_type.contains("csv")
@@ -99,7 +111,7 @@ impl<'j> Entry<'j> {
             is_asset && !(is_change && answer.is_empty() && media_type.contains("html"));
         let is_call = (answers_data || is_change || is_script_call)
             && !is_page_or_asset
-            && !is_tracker
+            && !is_tracker(&url)
             && !matches!(&*method, "OPTIONS" | "CONNECT" | "")
             && status != 101;
         is_call.then_some(Self {

@@ -130,17 +130,15 @@ impl Values {
         };
         let has_digit = segment.contains(|letter: char| letter.is_ascii_digit())
             && !lazy_regex::regex_is_match!(r"^v[0-9]|oauth2|2fa", &lower);
-        is_free_text
-            || match is_collection(last) {
-                true => {
-                    is_named
-                        || has_digit
-                        || (!is_collection(segment)
-                            && (is_of_people
-                                || has_item_siblings()
-                                || segment.matches('-').count() >= 2))
-                }
-                false => is_of_people && (has_digit || (is_named && !is_collection(segment))),
-            }
+        if is_free_text {
+            return true;
+        }
+        if !is_collection(last) {
+            return is_of_people && (has_digit || (is_named && !is_collection(segment)));
+        }
+        let is_slug = || segment.matches('-').count() >= 2;
+        is_named
+            || has_digit
+            || (!is_collection(segment) && (is_of_people || has_item_siblings() || is_slug()))
     }
 }

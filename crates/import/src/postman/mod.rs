@@ -79,9 +79,9 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
     let mut set_by_scripts = FxHashSet::default();
     let mut secrets = Vec::new();
     variables::gather_secrets(root, &mut secrets);
-    environment
-        .into_iter()
-        .for_each(|environment| variables::gather_secrets(environment, &mut secrets));
+    if let Some(environment) = environment {
+        variables::gather_secrets(environment, &mut secrets);
+    }
     walk(root, scope, &mut found, &mut set_by_scripts)?;
     let without_secrets = variables::scrubber(secrets);
 
@@ -97,38 +97,17 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
         );
     }
     let mut scripted = Vec::new();
-    for Found {
-        at,
-        mut endpoint,
-        server,
-        uses,
-        has_script,
-    } in found
-    {
-        endpoint.map_prose(&without_secrets);
-        if has_script || uses.iter().any(|name| set_by_scripts.contains(name)) {
-            let name = Some(endpoint.operation.summary.clone()).filter(|name| !name.is_empty());
-            scripted.push(format!(
-                "{:.80}",
-                name.unwrap_or_else(|| endpoint.operation.endpoint())
-            ));
-        }
-        match server {
-            Ok(server) => endpoint.operation.server = Some(server),
-            Err(_) if base.as_ref() == Some(&server) => {}
-            Err(placeholder) => {
-                endpoint.operation.flaw = Some(format!("its address {placeholder} has no value"))
-            }
-        }
-        if let Some(flaw) = endpoint
-            .operation
-            .flaw
-            .clone()
-            .or_else(|| endpoint.operation.endpoint_problem())
+    for mut request in found {
+        request.endpoint.map_prose(&without_secrets);
+        if request.has_script
+            || request
+                .uses
+                .iter()
+                .any(|name| set_by_scripts.contains(name))
         {
-            endpoints.warn(at, format!("this request cannot be called: {flaw}"));
+            scripted.push(short_name(&request.endpoint));
         }
-        endpoints.add(endpoint)?;
+        add_request(&mut endpoints, request, base.as_ref())?;
     }
     if !scripted.is_empty() {
         scripted.dedup();
@@ -143,15 +122,53 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
     Ok(endpoints.finish(Api {
         name: text(info, "name").to_owned(),
         description: without_secrets(description(info)),
-        format: if text(info, "schema").contains("v2.0") {
-            "postman-2.0"
-        } else {
-            "postman-2.1"
-        }
-        .into(),
+        format: format_name(info).into(),
         base_url: base.and_then(Result::ok),
         ..Api::default()
     }))
+}
+
+fn format_name(info: &Json<'_>) -> &'static str {
+    if text(info, "schema").contains("v2.0") {
+        "postman-2.0"
+    } else {
+        "postman-2.1"
+    }
+}
+
+/// What a warning calls a request.
+fn short_name(endpoint: &Endpoint) -> String {
+    let operation = &endpoint.operation;
+    if operation.summary.is_empty() {
+        format!("{:.80}", operation.endpoint())
+    } else {
+        format!("{:.80}", operation.summary)
+    }
+}
+
+/// Adds a request, with a warning if it cannot be called. `base` is the most common server.
+fn add_request(
+    endpoints: &mut Endpoints,
+    request: Found,
+    base: Option<&Result<String, String>>,
+) -> Result<(), ImportError> {
+    let mut endpoint = request.endpoint;
+    let operation = &mut endpoint.operation;
+    match request.server {
+        Ok(server) => operation.server = Some(server),
+        Err(_) if base == Some(&request.server) => {}
+        Err(placeholder) => {
+            operation.flaw = Some(format!("its address {placeholder} has no value"))
+        }
+    }
+    if let Some(flaw) = operation
+        .flaw
+        .clone()
+        .or_else(|| operation.endpoint_problem())
+    {
+        endpoints.warn(request.at, format!("this request cannot be called: {flaw}"));
+    }
+    endpoints.add(endpoint)
 }
 
 fn walk<'j>(

@@ -45,9 +45,58 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
     let url = request.get("url").unwrap_or(request);
     let variables = &scope.variables;
     let written = Address::split(&written_url(url));
+    let (server, path) = server_and_path(&written, scope);
+    let method = Some(text(request, "method"))
+        .filter(|method| !method.is_empty())
+        .unwrap_or("GET");
+    let mut endpoint = Endpoint::new(method, path);
+    read_prose(&mut endpoint, item, request, scope);
+    if let Some(auth) = scope.auth {
+        read_auth(&mut endpoint, auth, scope);
+    }
+    read_url_inputs(&mut endpoint, url, written);
+    let mut media_type = "";
+    for row in list(request, "header").iter().filter(|row| is_enabled(row)) {
+        let name = text(row, "key");
+        let value = text(row, "value");
+        if name.eq_ignore_ascii_case("content-type") {
+            media_type = value;
+        }
+        describe(
+            endpoint.observe_header(name, &variables.fill(value, &is_fixed), true),
+            row,
+        );
+    }
+    if let Some(body) = request
+        .get("body")
+        .filter(|body| is_enabled(body) && !matches!(&*endpoint.operation.method, "GET" | "HEAD"))
+    {
+        read_body(&mut endpoint, body, media_type, scope);
+    }
+    read_answers(&mut endpoint, item);
+    let uses = regex!(r"\{\{([^{}]+)\}\}")
+        .captures_iter(&(request.to_text() + &scope.auth.map(Json::to_text).unwrap_or_default()))
+        .map(|found| found.extract::<1>().1.concat())
+        .collect();
+    Found {
+        at: scope.at.clone(),
+        endpoint,
+        server,
+        uses,
+        has_script: scope.has_script,
+    }
+}
+
+/// Whether a variable is, by its name, the same for every call, and so no input.
+fn is_fixed(name: &str) -> bool {
+    regex_is_match!(r"(?i-u)version|prefix|base[_-]?(path|url)|^api$", name)
+}
+
+/// Splits an address into its server, or the placeholder for one, and its path template.
+fn server_and_path(written: &Address, scope: &Scope<'_>) -> (Result<String, String>, String) {
+    let variables = &scope.variables;
     let base = Address::split(&variables.fill(&written.start, &|name| !is_secret_name(name)));
-    let is_fixed =
-        |name: &str| regex_is_match!(r"(?i-u)version|prefix|base[_-]?(path|url)|^api$", name);
+
     let own = written.segments.iter().flat_map(|segment| {
         variables
             .fill(segment, &is_fixed)
@@ -67,16 +116,11 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
         .map(|origin| origin + base_path)
         .ok_or_else(|| format!("{:.80}", base.start.rsplit('@').next().unwrap_or_default()));
 
-    let method = Some(text(request, "method"))
-        .filter(|method| !method.is_empty())
-        .unwrap_or("GET");
-    let mut endpoint = Endpoint::new(
-        method,
-        template(
-            &prefix.into_iter().chain(own).collect::<Vec<_>>(),
-            &|_, _| false,
-        ),
-    );
+    let segments: Vec<_> = prefix.into_iter().chain(own).collect();
+    (server, template(&segments, &|_, _| false))
+}
+
+fn read_prose(endpoint: &mut Endpoint, item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) {
     let name = text(item, "name").trim();
     // Postman names a request after its address until someone renames it.
     endpoint.operation.summary = if regex_is_match!(r"://|^\{\{|^([A-Z]+ )?/", name) {
@@ -88,63 +132,36 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
         .filter(|text| !text.is_empty())
         .unwrap_or(description(item))
         .to_owned();
-    endpoint
-        .operation
-        .tags
-        .extend(Some(scope.folder.to_owned()).filter(|folder| !folder.is_empty()));
-    scope
-        .auth
-        .into_iter()
-        .for_each(|auth| read_auth(&mut endpoint, auth, scope));
+    if !scope.folder.is_empty() {
+        endpoint.operation.tags.push(scope.folder.to_owned());
+    }
+}
 
-    list(url, "variable")
-        .iter()
-        .for_each(|row| describe(Some(endpoint.parameter(Place::Path, text(row, "key"))), row));
+fn read_url_inputs(endpoint: &mut Endpoint, url: &Json<'_>, written: Address) {
+    for row in list(url, "variable") {
+        describe(Some(endpoint.parameter(Place::Path, text(row, "key"))), row);
+    }
     if url.get("query").is_none() {
         let query = if written.query.is_empty() {
             Address::split(text(url, "raw")).query
         } else {
             written.query
         };
-        query
-            .iter()
-            .for_each(|(name, value)| _ = endpoint.observe_query(name, value));
+        for (name, value) in &query {
+            endpoint.observe_query(name, value);
+        }
     }
     // A disabled row is how a collection shows an input that is optional.
     for row in list(url, "query") {
         let name = percent_encoding::percent_decode_str(text(row, "key")).decode_utf8_lossy();
-        describe(
-            endpoint.observe_query(
-                &name,
-                if is_enabled(row) || Json::number(text(row, "value")).is_some() {
-                    text(row, "value")
-                } else {
-                    ""
-                },
-            ),
-            row,
-        );
-    }
-    let mut media_type = "";
-    for row in list(request, "header").iter().filter(|row| is_enabled(row)) {
-        let name = text(row, "key");
         let value = text(row, "value");
-        media_type = if name.eq_ignore_ascii_case("content-type") {
-            value
-        } else {
-            media_type
-        };
-        describe(
-            endpoint.observe_header(name, &variables.fill(value, &is_fixed), true),
-            row,
-        );
+        let keeps_value = is_enabled(row) || Json::number(value).is_some();
+        let value = if keeps_value { value } else { "" };
+        describe(endpoint.observe_query(&name, value), row);
     }
-    if let Some(body) = request
-        .get("body")
-        .filter(|body| is_enabled(body) && !matches!(&*endpoint.operation.method, "GET" | "HEAD"))
-    {
-        read_body(&mut endpoint, body, media_type, scope);
-    }
+}
+
+fn read_answers(endpoint: &mut Endpoint, item: &Json<'_>) {
     for answer in list(item, "response") {
         if let status @ 200..300 = text(answer, "code").parse().unwrap_or(200) {
             endpoint.observe_answer(
@@ -154,17 +171,6 @@ pub(super) fn read(item: &Json<'_>, request: &Json<'_>, scope: &Scope<'_>) -> Fo
                 &|_| false,
             );
         }
-    }
-    let uses = regex!(r"\{\{([^{}]+)\}\}")
-        .captures_iter(&(request.to_text() + &scope.auth.map(Json::to_text).unwrap_or_default()))
-        .map(|found| found.extract::<1>().1.concat())
-        .collect();
-    Found {
-        at: scope.at.clone(),
-        endpoint,
-        server,
-        uses,
-        has_script: scope.has_script,
     }
 }
 
@@ -204,23 +210,13 @@ fn read_auth(endpoint: &mut Endpoint, auth: &Json<'_>, scope: &Scope<'_>) {
                     name.to_lowercase().contains("name")
                 });
             match setting("in") {
-                Some("query") => endpoint.sign_in(
-                    SchemeKind::Key {
-                        place: Place::Query,
-                        name,
-                    },
-                    "",
-                ),
+                Some("query") => endpoint.sign_in_with_key(Place::Query, name),
                 _ if name.eq_ignore_ascii_case("authorization") => {
-                    _ = endpoint.observe_header(&name, setting("value").unwrap_or_default(), false)
+                    endpoint.observe_header(&name, setting("value").unwrap_or_default(), false);
                 }
-                _ if http::HeaderName::from_bytes(name.as_bytes()).is_ok() => endpoint.sign_in(
-                    SchemeKind::Key {
-                        place: Place::Header,
-                        name,
-                    },
-                    "",
-                ),
+                _ if http::HeaderName::from_bytes(name.as_bytes()).is_ok() => {
+                    endpoint.sign_in_with_key(Place::Header, name)
+                }
                 _ => endpoint.sign_in(
                     SchemeKind::Unsupported("a key with no valid name".into()),
                     "",
@@ -245,41 +241,15 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
             .map(|tree| tree.to_static())
     };
     match text(body, "mode") {
-        mode @ ("urlencoded" | "formdata") => {
-            for row in list(body, mode) {
-                let value = if is_enabled(row) {
-                    text(row, "value")
-                } else {
-                    ""
-                };
-                let Some(field) =
-                    endpoint.observe_form(mode == "formdata", text(row, "key"), value)
-                else {
-                    continue;
-                };
-                if text(row, "type") == "file" {
-                    (field.shape.is_file, field.required, field.shape.types) =
-                        (true, is_enabled(row), Some(Types::STRING));
-                }
-                field
-                    .shape
-                    .types
-                    .get_or_insert(Types::STRING | Types::NUMBER);
-                describe(Some(field), row);
-            }
-        }
+        mode @ ("urlencoded" | "formdata") => read_form(endpoint, body, mode),
         "graphql" => {
             let graphql = body.get("graphql").unwrap_or(body);
             let variables = relaxed(text(graphql, "variables"))
                 .filter(|variables| !variables.members().is_empty());
-            variables.into_iter().for_each(|variables| {
-                endpoint.observe_json(
-                    "",
-                    &Json::Object(vec![("variables".into(), variables)]),
-                    None,
-                    &|_| false,
-                )
-            });
+            if let Some(variables) = variables {
+                let body = Json::Object(vec![("variables".into(), variables)]);
+                endpoint.observe_json("", &body, None, &|_| false);
+            }
             endpoint.observe_graphql(text(graphql, "query"));
         }
         "file" => {
@@ -291,9 +261,9 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
         _ => match (text(body, "raw").trim(), relaxed(text(body, "raw"))) {
             ("", _) => {}
             (raw, _) if media_type.contains("urlencoded") && !raw.starts_with('{') => {
-                form_pairs(raw)
-                    .iter()
-                    .for_each(|(name, value)| _ = endpoint.observe_form(false, name, value))
+                for (name, value) in form_pairs(raw) {
+                    endpoint.observe_form(false, &name, &value);
+                }
             }
             (_, Some(value))
                 if value.is_object() || value.is_array() || media_type.contains("json") =>
@@ -307,5 +277,28 @@ fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: 
                 .admit(Types::OBJECT | Types::ARRAY),
             (raw, _) => endpoint.observe_text(media_type, raw),
         },
+    }
+}
+
+fn read_form(endpoint: &mut Endpoint, body: &Json<'_>, mode: &str) {
+    for row in list(body, mode) {
+        let value = if is_enabled(row) {
+            text(row, "value")
+        } else {
+            ""
+        };
+        let Some(field) = endpoint.observe_form(mode == "formdata", text(row, "key"), value) else {
+            continue;
+        };
+        if text(row, "type") == "file" {
+            field.shape.is_file = true;
+            field.required = is_enabled(row);
+            field.shape.types = Some(Types::STRING);
+        }
+        field
+            .shape
+            .types
+            .get_or_insert(Types::STRING | Types::NUMBER);
+        describe(Some(field), row);
     }
 }
