@@ -154,25 +154,30 @@ impl<'a> Reader<'a> {
             .chain(query_inputs)
             .filter(|name| filled.insert((*name).to_owned()))
         {
-            self.documents.warn(
-                operation,
-                format!("no parameter describes {{{name}}} in the path, so it is taken as text"),
-            );
-            parameters.push(Parameter {
-                name: name.to_owned(),
-                place: Place::Path,
-                description: String::new(),
-                required: true,
-                deprecated: false,
-                schema: self
-                    .graph
-                    .schemas
-                    .add(Schema::of(Types::STRING | Types::INTEGER)),
-                style: Style::Joined(','),
-                allow_reserved: false,
-            });
+            parameters.push(self.undescribed(operation, name));
         }
         Ok(parameters)
+    }
+
+    /// The input for a placeholder that no parameter describes.
+    fn undescribed(&mut self, operation: Node<'a>, name: &str) -> Parameter {
+        self.documents.warn(
+            operation,
+            format!("no parameter describes {{{name}}} in the path, so it is taken as text"),
+        );
+        Parameter {
+            name: name.to_owned(),
+            place: Place::Path,
+            description: String::new(),
+            required: true,
+            deprecated: false,
+            schema: self
+                .graph
+                .schemas
+                .add(Schema::of(Types::STRING | Types::INTEGER)),
+            style: Style::Joined(','),
+            allow_reserved: false,
+        }
     }
 
     fn parameter(&mut self, declared: &Declared<'a>, place: Place) -> Parameter {

@@ -25,17 +25,41 @@ fn redirects(responses: Node<'_>) -> Vec<u16> {
     REDIRECTS.into_iter().filter(is_documented).collect()
 }
 
+/// The successful answers by status, or else the default one.
+fn successes<'a>(responses: Node<'a>) -> Vec<(&'a str, Node<'a>)> {
+    let mut successes: Vec<_> = responses
+        .members()
+        .filter(|(status, _)| status.starts_with('2'))
+        .collect();
+    successes.sort_by_key(|(status, _)| *status);
+    if successes.is_empty() {
+        successes.extend(responses.get("default").map(|node| ("default", node)));
+    }
+    successes
+}
+
+/// The answers' headers in lower case, each once.
+fn header_names(described: &[Node<'_>]) -> Vec<String> {
+    let headers = described
+        .iter()
+        .filter_map(|node| node.get("headers"))
+        .flat_map(Node::members);
+    let mut names = Vec::new();
+    for name in headers
+        .take(MAX_NAMES)
+        .map(|(name, _)| name.to_ascii_lowercase())
+    {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn response(&mut self, operation: Node<'a>) -> Option<Response> {
         let responses = self.resolved(operation.get("responses")?)?;
-        let mut successes: Vec<_> = responses
-            .members()
-            .filter(|(status, _)| status.starts_with('2'))
-            .collect();
-        successes.sort_by_key(|(status, _)| *status);
-        if successes.is_empty() {
-            successes.extend(responses.get("default").map(|node| ("default", node)));
-        }
+        let successes = successes(responses);
         let redirects = redirects(responses);
         let creates = successes
             .iter()
@@ -52,6 +76,44 @@ impl<'a> Reader<'a> {
             });
         };
 
+        let mut offered = self.offered_media(operation, node);
+        let has_web_page = offered.len() > 1
+            && offered
+                .iter()
+                .any(|(media_type, _)| media_type.contains("html"));
+        let json = offered
+            .iter()
+            .filter(|(media_type, _)| is_json_media_type(media_type) && !media_type.contains('*'));
+        if let Some(best) =
+            json.min_by_key(|(media_type, _)| !media_type.starts_with("application/json"))
+        {
+            offered = vec![*best];
+        }
+        let media = offered
+            .first()
+            .map_or(Some(node), |(_, media)| self.resolved(*media));
+
+        let response = Response {
+            creates,
+            media_types: offered
+                .iter()
+                .take(MAX_NAMES)
+                .map(|(media_type, _)| (*media_type).to_owned())
+                .collect(),
+            schema: media
+                .and_then(|media| media.get("schema"))
+                .map(|schema| self.schema(schema)),
+            headers: header_names(&described),
+            redirects,
+            has_web_page,
+        };
+        let names = response.media_types.iter().chain(&response.headers);
+        self.charge(names.map(String::len).sum());
+        Some(response)
+    }
+
+    /// The media types that an answer can have, each with the node that holds its schema.
+    fn offered_media(&self, operation: Node<'a>, node: Node<'a>) -> Vec<(&'a str, Node<'a>)> {
         let mut offered: Vec<_> = match node.get("content") {
             Some(content) => content.members().collect(),
             None => {
@@ -69,56 +131,6 @@ impl<'a> Reader<'a> {
         offered.retain(|(media_type, _)| {
             media_type.contains('/') && http::HeaderValue::from_str(media_type).is_ok()
         });
-        let has_web_page = offered.len() > 1
-            && offered
-                .iter()
-                .any(|(media_type, _)| media_type.contains("html"));
-        let json = offered
-            .iter()
-            .filter(|(media_type, _)| is_json_media_type(media_type) && !media_type.contains('*'));
-        if let Some(best) =
-            json.min_by_key(|(media_type, _)| !media_type.starts_with("application/json"))
-        {
-            offered = vec![*best];
-        }
-        let media = offered
-            .first()
-            .map_or(Some(node), |(_, media)| self.resolved(*media));
-        let headers = described
-            .iter()
-            .filter_map(|node| node.get("headers"))
-            .flat_map(Node::members);
-        let mut header_names = Vec::new();
-        for name in headers
-            .take(MAX_NAMES)
-            .map(|(name, _)| name.to_ascii_lowercase())
-        {
-            if !header_names.contains(&name) {
-                header_names.push(name);
-            }
-        }
-        let response = Response {
-            creates,
-            media_types: offered
-                .iter()
-                .take(MAX_NAMES)
-                .map(|(media_type, _)| (*media_type).to_owned())
-                .collect(),
-            schema: media
-                .and_then(|media| media.get("schema"))
-                .map(|schema| self.schema(schema)),
-            headers: header_names,
-            redirects,
-            has_web_page,
-        };
-        self.charge(
-            response
-                .media_types
-                .iter()
-                .chain(&response.headers)
-                .map(String::len)
-                .sum(),
-        );
-        Some(response)
+        offered
     }
 }

@@ -1,6 +1,6 @@
 //! One schema's type, structure and notes.
 
-use footbridge_api::{Alternatives, Json, Others, Schema, Types};
+use footbridge_api::{Alternatives, Json, Others, Schema, SchemaId, Types};
 use indexmap::IndexSet;
 
 use super::name_in;
@@ -9,6 +9,10 @@ use crate::openapi::Reader;
 
 /// A longer example or default would only crowd an agent's context.
 const MAX_SAMPLE_BYTES: usize = 200;
+/// Generators title a property with its own name; only a title of more words says something.
+const MAX_WORDS_IN_NAME: usize = 3;
+/// About what a property takes in memory besides its name, for the limit on a source's growth.
+const PROPERTY_BYTES: usize = 24;
 
 impl<'a> Reader<'a> {
     pub(super) fn read_schema(&mut self, node: Node<'a>) -> Schema {
@@ -22,7 +26,7 @@ impl<'a> Reader<'a> {
             if reference.is_some() && key != "$ref" && !self.counts_beside_reference(key) {
                 continue;
             }
-            let is_set = || value.as_flag() == Some(true);
+
             match key {
                 "$ref" => {
                     if let Some((reference, target)) =
@@ -33,81 +37,24 @@ impl<'a> Reader<'a> {
                         all_of.push(id);
                     }
                 }
-                "description" => {
-                    schema.description = value.json.scalar_text().unwrap_or_default().trim().into()
-                }
+
                 "type" => self.read_types(value, &mut schema),
-                "format" if schema.format.is_none() => {
-                    schema.format = value.json.as_str().map(Into::into)
-                }
-                "contentMediaType" if is_file_content(node) => {
-                    schema.format = Some("binary".into())
-                }
-                "nullable" | "x-nullable" => schema.nullable |= is_set(),
-                "readOnly" => schema.read_only = is_set(),
-                "writeOnly" => schema.write_only = is_set(),
-                "deprecated" => schema.deprecated = is_set(),
-                "x-footbridge-fixed" => schema.fixed = is_set(),
-                "discriminator" => schema.has_subtypes = true,
-                "enum" => schema.choices = value.json.items().iter().map(Json::to_static).collect(),
-                "const" => schema.choices = [value.json.to_static()].into(),
-                "default" => schema.default = sample(value.json),
-                "example" | "x-example" => schema.example = sample(value.json),
-                "examples" if schema.example.is_none() => {
-                    schema.example = value.json.items().first().and_then(sample)
-                }
+
                 "required" => {
                     required.extend(value.json.items().iter().filter_map(Json::scalar_text))
                 }
-                "properties" => {
-                    let Some(properties) = self.resolved(value) else {
-                        continue;
-                    };
-                    // An extension among the properties is no property, unless it has a schema as
-                    // one would.
-                    let listed = properties
-                        .members()
-                        .filter(|(name, one)| one.json.is_object() || !name.starts_with("x-"));
-                    schema.properties = listed
-                        .map(|(name, one)| (name.into(), self.schema(one)))
-                        .collect();
-                    if value.reference().is_some() {
-                        self.charge(
-                            schema
-                                .properties
-                                .iter()
-                                .map(|(name, _)| name.len() + 24)
-                                .sum(),
-                        );
-                    }
-                    // Draft 3, and many hand-written sources, mark the property itself.
-                    let marked = properties
-                        .members()
-                        .filter(|(_, one)| one.flag("required") == Some(true));
-                    required.extend(marked.map(|(name, _)| name));
-                }
+                "properties" => self.read_properties(value, &mut schema, &mut required),
                 "additionalProperties" | "unevaluatedProperties"
                     if schema.others == Others::Unsaid =>
                 {
                     schema.others = match value.as_flag() {
                         Some(false) => Others::Forbidden,
-                        Some(true) => Others::Allowed(footbridge_api::SchemaId::ANY),
+                        Some(true) => Others::Allowed(SchemaId::ANY),
                         None => Others::Allowed(self.schema(value)),
                     };
                 }
                 // Before 2020-12 a list here meant a tuple; real sources mean "any of these".
-                "items" if value.json.is_array() => {
-                    let branches = value.items().map(|item| self.schema(item)).collect();
-                    let mut items = Schema::default();
-                    add_alternatives(
-                        Alternatives {
-                            exclusive: false,
-                            branches,
-                        },
-                        &mut items,
-                    );
-                    schema.items = Some(self.graph.schemas.add(items));
-                }
+                "items" if value.json.is_array() => schema.items = Some(self.any_of(value)),
                 "items" => schema.items = Some(self.schema(value)),
                 "allOf" => all_of.extend(node.list(key).map(|member| self.schema(member))),
                 "anyOf" | "oneOf" => {
@@ -123,25 +70,63 @@ impl<'a> Reader<'a> {
                         branches,
                     });
                 }
+                _ if read_note(node, key, value, &mut schema) => {}
                 _ => self.read_rule(node, key, value, &mut rules),
             }
         }
         if schema.description.is_empty() {
-            // Generators title a property with its own name; only a longer title says something.
             schema.description = node
                 .text("title")
-                .filter(|title| title.split(' ').count() > 3)
+                .filter(|title| title.split(' ').count() > MAX_WORDS_IN_NAME)
                 .unwrap_or_default()
                 .into();
         }
         schema.all_of = all_of.into();
         schema.required = required.into_iter().map(Into::into).collect();
         schema.rules = rules.into();
-        alternatives
-            .into_iter()
-            .for_each(|group| add_alternatives(group, &mut schema));
+        for group in alternatives {
+            add_alternatives(group, &mut schema);
+        }
         self.settle_choices(&mut schema);
         schema
+    }
+
+    fn read_properties(
+        &mut self,
+        written: Node<'a>,
+        schema: &mut Schema,
+        required: &mut IndexSet<&'a str>,
+    ) {
+        let Some(properties) = self.resolved(written) else {
+            return;
+        };
+        // An extension among the properties is no property, unless it has a schema as one would.
+        let listed = properties
+            .members()
+            .filter(|(name, one)| one.json.is_object() || !name.starts_with("x-"));
+        schema.properties = listed
+            .map(|(name, one)| (name.into(), self.schema(one)))
+            .collect();
+        if written.reference().is_some() {
+            let names = schema.properties.iter().map(|(name, _)| name);
+            self.charge(names.map(|name| name.len() + PROPERTY_BYTES).sum());
+        }
+        // Draft 3, and many hand-written sources, mark the property itself.
+        let marked = properties
+            .members()
+            .filter(|(_, one)| one.flag("required") == Some(true));
+        required.extend(marked.map(|(name, _)| name));
+    }
+
+    /// A schema that any one of the listed schemas satisfies.
+    fn any_of(&mut self, list: Node<'a>) -> SchemaId {
+        let group = Alternatives {
+            exclusive: false,
+            branches: list.items().map(|item| self.schema(item)).collect(),
+        };
+        let mut schema = Schema::default();
+        add_alternatives(group, &mut schema);
+        self.graph.schemas.add(schema)
     }
 
     fn read_types(&mut self, value: Node<'a>, schema: &mut Schema) {
@@ -258,4 +243,31 @@ pub(super) fn sample(value: &Json<'_>) -> Option<Box<Json<'static>>> {
     let is_short_list =
         value.is_array() && value.items().len() <= 5 && value.items().iter().all(is_small);
     (is_small(value) || is_short_list).then(|| Box::new(value.to_static()))
+}
+
+/// Reads a keyword that needs no other schema, and gives whether `key` was one.
+fn read_note(node: Node<'_>, key: &str, value: Node<'_>, schema: &mut Schema) -> bool {
+    let is_set = || value.as_flag() == Some(true);
+    match key {
+        "description" => {
+            schema.description = value.json.scalar_text().unwrap_or_default().trim().into()
+        }
+        "format" if schema.format.is_none() => schema.format = value.json.as_str().map(Into::into),
+        "contentMediaType" if is_file_content(node) => schema.format = Some("binary".into()),
+        "nullable" | "x-nullable" => schema.nullable |= is_set(),
+        "readOnly" => schema.read_only = is_set(),
+        "writeOnly" => schema.write_only = is_set(),
+        "deprecated" => schema.deprecated = is_set(),
+        "x-footbridge-fixed" => schema.fixed = is_set(),
+        "discriminator" => schema.has_subtypes = true,
+        "enum" => schema.choices = value.json.items().iter().map(Json::to_static).collect(),
+        "const" => schema.choices = [value.json.to_static()].into(),
+        "default" => schema.default = sample(value.json),
+        "example" | "x-example" => schema.example = sample(value.json),
+        "examples" if schema.example.is_none() => {
+            schema.example = value.json.items().first().and_then(sample)
+        }
+        _ => return false,
+    }
+    true
 }
