@@ -68,9 +68,9 @@ impl Schemas {
         while let Some((original, copy)) = unfilled.pop() {
             let mut schema = other[original].clone();
             schema.visit_ids(|child| *child = place(self, *child, &mut unfilled));
-            self.get_mut(copy)
-                .into_iter()
-                .for_each(|slot| *slot = std::mem::take(&mut schema));
+            if let Some(slot) = self.get_mut(copy) {
+                *slot = schema;
+            }
         }
         root
     }
@@ -178,7 +178,9 @@ pub struct Schema {
 impl Schema {
     /// Calls `visit` on every node that this one refers to, in its rules too.
     pub fn visit_ids(&mut self, mut visit: impl FnMut(&mut SchemaId)) {
-        self.properties.iter_mut().for_each(|(_, id)| visit(id));
+        for (_, id) in &mut self.properties {
+            visit(id);
+        }
         if let Others::Allowed(id) = &mut self.others {
             visit(id);
         }

@@ -184,22 +184,13 @@ impl<'g> Writer<'g> {
                 .collect(),
         );
         for group in &schema.alternatives {
-            node.set(
-                if group.exclusive { "oneOf" } else { "anyOf" },
-                Json::Array(
-                    group
-                        .branches
-                        .iter()
-                        .map(&mut child)
-                        .map(as_branch)
-                        .collect(),
-                ),
-            );
+            let keyword = if group.exclusive { "oneOf" } else { "anyOf" };
+            let branches = group.branches.iter().map(&mut child).map(as_branch);
+            node.set(keyword, Json::Array(branches.collect()));
         }
-        schema
-            .rules
-            .iter()
-            .for_each(|rule| add_rule(&mut node, rule, &mut child));
+        for rule in &schema.rules {
+            add_rule(&mut node, rule, &mut child);
+        }
         node
     }
 }
@@ -260,8 +251,9 @@ fn add_rule<'g>(
         Rule::Not(id) => ("not", child(id)),
         Rule::Contains { schema, min, max } => {
             node.set("minContains", size(min));
-            max.iter()
-                .for_each(|max| node.set("maxContains", size(max)));
+            if let Some(max) = max {
+                node.set("maxContains", size(max));
+            }
             ("contains", child(schema))
         }
         Rule::If {

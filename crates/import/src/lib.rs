@@ -15,8 +15,8 @@ mod postman;
 mod written;
 pub mod yaml_file;
 
-use footbridge_api::Api;
-use lazy_regex::regex_is_match;
+use footbridge_api::{Api, Json};
+use lazy_regex::{regex, regex_is_match};
 use url::Url;
 
 pub use error::ImportError;
@@ -75,17 +75,12 @@ pub fn import(
     let mut api = if let Some(entries) = har::entries(&tree) {
         har::read(entries, hints.host.as_deref())
     } else if postman::is_collection(&tree) {
-        let read =
-            |bytes| Ok::<_, ImportError>(document::parse(&document::decode(bytes)?)?.to_static());
-        let environment = hints.environment.as_deref().map(read).transpose();
-        postman::read(
-            &tree,
-            environment
-                .map_err(|error| {
-                    ImportError::Environment(error.to_string().replacen("the source", "it", 1))
-                })?
-                .as_ref(),
-        )
+        let environment = hints
+            .environment
+            .as_deref()
+            .map(read_environment)
+            .transpose()?;
+        postman::read(&tree, environment.as_ref())
     } else {
         openapi::read(document::Documents::new(
             &document::Storage::default(),
@@ -97,6 +92,16 @@ pub fn import(
     }?;
     api.warnings.extend(mended);
     Ok(api)
+}
+
+/// Parses a Postman environment, with errors that name it and not the source.
+fn read_environment(bytes: &[u8]) -> Result<Json<'static>, ImportError> {
+    let in_environment = |error: ImportError| {
+        ImportError::Environment(error.to_string().replacen("the source", "it", 1))
+    };
+    let text = document::decode(bytes).map_err(in_environment)?;
+    let tree = document::parse(&text).map_err(in_environment)?;
+    Ok(tree.to_static())
 }
 
 /// A description that was copied with its Markdown fence.
@@ -125,29 +130,23 @@ fn is_prose(text: &str) -> bool {
             ))
 }
 
+/// Says what a text with no endpoints appears to be, for the error that refuses it.
 fn what_prose_is(text: &str) -> &'static str {
-    match () {
-        () if regex_is_match!(r#"(?i-u)<input[ -=?-~\s]*type=["']?password"#, text) => {
-            "it is a login page. Sign in with a browser, save the description, and give that file"
-        }
-        () if regex_is_match!(
-            r"(?i-u)swagger-ui|<redoc|<rapi-doc|<elements-api|api-reference",
-            text
-        ) =>
-        {
-            "it is a page that only displays a description. Give the page's link, or the \
-             description itself"
-        }
-        () if text.trim_start().starts_with("<?xml") || text.contains("wsdl") => {
-            "it is XML, such as WSDL"
-        }
-        () if text.starts_with("#%RAML") => "it is RAML. Convert it to OpenAPI",
-        () if written::is_html(text) => {
-            "it is a web page with no line such as GET /path, and no curl example"
-        }
-        () => {
-            "it is text with no openapi or swagger field, no line such as GET /path, and no curl \
-             example"
-        }
+    let asks_for_password = regex!(r#"(?i-u)<input[ -=?-~\s]*type=["']?password"#);
+    let embeds_viewer = regex!(r"(?i-u)swagger-ui|<redoc|<rapi-doc|<elements-api|api-reference");
+    if asks_for_password.is_match(text) {
+        "it is a login page. Sign in with a browser, save the description, and give that file"
+    } else if embeds_viewer.is_match(text) {
+        "it is a page that only displays a description. Give the page's link, or the \
+         description itself"
+    } else if text.trim_start().starts_with("<?xml") || text.contains("wsdl") {
+        "it is XML, such as WSDL"
+    } else if text.starts_with("#%RAML") {
+        "it is RAML. Convert it to OpenAPI"
+    } else if written::is_html(text) {
+        "it is a web page with no line such as GET /path, and no curl example"
+    } else {
+        "it is text with no openapi or swagger field, no line such as GET /path, and no curl \
+         example"
     }
 }

@@ -78,7 +78,9 @@ impl YamlFile {
                     visit(&open, span.start.line(), is_repeat);
                     continue;
                 }
-                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => drop(open.pop()),
+                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => {
+                    open.pop();
+                }
                 (_, Some(Open::Sequence { .. })) => visit(&open, span.start.line(), false),
                 _ => {}
             }

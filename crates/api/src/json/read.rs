@@ -139,10 +139,9 @@ impl<'a> Reader<'a> {
             self.value(peek, depth + 1, member)?;
             next = self.tokens.next_key()?;
         }
-        self.sizes
-            .get_mut(depth)
-            .into_iter()
-            .for_each(|size| *size = members.len().min(64) as u8);
+        if let Some(size) = self.sizes.get_mut(depth) {
+            *size = members.len().min(64) as u8;
+        }
         if members.capacity() > 2 * members.len() {
             members.shrink_to_fit();
         }
