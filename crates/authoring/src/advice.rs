@@ -33,7 +33,8 @@ pub fn advice(release: &Release) -> Vec<Advice> {
     let advice = [
         (
             "no_description",
-            "These have no description, so an agent chooses them by name alone. Say in a sentence what each does.",
+            "These have no description, so an agent chooses them by name alone. Say in a \
+             sentence what each does.",
             those(&has_no_description),
         ),
         (

@@ -9,7 +9,8 @@ use footbridge_app::{Action, App};
 
 use crate::draft;
 
-/// Written as `[PLACE.]NAME[:TYPE][!][=DESCRIPTION]`, such as `query.limit:integer` or `title!=What to call it`.
+/// Written as `[PLACE.]NAME[:TYPE][!][=DESCRIPTION]`, such as `query.limit:integer` or `title!=What
+/// to call it`.
 #[derive(Debug, Clone)]
 pub struct HandInput {
     place: Option<Place>,
@@ -31,7 +32,8 @@ impl FromStr for HandInput {
         let (name, type_name) = head.rsplit_once(':').unwrap_or((head, "string"));
         let types = Types::named(type_name).ok_or_else(|| {
             format!(
-                "{type_name:?} is not a type. The types are: string, integer, number, boolean, array, object"
+                "{type_name:?} is not a type. The types are: string, integer, number, boolean, \
+                 array, object"
             )
         })?;
         let places = [
@@ -111,19 +113,18 @@ pub fn add_by_hand(app: &mut App, endpoint: &str, inputs: &[HandInput]) -> Resul
             });
         }
     }
-    let (mut properties, mut required_fields, mut seen) =
-        (Vec::new(), Vec::new(), std::collections::HashSet::new());
+    let mut properties = Vec::new();
+    let mut required_fields = Vec::new();
+    let mut seen = std::collections::HashSet::new();
     for input in inputs {
-        let (
-            place,
-            HandInput {
-                name,
-                types,
-                required,
-                description,
-                ..
-            },
-        ) = (place_of(&input), input);
+        let place = place_of(&input);
+        let HandInput {
+            name,
+            types,
+            required,
+            description,
+            ..
+        } = input;
         if !seen.insert((place, name.clone())) {
             return Err(format!("the input {name} is given twice"));
         } else if place == Place::Path && !placeholders.contains(&&*name) {

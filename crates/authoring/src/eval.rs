@@ -13,7 +13,8 @@ const ANY: &str = "*";
 #[serde(deny_unknown_fields)]
 pub struct Eval {
     pub request: String,
-    /// `None` where the app cannot do it. It must be said, since a forgotten action would mean that too.
+    /// `None` where the app cannot do it. It must be said, since a forgotten action would mean that
+    /// too.
     #[serde(deserialize_with = "Option::deserialize")]
     pub action: Option<String>,
     /// Those that are not named are not checked.
@@ -177,7 +178,8 @@ fn read_value(
     }
 }
 
-/// Whether a call with these arguments would be sent, and has the inputs that the fitted test states.
+/// Whether a call with these arguments would be sent, and has the inputs that the fitted test
+/// states.
 pub fn passes(action: &CompiledAction, test: &Eval, arguments: &str) -> Result<(), Refusal> {
     let given = Json::parse(arguments).unwrap_or(Json::string(arguments));
     action.bind(&action.check(given.clone())?, &Bookmark::default())?;
@@ -202,7 +204,8 @@ pub fn passes(action: &CompiledAction, test: &Eval, arguments: &str) -> Result<(
     Ok(())
 }
 
-/// From the fields that agents see. It holds one record, with the ids that the test goes on to expect.
+/// From the fields that agents see. It holds one record, with the ids that the test goes on to
+/// expect.
 pub fn made_up_answer(action: &CompiledAction, test: &Eval) -> Json<'static> {
     let schema = action
         .action()

@@ -1,7 +1,7 @@
 //! The rules that help an owner from an API's description to a release, with no I/O.
 //!
-//! [`draft()`] makes a first app, [`report()`] and [`advice()`] describe it, [`changes_from`] reviews
-//! it before it is published, and [`drift`] compares it with newer docs.
+//! [`draft()`] makes a first app, [`report()`] and [`advice()`] describe it, [`changes_from`]
+//! reviews it before it is published, and [`drift`] compares it with newer docs.
 
 mod advice;
 mod by_hand;

@@ -99,10 +99,12 @@ impl Review {
 
     fn app(&mut self, old: &App, new: &App) {
         use ChangeKind::{NewHost, PolicyLoosened, Setting, SignIn, Tightened, Wording};
-        let (before, after) = (&old.settings, &new.settings);
+        let before = &old.settings;
+        let after = &new.settings;
         self.action = None;
         for level in Level::ALL {
-            let (old, new) = (before.policy.decide(level), after.policy.decide(level));
+            let old = before.policy.decide(level);
+            let new = after.policy.decide(level);
             self.compare(
                 if new < old { PolicyLoosened } else { Tightened },
                 format!("the policy for {level}"),
@@ -253,9 +255,17 @@ impl Review {
                 [old, new].map(|settings| settings.inputs.get(key).unwrap_or(&unedited));
             let pin = |own: &InputSettings| own.pinned.as_ref().map(Json::to_text);
             match (pin(before), pin(after)) {
-(Some(value), Some(_)) if after.dormant && !before.dormant => self.add(InputFreed, format!("{key}, which was pinned to {value}, is gone from the docs. Pin any input that takes its place")),
+                (Some(value), Some(_)) if after.dormant && !before.dormant => {
+                    let message = format!(
+                        "{key}, which was pinned to {value}, is gone from the docs. Pin any \
+                         input that takes its place"
+                    );
+                    self.add(InputFreed, message);
+                }
                 (None, Some(value)) => self.add(Tightened, format!("{key} is pinned to {value}")),
-                (Some(value), None) => self.add(InputFreed, format!("{key} is no longer pinned to {value}")),
+                (Some(value), None) => {
+                    self.add(InputFreed, format!("{key} is no longer pinned to {value}"))
+                }
                 _ => self.compare(
                     InputFreed,
                     format!("the pinned value of {key}"),
@@ -290,7 +300,8 @@ impl Review {
 
     /// What a new description of the endpoint changed.
     fn operation(&mut self, old: &CompiledAction, new: &CompiledAction) {
-        let (before, after) = (old.action(), new.action());
+        let before = old.action();
+        let after = new.action();
         if before.operation.identity() != after.operation.identity() {
             self.compare(
                 ChangeKind::NewAction,
@@ -355,7 +366,8 @@ impl Review {
 
 /// What agents would notice if `release` replaced `old`.
 pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
-    let (mut review, app) = (Review::default(), release.app());
+    let mut review = Review::default();
+    let app = release.app();
     let earlier = old.map(Release::app);
     let counterparts = earlier.map_or_else(
         || vec![None; app.actions.len()],
@@ -369,7 +381,8 @@ pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
         if let Some((old, before)) = old.zip(before.filter(|before| before.settings.is_on())) {
             kept.extend(counterpart);
             review.settings(&before.settings, &action.settings);
-            // Compiled one pair at a time, since all of a large app's actions would fill the memory.
+            // Compiled one pair at a time, since all of a large app's actions would fill the
+            // memory.
             review.operation(&old.compile(before), &release.compile(action));
         } else {
             review.new_action(release, action);
@@ -476,7 +489,8 @@ impl Review {
     }
 }
 
-/// For each action, its position in `old`: at the same endpoint, or under the same name and id at one that has moved.
+/// For each action, its position in `old`: at the same endpoint, or under the same name and id at
+/// one that has moved.
 fn predecessors(app: &App, old: &App) -> Vec<Option<usize>> {
     let same = app.counterparts(old.actions.iter().map(|action| &action.operation));
     let claimed: BTreeSet<_> = same.iter().flatten().collect();

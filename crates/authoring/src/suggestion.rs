@@ -1,4 +1,5 @@
-//! What a model suggests for a draft, and how much of it is taken. It can change words and choices, and never a request.
+//! What a model suggests for a draft, and how much of it is taken. It can change words and choices,
+//! and never a request.
 
 use footbridge_app::{
     Action, App, BUILT_IN_TOOLS, LeftOut, Level, is_valid_action_name, named_inputs, text,
@@ -28,7 +29,8 @@ pub struct InputWording {
     description: String,
 }
 
-/// `None` for text that is empty, or has a web address that `docs` lack, to which it could send an agent.
+/// `None` for text that is empty, or has a web address that `docs` lack, to which it could send an
+/// agent.
 fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
     let said = said
         .split(|letter: char| letter.is_whitespace() || letter.is_control())
@@ -81,7 +83,8 @@ pub fn take_picks(app: &mut App, names: &[String]) {
     }
 }
 
-/// Descriptions that mention an action of `before`, which has the same actions in the same order, get its new name.
+/// Descriptions that mention an action of `before`, which has the same actions in the same order,
+/// get its new name.
 pub fn follow_renames(app: &mut App, before: &App) {
     let renames: std::collections::HashMap<_, _> = before
         .actions
@@ -117,7 +120,8 @@ pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bo
     else {
         return false;
     };
-    let (inputs, graph) = (named_inputs(&action, &app.schemas), &app.schemas);
+    let inputs = named_inputs(&action, &app.schemas);
+    let graph = &app.schemas;
     let Action {
         operation,
         settings,
@@ -159,7 +163,8 @@ pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bo
         .iter()
         .filter(is_free)
         .for_each(|new| settings.name.clone_from(new));
-    // A policy can be looser for a higher level, and a read that is another action's preview must stay one.
+    // A policy can be looser for a higher level, and a read that is another action's preview must
+    // stay one.
     let is_preview = app.actions.iter().any(|other| {
         other
             .settings

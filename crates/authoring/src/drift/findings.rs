@@ -160,7 +160,8 @@ impl<'g> Finder<'_, 'g> {
     }
 
     fn body(&mut self, new: &'g Operation) {
-        let (before, after) = (self.action.operation.body.as_ref(), new.body.as_ref());
+        let before = self.action.operation.body.as_ref();
+        let after = new.body.as_ref();
         let mut whole = |kind, words| self.add_input(kind, "body".into(), "The body", words);
         let (before, after) = match (before, after) {
             (None, None) => return,
@@ -263,12 +264,11 @@ impl<'g> Finder<'_, 'g> {
         };
         let settings = &self.action.settings;
         let root_advice = Err(
-            "Check the action's paging and hidden fields against the new answer, then import the source again or mark this as reviewed.",
+            "Check the action's paging and hidden fields against the new answer, then import the \
+             source again or mark this as reviewed.",
         );
-        let (was, now) = (
-            View::new(&self.app.schemas, &before).types,
-            View::new(&self.docs.schemas, &after),
-        );
+        let was = View::new(&self.app.schemas, &before).types;
+        let now = View::new(&self.docs.schemas, &after);
         let is_free_form =
             now.types == Types::OBJECT && now.properties().is_empty() && now.values().is_empty();
         if was & now.types == Types::NONE && !is_free_form {
@@ -307,7 +307,8 @@ impl<'g> Finder<'_, 'g> {
         {
             let field = path.join(".");
             let protection = |path: &[&str]| {
-                let (field, (hidden, untrusted, shown)) = (path.join("."), &*marked);
+                let field = path.join(".");
+                let (hidden, untrusted, shown) = &*marked;
                 let is_hidden = !shown.has_path(&field)
                     && (hidden.has_path(&field)
                         || path.last().is_some_and(|name| redact::is_secret(name)));
@@ -382,10 +383,8 @@ impl<'g> Finder<'_, 'g> {
         let plan = |auth, schemes: &[Scheme], operation| {
             SignIn::plan(auth, schemes, operation, &[]).carriers
         };
-        let (sent, ways) = (
-            plan(&self.app.settings.auth, &self.app.schemes, old),
-            sign_in_ways(&self.docs.schemes, new),
-        );
+        let sent = plan(&self.app.settings.auth, &self.app.schemes, old);
+        let ways = sign_in_ways(&self.docs.schemes, new);
         let was_public = old
             .security
             .as_ref()

@@ -174,9 +174,17 @@ impl<'a> Drift<'a> {
                     format!("The endpoint has moved to {}.", new.endpoint()),
                 )),
                 None if action.operation.by_hand => {}
-None if self.docs.format == "har" => finder
- .add(Kind::OperationGone, Err("A recording shows only what was used. Switch the action off if you know that it is gone."), "The endpoint is not in the recording.".into())
- .into_iter().for_each(|finding| finding.may_fail = false),
+                None if self.docs.format == "har" => finder
+                    .add(
+                        Kind::OperationGone,
+                        Err(
+                            "A recording shows only what was used. Switch the action off if \
+     you know that it is gone.",
+                        ),
+                        "The endpoint is not in the recording.".into(),
+                    )
+                    .into_iter()
+                    .for_each(|finding| finding.may_fail = false),
                 None => drop(finder.add(
                     Kind::OperationGone,
                     Ok(Part::Endpoint),
@@ -189,11 +197,9 @@ None if self.docs.format == "har" => finder
     }
 
     fn address(&self) -> Option<Finding> {
-        let (documented, used, new) = (
-            self.app.source.base_url.as_deref(),
-            self.app.settings.base_url.as_deref(),
-            self.docs.base_url.as_deref(),
-        );
+        let documented = self.app.source.base_url.as_deref();
+        let used = self.app.settings.base_url.as_deref();
+        let new = self.docs.base_url.as_deref();
         let message = format!(
             "The docs now give the address {}, in place of {}.",
             new?, documented?
@@ -258,10 +264,8 @@ fn address_differs(old: Option<&str>, new: Option<&str>) -> bool {
 
 /// Where a base path has only moved between the address and the paths, moves it back.
 fn rebase(app: &App, docs: &mut Api) {
-    let (old, new) = (
-        path_of(app.source.base_url.as_deref().unwrap_or_default()),
-        path_of(docs.base_url.as_deref().unwrap_or_default()),
-    );
+    let old = path_of(app.source.base_url.as_deref().unwrap_or_default());
+    let new = path_of(docs.base_url.as_deref().unwrap_or_default());
     let moved = |operation: &Operation| {
         Some(
             format!("{new}{}", operation.path)
@@ -319,9 +323,11 @@ fn rebase(app: &App, docs: &mut Api) {
     }
 }
 
-/// A placeholder's name, and the case of a header's, are not on the wire. Arguments and settings go by the old ones.
+/// A placeholder's name, and the case of a header's, are not on the wire. Arguments and settings go
+/// by the old ones.
 fn keep_names(old: &Operation, new: &mut Operation) {
-    let (before, after) = (Template::parse(&old.path), Template::parse(&new.path));
+    let before = Template::parse(&old.path);
+    let after = Template::parse(&new.path);
     if before.path_inputs().count() == after.path_inputs().count()
         && before.path_inputs().ne(after.path_inputs())
         && old.identity() == new.identity()

@@ -11,7 +11,8 @@ use super::view::{Forms, View};
 
 /// Only graphs that are built to multiply have more.
 const MAX_PAIRS: usize = 1_000_000;
-/// For one input or answer, the shallowest first. In a large API nearly every record leads to every other.
+/// For one input or answer, the shallowest first. In a large API nearly every record leads to every
+/// other.
 const MAX_DIFFERENCES: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,7 +89,8 @@ impl<'g> Comparer<'g> {
 
     pub fn compare(&mut self, old: Forms, new: Forms, used: Use) -> Vec<Difference<'g>> {
         let root = self.explore(old, new, used);
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut found = Vec::new();
+        let mut seen = FxHashSet::default();
         let mut waiting = VecDeque::from([(root, Vec::new())]);
         while let Some((at, path)) = waiting
             .pop_front()
@@ -125,10 +127,12 @@ impl<'g> Comparer<'g> {
     }
 
     fn explore(&mut self, old: Forms, new: Forms, used: Use) -> usize {
-        let (mut unexplored, mut differing) = (Vec::new(), Vec::new());
+        let mut unexplored = Vec::new();
+        let mut differing = Vec::new();
         let root = self.place((old, new, used), &mut unexplored);
         while let Some((at, old, new)) = unexplored.pop().filter(|_| self.pairs.len() < MAX_PAIRS) {
-            let (old, new) = (View::new(self.old, &old), View::new(self.new, &new));
+            let old = View::new(self.old, &old);
+            let new = View::new(self.new, &new);
             let (differences, mut shared) = if used == Use::Answer {
                 self.in_answer(&old, &new)
             } else {
@@ -256,12 +260,10 @@ impl<'g> Comparer<'g> {
             properties.retain(|_, forms| !View::new(graph, forms).is_read_only());
             properties
         };
-        let (before, mut after, required, listed_now) = (
-            writable(self.old, old),
-            writable(self.new, new),
-            new.newly_required(old),
-            new.properties(),
-        );
+        let before = writable(self.old, old);
+        let mut after = writable(self.new, new);
+        let required = new.newly_required(old);
+        let listed_now = new.properties();
         let required = required
             .into_iter()
             .filter(|name| after.contains_key(name) || !listed_now.contains_key(name));
@@ -293,11 +295,13 @@ impl<'g> Comparer<'g> {
     }
 
     fn in_answer(&self, old: &View<'g>, new: &View<'g>) -> (Vec<Difference<'g>>, Shared<'g>) {
-        let (before, after) = (old.properties(), new.properties());
+        let before = old.properties();
+        let after = new.properties();
         let has_parts = |graph, forms: &Forms| {
             View::new(graph, forms).types & (Types::OBJECT | Types::ARRAY) != Types::NONE
         };
-        let (mut found, mut shared) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut shared = Vec::new();
         for (name, forms) in &before {
             if let Some(now) = after.get(name) {
                 shared.extend(

@@ -42,13 +42,11 @@ impl Drift<'_> {
     }
 
     fn offers_for(&self, findings: &[Vec<Finding>]) -> Vec<Offer> {
-        let (mut offers, mut off, mut details, mut sign_in, mut same) = (
-            Vec::new(),
-            Vec::new(),
-            Vec::new(),
-            Vec::new(),
-            HashSet::new(),
-        );
+        let mut offers = Vec::new();
+        let mut off = Vec::new();
+        let mut details = Vec::new();
+        let mut sign_in = Vec::new();
+        let mut same = HashSet::new();
         for ((at, action), findings) in self.app.actions.iter().enumerate().zip(findings) {
             let new = self
                 .counterpart(at)
@@ -163,8 +161,8 @@ impl Drift<'_> {
         offers
     }
 
-    /// The app with the offers that `is_accepted`, and with the new endpoints in `added` as actions.
-    /// Also gives why any action had to stay as it was.
+    /// The app with the offers that `is_accepted`, and with the new endpoints in `added` as
+    /// actions. Also gives why any action had to stay as it was.
     pub fn updated(
         &self,
         is_accepted: impl Fn(&Offer) -> bool,
@@ -180,7 +178,9 @@ impl Drift<'_> {
                 }
             }
         }
-        let (mut app, mut copies, mut held) = (self.app.clone(), HashMap::new(), Vec::new());
+        let mut app = self.app.clone();
+        let mut copies = HashMap::new();
+        let mut held = Vec::new();
         let takes_sign_in = choices
             .iter()
             .any(|(accepted, _)| accepted.contains(&Part::SignIn));
@@ -196,12 +196,11 @@ impl Drift<'_> {
             .zip(self.app.actions.iter().zip(&findings))
             .enumerate()
         {
-            let (mut action, new) = (
-                old.clone(),
-                self.counterpart(at)
-                    .map(|(new, _)| new)
-                    .filter(|new| new.flaw.is_none()),
-            );
+            let mut action = old.clone();
+            let new = self
+                .counterpart(at)
+                .map(|(new, _)| new)
+                .filter(|new| new.flaw.is_none());
             if let Some(new) = new.filter(|_| {
                 accepted
                     .iter()
@@ -300,7 +299,8 @@ impl Drift<'_> {
                 .for_each(|moved| preview.endpoint.clone_from(moved));
         }
         // Schemas that nothing uses any more are dropped.
-        let (all, mut kept) = (std::mem::take(&mut app.schemas), HashMap::new());
+        let all = std::mem::take(&mut app.schemas);
+        let mut kept = HashMap::new();
         for action in &mut app.actions {
             action.operation = std::mem::take(&mut action.operation)
                 .map_schemas(|id| app.schemas.copy_from(&all, id, &mut kept));
@@ -341,7 +341,8 @@ fn restore(part: &Part, old: &Operation, new: &mut Operation, graph: &mut Schema
             .zip(new.body.as_mut()),
     ) {
         (_, Some(((name, before), after))) => {
-            let (was, now) = (graph.combined(before.schema), graph.combined(after.schema));
+            let was = graph.combined(before.schema);
+            let now = graph.combined(after.schema);
             let mut properties = now.properties();
             properties.shift_remove(name);
             properties.extend(was.properties().swap_remove_entry(name));

@@ -1,4 +1,5 @@
-//! A schema with its alternatives laid side by side, so that two can be compared however each is built.
+//! A schema with its alternatives laid side by side, so that two can be compared however each is
+//! built.
 
 use std::fmt::Display;
 
@@ -25,7 +26,8 @@ impl<'g> View<'g> {
             .rev()
             .map(|ids| graph.combine(ids))
             .collect();
-        let (mut forms, mut opened) = (Vec::new(), 0);
+        let mut forms = Vec::new();
+        let mut opened = 0;
         while let Some(form) = open.pop() {
             if form.open_choice().is_some() && opened < MAX_FORMS {
                 opened += 1;
@@ -104,7 +106,8 @@ impl<'g> View<'g> {
     /// What some form of `old` must now also have, in the form here that is most like it.
     pub fn newly_required(&self, old: &Self) -> IndexSet<&'g str> {
         let lacking = |old: &Combined<'_>| {
-            let (had, known) = (old.required(), old.properties());
+            let had = old.required();
+            let known = old.properties();
             let rank = |form: &Combined<'g>| {
                 let shared = form
                     .properties()

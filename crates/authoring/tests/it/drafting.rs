@@ -243,7 +243,10 @@ fn operations_that_share_a_wide_record_are_each_judged_by_all_their_inputs() {
         let names = (0..150)
             .map(|at| format!("field_{at}"))
             .chain([last.to_owned()]);
-        json!({"properties": names.map(|name| (name, json!({}))).collect::<serde_json::Map<_, _>>()})
+        json!({
+            "properties": names.map(|name| (name, json!({}))).collect::<serde_json::Map<_,
+            _>>(),
+        })
     };
     let post = |record: &str, own: &str| {
         let shared = json!({"$ref": format!("#/components/schemas/{record}")});

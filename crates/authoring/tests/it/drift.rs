@@ -14,18 +14,77 @@ const BODY: &str = "/components/schemas/New";
 const NOTE: &str = "/components/schemas/Note";
 
 fn source() -> Value {
-    let content = |name| json!({"content": {"application/json": {"schema": {"$ref": format!("#/components/schemas/{name}")}}}});
-    json!({"openapi": "3.0.3", "servers": [{"url": "https://api.example.com/v1"}], "security": [{"key": []}],
-        "paths": {"/boards/{board}/notes": {"post": {"operationId": "createNote", "summary": "Create a note",
-            "parameters": [
-                {"name": "board", "in": "path", "required": true, "schema": {"type": "integer"}},
-                {"name": "mode", "in": "query", "schema": {"type": "string", "enum": ["a", "b", "c"]}}],
-            "requestBody": content("New"), "responses": {"201": content("Note")}}}},
-        "components": {"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}, "schemas": {
-            "New": {"type": "object", "required": ["title"], "properties": {"title": {"type": "string", "maxLength": 80},
-                "size": {"type": "integer"}, "tags": {"type": "array", "items": {"properties": {"name": {"type": "string"}, "rank": {"type": "number"}}}}}},
-            "Note": {"type": "object", "properties": {"id": {"type": "integer"}, "email": {"type": "string"},
-                "author": {"properties": {"name": {"type": "string"}, "age": {"type": "integer"}, "notes": {"items": {"$ref": "#/components/schemas/Note"}}}}}}}}})
+    let content = |name| {
+        json!({
+            "content": {
+                "application/json": {"schema": {"$ref": format!("#/components/schemas/{name}")}},
+            },
+        })
+    };
+    json!({
+        "openapi": "3.0.3",
+        "servers": [{"url": "https://api.example.com/v1"}],
+        "security": [{"key": []}],
+        "paths": {
+            "/boards/{board}/notes": {
+                "post": {
+                    "operationId": "createNote",
+                    "summary": "Create a note",
+                    "parameters": [
+                        {
+                            "name": "board",
+                            "in": "path",
+                            "required": true,
+                            "schema": {"type": "integer"},
+                        },
+                        {
+                            "name": "mode",
+                            "in": "query",
+                            "schema": {"type": "string", "enum": ["a", "b", "c"]},
+                        },
+                    ],
+                    "requestBody": content("New"),
+                    "responses": {"201": content("Note")},
+                },
+            },
+        },
+        "components": {
+            "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
+            "schemas": {
+                "New": {
+                    "type": "object",
+                    "required": ["title"],
+                    "properties": {
+                        "title": {"type": "string", "maxLength": 80},
+                        "size": {"type": "integer"},
+                        "tags": {
+                            "type": "array",
+                            "items": {
+                                "properties": {
+                                    "name": {"type": "string"},
+                                    "rank": {"type": "number"},
+                                },
+                            },
+                        },
+                    },
+                },
+                "Note": {
+                    "type": "object",
+                    "properties": {
+                        "id": {"type": "integer"},
+                        "email": {"type": "string"},
+                        "author": {
+                            "properties": {
+                                "name": {"type": "string"},
+                                "age": {"type": "integer"},
+                                "notes": {"items": {"$ref": "#/components/schemas/Note"}},
+                            },
+                        },
+                    },
+                },
+            },
+        },
+    })
 }
 
 /// A place, a key there, and its new value, or null to remove it.
@@ -311,7 +370,8 @@ fn after_any_edit_and_change_an_update_keeps_the_settings() {
                 .iter()
                 .all(|change| change.message.contains("which was pinned to"))
         );
-        let (left, before) = (Drift::new(&after, read(&docs)), kinds(&app, &docs));
+        let left = Drift::new(&after, read(&docs));
+        let before = kinds(&app, &docs);
         let is_owners = |kind: &Kind| {
             matches!(
                 kind,

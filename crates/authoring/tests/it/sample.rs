@@ -17,16 +17,19 @@ pub fn read(source: &Value) -> Api {
 }
 
 pub fn docs(paths: Value) -> Api {
-    read(
-        &json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths}),
-    )
+    read(&json!({
+        "openapi": "3.1.0",
+        "servers": [{"url": "https://api.example.com"}],
+        "paths": paths,
+    }))
 }
 
 pub fn app(paths: Value) -> App {
     draft(docs(paths))
 }
 
-/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow a `|`.
+/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow
+/// a `|`.
 pub fn app_of(lines: &[&str]) -> App {
     let mut paths = json!({});
     for line in lines {
@@ -44,7 +47,8 @@ pub fn app_of(lines: &[&str]) -> App {
 
 /// The request that a call of the first action makes.
 pub fn request(release: &Release, arguments: &Value) -> Result<Request, Refusal> {
-    let (action, text) = (release.compiled(0).unwrap(), arguments.to_string());
+    let action = release.compiled(0).unwrap();
+    let text = arguments.to_string();
     action.bind(
         &action.check(Json::parse(&text).unwrap())?,
         &Bookmark::default(),
