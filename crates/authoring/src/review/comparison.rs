@@ -1,0 +1,95 @@
+//! Collects changes, and words the difference between two values.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use super::change::{Change, ChangeKind};
+
+#[derive(Default)]
+pub(super) struct Review {
+    changes: Vec<Change>,
+    /// The action that the next changes are about, or `None` for the whole app.
+    action: Option<String>,
+}
+
+impl Review {
+    pub fn turn_to_action(&mut self, name: &str) {
+        self.action = Some(name.to_owned());
+    }
+
+    pub fn turn_to_app(&mut self) {
+        self.action = None;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    pub fn add(&mut self, kind: ChangeKind, message: impl Display) {
+        let message = match &self.action {
+            Some(name) => format!("{name}: {message}"),
+            None => message.to_string(),
+        };
+        self.changes.push(Change {
+            kind,
+            risk: kind.is_risk(),
+            action: self.action.clone(),
+            message,
+        });
+    }
+
+    /// Adds a change if the two values differ.
+    pub fn compare<T: PartialEq + Serialize>(
+        &mut self,
+        kind: ChangeKind,
+        what: impl Display,
+        old: &T,
+        new: &T,
+    ) {
+        if old != new {
+            let message = format!("{what} changes from {} to {}", shown(old), shown(new));
+            self.add(kind, message);
+        }
+    }
+
+    /// Adds a change for each member: its name, followed by `words`.
+    pub fn add_each(&mut self, kind: ChangeKind, members: &[impl Display], words: &str) {
+        for member in members {
+            self.add(kind, format!("{member} {words}"));
+        }
+    }
+
+    /// The changes, with the risks first.
+    pub fn finish(mut self) -> Vec<Change> {
+        self.changes.sort_by_key(|change| change.kind);
+        self.changes
+    }
+}
+
+/// How the members of a list differ between two versions.
+pub(super) struct SetDifference<'a> {
+    pub removed: Vec<&'a String>,
+    pub added: Vec<&'a String>,
+}
+
+impl<'a> SetDifference<'a> {
+    pub fn between(old: &'a [String], new: &'a [String]) -> Self {
+        Self {
+            removed: old.iter().filter(|member| !new.contains(member)).collect(),
+            added: new.iter().filter(|member| !old.contains(member)).collect(),
+        }
+    }
+}
+
+/// A value as a review shows it. Text keeps its quotes only where it has several words.
+fn shown(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).unwrap_or_default();
+    if matches!(text.as_str(), "null" | "\"\"" | "{}" | "[]") {
+        "none".into()
+    } else if text.contains(' ') {
+        text
+    } else {
+        text.trim_matches('"').to_owned()
+    }
+}

@@ -1,0 +1,169 @@
+//! What agents would notice of a new release.
+
+use std::collections::{BTreeSet, HashSet};
+
+use footbridge_app::{Action, Decision};
+use footbridge_engine::{CompiledAction, Release};
+
+use super::action_settings::{self, SECRET_SHOWN, UNHIDDEN};
+use super::app_settings;
+use super::change::{Change, ChangeKind};
+use super::comparison::{Review, SetDifference};
+use super::predecessors::predecessors;
+use crate::{draft, drift};
+
+const NOT_REVIEWED: &str =
+    "the actions were read from written docs by rules, and are not yet marked as reviewed";
+
+/// What agents would notice if `release` replaced `old`.
+pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
+    let mut review = Review::default();
+    let app = release.app();
+    if let Some(old) = old {
+        compare_actions(&mut review, old, release);
+    } else {
+        for action in app.actions.iter().filter(|action| action.settings.is_on()) {
+            describe_new_action(&mut review, release, action);
+        }
+    }
+
+    review.turn_to_app();
+    if app.settings.needs_review && (old.is_none() || !review.is_empty()) {
+        review.add(ChangeKind::NeedsReview, NOT_REVIEWED);
+    }
+    match old {
+        Some(old) => app_settings::compare(&mut review, &old.app().settings, &app.settings),
+        None => app_settings::describe_first(&mut review, &app.settings),
+    }
+    compare_list_size(&mut review, old, release);
+    review.finish()
+}
+
+fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
+    let mut kept = BTreeSet::new();
+    let mut same_schemas = HashSet::new();
+    let positions = predecessors(new.app(), old.app());
+    for (action, position) in new.app().actions.iter().zip(positions) {
+        if !action.settings.is_on() {
+            continue;
+        }
+        let before = position.and_then(|position| old.app().actions.get(position));
+        let Some(before) = before.filter(|before| before.settings.is_on()) else {
+            describe_new_action(review, new, action);
+            continue;
+        };
+        kept.extend(position);
+        review.turn_to_action(&action.settings.name);
+        action_settings::compare(review, &before.settings, &action.settings);
+        // Compiled one pair at a time, since all of a large app's actions would fill the memory.
+        compare_compiled(review, &old.compile(before), &new.compile(action));
+        let is_same = drift::is_same(
+            (&before.operation, &old.app().schemas),
+            (&action.operation, &new.app().schemas),
+            &mut same_schemas,
+        );
+        if !is_same {
+            review.add(
+                ChangeKind::Request,
+                "its inputs or docs have changed in the source",
+            );
+        }
+    }
+    for (position, action) in old.app().actions.iter().enumerate() {
+        if action.settings.is_on() && !kept.contains(&position) {
+            review.turn_to_action(&action.settings.name);
+            review.add(ChangeKind::ActionRemoved, "it is no longer on");
+        }
+    }
+}
+
+/// What a new description of the endpoint changed about where a call goes and what it shows.
+fn compare_compiled(review: &mut Review, old: &CompiledAction, new: &CompiledAction) {
+    let before = &old.action().operation;
+    let after = &new.action().operation;
+    if before.identity() != after.identity() {
+        review.compare(
+            ChangeKind::NewAction,
+            "its endpoint",
+            &before.endpoint(),
+            &after.endpoint(),
+        );
+    }
+    if before.server != after.server {
+        review.compare(
+            ChangeKind::NewHost,
+            "its server",
+            &old.server(),
+            &new.server(),
+        );
+    }
+    // Where the owner changed what is hidden, the review of the settings says so.
+    if owner_hides_the_same(old, new) {
+        let was_marked = marked_as_secret(old);
+        let is_marked = marked_as_secret(new);
+        let marked = SetDifference::between(&was_marked, &is_marked);
+        review.add_each(
+            ChangeKind::FieldShown,
+            &marked.removed,
+            "is no longer documented as a secret",
+        );
+        review.add_each(ChangeKind::Tightened, &marked.added, "is now hidden");
+    }
+    if old.app().settings.auth == new.app().settings.auth && old.sign_in() != new.sign_in() {
+        review.add(ChangeKind::SignIn, "the credential is sent in another way");
+    }
+}
+
+fn owner_hides_the_same(old: &CompiledAction, new: &CompiledAction) -> bool {
+    let before = &old.action().settings;
+    let after = &new.action().settings;
+    old.app().hidden_in(before).eq(new.app().hidden_in(after)) && before.shown == after.shown
+}
+
+/// The hidden fields that their names alone would not hide.
+fn marked_as_secret(action: &CompiledAction) -> Vec<String> {
+    let fields = action.hidden_fields().into_iter();
+    fields
+        .filter(|field| !footbridge_redact::is_secret(field))
+        .collect()
+}
+
+/// With nothing earlier to compare it to, an action's risks are where it departs from the rules.
+fn describe_new_action(review: &mut Review, release: &Release, action: &Action) {
+    let app = release.app();
+    let settings = &action.settings;
+    let level = settings.level;
+    review.turn_to_action(&settings.name);
+
+    let usual = draft::level_with(&action.operation, &release.inputs(action), &app.schemas);
+    if level < usual {
+        let message = format!("the level is lowered from {usual} to {level}");
+        review.add(ChangeKind::LevelLowered, message);
+    }
+    review.add_each(ChangeKind::FieldShown, &settings.shown, SECRET_SHOWN);
+    review.add_each(ChangeKind::FieldShown, &settings.unhidden, UNHIDDEN);
+
+    let is_blocked = app.settings.policy.decide(level) == Decision::Block;
+    let blocked = if is_blocked { ", blocked" } else { "" };
+    let endpoint = action.operation.endpoint();
+    review.add(
+        ChangeKind::NewAction,
+        format!("a new action ({level}{blocked}), {endpoint}"),
+    );
+}
+
+fn compare_list_size(review: &mut Review, old: Option<&Release>, new: &Release) {
+    let size = list_size(new);
+    let message = match old.map(list_size) {
+        Some(before) if before == size => return,
+        Some(before) => format!("the list goes from {before} to {size}"),
+        None => format!("the list has {size}"),
+    };
+    review.add(ChangeKind::ListSize, message);
+}
+
+fn list_size(release: &Release) -> String {
+    let tools = release.tools().len();
+    let characters = release.tool_list().characters;
+    format!("{tools} tools and {characters} characters")
+}
