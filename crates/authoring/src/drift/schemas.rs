@@ -6,7 +6,7 @@ use footbridge_api::{Schemas, Types, words};
 use footbridge_check::listed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Kind;
+use super::finding::Kind;
 use super::view::{Forms, View};
 
 /// Only graphs that are built to multiply have more.

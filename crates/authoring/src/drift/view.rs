@@ -14,6 +14,11 @@ const MAX_FORMS: usize = 64;
 /// Alternatives, each of which is the schemas that hold together.
 pub(super) type Forms = Vec<Vec<SchemaId>>;
 
+/// The forms of a value that has one schema.
+pub(super) fn only(schema: SchemaId) -> Forms {
+    vec![vec![schema]]
+}
+
 pub(super) struct View<'g> {
     forms: Vec<Combined<'g>>,
     pub types: Types,

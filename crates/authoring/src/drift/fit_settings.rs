@@ -1,0 +1,102 @@
+//! Keeps an action's settings true to their meaning when its inputs change.
+
+use footbridge_api::{Operation, Place, Schemas, Template, words};
+use footbridge_app::inputs::{self, Input};
+use footbridge_app::{Action, LeftOut, named_inputs, paging, uncallable};
+
+/// Fits the settings of `action`, which has the new operation, and was `old`.
+pub(super) fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
+    move_pins(old, action, graph);
+    forget_missing_inputs(action, graph);
+    let left_out = &mut action.settings.left_out;
+    if left_out
+        .as_ref()
+        .is_some_and(|left_out| !left_out.reason.is_callable())
+    {
+        *left_out = uncallable(&action.operation, graph).or(Some(LeftOut::not_picked()));
+    }
+    keep_argument_names(old, action, graph);
+}
+
+fn has_key(inputs: &[Input], key: &str) -> bool {
+    inputs.iter().any(|input| input.key() == key)
+}
+
+/// The pin of an input that is gone goes to the new input that takes its place.
+fn move_pins(old: &Action, action: &mut Action, graph: &Schemas) {
+    let before = inputs::of(&old.operation, graph);
+    let after = inputs::of(&action.operation, graph);
+    let settings = &mut action.settings.inputs;
+    for gone in before.iter().filter(|input| !has_key(&after, &input.key())) {
+        let Some(pinned) = settings
+            .get(&gone.key())
+            .and_then(|input| input.pinned.clone())
+        else {
+            continue;
+        };
+        let mut added = after.iter().filter(|input| !has_key(&before, &input.key()));
+        let successor =
+            added.find(|new| is_successor(gone, &old.operation, new, &action.operation));
+        if let Some(successor) = successor {
+            let successor = settings.entry(successor.key()).or_default();
+            successor.pinned.get_or_insert(pinned);
+            settings.remove(&gone.key());
+        }
+    }
+}
+
+/// The same name in another place or spelling, or the same position in a path that has moved.
+fn is_successor(old: &Input, before: &Operation, new: &Input, after: &Operation) -> bool {
+    if bare_name(old) == bare_name(new) {
+        return true;
+    }
+    let position = position_in_path(old, before);
+    position.is_some() && position == position_in_path(new, after)
+}
+
+/// Without case, separators or the `X-` of a header.
+fn bare_name(input: &Input) -> String {
+    words::squash(input.wire.to_lowercase().trim_start_matches("x-"))
+}
+
+/// Which of the path's placeholders the input is, and how many there are.
+fn position_in_path(input: &Input, operation: &Operation) -> Option<(usize, usize)> {
+    if input.place != Place::Path {
+        return None;
+    }
+    let template = Template::parse(&operation.path);
+    let position = template.path_inputs().position(|name| name == input.wire)?;
+    Some((position, template.path_inputs().count()))
+}
+
+/// The owner's settings of a missing input lie dormant. Order and paging stop using it.
+fn forget_missing_inputs(action: &mut Action, graph: &Schemas) {
+    let inputs = inputs::of(&action.operation, graph);
+    let exists = |key: &String| has_key(&inputs, key);
+    let settings = &mut action.settings;
+    for (key, input) in &mut settings.inputs {
+        input.dormant = !exists(key);
+    }
+    settings.order.retain(|key, _| exists(key));
+    if let Some(known) = &mut settings.paging {
+        known.unused.retain(exists);
+        known.size.take_if(|key| !exists(key));
+        if !known.input.iter().all(exists) {
+            settings.paging = paging::detect(&action.operation, &inputs, graph);
+        }
+    }
+}
+
+/// A new input must not take the name that agents know another one by.
+fn keep_argument_names(old: &Action, action: &mut Action, graph: &Schemas) {
+    let before = named_inputs(old, graph);
+    for (name, input) in named_inputs(action, graph) {
+        let key = input.key();
+        let renamed = before
+            .iter()
+            .find(|(known, old)| old.key() == key && *known != name);
+        if let Some((known, _)) = renamed {
+            action.settings.inputs.entry(key).or_default().name = Some(known.clone());
+        }
+    }
+}
