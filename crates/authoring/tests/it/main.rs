@@ -9,4 +9,5 @@
 mod drafting;
 mod drift;
 mod sample;
+mod whole_drafts;
 mod wording;
