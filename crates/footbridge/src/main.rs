@@ -1,9 +1,9 @@
 //! The command line, and the wiring of the other crates.
 
+mod browser_approvals;
 mod cli;
 mod commands;
 mod demo;
-mod desk;
 mod listen;
 mod print;
 mod prompt;

@@ -7,16 +7,16 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
 use footbridge_console::Console;
-use footbridge_manage::{Gateway, Grants, Registry, Site, Workspace};
+use footbridge_egress::Grants;
+use footbridge_identity::Site;
+use footbridge_manage::Workspace;
+use footbridge_runtime::{Gateway, Registry};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 
 use crate::cli::Serving;
 use crate::{listen, telemetry};
-
-/// The address that the store was last served at, for the commands that print links.
-pub const URL_SETTING: &str = "url";
 
 /// For a form to arrive, which may hold a description of 64 MB.
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
@@ -62,13 +62,10 @@ impl Server {
             public_url: serving.public_url.clone(),
         };
         // A server may seal at any time, so the store must have its key before another node joins.
-        workspace.store.claim_key().await?;
+        workspace.storage().claim_key().await?;
         let registry = workspace.start_registry().await?;
         registry.set_console_url(site.url());
-        workspace
-            .store
-            .set_setting(URL_SETTING, &site.url())
-            .await?;
+        workspace.storage().remember_server_url(&site.url()).await?;
         let gateway = Arc::new(Gateway::stored(registry.clone(), serving.rate_limit).await?);
         Ok(Self {
             workspace: workspace.clone(),

@@ -29,7 +29,7 @@ use crate::cli::{AdminCommand, AppCommand, Cli, Command, KeyCommand};
 use crate::demo;
 use crate::print::{self, Out};
 use environment::{location, variable};
-use inspect::{configured, loaded};
+use inspect::loaded;
 use storage::server_url;
 
 pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {

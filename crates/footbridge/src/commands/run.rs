@@ -1,101 +1,113 @@
 //! `run`: one source, served from memory.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-
-use footbridge_manage::actions::{Auth, Credential};
-use footbridge_manage::{
-    Access, Caller, Gateway, LiveApp, OneApp, Served, Site, Source, new_token,
-};
+use footbridge_actions::{App, Auth, Credential};
+use footbridge_domain::new_token;
+use footbridge_identity::Site;
+use footbridge_manage::Source;
+use footbridge_runtime::{Access, Caller, Gateway, LiveApp, OneApp, Served};
 use tokio_util::sync::CancellationToken;
 
-use super::variable;
+use super::environment::variable;
+use super::inspect::configured;
 use crate::cli::Run;
-use crate::listen;
 use crate::print::{self, Out};
+use crate::{browser_approvals, listen};
+
+/// The app, ready for a transport.
+struct Ready {
+    gateway: Arc<Gateway>,
+    access: Access,
+    /// For the log, such as `serving 20 actions of Notes at https://...`.
+    summary: String,
+}
 
 pub async fn run(arguments: Run, out: Out) -> anyhow::Result<()> {
-    let Run {
-        drafting,
-        listen,
-        no_auth,
-        serving,
-    } = arguments;
-    match listen {
-        None if drafting.source == Source::StandardInput => {
+    let Some(address) = arguments.listen else {
+        if arguments.drafting.source == Source::StandardInput {
             bail!(
-                "standard input cannot carry both the source and MCP. Give a file, or serve over HTTP with --listen"
-            )
+                "standard input cannot carry both the source and MCP. Give a file, or serve \
+                over HTTP with --listen"
+            );
         }
-        Some(address) => ensure!(
-            !no_auth || address.ip().is_loopback(),
-            "--no-auth works on loopback only, and {address} is not"
-        ),
-        None => {}
-    }
-    let credential = variable("FOOTBRIDGE_CREDENTIAL")?
-        .map(|text| Credential::new(&text))
-        .transpose()
-        .context("FOOTBRIDGE_CREDENTIAL")?;
-    let app = super::configured(&drafting).await?;
-    if credential.is_none()
-        && app.settings.auth != Auth::None
-        && (!app.schemes.is_empty() || app.settings.auth != Auth::Declared)
-    {
+        let ready = prepare(&arguments).await?;
+        tracing::info!("{} over stdio", ready.summary);
+        return listen::serve_stdio(ready.gateway, ready.access).await;
+    };
+    ensure!(
+        !arguments.no_auth || address.ip().is_loopback(),
+        "--no-auth works on loopback only, and {address} is not"
+    );
+    let ready = prepare(&arguments).await?;
+    serve_http(ready, address, arguments, out).await
+}
+
+async fn prepare(arguments: &Run) -> anyhow::Result<Ready> {
+    let credential = variable("FOOTBRIDGE_CREDENTIAL")?.map(|text| Credential::new(&text));
+    let credential = credential.transpose().context("FOOTBRIDGE_CREDENTIAL")?;
+    let app = configured(&arguments.drafting).await?;
+    if credential.is_none() && expects_credential(&app) {
         tracing::warn!("FOOTBRIDGE_CREDENTIAL is not set, so calls are made without signing in");
     }
     if !app.warnings.is_empty() {
-        tracing::warn!(
-            "the source has {}; footbridge inspect lists them",
-            print::count(app.warnings.len(), "flaw")
-        );
+        let flaws = print::count(app.warnings.len(), "flaw");
+        tracing::warn!("the source has {flaws}; footbridge inspect lists them");
     }
-    let live = LiveApp::new(app, &drafting.grants(), credential)?;
+
+    let live = LiveApp::new(app, &arguments.drafting.grants(), credential)?;
     live.check_addresses().await?;
     let settings = &live.release.app().settings;
-    let serving_what = format!(
-        "serving {} of {} at {}",
-        print::count(live.release.callable().count(), "action"),
-        settings.name,
-        settings.base_url.as_deref().unwrap_or_default()
-    );
-    let access = Access::new(Caller::operator(), Served::unstored(live));
-    let gateway =
-        Arc::new(Gateway::new(serving.rate_limit)?.with_browser(crate::desk::start().await?));
-    let Some(address) = listen else {
-        tracing::info!("{serving_what} over stdio");
-        return listen::serve_stdio(gateway, access).await;
-    };
+    let actions = print::count(live.release.callable().count(), "action");
+    let address = settings.base_url.as_deref().unwrap_or_default();
+    let summary = format!("serving {actions} of {} at {address}", settings.name);
 
-    let given = variable("FOOTBRIDGE_TOKEN")?;
-    let token = if no_auth {
-        None
-    } else {
-        Some(given.clone().map_or_else(new_token, Ok)?)
+    let gateway =
+        Gateway::new(arguments.serving.rate_limit)?.with_browser(browser_approvals::start().await?);
+    Ok(Ready {
+        gateway: Arc::new(gateway),
+        access: Access::new(Caller::operator(), Served::unstored(live)),
+        summary,
+    })
+}
+
+fn expects_credential(app: &App) -> bool {
+    match app.settings.auth {
+        Auth::None => false,
+        Auth::Declared => !app.schemes.is_empty(),
+        _ => true,
+    }
+}
+
+async fn serve_http(
+    ready: Ready,
+    address: SocketAddr,
+    arguments: Run,
+    out: Out,
+) -> anyhow::Result<()> {
+    // The user's own token is named by its variable, and never printed.
+    let (token, shown_token) = match variable("FOOTBRIDGE_TOKEN")? {
+        _ if arguments.no_auth => (None, None),
+        Some(given) => (Some(given), Some("${FOOTBRIDGE_TOKEN}".to_owned())),
+        None => {
+            let token = new_token()?;
+            (Some(token.clone()), Some(token))
+        }
     };
     let listener = listen::bind(address).await?;
     let site = Site {
         listening: listener.local_addr()?,
-        public_url: serving.public_url,
+        public_url: arguments.serving.public_url,
     };
     let url = format!("{}/mcp", site.url());
-    tracing::info!("{serving_what} on {url}");
-    let shown = token.as_deref().map(|token| {
-        if given.is_some() {
-            "${FOOTBRIDGE_TOKEN}"
-        } else {
-            token
-        }
-    });
-    out.connection("footbridge", &url, shown, None)?;
+    tracing::info!("{} on {url}", ready.summary);
+    out.connection("footbridge", &url, shown_token.as_deref(), None)?;
+
     let stopping = CancellationToken::new();
-    let router = footbridge_mcp::router(
-        gateway.clone(),
-        OneApp::new(access, token.as_deref()),
-        site,
-        stopping.clone(),
-    );
-    listen::serve(listener, router, &gateway, stopping).await;
+    let admission = OneApp::new(ready.access, token.as_deref());
+    let router = footbridge_mcp::router(ready.gateway.clone(), admission, site, stopping.clone());
+    listen::serve(listener, router, &ready.gateway, stopping).await;
     Ok(())
 }

@@ -1,0 +1,33 @@
+//! The commands that serve stored apps, call them, and show their calls.
+
+mod access;
+mod call;
+mod connect;
+mod serve;
+
+use std::process::ExitCode;
+
+use footbridge_manage::Workspace;
+
+use super::log;
+use crate::cli::CallCommand;
+use crate::print::Out;
+
+pub async fn run(
+    workspace: &Workspace,
+    command: CallCommand,
+    out: Out,
+) -> anyhow::Result<ExitCode> {
+    match command {
+        CallCommand::Serve(arguments) => serve::over_http(workspace, arguments, out).await?,
+        CallCommand::Stdio { app, user } => {
+            serve::over_stdio(workspace, &app, user.as_deref()).await?
+        }
+        CallCommand::Connect { app, client, url } => {
+            connect::run(workspace, &app.into(), client.as_deref(), url, out).await?;
+        }
+        CallCommand::Call(arguments) => call::run(workspace, arguments, out).await?,
+        CallCommand::Log(arguments) => log::run(workspace, arguments, out).await?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,113 @@
+//! `serve` and `stdio`: stored apps, for MCP clients.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use footbridge_domain::{Actor, Target};
+use footbridge_manage::Workspace;
+use footbridge_runtime::{DEFAULT_CALLS_A_MINUTE, Gateway, repeat};
+use serde::Serialize;
+
+use super::access::Calling;
+use crate::cli::Serve;
+use crate::print::{self, Out};
+use crate::server::{self, Server};
+use crate::{browser_approvals, demo, listen};
+
+/// Each app's docs are due once a day, and are checked by whichever node comes first.
+const DOCS_POLL: Duration = Duration::from_secs(30);
+
+/// What `serve` prints once it listens.
+#[derive(Serialize)]
+struct Serving {
+    url: String,
+    /// The addresses of the published apps and of the agents.
+    apps: Vec<String>,
+    first_admin: Option<String>,
+    metrics: Option<String>,
+}
+
+impl Serving {
+    fn in_words(&self) -> String {
+        let mut apps = self.apps.clone();
+        if apps.is_empty() {
+            apps.push("No app is published yet.".into());
+        }
+        let mut lines = print::section("Apps", apps);
+        let title = "Make the first admin with this link, which works once";
+        lines.extend(print::section(
+            title,
+            self.first_admin.iter().cloned().collect(),
+        ));
+        format!(
+            "Footbridge is serving at {}\n{}",
+            self.url,
+            lines.join("\n")
+        )
+    }
+}
+
+pub async fn over_http(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Result<()> {
+    let metrics_listener = match arguments.metrics_listen {
+        Some(address) => Some(listen::bind_for("--metrics-listen", address).await?),
+        None => None,
+    };
+    let listener = listen::bind(arguments.listen).await?;
+    let server = Server::new(workspace, listener, &arguments.serving).await?;
+    server.registry.keep_log(arguments.keep_log).await?;
+    let drift = Arc::new(workspace.drift());
+    repeat(&drift, DOCS_POLL, "check the apps' docs", async |drift| {
+        drift.run_due_checks().await
+    });
+
+    let url = server.site.url();
+    let targets = targets(workspace).await?;
+    let first_admin = workspace
+        .invitations()
+        .first_admin_link(&Actor::Operator)
+        .await?;
+    let serving = Serving {
+        apps: targets
+            .iter()
+            .map(|target| format!("{url}/mcp/{target}"))
+            .collect(),
+        first_admin: first_admin.map(|secret| format!("{url}/welcome/{secret}")),
+        metrics: metrics_listener
+            .map(|listener| server.serve_metrics(listener))
+            .transpose()?,
+        url,
+    };
+    out.line(&serving, || serving.in_words())?;
+    let sample = demo::sample("https://shop.example.com");
+    server.run(arguments.private.grants(), sample).await
+}
+
+/// The published apps, and the agents.
+async fn targets(workspace: &Workspace) -> anyhow::Result<Vec<Target>> {
+    let apps = workspace.apps().list(&Actor::Operator).await?;
+    let agents = workspace.agents().list(&Actor::Operator).await?;
+    let published = apps.into_iter().filter(|app| app.live.is_some());
+    let mut targets: Vec<_> = published.map(|app| Target::App(app.name)).collect();
+    targets.extend(agents.iter().map(|agent| agent.target()));
+    Ok(targets)
+}
+
+pub async fn over_stdio(
+    workspace: &Workspace,
+    app: &str,
+    user: Option<&str>,
+) -> anyhow::Result<()> {
+    let registry = workspace.start_registry().await?;
+    registry.keep_log(None).await?;
+    let calling = Calling {
+        app,
+        user,
+        is_live: true,
+    };
+    let access = calling.access(workspace, &registry).await?;
+    let gateway = Gateway::stored(registry.clone(), DEFAULT_CALLS_A_MINUTE).await?;
+    let gateway = gateway.with_browser(browser_approvals::start().await?);
+    let served = listen::serve_stdio(Arc::new(gateway), access).await;
+    server::write_last_calls(&registry).await?;
+    served
+}
