@@ -103,7 +103,8 @@ fn encoding_of(answer: &Answer<'_>, declared: Option<&Mime>) -> &'static Encodin
     let in_body = || {
         let start = answer.body.get(..DECLARATION_BYTES).unwrap_or(answer.body);
         let declaration = bytes_regex!(
-            r#"(?is-u)^\s*(?:<\?xml[^>]*encoding|(?:<.*?)?<meta[^>]*charset)\s*=\s*["']?([a-z0-9_:.-]+)"#
+            r#"(?isx-u) ^\s* (?: <\?xml[^>]*encoding | (?:<.*?)?<meta[^>]*charset )
+            \s*=\s* ["']? ([a-z0-9_:.-]+)"#
         );
         // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
         Encoding::for_label(declaration.captures(start)?.get(1)?.as_bytes())
@@ -156,7 +157,8 @@ fn without_broken_end(text: &str) -> &str {
 }
 
 impl Text<'_> {
-    /// The part of the text that may be JSON: without a guard against scripts, or a callback around it.
+    /// The part of the text that may be JSON: without a guard against scripts, or a callback around
+    /// it.
     pub fn json_part(&self) -> Option<&str> {
         let text = self.text.trim();
         if text.starts_with(['{', '[']) && !text.starts_with("{}&&") {

@@ -13,12 +13,13 @@ pub(super) const SAMPLE: usize = 25;
 
 // Field names, without case or separators.
 const IDS: &str = "id uuid guid gid sid uid key number index slug code sha ts identifier sku ref";
-const NAMES: &str = "name title fullname displayname friendlyname subject label login username email summary \
-    headline firstname lastname path filename symbol tagname";
-const STATES: &str = "state status type kind private archived done completed closed merged draft active enabled \
-    priority severity amount total price currency quantity from to";
-const TIMES: &str = "created createdat createdon datecreated createddate createdtime creationtimestamp date \
-    timestamp time updatedat updated start end startsat starttime duedate due";
+const NAMES: &str = "name title fullname displayname friendlyname subject label login username \
+    email summary headline firstname lastname path filename symbol tagname";
+const STATES: &str = "state status type kind private archived done completed closed merged draft \
+    active enabled priority severity amount total price currency quantity from to";
+const TIMES: &str = "created createdat createdon datecreated createddate createdtime \
+    creationtimestamp date timestamp time updatedat updated start end startsat starttime \
+    duedate due";
 /// What an item with no name is about.
 const TEXTS: &str = "body text content message comment description snippet note value";
 const PEOPLE: &str = "user author owner creator sender artists authors";
@@ -78,7 +79,8 @@ pub(super) fn main_fields(items: &[&Json<'_>], context: &Context<'_>) -> Option<
     Sample::new(items, context, MAX_DEPTH)?.main_fields()
 }
 
-/// One field, with the values that it has across the items. A list of records counts as its records.
+/// One field, with the values that it has across the items. A list of records counts as its
+/// records.
 struct Column<'c> {
     name: &'c str,
     /// The name without case or separators.

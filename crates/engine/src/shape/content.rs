@@ -38,7 +38,8 @@ impl Shaper<'_> {
             Body::Empty => self.no_content(),
             Body::Image { media_type } => return Ok(self.image(media_type)),
             Body::Binary { media_type } => format!(
-                "The API answered with a file of type {:.100}, {} bytes long, which cannot be shown as text.",
+                "The API answered with a file of type {:.100}, {} bytes long, which cannot be \
+                 shown as text.",
                 self.redacted(media_type),
                 self.answer.body.len()
             ),
@@ -50,7 +51,8 @@ impl Shaper<'_> {
                     MAY_HAVE_HAPPENED
                 };
                 let message = format!(
-                    "The API's answer is compressed as {encoding:.40}, which cannot be unpacked. {effect}"
+                    "The API's answer is compressed as {encoding:.40}, which cannot be unpacked. \
+                     {effect}"
                 );
                 return Err(Shaped::Done(ToolResult::error(message.trim_end())));
             }
@@ -72,7 +74,8 @@ impl Shaper<'_> {
         let location = self.redacted(self.answer.header("location").unwrap_or_default());
         self.spent_headers.push("location".into());
         Content::Text(format!(
-            "The API answered {status}, as its docs say: the result is at {location:.MAX_HEADER_CHARS$}"
+            "The API answered {status}, as its docs say: the result is at \
+             {location:.MAX_HEADER_CHARS$}"
         ))
     }
 
@@ -131,7 +134,8 @@ impl Shaper<'_> {
             let end = self.page(&Json::Null, &[]).end_without_list();
             if let Some(token) = self.token_for(end) {
                 self.notes.push(format!(
-                    "There is more. For the next page, repeat this call with {PAGE_TOKEN} set to {token}"
+                    "There is more. For the next page, repeat this call with {PAGE_TOKEN} set to \
+                     {token}"
                 ));
             }
         }

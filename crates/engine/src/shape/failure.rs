@@ -14,7 +14,8 @@ const MAX_REASON: usize = 3_000;
 /// A web page says what it is in its title and first lines.
 const MAX_PAGE_TEXT: usize = 600;
 
-const WRONG_ADDRESS: &str = "the app's address may be wrong, or lack a base path such as /api, which only its owner can mend";
+const WRONG_ADDRESS: &str = "the app's address may be wrong, or lack a base path such as /api, \
+    which only its owner can mend";
 
 impl Shaper<'_> {
     /// For an answer whose status says that the call failed.
@@ -52,7 +53,8 @@ impl Shaper<'_> {
             .unwrap_or_default();
         let schema = response.and_then(|response| response.schema);
         let types = schema.map(|id| self.compiled.app.schemas.combined(id).likely_types());
-        // A file that is served as plain text may well be a page, where the docs describe no record.
+        // A file that is served as plain text may well be a page, where the docs describe no
+        // record.
         let is_called_a_page =
             page.media_type.contains("html") || is_json_media_type(&page.media_type);
         let is_record_promised = matches!(types, Some(Types::OBJECT | Types::ARRAY));
@@ -130,7 +132,8 @@ impl Shaper<'_> {
             (401, _) => self.sign_in_advice(),
             (403, _) if self.exchange.credential.is_none() => self.sign_in_advice(),
             (403, _) => {
-                "The signed-in account may not do this. Tell the user; repeating the call will not help."
+                "The signed-in account may not do this. Tell the user; repeating the call will \
+                 not help."
             }
             (405, _) => &format!("The endpoint does not take this method: {WRONG_ADDRESS}."),
             _ => "Correct the arguments as the API says, then call again.",
@@ -193,7 +196,8 @@ impl Shaper<'_> {
 /// Whether the reason says that a limit was hit, and does not merely name one.
 fn speaks_of_a_rate_limit(reason: &str) -> bool {
     regex_is_match!(
-        r"(?ix) rate[\ _-]?limit(ed|.{0,20}(exceed|reach)) | (exceed|reach|hit).{0,40}rate[\ _-]?limit
+        r"(?ix) rate[\ _-]?limit(ed|.{0,20}(exceed|reach))
+        | (exceed|reach|hit).{0,40}rate[\ _-]?limit
         | too[\ _]many[\ _](requests|calls) | throttled | throttlingexception",
         reason
     )

@@ -38,35 +38,60 @@ pub(super) fn rough_size(value: &Json<'_>) -> usize {
     }
 }
 
-/// Leaves as many leading items as fit, and never none. Gives them as a JSON array, and whether that fits.
+/// Leaves as many leading items as fit, and never none. Gives them as a JSON array, and whether
+/// that fits.
 pub(super) fn leading(items: &mut Vec<Json<'_>>, room: usize) -> (String, bool) {
-    let (mut text, mut count) = (String::with_capacity(room.min(items.len() * 256)), 0);
-    // The text is measured only once its bytes pass the room, since it has no more characters than bytes.
-    let (mut measured, mut spare) = (0, 0);
+    const USUAL_ITEM_BYTES: usize = 256;
+
+    let mut text = String::with_capacity(room.min(items.len() * USUAL_ITEM_BYTES));
+    let mut measure = Measure::default();
+    let mut fitting = 0;
     text.push('[');
-    let is_over = items.iter().any(|item| {
+    for item in items.iter() {
         let start = text.len();
-        text.extend((count > 0).then_some(','));
+        if fitting > 0 {
+            text.push(',');
+        }
         item.write(&mut text);
-        if text.len() - spare > room {
-            let new = text.get(measured..).unwrap_or_default();
-            (measured, spare) = (text.len(), spare + new.len() - length(new));
+        if measure.exceeds(&text, room) {
+            if fitting > 0 {
+                text.truncate(start);
+            }
+            break;
         }
-        let is_over = text.len() - spare > room;
-        if is_over && count > 0 {
-            text.truncate(start);
+        fitting += 1;
+    }
+    text.push(']');
+    let fits = fitting > 0 || items.is_empty();
+    items.truncate(fitting.max(1));
+    (text, fits)
+}
+
+/// Measures a text as it grows. A text has no more characters than bytes, so they are counted only
+/// once its bytes pass the room.
+#[derive(Default)]
+struct Measure {
+    counted_bytes: usize,
+    /// By how much the counted part has more bytes than characters.
+    surplus: usize,
+}
+
+impl Measure {
+    fn exceeds(&mut self, text: &str, room: usize) -> bool {
+        if text.len() - self.surplus > room {
+            let new = text.get(self.counted_bytes..).unwrap_or_default();
+            self.surplus += new.len() - length(new);
+            self.counted_bytes = text.len();
         }
-        count += usize::from(!is_over);
-        is_over
-    });
-    items.truncate(count.max(1));
-    (text + "]", count > 0 || !is_over)
+        text.len() - self.surplus > room
+    }
 }
 
 /// As `leading`, but a first item that is too large alone is cut. Gives the paths that were.
 pub(super) fn window(items: &mut Vec<Json<'_>>, room: usize) -> IndexSet<String> {
-    match (leading(items, room).1, items.first_mut()) {
-        (false, Some(first)) => trim(first, room),
+    let (_, fits) = leading(items, room);
+    match items.first_mut() {
+        Some(first) if !fits => trim(first, room),
         _ => IndexSet::new(),
     }
 }
@@ -170,7 +195,8 @@ fn weight_in_json(letter: char) -> usize {
     }
 }
 
-/// The part that makes a value large: down through objects for as long as one member is most of them.
+/// The path of the part that makes a value large: down through objects, for as long as one member
+/// is most of them and the others leave it room.
 fn bulk(value: &Json<'_>) -> String {
     let sizes: Vec<_> = value
         .members()
@@ -178,77 +204,101 @@ fn bulk(value: &Json<'_>) -> String {
         .map(|(_, member)| size(member))
         .collect();
     let all: usize = sizes.iter().sum();
-    let largest = value
-        .members()
+    let largest = sizes
         .iter()
-        .zip(sizes)
-        .find(|(_, size)| size * 2 > all && all - size < ROOM / 2);
-    largest
-        .map(|((name, member), _)| {
-            format!("{name}.{}", bulk(member))
-                .trim_end_matches('.')
-                .to_owned()
-        })
-        .unwrap_or_default()
+        .position(|size| size * 2 > all && all - size < ROOM / 2);
+    let Some((name, member)) = largest.and_then(|at| value.members().get(at)) else {
+        return String::new();
+    };
+    match bulk(member).as_str() {
+        "" => name.to_string(),
+        below => format!("{name}.{below}"),
+    }
+}
+
+/// How much of a value one result shows.
+struct Window {
+    unit: &'static str,
+    shown: usize,
+    all: usize,
+    /// The paths at which what is shown was cut short as well.
+    cut: IndexSet<String>,
+}
+
+impl Window {
+    /// Leaves of `part` what fits `room`, from `skip` on.
+    fn open(part: &mut Json<'_>, skip: usize, room: usize) -> Self {
+        const BRACKETS: usize = 2;
+
+        let mut cut = IndexSet::new();
+        match part {
+            Json::String(text) => {
+                let all = text.len();
+                let rest = text.get(skip..).unwrap_or_default();
+                *text = text_window(rest, room - BRACKETS, weight_in_json)
+                    .to_owned()
+                    .into();
+                Self {
+                    unit: "bytes",
+                    shown: text.len(),
+                    all,
+                    cut,
+                }
+            }
+            Json::Array(items) => {
+                let all = items.len();
+                items.drain(..skip.min(all));
+                cut = window(items, room - BRACKETS);
+                Self {
+                    unit: "items",
+                    shown: items.len(),
+                    all,
+                    cut,
+                }
+            }
+            Json::Object(members) => {
+                let all = members.len();
+                let singly = members
+                    .drain(..)
+                    .skip(skip)
+                    .map(|member| Json::Object(vec![member]));
+                let mut entries: Vec<_> = singly.collect();
+                cut = window(&mut entries, room);
+                members.extend(entries.iter().flat_map(Json::members).cloned());
+                Self {
+                    unit: "fields",
+                    shown: entries.len(),
+                    all,
+                    cut,
+                }
+            }
+            _ => Self {
+                unit: "values",
+                shown: 1,
+                all: 1,
+                cut,
+            },
+        }
+    }
 }
 
 impl Shaper<'_> {
-    /// `text` is the value's.
+    /// `text` is the value as JSON.
     pub(super) fn fit(&mut self, mut value: Json<'_>, text: String) -> String {
         if text.len() <= ROOM || length(&text) <= ROOM {
             return text;
         }
-        let (skip, path) = (self.exchange.bookmark.skip, bulk(&value));
+        let path = bulk(&value);
         let mut nothing = Json::Null;
         let part = fields::at_mut(&mut value, &path).unwrap_or(&mut nothing);
-        let room = ROOM
-            .saturating_sub(length(&text).saturating_sub(size(part)))
-            .max(ROOM / 4);
-        let (unit, all, shown, mut cut) = match std::mem::take(part) {
-            Json::String(text) => {
-                let shown = text_window(
-                    text.get(skip..).unwrap_or_default(),
-                    room - 2,
-                    weight_in_json,
-                );
-                *part = Json::string(shown.to_owned());
-                ("bytes", text.len(), shown.len(), IndexSet::new())
-            }
-            Json::Array(items) => {
-                let (all, mut shown) = (items.len(), items.into_iter().skip(skip).collect());
-                let cut = window(&mut shown, room - 2);
-                *part = Json::Array(shown);
-                ("items", all, part.items().len(), cut)
-            }
-            Json::Object(members) => {
-                let all = members.len();
-                let mut shown = members
-                    .into_iter()
-                    .skip(skip)
-                    .map(|member| Json::Object(vec![member]))
-                    .collect();
-                let cut = window(&mut shown, room);
-                *part = Json::Object(
-                    shown
-                        .iter()
-                        .flat_map(|one| one.members().iter().cloned())
-                        .collect(),
-                );
-                ("fields", all, shown.len(), cut)
-            }
-            other => {
-                *part = other;
-                ("values", 1, 1, IndexSet::new())
-            }
-        };
-        cut.extend(trim(&mut value, ROOM));
-        self.note_window(
-            if path.is_empty() { "The answer" } else { &path },
-            unit,
-            shown,
-            all,
-        );
-        self.note_cut(&cut);
+        let around = length(&text).saturating_sub(size(part));
+        let room = ROOM.saturating_sub(around).max(ROOM / 4);
+        let mut window = Window::open(part, self.exchange.bookmark.skip, room);
+        window.cut.extend(trim(&mut value, ROOM));
+
+        let what = if path.is_empty() { "The answer" } else { &path };
+        self.note_window(what, window.unit, window.shown, window.all);
+        self.note_cut(&window.cut);
         value.to_text()
     }
 
@@ -277,7 +327,8 @@ impl Shaper<'_> {
             self.how_to_narrow()
         };
         self.notes.push(format!(
-            "{what:.200} is too large for one result, so it is cut to {unit} {} to {upto} of {all}. {rest}",
+            "{what:.200} is too large for one result, so it is cut to {unit} {} to {upto} of \
+             {all}. {rest}",
             bookmark.skip + 1
         ));
     }

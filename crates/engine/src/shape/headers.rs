@@ -1,4 +1,5 @@
-//! The headers that are part of an answer: where a new record is, its version, and what the docs list.
+//! The headers that are part of an answer: where a new record is, its version, and what the docs
+//! list.
 
 use footbridge_api::Json;
 use footbridge_api::words::is_in;

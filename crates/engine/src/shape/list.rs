@@ -93,7 +93,8 @@ impl Shaper<'_> {
         Ok(Some(text))
     }
 
-    /// Whether the docs, the headers or an earlier page show that the answer is one page of several.
+    /// Whether the docs, the headers or an earlier page show that the answer is one page of
+    /// several.
     pub(super) fn is_known_to_page(&self) -> bool {
         self.compiled.action().settings.paging.is_some()
             || self.exchange.bookmark.is_past_first_page()
@@ -163,7 +164,8 @@ impl Shaper<'_> {
         Some(main)
     }
 
-    /// The fields to keep and the names of the others, where a list of `size` bytes is to be made brief.
+    /// The fields to keep and the names of the others, where a list of `size` bytes is to be made
+    /// brief.
     pub(super) fn main_fields(
         &self,
         list: &Json<'_>,
@@ -187,8 +189,8 @@ impl Shaper<'_> {
         (!left_out.is_empty()).then_some((main, left_out))
     }
 
-    /// `end` is `None` for a list that the API does not page. Gives the position after the last item
-    /// shown, too.
+    /// `end` is `None` for a list that the API does not page. Gives the position after the last
+    /// item shown, too.
     fn write_page<'j>(
         &mut self,
         list: List<'j>,
@@ -259,7 +261,8 @@ impl Shaper<'_> {
         let Json::Object(mut others) = std::mem::take(envelope) else {
             return Vec::new();
         };
-        // With data beside the list, the answer may be one record, whose list has a meaning by its name.
+        // With data beside the list, the answer may be one record, whose list has a meaning by its
+        // name.
         let has_data = others
             .iter()
             .any(|(_, value)| !matches!(value, Json::Bool(_) | Json::Null));
@@ -275,7 +278,8 @@ impl Shaper<'_> {
         others
     }
 
-    /// As many as fit, as a JSON array with no secret in it, and their number. Nothing is cut before it is searched.
+    /// As many as fit, as a JSON array with no secret in it, and their number. Nothing is cut
+    /// before it is searched.
     fn first_items(
         &mut self,
         mut items: Vec<Json<'_>>,

@@ -1,4 +1,5 @@
-//! An API's answer to a tool result: safe, small, and honest about what happened and what was left out.
+//! An API's answer to a tool result: safe, small, and honest about what happened and what was left
+//! out.
 //!
 //! `content` leads the way. `whole` gives all of an answer, for Footbridge's own use.
 

@@ -32,7 +32,8 @@ impl Shaper<'_> {
                 self.answer.body.len()
             )),
             Some(Cut::OutOfTime) => notes.push(
-                "The stream was still open when the time was up. This is what had arrived; more may follow."
+                "The stream was still open when the time was up. This is what had arrived; more \
+                 may follow."
                     .into(),
             ),
             None => {}

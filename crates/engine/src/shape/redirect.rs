@@ -1,4 +1,5 @@
-//! Redirects. None is followed: one that the docs describe is an answer, and any other is explained.
+//! Redirects. None is followed: one that the docs describe is an answer, and any other is
+//! explained.
 
 use lazy_regex::regex_is_match;
 use url::Url;

@@ -1,4 +1,5 @@
-//! Guesses from the head of a long list what of it will be shown, so that no more is read into the tree.
+//! Guesses from the head of a long list what of it will be shown, so that no more is read into the
+//! tree.
 //!
 //! The usual steps then run on that tree. Their result counts only if they bear the guess out.
 
@@ -15,6 +16,8 @@ use crate::fields::{self, Selection, Sieve};
 
 /// Below this, nearly all of an answer is shown.
 const WORTH_SKIMMING: usize = 16_000;
+/// An answer of fewer lengths of its head has too little left to skip.
+const MIN_HEADS_IN_ANSWER: usize = 3;
 
 pub(super) struct Guess {
     path: String,
@@ -59,38 +62,40 @@ impl Shaper<'_> {
         Some((tree, made))
     }
 
-    fn guess(&self, Head { path, items, bytes }: &Head<'_, '_>, size: usize) -> Option<Guess> {
-        if bytes * 3 > size
-            || !items.iter().all(Json::is_object)
-            || path.split('.').any(redact::sways_neighbours)
-        {
+    fn guess(&self, head: &Head<'_, '_>, answer_size: usize) -> Option<Guess> {
+        let is_much_left = head.bytes * MIN_HEADS_IN_ANSWER <= answer_size;
+        let has_plain_path = !head.path.split('.').any(redact::sways_neighbours);
+        if !is_much_left || !has_plain_path || !head.items.iter().all(Json::is_object) {
             return None;
         }
-        let around = |inner, name: &str| Json::Object(vec![(name.to_owned().into(), inner)]);
-        let mut answer = path
-            .rsplit('.')
-            .filter(|name| !name.is_empty())
-            .fold(Json::Array(items.to_vec()), around);
-        self.compiled
-            .redactor(self.exchange.credential)
-            .redact_by_name(&mut answer, self.compiled.hiding.is_about_secrets);
-        let list = fields::at_mut(&mut answer, path)?;
-        let main = self.main_fields(list, *bytes).map(|(main, _)| main);
-        main.iter().for_each(|main| fields::keep(list, main));
-        let (skip, fitting) = (
-            self.exchange.bookmark.skip,
-            ROOM * items.len() / fit::rough_size(list),
-        );
+
+        // The head goes through the usual steps, at the place where it stands in the answer.
+        let mut answer = Json::Array(head.items.to_vec());
+        for name in head.path.rsplit('.').filter(|name| !name.is_empty()) {
+            answer = Json::Object(vec![(name.to_owned().into(), answer)]);
+        }
+        let mut redactor = self.compiled.redactor(self.exchange.credential);
+        redactor.redact_by_name(&mut answer, self.compiled.hiding.is_about_secrets);
+        let list = fields::at_mut(&mut answer, head.path)?;
+        let main = self.main_fields(list, head.bytes).map(|(main, _)| main);
+        if let Some(main) = &main {
+            fields::keep(list, main);
+        }
+
+        let first = self.exchange.bookmark.skip;
+        let fitting = ROOM * head.items.len() / fit::rough_size(list);
+        // Later items may be smaller, and the one that does not fit is read too.
+        let spare = fitting / 4 + 2;
         Some(Guess {
-            path: (*path).to_owned(),
-            main: main.filter(|main| {
-                !main
-                    .iter()
-                    .flat_map(|path| path.split('.'))
-                    .any(|name| redact::heeds_any_neighbour(name) || name.contains('*'))
-            }),
-            // Later items may be smaller.
-            items: skip..skip + fitting + fitting / 4 + 2,
+            path: head.path.to_owned(),
+            main: main.filter(|paths| can_be_read_alone(paths)),
+            items: first..first + fitting + spare,
         })
     }
+}
+
+/// Whether these fields can be judged for secrets without the fields around them.
+fn can_be_read_alone(paths: &[String]) -> bool {
+    let mut names = paths.iter().flat_map(|path| path.split('.'));
+    !names.any(|name| redact::heeds_any_neighbour(name) || name.contains('*'))
 }

@@ -259,7 +259,8 @@ impl<'e> Envelope<'e> {
         if !self.has_errors() || is_data || self.has_good_status() {
             return false;
         }
-        // Beside an error with a code of its own, a stray text such as a server's name is no result.
+        // Beside an error with a code of its own, a stray text such as a server's name is no
+        // result.
         let is_structured = self
             .values("error")
             .any(|error| error.get("code").is_some());
@@ -341,7 +342,8 @@ impl<'e> Envelope<'e> {
             !code.is_empty() && *code != "false" && !is_success(code) && !sounds_good(code)
         };
         let sounds_bad = regex_is_match!(
-            r"(?i)invalid|denied|not (found|allowed)|fail|error|expired|missing|unauthori|forbid|exceed|错误|失败",
+            r"(?ix) invalid | denied | not\ (found|allowed) | fail | error | expired | missing
+            | unauthori | forbid | exceed | 错误 | 失败",
             message
         );
         let is_bad = |code: &str| match code.parse::<i64>() {
