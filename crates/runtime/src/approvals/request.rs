@@ -57,7 +57,8 @@ impl ApprovalRequest {
         } = self;
         let preview = escape_invisible(&preview);
         format!(
-            "Allow {action} in {app}? {stakes} This exact request will be sent:\n\n{request}{preview}"
+            "Allow {action} in {app}? {stakes} This exact request will be sent:\n\n\
+             {request}{preview}"
         )
     }
 }

@@ -1,4 +1,5 @@
-//! Tickets for calls that wait on a client's form. Each is good once, for one request by one caller.
+//! Tickets for calls that wait on a client's form. Each is good once, for one request by one
+//! caller.
 
 use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};

@@ -180,15 +180,16 @@ impl Response<'_> {
         self.reply.body.len()
     }
 
-    /// All of the response, for Footbridge's own use: nothing but secrets and hidden fields is gone.
+    /// All of the response, for Footbridge's own use: nothing but secrets and hidden fields is
+    /// gone.
     pub fn whole(&self) -> WholeResponse {
         self.context
             .action
             .whole(&self.answer(), self.credential.as_deref())
     }
 
-    /// The response as an agent is to see it. Of a long list, only the part that is shown is read and
-    /// searched, which is why this does not start from `whole`.
+    /// The response as an agent is to see it. Of a long list, only the part that is shown is read
+    /// and searched, which is why this does not start from `whole`.
     pub fn shaped(
         &self,
         arguments: &CheckedArguments<'_>,

@@ -147,7 +147,8 @@ impl CallCredentials<'_> {
         }
     }
 
-    /// Takes note of how the API answered an OAuth token, and says if the person should connect again.
+    /// Takes note of how the API answered an OAuth token, and says if the person should connect
+    /// again.
     pub async fn after_answer(
         &self,
         request: CredentialRequest<'_>,

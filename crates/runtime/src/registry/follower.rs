@@ -12,7 +12,8 @@ use super::cache::Cache;
 use crate::not_ready::NotReady;
 
 pub(super) const POLL: Duration = Duration::from_millis(250);
-/// For this long without the database, reads go on. After that a token may have been revoked unseen.
+/// For this long without the database, reads go on. After that a token may have been revoked
+/// unseen.
 const TRUSTED_ALONE: Duration = Duration::from_secs(30);
 /// How many tokens and names that may not exist are looked up at once. The other connections stay
 /// free for calls.

@@ -277,7 +277,8 @@ impl Registry {
         self.log.backlog()
     }
 
-    /// In the OpenMetrics text format. Calls are counted from the first time that this is asked for.
+    /// In the OpenMetrics text format. Calls are counted from the first time that this is asked
+    /// for.
     pub fn metrics(&self) -> String {
         let metrics = self.metrics.get_or_init(Metrics::new);
         metrics.text(self.is_in_contact(), self.log_backlog())
