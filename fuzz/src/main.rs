@@ -72,7 +72,8 @@ fn binder(arguments: &[u8]) {
     }
 }
 
-/// A result keeps to its size, and never holds the credential. An input is a status, a media type and a body, on a line each.
+/// A result keeps to its size, and never holds the credential. An input is a status, a media type
+/// and a body, on a line each.
 fn shaper(input: &[u8]) -> Option<()> {
     let mut lines = input.splitn(3, |byte| *byte == b'\n');
     let status = http::StatusCode::from_bytes(lines.next()?).ok()?.as_u16();
@@ -92,7 +93,8 @@ fn shaper(input: &[u8]) -> Option<()> {
         ]
         .concat();
     }
-    let (answer, bookmark) = (Answer::whole(status, headers, &body), &Bookmark::default());
+let answer = Answer::whole(status, headers, &body);
+let bookmark = &Bookmark::default();
     for (name, given) in [
         ("list_notes", "{}"),
         ("list_notes", r#"{"response_fields": ["id", "user.name"]}"#),

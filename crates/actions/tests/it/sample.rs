@@ -18,16 +18,19 @@ pub fn read(source: &Value) -> Api {
 }
 
 pub fn docs(paths: Value) -> Api {
-    read(
-        &json!({"openapi": "3.1.0", "servers": [{"url": "https://api.example.com"}], "paths": paths}),
-    )
+    read(&json!({
+        "openapi": "3.1.0",
+        "servers": [{"url": "https://api.example.com"}],
+        "paths": paths,
+    }))
 }
 
 pub fn app(paths: Value) -> App {
     draft(docs(paths))
 }
 
-/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow a `|`.
+/// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow
+/// a `|`.
 pub fn app_of(lines: &[&str]) -> App {
     let mut paths = json!({});
     for line in lines {

@@ -136,10 +136,8 @@ async fn a_document_cannot_grant_a_private_address() {
 
 #[tokio::test]
 async fn a_paths_own_server_needs_its_own_grant() {
-    let (api, other) = (
-        Api::answering(json!([])).await,
-        Api::answering(json!([])).await,
-    );
+    let api = Api::answering(json!([])).await;
+    let other = Api::answering(json!([])).await;
     let source = document(
         json!({"/files": {"servers": [{"url": other.url}], "get": {"operationId": "listFiles"}}}),
     );

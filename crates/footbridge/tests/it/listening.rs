@@ -74,7 +74,8 @@ async fn the_reference_and_the_completions_have_every_command() {
             .done()
             .to_owned()
     };
-    let (help, completions) = (run(&["--help"]).await, run(&["completions", "fish"]).await);
+    let help = run(&["--help"]).await;
+    let completions = run(&["completions", "fish"]).await;
     let listed = help
         .split("Commands:")
         .nth(1)

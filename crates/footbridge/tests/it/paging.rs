@@ -9,7 +9,13 @@ const ALL: usize = 23;
 const SIZE: usize = 10;
 
 fn source(parameters: &[(&str, &str)]) -> Value {
-    let parameter = |(name, kind): &(&str, &str)| json!({"name": name, "in": "query", "schema": {"type": kind}});
+    let parameter = |(name, kind): &(&str, &str)| {
+        json!({
+            "name": name,
+            "in": "query",
+            "schema": {"type": kind},
+        })
+    };
     let parameters: Vec<_> = parameters
         .iter()
         .chain(&[("color", "string")])
@@ -148,10 +154,19 @@ async fn by_an_offset_that_starts_at_one_beside_a_total_of_pages() {
 
 #[tokio::test]
 async fn past_a_page_that_leaves_out_its_empty_list() {
-    walk(&[("pageToken", "string")], |received| json_text(match received.number("pageToken") {
-        None => json!({"nextPageToken": "100"}),
-        Some(token) => json!({"files": items(token - 100), "nextPageToken": next(token - 100).map(|next| (next + 100).to_string())}),
-    }.to_string())).await;
+    walk(&[("pageToken", "string")], |received| {
+        json_text(
+            match received.number("pageToken") {
+                None => json!({"nextPageToken": "100"}),
+                Some(token) => json!({
+                    "files": items(token - 100),
+                    "nextPageToken": next(token - 100).map(|next| (next + 100).to_string()),
+                }),
+            }
+            .to_string(),
+        )
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -184,11 +199,9 @@ async fn downwards_from_the_newest_id() {
             r#""name":"after""#,
             r#""name":"after","description":"After this message id""#,
         );
-        let (server, mut ids, mut token) = (
-            Server::run(&source, &api, &[]).await,
-            Vec::new(),
-            Value::Null,
-        );
+        let server = Server::run(&source, &api, &[]).await;
+        let mut ids = Vec::new();
+        let mut token = Value::Null;
         while ids.is_empty() || token.is_string() {
             let page = server
                 .call("list_notes", json!({"page_token": token}))
@@ -243,7 +256,13 @@ async fn a_token_is_short_and_bound_to_its_arguments() {
 
 #[tokio::test]
 async fn a_list_is_newest_first_unless_the_agent_chooses() {
-    let choice = |name, choices| json!({"name": name, "in": "query", "schema": {"type": "string", "enum": choices}});
+    let choice = |name, choices| {
+        json!({
+            "name": name,
+            "in": "query",
+            "schema": {"type": "string", "enum": choices},
+        })
+    };
     let parameters = [
         choice("sort", ["title", "created"]),
         choice("direction", ["asc", "desc"]),

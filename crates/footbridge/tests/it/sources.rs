@@ -18,7 +18,10 @@ async fn refusal(source: impl Into<Vec<u8>>) -> String {
 fn with_body(schema: Value) -> Value {
     document(json!({
         "/notes": {
-            "post": {"operationId": "createNote", "requestBody": {"content": {"application/json": {"schema": schema}}}},
+            "post": {
+                "operationId": "createNote",
+                "requestBody": {"content": {"application/json": {"schema": schema}}},
+            },
             "get": {"operationId": "listNotes"},
         },
     }))
@@ -191,9 +194,12 @@ async fn a_link_refers_only_to_its_own_origin_and_the_api_is_not_called() {
 #[tokio::test]
 async fn stray_control_characters_are_left_out_with_a_warning() {
     for source in [
-        "openapi: 3.0.3\npaths:\n  /bells:\n    get:\n      summary: \"Ring\u{92} the\u{8} bells\"\n",
-        "openapi: 3.0.3\npaths:\n  /bells:\n    get: # a note\n      summary: Ring\0 the bells\n\u{c}\n\u{1a}",
-        "{\"openapi\": \"3.0.3\",\n\n\n\n\"paths\": {\"/bells\": {\"get\": {\"summary\": \"Ring the \u{1b}bells\"}}}}",
+        "openapi: 3.0.3\npaths:\n  /bells:\n    get:\n      summary: \"Ring\u{92} the\u{8} \
+         bells\"\n",
+        "openapi: 3.0.3\npaths:\n  /bells:\n    get: # a note\n      summary: Ring\0 the bells\n\
+         \u{c}\n\u{1a}",
+        "{\"openapi\": \"3.0.3\",\n\n\n\n\"paths\": {\"/bells\": {\"get\": {\"summary\": \"Ring \
+         the \u{1b}bells\"}}}}",
     ] {
         let report = footbridge(&["inspect", "-", "--json"])
             .input(source)

@@ -16,7 +16,14 @@ async fn get(api: Api, mut arguments: Value) -> Reply {
 }
 
 fn large_list() -> Value {
-    let note = |id| json!({"id": id, "title": "Milk", "html": "x".repeat(500), "user": {"login": "ann", "bio": "y"}});
+    let note = |id| {
+        json!({
+            "id": id,
+            "title": "Milk",
+            "html": "x".repeat(500),
+            "user": {"login": "ann", "bio": "y"},
+        })
+    };
     (0..30).map(note).collect()
 }
 
@@ -87,7 +94,8 @@ async fn long_text_comes_in_parts_that_add_up() {
     let text = whole.clone();
     let api = Api::start(move |_| text.clone()).await;
     let server = Server::run(&notes(), &api, &[]).await;
-    let (mut read, mut token) = (String::new(), None);
+    let mut read = String::new();
+    let mut token = None;
     loop {
         let reply = server
             .call("get_note", json!({"id": 1, "page_token": token}))

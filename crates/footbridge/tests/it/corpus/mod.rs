@@ -1,4 +1,5 @@
-//! Real descriptions, read in place from the folder in `FOOTBRIDGE_CORPUS`. No host that they name is called.
+//! Real descriptions, read in place from the folder in `FOOTBRIDGE_CORPUS`. No host that they name
+//! is called.
 
 pub mod portable;
 
@@ -38,7 +39,9 @@ pub async fn report(name: &str, flags: &[&str]) -> Value {
 #[tokio::test]
 #[ignore = "needs the corpus"]
 async fn every_description_imports_whole_with_portable_tools() {
-    let (mut callable, mut all, mut faults) = (0, 0, Vec::new());
+    let mut callable = 0;
+    let mut all = 0;
+    let mut faults = Vec::new();
     for (name, operations) in files(&["openapi", "swagger"]) {
         let report = report(&name, &["--all"]).await;
         let actions = report["actions"].as_array().unwrap();

@@ -9,7 +9,8 @@ pub fn faults(actions: &[Value]) -> Vec<String> {
     let mut names = HashSet::new();
     let mut all = Vec::new();
     for action in actions {
-        let (name, schema) = (action["name"].as_str().unwrap(), &action["input_schema"]);
+        let name = action["name"].as_str().unwrap();
+        let schema = &action["input_schema"];
         let arguments = schema["properties"].as_object();
         let mut broken: Vec<_> = [
             (

@@ -11,9 +11,18 @@ fn entry(line: &str, media_type: &str, answer: Value) -> Value {
     } else {
         url.to_owned()
     };
-    let headers = json!([{"name": "Authorization", "value": "Bearer private-1"}, {"name": "Cookie", "value": "sid=private-2"}, {"name": "User-Agent", "value": "private-3"}]);
-    json!({"request": {"method": method, "url": url, "headers": headers},
-        "response": {"status": 200, "content": {"mimeType": media_type, "text": answer.to_string()}}})
+    let headers = json!([
+        {"name": "Authorization", "value": "Bearer private-1"},
+        {"name": "Cookie", "value": "sid=private-2"},
+        {"name": "User-Agent", "value": "private-3"},
+    ]);
+    json!({
+        "request": {"method": method, "url": url, "headers": headers},
+        "response": {
+            "status": 200,
+            "content": {"mimeType": media_type, "text": answer.to_string()},
+        },
+    })
 }
 
 fn call(line: &str, answer: Value) -> Value {
@@ -27,7 +36,10 @@ fn recording(entries: Value) -> Value {
 #[tokio::test]
 async fn calls_are_folded_and_no_value_is_kept() {
     let mut create = call("POST /api/notes", json!({"id": 19}));
-    create["request"]["postData"] = json!({"mimeType": "application/json", "text": r#"{"title": "private-4", "shares": {"private@example.com": true}}"#});
+    create["request"]["postData"] = json!({
+        "mimeType": "application/json",
+        "text": r#"{"title": "private-4", "shares": {"private@example.com": true}}"#,
+    });
     let source = recording(json!([
         entry("GET /", "text/html", json!("")),
         entry("GET /app.js", "text/javascript", json!("")),
@@ -93,11 +105,13 @@ async fn every_real_recording_imports_or_holds_no_api_traffic() {
 
 #[tokio::test]
 async fn a_map_keeps_none_of_its_keys_when_some_are_known_as_names() {
-    let answer = json!({"people": [{"login": "privateann"}, {"login": "privatebob"}, {"login": "admin"}],
+    let answer = json!({
+        "people": [{"login": "privateann"}, {"login": "privatebob"}, {"login": "admin"}],
         "stats": {"privateann": {"wins": 1}, "privatecy": {"wins": 2}, "privatedi": {"wins": 0}},
         "votes": {"privateann": 1, "privatebob": 2, "privateed": 3},
         "flags": {"admin": true, "active": false},
-        "places": {"billing": {"city": "x"}, "shipping": {"city": "y"}}});
+        "places": {"billing": {"city": "x"}, "shipping": {"city": "y"}},
+    });
     let store = Store::new().await;
     store
         .import(

@@ -29,7 +29,10 @@ async fn visit(pages: &[(&'static str, &str)]) -> (Api, Output) {
 
 #[tokio::test]
 async fn each_kind_of_docs_page_leads_to_its_description() {
-    let initializer = r#"SwaggerUIBundle({url: "https://petstore.swagger.io/v2/swagger.json", "configUrl": "/config"})"#;
+    let initializer = r#"SwaggerUIBundle({
+        url: "https://petstore.swagger.io/v2/swagger.json",
+        "configUrl": "/config"
+    })"#;
     for pages in [
         &[(
             "/docs/",
@@ -100,15 +103,15 @@ async fn each_kind_of_docs_page_leads_to_its_description() {
 #[tokio::test]
 async fn what_leads_nowhere_is_named_and_nothing_is_guessed() {
     let elsewhere = Api::answering(notes()).await;
-    let (redirect, viewer) = (
-        format!("->{}/a.json", elsewhere.url),
-        format!("<redoc spec-url={}/a.json>", elsewhere.url),
-    );
+    let redirect = format!("->{}/a.json", elsewhere.url);
+    let viewer = format!("<redoc spec-url={}/a.json>", elsewhere.url);
     for (pages, cause) in [
         (
             &[(
                 "/docs/",
-                r#"<script>SwaggerUIBundle({urls: [{url: "/v1.json"}, {url: "/v2.json"}]})</script>"#,
+                r#"<script>
+                    SwaggerUIBundle({urls: [{url: "/v1.json"}, {url: "/v2.json"}]})
+                </script>"#,
             )][..],
             "/v2.json",
         ),

@@ -5,7 +5,11 @@ use crate::corpus;
 use crate::support::{Api, Folder, Server, Store, assert_has, footbridge, inspect};
 
 fn collection(items: Value) -> Value {
-    json!({"info": {"name": "Test", "schema": "v2.1.0"}, "item": items, "variable": [{"key": "base", "value": "https://api.example.com/v1"}]})
+    json!({
+        "info": {"name": "Test", "schema": "v2.1.0"},
+        "item": items,
+        "variable": [{"key": "base", "value": "https://api.example.com/v1"}],
+    })
 }
 
 fn request(name: &str, method: &str, path: &str, more: Value) -> Value {
@@ -16,7 +20,12 @@ fn request(name: &str, method: &str, path: &str, more: Value) -> Value {
 
 #[tokio::test]
 async fn requests_merge_unless_they_are_other_actions() {
-    let soap = |action| json!({"header": [{"key": "SOAPAction", "value": action}], "body": {"mode": "raw", "raw": "<a>1</a>"}});
+    let soap = |action| {
+        json!({
+            "header": [{"key": "SOAPAction", "value": action}],
+            "body": {"mode": "raw", "raw": "<a>1</a>"},
+        })
+    };
     let report = inspect(collection(json!([
         request("All", "GET", "/notes", Value::Null),
         request("By tag", "GET", "/notes?tag=a", Value::Null),
@@ -90,7 +99,10 @@ async fn a_graphql_document_is_fixed_and_gives_the_level() {
 
 #[tokio::test]
 async fn sign_in_is_inherited_and_no_saved_secret_is_kept() {
-    let key = json!({"type": "apikey", "apikey": [{"key": "key", "value": "X-Key"}, {"key": "value", "value": "s3cret-one"}]});
+    let key = json!({
+        "type": "apikey",
+        "apikey": [{"key": "key", "value": "X-Key"}, {"key": "value", "value": "s3cret-one"}],
+    });
     let mut login = request(
         "Log in",
         "POST",
@@ -107,9 +119,11 @@ async fn sign_in_is_inherited_and_no_saved_secret_is_kept() {
         "/status",
         json!({"auth": {"type": "noauth"}}),
     );
-    let source = collection(
-        json!([{"name": "In", "auth": key, "item": [request("List notes", "GET", "/notes", Value::Null), open, login]}]),
-    );
+    let source = collection(json!([{
+        "name": "In",
+        "auth": key,
+        "item": [request("List notes", "GET", "/notes", Value::Null), open, login],
+    }]));
     let api = Api::answering(json!({})).await;
     let store = Store::with(&source, &api).await;
     let kept = store.ok("export notes").await + &store.ok("show notes --json").await;
@@ -125,7 +139,10 @@ async fn sign_in_is_inherited_and_no_saved_secret_is_kept() {
 
 #[tokio::test]
 async fn an_environment_gives_the_address() {
-    let values = json!([{"key": "base", "value": "https://{{zone}}.example.com"}, {"key": "zone", "value": "eu"}]);
+    let values = json!([
+        {"key": "base", "value": "https://{{zone}}.example.com"},
+        {"key": "zone", "value": "eu"},
+    ]);
     let folder = Folder::new();
     let environment = folder.write("env", json!({"name": "EU", "values": values}).to_string());
     let wrapped =

@@ -162,11 +162,12 @@ async fn real_pages_give_their_endpoints_and_no_others() {
 
 #[tokio::test]
 async fn loosely_written_docs_give_what_they_say_and_no_more() {
-    let page = "# Shop\n\nBase URL: https://api.example.com/v1\n\nDo not use `DELETE /orders/{id}`.\n\n\
-        ## Notes\n\nGET/POST /notes\n\n- `title` (string, required): The title\n\n\
-        ## Orders\n\nPOST /orders\n\n| Name | Required | Description |\n|---|---|---|\n| code | No | Required if promo is set |\n\n\
-        ## Things\n\n```\ncurl.exe -X PUT $BASE_URL/v1/things ^\n -d \"size=1\"\n```\n\n\
-        ## Hooks\n\n```\nPOST /your-hook HTTP/1.1\nHost: your-server.com\n```\n";
+    let page = "# Shop\n\nBase URL: https://api.example.com/v1\n\nDo not use `DELETE \
+        /orders/{id}`.\n\n## Notes\n\nGET/POST /notes\n\n- `title` (string, required): The \
+        title\n\n## Orders\n\nPOST /orders\n\n| Name | Required | Description |\n|---|---|---|\n\
+        | code | No | Required if promo is set |\n\n## Things\n\n```\ncurl.exe -X PUT \
+        $BASE_URL/v1/things ^\n -d \"size=1\"\n```\n\n## Hooks\n\n```\nPOST /your-hook \
+        HTTP/1.1\nHost: your-server.com\n```\n";
     for page in [page.to_owned(), page.replace('\n', "\r")] {
         let report = crate::support::inspect(page).await;
         let outline = |action: &serde_json::Value| {

@@ -48,13 +48,12 @@ async fn each_call_has_its_own_apps_policy_credential_and_members() {
     store
         .ok("agent add both --app notes:get_note,create_note my_notes --delete ask --write allow")
         .await;
-    let (agent, note) = (
-        server.app("agents/both", &ann.token),
-        json!({"title": "Milk"}),
-    );
+    let agent = server.app("agents/both", &ann.token);
+    let note = json!({"title": "Milk"});
     assert_eq!(
         agent.tool_names().await.join(" "),
-        "notes_create_note notes_get_note my-notes_list_notes my-notes_create_note my-notes_get_note my-notes_delete_note request_capability"
+        "notes_create_note notes_get_note my-notes_list_notes my-notes_create_note \
+         my-notes_get_note my-notes_delete_note request_capability"
     );
     for (at, (tool, app)) in [
         ("notes_get_note", "notes"),
@@ -116,13 +115,11 @@ async fn a_tighter_policy_asks_even_where_the_user_always_allows() {
     store
         .ok("agent add careful --app notes --app my_notes --write ask --delete block")
         .await;
-    let (app, note) = (
-        Client {
-            can_ask: false,
-            ..ann.clone()
-        },
-        json!({"title": "Milk"}),
-    );
+    let app = Client {
+        can_ask: false,
+        ..ann.clone()
+    };
+    let note = json!({"title": "Milk"});
     Visitor::invited(&store, &server, "ann")
         .await
         .answer(
@@ -162,7 +159,8 @@ async fn a_tighter_policy_asks_even_where_the_user_always_allows() {
             .trim()
             .to_owned()
     };
-    let (for_agent, for_app) = (token("--agent careful").await, token("--app notes").await);
+    let for_agent = token("--agent careful").await;
+    let for_app = token("--app notes").await;
     for (path, token, expected) in [
         ("agents/careful", &for_agent, 200),
         ("notes", &for_agent, 403),
@@ -178,7 +176,12 @@ async fn above_forty_actions_search_covers_every_app() {
     let paths = (0..40).map(|at| {
         (
             format!("/shelf{at}"),
-            json!({"get": {"operationId": format!("listShelf{at}"), "summary": "List the books on a shelf"}}),
+            json!({
+                "get": {
+                    "operationId": format!("listShelf{at}"),
+                    "summary": "List the books on a shelf",
+                },
+            }),
         )
     });
     store
@@ -262,10 +265,8 @@ async fn a_service_agent_has_its_own_tokens_and_waits_for_an_admin() {
 
     let note = json!({"title": "Milk"});
     let link = link_in(agent.call("notes_create_note", &note).await.error());
-    let (member, admin) = (
-        Visitor::invited(&store, &server, "ann").await,
-        Visitor::admin(&store, &server).await,
-    );
+    let member = Visitor::invited(&store, &server, "ann").await;
+    let admin = Visitor::admin(&store, &server).await;
     assert_eq!(
         [
             member.get(&link).await.status,

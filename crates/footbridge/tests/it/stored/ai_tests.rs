@@ -11,8 +11,16 @@ const WRITE: &str = "You write tests";
 async fn start(tests: Value) -> (Api, Store) {
     let api = Api::answering(json!({"title": "A member's own words"})).await;
     let mut source = notes();
-    let note = json!({"properties": {"id": {"type": "integer"}, "title": {"type": "string"}, "owner": {"type": "string"}}});
-    source["paths"]["/notes"]["get"]["responses"] = json!({"200": {"content": {"application/json": {"schema": {"type": "array", "items": note}}}}});
+    let note = json!({
+        "properties": {
+            "id": {"type": "integer"},
+            "title": {"type": "string"},
+            "owner": {"type": "string"},
+        },
+    });
+    source["paths"]["/notes"]["get"]["responses"] = json!({
+        "200": {"content": {"application/json": {"schema": {"type": "array", "items": note}}}},
+    });
     let store = Store::with(&source, &api).await;
     store
         .command(&["tests", "notes", "--add", "-"])
@@ -42,7 +50,13 @@ async fn run(store: &Store, line: &str) -> (Option<i32>, Value) {
 
 #[tokio::test]
 async fn each_outcome_is_judged_in_each_providers_format() {
-    let test = |request: &str, action: Option<&str>, inputs: Value| json!({"request": request, "action": action, "inputs": inputs});
+    let test = |request: &str, action: Option<&str>, inputs: Value| {
+        json!({
+            "request": request,
+            "action": action,
+            "inputs": inputs,
+        })
+    };
     let tests = json!([
         test(
             "~right",
@@ -91,12 +105,19 @@ async fn each_outcome_is_judged_in_each_providers_format() {
         let (code, results) = run(&store, "test notes").await;
         assert_eq!(
             outcomes(&results).join(" "),
-            "passed wrong_inputs wrong_inputs passed wrong_action nothing_picked passed passed action_for_impossible not_checked not_checked",
+            "passed wrong_inputs wrong_inputs passed wrong_action nothing_picked passed passed \
+             action_for_impossible not_checked not_checked",
             "{provider}"
         );
         assert_eq!(
             results["models"],
-            json!([{"name": provider, "passed": 4, "failed": 5, "not_checked": 2, "tokens": {"input": 1_000, "output": 100}}])
+            json!([{
+                "name": provider,
+                "passed": 4,
+                "failed": 5,
+                "not_checked": 2,
+                "tokens": {"input": 1_000, "output": 100},
+            }])
         );
         assert_eq!(
             (code, &results["tests"][3]["results"][0]["looked_up"]),
@@ -207,15 +228,26 @@ async fn only_tests_that_can_pass_are_saved_and_they_follow_the_app() {
 }
 
 fn writer(body: &str) -> Said {
-    let test = |request: &str, action: &str, id: &str| json!({"request": request, "action": action, "inputs": [{"name": "id", "value": id}]});
+    let test = |request: &str, action: &str, id: &str| {
+        json!({
+            "request": request,
+            "action": action,
+            "inputs": [{"name": "id", "value": id}],
+        })
+    };
     if body.contains("Its only actions") {
         Said::text(
             json!({"tests": [{"request": "Book a flight", "action": "nothing", "inputs": []}]}),
         )
     } else if body.contains(WRITE) {
-        Said::text(
-            json!({"tests": [test("Show note 7", "get_note", "7"), test("Show my note", "get_note", "8"), test("Burn note 7", "burn_note", "7"), 5]}),
-        )
+        Said::text(json!({
+            "tests": [
+                test("Show note 7", "get_note", "7"),
+                test("Show my note", "get_note", "8"),
+                test("Burn note 7", "burn_note", "7"),
+                5,
+            ],
+        }))
     } else if body.contains("Answer with JSON") {
         Said::text(json!({"actions": ["get_note"], "description": "Reads one note.", "inputs": []}))
     } else {

@@ -26,7 +26,9 @@ fn form(request: &Received) -> std::collections::HashMap<String, String> {
 }
 
 fn with_person() -> Value {
-    json!({"authorizationCode": {"authorizationUrl": "/authorize", "tokenUrl": "/token", "scopes": {}}})
+    json!({
+        "authorizationCode": {"authorizationUrl": "/authorize", "tokenUrl": "/token", "scopes": {}},
+    })
 }
 
 async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
@@ -35,15 +37,43 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
     let api = Api::start(move |request| {
         let mut grant = state.lock().unwrap();
         if request.path != "/token" {
-            let is_good = !grant.is_expired && request.header("authorization") == Some(&format!("Bearer access-{}", grant.issued));
-            return if is_good { json_text("[]") } else { StatusCode::UNAUTHORIZED.into_response() };
+            let is_good = !grant.is_expired
+                && request.header("authorization")
+                    == Some(&format!("Bearer access-{}", grant.issued));
+            return if is_good {
+                json_text("[]")
+            } else {
+                StatusCode::UNAUTHORIZED.into_response()
+            };
         }
-        if grant.is_revoked || form(request).get("refresh_token").is_some_and(|token| *token != format!("refresh-{}", grant.issued)) {
-            return (StatusCode::BAD_REQUEST, json_text(r#"{"error": "invalid_grant"}"#)).into_response();
+        if grant.is_revoked
+            || form(request)
+                .get("refresh_token")
+                .is_some_and(|token| *token != format!("refresh-{}", grant.issued))
+        {
+            return (
+                StatusCode::BAD_REQUEST,
+                json_text(r#"{"error": "invalid_grant"}"#),
+            )
+                .into_response();
         }
-        *grant = Grant { issued: grant.issued + 1, has_no_refresh_token: grant.has_no_refresh_token, ..Grant::default() };
-        json_text(json!({"access_token": format!("access-{}", grant.issued), "refresh_token": (!grant.has_no_refresh_token).then(|| format!("refresh-{}", grant.issued)), "expires_in": 3600}).to_string())
-    }).await;
+        *grant = Grant {
+            issued: grant.issued + 1,
+            has_no_refresh_token: grant.has_no_refresh_token,
+            ..Grant::default()
+        };
+        json_text(
+            json!({
+                "access_token": format!("access-{}", grant.issued),
+                "refresh_token": (!grant.has_no_refresh_token).then(
+                    || format!("refresh-{}", grant.issued)
+                ),
+                "expires_in": 3600,
+            })
+            .to_string(),
+        )
+    })
+    .await;
     let mut source = notes();
     source["components"] = json!({"securitySchemes": {"oauth": {"type": "oauth2", "flows": flow}}});
     source["paths"]["/notes"]["get"]["security"] = json!([{"oauth": ["notes:read"]}]);
@@ -70,10 +100,8 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
 async fn fifty_calls_on_two_nodes_refresh_an_expired_token_once() {
     let (api, store, grant) = start(with_person(), &["--credentials", "personal"]).await;
     let (server, client) = store.serve().await;
-    let (ann, admin) = (
-        Visitor::invited(&store, &server, "ann").await,
-        Visitor::admin(&store, &server).await,
-    );
+    let ann = Visitor::invited(&store, &server, "ann").await;
+    let admin = Visitor::admin(&store, &server).await;
     let link = link_in(client.call("list_notes", "{}").await.error());
     let begin = async || query_of(ann.post(&link, &[("do", "sign_in")]).await.location());
     assert_eq!(
@@ -200,7 +228,19 @@ async fn client_credentials_are_fetched_once_and_always_shared() {
 #[tokio::test]
 async fn a_token_endpoint_elsewhere_needs_the_owners_word() {
     let mut source = notes();
-    source["components"] = json!({"securitySchemes": {"oauth": {"type": "oauth2", "flows": {"clientCredentials": {"tokenUrl": "https://other.example.com/token", "scopes": {}}}}}});
+    source["components"] = json!({
+        "securitySchemes": {
+            "oauth": {
+                "type": "oauth2",
+                "flows": {
+                    "clientCredentials": {
+                        "tokenUrl": "https://other.example.com/token",
+                        "scopes": {},
+                    },
+                },
+            },
+        },
+    });
     let store = Store::new().await;
     store.import("notes", &source, &[]).await.done();
     assert_has(

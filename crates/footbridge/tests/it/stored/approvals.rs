@@ -161,28 +161,48 @@ async fn a_preview_shows_old_and_new_and_asks_again_when_it_changes() {
         let price = price.clone();
         move |_| {
             json_text(
-                json!({"name": "Kettle", "price": price.load(Ordering::SeqCst), "seen": fastrand::u32(..)})
-                    .to_string(),
+                json!({
+                    "name": "Kettle",
+                    "price": price.load(Ordering::SeqCst),
+                    "seen": fastrand::u32(..),
+                })
+                .to_string(),
             )
         }
     })
     .await;
-    let body = json!({"content": {"application/json": {"schema": {"type": "object", "properties": {"price": {"type": "number"}}}}}});
-    let source = document(json!({"/items/{id}": {
-        "parameters": [{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}],
-        "get": {"operationId": "getItem"}, "patch": {"operationId": "updateItem", "requestBody": body}}}));
+    let body = json!({
+        "content": {
+            "application/json": {
+                "schema": {"type": "object", "properties": {"price": {"type": "number"}}},
+            },
+        },
+    });
+    let source = document(json!({
+        "/items/{id}": {
+            "parameters": [{
+                "name": "id",
+                "in": "path",
+                "required": true,
+                "schema": {"type": "integer"},
+            }],
+            "get": {"operationId": "getItem"},
+            "patch": {"operationId": "updateItem", "requestBody": body},
+        },
+    }));
     let (store, _server, client, ann) = start(
         &source,
         &api,
         &["action notes update_item --preview get_item --preview-field price"],
     )
     .await;
-    let (change, changes) = (json!({"id": 7, "price": 35}), || {
+    let change = json!({"id": 7, "price": 35});
+    let changes = || {
         api.received()
             .iter()
             .filter(|one| one.method == "PATCH")
             .count()
-    });
+    };
     let link = link_in(client.call("update_item", &change).await.error());
     assert_eq!(api.last().path, "/items/7");
     assert_has(
@@ -223,7 +243,8 @@ async fn a_preview_shows_old_and_new_and_asks_again_when_it_changes() {
 #[tokio::test]
 async fn with_no_console_the_page_goes_to_the_browser_and_not_to_the_agent() {
     use std::os::unix::fs::PermissionsExt;
-    let (api, folder) = (Api::answering(json!({"id": 1})).await, Folder::new());
+    let api = Api::answering(json!({"id": 1})).await;
+    let folder = Folder::new();
     let browser = folder.write(
         "browser",
         format!("#!/bin/sh\necho \"$1\" > {}", folder.path("opened")),
@@ -261,23 +282,35 @@ async fn a_preview_watches_the_whole_answer_and_only_fields_that_exist() {
     let price = Arc::new(AtomicUsize::new(30));
     let api = Api::start({
         let price = price.clone();
-        move |_| json_text(json!({"reviews": vec!["Boils water."; 9_000], "request_id": fastrand::u32(..), "price": price.load(Ordering::SeqCst)}).to_string())
-    }).await;
+        move |_| {
+            json_text(
+                json!({
+                    "reviews": vec!["Boils water."; 9_000],
+                    "request_id": fastrand::u32(..),
+                    "price": price.load(Ordering::SeqCst),
+                })
+                .to_string(),
+            )
+        }
+    })
+    .await;
     let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
-    let item = json!({"200": {"content": {"application/json": {"schema": {"properties": {"price": {}, "tax": {}}}}}}});
-    let source = document(
-        json!({"/items/{id}": {"parameters": id, "get": {"operationId": "getItem", "responses": item}},
-        "/items/{id}/buy": {"parameters": id, "post": {"operationId": "buyItem"}}}),
-    );
+    let item = json!({
+        "200": {
+            "content": {"application/json": {"schema": {"properties": {"price": {}, "tax": {}}}}},
+        },
+    });
+    let source = document(json!({
+        "/items/{id}": {"parameters": id, "get": {"operationId": "getItem", "responses": item}},
+        "/items/{id}/buy": {"parameters": id, "post": {"operationId": "buyItem"}},
+    }));
     let (store, _server, client, _) =
         start(&source, &api, &["action notes buy_item --preview get_item"]).await;
-    let (client, item) = (
-        Client {
-            can_ask: true,
-            ..client
-        },
-        json!({"id": 7}),
-    );
+    let client = Client {
+        can_ask: true,
+        ..client
+    };
+    let item = json!({"id": 7});
     let asked = client.call("buy_item", &item).await;
     price.store(31, Ordering::SeqCst);
     let again = client.approve("buy_item", &item, asked.ticket()).await;

@@ -7,7 +7,8 @@ use crate::support::{Api, Store, assert_has, document, notes};
 
 /// Export, apply to an empty store, and export again.
 async fn assert_round_trip(store: &Store, name: &str) {
-    let (exported, empty) = (store.ok("export notes").await, Store::sqlite());
+    let exported = store.ok("export notes").await;
+    let empty = Store::sqlite();
     empty
         .command(&["apply", "-"])
         .input(exported.clone())
@@ -50,10 +51,30 @@ async fn any_text_number_and_rule_survives() {
         .iter()
         .map(|text| (*text, json!({"enum": [text], "description": text})))
         .collect();
-    let rules = json!({"type": ["array", "null"], "prefixItems": [false], "contains": {"multipleOf": 0.5}, "maxContains": 2,
-        "if": {"minItems": 1}, "then": {"uniqueItems": true}, "not": {"const": {"a": null}}, "default": "EXACT",
-        "items": {"patternProperties": {"^a": {}}, "dependentRequired": {"a": ["b"]}, "properties": {"again": {"$ref": "#/x"}}}});
-    let body = json!({"content": {"application/json": {"schema": {"properties": {"texts": {"properties": properties}, "rules": {"$ref": "#/x"}}}}}});
+    let rules = json!({
+        "type": ["array", "null"],
+        "prefixItems": [false],
+        "contains": {"multipleOf": 0.5},
+        "maxContains": 2,
+        "if": {"minItems": 1},
+        "then": {"uniqueItems": true},
+        "not": {"const": {"a": null}},
+        "default": "EXACT",
+        "items": {
+            "patternProperties": {"^a": {}},
+            "dependentRequired": {"a": ["b"]},
+            "properties": {"again": {"$ref": "#/x"}},
+        },
+    });
+    let body = json!({
+        "content": {
+            "application/json": {
+                "schema": {
+                    "properties": {"texts": {"properties": properties}, "rules": {"$ref": "#/x"}},
+                },
+            },
+        },
+    });
     let mut source = document(
         json!({"/notes": {"post": {"description": texts.join("\n"), "requestBody": body}}}),
     );
@@ -120,7 +141,8 @@ async fn a_mistake_is_named_with_its_line() {
 #[tokio::test]
 async fn applying_says_what_it_changes_and_grants_no_address() {
     let api = Api::answering(json!({})).await;
-    let (store, other) = (Store::with(&notes(), &api).await, Store::new().await);
+    let store = Store::with(&notes(), &api).await;
+    let other = Store::new().await;
     let exported = store.ok("export notes").await;
     store.ok("action notes get_note --hide email").await;
     assert_has(

@@ -50,10 +50,8 @@ impl Chat {
 async fn start(provider: &str, script: fn(&str) -> Said) -> (Store, Server, Api, Api, Chat) {
     let api = Api::answering(json!({"title": "From the API"})).await;
     let store = Store::with(&notes(), &api).await;
-    let (model, (server, _)) = (
-        scripted(&store, provider, script).await,
-        store.serve().await,
-    );
+    let model = scripted(&store, provider, script).await;
+    let (server, _) = store.serve().await;
     store
         .ok("agent add helper --app notes --instructions Be+brief.")
         .await;
@@ -223,7 +221,11 @@ async fn numbers_reach_the_api_as_the_provider_sent_them() {
     {
         let api = Api::answering(json!({"title": "From the API"})).await;
         let mut source = notes();
-        source["paths"]["/notes"]["post"]["requestBody"] = json!({"content": {"application/json": {"schema": {"type": "array", "items": {"type": "number"}}}}});
+        source["paths"]["/notes"]["post"]["requestBody"] = json!({
+            "content": {
+                "application/json": {"schema": {"type": "array", "items": {"type": "number"}}},
+            },
+        });
         let store = Store::with(&source, &api).await;
         let _model = scripted(&store, provider, move |body| {
             match body.contains("From the API") {

@@ -6,10 +6,8 @@ use crate::support::{Api, Store, Visitor, assert_has, document, json_text, notes
 
 #[tokio::test]
 async fn a_form_grants_no_private_address_but_those_given_to_serve() {
-    let (allowed, other) = (
-        Api::start(|_| json_text(notes().to_string())).await,
-        Api::answering(json!([])).await,
-    );
+    let allowed = Api::start(|_| json_text(notes().to_string())).await;
+    let other = Api::answering(json!([])).await;
     let store = Store::new().await;
     let server = store
         .command(&["serve", "--allow-private", &allowed.url])
@@ -82,10 +80,8 @@ async fn a_stale_form_undoes_no_one_elses_change() {
     let server = store.command(&["serve"]).start().await;
     let admin = Visitor::admin(&store, &server).await;
     let address = "/apps/notes/actions/get_note";
-    let (editor, review) = (
-        admin.get(address).await,
-        admin.get("/apps/notes/publish").await,
-    );
+    let editor = admin.get(address).await;
+    let review = admin.get("/apps/notes/publish").await;
     let save = async |seen| {
         admin
             .post(

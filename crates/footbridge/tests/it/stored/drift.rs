@@ -11,10 +11,8 @@ use crate::support::{Api, Store, assert_has, eventually, footbridge, notes};
 
 /// An app imported from a link, and what that link answers.
 async fn watched() -> (Store, Api, Arc<Mutex<String>>) {
-    let (store, page) = (
-        Store::new().await,
-        Arc::new(Mutex::new(notes().to_string())),
-    );
+    let store = Store::new().await;
+    let page = Arc::new(Mutex::new(notes().to_string()));
     let served = page.clone();
     let site = Api::start(move |_| served.lock().unwrap().clone()).await;
     store
@@ -63,7 +61,8 @@ async fn a_dismissed_finding_returns_when_the_change_grows() {
 
 #[tokio::test]
 async fn two_servers_check_once_a_day_and_a_failure_keeps_the_findings() {
-    let ((store, site, page), hook) = (watched().await, Api::answering(json!({})).await);
+    let (store, site, page) = watched().await;
+    let hook = Api::answering(json!({})).await;
     store
         .ok(&format!(
             "watch notes --webhook {0}/hook --allow-private {0}",
@@ -252,7 +251,14 @@ async fn no_real_file_differs_from_itself() {
 #[tokio::test]
 async fn a_pin_follows_its_input_and_one_that_cannot_is_a_risk() {
     let source = |path: &str, inputs: [(&str, &str); 3]| {
-        let inputs = inputs.map(|(place, name)| json!({"in": place, "name": name, "required": true, "schema": {"type": "string"}}));
+        let inputs = inputs.map(|(place, name)| {
+            json!({
+                "in": place,
+                "name": name,
+                "required": true,
+                "schema": {"type": "string"},
+            })
+        });
         crate::support::document(
             json!({path: {"get": {"operationId": "listNotes", "parameters": inputs}}}),
         )

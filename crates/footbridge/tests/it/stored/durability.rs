@@ -101,11 +101,9 @@ async fn a_newer_database_is_refused_untouched() {
 
 #[tokio::test]
 async fn a_backup_of_a_running_store_opens_whole() {
-    let (api, store, restored) = (
-        Api::answering(json!({})).await,
-        Store::sqlite(),
-        Store::sqlite(),
-    );
+    let api = Api::answering(json!({})).await;
+    let store = Store::sqlite();
+    let restored = Store::sqlite();
     store
         .import("notes", &notes(), &["--base-url", &api.url])
         .await
@@ -126,10 +124,8 @@ async fn a_backup_of_a_running_store_opens_whole() {
 /// The files under `data/format-1` are never made anew: they stand for what users have stored.
 #[tokio::test]
 async fn the_first_formats_still_open() {
-    let (store, exported) = (
-        Store::sqlite(),
-        include_str!("../../data/format-1/shop.yaml"),
-    );
+    let store = Store::sqlite();
+    let exported = include_str!("../../data/format-1/shop.yaml");
     store.folder.write(
         "data/footbridge.db",
         include_bytes!("../../data/format-1/footbridge.db"),

@@ -8,7 +8,13 @@ use crate::support::{Api, Store, assert_has, document, notes};
 async fn edits_reach_agents_and_the_wire() {
     let api = Api::answering(json!({"id": 1, "email": "e", "api_key": "k", "title": "t"})).await;
     let store = Store::with(&notes(), &api).await;
-    store.ok("action notes create_note --rename jot --describe Jot+it --rename-input title=text --describe-input title=What --pin private=true --hide email --show api_key --untrusted title").await;
+    store
+        .ok(
+            "action notes create_note --rename jot --describe Jot+it --rename-input title=text \
+        --describe-input title=What --pin private=true --hide email --show api_key --untrusted \
+        title",
+        )
+        .await;
     store.ok("set notes --write allow --notes Be+brief").await;
     let (_server, client) = store.serve().await;
     let tool = client
@@ -90,14 +96,17 @@ async fn a_bad_edit_is_refused_with_its_reason_and_changes_nothing() {
 
 #[tokio::test]
 async fn an_api_with_no_description_is_built_by_hand() {
-    let (api, store) = (
-        Api::answering(json!({"rows": [1], "more": "c2"})).await,
-        Store::new().await,
-    );
+    let api = Api::answering(json!({"rows": [1], "more": "c2"})).await;
+    let store = Store::new().await;
     store
         .ok(&format!("new files --base-url {}/v1", api.url))
         .await;
-    store.ok("action files read_file --add get+/files/{path} --input at --input depth:integer --span path --order depth=2 --paging cursor --page-input at --page-next more").await;
+    store
+        .ok(
+            "action files read_file --add get+/files/{path} --input at --input depth:integer \
+        --span path --order depth=2 --paging cursor --page-input at --page-next more",
+        )
+        .await;
     store
         .ok("action files wipe --add POST+/files/purge --input before!")
         .await;
@@ -208,10 +217,15 @@ async fn replacing_names_the_edits_that_it_discards_and_leaves_the_release() {
 
 #[tokio::test]
 async fn replacing_a_record_warns_of_the_hidden_fields_that_it_loses() {
-    let body = json!({"content": {"application/json": {"schema": {"properties": {"name": {}, "salary": {}}}}}});
-    let source = document(
-        json!({"/staff/{id}": {"get": {"operationId": "getStaff"}, "put": {"operationId": "replaceStaff", "requestBody": body}}}),
-    );
+    let body = json!({
+        "content": {"application/json": {"schema": {"properties": {"name": {}, "salary": {}}}}},
+    });
+    let source = document(json!({
+        "/staff/{id}": {
+            "get": {"operationId": "getStaff"},
+            "put": {"operationId": "replaceStaff", "requestBody": body},
+        },
+    }));
     let store = Store::with(&source, &Api::answering(json!({})).await).await;
     store.ok("action notes get_staff --hide salary").await;
     let asked = store

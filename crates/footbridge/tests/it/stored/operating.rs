@@ -20,11 +20,10 @@ use crate::support::{
 
 /// An API that holds each request until the gate gets a permit. Gives how many have arrived, too.
 async fn holding_api(store: &Store) -> (Arc<Semaphore>, Arc<AtomicUsize>) {
-    let (gate, arrived) = (Arc::new(Semaphore::new(0)), Arc::new(AtomicUsize::new(0)));
-    let (listener, state) = (
-        tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
-        (gate.clone(), arrived.clone()),
-    );
+    let gate = Arc::new(Semaphore::new(0));
+    let arrived = Arc::new(AtomicUsize::new(0));
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let state = (gate.clone(), arrived.clone());
     store
         .import(
             "notes",
@@ -49,7 +48,8 @@ async fn holding_api(store: &Store) -> (Arc<Semaphore>, Arc<AtomicUsize>) {
 
 #[tokio::test]
 async fn a_greedy_caller_of_a_slow_api_starves_no_one() {
-    let (store, quick) = (Store::new().await, Api::answering(json!([])).await);
+    let store = Store::new().await;
+    let quick = Api::answering(json!([])).await;
     let (gate, arrived) = holding_api(&store).await;
     store
         .import("quick", &notes(), &["--base-url", &quick.url])
@@ -78,7 +78,8 @@ async fn a_greedy_caller_of_a_slow_api_starves_no_one() {
     );
 }
 
-/// Sends SIGTERM while the API holds `calling`'s request, and lets that go once the server takes no more connections.
+/// Sends SIGTERM while the API holds `calling`'s request, and lets that go once the server takes no
+/// more connections.
 #[cfg(unix)]
 async fn outcome_across_sigterm(calling: impl AsyncFnOnce(&Client, &AtomicUsize)) -> Value {
     let store = Store::new().await;
@@ -174,7 +175,8 @@ async fn revoking_a_token_ends_its_stream_and_stops_a_request_that_is_still_arri
         .await
         .unwrap();
     let head = format!(
-        "POST /mcp/notes HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n",
+        "POST /mcp/notes HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: \
+         {}\r\n{headers}\r\n",
         body.len()
     );
     slow.write_all(head.as_bytes()).await.unwrap();
@@ -275,7 +277,8 @@ async fn traces_that_cannot_be_sent_are_reported() {
 #[cfg(unix)]
 #[tokio::test]
 async fn metrics_traces_and_json_logs_show_a_call_and_none_of_its_values() {
-    let (api, collector) = (Api::answering(json!([])).await, Api::start(|_| "").await);
+    let api = Api::answering(json!([])).await;
+    let collector = Api::start(|_| "").await;
     let store = Store::with(&notes(), &api).await;
     store.ok("publish notes").await;
     let command = store.command(&["serve", "--metrics-listen", "0", "--log-format", "json"]);
@@ -325,10 +328,8 @@ async fn metrics_traces_and_json_logs_show_a_call_and_none_of_its_values() {
 
 #[tokio::test]
 async fn only_an_explicit_proxy_is_used_and_the_host_list_still_holds() {
-    let (api, proxy) = (
-        Api::answering(json!("direct")).await,
-        Api::answering(json!("by proxy")).await,
-    );
+    let api = Api::answering(json!("direct")).await;
+    let proxy = Api::answering(json!("by proxy")).await;
     let mut source = notes();
     source["paths"]["/notes/{id}"]["servers"] = json!([{"url": proxy.url}]);
     let store = Store::with(&source, &api).await;

@@ -7,10 +7,8 @@ use crate::support::{Api, PASSWORD, Page, Store, Visitor, assert_has, eventually
 #[tokio::test]
 async fn the_first_admins_link_works_once_and_only_while_there_is_no_admin() {
     let store = Store::new().await;
-    let (one, other) = (
-        store.command(&["serve"]).start().await,
-        store.command(&["serve"]).start().await,
-    );
+    let one = store.command(&["serve"]).start().await;
+    let other = store.command(&["serve"]).start().await;
     let [link, spare] =
         [&one, &other].map(|server| link_in(server.printed["first_admin"].as_str().unwrap()));
     let nobody = Visitor::nobody(&one);
@@ -111,10 +109,8 @@ async fn a_reset_ends_the_password_and_a_removal_ends_everything() {
     let store = Store::with(&notes(), &api).await;
     store.ok("set notes --credentials personal").await;
     let (server, client) = store.serve().await;
-    let (admin, ann) = (
-        Visitor::admin(&store, &server).await,
-        Visitor::invited(&store, &server, "ann").await,
-    );
+    let admin = Visitor::admin(&store, &server).await;
+    let ann = Visitor::invited(&store, &server, "ann").await;
     let link = link_in(&admin.post("/people/ann", &[("do", "reset")]).await.text);
     assert_has(ann.get("/account").await.location(), "/sign-in");
     assert_eq!(

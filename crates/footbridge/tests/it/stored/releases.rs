@@ -81,7 +81,8 @@ async fn a_review_puts_the_risks_first() {
 
 #[tokio::test]
 async fn an_app_with_no_allowed_address_is_not_published() {
-    let (store, mut source) = (Store::new().await, notes());
+    let store = Store::new().await;
+    let mut source = notes();
     source["servers"] = json!([{"url": "http://127.0.0.1:9"}]);
     store
         .import(
@@ -102,7 +103,8 @@ async fn an_app_with_no_allowed_address_is_not_published() {
 async fn publishing_under_load_fails_no_call() {
     let store = Store::with(&notes(), &Api::answering(json!({"id": 1})).await).await;
     store.ok("set notes --write allow").await;
-    let ((_server, client), is_done) = (store.serve().await, AtomicBool::new(false));
+    let (_server, client) = store.serve().await;
+    let is_done = AtomicBool::new(false);
     let load = async |tool, arguments| {
         while !is_done.load(Ordering::Relaxed) {
             assert_eq!(client.call(tool, arguments).await.text(), r#"{"id":1}"#);
@@ -173,10 +175,8 @@ async fn a_token_can_be_limited_expire_and_be_revoked() {
     assert_eq!(status(&server.app("other", &client.token)).await, 404);
     assert_eq!(status(&of(&token("--app other").await)).await, 403);
 
-    let (brief, own) = (
-        token("--expires-in 1s").await,
-        token("--app notes --expires-in 30d").await,
-    );
+    let brief = token("--expires-in 1s").await;
+    let own = token("--app notes --expires-in 30d").await;
     eventually(async || status(&of(&brief)).await == 401).await;
     assert_eq!(status(&of(&own)).await, 200);
     store
@@ -193,10 +193,8 @@ async fn an_approval_and_a_page_token_are_one_callers_own() {
     let api = Api::start(|_| ([("link", "<?page=2>; rel=next")], axum::Json([1]))).await;
     let store = Store::with(&notes(), &api).await;
     let (server, ann) = store.serve().await;
-    let (bob, note) = (
-        server.app("notes", &store.token("bob").await),
-        json!({"title": "a"}),
-    );
+    let bob = server.app("notes", &store.token("bob").await);
+    let note = json!({"title": "a"});
     assert_has(
         bob.approve(
             "create_note",

@@ -6,26 +6,33 @@ use serde_json::json;
 
 use crate::support::{Api, Page, Store, Visitor, eventually, notes};
 
-const FOR_ANYONE: &str = "GET /assets/{file}, GET /sign-in, POST /sign-in, GET /sign-in/provider, GET /sign-in/callback, GET /welcome/{secret}, \
-    POST /welcome/{secret}, GET /enter/{secret}, GET /.well-known/oauth-protected-resource/mcp/{*app}, \
-    GET /.well-known/oauth-authorization-server, POST /oauth/register, POST /oauth/token, POST /oauth/revoke";
-const FOR_MEMBERS: &str = "GET /, GET /use, GET /use/{app}, POST /use/{app}/token, GET /connect/{app}, POST /connect/{app}, \
-    POST /connect/{app}/test, GET /oauth/callback, GET /oauth/authorize, POST /oauth/authorize, GET /approvals, \
-    GET /approvals/{key}, POST /approvals/{key}, GET /account, POST /account/password, POST /account/end, \
-    GET /agents, GET /agents/{agent}, POST /agents/{agent}/token, POST /chat, GET /chat/{id}, POST /chat/{id}, \
+const FOR_ANYONE: &str = "GET /assets/{file}, GET /sign-in, POST /sign-in, GET \
+    /sign-in/provider, GET /sign-in/callback, GET /welcome/{secret}, POST /welcome/{secret}, \
+    GET /enter/{secret}, GET /.well-known/oauth-protected-resource/mcp/{*app}, GET \
+    /.well-known/oauth-authorization-server, POST /oauth/register, POST /oauth/token, POST \
+    /oauth/revoke";
+const FOR_MEMBERS: &str = "GET /, GET /use, GET /use/{app}, POST /use/{app}/token, GET \
+    /connect/{app}, POST /connect/{app}, POST /connect/{app}/test, GET /oauth/callback, GET \
+    /oauth/authorize, POST /oauth/authorize, GET /approvals, GET /approvals/{key}, POST \
+    /approvals/{key}, GET /account, POST /account/password, POST /account/end, GET /agents, GET \
+    /agents/{agent}, POST /agents/{agent}/token, POST /chat, GET /chat/{id}, POST /chat/{id}, \
     POST /chat/{id}/stop, POST /chat/{id}/delete, POST /sign-out";
-const FOR_ADMINS: &str = "GET /import, POST /import, POST /import/blank, POST /import/exported, GET /review/{key}, POST /review/{key}, \
-    GET /apps/{app}, POST /apps/{app}, POST /apps/{app}/add, GET /apps/{app}/tools, GET /apps/{app}/actions/{action}, \
-    POST /apps/{app}/actions/{action}, POST /apps/{app}/actions/{action}/remove, POST /apps/{app}/actions/{action}/try, \
-    GET /apps/{app}/settings, POST /apps/{app}/settings, GET /apps/{app}/export, POST /apps/{app}/delete, \
-    GET /apps/{app}/access, POST /apps/{app}/credential, POST /apps/{app}/credential/test, POST /apps/{app}/oauth, \
-    POST /apps/{app}/members, GET /apps/{app}/publish, POST /apps/{app}/publish, POST /apps/{app}/rollback, \
-    POST /apps/{app}/unpublish, GET /apps/{app}/changes, POST /apps/{app}/changes/watch, POST /apps/{app}/changes/check, \
-    POST /apps/{app}/changes/file, POST /apps/{app}/changes/dismiss, POST /apps/{app}/changes/update, \
-    GET /apps/{app}/activity, GET /apps/{app}/tests, POST /apps/{app}/tests, POST /apps/{app}/tests/run, \
-    POST /apps/{app}/reword, POST /apps/{app}/redraft, GET /models, POST /models, \
-    GET /build, POST /build, GET /build/{agent}, POST /build/{agent}, POST /build/{agent}/end, \
-    GET /people, POST /people, POST /people/{user}, POST /provider, GET /audit";
+const FOR_ADMINS: &str = "GET /import, POST /import, POST /import/blank, POST /import/exported, \
+    GET /review/{key}, POST /review/{key}, GET /apps/{app}, POST /apps/{app}, POST \
+    /apps/{app}/add, GET /apps/{app}/tools, GET /apps/{app}/actions/{action}, POST \
+    /apps/{app}/actions/{action}, POST /apps/{app}/actions/{action}/remove, POST \
+    /apps/{app}/actions/{action}/try, GET /apps/{app}/settings, POST /apps/{app}/settings, GET \
+    /apps/{app}/export, POST /apps/{app}/delete, GET /apps/{app}/access, POST \
+    /apps/{app}/credential, POST /apps/{app}/credential/test, POST /apps/{app}/oauth, POST \
+    /apps/{app}/members, GET /apps/{app}/publish, POST /apps/{app}/publish, POST \
+    /apps/{app}/rollback, POST /apps/{app}/unpublish, GET /apps/{app}/changes, POST \
+    /apps/{app}/changes/watch, POST /apps/{app}/changes/check, POST /apps/{app}/changes/file, \
+    POST /apps/{app}/changes/dismiss, POST /apps/{app}/changes/update, GET \
+    /apps/{app}/activity, GET /apps/{app}/tests, POST /apps/{app}/tests, POST \
+    /apps/{app}/tests/run, POST /apps/{app}/reword, POST /apps/{app}/redraft, GET /models, POST \
+    /models, GET /build, POST /build, GET /build/{agent}, POST /build/{agent}, POST \
+    /build/{agent}/end, GET /people, POST /people, POST /people/{user}, POST /provider, GET \
+    /audit";
 
 fn listed(table: &str) -> impl Iterator<Item = (&str, &str)> {
     table
@@ -77,25 +84,19 @@ async fn each_route_admits_only_its_own_callers() {
             .trim()
             .to_owned()
     };
-    let (for_other, expired, revoked) = (
-        token("--app other").await,
-        token("--expires-in 1s").await,
-        token("--app notes").await,
-    );
+    let for_other = token("--app other").await;
+    let expired = token("--expires-in 1s").await;
+    let revoked = token("--app notes").await;
     store
         .command(&["token", "revoke", "-"])
         .input(&*revoked)
         .run()
         .await
         .done();
-    let (nobody, admin) = (
-        Visitor::nobody(&server),
-        Visitor::admin(&store, &server).await,
-    );
-    let (member, another) = (
-        Visitor::invited(&store, &server, "ann").await,
-        Visitor::invited(&store, &server, "bob").await,
-    );
+    let nobody = Visitor::nobody(&server);
+    let admin = Visitor::admin(&store, &server).await;
+    let member = Visitor::invited(&store, &server, "ann").await;
+    let another = Visitor::invited(&store, &server, "bob").await;
     let admins_token = store.ok("token create root").await.trim().to_owned();
 
     let status = async |token: &str| {

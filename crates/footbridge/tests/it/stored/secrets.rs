@@ -28,7 +28,8 @@ fn assert_signed(api: &Api, secret: &str) {
 
 #[tokio::test]
 async fn a_credential_stays_with_the_origin_that_it_was_given_for() {
-    let ((api, store), moved) = (start().await, Api::answering(json!([])).await);
+    let (api, store) = start().await;
+    let moved = Api::answering(json!([])).await;
     let (_server, client) = store.serve().await;
     store
         .ok(&format!("set notes --base-url {}", moved.url))
@@ -138,7 +139,8 @@ async fn the_key_is_rotated_under_a_running_server() {
 #[tokio::test]
 async fn no_file_of_the_store_is_public_or_holds_a_secret() {
     use std::os::unix::fs::PermissionsExt;
-    let (api, store) = (Api::answering(json!([])).await, Store::sqlite());
+    let api = Api::answering(json!([])).await;
+    let store = Store::sqlite();
     store
         .import("notes", &notes(), &["--base-url", &api.url])
         .await

@@ -52,7 +52,8 @@ impl Api {
             url: format!("http://{}", listener.local_addr().unwrap()),
             received: Arc::default(),
         };
-        let (answer, all) = (Arc::new(answer), api.received.clone());
+        let answer = Arc::new(answer);
+        let all = api.received.clone();
         let handler = move |request: Request| async move {
             let (parts, body) = request.into_parts();
             let query =

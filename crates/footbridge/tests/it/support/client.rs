@@ -34,7 +34,9 @@ impl Client {
     pub fn request(&self, method: &str, params: &str) -> reqwest::RequestBuilder {
         let meta = json!({
             "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientCapabilities": if self.can_ask { json!({"elicitation": {}}) } else { json!({}) },
+            "io.modelcontextprotocol/clientCapabilities": if self.can_ask {
+                json!({"elicitation": {}})
+            } else { json!({}) },
         });
         self.http
             .post(&self.url)
@@ -44,7 +46,8 @@ impl Client {
             .header("mcp-protocol-version", "2026-07-28")
             .header("mcp-method", method)
             .body(format!(
-                r#"{{"jsonrpc":"2.0","id":1,"method":"{method}","params":{{{params}"_meta":{meta}}}}}"#
+                r#"{{"jsonrpc":"2.0","id":1,"method":"{method}",
+                    "params":{{{params}"_meta":{meta}}}}}"#
             ))
     }
 

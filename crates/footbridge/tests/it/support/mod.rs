@@ -25,8 +25,15 @@ pub fn document(paths: Value) -> Value {
 /// Notes that can be read, written and deleted.
 pub fn notes() -> Value {
     let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
-    let note = json!({"type": "object", "required": ["title"], "properties": {
-        "title": {"type": "string"}, "private": {"type": "boolean"}, "color": {"enum": ["red", "blue"]}}});
+    let note = json!({
+        "type": "object",
+        "required": ["title"],
+        "properties": {
+            "title": {"type": "string"},
+            "private": {"type": "boolean"},
+            "color": {"enum": ["red", "blue"]},
+        },
+    });
     let body = json!({"required": true, "content": {"application/json": {"schema": note}}});
     document(json!({
         "/notes": {

@@ -47,15 +47,20 @@ fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>)
     let stream = |text: String| ([("content-type", "text/event-stream")], text).into_response();
     let whole = match request.path.as_str() {
         "/v1/chat/completions" => {
-            let calls = call.map(|(name, arguments)| json!([{"index": 0, "id": "call_1", "type": "function", "function": {"name": name, "arguments": spelt(&arguments)}}]));
-            let (reason, usage) = (
-                if calls.is_some() {
-                    "tool_calls"
-                } else {
-                    "stop"
-                },
-                json!({"prompt_tokens": 100, "completion_tokens": 10}),
-            );
+            let calls = call.map(|(name, arguments)| {
+                json!([{
+                    "index": 0,
+                    "id": "call_1",
+                    "type": "function",
+                    "function": {"name": name, "arguments": spelt(&arguments)},
+                }])
+            });
+            let reason = if calls.is_some() {
+                "tool_calls"
+            } else {
+                "stop"
+            };
+            let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
             let message = json!({"role": "assistant", "content": text, "tool_calls": calls});
             if is_streamed {
                 let chunks = [
@@ -65,39 +70,82 @@ fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>)
                 ];
                 return stream(events(&chunks) + "data: [DONE]\n\n");
             }
-            json!({"model": "m", "choices": [{"index": 0, "message": message, "finish_reason": reason}], "usage": usage})
+            json!({
+                "model": "m",
+                "choices": [{"index": 0, "message": message, "finish_reason": reason}],
+                "usage": usage,
+            })
         }
         "/v1/messages" => {
             let (block, delta, reason) = match call {
                 Some((name, input)) => (
-                    json!({"type": "tool_use", "id": "toolu_1", "name": name, "input": if is_streamed { json!({}) } else { input.clone() }}),
+                    json!({
+                        "type": "tool_use",
+                        "id": "toolu_1",
+                        "name": name,
+                        "input": if is_streamed { json!({}) } else { input.clone() },
+                    }),
                     json!({"type": "input_json_delta", "partial_json": spelt(&input)}),
                     "tool_use",
                 ),
                 None => (
-                    json!({"type": "text", "text": text.as_deref().filter(|_| !is_streamed).unwrap_or_default()}),
+                    json!({
+                        "type": "text",
+                        "text": text.as_deref().filter(|_| !is_streamed).unwrap_or_default(),
+                    }),
                     json!({"type": "text_delta", "text": text}),
                     "end_turn",
                 ),
             };
             if is_streamed {
                 return stream(events(&[
-                    json!({"type": "message_start", "message": {"role": "assistant", "content": [], "usage": {"input_tokens": 100, "output_tokens": 0}}}),
+                    json!({
+                        "type": "message_start",
+                        "message": {
+                            "role": "assistant",
+                            "content": [],
+                            "usage": {"input_tokens": 100, "output_tokens": 0},
+                        },
+                    }),
                     json!({"type": "content_block_start", "index": 0, "content_block": block}),
                     json!({"type": "content_block_delta", "index": 0, "delta": delta}),
                     json!({"type": "content_block_stop", "index": 0}),
-                    json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 10}}),
+                    json!({
+                        "type": "message_delta",
+                        "delta": {"stop_reason": reason},
+                        "usage": {"output_tokens": 10},
+                    }),
                     json!({"type": "message_stop"}),
                 ]));
             }
-            json!({"type": "message", "role": "assistant", "model": "m", "content": [block], "stop_reason": reason, "usage": {"input_tokens": 100, "output_tokens": 10}})
+            json!({
+                "type": "message",
+                "role": "assistant",
+                "model": "m",
+                "content": [block],
+                "stop_reason": reason,
+                "usage": {"input_tokens": 100, "output_tokens": 10},
+            })
         }
         "/api/chat" => {
             let calls = call.map(
                 |(name, arguments)| json!([{"function": {"name": name, "arguments": arguments}}]),
             );
-            let message = json!({"role": "assistant", "content": text.unwrap_or_default(), "tool_calls": calls});
-            let end = |message| json!({"model": "m", "message": message, "done": true, "done_reason": "stop", "prompt_eval_count": 100, "eval_count": 10});
+            let message = json!({
+                "role": "assistant",
+                "content": text.unwrap_or_default(),
+                "tool_calls": calls,
+            });
+            let end = |message| {
+                json!({
+                    "model": "m",
+                    "message": message,
+                    "done": true,
+                    "done_reason": "stop",
+                    "prompt_eval_count": 100,
+                    "eval_count": 10,
+                })
+            };
             if is_streamed {
                 return format!(
                     "{}\n{}\n",
@@ -114,8 +162,17 @@ fn answer(request: &Received, text: Option<String>, call: Option<(&str, Value)>)
                 json!({"text": text}),
                 |(name, args)| json!({"functionCall": {"name": name, "args": args}}),
             );
-            let whole = json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
-                "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110}});
+            let whole = json!({
+                "candidates": [{
+                    "content": {"role": "model", "parts": [part]},
+                    "finishReason": "STOP",
+                }],
+                "usageMetadata": {
+                    "promptTokenCount": 100,
+                    "candidatesTokenCount": 10,
+                    "totalTokenCount": 110,
+                },
+            });
             match (is_streamed, request.parameter("alt")) {
                 (true, Some("sse")) => return stream(events(&[whole])),
                 (true, _) => json!([whole]),
