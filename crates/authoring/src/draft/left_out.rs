@@ -1,126 +1,140 @@
 //! Why an action is not for everyday use, whatever else is picked.
 
+use std::cell::LazyCell;
+
 use footbridge_api::words::{self, any_in, any_pair_in};
-use footbridge_api::{Combined, Place};
+use footbridge_api::{Combined, Operation, Place, Types};
 use footbridge_app::{LeftOut, Level, Reason, uncallable};
 use footbridge_engine::is_filter_on;
 use footbridge_redact as redact;
 use lazy_regex::regex_is_match;
 
-use super::Subject;
+use super::subject::Subject;
 
+/// Words that mark the part of an API which only its administrators use.
 const ADMIN: &str = "admin administration administrator superuser sudo";
-const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml auth authenticate \
-    authentication authorize 2fa mfa totp";
-const SIGN_IN_PAIRS: &str = "sign_in sign_out sign_up log_in log_out access_token refresh_token api_key forgot_password \
-    reset_password password_reset";
+/// Words, and pairs of words, in the paths by which someone signs in.
+const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml \
+    auth authenticate authentication authorize 2fa mfa totp";
+const SIGN_IN_PAIRS: &str = "sign_in sign_out sign_up log_in log_out access_token refresh_token \
+    api_key forgot_password reset_password password_reset";
 const WEBHOOKS: &str = "webhook hook callback";
+/// Words that mark what an API serves to its own developers and machines.
 const INTERNAL: &str = "internal debug actuator healthz readyz livez pprof";
 /// These are things of their own in some APIs, so they count only as a whole path.
 const PROBES: &str = "health healthcheck ping metrics ready live swagger openapi";
 
+/// Tags with more words than this describe a subject, and do not mark a part of the API.
+const MAX_TAG_WORDS: usize = 2;
+/// Docs say at their start who an operation is for. Further on, they speak of other things.
+const OPENING_BYTES: usize = 400;
+
 pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
+    let operation = subject.operation;
+    if let Some(uncallable) = uncallable(operation, subject.graph) {
+        return Some(uncallable);
+    }
+    let labels = labels(subject);
+    let opening = opening(operation);
+
+    let (reason, detail) = if operation.deprecated || says_deprecated(&opening) {
+        (Reason::Deprecated, "The docs mark it as deprecated.")
+    } else if operation.internal || any_in(INTERNAL, &labels) || says_internal(&opening) {
+        (Reason::Internal, "It is for the API's own use.")
+    } else if any_in(ADMIN, &labels) || needs_admin_scope(operation) || says_admin(&opening) {
+        (Reason::Admin, "It is for administrators.")
+    } else if any_in(WEBHOOKS, &labels) {
+        (Reason::Webhook, "It sets up or receives webhooks.")
+    } else if is_for_signing_in(subject, level) {
+        let detail = "It is for signing in, which Footbridge does itself.";
+        (Reason::SignIn, detail)
+    } else if takes_password(subject) {
+        let detail = "It takes a password, which should not pass through an agent.";
+        (Reason::Password, detail)
+    } else if is_probe(subject, level) {
+        (Reason::Internal, "It is for monitoring the API.")
+    } else {
+        return None;
+    };
+    Some(LeftOut {
+        reason,
+        detail: detail.to_owned(),
+    })
+}
+
+/// The words of the path and the tags that may say which part of the API the operation is in.
+fn labels(subject: &Subject<'_>) -> Vec<String> {
     let Subject {
         operation, route, ..
     } = subject;
-    let tags: Vec<_> = operation
+    let tag_words: Vec<_> = operation
         .tags
         .iter()
         .flat_map(|tag| words::split(tag))
         .collect();
-    // `/internal-transfers` and `/medication-administrations` are things; `/admin/api` is a product's name.
-    let is_telling = |word: &&String, alone: bool| {
-        (alone || !is_in_part(word))
-            && !(*word == "admin" && operation.path.starts_with("/admin/api/"))
-    };
-    let groups = route
-        .steps
-        .iter()
-        .map(|step| &step.words)
-        .chain([&route.action])
-        .chain(Some(&tags).filter(|tags| tags.len() <= 2));
-    let telling: Vec<_> = groups
-        .flat_map(|words| {
-            words
-                .iter()
-                .filter(|word| is_telling(word, words.len() == 1))
-        })
-        .cloned()
-        .collect();
-    let is_about = |table| any_in(table, &telling);
-    let opening = |text: &str| {
-        text.get(..text.floor_char_boundary(400))
-            .unwrap_or_default()
-            .to_owned()
-    };
-    let about = format!(
-        "{}\n{}",
-        opening(&operation.summary),
-        opening(&operation.description)
-    );
-    let left_out = |reason, detail: &str| {
-        Some(LeftOut {
-            reason,
-            detail: detail.to_owned(),
-        })
-    };
-    if let Some(uncallable) = uncallable(operation, subject.graph) {
-        Some(uncallable)
-    } else if operation.deprecated
-        || regex_is_match!(
-            r"(?im-u)^[ -/:-@\[-`]{0,4}deprecated\b|this (endpoint|method|operation|api) (is|has been) deprecated",
-            &about
-        )
-    {
-        left_out(Reason::Deprecated, "The docs mark it as deprecated.")
-    } else if operation.internal
-        || is_about(INTERNAL)
-        || regex_is_match!(r"(?i-u)internal use|internal only", &about)
-    {
-        left_out(Reason::Internal, "It is for the API's own use.")
-    } else if is_about(ADMIN)
-        || needs_admin(subject)
-        || regex_is_match!(
-            r"(?i-u)\badmin(istrator)?s?[ -]only\b|only (for |by |available to )?(site |system )?admin|requires? (site |system )?admin(istrator)? (role|priv|perm|right|access)|required role: [*`]*admin",
-            &about
-        )
-    {
-        left_out(Reason::Admin, "It is for administrators.")
-    } else if is_about(WEBHOOKS) {
-        left_out(Reason::Webhook, "It sets up or receives webhooks.")
-    } else if any_in(SIGN_IN, &route.path_words) && route.thing() != "user" && route.thing() != "me"
-        || any_pair_in(SIGN_IN_PAIRS, &route.path_words)
-        || is_token_endpoint(subject, level)
-    {
-        left_out(
-            Reason::SignIn,
-            "It is for signing in, which Footbridge does itself.",
-        )
-    } else if has_password(subject) {
-        left_out(
-            Reason::Password,
-            "It takes a password, which should not pass through an agent.",
-        )
-    } else if route.path_words.len() == 1
-        && route.input_words.is_empty()
-        && route.answers_list != Some(true)
-        && any_in(PROBES, &route.path_words)
-        && level == Level::Read
-    {
-        left_out(Reason::Internal, "It is for monitoring the API.")
-    } else {
-        None
+    let mut phrases: Vec<_> = route.steps.iter().map(|step| &step.words).collect();
+    phrases.push(&route.action);
+    if tag_words.len() <= MAX_TAG_WORDS {
+        phrases.push(&tag_words);
     }
+
+    let mut labels = Vec::new();
+    for phrase in phrases {
+        for word in phrase {
+            // `/internal-transfers` and `/medication-administrations` are things.
+            let is_part_of_a_thing =
+                phrase.len() > 1 && (word == "internal" || word.starts_with("administration"));
+            // `/admin/api` is a product's name.
+            let is_product = word == "admin" && operation.path.starts_with("/admin/api/");
+            if !is_part_of_a_thing && !is_product {
+                labels.push(word.clone());
+            }
+        }
+    }
+    labels
 }
 
-fn is_in_part(word: &str) -> bool {
-    word == "internal" || word.starts_with("administration")
+/// The start of the summary and of the description, a line each.
+fn opening(operation: &Operation) -> String {
+    fn start(text: &str) -> &str {
+        let end = text.floor_char_boundary(OPENING_BYTES);
+        text.get(..end).unwrap_or_default()
+    }
+    format!(
+        "{}\n{}",
+        start(&operation.summary),
+        start(&operation.description)
+    )
 }
 
-/// Every way of signing in to it needs an administrator's scope.
-fn needs_admin(subject: &Subject<'_>) -> bool {
+fn says_deprecated(opening: &str) -> bool {
+    // Up to four marks may stand before the word, as in `**Deprecated**`.
+    let starts_a_line = regex_is_match!(r"(?im-u)^[ -/:-@\[-`]{0,4}deprecated\b", opening);
+    starts_a_line
+        || regex_is_match!(
+            r"(?i-u)this (endpoint|method|operation|api) (is|has been) deprecated",
+            opening
+        )
+}
+
+fn says_internal(opening: &str) -> bool {
+    regex_is_match!(r"(?i-u)internal use|internal only", opening)
+}
+
+fn says_admin(opening: &str) -> bool {
+    regex_is_match!(
+        "(?i-u)\\badmin(istrator)?s?[ -]only\\b\
+        |only (for |by |available to )?(site |system )?admin\
+        |requires? (site |system )?admin(istrator)? (role|priv|perm|right|access)\
+        |required role: [*`]*admin",
+        opening
+    )
+}
+
+/// Whether every way of signing in to the operation needs an administrator's scope.
+fn needs_admin_scope(operation: &Operation) -> bool {
     let is_admin = |scope: &String| any_in(ADMIN, &words::split(scope));
-    let ways = subject.operation.security.as_deref().unwrap_or_default();
+    let ways = operation.security.as_deref().unwrap_or_default();
     !ways.is_empty()
         && ways.iter().all(|way| {
             way.iter()
@@ -128,37 +142,52 @@ fn needs_admin(subject: &Subject<'_>) -> bool {
         })
 }
 
-fn is_token_endpoint(subject: &Subject<'_>, level: Level) -> bool {
+fn is_for_signing_in(subject: &Subject<'_>, level: Level) -> bool {
     let route = subject.route;
-    let signs_in = route.thing() == "session"
+    let thing = route.thing();
+    // `/auth/me` only says who is signed in.
+    let is_own_record = thing == "user" || thing == "me";
+    let has_sign_in_path = (any_in(SIGN_IN, &route.path_words) && !is_own_record)
+        || any_pair_in(SIGN_IN_PAIRS, &route.path_words);
+    let opens_session = thing == "session"
         && subject
             .inputs
             .any(|input, _| redact::is_password(&input.wire));
-    signs_in || (level == Level::Confirm && route.thing() == "token" && route.steps.len() == 1)
+    let issues_token = level == Level::Confirm && thing == "token" && route.steps.len() == 1;
+    has_sign_in_path || opens_session || issues_token
 }
 
-fn has_password(subject: &Subject<'_>) -> bool {
-    fn is_inside(schema: &Combined<'_>, levels: usize) -> bool {
-        let mut properties = schema.members().flat_map(|member| &member.properties);
-        levels > 0
-            && properties.any(|(name, id)| {
-                let property = schema.graph().combined(*id);
-                is_password(name, &property) || is_inside(&property, levels - 1)
-            })
-    }
-    fn is_password(name: &str, schema: &Combined<'_>) -> bool {
-        !schema.is_read_only()
-            && schema.types().has(footbridge_api::Types::STRING)
-            && (redact::is_password(name)
-                || (schema.format() == Some("password") && !redact::is_secret(name)))
-    }
-    let documented =
-        std::cell::LazyCell::new(|| redact::documented(subject.operation, subject.graph));
-    let mut passwords = subject
-        .inputs
-        .passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
+fn is_probe(subject: &Subject<'_>, level: Level) -> bool {
+    let route = subject.route;
+    level == Level::Read
+        && route.path_words.len() == 1
+        && route.input_words.is_empty()
+        && route.answers_list != Some(true)
+        && any_in(PROBES, &route.path_words)
+}
+
+/// Whether an input, or a field directly inside one of the body's, is a password.
+fn takes_password(subject: &Subject<'_>) -> bool {
+    let inputs = subject.inputs;
+    let documented = LazyCell::new(|| redact::documented(subject.operation, subject.graph));
+    let mut passwords =
+        inputs.passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
+    // A list's filter on a `password` column takes no one's password.
     passwords.any(|input| !is_filter_on(input, &documented))
-        || subject
-            .inputs
-            .any(|input, inputs| input.place == Place::Body && is_inside(&inputs.schema(input), 1))
+        || inputs.any(|input, inputs| {
+            input.place == Place::Body && has_password_field(&inputs.schema(input))
+        })
+}
+
+fn has_password_field(schema: &Combined<'_>) -> bool {
+    let mut fields = schema.members().flat_map(|member| &member.properties);
+    fields.any(|(name, id)| is_password(name, &schema.graph().combined(*id)))
+}
+
+fn is_password(name: &str, schema: &Combined<'_>) -> bool {
+    if schema.is_read_only() || !schema.types().has(Types::STRING) {
+        return false;
+    }
+    // Sources also give the format `password` to keys and tokens, which are no one's password.
+    redact::is_password(name) || (schema.format() == Some("password") && !redact::is_secret(name))
 }

@@ -1,234 +1,182 @@
-//! Fields of an answer that need a mark: owner ids, and text that other people write.
+//! Fields of an answer that need a mark: owner ids to hide, ids that only look like secrets, and
+//! text that other people write.
 
 use footbridge_api::words::{self, any_in, is_in};
-use footbridge_api::{Combined, SchemaId, Types};
+use footbridge_api::{Combined, SchemaId};
+use footbridge_app::Settings;
 use footbridge_app::paging::list_in;
 use footbridge_search::route::Step;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Subject;
+use super::subject::Subject;
+use super::writing;
 
-/// Without case or separators.
+/// Fields that say whose a record is, without case or separators.
 const OWNER_IDS: &str = "userid ownerid accountid tenantid useruuid owneruuid";
-
-/// Things that people other than the user write to.
-const CONVERSATIONS: &str = "comment review message issue post reply ticket email mail thread conversation discussion \
-    feedback answer question tweet chat sms pull article inbox notification testimonial";
-
-/// Their fields that hold the writing.
-const WRITING: [&str; 12] = [
-    "body",
-    "text",
-    "content",
-    "message",
-    "comment",
-    "review",
-    "title",
-    "subject",
-    "snippet",
-    "description",
-    "html",
-    "feedback",
-];
-/// Fields that are someone's writing on any thing.
-const ALWAYS_WRITING: &str = "comment review feedback bio";
-
+/// On a list of these, the user's id is what each item is.
+const MEMBERS: &str = "member membership collaborator participant";
 /// Whoever has the token of one of these can use it.
-const GRANTS_ACCESS: &str = "token session invite invitation reset share link key secret webhook hook verification \
-    confirmation download login device app application client bot runner agent";
-
-type Fields = (Vec<String>, Vec<String>);
+const GRANTS_ACCESS: &str = "token session invite invitation reset share link key secret webhook \
+    hook verification confirmation download login device app application client bot runner agent";
 
 pub(super) struct Marks {
     /// Every required input's name, without case or separators.
     needed: FxHashSet<String>,
     /// The things that the API identifies by what it calls a token.
     by_token: FxHashSet<String>,
-    /// Many operations answer with the same record.
-    known: FxHashMap<(Vec<SchemaId>, bool), Fields>,
+    /// Many operations answer with the same record, which is read once.
+    known: FxHashMap<RecordKey, RecordMarks>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct RecordKey {
+    schemas: Vec<SchemaId>,
+    is_conversation: bool,
+}
+
+struct RecordMarks {
+    owner_ids: Vec<String>,
+    written_by_others: Vec<String>,
 }
 
 impl Marks {
     pub fn new(subjects: &[Subject<'_>]) -> Self {
-        let mut needed = FxHashSet::default();
-        // Operations that share a body share the list of its fields, which is read once.
-        let mut bodies = FxHashSet::default();
-        for subject in subjects {
-            let fields = subject.inputs.fields();
-            let new_fields = if bodies.insert(fields.as_ptr()) {
-                fields
-            } else {
-                &[]
-            };
-            let required = subject
-                .inputs
-                .own()
-                .iter()
-                .chain(new_fields)
-                .filter(|input| input.required);
-            needed.extend(required.map(|input| words::squash(&input.wire)));
-            // `/users/{id}` needs a user's id, whatever it calls it.
-            let by_id = subject.route.steps.iter().filter(|step| {
-                step.inputs
-                    .iter()
-                    .any(|input| input.to_lowercase().ends_with("id"))
-            });
-            needed.extend(by_id.map(|step| format!("{}id", step.thing())));
-        }
-        if needed.contains("userid") {
-            needed.insert("ownerid".into());
-        }
-        let is_id = |step: &&Step| {
-            let names_token = |input: &String| {
-                ["token".to_owned(), format!("{}token", step.thing())]
-                    .contains(&words::squash(input))
-            };
-            step.words.last().is_some_and(|last| words::is_plural(last))
-                && step.inputs.iter().any(names_token)
-                && !any_in(GRANTS_ACCESS, &step.words)
-        };
-        let looked_up = subjects
+        let reads = subjects
             .iter()
-            .filter(|subject| subject.operation.method == "GET")
-            .flat_map(|subject| &subject.route.steps);
+            .filter(|subject| subject.operation.method == "GET");
+        let steps = reads.flat_map(|subject| &subject.route.steps);
         Self {
-            needed,
-            by_token: looked_up.filter(is_id).map(Step::thing).collect(),
+            needed: needed_names(subjects),
+            by_token: steps
+                .filter(|step| is_found_by_token(step))
+                .map(Step::thing)
+                .collect(),
             known: FxHashMap::default(),
         }
     }
 
-    /// The fields that look like secrets and are ids.
-    pub fn shown(&self, subject: &Subject<'_>) -> Vec<String> {
-        let own = self
-            .by_token
-            .contains(&subject.route.thing())
-            .then(|| "token".to_owned());
-        let others = self
-            .by_token
-            .iter()
-            .map(|thing| format!("{thing}_token"))
-            .filter(|name| self.needed.contains(&words::squash(name)));
-        let mut shown: Vec<_> = own.into_iter().chain(others).collect();
-        shown.sort();
-        shown
-    }
+    /// Fills in the fields that `settings` hides, shows and does not trust.
+    pub fn apply(&mut self, subject: &Subject<'_>, settings: &mut Settings) {
+        settings.shown = self.tokens_that_are_ids(subject);
+        let is_conversation = writing::is_conversation(subject.route);
+        let Some(record) = answered_record(subject) else {
+            if is_conversation {
+                settings.untrusted = writing::usual_fields();
+            }
+            return;
+        };
 
-    /// The fields to hide, and the fields that other people write.
-    pub fn of(&mut self, subject: &Subject<'_>) -> Fields {
-        let route = subject.route;
-        let nouns = route
-            .steps
-            .iter()
-            .rev()
-            .take(2)
-            .flat_map(|step| step.words.clone());
-        let is_conversation = any_in(CONVERSATIONS, &words::split(&route.thing()))
-            || (route.kind != footbridge_search::route::Kind::Other
-                && any_in("conversation thread chat", &nouns.collect::<Vec<_>>()));
-        let answer = subject
-            .operation
-            .response
-            .as_ref()
-            .and_then(|response| response.schema)
-            .map(|id| subject.graph.combined(id));
-        let record = answer
-            .map(|answer| list_in(&answer).map_or(answer, |(_, list)| list.items()))
-            .filter(Combined::has_properties);
-        let Some(record) = record else {
-            return (
-                Vec::new(),
-                if is_conversation {
-                    WRITING.map(str::to_owned).into()
-                } else {
-                    Vec::new()
-                },
-            );
+        let key = RecordKey {
+            schemas: record.ids().to_vec(),
+            is_conversation,
         };
         let needed = &self.needed;
-        let fields = self
-            .known
-            .entry((record.ids().to_vec(), is_conversation))
-            .or_insert_with(|| {
-                let mut written = Vec::new();
-                find_writing(&record, "", is_conversation, 3, &mut written);
-                let is_owner_id = |name: &&str| {
-                    is_in(OWNER_IDS, &words::squash(name)) && !needed.contains(&words::squash(name))
-                };
-                // On a comment or a review, the id says who else wrote it.
-                let owner_ids = record
-                    .properties()
-                    .into_keys()
-                    .filter(|name| !is_conversation && is_owner_id(name));
-                (owner_ids.map(str::to_owned).collect(), written)
-            });
-        let (mut hidden, written) = fields.clone();
-        // On a list of members or accounts, the id is what each item is.
-        hidden.retain(|name| {
-            !words::squash(name).starts_with(&route.thing())
-                && !is_in("member membership collaborator participant", &route.thing())
+        let marks = self.known.entry(key).or_insert_with(|| RecordMarks {
+            owner_ids: unneeded_owner_ids(&record, is_conversation, needed),
+            written_by_others: writing::fields_in(&record, is_conversation),
         });
-        // Hiding the id would take away the filter by it.
-        let is_input = |name: &String| {
-            subject
-                .inputs
-                .iter()
-                .any(|input| words::squash(&input.wire).contains(&words::squash(name)))
-        };
-        hidden.retain(|name| subject.operation.method != "GET" || !is_input(name));
-        (hidden, written)
+        settings.untrusted = marks.written_by_others.clone();
+        settings.hidden = marks.owner_ids.clone();
+        settings.hidden.retain(|field| !is_of_use(subject, field));
+    }
+
+    fn tokens_that_are_ids(&self, subject: &Subject<'_>) -> Vec<String> {
+        let mut fields = Vec::new();
+        if self.by_token.contains(&subject.route.thing()) {
+            fields.push("token".to_owned());
+        }
+        for thing in &self.by_token {
+            let field = format!("{thing}_token");
+            if self.needed.contains(&words::squash(&field)) {
+                fields.push(field);
+            }
+        }
+        fields.sort();
+        fields
     }
 }
 
-fn find_writing(
-    record: &Combined<'_>,
-    parent: &str,
-    is_conversation: bool,
-    levels: usize,
-    found: &mut Vec<String>,
-) {
-    for (name, id) in record.members().flat_map(|member| &member.properties) {
-        let lower = name.to_lowercase();
-        let mentions = |table: &str| table.split(' ').any(|word| lower.contains(word));
-        let may_be_writing = WRITING.iter().any(|word| lower.contains(word)) || lower == "bio";
-        let may_hold_writing =
-            levels > 0 && (is_conversation || mentions("comment review message repl"));
-        if !may_be_writing && !may_hold_writing {
-            continue;
+/// The names of what some operation cannot be called without.
+fn needed_names(subjects: &[Subject<'_>]) -> FxHashSet<String> {
+    let mut needed = FxHashSet::default();
+    // Operations that share a body share the list of its fields, which is read once.
+    let mut read_bodies = FxHashSet::default();
+    for subject in subjects {
+        let mut fields = subject.inputs.fields();
+        if !read_bodies.insert(fields.as_ptr()) {
+            fields = &[];
         }
-        let property = record.graph().combined(*id);
-        let inner = if property.likely_types() == Types::ARRAY {
-            property.items()
-        } else {
-            property
-        };
-        let name_words = words::split(name);
-        let last = name_words
-            .last()
-            .map(|last| words::singular(last))
-            .unwrap_or_default();
-        if inner.has_properties() {
-            let is_wrapper = is_conversation
-                && parent.is_empty()
-                && is_in("data attribute payload field node", &last);
-            if may_hold_writing && (is_in(CONVERSATIONS, &last) || is_wrapper) {
-                find_writing(&inner, &format!("{name}."), true, levels - 1, found);
+        for input in subject.inputs.own().iter().chain(fields) {
+            if input.required {
+                needed.insert(words::squash(&input.wire));
             }
-        } else if inner.likely_types().has(Types::STRING)
-            && inner.choices().is_none()
-            && inner.format().is_none()
-        {
-            let is_writing = is_in(ALWAYS_WRITING, &last)
-                || (WRITING.contains(&last.as_str())
-                    && (is_conversation
-                        || any_in(CONVERSATIONS, &name_words)
-                            && name_words.len() > 1
-                            && !any_in("error failure status", &name_words)
-                            && last != "message"));
-            let path = format!("{parent}{name}");
-            if is_writing && !any_in("error failure", &name_words) && !found.contains(&path) {
-                found.push(path);
+        }
+        // `/users/{id}` needs a user's id, whatever it calls it.
+        for step in &subject.route.steps {
+            if step
+                .inputs
+                .iter()
+                .any(|input| input.to_lowercase().ends_with("id"))
+            {
+                needed.insert(format!("{}id", step.thing()));
             }
         }
     }
+    if needed.contains("userid") {
+        needed.insert("ownerid".to_owned());
+    }
+    needed
+}
+
+/// Whether the step is like `/cards/{card_token}`, where the token is only an id.
+fn is_found_by_token(step: &Step) -> bool {
+    let is_token = |input: &String| {
+        let name = words::squash(input);
+        name == "token" || name == format!("{}token", step.thing())
+    };
+    step.words.last().is_some_and(|last| words::is_plural(last))
+        && step.inputs.iter().any(is_token)
+        && !any_in(GRANTS_ACCESS, &step.words)
+}
+
+/// The record that the operation answers with, alone or in a list, if its fields are documented.
+fn answered_record<'s>(subject: &Subject<'s>) -> Option<Combined<'s>> {
+    let answer = subject.answer()?;
+    let record = match list_in(&answer) {
+        Some((_, list)) => list.items(),
+        None => answer,
+    };
+    record.has_properties().then_some(record)
+}
+
+fn unneeded_owner_ids(
+    record: &Combined<'_>,
+    is_conversation: bool,
+    needed: &FxHashSet<String>,
+) -> Vec<String> {
+    // On a comment or a review, the id says who else wrote it.
+    if is_conversation {
+        return Vec::new();
+    }
+    let mut fields = Vec::new();
+    for field in record.properties().into_keys() {
+        let name = words::squash(field);
+        if is_in(OWNER_IDS, &name) && !needed.contains(&name) {
+            fields.push(field.to_owned());
+        }
+    }
+    fields
+}
+
+/// Whether this operation would lose something if its answers hid the owner id `field`.
+fn is_of_use(subject: &Subject<'_>, field: &str) -> bool {
+    let thing = subject.route.thing();
+    let name = words::squash(field);
+    if name.starts_with(&thing) || is_in(MEMBERS, &thing) {
+        return true;
+    }
+    // Hiding the id would take away the filter by it.
+    let mut inputs = subject.inputs.iter();
+    subject.operation.method == "GET"
+        && inputs.any(|input| words::squash(&input.wire).contains(&name))
 }

@@ -1,7 +1,7 @@
 //! The actions for everyday use, as a set that works together.
 //!
-//! Each thing in the API gets a weight, each action a rank by its thing and its kind, and actions are
-//! then taken in order of rank, each with the look-ups that supply its ids.
+//! Each thing in the API gets a weight, each action a rank by its thing and its kind, and actions
+//! are then taken in order of rank, each with the look-ups that supply its ids.
 
 use std::sync::Arc;
 
@@ -17,36 +17,21 @@ use super::ranking;
 
 pub const MAX_PICKED: usize = 20;
 
+/// An action further down than this is not worth a place, even where there is room for it.
+const MAX_CONSIDERED: usize = 5 * MAX_PICKED;
+
+/// An API that is all administration still gets its reads. These are tried in turn.
+const LAST_RESORTS: [Reason; 4] = [
+    Reason::Admin,
+    Reason::Webhook,
+    Reason::Internal,
+    Reason::SignIn,
+];
+
+/// Switches on the picked actions, and leaves the others out.
 pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
-    let mut usable: Vec<_> = (0..)
-        .zip(&app.actions)
-        .filter(|(_, action)| action.settings.is_on())
-        .map(|(at, _)| at)
-        .collect();
-    // An API that is all administration still gets its reads.
-    for reason in [
-        Reason::Admin,
-        Reason::Webhook,
-        Reason::Internal,
-        Reason::SignIn,
-    ] {
-        let is_such_a_read = |action: &Action| {
-            action.settings.level == Level::Read
-                && action
-                    .settings
-                    .left_out
-                    .as_ref()
-                    .is_some_and(|left_out| left_out.reason == reason)
-        };
-        if usable.is_empty() {
-            usable.extend(
-                (0..)
-                    .zip(&app.actions)
-                    .filter(|(_, action)| is_such_a_read(action))
-                    .map(|(at, _)| at),
-            );
-        }
-    }
+    // To be measured, an action is compiled against a shared app. The schemas are lent to that
+    // app, since they are too large to copy.
     let shared = Arc::new(App {
         settings: app.settings.clone(),
         source: app.source.clone(),
@@ -55,59 +40,92 @@ pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
         schemas: std::mem::take(&mut app.schemas),
         warnings: Vec::new(),
     });
-    let inputs: Vec<_> = app
-        .actions
-        .iter()
-        .map(|action| bodies.inputs(&action.operation, &shared.schemas))
-        .collect();
-    let candidate = |at: &usize| {
-        Some(Candidate {
-            at: *at,
-            action: app.actions.get(*at)?,
-            route: routes.get(*at)?,
-            inputs: inputs.get(*at)?,
-        })
-    };
-    let candidates: Vec<_> = usable.iter().filter_map(candidate).collect();
-    let credentials = CredentialInputs::new(
-        &app.settings.auth,
-        &app.schemes,
-        app.actions.iter().map(|action| &action.operation),
-    );
-    let least_size = |at: usize| {
-        app.actions.get(at).map_or(0, |action| {
-            CompiledAction::new(&shared, action, &credentials, Arc::default())
-                .tool_within(0)
-                .size()
-        })
-    };
-    let ranked = ranking::ranked(
-        &candidates,
-        &Weights::new(&candidates, &shared.schemas, &app.source.description),
-    );
-    // Nearly all of the first are taken, so they are measured side by side.
-    let sizes: FxHashMap<_, _> = ranked
-        .par_iter()
-        .take(MAX_PICKED)
-        .map(|one| (one.at, least_size(one.at)))
-        .collect();
-    let picked = take(&ranked, routes, |at| {
-        sizes.get(&at).copied().unwrap_or_else(|| least_size(at))
-    });
-    app.schemas = Arc::into_inner(shared)
-        .map(|shared| shared.schemas)
-        .unwrap_or_default();
+    let picked = choose(&app.actions, &shared, routes, bodies);
+    if let Some(shared) = Arc::into_inner(shared) {
+        app.schemas = shared.schemas;
+    }
+
     for (at, action) in app.actions.iter_mut().enumerate() {
         let left_out = &mut action.settings.left_out;
-        *left_out = if picked.contains(&at) {
-            None
-        } else {
-            left_out.take().or_else(|| Some(LeftOut::not_picked()))
-        };
+        if picked.contains(&at) {
+            *left_out = None;
+        } else if left_out.is_none() {
+            *left_out = Some(LeftOut::not_picked());
+        }
     }
 }
 
-fn take(
+/// The positions of the actions to switch on.
+fn choose(
+    actions: &[Action],
+    app: &Arc<App>,
+    routes: &[Route],
+    bodies: &SharedBodies,
+) -> Vec<usize> {
+    let inputs: Vec<_> = actions
+        .iter()
+        .map(|action| bodies.inputs(&action.operation, &app.schemas))
+        .collect();
+    let candidate = |at: usize| {
+        Some(Candidate {
+            at,
+            action: actions.get(at)?,
+            route: routes.get(at)?,
+            inputs: inputs.get(at)?,
+        })
+    };
+    let candidates: Vec<_> = eligible(actions)
+        .into_iter()
+        .filter_map(candidate)
+        .collect();
+    let weights = Weights::new(&candidates, &app.schemas, &app.source.description);
+    let ranked = ranking::ranked(&candidates, &weights);
+
+    let operations = actions.iter().map(|action| &action.operation);
+    let credentials = CredentialInputs::new(&app.settings.auth, &app.schemes, operations);
+    let least_size = |at: usize| {
+        let Some(action) = actions.get(at) else {
+            return 0;
+        };
+        let compiled = CompiledAction::new(app, action, &credentials, Arc::default());
+        compiled.tool_within(0).size()
+    };
+    // Nearly all of the first are taken, so they are measured side by side.
+    let measured: FxHashMap<usize, usize> = ranked
+        .par_iter()
+        .take(MAX_PICKED)
+        .map(|candidate| (candidate.at, least_size(candidate.at)))
+        .collect();
+    take_while_room(&ranked, routes, |at| {
+        measured.get(&at).copied().unwrap_or_else(|| least_size(at))
+    })
+}
+
+/// The positions of the actions that may be picked.
+fn eligible(actions: &[Action]) -> Vec<usize> {
+    let positions = |test: &dyn Fn(&Action) -> bool| -> Vec<usize> {
+        let passing = actions
+            .iter()
+            .enumerate()
+            .filter(|(_, action)| test(action));
+        passing.map(|(at, _)| at).collect()
+    };
+    let mut eligible = positions(&|action| action.settings.is_on());
+    for reason in LAST_RESORTS {
+        if eligible.is_empty() {
+            eligible = positions(&|action| is_read_left_out_for(action, reason));
+        }
+    }
+    eligible
+}
+
+fn is_read_left_out_for(action: &Action, reason: Reason) -> bool {
+    let left_out = action.settings.left_out.as_ref();
+    action.settings.level == Level::Read && left_out.is_some_and(|own| own.reason == reason)
+}
+
+/// Takes each action together with its suppliers, where the tool list has room for them all.
+fn take_while_room(
     ranked: &[Candidate<'_>],
     routes: &[Route],
     least_size: impl Fn(usize) -> usize,
@@ -115,24 +133,26 @@ fn take(
     let reads = ranked
         .iter()
         .filter(|one| one.action.settings.level == Level::Read);
-    let suppliers = Suppliers::new(routes, reads.map(|one| one.at));
-    let does_the_same = |one: usize, other: usize| {
-        routes
-            .get(one)
-            .zip(routes.get(other))
-            .is_some_and(|(one, other)| one.kind == other.kind && one.thing() == other.thing())
+    let suppliers = Suppliers::new(routes, reads.map(|read| read.at));
+    let does_the_same = |one: usize, other: usize| match (routes.get(one), routes.get(other)) {
+        (Some(one), Some(other)) => one.kind == other.kind && one.thing() == other.thing(),
+        _ => false,
     };
+
     let mut picked: Vec<usize> = Vec::new();
     let mut room = LIST_ROOM;
-    for candidate in ranked.iter().take(5 * MAX_PICKED) {
+    for candidate in ranked.iter().take(MAX_CONSIDERED) {
         let mut together = suppliers.of(candidate.at, candidate.inputs);
         together.retain(|supplier| !picked.iter().any(|known| does_the_same(*known, *supplier)));
-        together.extend(Some(candidate.at).filter(|at| !picked.contains(at)));
+        if !picked.contains(&candidate.at) {
+            together.push(candidate.at);
+        }
         if picked.len() + together.len() > MAX_PICKED {
             continue;
         }
-        if let Some(left) = room.checked_sub(together.iter().map(|one| least_size(*one)).sum()) {
-            room = left;
+        let size: usize = together.iter().map(|at| least_size(*at)).sum();
+        if size <= room {
+            room -= size;
             picked.extend(together);
         }
     }

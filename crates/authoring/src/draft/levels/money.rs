@@ -1,0 +1,82 @@
+//! Whether a change moves money, or gives something away for good.
+
+use footbridge_api::words::{self, any_in, any_pair_in, is_in};
+use footbridge_search::route::Kind;
+
+use crate::draft::subject::Subject;
+
+/// Things whose making or changing moves money.
+const MONEY: &str = "payment charge refund payout withdrawal deposit purchase checkout topup \
+    transaction wire remittance disbursement trade donation cancellation cancelation reversal";
+const MONEY_PAIRS: &str = "top_up direct_debit credit_note bank_account";
+
+/// Things that move money only where the operation's inputs are about money or goods.
+const MAYBE_MONEY: &str = "transfer subscription sub order booking invoice bill";
+const MONEY_INPUTS: &str = "amount price currency quantity qty plan payment card total item sku \
+    product coupon cent volume side symbol";
+/// Of those things, the ones that usually cost money when they are made.
+const COSTLY_WHEN_NEW: &str = "order transfer";
+/// Inputs that say where money goes.
+const PAYEES: &str = "recipient payee destination iban beneficiary routing swift bic wallet";
+
+/// Whether the thing that is acted on is, or may be, money.
+pub(super) fn is_about_money(subject: &Subject<'_>) -> bool {
+    let object = subject.object_words();
+    any_in(MONEY, &object) || any_in(MAYBE_MONEY, &object)
+}
+
+pub(super) fn moves_money(subject: &Subject<'_>) -> bool {
+    let object = subject.object_words();
+    let is_named = |table| is_named_in(table, subject, &object);
+    if is_named(MONEY) || any_pair_in(MONEY_PAIRS, &object) || is_part_of_money(subject, &object) {
+        return true;
+    }
+    if is_named(MAYBE_MONEY)
+        && (is_new_order(subject, &object) || subject.has_input(|name| any_in(MONEY_INPUTS, name)))
+    {
+        return true;
+    }
+    // Handing something to another owner cannot be taken back by the one who did it.
+    if is_named("transfer") && subject.has_input(|name| any_in("owner", name)) {
+        return true;
+    }
+    subject.has_input(|name| any_in("amount", name)) && subject.has_input(names_payee)
+}
+
+/// Whether `table` has the thing that is acted on, the path's verb or the id's last word.
+fn is_named_in(table: &str, subject: &Subject<'_>, object: &[String]) -> bool {
+    let end_of_id = subject.id_object().last().map(std::slice::from_ref);
+    any_in(table, object)
+        || subject
+            .route
+            .path_verb()
+            .is_some_and(|verb| is_in(table, verb))
+        || any_in(table, end_of_id.unwrap_or_default())
+}
+
+/// A new order or transfer is taken to cost money, unless its inputs show that it is something
+/// else, such as the order of a list.
+fn is_new_order(subject: &Subject<'_>, object: &[String]) -> bool {
+    let route = subject.route;
+    if route.kind != Kind::Create || !any_in(COSTLY_WHEN_NEW, object) {
+        return false;
+    }
+    let has_inputs = subject.has_input(|_| true);
+    !has_inputs || route.path_verb().is_some() || object.iter().any(|word| words::is_plural(word))
+}
+
+/// `/checkout/sessions`, and `/payouts/{id}/` followed by a verb that no table has.
+fn is_part_of_money(subject: &Subject<'_>, object: &[String]) -> bool {
+    let route = subject.route;
+    let [.., parent, _] = route.steps.as_slice() else {
+        return false;
+    };
+    let is_singular = object.last().is_some_and(|last| !words::is_plural(last));
+    let is_part = route.action.is_empty() && (parent.inputs.is_empty() || is_singular);
+    let parent_word = parent.words.last();
+    is_part && parent_word.is_some_and(|word| is_in(MONEY, &words::singular(word)))
+}
+
+fn names_payee(name: &[String]) -> bool {
+    any_in(PAYEES, name) || name.first().is_some_and(|first| first == "to")
+}
