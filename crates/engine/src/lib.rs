@@ -20,6 +20,7 @@ mod shape;
 mod sign_in;
 mod signing;
 mod slot;
+pub mod stable_text;
 mod tool;
 
 pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};

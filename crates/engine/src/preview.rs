@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::shape::ResponseBody;
+use crate::stable_text::quoted_option;
 use crate::{CheckedArguments, CompiledAction, Release, fields};
 
 // A preview stands in a question, which a person should take in at a glance.
@@ -155,8 +156,12 @@ fn shortened(text: String) -> String {
     format!("{text:.MAX_VALUE_LENGTH$}…")
 }
 
+/// It is stored with a question that waits, so its form must stay as it is.
 fn fingerprint(answer: &Json<'_>, watched: &[&str]) -> [u8; 16] {
-    let values: Vec<_> = watched.iter().map(|field| text_at(answer, field)).collect();
-    let hash = Sha256::digest(serde_json::to_vec(&values).unwrap_or_default());
+    let values: Vec<_> = watched
+        .iter()
+        .map(|field| quoted_option(text_at(answer, field).as_deref()))
+        .collect();
+    let hash = Sha256::digest(format!("[{}]", values.join(", ")));
     hash.first_chunk().copied().unwrap_or_default()
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use footbridge_actions::{Level, Previewed, escape_invisible};
 use footbridge_api::Operation;
 use footbridge_domain::{hashed, hex};
+use footbridge_engine::stable_text::{quoted, quoted_option};
 use serde::{Deserialize, Serialize};
 
 use crate::access::Access;
-use crate::credentials::quoted;
 use crate::seal::digest;
 
 /// For how long a question waits, and for how long an answer does.
@@ -75,10 +75,7 @@ pub(super) fn page_key(access: &Access, request: &str) -> String {
 
 /// What a standing approval is stored under. A change to this loses people's choices.
 pub(crate) fn standing_key(caller_id: &str, app_id: &str, operation: &Operation) -> String {
-    let operation_id = match &operation.id {
-        Some(id) => format!("Some({})", quoted(id)),
-        None => "None".to_owned(),
-    };
+    let operation_id = quoted_option(operation.id.as_deref());
     let endpoint = quoted(&operation.identity());
     hashed(&format!(
         "({}, {}, {endpoint}, {operation_id})",

@@ -14,7 +14,6 @@ mod vault;
 mod tests;
 
 pub use error::VaultError;
-pub(crate) use names::quoted;
 pub use names::{CredentialKey, slot};
 pub use renewal::Renewal;
 pub use resolved::{ResolvedCredential, StoredCredential};

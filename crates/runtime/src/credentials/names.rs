@@ -1,26 +1,11 @@
 //! The names under which credentials are stored. A change to any of them loses users' credentials.
 
-use std::ops::RangeInclusive;
-
 use footbridge_actions::OAuth;
 use footbridge_domain::hashed;
 use footbridge_egress::oauth::{NotAWebAddress, parse_web_address};
 use footbridge_egress::origin_of;
+use footbridge_engine::stable_text::quoted;
 use footbridge_store::Owner;
-
-/// The characters that a slot's hash takes as `\u{..}`: those that cannot be seen, or not alone.
-const ESCAPED: [RangeInclusive<char>; 10] = [
-    '\u{1}'..='\u{1f}',      // Controls.
-    '\u{7f}'..='\u{a0}',     // More controls, and the no-break space.
-    '\u{ad}'..='\u{ad}',     // The soft hyphen.
-    '\u{300}'..='\u{36f}',   // Combining accents.
-    '\u{2000}'..='\u{200f}', // Spaces, and marks without width.
-    '\u{2028}'..='\u{202f}', // Separators, and changes of direction.
-    '\u{205f}'..='\u{206f}', // Joiners and invisible operators.
-    '\u{3000}'..='\u{3000}', // The ideographic space.
-    '\u{fe00}'..='\u{fe0f}', // Variation selectors.
-    '\u{feff}'..='\u{feff}', // The byte order mark.
-];
 
 /// Says which stored credential is meant.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -87,26 +72,6 @@ pub(super) fn origin_of_slot(slot: &str) -> &str {
 pub(super) fn client_secret_name(app_id: &str, oauth: &OAuth) -> Result<String, NotAWebAddress> {
     let origin = origin_of(&parse_web_address(&oauth.token_url)?);
     Ok(format!("oauth/{app_id}/{origin}/{}", oauth.client_id))
-}
-
-pub(crate) fn quoted(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' => quoted.push_str("\\\""),
-            '\\' => quoted.push_str("\\\\"),
-            '\0' => quoted.push_str("\\0"),
-            '\t' => quoted.push_str("\\t"),
-            '\n' => quoted.push_str("\\n"),
-            '\r' => quoted.push_str("\\r"),
-            _ if ESCAPED.iter().any(|range| range.contains(&character)) => {
-                quoted.push_str(&format!("\\u{{{:x}}}", u32::from(character)));
-            }
-            _ => quoted.push(character),
-        }
-    }
-    quoted.push('"');
-    quoted
 }
 
 #[cfg(test)]
