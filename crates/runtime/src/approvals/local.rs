@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use footbridge_actions::Request;
 use footbridge_domain::new_token;
 use parking_lot::{Mutex, MutexGuard};
 
@@ -50,8 +51,8 @@ impl LocalApprovals {
     }
 
     /// The question about this request, if there is one. An answer is given out once.
-    pub(crate) fn collect(&self, access: &Access, request: &str) -> Option<ApprovalRequest> {
-        let key = page_key(access, request);
+    pub(crate) fn collect(&self, access: &Access, request: &Request) -> Option<ApprovalRequest> {
+        let key = page_key(access, &request.fingerprint());
         let mut entries = self.unexpired();
         let question = entries.get(&key)?.request.clone();
         if question.is_approved.is_some() {
@@ -61,8 +62,13 @@ impl LocalApprovals {
     }
 
     /// Opens a page for the question, and gives whether one is open.
-    pub(crate) fn post(&self, access: &Access, request: ApprovalRequest) -> bool {
-        let key = page_key(access, &request.request);
+    pub(crate) fn post(
+        &self,
+        access: &Access,
+        request: &Request,
+        question: ApprovalRequest,
+    ) -> bool {
+        let key = page_key(access, &request.fingerprint());
         let mut entries = self.unexpired();
         if entries.contains_key(&key) {
             return true;
@@ -76,7 +82,7 @@ impl LocalApprovals {
             Entry {
                 page,
                 since: Instant::now(),
-                request,
+                request: question,
             },
         );
         true

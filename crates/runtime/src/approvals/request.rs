@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::{Level, Previewed, escape_invisible};
+use footbridge_actions::{Level, Previewed, Request, escape_invisible};
 use footbridge_api::Operation;
 use footbridge_domain::{hashed, hex};
 use footbridge_engine::stable_text::{quoted, quoted_option};
@@ -27,8 +27,12 @@ pub struct ApprovalRequest {
     pub level: Level,
     /// What is at stake, and any warning.
     pub stakes: String,
-    /// The whole request as the person reads it. An answer on a page is good for this text alone.
+    /// The whole request as the person reads it.
     pub request: String,
+    /// Of the request's very bytes, which are all that an answer is good for. Two requests can read
+    /// alike, as with either kind of line break. A question stored in format 5 has none.
+    #[serde(default)]
+    pub(crate) fingerprint: Option<[u8; 32]>,
     pub preview: Option<Previewed>,
     /// What "always allow" is remembered under, where that may be chosen.
     #[serde(rename = "habit")]
@@ -37,6 +41,13 @@ pub struct ApprovalRequest {
 }
 
 impl ApprovalRequest {
+    pub(super) fn is_about(&self, request: &Request) -> bool {
+        match self.fingerprint {
+            Some(fingerprint) => fingerprint == request.fingerprint(),
+            None => self.request == request.describe(),
+        }
+    }
+
     pub(crate) fn as_text(&self) -> String {
         let mut preview = String::new();
         if let Some(previewed) = &self.preview {
@@ -64,11 +75,11 @@ impl ApprovalRequest {
 }
 
 /// The same for every asking about one request by one caller.
-pub(super) fn page_key(access: &Access, request: &str) -> String {
+pub(super) fn page_key(access: &Access, fingerprint: &[u8; 32]) -> String {
     let parts = [
         access.caller.id.as_bytes(),
         access.app.id.as_bytes(),
-        request.as_bytes(),
+        fingerprint,
     ];
     format!("{:.32}", hex(&digest(&parts)))
 }

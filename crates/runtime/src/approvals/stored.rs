@@ -1,6 +1,7 @@
 //! Questions that wait in the console. They are stored sealed, so they outlast a restart and can be
 //! answered on any node.
 
+use footbridge_actions::Request;
 use footbridge_domain::{Actor, User};
 use footbridge_error::{Cause, ErrorKind, Result};
 use footbridge_store::standing_approvals::StandingApprovalRow;
@@ -186,14 +187,14 @@ impl Approvals {
     pub(crate) async fn collect(
         &self,
         access: &Access,
-        request: &str,
+        request: &Request,
     ) -> Result<Option<WaitingApproval>> {
         let tickets = self
             .store
             .approvals::<ApprovalRequest>(&access.caller.id)
             .await?;
         let is_about_it = |ticket: &Ticket<ApprovalRequest>| {
-            ticket.app_id.as_ref() == Some(&access.app.id) && ticket.value.request == request
+            ticket.app_id.as_ref() == Some(&access.app.id) && ticket.value.is_about(request)
         };
         let Some(ticket) = tickets.into_iter().find(is_about_it) else {
             return Ok(None);
@@ -208,7 +209,8 @@ impl Approvals {
     pub(crate) async fn post(
         &self,
         access: &Access,
-        request: ApprovalRequest,
+        request: &Request,
+        question: ApprovalRequest,
     ) -> Result<Option<String>> {
         let waiting = self
             .store
@@ -217,7 +219,7 @@ impl Approvals {
         if waiting.len() >= MAX_WAITING {
             return Ok(None);
         }
-        let ticket = Ticket::new(page_key(access, &request.request), LIFETIME, request);
+        let ticket = Ticket::new(page_key(access, &request.fingerprint()), LIFETIME, question);
         let ticket = ticket.of_user(&access.caller.id).of_app(&access.app.id);
         self.store.add_approval(&ticket).await?;
         Ok(Some(ticket.key))

@@ -147,14 +147,14 @@ impl Asking<'_> {
             live,
             ..
         } = self.context;
-        let request = self.plan.request.describe();
+        let request = &self.plan.request;
         let Some(console) = backend.console() else {
             let question = self
                 .browser
-                .and_then(|browser| browser.collect(access, &request));
+                .and_then(|browser| browser.collect(access, request));
             return Ok(question.map(|question| (question, None)));
         };
-        let collecting = console.approvals.collect(access, &request);
+        let collecting = console.approvals.collect(access, request);
         let collected = console
             .registry
             .ask_within(live.patience(), collecting)
@@ -177,13 +177,13 @@ impl Asking<'_> {
         let Some(console) = backend.console() else {
             if self
                 .browser
-                .is_some_and(|browser| browser.post(access, question))
+                .is_some_and(|browser| browser.post(access, &self.plan.request, question))
             {
                 return self.waits(None, record);
             }
             return self.cannot_ask();
         };
-        let posting = console.approvals.post(access, question);
+        let posting = console.approvals.post(access, &self.plan.request, question);
         match console.registry.ask_within(live.patience(), posting).await {
             Ok(Some(key)) => self.waits(Some(console.link_to(&key)), record),
             Ok(None) => {

@@ -46,6 +46,7 @@ pub(super) fn question(
         level: action.level(),
         stakes: stakes.join(" "),
         request: request.describe(),
+        fingerprint: Some(request.fingerprint()),
         preview,
         standing_key: standing_key(context),
         is_approved: None,

@@ -340,3 +340,24 @@ async fn a_preview_watches_the_whole_answer_and_only_fields_that_exist() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn an_approval_is_not_good_for_another_request_that_reads_alike() {
+    let api = Api::answering(json!({"id": 1})).await;
+    let body = json!({"required": true, "content": {"text/plain": {"schema": {"type": "string"}}}});
+    let source = document(json!({
+        "/notes": {"post": {"operationId": "createNote", "requestBody": body}},
+    }));
+    let (_store, _server, client, ann) = start(&source, &api, &[]).await;
+    let approved = json!({"body": "milk\nbread"});
+    let link = link_in(client.call("create_note", &approved).await.error());
+    ann.answer(&link, "allow").await.location();
+
+    let alike = client
+        .call("create_note", json!({"body": "milk\r\nbread"}))
+        .await;
+    assert_has(alike.error(), "needs the user's approval");
+    assert!(api.received().is_empty());
+    client.call("create_note", &approved).await.text();
+    assert_eq!(api.received().len(), 1);
+}
