@@ -3,22 +3,26 @@
 use std::error::Error;
 use std::time::Duration;
 
-use footbridge_error::Cause;
+use footbridge_error::{Cause, Remedy};
 use http::StatusCode;
 
 const MEGABYTE: usize = 1 << 20;
 
 /// The guard does not let an origin through.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{origin} is refused because {reason}. If you trust it, allow it with --allow-private {origin}"
-)]
+#[error("{origin} is refused because {reason}")]
 pub struct Refused {
     pub origin: String,
     pub(crate) reason: Reason,
 }
 
-impl Cause for Refused {}
+impl Cause for Refused {
+    fn remedy(&self) -> Option<Remedy> {
+        Some(Remedy::AllowPrivate {
+            origin: self.origin.clone(),
+        })
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Reason {
@@ -58,7 +62,14 @@ pub enum SendError {
     NotUnpacked(String),
 }
 
-impl Cause for SendError {}
+impl Cause for SendError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Refused(refused) => refused.remedy(),
+            _ => None,
+        }
+    }
+}
 
 impl SendError {
     /// Whether the server may have acted on the request.
