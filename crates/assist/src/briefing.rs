@@ -1,7 +1,8 @@
 //! What a model is told of an app or an action. Every part is cut short, so that a question and its
 //! answer fit a small context together.
 
-use footbridge_actions::{App, CompiledAction, InputOutline, Release, Tool};
+use footbridge_app::App;
+use footbridge_engine::{CompiledAction, InputOutline, Release, Tool};
 use serde_json::Value;
 
 use crate::schema;

@@ -1,8 +1,8 @@
 //! A model's picks and words for a draft.
 
-use footbridge_actions::{
-    App, CompiledAction, Level, Release, Suggestion, follow_renames, take_picks, take_suggestion,
-};
+use footbridge_app::{App, Level};
+use footbridge_authoring::{Suggestion, follow_renames, take_picks, take_suggestion};
+use footbridge_engine::{CompiledAction, Release};
 use futures_util::StreamExt;
 
 use crate::briefing::Briefing;

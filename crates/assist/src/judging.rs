@@ -1,8 +1,8 @@
 //! Puts evals to models, and judges what they pick. No call is made.
 
-use footbridge_actions::{
-    CompiledAction, Eval, Level, REQUEST_CAPABILITY, Release, fitted, made_up_answer, passes,
-};
+use footbridge_app::{Level, REQUEST_CAPABILITY};
+use footbridge_authoring::{Eval, fitted, made_up_answer, passes};
+use footbridge_engine::{CompiledAction, Release};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 

@@ -1,6 +1,7 @@
 //! A model's choice of actions. A list that is too long for one question is narrowed in rounds.
 
-use footbridge_actions::{Action, App, MAX_PICKED};
+use footbridge_app::{Action, App};
+use footbridge_authoring::MAX_PICKED;
 use futures_util::TryStreamExt;
 use serde::Deserialize;
 

@@ -1,6 +1,7 @@
 //! A model's new words for an action that agents get wrong.
 
-use footbridge_actions::{CompiledAction, Release, Suggestion};
+use footbridge_authoring::Suggestion;
+use footbridge_engine::{CompiledAction, Release};
 
 use crate::briefing::Briefing;
 use crate::error::ModelError;

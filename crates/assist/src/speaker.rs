@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use footbridge_actions::Tool;
 use footbridge_egress::{Destination, Grants};
+use footbridge_engine::Tool;
 use futures_util::StreamExt;
 use genai::chat::{ChatOptions, ChatRequest, ChatStreamEvent, JsonSpec, Usage};
 use genai::resolver::{AuthData, Endpoint};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use footbridge_actions::Tool;
+use footbridge_engine::Tool;
 use genai::adapter::AdapterKind;
 use genai::chat::{
     self, ChatMessage, ChatRequest, ContentPart, MessageContent, StopReason, StreamEnd,

@@ -1,7 +1,8 @@
 //! Evals that a model writes. Only those that fit the actions are kept.
 
-use footbridge_actions::{CompiledAction, Eval, Release, fitted, lacks_a_number};
 use footbridge_api::Json;
+use footbridge_authoring::{Eval, fitted, lacks_a_number};
+use footbridge_engine::{CompiledAction, Release};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::Value;

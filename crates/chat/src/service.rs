@@ -1,9 +1,9 @@
 //! The service that starts, reads, carries on and removes conversations.
 
-use footbridge_actions::Release;
 use footbridge_domain::{ConversationHead, Role, Target, User};
+use footbridge_engine::Release;
 use footbridge_error::Result;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_manage::models::Models;
 use footbridge_store::Store;
 use tokio::sync::watch;
@@ -26,8 +26,8 @@ impl Conversations {
     }
 
     /// On the same store as the other services.
-    pub fn of(workspace: &Workspace) -> Self {
-        Self::new(workspace.store.clone())
+    pub fn of(services: &Services) -> Self {
+        services.make(Self::new)
     }
 
     /// Gives the new conversation's id.

@@ -1,9 +1,9 @@
 //! One turn: the model answers, its calls go down the one call path, and so on until it is done or
 //! must ask.
 
-use footbridge_actions::{Content, Tool, ToolResult};
 use footbridge_assist::{Answer, Speaker, ToolCall};
 use footbridge_domain::User;
+use footbridge_engine::{Content, Tool, ToolResult};
 use footbridge_error::{Error, Result};
 use footbridge_manage::models::{ModelFailure, Models};
 use footbridge_runtime::{Access, Call, Consent, Gateway, Outcome, Registry};

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use footbridge_egress::Grants;
 use footbridge_identity::Site;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_runtime::{Gateway, Registry};
 
 pub struct Console {
-    pub workspace: Workspace,
+    pub services: Services,
     pub registry: Arc<Registry>,
     pub gateway: Arc<Gateway>,
     pub site: Site,

@@ -7,7 +7,8 @@ use axum::extract::{Path, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use footbridge_manage::{LocalApprovals, Site};
+use footbridge_identity::Site;
+use footbridge_runtime::LocalApprovals;
 use maud::html;
 
 use crate::layout::Frame;

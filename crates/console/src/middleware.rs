@@ -89,7 +89,7 @@ async fn answer(console: Arc<Console>, route: Route, request: Request) -> Respon
         && let Ok(Reply::Page(..)) = &outcome
     {
         let actor = Actor::User(signed_in.user.clone());
-        let waiting = console.workspace.approvals().waiting(&actor).await;
+        let waiting = console.services.approvals().waiting(&actor).await;
         frame.waiting = waiting.map_or(0, |waiting| waiting.len());
     }
     frame.respond(outcome).await

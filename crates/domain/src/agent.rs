@@ -1,6 +1,6 @@
 //! Agents: named sets of apps.
 
-use footbridge_actions::AgentApp;
+use footbridge_engine::AgentApp;
 use serde::{Deserialize, Serialize};
 
 use crate::{Role, Target, User};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_actions::{App, CredentialMode, Level, OAuth};
+use footbridge_app::{App, CredentialMode, Level, OAuth};
 use serde::{Deserialize, Serialize};
 
 use crate::{Role, User};

@@ -44,22 +44,7 @@ fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
 }
 
 fn describe(error: anyhow::Error) -> String {
-    let typed = error
-        .downcast::<footbridge_error::Error>()
-        .or_else(|error| {
-            error
-                .downcast::<footbridge_manage::Error>()
-                .map(|error| match error {
-                    footbridge_manage::Error::Typed(error) => error,
-                    other => other.into(),
-                })
-        })
-        .or_else(|error| {
-            error
-                .downcast::<footbridge_manage::store::StoreError>()
-                .map(Into::into)
-        });
-    match typed {
+    match error.downcast::<footbridge_error::Error>() {
         Ok(error) => remedy::with_remedy(&error),
         Err(error) => format!("{error:#}"),
     }

@@ -9,7 +9,7 @@ use axum::routing::get;
 use footbridge_console::Console;
 use footbridge_egress::Grants;
 use footbridge_identity::Site;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_runtime::{Gateway, Registry};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -22,7 +22,7 @@ use crate::{listen, telemetry};
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
 pub struct Server {
-    workspace: Workspace,
+    services: Services,
     pub registry: Arc<Registry>,
     pub site: Site,
     gateway: Arc<Gateway>,
@@ -46,7 +46,7 @@ pub async fn write_last_calls(registry: &Registry) -> anyhow::Result<()> {
 
 impl Server {
     pub async fn new(
-        workspace: &Workspace,
+        services: &Services,
         listener: TcpListener,
         serving: &Serving,
     ) -> anyhow::Result<Self> {
@@ -62,13 +62,13 @@ impl Server {
             public_url: serving.public_url.clone(),
         };
         // A server may seal at any time, so the store must have its key before another node joins.
-        workspace.storage().claim_key().await?;
-        let registry = workspace.start_registry().await?;
+        services.storage().claim_key().await?;
+        let registry = services.start_registry().await?;
         registry.set_console_url(site.url());
-        workspace.storage().remember_server_url(&site.url()).await?;
+        services.storage().remember_server_url(&site.url()).await?;
         let gateway = Arc::new(Gateway::stored(registry.clone(), serving.rate_limit).await?);
         Ok(Self {
-            workspace: workspace.clone(),
+            services: services.clone(),
             registry,
             gateway,
             site,
@@ -99,7 +99,7 @@ impl Server {
     /// Until the process is told to stop. `grants` and `sample` are the console's.
     pub async fn run(self, grants: Grants, sample: String) -> anyhow::Result<()> {
         let Self {
-            workspace,
+            services,
             registry,
             site,
             gateway,
@@ -116,7 +116,7 @@ impl Server {
             mcp = mcp.route_layer(axum::middleware::from_fn(telemetry::traced));
         }
         let console = footbridge_console::router(Console {
-            workspace: workspace.clone(),
+            services: services.clone(),
             registry: registry.clone(),
             gateway: gateway.clone(),
             site: site.clone(),
@@ -124,7 +124,11 @@ impl Server {
             sample,
         });
         let pages = console
-            .merge(footbridge_mcp::oauth_router(workspace, &site))
+            .merge(footbridge_mcp::oauth_router(
+                services.oauth_clients(),
+                services.oauth_grants(),
+                &site,
+            ))
             .layer(RequestBodyDeadlineLayer::new(UPLOAD_TIME));
         let router = mcp
             .route("/healthz", get((StatusCode::OK, "ok\n")))

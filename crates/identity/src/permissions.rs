@@ -1,6 +1,6 @@
 //! Which apps and agents each user may use.
 
-use footbridge_actions::nearest;
+use footbridge_api::words::nearest;
 use footbridge_domain::{Actor, AgentRecord, AppRecord, Role, Summary, Target, User};
 use footbridge_error::{Cause, ErrorKind, Result};
 use footbridge_store::{Scope, Store};

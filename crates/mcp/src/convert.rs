@@ -1,6 +1,7 @@
 //! Footbridge's tools and outcomes as the SDK's types.
 
-use footbridge_actions::{self as actions, Content, ToolResult};
+use footbridge_engine as engine;
+use footbridge_engine::{Content, ToolResult};
 use footbridge_runtime::Outcome;
 use rmcp::ErrorData;
 use rmcp::model::{
@@ -10,7 +11,7 @@ use rmcp::model::{
 
 use crate::approval::{APPROVE, form};
 
-pub(crate) fn sdk_tool(tool: &actions::Tool) -> Tool {
+pub(crate) fn sdk_tool(tool: &engine::Tool) -> Tool {
     let hints = &tool.annotations;
     let annotations = ToolAnnotations::with_title(&hints.title)
         .read_only(hints.read_only_hint)

@@ -12,7 +12,6 @@ use axum::{Json, Router};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use footbridge_identity::{OAuthClients, OAuthError, OAuthGrants, Site, TokenRequest};
-use footbridge_manage::Workspace;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -40,10 +39,10 @@ pub const OAUTH_ROUTES: [(&str, &str, Handler); 5] = [
 const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource/mcp/{*app}";
 const SERVER_METADATA: &str = "/.well-known/oauth-authorization-server";
 
-pub fn oauth_router(workspace: Workspace, site: &Site) -> Router {
+pub fn oauth_router(clients: OAuthClients, grants: OAuthGrants, site: &Site) -> Router {
     let server = Server {
-        clients: workspace.oauth_clients(),
-        grants: workspace.oauth_grants(),
+        clients,
+        grants,
         site: site.clone(),
     };
     let mut router = Router::new();

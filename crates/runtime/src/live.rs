@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use footbridge_actions::{App, Credential, Release};
+use footbridge_app::App;
 use footbridge_egress::{Destination, Grants, Refused, origin_of};
+use footbridge_engine::{Credential, Release};
 use footbridge_error::{Cause, Remedy, Result, for_operator};
 use url::Url;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_actions::{App, Auth, CredentialMode, OAuth};
+use footbridge_app::{App, Auth, CredentialMode, OAuth};
 use footbridge_domain::{AppRecord, Audit, Draft, Summary};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};

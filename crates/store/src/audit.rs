@@ -32,13 +32,6 @@ impl Store {
         Ok(change)
     }
 
-    pub async fn record_change(&self, who: &str, what: &str) -> Result<()> {
-        let insert = query("INSERT INTO audit VALUES ($1, $2, $3)");
-        self.execute(insert.bind(now()).bind(who).bind(what.replace('\0', " ")))
-            .await
-            .map(drop)
-    }
-
     /// The newest first. Bytes that are not text show as replacement characters.
     pub async fn changes(&self, limit: u32) -> Result<Vec<AuditEntry>> {
         let select = query_as(AssertSqlSafe(format!(

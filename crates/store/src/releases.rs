@@ -1,6 +1,6 @@
 //! An app's numbered releases, which never change, and which of them is live.
 
-use footbridge_actions::App;
+use footbridge_app::App;
 use footbridge_domain::{AppRecord, Audit, Summary};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row, query, query_scalar};

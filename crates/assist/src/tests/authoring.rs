@@ -1,7 +1,8 @@
 //! Drafting, rewording, and writing and judging evals.
 
 use axum::response::Response;
-use footbridge_actions::{Eval, Release};
+use footbridge_authoring::Eval;
+use footbridge_engine::Release;
 use serde_json::{Value, json};
 
 use super::stand_in::{StandIn, calls, fails, notes, says};

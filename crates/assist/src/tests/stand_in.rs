@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
-use footbridge_actions::App;
+use footbridge_app::App;
 use footbridge_import::{Hints, NoOtherFiles};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
@@ -100,5 +100,5 @@ pub fn notes() -> App {
     });
     let bytes = source.to_string().into_bytes();
     let api = footbridge_import::import(&bytes, None, &NoOtherFiles, &Hints::default());
-    footbridge_actions::draft(api.unwrap())
+    footbridge_authoring::draft(api.unwrap())
 }

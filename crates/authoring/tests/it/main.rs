@@ -8,6 +8,7 @@
 
 mod drafting;
 mod drift;
+mod hiding;
 mod sample;
 mod whole_drafts;
 mod wording;

@@ -1,9 +1,12 @@
 //! Apps from small descriptions, and seeded values to call them with.
 
+use fastrand::Rng;
 use footbridge_api::{Api, Json};
 use footbridge_app::App;
 use footbridge_authoring::draft;
-use footbridge_engine::{Bookmark, Refusal, Release, Request};
+use footbridge_engine::{
+    Answer, Bookmark, Content, Exchange, Refusal, Release, Request, Shaped, ToolResult,
+};
 use serde_json::{Value, json};
 
 pub fn read(source: &Value) -> Api {
@@ -53,4 +56,47 @@ pub fn request(release: &Release, arguments: &Value) -> Result<Request, Refusal>
         &action.check(Json::parse(&text).unwrap())?,
         &Bookmark::default(),
     )
+}
+
+/// What a call of the first action gives for this answer. A page token is its bookmark as JSON.
+pub fn result_text(
+    release: &Release,
+    arguments: &str,
+    bookmark: &Bookmark,
+    media_type: &str,
+    body: &str,
+) -> String {
+    let action = release.compiled(0).unwrap();
+    let arguments = &action.check(Json::parse(arguments).unwrap()).unwrap();
+    let request = &action.bind(arguments, bookmark).unwrap();
+    let headers = &[(http::header::CONTENT_TYPE, media_type.parse().unwrap())]
+        .into_iter()
+        .collect();
+    let seal = &|bookmark: &Bookmark| serde_json::to_string(bookmark).unwrap();
+    let exchange = Exchange {
+        arguments,
+        bookmark,
+        request,
+        credential: None,
+        needed: &[],
+        seal,
+    };
+    match action.shape(&Answer::whole(200, headers, body.as_bytes()), &exchange) {
+        Shaped::Done(ToolResult {
+            content: Content::Text(text),
+            ..
+        }) => text,
+        _ => panic!("no text"),
+    }
+}
+
+/// Text made of what means something in a URL, a header or a form.
+pub fn hostile_text(rng: &mut Rng) -> String {
+    const PIECES: [&str; 24] = [
+        "a", "/", "..", ".", "%2F", "%2e", "%", "?", "#", "&", "=", ";", "+", " ", "\\", "\r\n",
+        "\"", "{", "}", "é", "😀", "@", ":", "\0",
+    ];
+    (0..rng.usize(..5))
+        .map(|_| rng.choice(PIECES).unwrap())
+        .collect()
 }

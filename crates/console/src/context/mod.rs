@@ -1,6 +1,5 @@
 //! One request, as a page's handler sees it.
 
-mod by_name;
 mod cookies;
 mod links;
 mod request;

@@ -8,7 +8,7 @@ use axum::extract::Request;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use footbridge_domain::{Actor, Role, User};
 use footbridge_egress::Grants;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use subtle::ConstantTimeEq;
@@ -23,7 +23,7 @@ use crate::reply::Failure;
 
 pub struct RequestContext {
     pub console: Arc<Console>,
-    pub workspace: Workspace,
+    pub services: Services,
     /// The site's address, as the visitor wrote it.
     pub origin: String,
     /// The path and the query.
@@ -41,20 +41,17 @@ impl RequestContext {
         headers: &HeaderMap,
     ) -> Result<Self, Failure> {
         let cookies = Cookies::new(headers, &console.site.url());
-        let mut workspace = console.workspace.clone();
+        let services = console.services.clone();
         let user = match cookies.get(SESSION_COOKIE) {
-            Some(secret) => workspace.sessions().user(secret).await?,
+            Some(secret) => services.sessions().user(secret).await?,
             None => None,
         };
-        if let Some(user) = &user {
-            workspace = workspace.acting_as(&user.name);
-        }
         let address = uri.path_and_query().map(ToString::to_string);
         Ok(Self {
             origin: console.site.url_for(headers),
             address: address.unwrap_or_default(),
             console,
-            workspace,
+            services,
             user,
             cookies,
             submission: Submission::default(),

@@ -38,11 +38,11 @@ struct MembersForm {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let workspace = &context.workspace;
+    let services = &context.services;
     let name = context.part("app");
-    let record = workspace.apps().get(&actor, name).await?;
-    let oauth = workspace.credentials().oauth_setup(&actor, name).await?;
-    let users = workspace.people().list(&actor).await?;
+    let record = services.apps().get(&actor, name).await?;
+    let oauth = services.credentials().oauth_setup(&actor, name).await?;
+    let users = services.people().list(&actor).await?;
     let body = html! {
         (credential_card(&context, &record).await?)
         (oauth_card(&context, &oauth))
@@ -165,7 +165,7 @@ pub async fn oauth(context: RequestContext) -> Outcome {
     let form: OAuthForm = context.submitted().await?;
     let actor = context.actor()?;
     let name = context.part("app");
-    let credentials = context.workspace.credentials();
+    let credentials = context.services.credentials();
     context.has_seen(&credentials.oauth_setup(&actor, name).await?.saved)?;
 
     if let Some(client_id) = trimmed(&form.client_id) {
@@ -204,7 +204,7 @@ pub async fn members(context: RequestContext) -> Outcome {
     let form: MembersForm = context.submitted().await?;
     let actor = context.actor()?;
     let name = context.part("app");
-    let before = context.workspace.apps().get(&actor, name).await?.members;
+    let before = context.services.apps().get(&actor, name).await?.members;
     context.has_seen(&before)?;
 
     let is_for_all = form.who == EVERY_MEMBER;
@@ -220,7 +220,7 @@ pub async fn members(context: RequestContext) -> Outcome {
         Some(form.ticked.as_slice())
     };
     context
-        .workspace
+        .services
         .permissions()
         .set_members(&actor, name, names)
         .await?;

@@ -27,8 +27,8 @@ struct EndForm {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let user = context.user()?;
-    let connections = context.workspace.oauth_grants().connections(user).await?;
-    let tokens = context.workspace.tokens_service().list_own(user).await?;
+    let connections = context.services.oauth_grants().connections(user).await?;
+    let tokens = context.services.tokens().list_own(user).await?;
     let lead = format!("Signed in as {}, {}.", user.name, user.role.as_str());
     let body = html! {
         (heading("Your account", &lead, html! {}))
@@ -88,7 +88,7 @@ fn password_card(context: &RequestContext) -> Markup {
 
 pub async fn change_password(context: RequestContext) -> Outcome {
     let form: PasswordForm = context.submitted().await?;
-    let sessions = context.workspace.sessions();
+    let sessions = context.services.sessions();
     let secret = sessions
         .change_password(context.user()?, &form.old, &form.password)
         .await?;
@@ -99,19 +99,16 @@ pub async fn change_password(context: RequestContext) -> Outcome {
 pub async fn end(context: RequestContext) -> Outcome {
     let form: EndForm = context.submitted().await?;
     let user = context.user()?;
-    let workspace = &context.workspace;
+    let services = &context.services;
     if let Some(id) = &form.token {
-        workspace.tokens_service().revoke_own(user, id).await?;
+        services.tokens().revoke_own(user, id).await?;
     }
     if let Some(id) = &form.client {
-        workspace.oauth_grants().disconnect(user, id).await?;
+        services.oauth_grants().disconnect(user, id).await?;
     }
     if let Some(key) = &form.standing_approval {
         let actor = context.actor()?;
-        workspace
-            .approvals()
-            .end_standing(&actor, user, key)
-            .await?;
+        services.approvals().end_standing(&actor, user, key).await?;
     }
     Reply::done(context.then("/account"), "Done.")
 }

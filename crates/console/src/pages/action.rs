@@ -1,9 +1,8 @@
 //! One action's editor. `action_edits` reads the form back.
 
-use footbridge_actions::{
-    Action, App, CompiledAction, FieldNode, InputOutline, Level, Paging, Release, Settings,
-};
 use footbridge_api::Json;
+use footbridge_app::{Action, App, Level, Paging, Settings};
+use footbridge_engine::{CompiledAction, FieldNode, InputOutline, Release};
 use footbridge_manage::apps::{action_version, find_action};
 use maud::{Markup, html};
 
@@ -53,12 +52,12 @@ pub fn beyond_tree(entries: &[String], tree: &[FieldNode]) -> Vec<String> {
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let draft = context
-        .workspace
+        .services
         .apps()
         .draft(&actor, context.part("app"))
         .await?;
     let mut findings = context
-        .workspace
+        .services
         .drift()
         .open_findings(&actor, &draft)
         .await?

@@ -1,10 +1,8 @@
 //! Turns the editor's form into the edits that the commands make. What the visitor left alone makes
 //! none.
 
-use footbridge_actions::{
-    ActionEdit, CompiledAction, FieldNode, InputOutline, Level, Paging, PagingKind, Release,
-    Settings,
-};
+use footbridge_app::{ActionEdit, Level, Paging, PagingKind, Settings};
+use footbridge_engine::{CompiledAction, FieldNode, InputOutline, Release};
 use footbridge_manage::apps::{ActionChange, find_action};
 use serde::Deserialize;
 
@@ -59,7 +57,7 @@ struct InputsForm(Vec<(String, String)>);
 
 pub async fn save(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let release = Release::new(apps.draft(&actor, context.part("app")).await?.app);
     let (_, action) = find_action(&release, context.part("action"))?;
 
@@ -82,7 +80,7 @@ pub async fn save(context: RequestContext) -> Outcome {
 }
 
 pub async fn remove(context: RequestContext) -> Outcome {
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     apps.remove_action(
         &context.actor()?,
         context.part("app"),

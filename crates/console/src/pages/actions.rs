@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use footbridge_actions::drift::Finding;
-use footbridge_actions::{Action, ActionEdit, Advice, HandInput, Release};
+use footbridge_app::{Action, ActionEdit};
+use footbridge_authoring::drift::Finding;
+use footbridge_authoring::{Advice, HandInput};
+use footbridge_engine::Release;
 use footbridge_manage::apps::NewAction;
 use footbridge_manage::models::ModelSettings;
 use maud::{Markup, html};
@@ -23,22 +25,22 @@ const NAMED_ACTIONS: usize = 12;
 pub async fn list(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let draft = context
-        .workspace
+        .services
         .apps()
         .draft(&actor, context.part("app"))
         .await?;
     let findings = context
-        .workspace
+        .services
         .drift()
         .open_findings(&actor, &draft)
         .await?
         .findings;
     let results = context
-        .workspace
+        .services
         .evals()
         .results(&actor, &draft.record)
         .await?;
-    let models = context.workspace.models_service().settings(&actor).await?;
+    let models = context.services.models().settings(&actor).await?;
     let release = Release::new(draft.app);
 
     let findings = by_action(&findings);
@@ -65,7 +67,7 @@ pub async fn list(context: RequestContext) -> Outcome {
             p.muted { "Edits go into the draft. Agents see them once you publish." }
             a href=(context.in_app("/tools")) { "See exactly what agents get" }
         }
-        (suggestions(&footbridge_actions::advice(&release)))
+        (suggestions(&footbridge_authoring::advice(&release)))
         @if results.is_stale(&draft.record) {
             p.muted { "The test results on the rows are for an earlier draft." }
         }
@@ -148,7 +150,7 @@ fn add_form(context: &RequestContext) -> Markup {
 
 pub async fn switch(context: RequestContext) -> Outcome {
     let switches = context.submitted::<PickerForm>().await?.switches();
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     apps.switch_actions(&context.actor()?, context.part("app"), &switches)
         .await?;
     Reply::done(context.in_app(""), "Saved in the draft.")
@@ -176,7 +178,7 @@ pub async fn add(context: RequestContext) -> Outcome {
         inputs: &inputs,
         edits: &[ActionEdit::Describe(form.description)],
     };
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     apps.add_action(&context.actor()?, context.part("app"), new)
         .await?;
     let editor = context.in_app(&format!("/actions/{name}"));
@@ -186,7 +188,7 @@ pub async fn add(context: RequestContext) -> Outcome {
 pub async fn as_agents_see(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let draft = context
-        .workspace
+        .services
         .apps()
         .draft(&actor, context.part("app"))
         .await?;

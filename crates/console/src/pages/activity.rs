@@ -87,12 +87,12 @@ impl Filters {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let app = apps.get(&actor, context.part("app")).await?;
     let filters: Filters = context.submitted().await?;
     let unwritten = write_latest_calls(&context).await;
 
-    let activity = context.workspace.activity();
+    let activity = context.services.activity();
     let period = filters.period().period;
     let bars = activity.chart(&actor, &app, period).await?;
     let query = CallQuery {

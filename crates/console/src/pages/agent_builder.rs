@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use footbridge_actions::{ActionRef, AgentApp, Policy, Release};
+use footbridge_app::{ActionRef, Policy};
 use footbridge_domain::{Agent, AgentRecord, AppRecord};
+use footbridge_engine::{AgentApp, Release};
 use footbridge_manage::agents::{AppChoice, PolicyChoice, Replace, SaveAgent};
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -105,7 +106,7 @@ pub async fn save(context: RequestContext) -> Outcome {
         request.name = form.name.trim().to_owned();
         request.is_service = Some(form.service.is_some());
     }
-    let agents = context.workspace.agents();
+    let agents = context.services.agents();
     let saved = agents.save(&context.actor()?, request).await?;
     Reply::done(page_address(&saved), "The agent is saved.")
 }
@@ -113,15 +114,11 @@ pub async fn save(context: RequestContext) -> Outcome {
 /// Revokes one of a service agent's tokens or, where the form names none, deletes the agent.
 pub async fn end(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let agents = context.workspace.agents();
+    let agents = context.services.agents();
     let record = agents.get(&actor, context.part("agent")).await?;
     let form: EndForm = context.submitted().await?;
     if let Some(id) = form.tokens.first() {
-        context
-            .workspace
-            .tokens_service()
-            .revoke(&actor, id)
-            .await?;
+        context.services.tokens().revoke(&actor, id).await?;
         return Reply::done(page_address(&record), "The token is revoked.");
     }
     agents.remove(&actor, &record.name).await?;
@@ -134,7 +131,7 @@ async fn edited_agent(context: &RequestContext) -> Result<Option<AgentRecord>, F
     if name.is_empty() {
         return Ok(None);
     }
-    let agents = context.workspace.agents();
+    let agents = context.services.agents();
     Ok(Some(agents.get(&context.actor()?, name).await?))
 }
 
@@ -188,7 +185,11 @@ async fn agent_card(
     agent: &Agent,
     is_new: bool,
 ) -> Result<Markup, Failure> {
-    let models = context.workspace.models().await?;
+    let models = context
+        .services
+        .models()
+        .settings(&context.actor()?)
+        .await?;
     let model = agent.model.as_deref().unwrap_or_default();
     let name_hint = "Part of its address: lower-case letters, digits, - and _.";
     let service_label = "A service agent: it acts for no person, has its own tokens, and can use \
@@ -210,7 +211,7 @@ async fn agent_card(
 
 /// The two lists between which the apps' tiles are dragged.
 async fn shelves(context: &RequestContext, agent: &Agent) -> Result<Markup, Failure> {
-    let apps = context.workspace.apps().list(&context.actor()?).await?;
+    let apps = context.services.apps().list(&context.actor()?).await?;
     let palette = html! {
         ul.shelf #palette data-empty="No other app is published." {
             @for app in &apps {
@@ -247,7 +248,7 @@ async fn tile(
     let live = served.and_then(|served| served.live());
     let summary = app.live_summary().unwrap_or(&app.draft);
     let status = if live.is_some() {
-        let credentials = context.workspace.credentials();
+        let credentials = context.services.credentials();
         standing_badge(
             credentials
                 .standing(&context.actor()?, app, summary)

@@ -1,7 +1,7 @@
 //! The agents that the visitor may use, and their conversations.
 
-use footbridge_actions::AgentApp;
 use footbridge_domain::{AgentRecord, Target, User, rfc_3339};
+use footbridge_engine::AgentApp;
 use footbridge_identity::UsableAgent;
 use footbridge_manage::credentials::Standing;
 use maud::{Markup, html};
@@ -13,7 +13,7 @@ use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{badge, card, count, empty, heading, hidden, table, text, time};
 
 pub async fn list(context: RequestContext) -> Outcome {
-    let permissions = context.workspace.permissions();
+    let permissions = context.services.permissions();
     let agents = permissions.usable_agents(context.user()?).await?;
     let lead = "An agent combines apps. Chat with it here, or give its one address to a client.";
     let tools = html! {
@@ -37,7 +37,7 @@ pub async fn list(context: RequestContext) -> Outcome {
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let permissions = context.workspace.permissions();
+    let permissions = context.services.permissions();
     let agent = permissions
         .usable_agent(context.user()?, context.part("agent"))
         .await?;
@@ -115,7 +115,7 @@ fn chat_button(context: &RequestContext, record: &AgentRecord) -> Markup {
 /// Lists the agent's apps that the visitor may use. Only an admin learns of the others.
 async fn app_list(context: &RequestContext, agent: &UsableAgent) -> Result<Markup, Failure> {
     let actor = context.actor()?;
-    let credentials = context.workspace.credentials();
+    let credentials = context.services.credentials();
     let record = &agent.record;
     Ok(html! {
         @for agent_app in &record.agent.apps {
@@ -165,7 +165,7 @@ fn left_out_app(record: &AgentRecord, agent_app: &AgentApp) -> Markup {
 
 async fn conversations_card(context: &RequestContext) -> Result<Markup, Failure> {
     let user = context.user()?;
-    let conversations = context.workspace.store.conversations(&user.id).await?;
+    let conversations = chat::conversations(context).list(user).await?;
     let rows = conversations.iter().map(|head| {
         [
             html! { a href={"/chat/" (head.id)} { (head.title) } },
@@ -182,8 +182,8 @@ async fn conversations_card(context: &RequestContext) -> Result<Markup, Failure>
 /// The tokens of a service agent, whose account has its name.
 async fn tokens_card(context: &RequestContext, account: &User) -> Result<Markup, Failure> {
     let tokens = context
-        .workspace
-        .tokens_service()
+        .services
+        .tokens()
         .list(&context.actor()?, Some(&account.name))
         .await?;
     let rows = tokens.iter().map(|token| {

@@ -1,6 +1,6 @@
 //! The fields that both the review of an import and an app's settings have.
 
-use footbridge_actions::{App, Auth};
+use footbridge_app::{App, Auth};
 use footbridge_manage::apps::{Options, parse_address};
 use maud::{Markup, html};
 use serde::Deserialize;

@@ -1,7 +1,7 @@
 //! Calls that wait for the visitor, and the question that each asks.
 
-use footbridge_actions::{PreviewRow, escape_invisible};
 use footbridge_domain::rfc_3339;
+use footbridge_engine::{PreviewRow, escape_invisible};
 use footbridge_runtime::{Answer, ApprovalRequest, StandingApproval, WaitingApproval};
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use crate::widgets::{block, card, heading, hidden, level, table, text, time};
 
 pub async fn list(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let approvals = context.workspace.approvals();
+    let approvals = context.services.approvals();
     let waiting = approvals.waiting(&actor).await?;
     let standing = approvals.standing(&actor, context.user()?).await?;
 
@@ -57,7 +57,7 @@ fn standing_row(context: &RequestContext, approval: &StandingApproval) -> [Marku
 }
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let approvals = context.workspace.approvals();
+    let approvals = context.services.approvals();
     let waiting = approvals
         .get(&context.actor()?, context.part("key"))
         .await?;
@@ -79,7 +79,7 @@ struct AnswerForm {
 pub async fn answer(context: RequestContext) -> Outcome {
     let form: AnswerForm = context.submitted().await?;
     let answer = form.answer.unwrap_or(Answer::Deny);
-    let approvals = context.workspace.approvals();
+    let approvals = context.services.approvals();
     approvals
         .answer(&context.actor()?, context.part("key"), &form.serial, answer)
         .await?;

@@ -14,7 +14,7 @@ pub async fn home(context: RequestContext) -> Outcome {
     if !context.is_admin() {
         return Ok(Reply::go("/use"));
     }
-    let apps = context.workspace.apps().list(&context.actor()?).await?;
+    let apps = context.services.apps().list(&context.actor()?).await?;
     let lead = "Each app is one API, as a short list of actions for agents.";
     let add_button = html! {
         a.button.primary href="/import" { "Add an app" }
@@ -53,13 +53,9 @@ fn first_steps() -> Markup {
 async fn app_card(context: &RequestContext, app: &AppRecord) -> Result<Markup, Failure> {
     let draft = &app.draft;
     let actor = context.actor()?;
-    let tally = context
-        .workspace
-        .drift()
-        .count_findings(&actor, app)
-        .await?;
+    let tally = context.services.drift().count_findings(&actor, app).await?;
     let standing = context
-        .workspace
+        .services
         .credentials()
         .standing(&actor, app, draft)
         .await?;

@@ -1,6 +1,6 @@
 //! Keeping up with an API: its link, the findings, and the updates on offer.
 
-use footbridge_actions::drift::{Finding, NewOperation, Offer};
+use footbridge_authoring::drift::{Finding, NewOperation, Offer};
 use footbridge_domain::Draft;
 use footbridge_manage::drift::{
     AddressChange, ChangeWatch, Checked, Findings, UpdateChoices, UpdateFrom,
@@ -58,7 +58,7 @@ struct UpdateForm {
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let draft = draft(&context).await?;
-    let drift = context.workspace.drift();
+    let drift = context.services.drift();
     let findings = drift.findings(&actor, &draft).await?;
     let offers = drift.offers(&actor, &draft).await?;
 
@@ -93,7 +93,7 @@ pub async fn watch(context: RequestContext) -> Outcome {
         link: AddressChange::new(link, form.stop == Some(Stop::Link)),
         webhook: AddressChange::new(webhook, form.stop == Some(Stop::Webhook)),
     };
-    let drift = context.workspace.drift();
+    let drift = context.services.drift();
     drift
         .change_watch(&context.actor()?, context.part("app"), change)
         .await?;
@@ -105,7 +105,7 @@ pub async fn watch(context: RequestContext) -> Outcome {
 
 pub async fn check_now(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let drift = context.workspace.drift();
+    let drift = context.services.drift();
     let notice = match drift.check_now(&actor, context.part("app")).await {
         Ok(_) => "The docs are checked.",
         // The page shows the cause.
@@ -120,7 +120,7 @@ pub async fn check_file(context: RequestContext) -> Outcome {
     let form: FileForm = context.submitted().await?;
     let grants = draft.record.grants.clone().into();
     let docs = import::load(&context, grants).await?.api;
-    let drift = context.workspace.drift();
+    let drift = context.services.drift();
     if form.keep.is_some() {
         drift.keep_docs(&actor, &draft.record, &docs).await?;
         let notice = "The findings are now about that file.";
@@ -138,7 +138,7 @@ pub async fn check_file(context: RequestContext) -> Outcome {
 pub async fn dismiss(context: RequestContext) -> Outcome {
     let draft = draft(&context).await?;
     let form: DismissForm = context.submitted().await?;
-    let drift = context.workspace.drift();
+    let drift = context.services.drift();
     drift.dismiss(&context.actor()?, &draft, &form.ids).await?;
     let notice = "It returns only if the change grows.";
     Reply::done(context.in_app("/changes"), notice)
@@ -155,7 +155,7 @@ pub async fn update(context: RequestContext) -> Outcome {
         accepted: form.accepted,
         added: form.added,
     };
-    let drift = context.workspace.drift();
+    let drift = context.services.drift();
     let pending = drift.prepare_update(&actor, draft, from).await?;
     let updated = drift.update(&actor, pending, &choices).await?;
     let notice = format!("The draft is updated. {}", updated.held.join(" "));
@@ -163,7 +163,7 @@ pub async fn update(context: RequestContext) -> Outcome {
 }
 
 async fn draft(context: &RequestContext) -> Result<Draft, Failure> {
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     Ok(apps.draft(&context.actor()?, context.part("app")).await?)
 }
 

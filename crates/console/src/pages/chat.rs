@@ -46,7 +46,7 @@ impl MessageForm {
 }
 
 pub fn conversations(context: &RequestContext) -> Conversations {
-    Conversations::of(&context.workspace)
+    Conversations::of(&context.services)
 }
 
 /// Whom the conversation is with, in words.

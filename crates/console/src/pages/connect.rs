@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::CredentialMode;
+use footbridge_app::CredentialMode;
 use footbridge_domain::{AppRecord, Summary};
 use footbridge_identity::UsableApp;
 use footbridge_manage::credentials::{
     BeginConnecting, FinishConnecting, Holder, Place, Stage, Standing,
 };
-use footbridge_manage::{Access, Caller, Served};
+use footbridge_runtime::{Access, Caller, Served};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -61,9 +61,9 @@ pub fn callback_url(context: &RequestContext) -> String {
 
 pub async fn your_apps(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let credentials = context.workspace.credentials();
+    let credentials = context.services.credentials();
     let mut cards = Vec::new();
-    let permissions = context.workspace.permissions();
+    let permissions = context.services.permissions();
     for UsableApp { record, live } in permissions.usable_apps(context.user()?).await? {
         let standing = credentials.standing(&actor, &record, &live).await?;
         cards.push(app_card(&record.name, &live, standing));
@@ -108,7 +108,7 @@ fn app_card(name: &str, live: &Summary, standing: Standing) -> Markup {
 }
 
 async fn app_in_path(context: &RequestContext) -> Result<UsableApp, Failure> {
-    let permissions = context.workspace.permissions();
+    let permissions = context.services.permissions();
     let name = context.part("app");
     Ok(permissions.usable_app(context.user()?, name).await?)
 }
@@ -138,7 +138,7 @@ pub async fn panel(
     address: &str,
 ) -> Result<Markup, Failure> {
     let status = context
-        .workspace
+        .services
         .credentials()
         .status(&context.actor()?, record, version)
         .await?;
@@ -211,7 +211,7 @@ pub async fn change(context: RequestContext) -> Outcome {
 pub async fn change_credential(context: &RequestContext, stage: Stage, back: &str) -> Outcome {
     let form: CredentialForm = context.submitted().await?;
     let actor = context.actor()?;
-    let credentials = context.workspace.credentials();
+    let credentials = context.services.credentials();
     let then = context.then(back);
     let place = Place {
         app: context.part("app"),
@@ -248,7 +248,7 @@ pub async fn callback(context: RequestContext) -> Outcome {
         code: super::sign_in::code(&context)?,
     };
     let then = context
-        .workspace
+        .services
         .credentials()
         .finish_connecting(&context.actor()?, finish)
         .await?;

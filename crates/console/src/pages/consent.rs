@@ -26,7 +26,7 @@ fn request_of(context: &RequestContext) -> AuthorizationRequest {
 pub async fn page(context: RequestContext) -> Outcome {
     let request = request_of(&context);
     let user = context.user()?;
-    let consents = context.workspace.consents();
+    let consents = context.services.consents();
     let consent = consents.review(user, &request, &context.origin).await?;
     let form = context.form("/oauth/authorize").of(html! {
         (passed_on(&request))
@@ -94,7 +94,7 @@ fn passed_on(request: &AuthorizationRequest) -> Markup {
 
 async fn reached_app(context: &RequestContext, app: &UsableApp) -> Result<Markup, Failure> {
     let standing = context
-        .workspace
+        .services
         .credentials()
         .standing(&context.actor()?, &app.record, &app.live)
         .await?;
@@ -124,7 +124,7 @@ fn app_choice(context: &RequestContext, apps: &[UsableApp]) -> Markup {
 pub async fn answer(context: RequestContext) -> Outcome {
     let request = request_of(&context);
     let user = context.user()?;
-    let consents = context.workspace.consents();
+    let consents = context.services.consents();
     let way_back = if context.given("answer") == Some("allow") {
         consents.allow(user, &request, &context.origin).await?
     } else {

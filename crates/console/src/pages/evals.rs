@@ -1,7 +1,8 @@
 //! "Test with AI": an app's evals, running them, and having a model reword the draft.
 
-use footbridge_actions::{Eval, Release};
 use footbridge_api::Json;
+use footbridge_authoring::Eval;
+use footbridge_engine::Release;
 use footbridge_manage::evals::{Drafting, Overview, Rewording, Run, RunRequest, Selection};
 use footbridge_manage::models::ModelSettings;
 use maud::{Markup, html};
@@ -20,10 +21,10 @@ const NOTHING: &str = "-";
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let evals = context.workspace.evals();
+    let evals = context.services.evals();
     let overview = evals.overview(&actor, context.part("app")).await?;
     let proposals = evals.proposals(&actor, &overview.app).await?;
-    let settings = context.workspace.models_service().settings(&actor).await?;
+    let settings = context.services.models().settings(&actor).await?;
     let body = html! {
         (run_card(&context, &overview, &settings))
         @if !settings.models.is_empty() {
@@ -208,7 +209,7 @@ impl EvalForm {
 pub async fn change(context: RequestContext) -> Outcome {
     let form: EvalForm = context.submitted().await?;
     let actor = context.actor()?;
-    let evals = context.workspace.evals();
+    let evals = context.services.evals();
     let app = context.part("app");
     if let Some(request) = &form.remove {
         evals.remove(&actor, app, request).await?;
@@ -242,7 +243,7 @@ pub async fn run(context: RequestContext) -> Outcome {
             },
             models: &form.models,
         };
-        let evals = context.workspace.evals();
+        let evals = context.services.evals();
         let run = evals.run(&actor, request, &reporter.progress()).await?;
         run.require_checked()?;
         Reply::done(context.in_app("/tests"), "The tests have run.")
@@ -267,7 +268,7 @@ enum Answer {
 pub async fn reword(context: RequestContext) -> Outcome {
     let form: RewordForm = context.submitted().await?;
     let actor = context.actor()?;
-    let evals = context.workspace.evals();
+    let evals = context.services.evals();
     let app = context.part("app");
     match form.answer {
         Some(Answer::Accept) => {
@@ -306,7 +307,7 @@ pub async fn redraft(context: RequestContext) -> Outcome {
             model: form.model.as_deref(),
             may_pick: form.pick.is_some(),
         };
-        let evals = context.workspace.evals();
+        let evals = context.services.evals();
         let redrafted = evals
             .redraft(&actor, context.part("app"), drafting, &reporter.progress())
             .await?;

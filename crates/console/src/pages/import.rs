@@ -1,9 +1,10 @@
 //! Adding an app, or replacing its source: the first step, which reads the source.
 
 use footbridge_egress::Grants;
+use footbridge_import::Hints;
 use footbridge_manage::apps::{self, Apply, NewDraft, Options};
 use footbridge_manage::models::ModelSettings;
-use footbridge_manage::{Hints, Loaded, Reading, Source, yaml_as_json};
+use footbridge_manage::{Loaded, Reading, Source, yaml_as_json};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -28,8 +29,8 @@ struct ImportQuery {
 pub async fn page(context: RequestContext) -> Outcome {
     let query: ImportQuery = context.submitted().await?;
     let models = context
-        .workspace
-        .models_service()
+        .services
+        .models()
         .settings(&context.actor()?)
         .await?;
     let sample = &context.console.sample;
@@ -190,7 +191,7 @@ pub async fn load(context: &RequestContext, grants: Grants) -> Result<Loaded, Fa
 pub async fn read(context: RequestContext) -> Outcome {
     let mut form: SourceForm = context.submitted().await?;
     let actor = context.actor()?;
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let grants = match filled(&form.replace) {
         Some(name) => apps.get(&actor, &name).await?.grants.into(),
         None => Grants::default(),
@@ -215,7 +216,7 @@ async fn stage(
     let actor = context.actor()?;
     let replaces = filled(&form.replace);
     let model = filled(&form.model);
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let key = apps
         .stage(&actor, new, replaces, model.as_deref(), progress)
         .await?;
@@ -238,7 +239,7 @@ pub async fn blank(context: RequestContext) -> Outcome {
         base_url: Some(url),
         ..Options::default()
     };
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     apps.create_blank(&context.actor()?, name, &options, &grants)
         .await?;
     Reply::done(
@@ -266,7 +267,7 @@ pub async fn exported(context: RequestContext) -> Outcome {
         may_replace: form.replace.is_some(),
     };
     let applied = context
-        .workspace
+        .services
         .apps()
         .apply(&context.actor()?, apply)
         .await?;

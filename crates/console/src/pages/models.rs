@@ -20,7 +20,7 @@ const PROVIDERS: [(&str, &str); 4] = [
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let models = context.workspace.models_service();
+    let models = context.services.models();
     let settings = models.settings(&actor).await?;
     let allowance = models.allowance(&actor).await?;
     let lead = "Optional. They draft apps, test whether agents pick right, and chat. \
@@ -176,7 +176,7 @@ async fn add(context: &RequestContext) -> Result<(), Failure> {
         key_env: None,
         allowed_origins: &context.console.grants,
     };
-    let models = context.workspace.models_service();
+    let models = context.services.models();
     Ok(models.add(&context.actor()?, new).await?)
 }
 
@@ -186,12 +186,12 @@ async fn choose(context: &RequestContext) -> Result<(), Failure> {
         usual: Update::Set(form.model),
         for_evals: Update::Set(form.eval_models),
     };
-    let models = context.workspace.models_service();
+    let models = context.services.models();
     Ok(models.choose(&context.actor()?, choice).await?)
 }
 
 async fn remove(context: &RequestContext) -> Result<(), Failure> {
     let form: RemoveForm = context.submitted().await?;
-    let models = context.workspace.models_service();
+    let models = context.services.models();
     Ok(models.remove(&context.actor()?, &form.name).await?)
 }

@@ -1,7 +1,7 @@
 //! Admins and members, the sign-in provider, and the record of changes.
 
 use footbridge_domain::{Role, User};
-use footbridge_manage::workspace::Provider;
+use footbridge_identity::oidc::Provider;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -45,7 +45,12 @@ struct ProviderForm {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let everyone = everyone_card(&context).await?;
-    let provider = context.workspace.provider().await?.unwrap_or_default();
+    let provider = context
+        .services
+        .oidc()
+        .provider()
+        .await?
+        .unwrap_or_default();
     let audit_link = html! { a.button href="/audit" { "Record of changes" } };
     let body = html! {
         (heading("People", "Admins edit and publish apps. Members use them.", audit_link))
@@ -70,7 +75,7 @@ fn invite_card(context: &RequestContext) -> Markup {
 
 async fn everyone_card(context: &RequestContext) -> Result<Markup, Failure> {
     let visitor = context.user()?;
-    let users = context.workspace.people().list(&context.actor()?).await?;
+    let users = context.services.people().list(&context.actor()?).await?;
     let rows = users.iter().map(|user| {
         let tools = if user.id == visitor.id {
             html! { span.muted { "You" } }
@@ -135,7 +140,7 @@ fn provider_card(context: &RequestContext, provider: &Provider) -> Markup {
 pub async fn invite(context: RequestContext) -> Outcome {
     let form: InviteForm = context.submitted().await?;
     let role = form.role.unwrap_or(Role::Member);
-    let people = context.workspace.people();
+    let people = context.services.people();
     let user = people.add(&context.actor()?, &form.name, role).await?;
     new_link(&context, &user.name).await
 }
@@ -144,7 +149,7 @@ pub async fn change(context: RequestContext) -> Outcome {
     let form: ChangeForm = context.submitted().await?;
     let actor = context.actor()?;
     let name = context.part("user");
-    let people = context.workspace.people();
+    let people = context.services.people();
     match form.step {
         Some(Step::Reset) => return new_link(&context, name).await,
         Some(Step::Remove) => people.remove(&actor, name).await?,
@@ -159,7 +164,7 @@ pub async fn change(context: RequestContext) -> Outcome {
 
 /// Makes and shows a link with which the user chooses a password.
 async fn new_link(context: &RequestContext, name: &str) -> Outcome {
-    let invitations = context.workspace.invitations();
+    let invitations = context.services.invitations();
     let invited = invitations.invite(&context.actor()?, name).await?;
     let link = format!("{}/welcome/{}", context.console.site.url(), invited.secret);
     let everyone = everyone_card(context).await?;
@@ -179,9 +184,11 @@ async fn new_link(context: &RequestContext, name: &str) -> Outcome {
 
 pub async fn provider(context: RequestContext) -> Outcome {
     let form: ProviderForm = context.submitted().await?;
+    let actor = context.actor()?;
+    let oidc = context.services.oidc();
     let issuer = form.issuer.trim();
     if issuer.is_empty() {
-        context.workspace.set_provider(None).await?;
+        oidc.remove_provider(&actor).await?;
     } else {
         let provider = Provider {
             issuer: issuer.to_owned(),
@@ -189,14 +196,13 @@ pub async fn provider(context: RequestContext) -> Outcome {
             admits_anyone: form.admits_anyone.is_some(),
             grants: context.grants_for(&issuer.parse().ok()).origins().to_vec(),
         };
-        let with_secret = Some((&provider, form.secret.as_str()));
-        context.workspace.set_provider(with_secret).await?;
+        oidc.set_provider(&actor, &provider, &form.secret).await?;
     }
     Reply::done("/people", "Saved.")
 }
 
 pub async fn audit(context: RequestContext) -> Outcome {
-    let activity = context.workspace.activity();
+    let activity = context.services.activity();
     let changes = activity
         .audit_log(&context.actor()?, LISTED_CHANGES)
         .await?;

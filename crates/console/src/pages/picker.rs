@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use footbridge_actions::{Action, App, Decision, Level};
+use footbridge_app::{Action, App, Decision, Level};
 use maud::{Markup, html};
 use serde::Deserialize;
 

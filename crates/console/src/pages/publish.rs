@@ -1,6 +1,6 @@
 //! The review of a draft's differences, and the app's releases.
 
-use footbridge_actions::Change;
+use footbridge_authoring::Change;
 use footbridge_manage::credentials::Standing;
 use footbridge_manage::releases::{ReleaseListing, Review};
 use maud::{Markup, html};
@@ -13,12 +13,12 @@ use crate::widgets::{badge, card, empty, hidden, table, text, time};
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let service = context.workspace.releases();
+    let service = context.services.releases();
     let review = service.review(&actor, context.part("app")).await?;
     let releases = service.list(&actor, context.part("app")).await?;
     let record = &review.record;
     let standing = context
-        .workspace
+        .services
         .credentials()
         .standing(&actor, record, &record.draft)
         .await?;
@@ -152,7 +152,7 @@ struct PublishForm {
 pub async fn publish(context: RequestContext) -> Outcome {
     let form: PublishForm = context.submitted().await?;
     let name = context.part("app");
-    let releases = context.workspace.releases();
+    let releases = context.services.releases();
     let published = releases
         .publish(&context.actor()?, name, Some(form.revision))
         .await?;
@@ -172,7 +172,7 @@ struct RollbackForm {
 
 pub async fn rollback(context: RequestContext) -> Outcome {
     let form: RollbackForm = context.submitted().await?;
-    let releases = context.workspace.releases();
+    let releases = context.services.releases();
     let release = releases
         .rollback(&context.actor()?, context.part("app"), form.to)
         .await?;
@@ -183,7 +183,7 @@ pub async fn rollback(context: RequestContext) -> Outcome {
 }
 
 pub async fn unpublish(context: RequestContext) -> Outcome {
-    let releases = context.workspace.releases();
+    let releases = context.services.releases();
     releases
         .unpublish(&context.actor()?, Some(context.part("app")))
         .await?;

@@ -1,6 +1,7 @@
 //! The second step of an import: the owner reviews the draft before it is saved.
 
-use footbridge_actions::{Action, App, Change};
+use footbridge_app::{Action, App};
+use footbridge_authoring::Change;
 use footbridge_manage::apps::{ReviewChoices, StagedImport};
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -16,7 +17,7 @@ const LISTED_WARNINGS: usize = 200;
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let staged = apps.staged(&actor, context.part("key")).await?;
     let app = staged.app();
     let suggested_name = apps.suggest_name(&actor, &app.settings.name).await?;
@@ -88,7 +89,7 @@ struct NameForm {
 
 pub async fn save(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let staged = apps.staged(&actor, context.part("key")).await?;
     context.has_seen(&staged.replaced_revision())?;
 

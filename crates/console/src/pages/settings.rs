@@ -2,7 +2,7 @@
 
 use axum::http::header;
 use axum::response::IntoResponse;
-use footbridge_actions::{App, AppSettings, CredentialMode, Decision, Guarded, ToolMode};
+use footbridge_app::{App, AppSettings, CredentialMode, Decision, Guarded, ToolMode};
 use footbridge_domain::Draft;
 use footbridge_manage::apps::{Options, SettingsChange, settings_version};
 use maud::{Markup, html};
@@ -34,7 +34,7 @@ const TOOL_MODES: [(&str, &str); 3] = [
 ];
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let Draft { record, app } = apps.draft(&context.actor()?, context.part("app")).await?;
     let fields = html! {
         (hidden("seen", settings_version(&app)))
@@ -175,7 +175,7 @@ pub async fn save(context: RequestContext) -> Outcome {
         hidden: form.hide.as_deref().map(lines),
         seen: Some(form.seen),
     };
-    let apps = context.workspace.apps();
+    let apps = context.services.apps();
     let edited = apps
         .change_settings(&context.actor()?, context.part("app"), &change)
         .await?;
@@ -185,7 +185,7 @@ pub async fn save(context: RequestContext) -> Outcome {
 pub async fn export(context: RequestContext) -> Outcome {
     let name = context.part("app");
     let file = context
-        .workspace
+        .services
         .apps()
         .export(&context.actor()?, name)
         .await?;
@@ -213,7 +213,7 @@ pub async fn delete(context: RequestContext) -> Outcome {
         ));
     }
     context
-        .workspace
+        .services
         .apps()
         .remove(&context.actor()?, name)
         .await?;

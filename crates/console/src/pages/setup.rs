@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use footbridge_actions::Release;
 use footbridge_domain::Target;
+use footbridge_engine::Release;
 use footbridge_identity::UsableApp;
 use footbridge_manage::clients::setups_for;
 use footbridge_manage::credentials::Standing;
@@ -33,10 +33,10 @@ struct TokenForm {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let user = context.user()?;
-    let permissions = context.workspace.permissions();
+    let permissions = context.services.permissions();
     let UsableApp { record, live } = permissions.usable_app(user, context.part("app")).await?;
     let standing = context
-        .workspace
+        .services
         .credentials()
         .standing(&context.actor()?, &record, &live)
         .await?;
@@ -72,7 +72,7 @@ pub async fn with_token(context: RequestContext) -> Outcome {
 pub async fn new_token(context: &RequestContext, target: &Target) -> Outcome {
     let form: TokenForm = context.submitted().await?;
     let lifetime = form.days.map(|days| DAY * u32::from(days));
-    let tokens = context.workspace.tokens_service();
+    let tokens = context.services.tokens();
     let new = tokens.create_own(context.user()?, target, lifetime).await?;
     let body = client_settings(context, target, Some(&new.token));
     Reply::page("Your token", body)
@@ -152,19 +152,4 @@ fn actions_card(release: &Release) -> Markup {
         }
     };
     card("What it can do", body)
-}
-
-// For callers that have a path in place of a `Target`.
-
-pub fn settings(context: &RequestContext, path: &str, token: Option<&str>) -> Markup {
-    client_settings(context, &Target::from(path), token)
-}
-
-pub fn clients(context: &RequestContext, path: &str, _token_address: &str) -> Markup {
-    clients_card(context, &Target::from(path))
-}
-
-pub fn lifetime(context: &RequestContext) -> Result<Option<Duration>, Failure> {
-    let days = context.number::<u16>("days")?;
-    Ok(days.map(|days| DAY * u32::from(days)))
 }

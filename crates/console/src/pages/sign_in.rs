@@ -1,5 +1,6 @@
 //! The ways into the console, and out.
 
+use footbridge_identity::oidc::Return;
 use footbridge_identity::{MIN_PASSWORD_CHARS, SESSION_LIFETIME, Welcome};
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -55,8 +56,8 @@ fn user_name() -> Field {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let then = context.then("/");
-    let has_no_admin = context.workspace.invitations().awaits_first_admin().await?;
-    let provider = context.workspace.provider().await?;
+    let has_no_admin = context.services.invitations().awaits_first_admin().await?;
+    let provider = context.services.oidc().provider().await?;
     let body = html! {
         section.card.narrow {
             h1 { "Sign in" }
@@ -97,14 +98,14 @@ fn provider_button(issuer: &str, then: &str) -> Markup {
 
 pub async fn with_password(context: RequestContext) -> Outcome {
     let form: PasswordForm = context.submitted().await?;
-    let sessions = context.workspace.sessions();
+    let sessions = context.services.sessions();
     let secret = sessions.sign_in(&form.name, &form.password).await?;
     signed_in(&context, &secret, &context.then("/"))
 }
 
 pub async fn sign_out(context: RequestContext) -> Outcome {
     let secret = context.cookie(SESSION_COOKIE).unwrap_or_default();
-    context.workspace.sessions().end(secret).await?;
+    context.services.sessions().end(secret).await?;
     Reply::go_with_cookie("/sign-in", context.new_cookie(SESSION_COOKIE, "", 0))
 }
 
@@ -113,12 +114,13 @@ pub fn callback_url(context: &RequestContext) -> String {
 }
 
 pub async fn to_provider(context: RequestContext) -> Outcome {
-    let (url, secret) = context
-        .workspace
-        .begin_provider_sign_in(&callback_url(&context), &context.then("/"))
+    let oidc = context.services.oidc();
+    let departure = oidc
+        .begin_sign_in(&callback_url(&context), &context.then("/"))
         .await?;
-    let cookie = context.new_cookie(PROVIDER_COOKIE, &secret, PROVIDER_COOKIE_SECONDS);
-    Reply::go_with_cookie(url, cookie)
+    let secret = &departure.browser_secret;
+    let cookie = context.new_cookie(PROVIDER_COOKIE, secret, PROVIDER_COOKIE_SECONDS);
+    Reply::go_with_cookie(departure.url, cookie)
 }
 
 /// The code that an OAuth server sent the visitor back with.
@@ -133,18 +135,19 @@ pub fn code(context: &RequestContext) -> Result<&str, Failure> {
 
 pub async fn from_provider(context: RequestContext) -> Outcome {
     let answer: ProviderAnswer = context.submitted().await?;
-    let code = code(&context)?;
-    let kept = context.cookie(PROVIDER_COOKIE).unwrap_or_default();
-    let (user, then) = context
-        .workspace
-        .finish_provider_sign_in(&callback_url(&context), kept, &answer.state, code)
-        .await?;
-    let secret = context.workspace.sessions().start(&user).await?;
-    signed_in(&context, &secret, &then)
+    let back = Return {
+        redirect_uri: &callback_url(&context),
+        browser_secret: context.cookie(PROVIDER_COOKIE).unwrap_or_default(),
+        state: &answer.state,
+        code: code(&context)?,
+    };
+    let arrival = context.services.oidc().finish_sign_in(back).await?;
+    let secret = context.services.sessions().start(&arrival.user).await?;
+    signed_in(&context, &secret, &arrival.then)
 }
 
 pub async fn welcome(context: RequestContext) -> Outcome {
-    let invitations = context.workspace.invitations();
+    let invitations = context.services.invitations();
     let welcome = invitations.welcome(context.part("secret")).await?;
     let form = context.form(&context.address).of(html! {
         @match welcome {
@@ -171,13 +174,13 @@ pub async fn welcome(context: RequestContext) -> Outcome {
 pub async fn accept_welcome(context: RequestContext) -> Outcome {
     let form: PasswordForm = context.submitted().await?;
     let link = context.part("secret");
-    let invitations = context.workspace.invitations();
+    let invitations = context.services.invitations();
     let secret = invitations.accept(link, &form.name, &form.password).await?;
     signed_in(&context, &secret, "/")
 }
 
 pub async fn enter(context: RequestContext) -> Outcome {
     let link = context.part("secret");
-    let secret = context.workspace.sessions().sign_in_by_link(link).await?;
+    let secret = context.services.sessions().sign_in_by_link(link).await?;
     signed_in(&context, &secret, "/")
 }

@@ -1,8 +1,8 @@
 //! A conversation's turns, with a row for every call.
 
-use footbridge_actions::{Release, escape_invisible};
 use footbridge_chat::{CallState, ChatCall, Conversation, Turn};
 use footbridge_domain::ConversationHead;
+use footbridge_engine::{Release, escape_invisible};
 use footbridge_runtime::ApprovalRequest;
 use maud::{Markup, html};
 

@@ -1,6 +1,6 @@
 //! "Try it": a form made from an action's inputs, which goes through the real call path.
 
-use footbridge_actions::{Request, Tool, ToolResult};
+use footbridge_engine::{Request, Tool, ToolResult};
 use footbridge_runtime::{Access, Answer, Call, Caller, Consent, Outcome as Called, Question};
 use maud::{Markup, html};
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use footbridge_actions::Level;
+use footbridge_app::Level;
 use maud::{Markup, html};
 use serde_json::Value;
 

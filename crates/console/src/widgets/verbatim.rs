@@ -1,7 +1,7 @@
 //! Requests, answers and settings, shown as they are.
 
-use footbridge_actions::{Content, ToolResult};
 use footbridge_api::Json;
+use footbridge_engine::{Content, ToolResult};
 use maud::{Markup, html};
 
 use super::inline::badge;

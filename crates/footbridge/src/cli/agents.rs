@@ -1,7 +1,7 @@
 //! The commands for agents.
 
 use clap::{Args, Subcommand};
-use footbridge_actions::{Decision, Guarded};
+use footbridge_app::{Decision, Guarded};
 
 use super::options::choice;
 

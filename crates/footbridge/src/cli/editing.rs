@@ -1,7 +1,8 @@
 //! The flags of `set` and `action`.
 
 use clap::Args;
-use footbridge_actions::{ActionEdit, HandInput, Level, Paging, PagingKind, Switch};
+use footbridge_app::{ActionEdit, Level, Paging, PagingKind, Switch};
+use footbridge_authoring::HandInput;
 use footbridge_manage::apps::{Options, parse_address};
 use url::Url;
 

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use footbridge_actions::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
+use footbridge_app::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
 use footbridge_egress::Grants;
+use footbridge_import::Hints;
 use footbridge_manage::apps::{Options, parse_address};
-use footbridge_manage::{DEFAULT_CALLS_A_MINUTE, Hints, Reading, Source};
+use footbridge_manage::{Reading, Source};
+use footbridge_runtime::DEFAULT_CALLS_A_MINUTE;
 use url::Url;
 
 #[derive(Args)]

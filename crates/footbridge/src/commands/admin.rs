@@ -1,28 +1,28 @@
 //! Hands each administrative command to the file that runs it.
 
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 
 use super::{approvals, audit, credentials, people, storage};
 use crate::cli::{AdminCommand, KeyCommand};
 use crate::print::Out;
 
-pub async fn run(workspace: &Workspace, command: AdminCommand, out: Out) -> anyhow::Result<()> {
+pub async fn run(services: &Services, command: AdminCommand, out: Out) -> anyhow::Result<()> {
     match command {
-        AdminCommand::User(command) => people::user(workspace, command, out).await,
-        AdminCommand::Token(command) => people::token(workspace, command, out).await,
-        AdminCommand::Credential(command) => credentials::credential(workspace, command, out).await,
-        AdminCommand::Oidc(command) => people::provider(workspace, command, out).await,
+        AdminCommand::User(command) => people::user(services, command, out).await,
+        AdminCommand::Token(command) => people::token(services, command, out).await,
+        AdminCommand::Credential(command) => credentials::credential(services, command, out).await,
+        AdminCommand::Oidc(command) => people::provider(services, command, out).await,
         AdminCommand::Members {
             app,
             only,
             everyone,
-        } => people::members(workspace, &app, only.as_deref(), everyone, out).await,
-        AdminCommand::Approvals { user } => approvals::show(workspace, &user, out).await,
-        AdminCommand::Audit { limit } => audit::show(workspace, limit, out).await,
-        AdminCommand::Key(KeyCommand::Rotate) => storage::rotate_key(workspace, out).await,
+        } => people::members(services, &app, only.as_deref(), everyone, out).await,
+        AdminCommand::Approvals { user } => approvals::show(services, &user, out).await,
+        AdminCommand::Audit { limit } => audit::show(services, limit, out).await,
+        AdminCommand::Key(KeyCommand::Rotate) => storage::rotate_key(services, out).await,
         AdminCommand::Key(KeyCommand::Reset { yes }) => {
-            storage::reset_key(&workspace.store, yes, out).await
+            storage::reset_key(services, yes, out).await
         }
-        AdminCommand::Backup { file } => storage::backup(workspace, &file, out).await,
+        AdminCommand::Backup { file } => storage::backup(services, &file, out).await,
     }
 }

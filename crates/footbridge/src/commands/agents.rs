@@ -1,20 +1,21 @@
 //! The commands for agents.
 
-use footbridge_actions::{AgentApp, Level, Policy};
+use footbridge_app::{Level, Policy};
 use footbridge_domain::{Actor, AgentRecord};
-use footbridge_manage::Workspace;
+use footbridge_engine::AgentApp;
+use footbridge_manage::Services;
 use footbridge_manage::agents::{AppChoice, PolicyChoice, Replace, SaveAgent};
 use serde_json::{Value, json};
 
 use crate::cli::{AgentCommand, NewAgent};
 use crate::print::{self, Out};
 
-pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyhow::Result<()> {
+pub async fn run(services: &Services, command: AgentCommand, out: Out) -> anyhow::Result<()> {
     match command {
-        AgentCommand::Add(new) => add(workspace, new, out).await,
-        AgentCommand::List => list(workspace, out).await,
+        AgentCommand::Add(new) => add(services, new, out).await,
+        AgentCommand::List => list(services, out).await,
         AgentCommand::Remove { name } => {
-            workspace.agents().remove(&Actor::Operator, &name).await?;
+            services.agents().remove(&Actor::Operator, &name).await?;
             out.show(&json!({"removed": name}), || {
                 format!("Removed the agent {name}.")
             })
@@ -22,8 +23,8 @@ pub async fn run(workspace: &Workspace, command: AgentCommand, out: Out) -> anyh
     }
 }
 
-async fn add(workspace: &Workspace, new: NewAgent, out: Out) -> anyhow::Result<()> {
-    let server_url = super::server_url(workspace).await?;
+async fn add(services: &Services, new: NewAgent, out: Out) -> anyhow::Result<()> {
+    let server_url = super::server_url(services).await?;
     let policy = PolicyChoice {
         write: new.write,
         confirm: new.confirm,
@@ -42,7 +43,7 @@ async fn add(workspace: &Workspace, new: NewAgent, out: Out) -> anyhow::Result<(
         is_service: Some(new.service),
         apps: new.app.iter().map(|app| app_choice(app, policy)).collect(),
     };
-    let record = workspace.agents().save(&Actor::Operator, request).await?;
+    let record = services.agents().save(&Actor::Operator, request).await?;
 
     out.show(&as_json(&record, &server_url), || {
         let name = &record.name;
@@ -72,9 +73,9 @@ fn app_choice(argument: &str, policy: PolicyChoice) -> AppChoice {
     }
 }
 
-async fn list(workspace: &Workspace, out: Out) -> anyhow::Result<()> {
-    let server_url = super::server_url(workspace).await?;
-    let agents = workspace.agents().list(&Actor::Operator).await?;
+async fn list(services: &Services, out: Out) -> anyhow::Result<()> {
+    let server_url = super::server_url(services).await?;
+    let agents = services.agents().list(&Actor::Operator).await?;
     let listed: Vec<_> = agents
         .iter()
         .map(|record| as_json(record, &server_url))

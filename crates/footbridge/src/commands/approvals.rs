@@ -1,7 +1,7 @@
 //! The command that shows the calls that wait for a user, and what they always allow.
 
 use footbridge_domain::Actor;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,12 +15,12 @@ struct WaitingCall {
     link: String,
 }
 
-pub async fn show(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result<()> {
-    let user = workspace.people().get(&Actor::Operator, name).await?;
-    let url = super::server_url(workspace).await?;
+pub async fn show(services: &Services, name: &str, out: Out) -> anyhow::Result<()> {
+    let user = services.people().get(&Actor::Operator, name).await?;
+    let url = super::server_url(services).await?;
     let mut waiting = Vec::new();
     let actor = Actor::User(user.clone());
-    let approvals = workspace.approvals();
+    let approvals = services.approvals();
     for call in approvals.waiting(&actor).await? {
         waiting.push(WaitingCall {
             app: call.request.app,

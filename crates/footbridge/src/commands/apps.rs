@@ -2,13 +2,15 @@
 
 use std::process::ExitCode;
 
-use footbridge_actions::{Change, CredentialMode, Release, Report};
+use footbridge_app::CredentialMode;
+use footbridge_authoring::{Change, Report};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
+use footbridge_engine::Release;
 use footbridge_manage::apps::{
     self, ActionChange, AppListing, Apply, Apps, Imported, NewAction, SettingsChange, find_action,
 };
-use footbridge_manage::{Source, Workspace};
+use footbridge_manage::{Services, Source};
 use serde_json::json;
 
 use super::assist::progress;
@@ -16,16 +18,16 @@ use crate::cli::{ActionArguments, AppCommand, AppOptions, Import, Set};
 use crate::print::{self, Out};
 use crate::prompt;
 
-pub async fn run(workspace: &Workspace, command: AppCommand, out: Out) -> anyhow::Result<ExitCode> {
-    let apps = &workspace.apps();
+pub async fn run(services: &Services, command: AppCommand, out: Out) -> anyhow::Result<ExitCode> {
+    let apps = &services.apps();
     match command {
         AppCommand::Import(import) if import.check => {
-            return super::drift::check(Some(workspace), &import.app, &import.drafting, out).await;
+            return super::drift::check(Some(services), &import.app, &import.drafting, out).await;
         }
         AppCommand::Import(arguments) => import(apps, &arguments, out).await?,
         AppCommand::New { app, options } => new(apps, &app, &options, out).await?,
         AppCommand::List => list(apps, out).await?,
-        AppCommand::Show { app, live } => show(workspace, &app, live, out).await?,
+        AppCommand::Show { app, live } => show(services, &app, live, out).await?,
         AppCommand::Set(arguments) => set(apps, &arguments, out).await?,
         AppCommand::Action(arguments) => action(apps, &arguments, out).await?,
         AppCommand::Export { app } => print::raw(&apps.export(&Actor::Operator, &app).await?)?,
@@ -51,7 +53,7 @@ async fn import(apps: &Apps, arguments: &Import, out: Out) -> anyhow::Result<()>
 
 fn show_imported(name: &str, imported: Imported, out: Out) -> anyhow::Result<()> {
     let release = Release::new(imported.app);
-    let report = footbridge_actions::report(&release);
+    let report = footbridge_authoring::report(&release);
     let value = print::Joined {
         more: json!({
             "app": name,
@@ -93,10 +95,10 @@ async fn list(apps: &Apps, out: Out) -> anyhow::Result<()> {
     out.show(&json!({"apps": listings}), || print::apps(&listings))
 }
 
-async fn show(workspace: &Workspace, name: &str, wants_live: bool, out: Out) -> anyhow::Result<()> {
-    let Draft { record, app } = workspace.apps().draft(&Actor::Operator, name).await?;
+async fn show(services: &Services, name: &str, wants_live: bool, out: Out) -> anyhow::Result<()> {
+    let Draft { record, app } = services.apps().draft(&Actor::Operator, name).await?;
     let release = if wants_live {
-        workspace.releases().live(&Actor::Operator, &record).await?
+        services.releases().live(&Actor::Operator, &record).await?
     } else {
         Release::new(app)
     };
@@ -104,13 +106,13 @@ async fn show(workspace: &Workspace, name: &str, wants_live: bool, out: Out) -> 
         Some(live) if wants_live => live,
         _ => &record.draft,
     };
-    let has_credential = workspace
+    let has_credential = services
         .credentials()
         .is_saved(&Actor::Operator, &record, version)
         .await?;
 
     let listing = AppListing::from(&record);
-    let report = footbridge_actions::report(&release);
+    let report = footbridge_authoring::report(&release);
     let value = print::Joined {
         more: json!({
             "app": name,
@@ -184,7 +186,7 @@ async fn action(apps: &Apps, arguments: &ActionArguments, out: Out) -> anyhow::R
 async fn show_action(apps: &Apps, app: &str, name: &str, out: Out) -> anyhow::Result<()> {
     let release = Release::new(apps.draft(&Actor::Operator, app).await?.app);
     let (position, _) = find_action(&release, name)?;
-    match footbridge_actions::action_report(&release, position) {
+    match footbridge_authoring::action_report(&release, position) {
         Some(report) => out.show(&report, || print::action(&report)),
         None => Ok(()),
     }

@@ -2,13 +2,13 @@
 
 use std::process::ExitCode;
 
-use footbridge_actions::Eval;
+use footbridge_authoring::Eval;
 use footbridge_domain::Actor::Operator;
 use footbridge_egress::Grants;
 use footbridge_manage::apps::file::read_tests;
 use footbridge_manage::evals::{Drafting, Evals, Rewording, RunRequest, Selection};
 use footbridge_manage::models::{Caps, ModelChoice, Models, NewModel, Update};
-use footbridge_manage::{Source, Workspace};
+use footbridge_manage::{Services, Source};
 use serde_json::json;
 
 use crate::cli::{
@@ -25,13 +25,13 @@ pub fn progress(step: String) {
 }
 
 pub async fn run(
-    workspace: &Workspace,
+    services: &Services,
     command: AssistCommand,
     out: Out,
 ) -> anyhow::Result<ExitCode> {
-    let evals = workspace.evals();
+    let evals = services.evals();
     match command {
-        AssistCommand::Model(command) => model(&workspace.models_service(), command, out).await?,
+        AssistCommand::Model(command) => model(&services.models(), command, out).await?,
         AssistCommand::Draft(arguments) => redraft(&evals, arguments, out).await?,
         AssistCommand::Test(arguments) => return run_evals(&evals, arguments, out).await,
         AssistCommand::Tests(arguments) => edit_evals(&evals, arguments, out).await?,

@@ -1,14 +1,14 @@
 //! The command that shows what admins and the operator changed.
 
 use footbridge_domain::Actor;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_manage::activity::AuditLine;
 use serde_json::json;
 
 use crate::print::{self, Out};
 
-pub async fn show(workspace: &Workspace, limit: u32, out: Out) -> anyhow::Result<()> {
-    let activity = workspace.activity();
+pub async fn show(services: &Services, limit: u32, out: Out) -> anyhow::Result<()> {
+    let activity = services.activity();
     let changes = activity.audit_log(&Actor::Operator, limit).await?;
     out.show(&json!({"changes": changes}), || {
         // In a terminal, the newest belongs at the bottom.

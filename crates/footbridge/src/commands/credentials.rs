@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use footbridge_domain::{Actor, User};
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_manage::apps::Edit;
 use footbridge_manage::credentials::{Flow, Holder, NewClient, Place, Stage};
 use serde_json::json;
@@ -12,20 +12,20 @@ use crate::print::Out;
 use crate::prompt;
 
 pub async fn credential(
-    workspace: &Workspace,
+    services: &Services,
     command: CredentialCommand,
     out: Out,
 ) -> anyhow::Result<()> {
     match command {
         CredentialCommand::Set(holder) => {
-            set(workspace, &holder.app, holder.user.as_deref(), out).await
+            set(services, &holder.app, holder.user.as_deref(), out).await
         }
         CredentialCommand::Remove(holder) => {
-            remove(workspace, &holder.app, holder.user.as_deref(), out).await
+            remove(services, &holder.app, holder.user.as_deref(), out).await
         }
         CredentialCommand::Oauth(arguments) => match &arguments.client_id {
-            Some(client_id) => set_client(workspace, client_id, &arguments, out).await,
-            None => remove_client(workspace, &arguments, out).await,
+            Some(client_id) => set_client(services, client_id, &arguments, out).await,
+            None => remove_client(services, &arguments, out).await,
         },
     }
 }
@@ -39,19 +39,19 @@ fn place<'a>(app: &'a str, user: Option<&'a User>) -> Place<'a> {
     }
 }
 
-async fn named_user(workspace: &Workspace, name: Option<&str>) -> anyhow::Result<Option<User>> {
+async fn named_user(services: &Services, name: Option<&str>) -> anyhow::Result<Option<User>> {
     let Some(name) = name else {
         return Ok(None);
     };
-    Ok(Some(workspace.people().get(&Actor::Operator, name).await?))
+    Ok(Some(services.people().get(&Actor::Operator, name).await?))
 }
 
-async fn set(workspace: &Workspace, app: &str, user: Option<&str>, out: Out) -> anyhow::Result<()> {
+async fn set(services: &Services, app: &str, user: Option<&str>, out: Out) -> anyhow::Result<()> {
     // A mistyped name is reported before the secret is asked for.
-    let app = workspace.apps().get(&Actor::Operator, app).await?;
-    let user = named_user(workspace, user).await?;
+    let app = services.apps().get(&Actor::Operator, app).await?;
+    let user = named_user(services, user).await?;
     let secret = prompt::secret("Credential")?;
-    workspace
+    services
         .credentials()
         .set(&Actor::Operator, place(&app.name, user.as_ref()), &secret)
         .await?;
@@ -62,13 +62,13 @@ async fn set(workspace: &Workspace, app: &str, user: Option<&str>, out: Out) -> 
 }
 
 async fn remove(
-    workspace: &Workspace,
+    services: &Services,
     app: &str,
     user: Option<&str>,
     out: Out,
 ) -> anyhow::Result<()> {
-    let user = named_user(workspace, user).await?;
-    let was_saved = workspace
+    let user = named_user(services, user).await?;
+    let was_saved = services
         .credentials()
         .remove(&Actor::Operator, place(app, user.as_ref()))
         .await?;
@@ -79,12 +79,12 @@ async fn remove(
 }
 
 async fn set_client(
-    workspace: &Workspace,
+    services: &Services,
     client_id: &str,
     arguments: &OAuthArguments,
     out: Out,
 ) -> anyhow::Result<()> {
-    let credentials = workspace.credentials();
+    let credentials = services.credentials();
     let client = credentials
         .check_client(&Actor::Operator, new_client(client_id, arguments))
         .await?;
@@ -93,7 +93,7 @@ async fn set_client(
         .set_client(&Actor::Operator, client, Some(&secret))
         .await?;
 
-    let redirect = super::server_url(workspace).await? + "/oauth/callback";
+    let redirect = super::server_url(services).await? + "/oauth/callback";
     let next = if oauth.authorization_url.is_some() {
         format!(
             "Register the redirect address {redirect} with the API. \
@@ -129,12 +129,12 @@ fn new_client<'a>(client_id: &str, arguments: &'a OAuthArguments) -> NewClient<'
 }
 
 async fn remove_client(
-    workspace: &Workspace,
+    services: &Services,
     arguments: &OAuthArguments,
     out: Out,
 ) -> anyhow::Result<()> {
     let edit = Edit::of(&arguments.app).granting(arguments.private.grants());
-    workspace
+    services
         .credentials()
         .remove_client(&Actor::Operator, edit)
         .await?;

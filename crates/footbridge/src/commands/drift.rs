@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use footbridge_actions::drift::Offer;
+use footbridge_authoring::drift::Offer;
 use footbridge_domain::Actor;
+use footbridge_egress::Grants;
+use footbridge_manage::apps::file as app_file;
 use footbridge_manage::drift::{
     AddressChange, ChangeWatch, Checked, Findings, PendingUpdate, UpdateChoices, UpdateFrom,
 };
-use footbridge_manage::{Grants, Source, Workspace, app_file};
+use footbridge_manage::{Services, Source};
 use serde_json::json;
 use url::Url;
 
@@ -19,25 +21,18 @@ use crate::{prompt, remedy};
 
 const OPERATOR: &Actor = &Actor::Operator;
 
-pub async fn run(
-    workspace: &Workspace,
-    command: DriftCommand,
-    out: Out,
-) -> anyhow::Result<ExitCode> {
+pub async fn run(services: &Services, command: DriftCommand, out: Out) -> anyhow::Result<ExitCode> {
     match command {
         DriftCommand::Findings { app, dismiss } => {
             if !dismiss.is_empty() {
-                let draft = workspace.apps().draft(OPERATOR, &app).await?;
-                workspace
-                    .drift()
-                    .dismiss(OPERATOR, &draft, &dismiss)
-                    .await?;
+                let draft = services.apps().draft(OPERATOR, &app).await?;
+                services.drift().dismiss(OPERATOR, &draft, &dismiss).await?;
             }
-            show_findings(workspace, &app, out).await?;
+            show_findings(services, &app, out).await?;
             Ok(ExitCode::SUCCESS)
         }
-        DriftCommand::Watch(arguments) => watch(workspace, arguments, out).await,
-        DriftCommand::Update(arguments) => update(workspace, arguments, out).await,
+        DriftCommand::Watch(arguments) => watch(services, arguments, out).await,
+        DriftCommand::Update(arguments) => update(services, arguments, out).await,
     }
 }
 
@@ -46,18 +41,18 @@ pub fn is_file(app: &str) -> bool {
     app.contains(['.', '/', '\\'])
 }
 
-/// Checks a source against a stored app, or with no workspace against an exported file.
+/// Checks a source against a stored app, or with no services against an exported file.
 pub async fn check(
-    workspace: Option<&Workspace>,
+    services: Option<&Services>,
     app: &str,
     drafting: &Drafting,
     out: Out,
 ) -> anyhow::Result<ExitCode> {
     let docs = super::loaded(drafting).await?.api;
-    let mut checked = match workspace {
-        Some(workspace) => {
-            let draft = workspace.apps().draft(OPERATOR, app).await?;
-            workspace.drift().check(OPERATOR, &draft, docs).await?
+    let mut checked = match services {
+        Some(services) => {
+            let draft = services.apps().draft(OPERATOR, app).await?;
+            services.drift().check(OPERATOR, &draft, docs).await?
         }
         None => {
             let bytes = Source::File(app.into()).bytes(&Grants::default()).await?;
@@ -86,9 +81,9 @@ fn exit_code(needs_attention: bool) -> ExitCode {
     ExitCode::from(u8::from(needs_attention))
 }
 
-async fn show_findings(workspace: &Workspace, name: &str, out: Out) -> anyhow::Result<Findings> {
-    let draft = workspace.apps().draft(OPERATOR, name).await?;
-    let mut findings = workspace.drift().findings(OPERATOR, &draft).await?;
+async fn show_findings(services: &Services, name: &str, out: Out) -> anyhow::Result<Findings> {
+    let draft = services.apps().draft(OPERATOR, name).await?;
+    let mut findings = services.drift().findings(OPERATOR, &draft).await?;
     word_remedies(&mut findings.checked);
     let last_check = &mut findings.last_check;
     if let Some(error) = &mut last_check.error
@@ -100,7 +95,7 @@ async fn show_findings(workspace: &Workspace, name: &str, out: Out) -> anyhow::R
     Ok(findings)
 }
 
-async fn watch(workspace: &Workspace, arguments: Watch, out: Out) -> anyhow::Result<ExitCode> {
+async fn watch(services: &Services, arguments: Watch, out: Out) -> anyhow::Result<ExitCode> {
     let name = &arguments.app;
     let has_new_link = arguments.link.is_some();
     let mut grants = arguments.private.grants();
@@ -114,12 +109,12 @@ async fn watch(workspace: &Workspace, arguments: Watch, out: Out) -> anyhow::Res
         grants,
     };
 
-    let drift = workspace.drift();
+    let drift = services.drift();
     drift.change_watch(OPERATOR, name, change).await?;
     if arguments.now || has_new_link {
         drift.check_now(OPERATOR, name).await?;
     }
-    let findings = show_findings(workspace, name, out).await?;
+    let findings = show_findings(services, name, out).await?;
     Ok(exit_code(arguments.now && findings.checked.may_fail()))
 }
 
@@ -132,8 +127,8 @@ fn webhook_address(argument: String) -> anyhow::Result<Url> {
     address.parse().context("the webhook's address")
 }
 
-async fn update(workspace: &Workspace, arguments: Update, out: Out) -> anyhow::Result<ExitCode> {
-    let pending = prepare_update(workspace, &arguments).await?;
+async fn update(services: &Services, arguments: Update, out: Out) -> anyhow::Result<ExitCode> {
+    let pending = prepare_update(services, &arguments).await?;
     let offers = without_skipped(pending.offers(), &arguments.skip)?;
     let accepted = if arguments.yes {
         offers.into_iter().map(|offer| offer.id).collect()
@@ -150,20 +145,17 @@ async fn update(workspace: &Workspace, arguments: Update, out: Out) -> anyhow::R
         added: arguments.add,
     };
 
-    let drift = workspace.drift();
+    let drift = services.drift();
     let updated = drift.update(OPERATOR, pending, &choices).await?;
-    let draft = workspace.apps().draft(OPERATOR, &arguments.app).await?;
+    let draft = services.apps().draft(OPERATOR, &arguments.app).await?;
     let left = drift.open_findings(OPERATOR, &draft).await?.displayed();
     let as_json = print::joined(&left, serde_json::to_value(&updated)?)?;
     out.show(&as_json, || print::updated(&arguments.app, &updated, &left))?;
     Ok(ExitCode::SUCCESS)
 }
 
-async fn prepare_update(
-    workspace: &Workspace,
-    arguments: &Update,
-) -> anyhow::Result<PendingUpdate> {
-    let draft = workspace.apps().draft(OPERATOR, &arguments.app).await?;
+async fn prepare_update(services: &Services, arguments: &Update) -> anyhow::Result<PendingUpdate> {
+    let draft = services.apps().draft(OPERATOR, &arguments.app).await?;
     let from = match &arguments.source {
         Some(source) => {
             let mut grants = Grants::from(draft.record.grants.clone());
@@ -176,7 +168,7 @@ async fn prepare_update(
         }
         None => UpdateFrom::Newest,
     };
-    let drift = workspace.drift();
+    let drift = services.drift();
     Ok(drift.prepare_update(OPERATOR, draft, from).await?)
 }
 

@@ -1,6 +1,8 @@
 //! `inspect`, and the reading of a source that other commands share with it.
 
-use footbridge_actions::{App, Release, draft};
+use footbridge_app::App;
+use footbridge_authoring::draft;
+use footbridge_engine::Release;
 use footbridge_manage::Loaded;
 
 use crate::cli::Drafting;
@@ -8,7 +10,7 @@ use crate::print::{self, Out};
 
 pub async fn run(drafting: &Drafting, out: Out) -> anyhow::Result<()> {
     let release = Release::new(configured(drafting).await?);
-    let report = footbridge_actions::report(&release);
+    let report = footbridge_authoring::report(&release);
     out.show(&report, || print::report(&report, "--all"))
 }
 

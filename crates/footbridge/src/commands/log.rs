@@ -1,14 +1,14 @@
 //! The command that shows an app's calls.
 
 use footbridge_domain::Actor;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_manage::activity::CallQuery;
 
 use crate::cli::Log;
 use crate::print::{self, Out};
 
-pub async fn run(workspace: &Workspace, arguments: Log, out: Out) -> anyhow::Result<()> {
-    let app = workspace
+pub async fn run(services: &Services, arguments: Log, out: Out) -> anyhow::Result<()> {
+    let app = services
         .apps()
         .get(&Actor::Operator, &arguments.app)
         .await?;
@@ -19,7 +19,7 @@ pub async fn run(workspace: &Workspace, arguments: Log, out: Out) -> anyhow::Res
         limit: arguments.limit,
         ..CallQuery::default()
     };
-    let activity = workspace.activity();
+    let activity = services.activity();
     let log = activity.call_log(&Actor::Operator, &app, query).await?;
     out.show(&log, || print::call_log(&log))
 }

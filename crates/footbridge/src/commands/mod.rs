@@ -21,8 +21,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use footbridge_domain::{Actor, User};
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_manage::storage::Storage;
 
 use crate::cli::{AdminCommand, AppCommand, Cli, Command, KeyCommand};
@@ -46,7 +45,7 @@ pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         }
         command => {
             let storage = open_store(&command, cli.data).await?;
-            let outcome = run_on_store(&storage.services(), command, out).await;
+            let outcome = run_on_store(&Services::from(&storage), command, out).await;
             storage.close().await;
             return outcome;
         }
@@ -66,19 +65,15 @@ async fn open_store(command: &Command, data: Option<PathBuf>) -> anyhow::Result<
     Ok(opened?)
 }
 
-async fn run_on_store(
-    workspace: &Workspace,
-    command: Command,
-    out: Out,
-) -> anyhow::Result<ExitCode> {
+async fn run_on_store(services: &Services, command: Command, out: Out) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Apps(command) => return apps::run(workspace, command, out).await,
-        Command::Drift(command) => return drift::run(workspace, command, out).await,
-        Command::Calls(command) => return calls::run(workspace, command, out).await,
-        Command::Assist(command) => return assist::run(workspace, command, out).await,
-        Command::Releases(command) => releases::run(workspace, command, out).await?,
-        Command::Agent(command) => agents::run(workspace, command, out).await?,
-        Command::Admin(command) => admin::run(workspace, command, out).await?,
+        Command::Apps(command) => return apps::run(services, command, out).await,
+        Command::Drift(command) => return drift::run(services, command, out).await,
+        Command::Calls(command) => return calls::run(services, command, out).await,
+        Command::Assist(command) => return assist::run(services, command, out).await,
+        Command::Releases(command) => releases::run(services, command, out).await?,
+        Command::Agent(command) => agents::run(services, command, out).await?,
+        Command::Admin(command) => admin::run(services, command, out).await?,
         Command::Demo { .. }
         | Command::Inspect(_)
         | Command::Completions { .. }
@@ -93,11 +88,4 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "footbridge", &mut script);
     print::raw(&String::from_utf8(script)?)
-}
-
-async fn user(workspace: &Workspace, name: Option<&str>) -> anyhow::Result<Option<User>> {
-    match name {
-        Some(name) => Ok(Some(workspace.people().get(&Actor::Operator, name).await?)),
-        None => Ok(None),
-    }
 }

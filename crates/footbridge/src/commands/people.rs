@@ -1,17 +1,17 @@
 //! The commands for users, their tokens and the provider that they sign in through.
 
 use footbridge_domain::{Actor, Target, User};
+use footbridge_identity::oidc::Provider;
 use footbridge_identity::{CreateToken, TokenListing};
-use footbridge_manage::Workspace;
-use footbridge_manage::workspace::Provider;
+use footbridge_manage::Services;
 use serde_json::json;
 
 use crate::cli::{ProviderCommand, TokenCommand, UserCommand};
 use crate::print::{self, Out};
 use crate::prompt;
 
-pub async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyhow::Result<()> {
-    let people = workspace.people();
+pub async fn user(services: &Services, command: UserCommand, out: Out) -> anyhow::Result<()> {
+    let people = services.people();
     let actor = &Actor::Operator;
     match command {
         UserCommand::Add { name, role } => {
@@ -27,8 +27,8 @@ pub async fn user(workspace: &Workspace, command: UserCommand, out: Out) -> anyh
             out.show(&json!({"users": users}), || user_table(&users))
         }
         UserCommand::Invite { name } => {
-            let invited = workspace.invitations().invite(actor, &name).await?;
-            let url = super::server_url(workspace).await?;
+            let invited = services.invitations().invite(actor, &name).await?;
+            let url = super::server_url(services).await?;
             let link = format!("{url}/welcome/{}", invited.secret);
             out.show(&json!({"link": link}), || link.clone())
         }
@@ -53,13 +53,13 @@ fn user_table(users: &[User]) -> String {
 
 /// With neither `only` nor `everyone`, it changes nothing.
 pub async fn members(
-    workspace: &Workspace,
+    services: &Services,
     app: &str,
     only: Option<&[String]>,
     everyone: bool,
     out: Out,
 ) -> anyhow::Result<()> {
-    let permissions = workspace.permissions();
+    let permissions = services.permissions();
     if everyone || only.is_some() {
         permissions.set_members(&Actor::Operator, app, only).await?;
     }
@@ -73,8 +73,8 @@ pub async fn members(
     })
 }
 
-pub async fn token(workspace: &Workspace, command: TokenCommand, out: Out) -> anyhow::Result<()> {
-    let tokens = workspace.tokens_service();
+pub async fn token(services: &Services, command: TokenCommand, out: Out) -> anyhow::Result<()> {
+    let tokens = services.tokens();
     let actor = &Actor::Operator;
     match command {
         TokenCommand::Create {
@@ -132,7 +132,7 @@ fn token_row(token: &TokenListing) -> [String; 5] {
 }
 
 pub async fn provider(
-    workspace: &Workspace,
+    services: &Services,
     command: ProviderCommand,
     out: Out,
 ) -> anyhow::Result<()> {
@@ -148,15 +148,17 @@ pub async fn provider(
                 client_id,
                 admits_anyone: admit_anyone,
             };
-            workspace
-                .set_provider(Some((&provider, &prompt::secret("Client secret")?)))
+            let secret = prompt::secret("Client secret")?;
+            services
+                .oidc()
+                .set_provider(&Actor::Operator, &provider, &secret)
                 .await?;
             out.show(&provider, || {
                 format!("People can now sign in through {}.", provider.issuer)
             })
         }
         ProviderCommand::Remove => {
-            workspace.set_provider(None).await?;
+            services.oidc().remove_provider(&Actor::Operator).await?;
             out.show(&json!({"removed": true}), || {
                 "The provider is removed.".into()
             })

@@ -1,15 +1,15 @@
 //! The commands that review, publish and take back.
 
 use footbridge_domain::Actor;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_manage::releases::{Published, Releases, Review};
 use serde_json::json;
 
 use crate::cli::ReleaseCommand;
 use crate::print::{self, Out};
 
-pub async fn run(workspace: &Workspace, command: ReleaseCommand, out: Out) -> anyhow::Result<()> {
-    let releases = &workspace.releases();
+pub async fn run(services: &Services, command: ReleaseCommand, out: Out) -> anyhow::Result<()> {
+    let releases = &services.releases();
     match command {
         ReleaseCommand::Diff { app } => diff(releases, &app, out).await,
         ReleaseCommand::Publish { app } => publish(releases, &app, out).await,

@@ -4,8 +4,9 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-use footbridge_actions::{App, Auth, Credential};
+use footbridge_app::{App, Auth};
 use footbridge_domain::new_token;
+use footbridge_engine::Credential;
 use footbridge_identity::Site;
 use footbridge_manage::Source;
 use footbridge_runtime::{Access, Caller, Gateway, LiveApp, OneApp, Served};

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use footbridge_domain::Actor;
-use footbridge_manage::Workspace;
-use footbridge_manage::storage::{SealedRows, Storage};
+use footbridge_manage::Services;
+use footbridge_manage::storage::SealedRows;
 use serde_json::json;
 
 use crate::print::{Out, count};
 use crate::{listen, prompt};
 
-pub async fn backup(workspace: &Workspace, file: &Path, out: Out) -> anyhow::Result<()> {
-    workspace.storage().back_up(&Actor::Operator, file).await?;
+pub async fn backup(services: &Services, file: &Path, out: Out) -> anyhow::Result<()> {
+    services.storage().back_up(&Actor::Operator, file).await?;
     out.show(&json!({"file": file}), || {
         format!(
             "Copied the store to {}. Its credentials and conversations open only with the key, \
@@ -21,8 +21,8 @@ pub async fn backup(workspace: &Workspace, file: &Path, out: Out) -> anyhow::Res
     })
 }
 
-pub async fn rotate_key(workspace: &Workspace, out: Out) -> anyhow::Result<()> {
-    let sealed = workspace.storage().rotate_key(&Actor::Operator).await?;
+pub async fn rotate_key(services: &Services, out: Out) -> anyhow::Result<()> {
+    let sealed = services.storage().rotate_key(&Actor::Operator).await?;
     out.show(&rows_as_json("sealed", sealed), || {
         format!(
             "Sealed {} with the new key. Earlier backups need the old one.",
@@ -31,25 +31,19 @@ pub async fn rotate_key(workspace: &Workspace, out: Out) -> anyhow::Result<()> {
     })
 }
 
-pub async fn reset_key(
-    store: &footbridge_manage::store::Store,
-    yes: bool,
-    out: Out,
-) -> anyhow::Result<()> {
+pub async fn reset_key(services: &Services, yes: bool, out: Out) -> anyhow::Result<()> {
     let loss =
         "remove every secret, conversation and waiting approval that the present key does not open";
     prompt::confirm(loss, yes)?;
-    let removed = Storage::new(store.clone())
-        .reset_key(&Actor::Operator)
-        .await?;
+    let removed = services.storage().reset_key(&Actor::Operator).await?;
     out.show(&rows_as_json("removed", removed), || {
         format!("Removed {}.", rows_in_words(removed))
     })
 }
 
 /// The start of the links that commands print: where the store was last served.
-pub async fn server_url(workspace: &Workspace) -> anyhow::Result<String> {
-    let remembered = workspace.storage().server_url().await?;
+pub async fn server_url(services: &Services) -> anyhow::Result<String> {
+    let remembered = services.storage().server_url().await?;
     Ok(remembered.unwrap_or_else(|| format!("http://{}", listen::DEFAULT)))
 }
 

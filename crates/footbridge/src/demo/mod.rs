@@ -10,7 +10,7 @@ use footbridge_identity::CreateToken;
 use footbridge_manage::apps::{Import, Options};
 use footbridge_manage::credentials::{Holder, Place, Stage};
 use footbridge_manage::storage::{Location, Storage};
-use footbridge_manage::{Reading, Source, Workspace};
+use footbridge_manage::{Reading, Services, Source};
 use footbridge_runtime::DEFAULT_CALLS_A_MINUTE;
 use tokio::net::TcpListener;
 use url::Url;
@@ -61,30 +61,23 @@ pub async fn run(address: Option<SocketAddr>, out: Out) -> anyhow::Result<()> {
         .prefix("footbridge-demo-")
         .tempdir()?;
     let storage = Storage::open(Location::in_folder(folder.path())).await?;
-    let workspace = storage.services();
-    publish(&workspace, &shop).await?;
+    let services = Services::from(&storage);
+    publish(&services, &shop).await?;
     let operator = &Actor::Operator;
-    let user = workspace
-        .people()
-        .add(operator, "demo", Role::Admin)
-        .await?;
+    let user = services.people().add(operator, "demo", Role::Admin).await?;
     let request = CreateToken {
         holder: &user.name,
         target: None,
         lifetime: None,
     };
-    let token = workspace
-        .tokens_service()
-        .create(operator, request)
-        .await?
-        .token;
-    let sign_in_secret = workspace.sessions().create_link(operator, &user).await?;
+    let token = services.tokens().create(operator, request).await?.token;
+    let sign_in_secret = services.sessions().create_link(operator, &user).await?;
 
     let serving = Serving {
         public_url: None,
         rate_limit: DEFAULT_CALLS_A_MINUTE,
     };
-    let server = Server::new(&workspace, bind(address).await?, &serving).await?;
+    let server = Server::new(&services, bind(address).await?, &serving).await?;
     let url = server.site.url();
     if !out.as_json {
         print::raw(&introduction())?;
@@ -112,7 +105,7 @@ async fn start_shop() -> anyhow::Result<Shop> {
     })
 }
 
-async fn publish(workspace: &Workspace, shop: &Shop) -> anyhow::Result<()> {
+async fn publish(services: &Services, shop: &Shop) -> anyhow::Result<()> {
     let operator = &Actor::Operator;
     let import = Import {
         name: APP,
@@ -128,17 +121,17 @@ async fn publish(workspace: &Workspace, shop: &Shop) -> anyhow::Result<()> {
         model: None,
         may_replace: false,
     };
-    workspace.apps().import(operator, import, &|_| {}).await?;
+    services.apps().import(operator, import, &|_| {}).await?;
     let place = Place {
         app: APP,
         stage: Stage::Draft,
         holder: Holder::Everyone,
     };
-    workspace
+    services
         .credentials()
         .set(operator, place, &shop.key)
         .await?;
-    workspace.releases().publish(operator, APP, None).await?;
+    services.releases().publish(operator, APP, None).await?;
     Ok(())
 }
 

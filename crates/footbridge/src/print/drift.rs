@@ -1,6 +1,6 @@
 //! Findings and updates, for people.
 
-use footbridge_actions::drift::Offer;
+use footbridge_authoring::drift::Offer;
 use footbridge_manage::drift::{Checked, Findings, Updated};
 
 use super::{count, section};

@@ -1,7 +1,7 @@
 //! Evals, their runs and the models, for people.
 
-use footbridge_actions::Eval;
 use footbridge_assist::{Model, Outcome, Trial, Verdict};
+use footbridge_authoring::Eval;
 use footbridge_manage::evals::{Overview, Proposal, Run, Score};
 use footbridge_manage::models::{ModelSettings, Usage};
 

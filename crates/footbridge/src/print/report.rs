@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_actions::{ActionReport, Decision, Reason, Report};
+use footbridge_app::{Decision, Reason};
+use footbridge_authoring::{ActionReport, Report};
 
 use super::{count, section};
 

@@ -1,6 +1,6 @@
 //! Apps, reviews and logs, for people.
 
-use footbridge_actions::Change;
+use footbridge_authoring::Change;
 use footbridge_domain::Ending;
 use footbridge_manage::activity::{CallLog, LoggedCall};
 use footbridge_manage::apps::AppListing;

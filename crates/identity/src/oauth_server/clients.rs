@@ -4,9 +4,9 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use footbridge_actions::escape_invisible;
 use footbridge_domain::{hex, random};
 use footbridge_egress::{Destination, Grants, Limits, Outgoing};
+use footbridge_engine::escape_invisible;
 use footbridge_error::Result;
 use footbridge_store::{Expires, Store, Ticket, TicketKind};
 use serde::{Deserialize, Serialize};

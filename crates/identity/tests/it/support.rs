@@ -1,8 +1,10 @@
 //! A store in a temporary folder, with an admin and two members.
 
-use footbridge_actions::{AgentApp, Policy, draft};
 use footbridge_api::Api;
+use footbridge_app::Policy;
+use footbridge_authoring::draft;
 use footbridge_domain::{Actor, Agent, Role, User};
+use footbridge_engine::AgentApp;
 use footbridge_error::{Error, ErrorKind};
 use footbridge_identity::{Invitations, People, Permissions};
 use footbridge_store::{Location, Store};

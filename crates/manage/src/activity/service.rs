@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::call_log::{self, CallLog, CallQuery};
 use super::chart::{self, Bar, Period};
-use crate::Workspace;
 
 /// Reads the call log and the audit log. Both tell of other people, so they are for admins.
 pub struct Activity {
@@ -20,12 +19,6 @@ pub struct AuditLine {
     pub time: String,
     pub who: String,
     pub what: String,
-}
-
-impl Workspace {
-    pub fn activity(&self) -> Activity {
-        Activity::new(self.store.clone())
-    }
 }
 
 impl Activity {

@@ -7,7 +7,7 @@ use crate::agents::fixture::{Fixture, ann};
 
 /// Logs the calls as made at one moment, so that they fall into one bar.
 async fn log(fixture: &Fixture, calls: Vec<(Ending, CallDetails)>) -> AppRecord {
-    let store = &fixture.workspace.store;
+    let store = &fixture.store;
     let app = store.app("notes").await.unwrap().unwrap();
     let at = now();
     let mut records = Vec::new();
@@ -50,7 +50,7 @@ async fn a_bar_counts_every_call_and_times_the_successful_ones() {
         timed(Ending::Denied, 9_000),
     ];
     let app = log(&fixture, calls).await;
-    let activity = fixture.workspace.activity();
+    let activity = fixture.services.activity();
     for (period, count) in [(Period::Day, 24), (Period::Week, 28), (Period::Month, 30)] {
         let bars = activity
             .chart(&Actor::Operator, &app, period)
@@ -73,7 +73,7 @@ async fn wrong_inputs_are_counted_whichever_calls_are_listed() {
         limit: 10,
         ..CallQuery::default()
     };
-    let activity = fixture.workspace.activity();
+    let activity = fixture.services.activity();
     let log = activity
         .call_log(&Actor::Operator, &app, query)
         .await
@@ -88,7 +88,7 @@ async fn wrong_inputs_are_counted_whichever_calls_are_listed() {
 async fn only_admins_read_the_logs() {
     let fixture = Fixture::new().await;
     let app = log(&fixture, Vec::new()).await;
-    let activity = fixture.workspace.activity();
+    let activity = fixture.services.activity();
     assert!(activity.audit_log(&ann(Role::Admin), 1).await.is_ok());
     for actor in [ann(Role::Member), ann(Role::Service)] {
         let query = CallQuery::default();

@@ -1,7 +1,8 @@
 //! Turns the choice of an app into what the agent stores of it.
 
-use footbridge_actions::{ActionRef, AgentApp, Policy, Release, free_prefix};
+use footbridge_app::{ActionRef, Policy};
 use footbridge_domain::{Agent, AppRecord};
+use footbridge_engine::{AgentApp, Release, free_prefix};
 use footbridge_error::Result;
 use footbridge_store::Store;
 

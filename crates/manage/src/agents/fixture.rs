@@ -4,14 +4,16 @@ use footbridge_api::Api;
 use footbridge_domain::{Actor, Role, User};
 use footbridge_egress::Grants;
 use footbridge_import::{Hints, NoOtherFiles};
-use footbridge_store::Location;
+use footbridge_store::{Location, Store};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::Workspace;
+use crate::Services;
+use crate::storage::Storage;
 
 pub(crate) struct Fixture {
-    pub workspace: Workspace,
+    pub services: Services,
+    pub store: Store,
     _folder: TempDir,
 }
 
@@ -23,24 +25,26 @@ impl Fixture {
             url: None,
             keys: None,
         };
-        let workspace = Workspace::open(location).await.unwrap();
-        let app = footbridge_actions::draft(notes_docs(&["red", "blue"]));
+        let store = Store::open(location).await.unwrap();
+        let services = Services::from(&Storage::new(store.clone()));
+        let app = footbridge_authoring::draft(notes_docs(&["red", "blue"]));
         let operator = &Actor::Operator;
-        let apps = workspace.apps();
+        let apps = services.apps();
         apps.create(operator, "notes", &app, &Grants::default())
             .await
             .unwrap();
-        let releases = workspace.releases();
+        let releases = services.releases();
         releases.publish(operator, "notes", None).await.unwrap();
         Self {
-            workspace,
+            services,
+            store,
             _folder: folder,
         }
     }
 
     /// The audit log, the newest line first.
     pub async fn audit_lines(&self) -> Vec<String> {
-        let activity = self.workspace.activity();
+        let activity = self.services.activity();
         let log = activity.audit_log(&Actor::Operator, 100).await.unwrap();
         log.iter()
             .map(|line| format!("{} {}", line.who, line.what))

@@ -1,6 +1,6 @@
 //! What an admin asks an agent to be.
 
-use footbridge_actions::{Decision, Guarded, Policy};
+use footbridge_app::{Decision, Guarded, Policy};
 
 #[derive(Debug, Clone, Default)]
 pub struct SaveAgent {

@@ -7,8 +7,8 @@ use footbridge_store::{Store, StoreError};
 use super::agent_app;
 use super::error::AgentError;
 use super::request::{Replace, SaveAgent};
-use crate::Workspace;
 use crate::apps::{Apps, check_name};
+use crate::models::Models;
 
 /// Every request to an agent looks at each of its apps.
 const MAX_APPS: usize = 50;
@@ -18,12 +18,6 @@ const MAX_INSTRUCTION_CHARS: usize = 20_000;
 /// Makes, changes and removes agents. All of it is for admins.
 pub struct Agents {
     store: Store,
-}
-
-impl Workspace {
-    pub fn agents(&self) -> Agents {
-        Agents::new(self.store.clone())
-    }
 }
 
 impl Agents {
@@ -49,7 +43,7 @@ impl Agents {
         let old = self.agent_to_replace(&request).await?;
         check_sizes(&request)?;
         if let Some(model) = &request.model {
-            let models = Workspace::of(&self.store, actor).models().await?;
+            let models = Models::new(self.store.clone()).settings(actor).await?;
             models.model(Some(model))?;
         }
 

@@ -1,4 +1,4 @@
-use footbridge_actions::{Decision, Guarded, Policy};
+use footbridge_app::{Decision, Guarded, Policy};
 use footbridge_domain::{Actor, Role};
 use footbridge_error::{ErrorKind, Remedy};
 
@@ -26,7 +26,7 @@ fn plain_helper(replace: Replace) -> SaveAgent {
 #[tokio::test]
 async fn a_tightened_policy_stays_until_a_request_loosens_it() {
     let fixture = Fixture::new().await;
-    let agents = fixture.workspace.agents();
+    let agents = fixture.services.agents();
     let save = async |request| {
         let saved = agents.save(&Actor::Operator, request).await.unwrap();
         let stored = agents.get(&Actor::Operator, "helper").await.unwrap();
@@ -64,7 +64,7 @@ async fn a_tightened_policy_stays_until_a_request_loosens_it() {
 #[tokio::test]
 async fn an_agent_is_replaced_only_when_asked_and_keeps_its_kind() {
     let fixture = Fixture::new().await;
-    let agents = fixture.workspace.agents();
+    let agents = fixture.services.agents();
     let save = async |replace, is_service| {
         let request = SaveAgent {
             is_service,
@@ -89,7 +89,7 @@ async fn an_agent_is_replaced_only_when_asked_and_keeps_its_kind() {
 #[tokio::test]
 async fn only_admins_manage_agents() {
     let fixture = Fixture::new().await;
-    let agents = fixture.workspace.agents();
+    let agents = fixture.services.agents();
     let request = plain_helper(Replace::IfPresent);
     let admin = ann(Role::Admin);
     agents.save(&admin, request.clone()).await.unwrap();
@@ -118,7 +118,7 @@ async fn only_admins_manage_agents() {
 #[tokio::test]
 async fn a_save_that_the_database_refuses_leaves_no_audit_line() {
     let fixture = Fixture::new().await;
-    let agents = fixture.workspace.agents();
+    let agents = fixture.services.agents();
     let saved = agents.save(&Actor::Operator, plain_helper(Replace::Nothing));
     let stale = saved.await.unwrap();
     let saved = agents.save(&Actor::Operator, plain_helper(Replace::IfPresent));
@@ -126,7 +126,7 @@ async fn a_save_that_the_database_refuses_leaves_no_audit_line() {
     let lines = fixture.audit_lines().await;
 
     let audit = Actor::Operator.audit("saved it again");
-    let store = &fixture.workspace.store;
+    let store = &fixture.store;
     let refused = store.replace_agent(&stale, &stale.agent, &audit).await;
     assert!(refused.is_err());
     assert_eq!(fixture.audit_lines().await, lines);

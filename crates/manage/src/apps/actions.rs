@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_actions::{
-    Action, ActionEdit, App, CompiledAction, EditError, HandInput, NoSuchAction, Release,
-    add_by_hand,
-};
+use footbridge_app::{Action, ActionEdit, App, EditError, NoSuchAction};
+use footbridge_authoring::{HandInput, add_by_hand};
 use footbridge_domain::Actor;
+use footbridge_engine::{CompiledAction, Release};
 use footbridge_error::Result;
 use footbridge_store::StoreError;
 

@@ -1,6 +1,6 @@
 //! An API's address: reading one that a person gives, and moving an app to it.
 
-use footbridge_actions::App;
+use footbridge_app::App;
 use footbridge_egress::origin_of;
 use footbridge_error::Cause;
 use url::Url;

@@ -1,7 +1,8 @@
 //! The one way in which a stored draft is edited: read, change, validate, and save unless someone
 //! else came first.
 
-use footbridge_actions::{App, Change};
+use footbridge_app::App;
+use footbridge_authoring::Change;
 use footbridge_domain::{Actor, AppRecord, Audit, hashed};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -83,7 +84,7 @@ impl Apps {
             draft.app.validate()?;
             add_grants(&mut draft.record, &edit.grants);
 
-            let changes = footbridge_actions::edits_since(&draft.app, &before);
+            let changes = footbridge_authoring::edits_since(&draft.app, &before);
             let audit = edit_audit(actor, edit.app, &changes);
             match self.store.save_draft(&draft, &audit).await {
                 Ok(()) => return Ok(Edited { outcome, changes }),

@@ -1,8 +1,10 @@
 //! An app as a file: exporting its draft and its tests, and applying such a file.
 
-use footbridge_actions::{App, Change, Release, edits_since};
+use footbridge_app::App;
+use footbridge_authoring::{Change, edits_since};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
+use footbridge_engine::Release;
 use footbridge_error::Result;
 
 use super::editing::{add_grants, edit_audit};

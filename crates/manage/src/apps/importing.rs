@@ -4,9 +4,10 @@
 //! `save_import`, and `test_first_draft`. [`Apps::import`] takes them at once, and a staged import
 //! pauses before the third for its owner's review.
 
-use footbridge_actions::{App, Change, edits_lost_in};
 use footbridge_api::Api;
+use footbridge_app::App;
 use footbridge_assist::Progress;
+use footbridge_authoring::{Change, edits_lost_in};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -148,7 +149,7 @@ impl Apps {
     ) -> Result<()> {
         actor.require_admin()?;
         check_name(name)?;
-        let mut app = footbridge_actions::draft(Api {
+        let mut app = footbridge_authoring::draft(Api {
             name: name.to_owned(),
             format: BY_HAND.into(),
             ..Api::default()

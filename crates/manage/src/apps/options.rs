@@ -1,8 +1,6 @@
 //! The owner's choices for a whole app.
 
-use footbridge_actions::{
-    App, AppSettings, Auth, CredentialMode, Decision, Guarded, Switch, ToolMode,
-};
+use footbridge_app::{App, AppSettings, Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
 use footbridge_egress::origin_of;
 use footbridge_error::Result;
 use url::Url;

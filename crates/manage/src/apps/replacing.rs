@@ -1,6 +1,6 @@
 //! What an app keeps when its source is replaced.
 
-use footbridge_actions::{App, AppSettings};
+use footbridge_app::{App, AppSettings};
 
 use super::address::move_to;
 

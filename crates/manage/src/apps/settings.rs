@@ -1,6 +1,6 @@
 //! Changing the settings of an app as a whole.
 
-use footbridge_actions::App;
+use footbridge_app::App;
 use footbridge_domain::Actor;
 use footbridge_egress::Grants;
 use footbridge_error::Result;

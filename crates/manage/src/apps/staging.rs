@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use footbridge_actions::{App, Change, edits_lost_in};
 use footbridge_api::words;
+use footbridge_app::App;
 use footbridge_assist::Progress;
+use footbridge_authoring::{Change, edits_lost_in};
 use footbridge_domain::{Actor, Draft, hashed, new_token};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
+use footbridge_runtime::seal::Sealer;
 use footbridge_store::{Expires, Ticket, TicketKind};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -22,7 +24,6 @@ use super::replacing::carry_settings;
 use super::service::Apps;
 use crate::credentials::Credentials;
 use crate::evals::AiDraft;
-use crate::seal::Sealer;
 
 /// Long enough for a review to be finished the next morning.
 const STAGED_FOR: Duration = Duration::from_secs(24 * 60 * 60);

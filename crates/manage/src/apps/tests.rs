@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use footbridge_actions::ActionEdit;
+use footbridge_app::ActionEdit;
 use footbridge_domain::{Actor, Role, User};
 use footbridge_egress::Grants;
 use footbridge_error::{ErrorKind, Remedy, Result};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::OAuth;
+use footbridge_app::OAuth;
 use footbridge_domain::{Actor, Summary, User, hashed, new_token};
 use footbridge_egress::Grants;
 use footbridge_egress::oauth::{Consent, Grant};

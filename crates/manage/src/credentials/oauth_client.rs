@@ -1,6 +1,6 @@
 //! Setting up the OAuth client with which an app gets its tokens.
 
-use footbridge_actions::{App, Auth, OAuth};
+use footbridge_app::{App, Auth, OAuth};
 use footbridge_domain::Actor;
 use footbridge_egress::oauth::parse_web_address;
 use footbridge_egress::{Destination, Grants};

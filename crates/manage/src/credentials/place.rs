@@ -1,6 +1,6 @@
 //! Which credential a request means.
 
-use footbridge_actions::CredentialMode;
+use footbridge_app::CredentialMode;
 use footbridge_domain::{Actor, Summary, User};
 use footbridge_egress::origin_of;
 use footbridge_runtime::credentials::slot;

@@ -1,6 +1,6 @@
 //! The service itself, with setting and removing a credential. The files beside it add the rest.
 
-use footbridge_actions::CredentialMode;
+use footbridge_app::CredentialMode;
 use footbridge_domain::{Actor, AppRecord, Summary, User};
 use footbridge_error::{Error, Result};
 use footbridge_identity::{PermissionError, Permissions};

@@ -3,7 +3,7 @@
 //! These methods tell actors only of the credential that their own calls use, and only for an app
 //! that another service has given them, so they need no further right.
 
-use footbridge_actions::CredentialMode;
+use footbridge_app::CredentialMode;
 use footbridge_domain::{Actor, AppRecord, Summary};
 use footbridge_error::Result;
 use footbridge_runtime::credentials::{CredentialKey, StoredCredential};

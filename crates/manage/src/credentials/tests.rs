@@ -1,7 +1,7 @@
 //! Who may change which credential, and where a client's secret may go.
 
-use footbridge_actions::{App, CredentialMode};
 use footbridge_api::{Scheme, SchemeKind};
+use footbridge_app::{App, CredentialMode};
 use footbridge_domain::{Actor, Role};
 use footbridge_egress::Grants;
 use footbridge_error::{ErrorKind, Remedy};
@@ -19,7 +19,7 @@ struct Setup {
 }
 
 fn notes(mode: CredentialMode, token_url: &str) -> App {
-    let mut app = footbridge_actions::draft(footbridge_api::Api {
+    let mut app = footbridge_authoring::draft(footbridge_api::Api {
         name: "notes".into(),
         ..Default::default()
     });

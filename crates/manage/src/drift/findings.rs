@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use footbridge_actions::App;
-use footbridge_actions::drift::{Drift as Comparison, Finding, NewOperation};
 use footbridge_api::Api;
+use footbridge_app::App;
+use footbridge_authoring::drift::{Drift as Comparison, Finding, NewOperation};
 use footbridge_domain::{Actor, AppRecord, Draft};
 use footbridge_error::Result;
 use footbridge_store::{Tally, Watch};

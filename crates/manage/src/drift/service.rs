@@ -5,19 +5,12 @@ use footbridge_store::{SealedAddress, Store};
 use secrecy::ExposeSecret;
 use url::Url;
 
-use crate::Workspace;
 use crate::apps::Apps;
 
 /// Watches apps' docs, reports how they differ from the drafts, and updates the drafts. All of it
 /// is for admins.
 pub struct Drift {
     pub(super) store: Store,
-}
-
-impl Workspace {
-    pub fn drift(&self) -> Drift {
-        Drift::new(self.store.clone())
-    }
 }
 
 impl Drift {

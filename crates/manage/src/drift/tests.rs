@@ -10,7 +10,7 @@ use crate::agents::fixture::{Fixture, ann, notes_docs};
 const OPERATOR: &Actor = &Actor::Operator;
 
 async fn draft(fixture: &Fixture) -> Draft {
-    let store = &fixture.workspace.store;
+    let store = &fixture.store;
     store.draft("notes").await.unwrap().unwrap()
 }
 
@@ -18,7 +18,7 @@ async fn draft(fixture: &Fixture) -> Draft {
 async fn drifted() -> Fixture {
     let fixture = Fixture::new().await;
     let app = draft(&fixture).await.record;
-    let drift = fixture.workspace.drift();
+    let drift = fixture.services.drift();
     let docs = notes_docs(&["red"]);
     drift.keep_docs(OPERATOR, &app, &docs).await.unwrap();
     fixture
@@ -27,7 +27,7 @@ async fn drifted() -> Fixture {
 #[tokio::test]
 async fn the_count_of_findings_follows_a_dismissal() {
     let fixture = drifted().await;
-    let drift = fixture.workspace.drift();
+    let drift = fixture.services.drift();
     let draft = draft(&fixture).await;
     let count = async || drift.count_findings(OPERATOR, &draft.record).await.unwrap();
     assert_eq!(count().await.may_fail, 1);
@@ -41,7 +41,7 @@ async fn the_count_of_findings_follows_a_dismissal() {
 #[tokio::test]
 async fn an_update_makes_only_what_was_offered_for_that_draft() {
     let fixture = drifted().await;
-    let drift = fixture.workspace.drift();
+    let drift = fixture.services.drift();
     let prepare = async |from| {
         let draft = draft(&fixture).await;
         drift.prepare_update(OPERATOR, draft, from).await
@@ -71,7 +71,7 @@ async fn an_update_makes_only_what_was_offered_for_that_draft() {
 #[tokio::test]
 async fn a_check_with_no_link_says_how_to_give_one() {
     let fixture = Fixture::new().await;
-    let checked = fixture.workspace.drift().check_now(OPERATOR, "notes").await;
+    let checked = fixture.services.drift().check_now(OPERATOR, "notes").await;
     let error = checked.unwrap_err();
     assert_eq!(error.remedy(), Some(Remedy::GiveDocs));
     assert_eq!(error.app(), Some("notes"));
@@ -92,7 +92,7 @@ fn a_failed_check_keeps_its_remedy_until_one_succeeds() {
 #[tokio::test]
 async fn a_webhook_is_audited_by_its_origin_and_only_if_it_is_saved() {
     let fixture = Fixture::new().await;
-    let drift = fixture.workspace.drift();
+    let drift = fixture.services.drift();
     let set = async |address: &str| {
         let change = ChangeWatch {
             webhook: AddressChange::Set(address.parse().unwrap()),
@@ -111,7 +111,7 @@ async fn a_webhook_is_audited_by_its_origin_and_only_if_it_is_saved() {
 #[tokio::test]
 async fn only_admins_follow_an_api() {
     let fixture = drifted().await;
-    let drift = fixture.workspace.drift();
+    let drift = fixture.services.drift();
     let shown = draft(&fixture).await;
     let app = &shown.record;
     let docs = notes_docs(&["green"]);

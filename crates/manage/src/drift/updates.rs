@@ -1,8 +1,9 @@
 //! Taking the changes in newer docs over into the draft.
 
-use footbridge_actions::drift::{Drift as Comparison, Offer};
-use footbridge_actions::{App, Change};
 use footbridge_api::Api;
+use footbridge_app::App;
+use footbridge_authoring::Change;
+use footbridge_authoring::drift::{Drift as Comparison, Offer};
 use footbridge_domain::{Actor, Draft};
 use footbridge_error::Result;
 use footbridge_store::StoreError;

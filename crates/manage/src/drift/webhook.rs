@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::drift::Finding;
+use footbridge_authoring::drift::Finding;
 use footbridge_domain::{Actor, AppRecord};
 use footbridge_egress::{Destination, Grants, Limits, Outgoing, origin_of};
 use footbridge_error::Result;

@@ -1,7 +1,8 @@
 //! Drafts that a model picks and words.
 
-use footbridge_actions::{App, Change};
+use footbridge_app::App;
 use footbridge_assist::{Drafted, Progress, Speaker, Tokens};
+use footbridge_authoring::Change;
 use footbridge_domain::Actor;
 use footbridge_error::Result;
 use serde::{Deserialize, Serialize};

@@ -4,10 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use footbridge_actions::CompiledAction;
 use footbridge_api::Json;
 use footbridge_assist::{InputMistake, MixUp, Problem, WrongInput};
 use footbridge_domain::{AppRecord, Ending};
+use footbridge_engine::CompiledAction;
 use footbridge_error::Result;
 use footbridge_store::{CallFilter, Store};
 

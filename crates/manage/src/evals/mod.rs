@@ -22,5 +22,4 @@ pub use results::Results;
 pub use run::{Run, Score};
 pub use running::{RunRequest, Selection};
 pub use saved::Overview;
-pub(crate) use saved::fit;
 pub use service::Evals;

@@ -3,11 +3,11 @@
 
 use std::time::Duration;
 
-use footbridge_actions::{
-    App, Change, Eval, Release, Settings, Suggestion, edits_since, take_suggestion,
-};
+use footbridge_app::{App, Settings};
 use footbridge_assist::Progress;
+use footbridge_authoring::{Change, Eval, Suggestion, edits_since, take_suggestion};
 use footbridge_domain::{Actor, AppRecord};
+use footbridge_engine::Release;
 use footbridge_error::Result;
 use footbridge_store::{Expires, StoreError, Ticket, TicketKind};
 use serde::{Deserialize, Serialize};

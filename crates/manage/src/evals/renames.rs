@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_actions::{ActionRef, CompiledAction, Eval, Release};
+use footbridge_app::ActionRef;
+use footbridge_authoring::Eval;
+use footbridge_engine::{CompiledAction, Release};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! Running evals on an app's draft.
 
-use footbridge_actions::{Eval, Release};
 use footbridge_assist::{Progress, Speaker};
+use footbridge_authoring::Eval;
 use footbridge_domain::{Actor, AppRecord, rfc_3339};
+use footbridge_engine::Release;
 use footbridge_error::Result;
 use footbridge_store::now;
 

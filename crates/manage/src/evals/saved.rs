@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use footbridge_actions::{App, Eval, Release, fitted};
+use footbridge_app::App;
+use footbridge_authoring::{Eval, fitted};
 use footbridge_domain::{Actor, AppRecord, Audit};
+use footbridge_engine::Release;
 use footbridge_error::Result;
 use serde::Serialize;
 

@@ -1,6 +1,7 @@
-use footbridge_actions::{App, Eval};
+use footbridge_app::App;
 use footbridge_assist::Outcome::{self, NotChecked, Passed, WrongAction};
 use footbridge_assist::{Tokens, Trial, Verdict};
+use footbridge_authoring::Eval;
 use footbridge_domain::{Actor, AppRecord, Role};
 use footbridge_error::ErrorKind;
 use serde_json::json;
@@ -19,12 +20,12 @@ fn eval(request: &str, color: &str) -> Eval {
 }
 
 async fn saved(fixture: &Fixture) -> Vec<Eval> {
-    let evals = fixture.workspace.evals();
+    let evals = fixture.services.evals();
     evals.overview(OPERATOR, "notes").await.unwrap().evals
 }
 
 async fn record(fixture: &Fixture) -> AppRecord {
-    let evals = fixture.workspace.evals();
+    let evals = fixture.services.evals();
     evals.overview(OPERATOR, "notes").await.unwrap().app
 }
 
@@ -55,7 +56,7 @@ fn run(draft: &str, outcomes: &[(&str, Outcome)]) -> Run {
 #[tokio::test]
 async fn only_admins_see_change_and_run_evals() {
     let fixture = Fixture::new().await;
-    let evals = fixture.workspace.evals();
+    let evals = fixture.services.evals();
     let app = record(&fixture).await;
     let drafting = Drafting {
         model: None,
@@ -90,7 +91,7 @@ async fn only_admins_see_change_and_run_evals() {
 #[tokio::test]
 async fn a_refused_change_saves_no_eval_and_no_audit_line() {
     let fixture = Fixture::new().await;
-    let evals = fixture.workspace.evals();
+    let evals = fixture.services.evals();
     let caps = Caps {
         evals_per_app: Update::Set(Some(2)),
         ..Caps::default()
@@ -118,7 +119,7 @@ async fn a_refused_change_saves_no_eval_and_no_audit_line() {
 #[tokio::test]
 async fn an_eval_replaces_its_namesake_and_follows_a_rename() {
     let fixture = Fixture::new().await;
-    let evals = fixture.workspace.evals();
+    let evals = fixture.services.evals();
     for color in ["red", "blue"] {
         let new = vec![eval("Mine", color)];
         evals.add(OPERATOR, "notes", new).await.unwrap();

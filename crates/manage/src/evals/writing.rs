@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use footbridge_actions::Release;
 use footbridge_assist::Progress;
 use footbridge_domain::Actor;
+use footbridge_engine::Release;
 use footbridge_error::Result;
 use footbridge_store::{Expires, TicketKind};
 use serde::{Deserialize, Serialize};

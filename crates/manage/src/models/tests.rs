@@ -32,7 +32,7 @@ async fn add(models: &Models, name: &str, key: &str) -> Result<()> {
 #[tokio::test]
 async fn only_admins_see_and_change_the_models() {
     let fixture = Fixture::new().await;
-    let models = fixture.workspace.models_service();
+    let models = fixture.services.models();
     add(&models, "big", "key").await.unwrap();
     let allowed = Grants::from(vec![PRIVATE_ORIGIN.to_owned()]);
     for actor in [ann(Role::Member), ann(Role::Service)] {
@@ -56,7 +56,7 @@ async fn only_admins_see_and_change_the_models() {
 #[tokio::test]
 async fn variables_caps_and_private_addresses_are_the_operators() {
     let fixture = Fixture::new().await;
-    let models = fixture.workspace.models_service();
+    let models = fixture.services.models();
     let admin = ann(Role::Admin);
     let allowed = Grants::from(vec![PRIVATE_ORIGIN.to_owned()]);
 
@@ -78,7 +78,7 @@ async fn variables_caps_and_private_addresses_are_the_operators() {
 #[tokio::test]
 async fn a_refused_change_leaves_the_settings_the_key_and_the_audit_log() {
     let fixture = Fixture::new().await;
-    let models = fixture.workspace.models_service();
+    let models = fixture.services.models();
     add(&models, "big", "first key").await.unwrap();
     let lines = fixture.audit_lines().await;
 
@@ -103,7 +103,7 @@ async fn a_refused_change_leaves_the_settings_the_key_and_the_audit_log() {
 #[tokio::test]
 async fn models_that_are_added_at_once_are_all_kept() {
     let fixture = Fixture::new().await;
-    let models = fixture.workspace.models_service();
+    let models = fixture.services.models();
     let adding = tokio::try_join!(
         add(&models, "a", "key"),
         add(&models, "b", "key"),
@@ -116,7 +116,7 @@ async fn models_that_are_added_at_once_are_all_kept() {
 #[tokio::test]
 async fn evals_go_to_two_makers_where_no_models_are_chosen() {
     let fixture = Fixture::new().await;
-    let models = fixture.workspace.models_service();
+    let models = fixture.services.models();
     for name in ["alpha-7b", "alpha-70b", "beta-3b"] {
         add(&models, name, "key").await.unwrap();
     }
@@ -127,7 +127,7 @@ async fn evals_go_to_two_makers_where_no_models_are_chosen() {
 #[tokio::test]
 async fn only_usable_work_counts_against_the_cap() {
     let fixture = Fixture::new().await;
-    let models = fixture.workspace.models_service();
+    let models = fixture.services.models();
     let caps = Caps {
         drafts: Update::Set(Some(1)),
         ..Caps::default()

@@ -1,13 +1,15 @@
 //! The service that decides what agents see of an app.
 
-use footbridge_actions::{App, Change, CredentialMode, Release, changes_from};
+use footbridge_app::{App, CredentialMode};
+use footbridge_authoring::{Change, changes_from};
 use footbridge_domain::{Actor, AppRecord, Draft, rfc_3339};
+use footbridge_engine::Release;
 use footbridge_error::{Error, Result};
+use footbridge_runtime::LiveApp;
 use footbridge_store::{ReleaseRecord, Store, StoreError};
 
 use super::error::ReleaseError;
 use super::views::{Published, ReleaseListing, Review};
-use crate::LiveApp;
 use crate::apps::Apps;
 use crate::credentials::Credentials;
 use crate::evals::Evals;

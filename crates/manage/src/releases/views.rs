@@ -1,6 +1,6 @@
 //! What the service tells of releases.
 
-use footbridge_actions::Change;
+use footbridge_authoring::Change;
 use footbridge_domain::AppRecord;
 use serde::Serialize;
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use footbridge_actions::App;
 use footbridge_api::Api;
+use footbridge_app::App;
 use footbridge_egress::Grants;
 use footbridge_error::Result;
 use footbridge_import::yaml_file::YamlFile;
@@ -82,7 +82,7 @@ impl Source {
     pub(crate) async fn draft(&self, reading: &Reading) -> Result<(App, Option<Url>)> {
         let Loaded { api, link } = self.load(reading).await?;
         let app = self
-            .off_the_runtime(|_| Ok(footbridge_actions::draft(api)))
+            .off_the_runtime(|_| Ok(footbridge_authoring::draft(api)))
             .await?;
         Ok((app, link))
     }

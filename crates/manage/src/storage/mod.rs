@@ -10,8 +10,6 @@ use footbridge_error::{Cause, ErrorKind, Remedy, Result};
 use footbridge_store::Store;
 pub use footbridge_store::{Location, SealedRows};
 
-use crate::workspace::Workspace;
-
 /// The address at which the store was last served.
 const URL_SETTING: &str = "url";
 
@@ -34,12 +32,6 @@ impl Cause for NoStore {
 /// Opens, closes and looks after the store.
 pub struct Storage {
     store: Store,
-}
-
-impl Workspace {
-    pub fn storage(&self) -> Storage {
-        Storage::new(self.store.clone())
-    }
 }
 
 impl Storage {
@@ -66,12 +58,8 @@ impl Storage {
         Ok(Self::new(Store::open_with_any_key(location).await?))
     }
 
-    /// All the services on this store.
-    pub fn services(&self) -> Workspace {
-        Workspace {
-            store: self.store.clone(),
-            actor: Actor::Operator.name().to_owned(),
-        }
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
     }
 
     /// Ends the connections of every service, and lets SQLite fold its journal into its file.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::Tool;
+use footbridge_engine::Tool;
 use tokio::sync::watch;
 
 use super::caller::Caller;

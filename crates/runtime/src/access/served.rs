@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::Policy;
+use footbridge_app::Policy;
 use footbridge_error::{Cause, Result};
 use tokio::sync::watch;
 

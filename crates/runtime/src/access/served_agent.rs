@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::{AgentApp, AgentCatalog, Release};
+use footbridge_engine::{AgentApp, AgentCatalog, Release};
 use tokio::sync::watch;
 
 use super::caller::Caller;

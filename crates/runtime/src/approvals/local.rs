@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use footbridge_actions::Request;
 use footbridge_domain::new_token;
+use footbridge_engine::Request;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::request::{ApprovalRequest, LIFETIME, MAX_WAITING, page_key};

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use footbridge_actions::{Level, Previewed, Request, escape_invisible};
 use footbridge_api::Operation;
+use footbridge_app::Level;
 use footbridge_domain::{hashed, hex};
 use footbridge_engine::stable_text::{quoted, quoted_option};
+use footbridge_engine::{Previewed, Request, escape_invisible};
 use serde::{Deserialize, Serialize};
 
 use crate::access::Access;

@@ -1,8 +1,8 @@
 //! Questions that wait in the console. They are stored sealed, so they outlast a restart and can be
 //! answered on any node.
 
-use footbridge_actions::Request;
 use footbridge_domain::{Actor, User};
+use footbridge_engine::Request;
 use footbridge_error::{Cause, ErrorKind, Result};
 use footbridge_store::standing_approvals::StandingApprovalRow;
 use footbridge_store::{ApprovalAnswer, Store, Ticket};

@@ -4,8 +4,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use footbridge_actions::Request;
 use footbridge_domain::{hex, random};
+use footbridge_engine::Request;
 use footbridge_error::Result;
 use footbridge_store::{Expires, Store, Ticket, TicketKind, is_valid, now};
 use parking_lot::Mutex;

@@ -1,6 +1,6 @@
 //! Holds a call until the policy, or the person behind it, lets it go.
 
-use footbridge_actions::{Decision, Level};
+use footbridge_app::{Decision, Level};
 use footbridge_domain::Ending;
 use footbridge_error::{Error, Remedy};
 

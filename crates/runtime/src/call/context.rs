@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use footbridge_actions::{CheckedArguments, CompiledAction, Level};
+use footbridge_app::Level;
+use footbridge_engine::{CheckedArguments, CompiledAction};
 
 use super::backend::Backend;
 use super::outcome::{Stop, refuse};

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footbridge_actions::{
+use footbridge_domain::Ending;
+use footbridge_egress::{Limits, Outgoing, Reply, SendError, asked_pause};
+use footbridge_engine::{
     Answer, Bookmark, CheckedArguments, Credential, Cut, Exchange, MAY_HAVE_HAPPENED, Request,
     Shaped, WholeResponse,
 };
-use footbridge_domain::Ending;
-use footbridge_egress::{Limits, Outgoing, Reply, SendError, asked_pause};
 use footbridge_error::Error;
 use http::StatusCode;
 use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};

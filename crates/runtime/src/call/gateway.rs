@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footbridge_actions::{CompiledAction, REQUEST_CAPABILITY, Request, ToolResult};
 use footbridge_api::Json;
+use footbridge_app::REQUEST_CAPABILITY;
 use footbridge_domain::Ending;
+use footbridge_engine::{CompiledAction, Request, ToolResult};
 use footbridge_error::{Cause, Result};
 use tokio_util::task::TaskTracker;
 use tracing::field::Empty;

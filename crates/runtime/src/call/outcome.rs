@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use footbridge_actions::{Content, ToolResult};
 use footbridge_api::Json;
+use footbridge_engine::{Content, ToolResult};
 
 use crate::approvals::{ApprovalRequest, LIFETIME};
 

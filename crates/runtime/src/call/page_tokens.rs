@@ -1,6 +1,6 @@
 //! Page tokens: a place in a list, sealed for one caller, action and set of arguments.
 
-use footbridge_actions::{Bookmark, CheckedArguments, CompiledAction};
+use footbridge_engine::{Bookmark, CheckedArguments, CompiledAction};
 
 use crate::access::Access;
 use crate::seal::{Sealer, digest};

@@ -1,8 +1,9 @@
 //! The first stage: checks the arguments, and binds the request that they ask for.
 
-use footbridge_actions::{Bookmark, CheckedArguments, PAGE_TOKEN, Refusal, Request};
 use footbridge_api::Json;
+use footbridge_app::PAGE_TOKEN;
 use footbridge_domain::Ending;
+use footbridge_engine::{Bookmark, CheckedArguments, Refusal, Request};
 
 use super::context::CallContext;
 use super::heavy;

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::Credential;
 use footbridge_egress::Destination;
+use footbridge_engine::Credential;
 
 use super::context::CallContext;
 use super::outcome::{Stop, refuse};

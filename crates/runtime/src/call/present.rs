@@ -1,7 +1,7 @@
 //! Makes a tool result of a response.
 
-use footbridge_actions::{Shaped, ToolResult};
 use footbridge_domain::Ending;
+use footbridge_engine::{Shaped, ToolResult};
 
 use super::context::CallContext;
 use super::execute::{Deadline, Response};

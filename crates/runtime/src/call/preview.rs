@@ -1,8 +1,8 @@
 //! Reads the record that a change is about, so that the person sees what it is now.
 
-use footbridge_actions::{Previewed, WholeResponse};
 use footbridge_api::Json;
 use footbridge_domain::Ending;
+use footbridge_engine::{Previewed, WholeResponse};
 
 use super::context::CallContext;
 use super::execute::{Deadline, execute};

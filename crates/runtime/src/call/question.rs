@@ -1,7 +1,8 @@
 //! Words the question about a call: what is at stake, and what the person should beware of.
 
-use footbridge_actions::{Decision, Level, Previewed, Request};
+use footbridge_app::{Decision, Level};
 use footbridge_domain::{hex, random};
+use footbridge_engine::{Previewed, Request};
 
 use super::context::CallContext;
 use crate::approvals::{self, ApprovalRequest};

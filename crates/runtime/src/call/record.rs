@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footbridge_actions::{Credential, without_secrets};
 use footbridge_api::Json;
 use footbridge_domain::Ending;
+use footbridge_engine::{Credential, without_secrets};
 use footbridge_store::{CallDetails, CallKey, CallRecord};
 
 use super::outcome::MAX_ARGUMENT_BYTES;

@@ -1,10 +1,10 @@
 //! Finds the action that a call is for. Footbridge's own tools are answered here.
 
-use footbridge_actions::{
-    Catalog, CompiledAction, DEFAULT_RESULTS, Level, MAX_RESULTS, REQUEST_CAPABILITY, RUN_ACTION,
-    RUN_READ_ACTION, SEARCH_ACTIONS, ToolResult, nearest, without_secrets,
-};
 use footbridge_api::Json;
+use footbridge_api::words::nearest;
+use footbridge_app::{Level, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
+use footbridge_engine::{Catalog, CompiledAction, ToolResult, without_secrets};
+use footbridge_search::{DEFAULT_RESULTS, MAX_RESULTS};
 
 use super::outcome::{Outcome, Stop, refuse};
 

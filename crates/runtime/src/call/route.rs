@@ -1,7 +1,7 @@
 //! A call at an agent's address becomes a call to one of its apps.
 
-use footbridge_actions::REQUEST_CAPABILITY;
 use footbridge_api::Json;
+use footbridge_app::REQUEST_CAPABILITY;
 
 use super::outcome::{Outcome, Stop, parse_arguments, refuse};
 use super::resolve::{Resolved, resolve};

@@ -1,7 +1,7 @@
 //! Why a credential could not be read, stored or renewed.
 
-use footbridge_actions::CredentialError;
 use footbridge_egress::oauth::{NotAWebAddress, NotGranted};
+use footbridge_engine::CredentialError;
 use footbridge_error::{Cause, ErrorKind, Remedy};
 use footbridge_store::StoreError;
 

@@ -1,6 +1,6 @@
 //! The names under which credentials are stored. A change to any of them loses users' credentials.
 
-use footbridge_actions::OAuth;
+use footbridge_app::OAuth;
 use footbridge_domain::hashed;
 use footbridge_egress::oauth::{NotAWebAddress, parse_web_address};
 use footbridge_egress::origin_of;

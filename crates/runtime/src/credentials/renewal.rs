@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::OAuth;
+use footbridge_app::OAuth;
 use footbridge_egress::Grants;
 use footbridge_egress::oauth::Grant;
 use footbridge_store::{Expires, StoreError, Ticket, TicketKind};

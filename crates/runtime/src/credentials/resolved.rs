@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::{Credential, CredentialError, OAuth};
+use footbridge_app::OAuth;
+use footbridge_engine::{Credential, CredentialError};
 
 use super::names::origin_of_slot;
 use super::sealed::Sealed;

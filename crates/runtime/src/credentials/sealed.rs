@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_actions::OAuth;
+use footbridge_app::OAuth;
 use footbridge_domain::hashed;
 use footbridge_egress::oauth::Granted;
 use footbridge_store::now;

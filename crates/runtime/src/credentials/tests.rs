@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use axum::http::{HeaderMap, StatusCode, header};
-use footbridge_actions::OAuth;
+use footbridge_app::OAuth;
 use footbridge_domain::Actor;
 use footbridge_egress::Grants;
 use footbridge_store::{Location, Store, now};
@@ -71,7 +71,7 @@ impl Setup {
         };
         let store = Store::open(location).await.unwrap();
         let audit = Actor::Operator.audit("set up");
-        let app = footbridge_actions::draft(Default::default());
+        let app = footbridge_authoring::draft(Default::default());
         store.create_app("notes", &app, &[], &audit).await.unwrap();
         let app_id = store.app("notes").await.unwrap().unwrap().id;
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use footbridge_actions::{Credential, OAuth};
+use footbridge_app::OAuth;
 use footbridge_domain::Audit;
 use footbridge_egress::Grants;
 use footbridge_egress::oauth::{Grant, Granted, OAuthClient};
+use footbridge_engine::Credential;
 use footbridge_store::{NewSecret, Owner, Store, StoreError};
 use secrecy::{ExposeSecret, SecretString};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footbridge_actions::{Auth, CredentialMode};
+use footbridge_app::{Auth, CredentialMode};
 use footbridge_error::{Error, Remedy, Result};
 use footbridge_store::{StoreError, now};
 use parking_lot::Mutex;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::routing::get;
-use footbridge_actions::{Preview, draft};
+use footbridge_app::Preview;
+use footbridge_authoring::draft;
 use footbridge_domain::{Actor, Ending, Role, User};
 use footbridge_identity::People;
 use footbridge_runtime::{Access, Call, Caller, Consent, Gateway, Outcome, Registry};

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use footbridge_domain::Actor;
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_runtime::{Access, Caller, Registry};
 
 /// What a command says of whom it calls as, and of which version of the app.
@@ -14,16 +14,12 @@ pub struct Calling<'c> {
 }
 
 impl Calling<'_> {
-    pub async fn access(
-        &self,
-        workspace: &Workspace,
-        registry: &Registry,
-    ) -> anyhow::Result<Access> {
+    pub async fn access(&self, services: &Services, registry: &Registry) -> anyhow::Result<Access> {
         let name = self.app;
         // For a name that is mistyped, this suggests the right one.
-        workspace.apps().get(&Actor::Operator, name).await?;
+        services.apps().get(&Actor::Operator, name).await?;
         let caller = match self.user {
-            Some(user) => Caller::of(&workspace.people().get(&Actor::Operator, user).await?),
+            Some(user) => Caller::of(&services.people().get(&Actor::Operator, user).await?),
             None => Caller::operator(),
         };
         if !self.is_live {

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use footbridge_actions::{Content, Request};
 use footbridge_api::Json;
-use footbridge_manage::Workspace;
+use footbridge_engine::{Content, Request};
+use footbridge_manage::Services;
 use footbridge_runtime::{Call, Consent, Gateway, Outcome, Question};
 use serde_json::{Map, Value, json};
 
@@ -14,14 +14,14 @@ use crate::cli::CallArguments;
 use crate::print::{self, Out};
 use crate::prompt;
 
-pub async fn run(workspace: &Workspace, arguments: CallArguments, out: Out) -> anyhow::Result<()> {
-    let registry = workspace.start_registry().await?;
+pub async fn run(services: &Services, arguments: CallArguments, out: Out) -> anyhow::Result<()> {
+    let registry = services.start_registry().await?;
     let calling = Calling {
         app: &arguments.app,
         user: arguments.user.as_deref(),
         is_live: arguments.live,
     };
-    let access = calling.access(workspace, &registry).await?;
+    let access = calling.access(services, &registry).await?;
     let patience = access
         .app
         .live()

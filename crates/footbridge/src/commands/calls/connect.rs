@@ -1,7 +1,7 @@
 //! `connect`: what to paste into an MCP client.
 
 use footbridge_domain::{Actor, Target};
-use footbridge_manage::{Workspace, clients};
+use footbridge_manage::{Services, clients};
 use serde_json::json;
 use url::Url;
 
@@ -10,7 +10,7 @@ use crate::commands::storage::server_url;
 use crate::print::Out;
 
 pub async fn run(
-    workspace: &Workspace,
+    services: &Services,
     target: &Target,
     client: Option<&str>,
     server: Option<Url>,
@@ -18,12 +18,12 @@ pub async fn run(
 ) -> anyhow::Result<()> {
     // Settings for an address that leads nowhere would only fail later, in the client.
     match target {
-        Target::App(name) => drop(workspace.apps().get(&Actor::Operator, name).await?),
-        Target::Agent(name) => drop(workspace.agents().get(&Actor::Operator, name).await?),
+        Target::App(name) => drop(services.apps().get(&Actor::Operator, name).await?),
+        Target::Agent(name) => drop(services.agents().get(&Actor::Operator, name).await?),
     }
     let server = match server {
         Some(url) => url.into(),
-        None => server_url(workspace).await?,
+        None => server_url(services).await?,
     };
     let url = format!("{}/mcp/{target}", server.trim_end_matches('/'));
     let token = variable("FOOTBRIDGE_TOKEN")?;

@@ -7,27 +7,23 @@ mod serve;
 
 use std::process::ExitCode;
 
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 
 use super::log;
 use crate::cli::CallCommand;
 use crate::print::Out;
 
-pub async fn run(
-    workspace: &Workspace,
-    command: CallCommand,
-    out: Out,
-) -> anyhow::Result<ExitCode> {
+pub async fn run(services: &Services, command: CallCommand, out: Out) -> anyhow::Result<ExitCode> {
     match command {
-        CallCommand::Serve(arguments) => serve::over_http(workspace, arguments, out).await?,
+        CallCommand::Serve(arguments) => serve::over_http(services, arguments, out).await?,
         CallCommand::Stdio { app, user } => {
-            serve::over_stdio(workspace, &app, user.as_deref()).await?
+            serve::over_stdio(services, &app, user.as_deref()).await?
         }
         CallCommand::Connect { app, client, url } => {
-            connect::run(workspace, &app.into(), client.as_deref(), url, out).await?;
+            connect::run(services, &app.into(), client.as_deref(), url, out).await?;
         }
-        CallCommand::Call(arguments) => call::run(workspace, arguments, out).await?,
-        CallCommand::Log(arguments) => log::run(workspace, arguments, out).await?,
+        CallCommand::Call(arguments) => call::run(services, arguments, out).await?,
+        CallCommand::Log(arguments) => log::run(services, arguments, out).await?,
     }
     Ok(ExitCode::SUCCESS)
 }

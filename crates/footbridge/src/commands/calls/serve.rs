@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use footbridge_domain::{Actor, Target};
-use footbridge_manage::Workspace;
+use footbridge_manage::Services;
 use footbridge_runtime::{DEFAULT_CALLS_A_MINUTE, Gateway, repeat};
 use serde::Serialize;
 
@@ -47,22 +47,22 @@ impl Serving {
     }
 }
 
-pub async fn over_http(workspace: &Workspace, arguments: Serve, out: Out) -> anyhow::Result<()> {
+pub async fn over_http(services: &Services, arguments: Serve, out: Out) -> anyhow::Result<()> {
     let metrics_listener = match arguments.metrics_listen {
         Some(address) => Some(listen::bind_for("--metrics-listen", address).await?),
         None => None,
     };
     let listener = listen::bind(arguments.listen).await?;
-    let server = Server::new(workspace, listener, &arguments.serving).await?;
+    let server = Server::new(services, listener, &arguments.serving).await?;
     server.registry.keep_log(arguments.keep_log).await?;
-    let drift = Arc::new(workspace.drift());
+    let drift = Arc::new(services.drift());
     repeat(&drift, DOCS_POLL, "check the apps' docs", async |drift| {
         drift.run_due_checks().await
     });
 
     let url = server.site.url();
-    let targets = targets(workspace).await?;
-    let first_admin = workspace
+    let targets = targets(services).await?;
+    let first_admin = services
         .invitations()
         .first_admin_link(&Actor::Operator)
         .await?;
@@ -83,28 +83,24 @@ pub async fn over_http(workspace: &Workspace, arguments: Serve, out: Out) -> any
 }
 
 /// The published apps, and the agents.
-async fn targets(workspace: &Workspace) -> anyhow::Result<Vec<Target>> {
-    let apps = workspace.apps().list(&Actor::Operator).await?;
-    let agents = workspace.agents().list(&Actor::Operator).await?;
+async fn targets(services: &Services) -> anyhow::Result<Vec<Target>> {
+    let apps = services.apps().list(&Actor::Operator).await?;
+    let agents = services.agents().list(&Actor::Operator).await?;
     let published = apps.into_iter().filter(|app| app.live.is_some());
     let mut targets: Vec<_> = published.map(|app| Target::App(app.name)).collect();
     targets.extend(agents.iter().map(|agent| agent.target()));
     Ok(targets)
 }
 
-pub async fn over_stdio(
-    workspace: &Workspace,
-    app: &str,
-    user: Option<&str>,
-) -> anyhow::Result<()> {
-    let registry = workspace.start_registry().await?;
+pub async fn over_stdio(services: &Services, app: &str, user: Option<&str>) -> anyhow::Result<()> {
+    let registry = services.start_registry().await?;
     registry.keep_log(None).await?;
     let calling = Calling {
         app,
         user,
         is_live: true,
     };
-    let access = calling.access(workspace, &registry).await?;
+    let access = calling.access(services, &registry).await?;
     let gateway = Gateway::stored(registry.clone(), DEFAULT_CALLS_A_MINUTE).await?;
     let gateway = gateway.with_browser(browser_approvals::start().await?);
     let served = listen::serve_stdio(Arc::new(gateway), access).await;

@@ -40,7 +40,7 @@ pub enum Problem {
     #[error("{flaw}")]
     Schema { flaw: String },
     #[error(transparent)]
-    InvalidApp(#[from] footbridge_actions::ValidationError),
+    InvalidApp(#[from] footbridge_app::ValidationError),
 }
 
 /// The importer's messages are about "the source", which an app's file is not.

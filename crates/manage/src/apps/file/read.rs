@@ -1,7 +1,8 @@
 //! Reading an app's file. Each fault is reported with its line.
 
-use footbridge_actions::{Action, App, Eval, LeftOut, Settings};
 use footbridge_api::{Json, Operation, Schemas};
+use footbridge_app::{Action, App, LeftOut, Settings};
+use footbridge_authoring::Eval;
 use footbridge_import::json_schema;
 use footbridge_import::yaml_file::YamlFile;
 

@@ -1,7 +1,8 @@
 //! Writing an app's file. What an owner edits comes first, and what the source said last.
 
-use footbridge_actions::{App, Eval};
 use footbridge_api::Json;
+use footbridge_app::App;
+use footbridge_authoring::Eval;
 use footbridge_error::Result;
 use footbridge_import::{json_schema, yaml_file};
 use serde::Serialize;

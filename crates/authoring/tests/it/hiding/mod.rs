@@ -3,7 +3,7 @@
 mod filters;
 
 use fastrand::Rng;
-use footbridge_actions::{Bookmark, Release};
+use footbridge_engine::{Bookmark, Release};
 use serde_json::{Value, json};
 
 use crate::sample::{app, app_of, hostile_text, request, result_text};

@@ -1,6 +1,7 @@
 //! What the owner hides cannot be guessed through an input, and nothing else is hidden with it.
 
-use footbridge_actions::{ActionEdit, App, FieldNode, Level, Release};
+use footbridge_app::{ActionEdit, App, Level};
+use footbridge_engine::{FieldNode, Release};
 use serde_json::{Value, json};
 
 use super::shaped;
@@ -193,7 +194,7 @@ fn a_reads_extra_body_fields_cannot_filter_by_a_hidden_one() {
         json!({"properties": {"limit": {"type": "integer"}}, "additionalProperties": true});
     let body = json!({"content": {"application/json": {"schema": schema}}});
     let mut app = app(json!({"/staff/search": {"post": {"requestBody": body}}}));
-    app.actions[0].settings.level = footbridge_actions::Level::Read;
+    app.actions[0].settings.level = footbridge_app::Level::Read;
     app.actions[0].settings.hidden.push("salary".into());
     let release = Release::new(app);
     let with_extra = |extra: Value| request(&release, &json!({"additional_properties": extra}));
