@@ -1,4 +1,5 @@
-//! The approval page of a process with no console. The secret in its address goes only to the user's own browser.
+//! The approval page of a process with no console. The secret in its address goes only to the
+//! user's own browser.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! Reads a text that is mostly one long list in one pass, and builds only the part of the list that is wanted.
+//! Reads a text that is mostly one long list in one pass, and builds only the part of the list that
+//! is wanted.
 
 use std::ops::Range;
 
@@ -21,7 +22,8 @@ pub trait Sift {
     fn fate(&mut self, place: usize, name: &str) -> Fate<&mut Self>;
 }
 
-/// What to build of a list, besides its head and its last item. Any other object in it is left empty.
+/// What to build of a list, besides its head and its last item. Any other object in it is left
+/// empty.
 pub struct Wanted<S> {
     pub items: Range<usize>,
     pub sieve: Option<S>,
@@ -45,8 +47,8 @@ struct Skimmer<'a, P> {
 }
 
 impl<'a> Json<'a> {
-    /// `plan` is shown the first `head` items of each longer list, until it wants only a part of one.
-    /// Gives `None` for a text that must be left to [`Json::parse`].
+    /// `plan` is shown the first `head` items of each longer list, until it wants only a part of
+    /// one. Gives `None` for a text that must be left to [`Json::parse`].
     pub fn skim<S: Sift>(
         text: &'a str,
         head: usize,

@@ -110,7 +110,8 @@ struct TryForm {
 }
 
 impl TryForm {
-    /// Every value is text, which the call path reads as the number, list or object that an input takes.
+    /// Every value is text, which the call path reads as the number, list or object that an input
+    /// takes.
     fn arguments(&self) -> String {
         if let Some(arguments) = &self.arguments {
             return arguments.clone();
