@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use footbridge_api::{Operation, SchemaId};
 use footbridge_app::Action;
+use footbridge_engine::stable_text::quoted_option;
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -31,7 +32,8 @@ pub struct Offer {
 
 impl Offer {
     fn for_action(action: &Action, position: usize, part: Part, message: String) -> Self {
-        let identity = format!("{} {:?}", action.operation.identity(), action.operation.id);
+        let operation_id = quoted_option(action.operation.id.as_deref());
+        let identity = format!("{} {operation_id}", action.operation.identity());
         Self {
             id: fingerprint(&[&identity, &message]),
             action: Some(action.settings.name.clone()),
