@@ -99,3 +99,19 @@ fn showing_a_field_that_the_app_does_not_hide_has_a_remedy() {
     assert_eq!(error.to_string(), "email is not hidden for the whole app");
     assert_eq!(error.remedy(), Some(Remedy::ShowInAction));
 }
+
+#[test]
+fn a_preview_never_runs_another_action_at_its_endpoint() {
+    let mut app = app_of(&[
+        ("POST", "/graphql", "get_user"),
+        ("POST", "/graphql", "get_order"),
+        ("PUT", "/orders", "replace_order"),
+    ]);
+    let preview = ActionEdit::Preview(Some(("get_order".into(), Vec::new())));
+    let refusal = app.edit_action("replace_order", &[preview]).unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "get_order cannot be a preview, because get_user comes before it at POST /graphql"
+    );
+    assert_eq!(app.actions[2].settings.preview, None);
+}

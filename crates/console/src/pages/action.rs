@@ -1,5 +1,7 @@
 //! One action's editor. `action_edits` reads the form back.
 
+use std::collections::HashSet;
+
 use footbridge_api::Json;
 use footbridge_app::{Action, App, Level, Paging, Settings};
 use footbridge_engine::{CompiledAction, FieldNode, InputOutline, Release};
@@ -289,8 +291,11 @@ fn choose_input(field: Field, inputs: &[InputOutline]) -> Field {
 
 fn preview_fields(app: &App, action: &Action) -> Markup {
     let mut reads = vec![(String::new(), "None")];
+    let mut endpoints = HashSet::new();
     for other in &app.actions {
-        if other.settings.level == Level::Read {
+        // Of several actions at one endpoint, only the first can be a preview.
+        let is_first = endpoints.insert(other.operation.endpoint());
+        if is_first && other.settings.level == Level::Read {
             reads.push((other.operation.endpoint(), &other.settings.name));
         }
     }
