@@ -93,8 +93,8 @@ fn shaper(input: &[u8]) -> Option<()> {
         ]
         .concat();
     }
-let answer = Answer::whole(status, headers, &body);
-let bookmark = &Bookmark::default();
+    let answer = Answer::whole(status, headers, &body);
+    let bookmark = &Bookmark::default();
     for (name, given) in [
         ("list_notes", "{}"),
         ("list_notes", r#"{"response_fields": ["id", "user.name"]}"#),
@@ -110,7 +110,6 @@ let bookmark = &Bookmark::default();
             credential: Some(&CREDENTIAL),
             needed: SAMPLE.needed(),
             seal: &|_| "token".into(),
-            
         };
         if let Shaped::Done(result) = action.shape(&answer, &exchange)
             && let Content::Text(text) = result.content
