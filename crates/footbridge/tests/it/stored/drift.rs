@@ -78,12 +78,17 @@ async fn two_servers_check_once_a_day_and_a_failure_keeps_the_findings() {
             store.command(&["serve"]).start(),
             store.command(&["serve"]).start()
         );
-        eventually(async || {
-            site.received().len() == fetches
-                && (fetches == 2 && hook.received().len() == 1
-                    || store.json("findings notes").await["error"].is_string())
-        })
-        .await;
+        // The servers are killed after this, so what they found must be stored by then.
+        let is_stored = async || {
+            let state: String = sqlx::query_scalar("SELECT state FROM watches")
+                .fetch_one(&mut store.database().await)
+                .await
+                .unwrap();
+            let watch: Value = serde_json::from_str(&state).unwrap();
+            let is_announced = fetches == 2 && watch["announced"][0].is_string();
+            is_announced || store.json("findings notes").await["error"].is_string()
+        };
+        eventually(async || site.received().len() == fetches && is_stored().await).await;
     };
     *page.lock().unwrap() = with_colors(r#"["red"]"#);
     next_day(2).await;
