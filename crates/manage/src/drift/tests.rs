@@ -142,3 +142,25 @@ async fn only_admins_follow_an_api() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_refused_webhook_leaves_the_link_as_it_was() {
+    let fixture = Fixture::new().await;
+    let change = ChangeWatch {
+        link: AddressChange::Set("https://docs.test/openapi.json".parse().unwrap()),
+        webhook: AddressChange::Set("http://hooks.test/drift".parse().unwrap()),
+        grants: Default::default(),
+    };
+    let drift = fixture.services.drift();
+    let refusal = drift
+        .change_watch(OPERATOR, "notes", change)
+        .await
+        .unwrap_err();
+    assert!(matches!(
+        refusal.cause(),
+        Some(DriftError::WebhookRefused(_))
+    ));
+
+    let app = draft(&fixture).await.record;
+    assert_eq!(fixture.store.watch(&app.id).await.unwrap().link, None);
+}

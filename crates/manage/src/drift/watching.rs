@@ -9,8 +9,8 @@ use footbridge_store::{SealedAddress, Watch, now};
 use url::Url;
 
 use super::error::DriftError;
-use super::last_check;
 use super::service::Drift;
+use super::{last_check, webhook};
 use crate::source::shown;
 use crate::{Reading, Source};
 
@@ -46,6 +46,10 @@ impl Drift {
     pub async fn change_watch(&self, actor: &Actor, name: &str, change: ChangeWatch) -> Result<()> {
         actor.require_admin()?;
         let app = self.apps().grant(actor, name, &change.grants).await?;
+        // A webhook that is refused must not leave the link half of the change saved.
+        if let AddressChange::Set(address) = &change.webhook {
+            webhook::destination(&app, address)?;
+        }
         match &change.link {
             AddressChange::Keep => {}
             AddressChange::Set(link) => self.set_link(&app, Some(link)).await?,

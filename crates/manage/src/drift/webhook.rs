@@ -28,9 +28,6 @@ impl Drift {
         app: &AppRecord,
         address: Option<&Url>,
     ) -> Result<()> {
-        if let Some(address) = address {
-            destination(app, address)?;
-        }
         let sealed = address.map(Url::as_str);
         let origin = address.map(origin_of);
         let shown = origin.as_deref().unwrap_or("none");
@@ -63,7 +60,7 @@ impl Drift {
     }
 }
 
-fn destination(app: &AppRecord, address: &Url) -> Result<Destination, DriftError> {
+pub(super) fn destination(app: &AppRecord, address: &Url) -> Result<Destination, DriftError> {
     let grants = Grants::from(app.grants.clone());
     Destination::new(address, &grants).map_err(DriftError::WebhookRefused)
 }
