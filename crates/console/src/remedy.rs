@@ -25,7 +25,8 @@ pub fn in_words(remedy: &Remedy) -> String {
         Remedy::GiveAddress => "Give its address on the Settings page".into(),
         Remedy::AllowPrivate { origin } => {
             format!(
-                "If you trust it, the operator can start the server with --allow-private {origin}"
+                "If you trust it, the operator can start the server with --allow-private {origin}. \
+                 Then save that address again"
             )
         }
         Remedy::AllowHost { .. } => {

@@ -45,7 +45,7 @@ async fn a_form_grants_no_private_address_but_those_given_to_serve() {
             .post("/apps/notes/publish", &[("revision", "1")])
             .await
             .text,
-        "is refused",
+        "Then save that address again",
     );
     assert_eq!(
         admin
