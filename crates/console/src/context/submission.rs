@@ -14,6 +14,7 @@ use crate::reply::Failure;
 
 /// A complaint about a form may repeat one of its values, which can be of any length.
 const MAX_COMPLAINT_CHARS: usize = 200;
+const MAX_VALUE_CHARS: usize = 40;
 
 #[derive(Default)]
 pub(super) struct Submission {
@@ -113,11 +114,21 @@ impl Submission {
         DefaultBodyLimit::disable().apply(&mut request);
         match Form::from_request(request, &()).await {
             Ok(Form(form)) => Ok(form),
-            Err(rejection) => {
-                let complaint = format!("{:.MAX_COMPLAINT_CHARS$}", rejection.body_text());
-                Err(Failure::invalid(complaint))
-            }
+            Err(rejection) => Err(Failure::invalid(self.complaint(&rejection.body_text()))),
         }
+    }
+
+    /// The extractor writes its own heading, the field at fault if there is one, and serde's cause.
+    fn complaint(&self, rejection: &str) -> String {
+        let cause = rejection
+            .split_once(": ")
+            .map_or(rejection, |(_, cause)| cause);
+        if let Some((name, _)) = cause.split_once(": ")
+            && let [value] = self.values(name).collect::<Vec<_>>()[..]
+        {
+            return format!("\"{value:.MAX_VALUE_CHARS$}\" is not a value that {name} can have");
+        }
+        format!("the form could not be read: {cause:.MAX_COMPLAINT_CHARS$}")
     }
 }
 

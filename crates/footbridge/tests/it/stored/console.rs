@@ -190,6 +190,9 @@ async fn the_settings_show_and_edit_the_fields_hidden_in_every_action() {
     let admin = Visitor::admin(&store, &server).await;
     let page = admin.get("/apps/notes/settings").await;
     assert_has(&page.text, "salary\nemail\ntitle</textarea>");
+    let mistyped = [("seen", page.value("seen")), ("timeout", "1.5")];
+    let refused = admin.post("/apps/notes/settings", &mistyped).await;
+    assert_has(&refused.text, "is not a value that timeout can have");
     let form = [
         ("seen", page.value("seen")),
         ("base_url", &api.url),
