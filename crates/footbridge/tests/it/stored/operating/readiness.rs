@@ -107,6 +107,13 @@ async fn a_read_only_postgresql_is_named() {
         WHERE datname = current_database() AND pid <> pg_backend_pid()";
     database.execute(end_others).await.unwrap();
     becomes_unready(&server, "read-only").await;
+    // Until the server has made its connections anew, it tells callers to try again in a moment.
+    eventually(async || {
+        let read = ann.request("tools/call", r#""name":"list_notes","arguments":{},"#);
+        let reply = read.header("mcp-name", "list_notes").send().await.unwrap();
+        reply.status() == 200 && !reply.text().await.unwrap().contains(r#""isError":true"#)
+    })
+    .await;
     ann.call("list_notes", "{}").await.text();
     store.ok("log notes").await;
 
