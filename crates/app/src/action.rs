@@ -6,27 +6,32 @@ use footbridge_api::{Json, Operation, is_default};
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::ids::{ActionId, ActionRef};
 use crate::level::Level;
 use crate::paging::Paging;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Action {
+    #[serde(default)]
+    pub id: ActionId,
     pub operation: Operation,
     pub settings: Settings,
 }
 
-/// Names an action from outside its app, in a way that outlasts a new name.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ActionRef {
-    pub name: String,
-    pub(crate) endpoint: String,
-}
-
 impl Action {
+    /// An action that gets its id from [`crate::App::assign_ids`], once it is in an app.
+    pub fn new(operation: Operation, settings: Settings) -> Self {
+        Self {
+            id: ActionId::default(),
+            operation,
+            settings,
+        }
+    }
+
     pub fn reference(&self) -> ActionRef {
         ActionRef {
             name: self.settings.name.clone(),
-            endpoint: self.operation.identity(),
+            id: self.id.clone(),
         }
     }
 }
@@ -114,8 +119,9 @@ fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Json<'static>
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Preview {
-    /// Such as `GET /pets/{id}`, which outlasts a new name.
-    pub endpoint: String,
+    /// A file may give the read's endpoint here, such as `GET /pets/{id}`.
+    #[serde(rename = "endpoint")]
+    pub read: ActionId,
     /// With none, the fields that the call changes, or else the answer's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fields: Vec<String>,

@@ -2,14 +2,15 @@
 //! value.
 
 use footbridge_api::{Api, Operation, Schemas, Scheme, Warning, is_default};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::Url;
 
-use crate::action::{Action, ActionRef};
+use crate::action::Action;
 use crate::app_settings::AppSettings;
 use crate::text;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct App {
     pub settings: AppSettings,
     pub source: SourceInfo,
@@ -17,6 +18,21 @@ pub struct App {
     pub actions: Vec<Action>,
     pub schemas: Schemas,
     pub warnings: Vec<Warning>,
+}
+
+impl Serialize for App {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        App::serialize(self, serializer)
+    }
+}
+
+/// Database format 5 stored no ids.
+impl<'de> Deserialize<'de> for App {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut app = App::deserialize(deserializer)?;
+        app.assign_ids();
+        Ok(app)
+    }
 }
 
 /// What the source said of the API as a whole, whatever the owner has set since.
@@ -59,19 +75,6 @@ impl App {
             schemas: self.schemas.clone(),
             warnings: Vec::new(),
         }
-    }
-
-    /// The position of the action referred to. Where several share the endpoint, the name decides.
-    pub fn referred_to(&self, reference: &ActionRef) -> Option<usize> {
-        let same: Vec<_> = self
-            .actions
-            .iter()
-            .enumerate()
-            .filter(|(_, action)| action.operation.identity() == reference.endpoint)
-            .collect();
-        same.iter()
-            .find(|(_, action)| same.len() == 1 || action.settings.name == reference.name)
-            .map(|(at, _)| *at)
     }
 
     pub fn actions_on(&self) -> impl Iterator<Item = &Action> {

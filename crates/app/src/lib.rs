@@ -11,28 +11,32 @@ mod auth;
 mod counterparts;
 mod edit;
 mod hidden_fields;
+mod ids;
 pub mod inputs;
 mod level;
 mod names;
 pub mod paging;
 pub mod preview;
+mod references;
 mod scopes;
 pub mod text;
 mod uncallable;
 mod validate;
 
-pub use action::{Action, ActionRef, InputSettings, LeftOut, Preview, Reason, Settings};
+pub use action::{Action, InputSettings, LeftOut, Preview, Reason, Settings};
 pub use app::{App, DESCRIPTION_LENGTH, SourceInfo};
 pub use app_settings::{AppSettings, CredentialMode, OAuth, ToolMode};
 pub use argument_names::{Unnamed, name_arguments, named_inputs, short_hash};
 pub use auth::{Auth, AuthError};
 pub use edit::{ActionEdit, EditError, NoSuchAction, Switch};
 pub use hidden_fields::has_field;
+pub use ids::{ActionId, ActionRef};
 pub use level::{Decision, Guarded, Level, Policy};
 pub use names::{
     BUILT_IN_TOOLS, MAX_ACTION_NAME_LENGTH, PAGE_TOKEN, REQUEST_CAPABILITY, RESPONSE_FIELDS,
     RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS, built_in_arguments, is_valid_action_name,
 };
 pub use paging::{Paging, PagingKind};
+pub use references::ShownPreview;
 pub use uncallable::uncallable;
 pub use validate::{Misfit, ValidationError, Violation};

@@ -3,7 +3,7 @@
 use footbridge_api::{Part, Place, Template};
 
 use crate::inputs::Input;
-use crate::{Action, App, Level, Preview};
+use crate::{Action, App, Level};
 
 /// The input of `change`, among those `given`, whose value the read's input `wanted` takes: the one
 /// at the same place in the same path, or else the one of the same name. Optional inputs take none.
@@ -44,14 +44,6 @@ fn name_at_same_place(change: &Action, read: &Action, wanted: &Input) -> Option<
 }
 
 impl App {
-    /// The action that a preview runs, with its position.
-    pub fn previewer(&self, preview: &Preview) -> Option<(usize, &Action)> {
-        self.actions
-            .iter()
-            .enumerate()
-            .find(|(_, other)| other.operation.endpoint() == preview.endpoint)
-    }
-
     /// The name of a read at the same path, for a change that has no preview.
     pub fn suggested_preview(&self, change: &Action) -> Option<&str> {
         if !lacks_preview(change) {

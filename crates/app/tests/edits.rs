@@ -39,11 +39,9 @@ fn app_of(actions: &[(&str, &str, &str)]) -> App {
         let level = if *method == "GET" { "read" } else { "write" };
         let settings = json!({"name": name, "description": name.replace('_', " "), "level": level});
         let settings = serde_json::from_value(settings).unwrap();
-        app.actions.push(Action {
-            operation,
-            settings,
-        });
+        app.actions.push(Action::new(operation, settings));
     }
+    app.assign_ids();
     app
 }
 
@@ -100,18 +98,64 @@ fn showing_a_field_that_the_app_does_not_hide_has_a_remedy() {
     assert_eq!(error.remedy(), Some(Remedy::ShowInAction));
 }
 
-#[test]
-fn a_preview_never_runs_another_action_at_its_endpoint() {
-    let mut app = app_of(&[
+fn queries() -> App {
+    app_of(&[
         ("POST", "/graphql", "get_user"),
         ("POST", "/graphql", "get_order"),
         ("PUT", "/orders", "replace_order"),
-    ]);
+    ])
+}
+
+fn previewer_name(app: &App) -> &str {
+    let mut actions = app.actions.iter();
+    let preview = actions.find_map(|action| action.settings.preview.as_ref());
+    let (_, read) = app.with_id(&preview.unwrap().read).unwrap();
+    &read.settings.name
+}
+
+#[test]
+fn a_preview_runs_the_chosen_one_of_two_actions_at_an_endpoint() {
+    let mut app = queries();
     let preview = ActionEdit::Preview(Some(("get_order".into(), Vec::new())));
-    let refusal = app.edit_action("replace_order", &[preview]).unwrap_err();
-    assert_eq!(
-        refusal.to_string(),
-        "get_order cannot be a preview, because get_user comes before it at POST /graphql"
-    );
-    assert_eq!(app.actions[2].settings.preview, None);
+    app.edit_action("replace_order", &[preview]).unwrap();
+    app.edit_action("get_order", &[ActionEdit::Rename("read_order".into())])
+        .unwrap();
+    let stored: App = serde_json::from_str(&serde_json::to_string(&app).unwrap()).unwrap();
+    assert_eq!(previewer_name(&stored), "read_order");
+}
+
+#[test]
+fn what_was_stored_without_ids_means_the_same_actions() {
+    let mut stored = serde_json::to_value(queries()).unwrap();
+    for action in stored["actions"].as_array_mut().unwrap() {
+        action.as_object_mut().unwrap().remove("id");
+    }
+    stored["actions"][2]["settings"]["preview"] = json!({"endpoint": "POST /graphql"});
+    let app: App = serde_json::from_str(&stored.to_string()).unwrap();
+    assert_eq!(previewer_name(&app), "get_user");
+
+    let position = |name: &str, endpoint: &str| {
+        let reference = json!({"name": name, "endpoint": endpoint});
+        app.referred_to(&serde_json::from_value(reference).unwrap())
+    };
+    assert_eq!(position("get_order", "POST graphql"), Some(1));
+    assert_eq!(position("get_team", "POST graphql"), None);
+    assert_eq!(position("an_earlier_name", "PUT orders"), Some(2));
+}
+
+#[test]
+fn a_reference_follows_an_action_that_moves_and_is_imported_again() {
+    let mut app = shop();
+    let reference = app.actions[1].reference();
+    app.actions[1].operation.path = "/purchases".into();
+    assert_eq!(app.referred_to(&reference), Some(1));
+
+    let mut imported = app_of(&[
+        ("POST", "/orders", "sort_products"),
+        ("GET", "/orders/{id}", "get_order"),
+        ("POST", "/purchases", "create_purchase"),
+    ]);
+    imported.take_over_ids(&app);
+    assert_eq!(imported.referred_to(&reference), Some(2));
+    assert_eq!(imported.validate(), Ok(()));
 }

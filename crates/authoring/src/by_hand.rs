@@ -175,9 +175,7 @@ pub fn add_action(app: &mut App, operation: Operation) -> String {
         .left_out
         .take_if(|left_out| left_out.reason.is_callable());
     let name = settings.name.clone();
-    app.actions.push(Action {
-        operation,
-        settings,
-    });
+    app.actions.push(Action::new(operation, settings));
+    app.assign_ids();
     name
 }

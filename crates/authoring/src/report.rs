@@ -5,7 +5,9 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use footbridge_api::Warning;
-use footbridge_app::{Action, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy};
+use footbridge_app::{
+    Action, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, ShownPreview,
+};
 use footbridge_engine::{Release, ToolList};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -56,7 +58,7 @@ pub struct ActionDetails<'r> {
     pub paging: Option<&'r Paging>,
     /// The owner's edits, by each input's key.
     pub inputs: &'r BTreeMap<String, InputSettings>,
-    pub preview: Option<&'r footbridge_app::Preview>,
+    pub preview: Option<ShownPreview<'r>>,
     /// A read at the same path, for a change that has no preview.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggested_preview: Option<&'r str>,
@@ -120,6 +122,7 @@ pub fn action_report(release: &Release, at: usize) -> Option<ActionReport<'_>> {
     let Action {
         operation,
         settings,
+        ..
     } = action;
     Some(ActionReport {
         name: &settings.name,
@@ -139,11 +142,13 @@ fn action_details<'r>(release: &'r Release, action: &'r Action) -> ActionDetails
     let Action {
         operation,
         settings,
+        ..
     } = action;
     let compiled = release.compile(action);
     let tool = release.shown_tool(&compiled);
     let line_of =
         |(name, key): (&str, String)| Some((name.to_owned(), *operation.input_lines.get(&key)?));
+    let preview = settings.preview.as_ref();
     ActionDetails {
         description: tool.description,
         input_schema: tool.input_schema,
@@ -151,7 +156,7 @@ fn action_details<'r>(release: &'r Release, action: &'r Action) -> ActionDetails
         untrusted: &settings.untrusted,
         paging: settings.paging.as_ref(),
         inputs: &settings.inputs,
-        preview: settings.preview.as_ref(),
+        preview: preview.map(|preview| release.app().shown_preview(preview)),
         suggested_preview: release.suggested_preview(action),
         input_lines: compiled.argument_keys().filter_map(line_of).collect(),
     }

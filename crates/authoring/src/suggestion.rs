@@ -123,6 +123,7 @@ pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bo
     let inputs = named_inputs(&action, &app.schemas);
     let graph = &app.schemas;
     let Action {
+        id,
         operation,
         settings,
     } = &mut action;
@@ -170,7 +171,7 @@ pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bo
             .settings
             .preview
             .as_ref()
-            .is_some_and(|preview| preview.endpoint == operation.endpoint())
+            .is_some_and(|preview| preview.read == *id)
     });
     let is_raise = |level: &Level| {
         *level > settings.level

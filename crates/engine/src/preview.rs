@@ -48,7 +48,7 @@ impl Release {
         arguments: &CheckedArguments<'_>,
     ) -> Option<(&CompiledAction, Json<'static>)> {
         let preview = change.action().settings.preview.as_ref()?;
-        let (position, _) = self.app().previewer(preview)?;
+        let (position, _) = self.app().with_id(&preview.read)?;
         let read = self
             .compiled(position)
             .filter(|read| read.level() == Level::Read)?;

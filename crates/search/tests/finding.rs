@@ -40,10 +40,7 @@ fn app_of(actions: &[(&str, &str, &str)]) -> App {
         let level = if *method == "GET" { "read" } else { "write" };
         let settings = json!({"name": name, "description": name.replace('_', " "), "level": level});
         let settings = serde_json::from_value(settings).unwrap();
-        app.actions.push(Action {
-            operation,
-            settings,
-        });
+        app.actions.push(Action::new(operation, settings));
     }
     app
 }

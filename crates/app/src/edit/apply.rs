@@ -197,33 +197,22 @@ impl Editor<'_> {
         fields: &[String],
         old: Option<&Preview>,
     ) -> Result<Preview, EditError> {
-        let (position, read) =
-            self.app
-                .look_up(read)
-                .map_err(|cause| EditError::NoSuchPreview {
-                    action: self.name.to_owned(),
-                    cause,
-                })?;
+        let (_, read) = self
+            .app
+            .look_up(read)
+            .map_err(|cause| EditError::NoSuchPreview {
+                action: self.name.to_owned(),
+                cause,
+            })?;
         for field in fields {
             if old.is_none_or(|old| !old.fields.contains(field)) {
                 self.require_documented(read, field)?;
             }
         }
-        let preview = Preview {
-            endpoint: read.operation.endpoint(),
+        Ok(Preview {
+            read: read.id.clone(),
             fields: fields.to_vec(),
-        };
-        // A preview is stored by its endpoint, and would run the first action there.
-        if let Some((first, other)) = self.app.previewer(&preview)
-            && first != position
-        {
-            return Err(EditError::AmbiguousPreview {
-                read: read.settings.name.clone(),
-                other: other.settings.name.clone(),
-                endpoint: preview.endpoint,
-            });
-        }
-        Ok(preview)
+        })
     }
 
     /// Where the docs list a read's fields, a preview cannot choose another.

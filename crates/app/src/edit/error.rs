@@ -22,12 +22,6 @@ pub enum EditError {
     NoSuchAction(#[from] NoSuchAction),
     #[error("{action}: {cause}")]
     NoSuchPreview { action: String, cause: NoSuchAction },
-    #[error("{read} cannot be a preview, because {other} comes before it at {endpoint}")]
-    AmbiguousPreview {
-        read: String,
-        other: String,
-        endpoint: String,
-    },
     #[error("{action}: the answer of {read} has no field {field:.80}. It has: {fields:.600}")]
     NoSuchPreviewField {
         action: String,

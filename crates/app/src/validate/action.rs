@@ -49,11 +49,11 @@ impl App {
     }
 
     fn validate_preview(&self, change: &Action, preview: &Preview) -> Result<(), Violation> {
-        let read = match self.previewer(preview) {
+        let read = match self.with_id(&preview.read) {
             Some((_, read)) if read.settings.level == Level::Read => read,
             _ => {
                 return Err(Violation::PreviewNotARead {
-                    endpoint: preview.endpoint.clone(),
+                    endpoint: self.address_of(preview),
                 });
             }
         };

@@ -34,10 +34,7 @@ pub fn draft(api: Api) -> App {
 
     let mut actions = Vec::with_capacity(settings.len());
     for (operation, settings) in api.operations.into_iter().zip(settings) {
-        actions.push(Action {
-            operation,
-            settings,
-        });
+        actions.push(Action::new(operation, settings));
     }
     let mut app = App {
         settings: app_settings(&source),
@@ -47,6 +44,7 @@ pub fn draft(api: Api) -> App {
         schemas: api.schemas,
         warnings: api.warnings,
     };
+    app.assign_ids();
     pick::pick(&mut app, &routes, &bodies);
     app
 }

@@ -70,7 +70,6 @@ impl Drift<'_> {
         for endpoint in added {
             update.add(self.new_operation_at(endpoint)?);
         }
-        follow_moved_previews(self.app, &mut update.app);
         drop_unused_schemas(&mut update.app);
         Ok((update.app, update.held_back))
     }
@@ -209,21 +208,6 @@ fn held_back(old: &Action, updated: &Action) -> Action {
         action.settings.paging = None;
     }
     action
-}
-
-/// A preview names its read by the endpoint, which may have moved.
-fn follow_moved_previews(old: &App, app: &mut App) {
-    let mut moves = HashMap::new();
-    for (before, after) in old.actions.iter().zip(&app.actions) {
-        moves.insert(before.operation.endpoint(), after.operation.endpoint());
-    }
-    for action in &mut app.actions {
-        if let Some(preview) = &mut action.settings.preview
-            && let Some(moved) = moves.get(&preview.endpoint)
-        {
-            preview.endpoint.clone_from(moved);
-        }
-    }
 }
 
 fn drop_unused_schemas(app: &mut App) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use footbridge_api::Json;
-use footbridge_app::{InputSettings, Level, Settings};
+use footbridge_app::{Action, App, InputSettings, Level, Settings};
 
 use super::change::ChangeKind::{
     FieldShown, InputFreed, LevelLowered, Renamed, Request, Tightened, Wording,
@@ -24,7 +24,6 @@ pub(super) fn compare(review: &mut Review, old: &Settings, new: &Settings) {
         &new.description,
     );
     review.compare(Request, "the paging", &old.paging, &new.paging);
-    review.compare(Request, "the preview", &preview(old), &preview(new));
     review.compare(Request, "the order", &old.order, &new.order);
 
     let unedited = InputSettings::default();
@@ -80,17 +79,19 @@ fn compare_fields(review: &mut Review, old: &Settings, new: &Settings) {
     );
 }
 
+/// A preview names its read by an id, which only its app can put into words.
+pub(super) fn compare_previews(review: &mut Review, old: (&App, &Action), new: (&App, &Action)) {
+    review.compare(Request, "the preview", &preview(old), &preview(new));
+}
+
 /// What the action's preview reads, in words.
-fn preview(settings: &Settings) -> Option<String> {
-    let preview = settings.preview.as_ref()?;
+fn preview((app, action): (&App, &Action)) -> Option<String> {
+    let preview = app.shown_preview(action.settings.preview.as_ref()?);
     if preview.fields.is_empty() {
-        return Some(preview.endpoint.clone());
+        return Some(preview.endpoint);
     }
-    Some(format!(
-        "{} of {}",
-        preview.fields.join(", "),
-        preview.endpoint
-    ))
+    let fields = preview.fields.join(", ");
+    Some(format!("{fields} of {}", preview.endpoint))
 }
 
 fn compare_input(review: &mut Review, key: &str, old: &InputSettings, new: &InputSettings) {

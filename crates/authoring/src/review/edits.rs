@@ -23,6 +23,7 @@ pub fn edits_since(app: &App, old: &App) -> Vec<Change> {
         };
         compare_switch(&mut review, &before.settings, &action.settings);
         action_settings::compare(&mut review, &before.settings, &action.settings);
+        action_settings::compare_previews(&mut review, (old, before), (app, action));
     }
     let kept: BTreeSet<_> = positions.into_iter().flatten().collect();
     for (position, action) in old.actions.iter().enumerate() {

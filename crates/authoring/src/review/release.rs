@@ -55,6 +55,7 @@ fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
         kept.extend(position);
         review.turn_to_action(&action.settings.name);
         action_settings::compare(review, &before.settings, &action.settings);
+        action_settings::compare_previews(review, (old.app(), before), (new.app(), action));
         // Compiled one pair at a time, since all of a large app's actions would fill the memory.
         compare_compiled(review, &old.compile(before), &new.compile(action));
         let is_same = drift::is_same(

@@ -1,7 +1,5 @@
 //! One action's editor. `action_edits` reads the form back.
 
-use std::collections::HashSet;
-
 use footbridge_api::Json;
 use footbridge_app::{Action, App, Level, Paging, Settings};
 use footbridge_engine::{CompiledAction, FieldNode, InputOutline, Release};
@@ -69,6 +67,7 @@ pub async fn page(context: RequestContext) -> Outcome {
     let Action {
         operation,
         settings,
+        ..
     } = compiled.action();
     findings.retain(|finding| finding.action.as_ref() == Some(&settings.name));
 
@@ -290,13 +289,10 @@ fn choose_input(field: Field, inputs: &[InputOutline]) -> Field {
 }
 
 fn preview_fields(app: &App, action: &Action) -> Markup {
-    let mut reads = vec![(String::new(), "None")];
-    let mut endpoints = HashSet::new();
+    let mut reads = vec![("", "None")];
     for other in &app.actions {
-        // Of several actions at one endpoint, only the first can be a preview.
-        let is_first = endpoints.insert(other.operation.endpoint());
-        if is_first && other.settings.level == Level::Read {
-            reads.push((other.operation.endpoint(), &other.settings.name));
+        if other.settings.level == Level::Read {
+            reads.push((&other.settings.name, &other.settings.name));
         }
     }
     let suggestion = match app.suggested_preview(action) {
@@ -304,7 +300,8 @@ fn preview_fields(app: &App, action: &Action) -> Markup {
         None => String::new(),
     };
     let preview = action.settings.preview.as_ref();
-    let endpoint = preview.map_or("", |preview| &preview.endpoint);
+    let read = preview.and_then(|preview| app.with_id(&preview.read));
+    let chosen = read.map_or("", |(_, read)| &read.settings.name);
     let shown = preview.map(|preview| preview.fields.join("\n"));
     let fields = field(
         "Fields to show",
@@ -319,7 +316,7 @@ fn preview_fields(app: &App, action: &Action) -> Markup {
             "If those fields change before the call runs, they are asked again."
         }
         div.columns {
-            (field("Read to show", "preview", endpoint).choices(reads).hint(suggestion))
+            (field("Read to show", "preview", chosen).choices(reads).hint(suggestion))
             (fields)
         }
     }

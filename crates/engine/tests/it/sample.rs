@@ -26,12 +26,9 @@ pub fn app(paths: Value) -> App {
             _ => Level::Write,
         };
         settings.set_level(level, &operation, &api.schemas);
-        actions.push(Action {
-            operation,
-            settings,
-        });
+        actions.push(Action::new(operation, settings));
     }
-    App {
+    let mut app = App {
         settings: AppSettings {
             name: "Sample".into(),
             base_url: api.base_url,
@@ -42,7 +39,9 @@ pub fn app(paths: Value) -> App {
         actions,
         schemas: api.schemas,
         warnings: api.warnings,
-    }
+    };
+    app.assign_ids();
+    app
 }
 
 /// Each line is a method, a path, an operation id or `-`, and perhaps a summary. Inputs may follow

@@ -203,7 +203,7 @@ fn pinned(action: &ActionReport<'_>) -> Vec<String> {
 }
 
 fn preview(action: &ActionReport<'_>) -> Vec<String> {
-    if let Some(preview) = action.preview {
+    if let Some(preview) = &action.preview {
         vec![format!("{} {}", preview.endpoint, preview.fields.join(" "))]
     } else if let Some(read) = action.suggested_preview {
         vec![format!(

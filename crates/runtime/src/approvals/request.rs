@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use footbridge_api::Operation;
-use footbridge_app::Level;
+use footbridge_app::{Action, Level};
 use footbridge_domain::{hashed, hex};
 use footbridge_engine::stable_text::{quoted, quoted_option};
 use footbridge_engine::{Previewed, Request, escape_invisible};
@@ -86,9 +85,14 @@ pub(super) fn page_key(access: &Access, fingerprint: &[u8; 32]) -> String {
 }
 
 /// What a standing approval is stored under. A change to this loses people's choices.
-pub(crate) fn standing_key(caller_id: &str, app_id: &str, operation: &Operation) -> String {
+pub(crate) fn standing_key(caller_id: &str, app_id: &str, action: &Action) -> String {
+    let operation = &action.operation;
     let operation_id = quoted_option(operation.id.as_deref());
-    let endpoint = quoted(&operation.identity());
+    // Of several actions at one endpoint, each has an approval of its own.
+    let endpoint = match operation.id {
+        Some(_) => quoted(&operation.identity()),
+        None => quoted(action.id.as_str()),
+    };
     hashed(&format!(
         "({}, {}, {endpoint}, {operation_id})",
         quoted(caller_id),

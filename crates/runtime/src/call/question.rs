@@ -75,6 +75,6 @@ pub(super) fn standing_key(context: CallContext<'_>) -> Option<String> {
     Some(approvals::standing_key(
         &access.caller.id,
         &access.app.id,
-        &context.action.action().operation,
+        context.action.action(),
     ))
 }

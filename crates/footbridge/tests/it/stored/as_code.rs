@@ -179,3 +179,34 @@ async fn every_real_api_survives() {
         assert_round_trip(&store, &name).await;
     }
 }
+
+#[tokio::test]
+async fn a_preview_of_the_second_action_at_an_endpoint_survives_an_export() {
+    let api = Api::answering(json!({"total": 5})).await;
+    let store = Store::with(&notes(), &api).await;
+    for name in ["get_user", "get_order"] {
+        let arguments = ["action", "notes", name, "--add", "POST /graphql"];
+        let input = ["--input", "query", "--level", "read"];
+        store.command(&arguments).args(&input).run().await.done();
+        store
+            .ok(&format!("action notes {name} --pin query={name}"))
+            .await;
+    }
+    store
+        .ok("action notes create_note --preview get_order")
+        .await;
+    store.ok("action notes get_order --rename read_order").await;
+
+    let copy = Store::new().await;
+    let apply = copy.command(&["apply", "-", "--allow-private", &api.url]);
+    apply
+        .input(store.ok("export notes").await)
+        .run()
+        .await
+        .done();
+    copy.ok("publish notes").await;
+    let (_server, client) = copy.serve().await;
+    let asked = client.call("create_note", json!({"title": "milk"})).await;
+    assert_has(asked.question(), "total: 5");
+    assert_eq!(api.last().body, r#"{"query":"get_order"}"#);
+}
