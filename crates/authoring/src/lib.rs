@@ -13,7 +13,7 @@ mod review;
 mod suggestion;
 
 pub use advice::{Advice, advice};
-pub use by_hand::{HandInput, add_by_hand};
+pub use by_hand::{ByHandError, HandInput, add_by_hand};
 pub use draft::{MAX_PICKED, draft};
 pub use eval::{Eval, fitted, lacks_a_number, made_up_answer, passes};
 pub use report::{ActionDetails, ActionReport, Report, action_report, report};

@@ -169,7 +169,8 @@ pub async fn add(context: RequestContext) -> Outcome {
     let form: AddForm = context.submitted().await?;
     let mut inputs = Vec::new();
     for line in lines(&form.inputs) {
-        inputs.push(line.parse::<HandInput>().map_err(Failure::invalid)?);
+        let input = line.parse::<HandInput>();
+        inputs.push(input.map_err(|error| Failure::invalid(error.to_string()))?);
     }
     let name = form.name.trim();
     let new = NewAction {

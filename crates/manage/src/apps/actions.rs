@@ -10,7 +10,6 @@ use footbridge_error::Result;
 use footbridge_store::StoreError;
 
 use super::editing::{Edit, Saved, version_of};
-use super::error::AppError;
 use super::service::Apps;
 
 pub struct ActionChange<'a> {
@@ -68,8 +67,7 @@ impl Apps {
         let mut edits = vec![ActionEdit::Rename(new.name.to_owned())];
         edits.extend_from_slice(new.edits);
         let add = |app: &mut App| {
-            let first_name =
-                add_by_hand(app, new.endpoint, new.inputs).map_err(AppError::refused)?;
+            let first_name = add_by_hand(app, new.endpoint, new.inputs)?;
             edit_one(app, &first_name, &edits)
         };
         self.edit(actor, Edit::of(name), add).await

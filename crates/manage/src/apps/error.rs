@@ -22,15 +22,6 @@ pub enum AppError {
         .agents.join(", ")
     )]
     UsedByAgents { agents: Vec<String> },
-
-    #[error("{reason}")]
-    EditRefused { reason: String },
-}
-
-impl AppError {
-    pub(super) fn refused(reason: String) -> Self {
-        Self::EditRefused { reason }
-    }
 }
 
 fn did_you_mean(nearest: Option<&str>) -> String {
