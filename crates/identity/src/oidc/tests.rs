@@ -57,11 +57,7 @@ async fn stand_in() -> String {
 impl Setup {
     async fn new(admits_anyone: bool) -> Self {
         let folder = TempDir::new().unwrap();
-        let location = Location {
-            folder: folder.path().to_owned(),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let people = People::new(store.clone());
         let ann = people.add(&Actor::Operator, "ann@example.com", Role::Member);

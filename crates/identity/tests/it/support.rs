@@ -24,11 +24,7 @@ pub struct Team {
 impl Team {
     pub async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let location = Location {
-            folder: folder.path().join("data"),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let people = People::new(store.clone());
         let add = async |name, role| people.add(&Actor::Operator, name, role).await.unwrap();

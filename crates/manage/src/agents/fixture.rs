@@ -20,11 +20,7 @@ pub(crate) struct Fixture {
 impl Fixture {
     pub async fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let location = Location {
-            folder: folder.path().to_owned(),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let services = Services::from(&Storage::new(store.clone()));
         let app = footbridge_authoring::draft(notes_docs(&["red", "blue"]));

@@ -23,11 +23,7 @@ impl Fixture {
     /// A store with the app `notes`.
     pub async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let location = Location {
-            folder: folder.path().into(),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let fixture = Self {
             apps: Apps::new(store.clone()),

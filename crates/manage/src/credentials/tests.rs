@@ -38,11 +38,7 @@ fn notes(mode: CredentialMode, token_url: &str) -> App {
 impl Setup {
     async fn published(app: App) -> Self {
         let folder = TempDir::new().unwrap();
-        let location = Location {
-            folder: folder.path().to_owned(),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let audit = Actor::Operator.audit("set up");
         store.create_app("notes", &app, &[], &audit).await.unwrap();

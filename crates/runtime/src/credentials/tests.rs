@@ -64,11 +64,7 @@ impl Setup {
         grants.add(&oauth.token_url.parse().unwrap());
 
         let folder = TempDir::new().unwrap();
-        let location = Location {
-            folder: folder.path().to_owned(),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let audit = Actor::Operator.audit("set up");
         let app = footbridge_authoring::draft(Default::default());

@@ -69,11 +69,7 @@ async fn publish(store: &Store, url: &str) {
 impl Notes {
     pub async fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let location = Location {
-            folder: folder.path().join("data"),
-            url: None,
-            keys: None,
-        };
+        let location = Location::in_folder(folder.path());
         let store = Store::open(location).await.unwrap();
         let (url, changes) = start_api().await;
         publish(&store, &url).await;
