@@ -10,6 +10,7 @@ pub mod clients;
 pub mod credentials;
 pub mod drift;
 pub mod evals;
+pub mod imports;
 pub mod models;
 pub mod releases;
 mod services;

@@ -16,6 +16,7 @@ use crate::apps::Apps;
 use crate::credentials::Credentials;
 use crate::drift::Drift;
 use crate::evals::Evals;
+use crate::imports::Imports;
 use crate::models::Models;
 use crate::releases::Releases;
 use crate::storage::Storage;
@@ -76,6 +77,10 @@ impl Services {
 
     pub fn evals(&self) -> Evals {
         self.make(Evals::new)
+    }
+
+    pub fn imports(&self) -> Imports {
+        self.make(Imports::new)
     }
 
     pub fn invitations(&self) -> Invitations {

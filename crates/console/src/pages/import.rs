@@ -2,7 +2,8 @@
 
 use footbridge_egress::Grants;
 use footbridge_import::Hints;
-use footbridge_manage::apps::{self, Apply, NewDraft, Options};
+use footbridge_manage::apps::{self, Options};
+use footbridge_manage::imports::{Apply, NewDraft};
 use footbridge_manage::models::ModelSettings;
 use footbridge_manage::{Loaded, Reading, Source, yaml_as_json};
 use maud::{Markup, html};
@@ -198,7 +199,8 @@ pub async fn read(context: RequestContext) -> Outcome {
     };
     let source = form.take_source(&context)?;
     let reading = form.reading(&context, &source, grants);
-    let new = apps.read_source(&actor, &source, &reading).await?;
+    let imports = context.services.imports();
+    let new = imports.read_source(&actor, &source, &reading).await?;
 
     if filled(&form.model).is_none() {
         return stage(&context, &form, new, &|_| {}).await;
@@ -216,8 +218,8 @@ async fn stage(
     let actor = context.actor()?;
     let replaces = filled(&form.replace);
     let model = filled(&form.model);
-    let apps = context.services.apps();
-    let key = apps
+    let imports = context.services.imports();
+    let key = imports
         .stage(&actor, new, replaces, model.as_deref(), progress)
         .await?;
     Ok(Reply::go(format!("/review/{key}")))
@@ -239,8 +241,9 @@ pub async fn blank(context: RequestContext) -> Outcome {
         base_url: Some(url),
         ..Options::default()
     };
-    let apps = context.services.apps();
-    apps.create_blank(&context.actor()?, name, &options, &grants)
+    let imports = context.services.imports();
+    imports
+        .create_blank(&context.actor()?, name, &options, &grants)
         .await?;
     Reply::done(
         format!("/apps/{name}"),
@@ -268,7 +271,7 @@ pub async fn exported(context: RequestContext) -> Outcome {
     };
     let applied = context
         .services
-        .apps()
+        .imports()
         .apply(&context.actor()?, apply)
         .await?;
     Reply::done(format!("/apps/{}", applied.name), "The draft is restored.")

@@ -2,7 +2,7 @@
 
 use footbridge_app::{Action, App};
 use footbridge_authoring::Change;
-use footbridge_manage::apps::{ReviewChoices, StagedImport};
+use footbridge_manage::imports::{ReviewChoices, StagedImport};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -17,10 +17,10 @@ const LISTED_WARNINGS: usize = 200;
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let apps = context.services.apps();
-    let staged = apps.staged(&actor, context.part("key")).await?;
+    let imports = context.services.imports();
+    let staged = imports.staged(&actor, context.part("key")).await?;
     let app = staged.app();
-    let suggested_name = apps.suggest_name(&actor, &app.settings.name).await?;
+    let suggested_name = imports.suggest_name(&actor, &app.settings.name).await?;
     let lead = format!(
         "Read as {}. {} of {} are picked for everyday use.",
         app.source.format,
@@ -89,8 +89,8 @@ struct NameForm {
 
 pub async fn save(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let apps = context.services.apps();
-    let staged = apps.staged(&actor, context.part("key")).await?;
+    let imports = context.services.imports();
+    let staged = imports.staged(&actor, context.part("key")).await?;
     context.has_seen(&staged.replaced_revision())?;
 
     let name = context.submitted::<NameForm>().await?.app;
@@ -101,7 +101,7 @@ pub async fn save(context: RequestContext) -> Outcome {
         grants: &context.grants_for(options.base_url.iter().chain(staged.link())),
         switches: &context.submitted::<PickerForm>().await?.switches(),
     };
-    let accepted = apps.accept(&actor, staged, choices).await?;
+    let accepted = imports.accept(&actor, staged, choices).await?;
 
     let address = format!("/apps/{}", accepted.name);
     if accepted.needs_credential {

@@ -186,7 +186,7 @@ pub async fn export(context: RequestContext) -> Outcome {
     let name = context.part("app");
     let file = context
         .services
-        .apps()
+        .imports()
         .export(&context.actor()?, name)
         .await?;
     // An app has this name, so it holds nothing that a header would misread.

@@ -8,8 +8,9 @@ use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_engine::Release;
 use footbridge_manage::apps::{
-    self, ActionChange, AppListing, Apply, Apps, Imported, NewAction, SettingsChange, find_action,
+    self, ActionChange, AppListing, Apps, NewAction, SettingsChange, find_action,
 };
+use footbridge_manage::imports::{self, Apply, Imported, Imports};
 use footbridge_manage::{Services, Source};
 use serde_json::json;
 
@@ -20,26 +21,27 @@ use crate::prompt;
 
 pub async fn run(services: &Services, command: AppCommand, out: Out) -> anyhow::Result<ExitCode> {
     let apps = &services.apps();
+    let imports = &services.imports();
     match command {
         AppCommand::Import(import) if import.check => {
             return super::drift::check(Some(services), &import.app, &import.drafting, out).await;
         }
-        AppCommand::Import(arguments) => import(apps, &arguments, out).await?,
-        AppCommand::New { app, options } => new(apps, &app, &options, out).await?,
+        AppCommand::Import(arguments) => import(imports, &arguments, out).await?,
+        AppCommand::New { app, options } => new(imports, &app, &options, out).await?,
         AppCommand::List => list(apps, out).await?,
         AppCommand::Show { app, live } => show(services, &app, live, out).await?,
         AppCommand::Set(arguments) => set(apps, &arguments, out).await?,
         AppCommand::Action(arguments) => action(apps, &arguments, out).await?,
-        AppCommand::Export { app } => print::raw(&apps.export(&Actor::Operator, &app).await?)?,
-        AppCommand::Apply { file, private } => apply(apps, &file, private.grants(), out).await?,
+        AppCommand::Export { app } => print::raw(&imports.export(&Actor::Operator, &app).await?)?,
+        AppCommand::Apply { file, private } => apply(imports, &file, private.grants(), out).await?,
         AppCommand::Remove { app, yes } => remove(apps, &app, yes, out).await?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-async fn import(apps: &Apps, arguments: &Import, out: Out) -> anyhow::Result<()> {
+async fn import(imports: &Imports, arguments: &Import, out: Out) -> anyhow::Result<()> {
     let drafting = &arguments.drafting;
-    let import = apps::Import {
+    let import = imports::Import {
         name: &arguments.app,
         source: &drafting.source,
         reading: &drafting.source_options.reading(drafting.grants()).await?,
@@ -47,7 +49,7 @@ async fn import(apps: &Apps, arguments: &Import, out: Out) -> anyhow::Result<()>
         model: arguments.model.as_deref(),
         may_replace: arguments.replace,
     };
-    let imported = apps.import(&Actor::Operator, import, &progress).await?;
+    let imported = imports.import(&Actor::Operator, import, &progress).await?;
     show_imported(&arguments.app, imported, out)
 }
 
@@ -74,14 +76,15 @@ fn show_imported(name: &str, imported: Imported, out: Out) -> anyhow::Result<()>
     })
 }
 
-async fn new(apps: &Apps, name: &str, options: &AppOptions, out: Out) -> anyhow::Result<()> {
-    apps.create_blank(
-        &Actor::Operator,
-        name,
-        &options.options(),
-        &options.grants(),
-    )
-    .await?;
+async fn new(imports: &Imports, name: &str, options: &AppOptions, out: Out) -> anyhow::Result<()> {
+    imports
+        .create_blank(
+            &Actor::Operator,
+            name,
+            &options.options(),
+            &options.grants(),
+        )
+        .await?;
     out.show(&json!({"app": name}), || {
         format!(
             "Made {name}. Add an action with: footbridge action {name} NAME --add \"GET /path\""
@@ -192,14 +195,14 @@ async fn show_action(apps: &Apps, app: &str, name: &str, out: Out) -> anyhow::Re
     }
 }
 
-async fn apply(apps: &Apps, source: &Source, grants: Grants, out: Out) -> anyhow::Result<()> {
+async fn apply(imports: &Imports, source: &Source, grants: Grants, out: Out) -> anyhow::Result<()> {
     let bytes = source.bytes(&grants).await?;
     let apply = Apply {
         file: apps::file::read(&source.to_string(), &bytes)?,
         grants,
         may_replace: true,
     };
-    let applied = apps.apply(&Actor::Operator, apply).await?;
+    let applied = imports.apply(&Actor::Operator, apply).await?;
     let name = &applied.name;
     match &applied.changes {
         Some(changes) => show_edited(name, changes, out),

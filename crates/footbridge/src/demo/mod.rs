@@ -7,8 +7,9 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use footbridge_domain::{Actor, Role, new_token};
 use footbridge_egress::Grants;
 use footbridge_identity::CreateToken;
-use footbridge_manage::apps::{Import, Options};
+use footbridge_manage::apps::Options;
 use footbridge_manage::credentials::{Holder, Place, Stage};
+use footbridge_manage::imports::Import;
 use footbridge_manage::storage::{Location, Storage};
 use footbridge_manage::{Reading, Services, Source};
 use footbridge_runtime::DEFAULT_CALLS_A_MINUTE;
@@ -121,7 +122,7 @@ async fn publish(services: &Services, shop: &Shop) -> anyhow::Result<()> {
         model: None,
         may_replace: false,
     };
-    services.apps().import(operator, import, &|_| {}).await?;
+    services.imports().import(operator, import, &|_| {}).await?;
     let place = Place {
         app: APP,
         stage: Stage::Draft,

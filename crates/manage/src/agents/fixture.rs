@@ -25,8 +25,9 @@ impl Fixture {
         let services = Services::from(&Storage::new(store.clone()));
         let app = footbridge_authoring::draft(notes_docs(&["red", "blue"]));
         let operator = &Actor::Operator;
-        let apps = services.apps();
-        apps.create(operator, "notes", &app, &Grants::default())
+        let imports = services.imports();
+        imports
+            .create(operator, "notes", &app, &Grants::default())
             .await
             .unwrap();
         let releases = services.releases();

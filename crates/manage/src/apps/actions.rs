@@ -95,7 +95,7 @@ impl Apps {
     }
 }
 
-pub(super) fn switch(app: &mut App, switches: &BTreeMap<String, bool>) -> Result<()> {
+pub(crate) fn switch(app: &mut App, switches: &BTreeMap<String, bool>) -> Result<()> {
     for (name, is_on) in switches {
         let position = app.position(name).map_err(EditError::from)?;
         if let Some(action) = app.actions.get_mut(position) {

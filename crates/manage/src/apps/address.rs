@@ -47,7 +47,7 @@ pub fn parse_address(text: &str) -> Result<Url, AddressError> {
 }
 
 /// Makes `url` the app's address.
-pub(super) fn move_to(app: &mut App, url: &Url) {
+pub(crate) fn move_to(app: &mut App, url: &Url) {
     if app.settings.base_url.as_deref() == Some(url.as_str().trim_end_matches('/')) {
         return;
     }

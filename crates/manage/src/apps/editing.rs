@@ -105,13 +105,13 @@ impl Apps {
     }
 }
 
-pub(super) fn add_grants(record: &mut AppRecord, more: &Grants) {
+pub(crate) fn add_grants(record: &mut AppRecord, more: &Grants) {
     let mut grants = Grants::from(std::mem::take(&mut record.grants));
     grants.extend(more);
     record.grants = grants.origins().to_vec();
 }
 
-pub(super) fn edit_audit(actor: &Actor, name: &str, changes: &[Change]) -> Audit {
+pub(crate) fn edit_audit(actor: &Actor, name: &str, changes: &[Change]) -> Audit {
     let mut what = format!("edited the draft of {name}");
     for change in changes.iter().take(AUDITED_CHANGES) {
         what += &format!("; {:.AUDITED_CHANGE_CHARS$}", change.message);

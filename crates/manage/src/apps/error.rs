@@ -1,6 +1,6 @@
 //! Why something could not be done with an app.
 
-use footbridge_error::{Cause, ErrorKind, Remedy};
+use footbridge_error::{Cause, ErrorKind};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AppError {
@@ -9,14 +9,6 @@ pub enum AppError {
         name: String,
         nearest: Option<String>,
     },
-    #[error("the app {name} exists already")]
-    Exists { name: String, lost_edits: usize },
-    #[error("the app {name} exists already")]
-    RestoredAppExists { name: String },
-    #[error("the short name {name} is taken")]
-    NameTaken { name: String },
-    #[error("this import was saved already, or has expired")]
-    NoSuchStagedImport,
     #[error(
         "the app cannot be deleted while agents use it. First take it out of: {}",
         .agents.join(", ")
@@ -34,18 +26,8 @@ fn did_you_mean(nearest: Option<&str>) -> String {
 impl Cause for AppError {
     fn kind(&self) -> ErrorKind {
         match self {
-            Self::NoSuchApp { .. } | Self::NoSuchStagedImport => ErrorKind::NotFound,
+            Self::NoSuchApp { .. } => ErrorKind::NotFound,
             _ => ErrorKind::Invalid,
-        }
-    }
-
-    fn remedy(&self) -> Option<Remedy> {
-        match self {
-            Self::Exists { lost_edits, .. } => Some(Remedy::ReplaceDraft {
-                lost_edits: *lost_edits,
-            }),
-            Self::RestoredAppExists { .. } => Some(Remedy::RestoreOverDraft),
-            _ => None,
         }
     }
 }

@@ -6,9 +6,8 @@ use footbridge_error::{Error, Result};
 use footbridge_store::{Store, UsedByAgents};
 
 use super::error::AppError;
-use crate::evals::Evals;
 
-/// Makes, edits and removes apps. Only drafts change here, so agents notice nothing but a removal.
+/// Reads, edits and removes apps. Only drafts change here, so agents notice nothing but a removal.
 #[derive(Clone)]
 pub struct Apps {
     pub(super) store: Store,
@@ -59,10 +58,6 @@ impl Apps {
             Some(draft) => Ok(draft),
             None => Err(self.no_such_app(name).await),
         }
-    }
-
-    pub(super) fn evals(&self) -> Evals {
-        Evals::new(self.store.clone())
     }
 
     async fn no_such_app(&self, name: &str) -> Error {

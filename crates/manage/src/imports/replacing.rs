@@ -2,7 +2,7 @@
 
 use footbridge_app::{App, AppSettings};
 
-use super::address::move_to;
+use crate::apps::move_to;
 
 /// Gives `new` what the owner set for the app as a whole, and the ids by which agents and tests know
 /// its actions. What the old source said is not kept.

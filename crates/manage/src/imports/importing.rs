@@ -1,8 +1,8 @@
 //! From a source to a stored draft.
 //!
-//! Every import takes the same four steps: [`Apps::read_source`], `ask_model` if one is named,
-//! `save_import`, and `test_first_draft`. [`Apps::import`] takes them at once, and a staged import
-//! pauses before the third for its owner's review.
+//! Every import takes the same four steps: [`Imports::read_source`], `ask_model` if one is named,
+//! `save_import`, and `test_first_draft`. [`Imports::import`] takes them at once, and a staged
+//! import pauses before the third for its owner's review.
 
 use footbridge_api::Api;
 use footbridge_app::App;
@@ -14,12 +14,10 @@ use footbridge_error::Result;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::editing::add_grants;
-use super::error::AppError;
-use super::name::check_name;
-use super::options::Options;
+use super::error::ImportsError;
 use super::replacing::carry_settings;
-use super::service::Apps;
+use super::service::Imports;
+use crate::apps::{Options, add_grants, check_name};
 use crate::drift::Drift;
 use crate::evals::{AiDraft, Drafting, Run};
 use crate::source::{Reading, Source};
@@ -81,7 +79,7 @@ impl NewDraft {
     }
 }
 
-impl Apps {
+impl Imports {
     pub async fn import(
         &self,
         actor: &Actor,
@@ -190,7 +188,7 @@ impl Apps {
             may_pick,
         };
         let report = self
-            .evals()
+            .evals
             .improve(actor, &mut new.app, drafting, progress)
             .await;
         let message = report.message.clone();
@@ -222,7 +220,7 @@ impl Apps {
                 app = draft.app;
             }
         }
-        let record = self.find(name).await?;
+        let record = self.apps.find(name).await?;
         let drift = Drift::new(self.store.clone());
         drift
             .start_from(actor, &record, new.link.as_ref(), new.host)
@@ -258,7 +256,7 @@ impl Apps {
         progress: Progress<'_>,
     ) -> Option<Run> {
         match self
-            .evals()
+            .evals
             .first_run(actor, name, Some(model), progress)
             .await
         {
@@ -271,8 +269,8 @@ impl Apps {
     }
 }
 
-fn exists(existing: &Draft, new: &App) -> AppError {
-    AppError::Exists {
+fn exists(existing: &Draft, new: &App) -> ImportsError {
+    ImportsError::Exists {
         name: existing.record.name.clone(),
         lost_edits: edits_lost_in(&existing.app, new).len(),
     }

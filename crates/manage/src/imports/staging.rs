@@ -15,13 +15,11 @@ use footbridge_store::{Expires, Ticket, TicketKind};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::actions::switch;
-use super::error::AppError;
+use super::error::ImportsError;
 use super::importing::{Destination, ModelWork, NewDraft};
-use super::name::check_name;
-use super::options::Options;
 use super::replacing::carry_settings;
-use super::service::Apps;
+use super::service::Imports;
+use crate::apps::{Options, check_name, switch};
 use crate::credentials::Credentials;
 use crate::evals::AiDraft;
 
@@ -102,7 +100,7 @@ pub struct Accepted {
     pub needs_credential: bool,
 }
 
-impl Apps {
+impl Imports {
     /// Keeps a draft for the actor's review, after `model` has worked on it. Gives its key.
     /// `replaces` names the app whose source it is to replace.
     pub async fn stage(
@@ -145,11 +143,11 @@ impl Apps {
             .await?;
         let ticket = ticket
             .filter(|ticket| ticket.user_id == user_id(actor))
-            .ok_or(AppError::NoSuchStagedImport)?;
+            .ok_or(ImportsError::NoSuchStagedImport)?;
         let mut stored = ticket.value;
 
         let replaced = match &stored.replaces {
-            Some(name) => Some(self.find_draft(name).await?),
+            Some(name) => Some(self.apps.find_draft(name).await?),
             None => None,
         };
         if let Some(replaced) = &replaced {
@@ -206,7 +204,7 @@ impl Apps {
             self.test_in_background(actor.clone(), name.clone(), model);
         }
 
-        let record = self.find(&name).await?;
+        let record = self.apps.find(&name).await?;
         let credentials = Credentials::new(self.store.clone());
         let needs_credential = record.draft.needs_sign_in
             && !credentials.is_saved(actor, &record, &record.draft).await?;
@@ -218,7 +216,7 @@ impl Apps {
 
     /// A short name that no app has, for an API with this title.
     pub async fn suggest_name(&self, actor: &Actor, title: &str) -> Result<String> {
-        let apps = self.list(actor).await?;
+        let apps = self.apps.list(actor).await?;
         let mut words = words::split(title);
         words.retain(|word| word != COMMON_WORD);
         words.truncate(SUGGESTED_WORDS);
@@ -240,15 +238,17 @@ impl Apps {
         check_name(name)?;
         let name = name.to_owned();
         if self.store.app(&name).await?.is_some() {
-            return Err(AppError::NameTaken { name }.into());
+            return Err(ImportsError::NameTaken { name }.into());
         }
         Ok(name)
     }
 
     fn test_in_background(&self, actor: Actor, name: String, model: String) {
-        let apps = self.clone();
+        let imports = self.clone();
         tokio::spawn(async move {
-            apps.test_first_draft(&actor, &name, &model, &|_| {}).await;
+            imports
+                .test_first_draft(&actor, &name, &model, &|_| {})
+                .await;
         });
     }
 }

@@ -7,10 +7,10 @@ use footbridge_egress::Grants;
 use footbridge_engine::Release;
 use footbridge_error::Result;
 
-use super::editing::{add_grants, edit_audit};
-use super::error::AppError;
-use super::file::{self, AppFile};
-use super::service::Apps;
+use super::error::ImportsError;
+use super::service::Imports;
+use crate::apps::file::{self, AppFile};
+use crate::apps::{add_grants, edit_audit};
 
 pub struct Apply {
     pub file: AppFile,
@@ -27,11 +27,11 @@ pub struct Applied {
     pub changes: Option<Vec<Change>>,
 }
 
-impl Apps {
+impl Imports {
     pub async fn export(&self, actor: &Actor, name: &str) -> Result<String> {
-        let draft = self.draft(actor, name).await?;
+        let draft = self.apps.draft(actor, name).await?;
         let release = Release::new(draft.app);
-        let tests = self.evals().list(actor, &draft.record, &release).await?;
+        let tests = self.evals.list(actor, &draft.record, &release).await?;
         file::write(name, release.app(), &tests)
     }
 
@@ -41,10 +41,10 @@ impl Apps {
         let AppFile { name, app, tests } = apply.file;
         let existing = self.store.draft(&name).await?;
         if existing.is_some() && !apply.may_replace {
-            return Err(AppError::RestoredAppExists { name }.into());
+            return Err(ImportsError::RestoredAppExists { name }.into());
         }
         if let Some(tests) = &tests {
-            self.evals().check_exported(actor, &app, tests).await?;
+            self.evals.check_exported(actor, &app, tests).await?;
         }
 
         let changes = match existing {
@@ -58,7 +58,7 @@ impl Apps {
             }
         };
         if let Some(tests) = tests {
-            self.evals().restore(actor, &name, tests).await?;
+            self.evals.restore(actor, &name, tests).await?;
         }
         Ok(Applied { name, changes })
     }

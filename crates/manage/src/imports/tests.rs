@@ -1,0 +1,140 @@
+use std::collections::BTreeMap;
+
+use footbridge_app::ActionEdit;
+use footbridge_domain::{Actor, Role};
+use footbridge_egress::Grants;
+use footbridge_error::{ErrorKind, Remedy, Result};
+
+use super::*;
+use crate::Reading;
+use crate::apps::tests::{Fixture, kind, notes, source, user};
+use crate::apps::{ActionChange, Options, SettingsChange, settings_version};
+
+impl Fixture {
+    async fn rename_action(&self) {
+        let change = ActionChange {
+            action: "GET /notes",
+            edits: &[ActionEdit::Rename("browse".into())],
+            seen: None,
+        };
+        self.apps
+            .edit_action(&Actor::Operator, "notes", change)
+            .await
+            .unwrap();
+    }
+
+    async fn stage(&self, replaces: Option<&str>) -> String {
+        let actor = &Actor::Operator;
+        let new = self
+            .imports
+            .read_source(actor, &source(), &Reading::default())
+            .await
+            .unwrap();
+        let replaces = replaces.map(str::to_owned);
+        self.imports
+            .stage(actor, new, replaces, None, &|_| {})
+            .await
+            .unwrap()
+    }
+
+    async fn accept(&self, staged: StagedImport, name: &str) -> Result<Accepted> {
+        let choices = ReviewChoices {
+            name,
+            options: &Options::default(),
+            grants: &Grants::default(),
+            switches: &BTreeMap::new(),
+        };
+        self.imports.accept(&Actor::Operator, staged, choices).await
+    }
+}
+
+#[tokio::test]
+async fn both_ways_of_importing_keep_the_settings_and_discard_the_same_edits() {
+    let fixture = Fixture::new().await;
+    fixture.set(notes("Be brief.")).await.unwrap();
+    fixture.rename_action().await;
+
+    let refusal = fixture.import(&Actor::Operator, false).await.err().unwrap();
+    assert!(matches!(
+        refusal.remedy(),
+        Some(Remedy::ReplaceDraft { lost_edits: 1.. })
+    ));
+
+    let key = fixture.stage(Some("notes")).await;
+    let staged = fixture
+        .imports
+        .staged(&Actor::Operator, &key)
+        .await
+        .unwrap();
+    let imported = fixture.import(&Actor::Operator, true).await.unwrap();
+    assert_eq!(imported.app.settings.notes, "Be brief.");
+    assert_eq!(staged.app().settings.notes, "Be brief.");
+    assert_eq!(imported.discarded.len(), 1);
+    assert_eq!(imported.discarded[0].message, staged.discarded()[0].message);
+}
+
+#[tokio::test]
+async fn a_staged_import_is_its_owners_and_is_saved_once() {
+    let fixture = Fixture::new().await;
+    let imports = &fixture.imports;
+    let key = fixture.stage(None).await;
+    let staged = async || imports.staged(&Actor::Operator, &key).await;
+    assert_eq!(
+        kind(imports.staged(&user(Role::Admin), &key).await),
+        Some(ErrorKind::NotFound)
+    );
+
+    let taken = fixture
+        .accept(staged().await.unwrap(), "notes")
+        .await
+        .unwrap_err();
+    assert_eq!(taken.to_string(), "the short name notes is taken");
+    let name = imports
+        .suggest_name(&Actor::Operator, "Notes API")
+        .await
+        .unwrap();
+    assert_eq!(name, "notes-2");
+    fixture
+        .accept(staged().await.unwrap(), &name)
+        .await
+        .unwrap();
+    assert_eq!(kind(staged().await), Some(ErrorKind::NotFound));
+}
+
+#[tokio::test]
+async fn a_change_that_comes_too_late_leaves_no_trace() {
+    let fixture = Fixture::new().await;
+    let key = fixture.stage(Some("notes")).await;
+    let staged = fixture
+        .imports
+        .staged(&Actor::Operator, &key)
+        .await
+        .unwrap();
+    let draft = fixture.apps.draft(&Actor::Operator, "notes").await.unwrap();
+    fixture.set(notes("Someone else's.")).await.unwrap();
+    let audit = fixture.audit().await;
+
+    let change = SettingsChange {
+        options: notes("Mine."),
+        seen: Some(settings_version(&draft.app)),
+        ..SettingsChange::default()
+    };
+    let stale = fixture
+        .apps
+        .change_settings(&Actor::Operator, "notes", &change)
+        .await;
+    assert_eq!(kind(stale), Some(ErrorKind::Conflict));
+    assert_eq!(
+        kind(fixture.accept(staged, "").await),
+        Some(ErrorKind::Conflict)
+    );
+    assert_eq!(fixture.audit().await, audit);
+}
+
+#[test]
+fn an_import_that_an_earlier_release_staged_names_its_model() {
+    let report = serde_json::to_value(crate::evals::AiDraft::default()).unwrap();
+    let stored = serde_json::json!(["small", report]).to_string();
+    let work: importing::ModelWork = serde_json::from_str(&stored).unwrap();
+    assert_eq!(work.model, "small");
+}
