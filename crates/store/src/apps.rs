@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use footbridge_app::{App, Auth, CredentialMode, OAuth};
 use footbridge_domain::{AppRecord, Audit, Draft, Summary};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use sqlx::any::AnyRow;
-use sqlx::{Row, query, query_scalar};
+use sqlx::{Any, Row, Transaction, query, query_scalar};
 
-use crate::{Result, Store, StoreError, hex, new_id};
+use crate::secrets::NewSecret;
+use crate::{Result, Store, StoreError, evals, hex, new_id};
 
 /// Selects what [`app_record`] reads. It is a macro because a query must be one literal.
 macro_rules! select_apps {
@@ -23,6 +25,20 @@ macro_rules! select_apps {
             $rest
         ))
     };
+}
+
+/// What is saved in the same transaction as a draft, so that neither is stored without the other.
+pub enum Attached<'a> {
+    Nothing,
+    Secret(NewSecret<'a>),
+    /// The JSON that replaces the app's evals.
+    Evals(String),
+}
+
+impl Attached<'_> {
+    pub fn evals(evals: &impl Serialize) -> Result<Self> {
+        Ok(Self::Evals(serde_json::to_string(evals)?))
+    }
 }
 
 impl Store {
@@ -59,6 +75,18 @@ impl Store {
         grants: &[String],
         audit: &Audit,
     ) -> Result<()> {
+        self.create_app_with(name, app, grants, &Attached::Nothing, audit)
+            .await
+    }
+
+    pub async fn create_app_with(
+        &self,
+        name: &str,
+        app: &App,
+        grants: &[String],
+        attached: &Attached<'_>,
+        audit: &Audit,
+    ) -> Result<()> {
         let id = new_id()?;
         let stored = StoredApp::new(app)?;
         let mut change = self.audited_change(audit).await?;
@@ -75,11 +103,21 @@ impl Store {
             .bind(stored.content)
             .execute(&mut *change)
             .await?;
+        self.write_attached(&mut change, &id, attached).await?;
         Ok(change.commit().await?)
     }
 
     /// Fails with a conflict unless the stored draft is still the revision that this one came from.
     pub async fn save_draft(&self, draft: &Draft, audit: &Audit) -> Result<()> {
+        self.save_draft_with(draft, &Attached::Nothing, audit).await
+    }
+
+    pub async fn save_draft_with(
+        &self,
+        draft: &Draft,
+        attached: &Attached<'_>,
+        audit: &Audit,
+    ) -> Result<()> {
         let record = &draft.record;
         let stored = StoredApp::new(&draft.app)?;
         let mut change = self.audited_change(audit).await?;
@@ -102,7 +140,22 @@ impl Store {
             .bind(stored.content)
             .execute(&mut *change)
             .await?;
+        self.write_attached(&mut change, &record.id, attached)
+            .await?;
         Ok(change.commit().await?)
+    }
+
+    async fn write_attached(
+        &self,
+        change: &mut Transaction<'static, Any>,
+        app_id: &str,
+        attached: &Attached<'_>,
+    ) -> Result<()> {
+        match attached {
+            Attached::Nothing => Ok(()),
+            Attached::Secret(secret) => self.write_secret(change, *secret).await,
+            Attached::Evals(json) => evals::replace(change, app_id, json).await,
+        }
     }
 
     /// Removes the app with its releases, tokens, credentials and log. If agents use it, nothing is

@@ -70,7 +70,7 @@ impl<'r> Row<'r> {
         }
     }
 
-    async fn write(self, change: &mut AnyConnection, content: String) -> Result<()> {
+    async fn write(self, change: &mut AnyConnection, content: &str) -> Result<()> {
         let upsert = format!(
             "INSERT INTO {} VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET content = $2",
             self.table
@@ -82,6 +82,11 @@ impl<'r> Row<'r> {
             .await?;
         Ok(())
     }
+}
+
+/// Replaces an app's evals, as part of a larger change.
+pub(crate) async fn replace(change: &mut AnyConnection, app_id: &str, json: &str) -> Result<()> {
+    Row::evals(app_id).write(change, json).await
 }
 
 /// The name of a model's key among the secrets.
@@ -114,15 +119,15 @@ impl Store {
         self.read_document(Row::evals(app_id)).await
     }
 
-    /// Where `edit` fails, nothing changes. A change that is part of an audited one has no `audit`.
+    /// Where `edit` fails, nothing changes.
     pub async fn change_evals<T: Document, E: From<StoreError>>(
         &self,
         app_id: &str,
-        audit: Option<&Audit>,
+        audit: &Audit,
         edit: impl FnOnce(&mut T) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
         let change = self.edit_document(Row::evals(app_id), edit).await?;
-        Ok(commit(change, audit).await?)
+        Ok(commit(change, Some(audit)).await?)
     }
 
     pub async fn eval_results<T: Document>(&self, app_id: &str) -> Result<T> {
@@ -158,7 +163,7 @@ impl Store {
         let mut document = row.read(&mut change).await?;
         edit(&mut document)?;
         let content = serde_json::to_string(&document).map_err(StoreError::from)?;
-        row.write(&mut change, content).await?;
+        row.write(&mut change, &content).await?;
         Ok(change)
     }
 

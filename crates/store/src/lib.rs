@@ -39,7 +39,7 @@ mod watches;
 
 pub use address::Location;
 pub use approvals::ApprovalAnswer;
-pub use apps::UsedByAgents;
+pub use apps::{Attached, UsedByAgents};
 pub use audit::AuditEntry;
 pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};
 pub use clock::{DAY, is_valid, now};

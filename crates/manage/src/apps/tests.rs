@@ -1,6 +1,7 @@
 use footbridge_domain::{Actor, Role, User};
 use footbridge_error::{ErrorKind, Result};
 use footbridge_store::{Location, Store};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
 use super::*;
@@ -14,7 +15,7 @@ pub struct Fixture {
     pub store: Store,
     pub apps: Apps,
     pub imports: Imports,
-    _folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl Fixture {
@@ -27,7 +28,7 @@ impl Fixture {
             apps: Apps::new(store.clone()),
             imports: Imports::new(store.clone()),
             store,
-            _folder: folder,
+            folder,
         };
         fixture.import(&Actor::Operator, false).await.unwrap();
         fixture
@@ -63,6 +64,17 @@ impl Fixture {
         let entries = self.store.changes(100).await.unwrap();
         entries.into_iter().map(|entry| entry.what).collect()
     }
+}
+
+/// From then on, the store in `folder` fails to add a row to `table`, as on a full disk.
+pub async fn fail_writes_to(folder: &TempDir, table: &str) {
+    let url = format!("sqlite://{}", folder.path().join("footbridge.db").display());
+    let mut database = AnyConnection::connect(&url).await.unwrap();
+    let trigger = format!(
+        "CREATE TRIGGER fails BEFORE INSERT ON {table} BEGIN SELECT RAISE(FAIL, 'no room'); END"
+    );
+    let create = sqlx::raw_sql(AssertSqlSafe(trigger));
+    create.execute(&mut database).await.unwrap();
 }
 
 pub fn source() -> Source {

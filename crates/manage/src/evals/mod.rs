@@ -22,4 +22,5 @@ pub use results::Results;
 pub use run::{Run, Score};
 pub use running::{RunRequest, Selection};
 pub use saved::Overview;
+pub(crate) use saved::restored;
 pub use service::Evals;

@@ -7,6 +7,7 @@ use footbridge_authoring::{Eval, fitted};
 use footbridge_domain::{Actor, AppRecord, Audit};
 use footbridge_engine::Release;
 use footbridge_error::Result;
+use footbridge_store::Attached;
 use serde::Serialize;
 
 use super::error::EvalsError;
@@ -35,6 +36,17 @@ pub(crate) fn fit(draft: &Release, eval: Eval) -> Result<Eval, EvalsError> {
         request,
         why: why.to_string(),
     })
+}
+
+/// The evals of an exported file, which [`Evals::check_exported`] has let through, ready to be
+/// saved with `draft` in place of those that the app has.
+pub(crate) fn restored(draft: &App, evals: Vec<Eval>) -> Result<Attached<'static>> {
+    let release = Release::new(draft.clone());
+    let saved: Vec<_> = evals
+        .into_iter()
+        .map(|eval| SavedEval::new(eval, &release))
+        .collect();
+    Ok(Attached::evals(&saved)?)
 }
 
 fn changed_evals(actor: &Actor, app: &str) -> Audit {
@@ -79,9 +91,7 @@ impl Evals {
             Ok(())
         };
         let audit = changed_evals(actor, app);
-        self.store
-            .change_evals(&record.id, Some(&audit), remove)
-            .await
+        self.store.change_evals(&record.id, &audit, remove).await
     }
 
     /// Checks the evals in an exported file, before anything of that file is saved. An export must
@@ -99,24 +109,6 @@ impl Evals {
             }
         }
         Ok(())
-    }
-
-    /// Replaces the app's evals with those of an exported file, which [`Self::check_exported`] has
-    /// let through. The audit log has a line for the file as a whole.
-    pub(crate) async fn restore(&self, actor: &Actor, app: &str, evals: Vec<Eval>) -> Result<()> {
-        let draft = self.apps.draft(actor, app).await?;
-        let release = Release::new(draft.app);
-        let restored: Vec<_> = evals
-            .into_iter()
-            .map(|eval| SavedEval::new(eval, &release))
-            .collect();
-        let replace = |saved: &mut Vec<SavedEval>| {
-            *saved = restored;
-            Ok(())
-        };
-        self.store
-            .change_evals(&draft.record.id, None, replace)
-            .await
     }
 
     async fn save(
@@ -142,9 +134,7 @@ impl Evals {
             Ok(())
         };
         let audit = changed_evals(actor, app);
-        self.store
-            .change_evals(&draft.record.id, Some(&audit), add)
-            .await
+        self.store.change_evals(&draft.record.id, &audit, add).await
     }
 }
 

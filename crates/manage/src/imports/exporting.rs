@@ -1,16 +1,18 @@
 //! An app as a file: exporting its draft and its tests, and applying such a file.
 
 use footbridge_app::App;
-use footbridge_authoring::{Change, edits_since};
+use footbridge_authoring::{Change, Eval, edits_since};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_engine::Release;
 use footbridge_error::Result;
+use footbridge_store::Attached;
 
 use super::error::ImportsError;
 use super::service::Imports;
 use crate::apps::file::{self, AppFile};
 use crate::apps::{add_grants, edit_audit};
+use crate::evals;
 
 pub struct Apply {
     pub file: AppFile,
@@ -35,7 +37,7 @@ impl Imports {
         file::write(name, release.app(), &tests)
     }
 
-    /// Makes the file's app the draft, and its tests the saved ones.
+    /// Makes the file's app the draft, and its tests the saved ones: both, or neither.
     pub async fn apply(&self, actor: &Actor, apply: Apply) -> Result<Applied> {
         actor.require_admin()?;
         let AppFile { name, app, tests } = apply.file;
@@ -48,18 +50,19 @@ impl Imports {
         }
 
         let changes = match existing {
-            Some(draft) => Some(self.apply_over(actor, draft, app, &apply.grants).await?),
+            Some(draft) => Some(
+                self.apply_over(actor, draft, app, tests, &apply.grants)
+                    .await?,
+            ),
             None => {
+                let tests = attached(&app, tests)?;
                 let audit = actor.audit(format!("made {name} from a file"));
                 self.store
-                    .create_app(&name, &app, apply.grants.origins(), &audit)
+                    .create_app_with(&name, &app, apply.grants.origins(), &tests, &audit)
                     .await?;
                 None
             }
         };
-        if let Some(tests) = tests {
-            self.evals.restore(actor, &name, tests).await?;
-        }
         Ok(Applied { name, changes })
     }
 
@@ -68,6 +71,7 @@ impl Imports {
         actor: &Actor,
         mut draft: Draft,
         app: App,
+        tests: Option<Vec<Eval>>,
         grants: &Grants,
     ) -> Result<Vec<Change>> {
         let name = draft.record.name.clone();
@@ -77,8 +81,17 @@ impl Imports {
         if file::write(&name, &app, &[])? != file::write(&name, &draft.app, &[])? {
             draft.app = app;
         }
+        let tests = attached(&draft.app, tests)?;
         let audit = edit_audit(actor, &name, &changes);
-        self.store.save_draft(&draft, &audit).await?;
+        self.store.save_draft_with(&draft, &tests, &audit).await?;
         Ok(changes)
+    }
+}
+
+/// A file that says nothing of tests leaves the saved ones as they are.
+fn attached(draft: &App, tests: Option<Vec<Eval>>) -> Result<Attached<'static>> {
+    match tests {
+        Some(tests) => evals::restored(draft, tests),
+        None => Ok(Attached::Nothing),
     }
 }

@@ -7,8 +7,8 @@ use footbridge_error::{ErrorKind, Remedy, Result};
 
 use super::*;
 use crate::Reading;
-use crate::apps::tests::{Fixture, kind, notes, source, user};
-use crate::apps::{ActionChange, Options, SettingsChange, settings_version};
+use crate::apps::tests::{Fixture, fail_writes_to, kind, notes, source, user};
+use crate::apps::{ActionChange, Options, SettingsChange, file, settings_version};
 
 impl Fixture {
     async fn rename_action(&self) {
@@ -137,4 +137,31 @@ fn an_import_that_an_earlier_release_staged_names_its_model() {
     let stored = serde_json::json!(["small", report]).to_string();
     let work: importing::ModelWork = serde_json::from_str(&stored).unwrap();
     assert_eq!(work.model, "small");
+}
+
+#[tokio::test]
+async fn a_file_whose_tests_cannot_be_saved_leaves_no_trace() {
+    let fixture = Fixture::new().await;
+    let imports = &fixture.imports;
+    let actor = &Actor::Operator;
+    let exported = imports.export(actor, "notes").await.unwrap();
+    let audit = fixture.audit().await;
+    fail_writes_to(&fixture.folder, "evals").await;
+
+    for name in ["notes", "another"] {
+        let mut file = file::read("notes.yaml", exported.as_bytes()).unwrap();
+        file.name = name.to_owned();
+        file.app.settings.notes = "From the file.".into();
+        file.tests = Some(Vec::new());
+        let apply = Apply {
+            file,
+            grants: Grants::default(),
+            may_replace: true,
+        };
+        let failure = imports.apply(actor, apply).await.unwrap_err();
+        assert!(failure.to_string().contains("no room"), "{failure}");
+    }
+    assert_eq!(imports.export(actor, "notes").await.unwrap(), exported);
+    assert_eq!(fixture.apps.list(actor).await.unwrap().len(), 1);
+    assert_eq!(fixture.audit().await, audit);
 }
