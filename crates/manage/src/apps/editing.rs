@@ -6,7 +6,7 @@ use footbridge_authoring::Change;
 use footbridge_domain::{Actor, AppRecord, Audit, hashed};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
-use footbridge_store::StoreError;
+use footbridge_store::{Attached, StoreError};
 
 use super::service::Apps;
 
@@ -66,6 +66,18 @@ impl Apps {
         edit: Edit<'_>,
         change: impl Fn(&mut App) -> Result<T>,
     ) -> Result<Edited<T>> {
+        self.edit_with(actor, edit, &Attached::Nothing, change)
+            .await
+    }
+
+    /// Like [`Self::edit`], and saves `attached` in the same transaction.
+    pub(crate) async fn edit_with<T>(
+        &self,
+        actor: &Actor,
+        edit: Edit<'_>,
+        attached: &Attached<'_>,
+        change: impl Fn(&mut App) -> Result<T>,
+    ) -> Result<Edited<T>> {
         actor.require_admin()?;
         for _ in 0..ATTEMPTS {
             let mut draft = self.find_draft(edit.app).await?;
@@ -86,7 +98,7 @@ impl Apps {
 
             let changes = footbridge_authoring::edits_since(&draft.app, &before);
             let audit = edit_audit(actor, edit.app, &changes);
-            match self.store.save_draft(&draft, &audit).await {
+            match self.store.save_draft_with(&draft, attached, &audit).await {
                 Ok(()) => return Ok(Edited { outcome, changes }),
                 Err(StoreError::Conflict) => continue,
                 Err(error) => return Err(error.into()),

@@ -5,6 +5,8 @@ use footbridge_domain::Actor;
 use footbridge_egress::oauth::parse_web_address;
 use footbridge_egress::{Destination, Grants};
 use footbridge_error::Result;
+use footbridge_runtime::credentials::ClientSecret;
+use footbridge_store::Attached;
 use serde::Serialize;
 use url::Url;
 
@@ -115,18 +117,20 @@ impl Credentials {
         client: CheckedClient,
         secret: Option<&str>,
     ) -> Result<OAuth> {
+        let secret = secret
+            .map(|secret| ClientSecret::new(&client.app_id, &client.oauth, secret.trim()))
+            .transpose()?;
+        let attached = match &secret {
+            Some(secret) => Attached::Secret(secret.to_store()),
+            None => Attached::Nothing,
+        };
         let edit = Edit::of(&client.app_name).granting(client.grants);
         let turn_on = |app: &mut App| {
             app.settings.oauth = Some(client.oauth.clone());
             app.settings.auth = Auth::Bearer;
             Ok(())
         };
-        self.apps.edit(actor, edit, turn_on).await?;
-        if let Some(secret) = secret {
-            self.vault
-                .keep_client_secret(&client.app_id, &client.oauth, secret.trim())
-                .await?;
-        }
+        self.apps.edit_with(actor, edit, &attached, turn_on).await?;
         Ok(client.oauth)
     }
 

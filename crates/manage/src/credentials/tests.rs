@@ -9,13 +9,14 @@ use footbridge_store::{Location, Store};
 use tempfile::TempDir;
 
 use super::*;
+use crate::apps::tests::fail_writes_to;
 
 const ELSEWHERE: &str = "https://other.example.com/token";
 
 struct Setup {
     store: Store,
     credentials: Credentials,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 fn notes(mode: CredentialMode, token_url: &str) -> App {
@@ -47,7 +48,7 @@ impl Setup {
         Self {
             credentials: Credentials::new(store.clone()),
             store,
-            _folder: folder,
+            folder,
         }
     }
 
@@ -204,4 +205,22 @@ async fn a_declared_token_endpoint_elsewhere_is_neither_used_nor_suggested_until
         .await;
     let saved = credentials.set_client(&admin, checked.unwrap(), None).await;
     assert_eq!(saved.unwrap().token_url, ELSEWHERE);
+}
+
+#[tokio::test]
+async fn a_client_whose_secret_cannot_be_saved_leaves_no_trace() {
+    let setup = Setup::published(notes(CredentialMode::Shared, "token")).await;
+    let credentials = &setup.credentials;
+    let actor = &Actor::Operator;
+    let audit_rows = async || setup.store.changes(100).await.unwrap().len();
+    let rows_before = audit_rows().await;
+    fail_writes_to(&setup.folder, "secrets").await;
+
+    let checked = credentials.check_client(actor, client(None)).await.unwrap();
+    let saved = credentials.set_client(actor, checked, Some("hush")).await;
+    let failure = saved.unwrap_err();
+    assert!(failure.to_string().contains("no room"), "{failure}");
+    let offered = credentials.oauth_setup(actor, "notes").await.unwrap();
+    assert_eq!(offered.saved, None);
+    assert_eq!(audit_rows().await, rows_before);
 }

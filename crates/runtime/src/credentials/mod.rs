@@ -3,6 +3,7 @@
 //! Each is bound to the origins, and to any OAuth client, that its app had when it was entered. Who
 //! may enter one is not decided here.
 
+mod client_secret;
 mod error;
 mod names;
 mod renewal;
@@ -13,6 +14,7 @@ mod vault;
 #[cfg(test)]
 mod tests;
 
+pub use client_secret::ClientSecret;
 pub use error::VaultError;
 pub use names::{CredentialKey, slot};
 pub use renewal::Renewal;

@@ -80,7 +80,8 @@ impl Setup {
             ..Sealed::default()
         };
         vault.keep(&key, &sealed, &[], &audit).await.unwrap();
-        let keeping = vault.keep_client_secret(&app_id, &oauth, "hush");
+        let secret = ClientSecret::new(&app_id, &oauth, "hush").unwrap();
+        let keeping = vault.store.put_audited_secret(secret.to_store(), &audit);
         keeping.await.unwrap();
         Self {
             vault,

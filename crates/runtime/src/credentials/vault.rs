@@ -1,4 +1,4 @@
-//! Reading and writing sealed credentials, and the secrets of OAuth clients.
+//! Reading and writing sealed credentials, and asking for tokens.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use footbridge_domain::Audit;
 use footbridge_egress::Grants;
 use footbridge_egress::oauth::{Grant, Granted, OAuthClient};
 use footbridge_engine::Credential;
-use footbridge_store::{NewSecret, Owner, Store, StoreError};
+use footbridge_store::{NewSecret, Store, StoreError};
 use secrecy::{ExposeSecret, SecretString};
 
 use super::error::VaultError;
@@ -96,21 +96,6 @@ impl Vault {
             self.seal(key, &sealed).await?;
         }
         Ok(())
-    }
-
-    pub async fn keep_client_secret(
-        &self,
-        app_id: &str,
-        oauth: &OAuth,
-        secret: &str,
-    ) -> Result<(), VaultError> {
-        let name = client_secret_name(app_id, oauth)?;
-        let owner = Owner {
-            app_id: Some(app_id),
-            user_id: None,
-        };
-        let secret = SecretString::from(secret);
-        Ok(self.store.put_secret(&name, owner, &secret, &[]).await?)
     }
 
     /// Asks the app's OAuth server for a token, with the client's secret if one is stored.
