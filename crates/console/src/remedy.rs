@@ -49,6 +49,7 @@ pub fn in_words(remedy: &Remedy) -> String {
         Remedy::Unpublish => "Unpublish takes an app away from agents".into(),
         Remedy::GiveDocs => "Give a link to watch, or choose a file".into(),
         Remedy::ReplaceAgent => "Choose another name, or edit it on the Agents page".into(),
+        Remedy::ChangeSavedTest => "Change it under Test with AI".into(),
 
         Remedy::SetCredential { user: Some(_) } => "Connect your account under Your apps".into(),
         Remedy::SetCredential { user: None } => {

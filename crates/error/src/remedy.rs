@@ -46,6 +46,8 @@ pub enum Remedy {
     GiveDocs,
     /// Replace the agent that has this name.
     ReplaceAgent,
+    /// Change the saved test that has this request.
+    ChangeSavedTest,
 
     // People and credentials.
     /// Enter the app's shared credential, or that of `user`.

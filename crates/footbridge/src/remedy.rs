@@ -60,6 +60,7 @@ pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
             format!("Give a source, or a link with footbridge watch {app} --link URL")
         }
         Remedy::ReplaceAgent => "Replace it with --replace".into(),
+        Remedy::ChangeSavedTest => "Change it in the console, under Test with AI".into(),
 
         Remedy::SetCredential { user: Some(user) } => {
             format!("It is entered with footbridge credential set {app} --user {user}")

@@ -3,7 +3,7 @@
 
 use std::net::SocketAddr;
 
-use footbridge_error::{Cause, ErrorKind, Remedy};
+use footbridge_error::{Cause, Error, ErrorKind, Remedy};
 use http::{HeaderMap, Uri, header};
 use url::{Host, Url};
 
@@ -75,14 +75,15 @@ impl Site {
         }
     }
 
-    /// [`Self::admit`], with the refusal as the text of an answer.
-    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), &'static str> {
-        self.admit(uri, headers).map_err(|refusal| match refusal {
-            ForeignRequest::Host => {
-                "This server does not answer to that Host. A proxy in front must pass the Host \
-                 header on, and its address must be given as --public-url."
+    /// [`Self::admit`], with the refusal as the text of an answer. Only whoever runs the server can
+    /// mend it, so the remedy is worded for them.
+    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), String> {
+        self.admit(uri, headers).map_err(|refusal| {
+            let mut text = Error::from(refusal).for_operator() + ".";
+            if let Some(first_letter) = text.get_mut(..1) {
+                first_letter.make_ascii_uppercase();
             }
-            ForeignRequest::Origin => "Requests from that Origin are not accepted.",
+            text
         })
     }
 

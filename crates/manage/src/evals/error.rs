@@ -1,6 +1,6 @@
 //! Why evals could not be saved or run, or no wording could be proposed.
 
-use footbridge_error::{Cause, ErrorKind};
+use footbridge_error::{Cause, ErrorKind, Remedy};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EvalsError {
@@ -9,7 +9,7 @@ pub enum EvalsError {
     Unfit { request: String, why: String },
     #[error("two tests have the request {0:.80?}")]
     Repeated(String),
-    #[error("a saved test has this request already. Change it under Test with AI")]
+    #[error("a saved test has this request already")]
     AlreadySaved,
     #[error("an app may have {most} tests, so none was added")]
     TooMany { most: usize },
@@ -48,6 +48,13 @@ impl Cause for EvalsError {
         match self {
             Self::NoSuchEval | Self::NoSuchAction(_) | Self::NoProposal(_) => ErrorKind::NotFound,
             _ => ErrorKind::Invalid,
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::AlreadySaved => Some(Remedy::ChangeSavedTest),
+            _ => None,
         }
     }
 }
