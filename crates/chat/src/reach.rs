@@ -63,7 +63,8 @@ pub(crate) async fn look_up(
         }
         Target::App(name) => {
             require_admin(&user)?;
-            let access = Access::new(Caller::of(&user), registry.draft(name).await?);
+            let draft = registry.draft(&Actor::User(user.clone()), name).await?;
+            let access = Access::new(Caller::of(&user), draft);
             Ok(Reach {
                 admitted: Admitted::App(access),
                 model: None,

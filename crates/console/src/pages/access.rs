@@ -157,7 +157,10 @@ pub async fn credential(context: RequestContext) -> Outcome {
 }
 
 pub async fn test(context: RequestContext) -> Outcome {
-    let draft = context.console.registry.draft(context.part("app")).await?;
+    let registry = &context.console.registry;
+    let draft = registry
+        .draft(&context.actor()?, context.part("app"))
+        .await?;
     connect::probe(&context, draft).await
 }
 

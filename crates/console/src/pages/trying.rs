@@ -143,7 +143,10 @@ pub async fn run(context: RequestContext) -> Outcome {
     let tool = context.part("action");
     let arguments = form.arguments();
     let gateway = &context.console.gateway;
-    let draft = context.console.registry.draft(context.part("app")).await?;
+    let registry = &context.console.registry;
+    let draft = registry
+        .draft(&context.actor()?, context.part("app"))
+        .await?;
     let access = Access::new(Caller::of(context.user()?), draft);
     access.check_callable(tool)?;
 

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use footbridge_domain::{Draft, Ending, Target, User};
+use footbridge_domain::{Actor, Draft, Ending, Target, User};
 use footbridge_error::{Cause, Error, ErrorKind, Result};
 use footbridge_store::{DAY, Store};
 
@@ -102,8 +102,9 @@ impl Registry {
         Ok(found.map(|app| app.served))
     }
 
-    /// The app's draft as if it were live, for its owner to try.
-    pub async fn draft(&self, name: &str) -> Result<Arc<Served>> {
+    /// The app's draft as if it were live, for an admin to try.
+    pub async fn draft(&self, actor: &Actor, name: &str) -> Result<Arc<Served>> {
+        actor.require_admin()?;
         let draft = self.store().draft(name).await?;
         let Draft { record, app } =
             draft.ok_or_else(|| RegistryError::NoSuchApp(name.to_owned()))?;

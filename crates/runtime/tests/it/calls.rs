@@ -1,6 +1,7 @@
 //! The stages of a call, from its arguments to its record.
 
-use footbridge_domain::Ending;
+use footbridge_domain::{Actor, Ending};
+use footbridge_error::ErrorKind;
 use footbridge_runtime::{Call, Consent, Outcome};
 
 use crate::support::Notes;
@@ -43,4 +44,14 @@ async fn a_ticket_is_good_once_and_only_for_its_caller() {
     let again = notes.change(&notes.ann, yes).await.into_text();
     assert!(again.contains("used already"), "{again}");
     assert_eq!(notes.changes_sent(), 1);
+}
+
+#[tokio::test]
+async fn a_member_is_not_served_a_draft() {
+    let notes = Notes::start().await;
+    let member = Actor::User(notes.ann.clone());
+    let refusal = notes.registry.draft(&member, "notes").await.err().unwrap();
+    assert_eq!(refusal.kind(), ErrorKind::Forbidden);
+    let served = notes.registry.draft(&Actor::Operator, "notes").await;
+    assert!(served.unwrap().live().is_some());
 }

@@ -17,7 +17,7 @@ pub struct Notes {
     pub store: Store,
     pub ann: User,
     pub bob: User,
-    registry: Arc<Registry>,
+    pub registry: Arc<Registry>,
     gateway: Gateway,
     changes: Arc<AtomicUsize>,
     _folder: TempDir,

@@ -23,7 +23,8 @@ impl Calling<'_> {
             None => Caller::operator(),
         };
         if !self.is_live {
-            return Ok(Access::new(caller, registry.draft(name).await?));
+            let draft = registry.draft(&Actor::Operator, name).await?;
+            return Ok(Access::new(caller, draft));
         }
         let published = registry.app(name).await?.filter(|app| app.live().is_some());
         let app = published.with_context(|| {
