@@ -142,8 +142,7 @@ pub async fn from_provider(context: RequestContext) -> Outcome {
         code: code(&context)?,
     };
     let arrival = context.services.oidc().finish_sign_in(back).await?;
-    let secret = context.services.sessions().start(&arrival.user).await?;
-    signed_in(&context, &secret, &arrival.then)
+    signed_in(&context, &arrival.session, &arrival.then)
 }
 
 pub async fn welcome(context: RequestContext) -> Outcome {

@@ -16,6 +16,7 @@ use super::discovery::{Metadata, discover};
 use super::error::OidcError;
 use super::provider::{Oidc, Provider, STORED_NAME};
 use crate::people::add_user;
+use crate::sessions::Sessions;
 
 /// Long enough to sign in at the provider, with a second factor.
 const SIGN_IN_TIME: Duration = Duration::from_secs(10 * 60);
@@ -41,9 +42,9 @@ pub struct Return<'a> {
     pub code: &'a str,
 }
 
-#[derive(Debug)]
 pub struct SignedIn {
-    pub user: User,
+    /// The secret of their new session.
+    pub session: String,
     /// Where they were going.
     pub then: String,
 }
@@ -96,8 +97,15 @@ impl Oidc {
 
     pub async fn finish_sign_in(&self, back: Return<'_>) -> Result<SignedIn> {
         let Started { then } = self.take_started(&back).await?;
+        let user = self.identify(&back).await?;
+        let session = Sessions::new(self.store.clone()).start(&user).await?;
+        Ok(SignedIn { session, then })
+    }
+
+    /// The user whom the provider vouches for. The first time, their account there is linked.
+    async fn identify(&self, back: &Return<'_>) -> Result<User> {
         let discovered = self.discovered().await?;
-        let granted = self.redeem_code(&discovered, &back).await?;
+        let granted = self.redeem_code(&discovered, back).await?;
         let expected = Expected {
             issuer: &discovered.metadata.issuer,
             client_id: &discovered.provider.client_id,
@@ -108,14 +116,14 @@ impl Oidc {
 
         let identity = format!("{} {}", expected.issuer, account.subject.as_str());
         if let Some(user) = self.store.user_by_identity(&identity).await? {
-            return Ok(SignedIn { user, then });
+            return Ok(user);
         }
         let profile = whole_profile(&discovered, account, &granted.access_token).await?;
         let user = self.user_to_link(&discovered.provider, &profile).await?;
         if !self.store.set_identity(&user.id, &identity).await? {
             return Err(OidcError::LinkedToAnother.into());
         }
-        Ok(SignedIn { user, then })
+        Ok(user)
     }
 
     async fn take_started(&self, back: &Return<'_>) -> Result<Started> {

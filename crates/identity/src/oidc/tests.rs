@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::*;
-use crate::People;
+use crate::{People, Sessions};
 
 const CALLBACK: &str = "https://footbridge.example.com/sign-in/callback";
 
@@ -105,7 +105,8 @@ impl Setup {
         };
         let signed_in = self.oidc.finish_sign_in(back).await?;
         assert_eq!(signed_in.then, "/use");
-        Ok(signed_in.user)
+        let sessions = Sessions::new(self.store.clone());
+        Ok(sessions.user(&signed_in.session).await?.unwrap())
     }
 
     async fn refusal(&self, changes: Value) -> String {
@@ -194,7 +195,7 @@ async fn a_sign_in_is_finished_only_in_the_browser_that_began_it() {
         state: &asked["state"],
         code: "{}",
     };
-    let refusal = setup.oidc.finish_sign_in(back).await.unwrap_err();
+    let refusal = setup.oidc.finish_sign_in(back).await.err().unwrap();
     assert!(matches!(refusal.cause(), Some(OidcError::NotStarted)));
 }
 

@@ -49,7 +49,7 @@ impl Sessions {
     }
 
     /// For a user who has just proved who they are.
-    pub async fn start(&self, user: &User) -> Result<String> {
+    pub(crate) async fn start(&self, user: &User) -> Result<String> {
         let secret = new_token()?;
         let session = Ticket::new(hashed(&secret), SESSION_LIFETIME, Session).of_user(&user.id);
         self.store.expiring().add(&session).await?;
