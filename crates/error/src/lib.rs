@@ -6,11 +6,13 @@
 
 mod operator;
 mod remedy;
+mod suggestion;
 
 use std::fmt;
 
 pub use operator::{Wording, for_operator, set_operator_wording};
 pub use remedy::Remedy;
+pub use suggestion::did_you_mean;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

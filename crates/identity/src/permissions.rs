@@ -2,7 +2,7 @@
 
 use footbridge_api::words::nearest;
 use footbridge_domain::{Actor, AgentRecord, AppRecord, Role, Summary, Target, User};
-use footbridge_error::{Cause, ErrorKind, Result};
+use footbridge_error::{Cause, ErrorKind, Result, did_you_mean};
 use footbridge_store::{Scope, Store};
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::people::find_user;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PermissionError {
-    #[error("there is no app {name:.80}{}", suggestion(.meant.as_deref()))]
+    #[error("there is no app {name:.80}{}", did_you_mean(.meant.as_deref()))]
     NoSuchApp { name: String, meant: Option<String> },
     #[error("there is no agent {0:.80}")]
     NoSuchAgent(String),
@@ -21,13 +21,6 @@ pub enum PermissionError {
     AgentNotUsable,
     #[error("a service agent has its own tokens, and acts for no person")]
     ServiceAgent,
-}
-
-fn suggestion(meant: Option<&str>) -> String {
-    match meant {
-        Some(name) => format!(". Did you mean {name}?"),
-        None => String::new(),
-    }
 }
 
 impl Cause for PermissionError {

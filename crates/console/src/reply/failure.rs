@@ -19,7 +19,10 @@ pub struct Failure {
 
 /// Makes a sentence of a service's message, which is worded to follow "error:".
 pub fn sentence(message: &str) -> String {
-    let mut sentence = message.trim_end_matches('.').to_owned() + ".";
+    let mut sentence = message.trim_end_matches('.').to_owned();
+    if !sentence.ends_with('?') {
+        sentence.push('.');
+    }
     let first_word = message.split(' ').next().unwrap_or_default();
     if PLAIN_FIRST_WORDS.contains(&first_word)
         && let Some(first_letter) = sentence.get_mut(..1)
@@ -71,6 +74,14 @@ impl<E: Into<Error>> From<E> for Failure {
 #[cfg(test)]
 mod tests {
     use super::sentence;
+
+    #[test]
+    fn a_question_gets_no_full_stop() {
+        assert_eq!(
+            sentence("there is no app shp. Did you mean shop?"),
+            "There is no app shp. Did you mean shop?"
+        );
+    }
 
     #[test]
     fn a_name_at_the_start_of_a_message_keeps_its_spelling() {

@@ -1,6 +1,6 @@
 //! Why something could not be done with an app.
 
-use footbridge_error::{Cause, ErrorKind};
+use footbridge_error::{Cause, ErrorKind, did_you_mean};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AppError {
@@ -14,13 +14,6 @@ pub enum AppError {
         .agents.join(", ")
     )]
     UsedByAgents { agents: Vec<String> },
-}
-
-fn did_you_mean(nearest: Option<&str>) -> String {
-    match nearest {
-        Some(name) => format!(". Did you mean {name}?"),
-        None => String::new(),
-    }
 }
 
 impl Cause for AppError {
