@@ -4,7 +4,8 @@
 //! keys or the lists of what is supported, and an issuer that differs by its last slash. Footbridge
 //! needs none of those.
 
-use footbridge_egress::oauth::GuardedHttp;
+use footbridge_egress::SendError;
+use footbridge_egress::oauth::{FetchError, GuardedHttp, parse_web_address};
 use serde::Deserialize;
 
 use super::error::OidcError;
@@ -19,10 +20,15 @@ pub(super) struct Metadata {
 }
 
 pub(super) async fn discover(issuer: &str, http: GuardedHttp<'_>) -> Result<Metadata, OidcError> {
+    parse_web_address(issuer).map_err(OidcError::IssuerMalformed)?;
     let issuer = issuer.trim_end_matches('/');
     let url = format!("{issuer}/.well-known/openid-configuration");
     let fetched = http.get_json(&url).await;
-    let metadata: Metadata = fetched.map_err(|cause| OidcError::Unreadable { url, cause })?;
+    let metadata: Metadata = fetched.map_err(|cause| match cause {
+        // A refusal names the address itself.
+        FetchError::Send(SendError::Refused(refused)) => OidcError::IssuerRefused(refused),
+        cause => OidcError::Unreadable { url, cause },
+    })?;
     if metadata.issuer.trim_end_matches('/') != issuer {
         return Err(OidcError::OtherIssuer {
             found: metadata.issuer,

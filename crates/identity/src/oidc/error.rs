@@ -1,12 +1,17 @@
 //! Why a provider could not be set up, or a person not signed in through it.
 
-use footbridge_egress::oauth::FetchError;
+use footbridge_egress::Refused;
+use footbridge_egress::oauth::{FetchError, NotAWebAddress};
 use footbridge_error::{Cause, ErrorKind, Remedy};
 
 #[derive(Debug, thiserror::Error)]
 pub enum OidcError {
     #[error("no sign-in provider is set up")]
     NoProvider,
+    #[error("the issuer {0}")]
+    IssuerMalformed(NotAWebAddress),
+    #[error("the issuer {0}")]
+    IssuerRefused(Refused),
     #[error("cannot read {url:.200}: {cause}")]
     Unreadable { url: String, cause: FetchError },
     #[error("the provider calls itself {found:.200}, not {expected}")]
@@ -31,6 +36,7 @@ impl Cause for OidcError {
 
     fn remedy(&self) -> Option<Remedy> {
         match self {
+            Self::IssuerRefused(refused) => refused.remedy(),
             Self::Unreadable { cause, .. } => cause.remedy(),
             _ => None,
         }

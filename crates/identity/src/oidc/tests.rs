@@ -219,7 +219,7 @@ async fn a_change_of_provider_that_fails_leaves_no_trace() {
         .await;
     assert!(matches!(
         set.unwrap_err().cause(),
-        Some(OidcError::Unreadable { .. })
+        Some(OidcError::IssuerRefused(_))
     ));
 
     assert_eq!(
@@ -229,4 +229,19 @@ async fn a_change_of_provider_that_fails_leaves_no_trace() {
     assert_eq!(setup.store.changes(100).await.unwrap().len(), audited);
     oidc.remove_provider(&Actor::Operator).await.unwrap();
     assert_eq!(oidc.provider().await.unwrap(), None);
+}
+
+#[tokio::test]
+async fn a_bad_issuer_is_named_once() {
+    let setup = Setup::new(false).await;
+    let not_granted = stand_in().await;
+    for issuer in ["no address", &not_granted] {
+        let provider = Provider {
+            issuer: issuer.to_owned(),
+            ..Provider::default()
+        };
+        let saving = setup.oidc.set_provider(&Actor::Operator, &provider, "hush");
+        let message = saving.await.unwrap_err().to_string();
+        assert_eq!(message.matches(issuer).count(), 1, "{message}");
+    }
 }
