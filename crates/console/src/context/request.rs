@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::body::Bytes;
 use axum::extract::Request;
 use axum::http::{HeaderMap, StatusCode, Uri};
-use footbridge_domain::{Actor, Role, User};
+use footbridge_domain::{Actor, Draft, Role, User};
 use footbridge_egress::Grants;
 use footbridge_manage::Services;
 use serde::Serialize;
@@ -72,6 +72,12 @@ impl RequestContext {
     /// The signed-in user, as the services know them.
     pub fn actor(&self) -> Result<Actor, Failure> {
         Ok(Actor::User(self.user()?.clone()))
+    }
+
+    /// The draft of the app that the address names.
+    pub async fn draft(&self) -> Result<Draft, Failure> {
+        let apps = self.services.apps();
+        Ok(apps.draft(&self.actor()?, self.part("app")).await?)
     }
 
     pub fn is_admin(&self) -> bool {

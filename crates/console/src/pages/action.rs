@@ -51,17 +51,9 @@ pub fn beyond_tree(entries: &[String], tree: &[FieldNode]) -> Vec<String> {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let draft = context
-        .services
-        .apps()
-        .draft(&actor, context.part("app"))
-        .await?;
-    let mut findings = context
-        .services
-        .drift()
-        .open_findings(&actor, &draft)
-        .await?
-        .findings;
+    let draft = context.draft().await?;
+    let drift = context.services.drift();
+    let mut findings = drift.open_findings(&actor, &draft).await?.findings;
     let release = Release::new(draft.app);
     let (_, compiled) = find_action(&release, context.part("action"))?;
     let Action {

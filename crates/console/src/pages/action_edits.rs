@@ -58,7 +58,7 @@ struct InputsForm(Vec<(String, String)>);
 pub async fn save(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let apps = context.services.apps();
-    let release = Release::new(apps.draft(&actor, context.part("app")).await?.app);
+    let release = Release::new(context.draft().await?.app);
     let (_, action) = find_action(&release, context.part("action"))?;
 
     let form: EditorForm = context.submitted().await?;

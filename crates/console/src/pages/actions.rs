@@ -24,17 +24,9 @@ const NAMED_ACTIONS: usize = 12;
 
 pub async fn list(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let draft = context
-        .services
-        .apps()
-        .draft(&actor, context.part("app"))
-        .await?;
-    let findings = context
-        .services
-        .drift()
-        .open_findings(&actor, &draft)
-        .await?
-        .findings;
+    let draft = context.draft().await?;
+    let drift = context.services.drift();
+    let findings = drift.open_findings(&actor, &draft).await?.findings;
     let results = context
         .services
         .evals()
@@ -187,12 +179,7 @@ pub async fn add(context: RequestContext) -> Outcome {
 }
 
 pub async fn as_agents_see(context: RequestContext) -> Outcome {
-    let actor = context.actor()?;
-    let draft = context
-        .services
-        .apps()
-        .draft(&actor, context.part("app"))
-        .await?;
+    let draft = context.draft().await?;
     let release = Release::new(draft.app);
     let list = release.tool_list();
     let body = html! {

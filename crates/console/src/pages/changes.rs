@@ -1,7 +1,6 @@
 //! Keeping up with an API: its link, the findings, and the updates on offer.
 
 use footbridge_authoring::drift::{Finding, NewOperation, Offer};
-use footbridge_domain::Draft;
 use footbridge_manage::drift::{
     AddressChange, ChangeWatch, Checked, Findings, UpdateChoices, UpdateFrom,
 };
@@ -57,7 +56,7 @@ struct UpdateForm {
 
 pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let draft = draft(&context).await?;
+    let draft = context.draft().await?;
     let drift = context.services.drift();
     let findings = drift.findings(&actor, &draft).await?;
     let offers = drift.offers(&actor, &draft).await?;
@@ -116,7 +115,7 @@ pub async fn check_now(context: RequestContext) -> Outcome {
 
 pub async fn check_file(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let draft = draft(&context).await?;
+    let draft = context.draft().await?;
     let form: FileForm = context.submitted().await?;
     let grants = draft.record.grants.clone().into();
     let docs = import::load(&context, grants).await?.api;
@@ -136,7 +135,7 @@ pub async fn check_file(context: RequestContext) -> Outcome {
 }
 
 pub async fn dismiss(context: RequestContext) -> Outcome {
-    let draft = draft(&context).await?;
+    let draft = context.draft().await?;
     let form: DismissForm = context.submitted().await?;
     let drift = context.services.drift();
     drift.dismiss(&context.actor()?, &draft, &form.ids).await?;
@@ -146,7 +145,7 @@ pub async fn dismiss(context: RequestContext) -> Outcome {
 
 pub async fn update(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
-    let draft = draft(&context).await?;
+    let draft = context.draft().await?;
     let form: UpdateForm = context.submitted().await?;
     let from = UpdateFrom::Shown {
         revision: form.revision,
@@ -160,11 +159,6 @@ pub async fn update(context: RequestContext) -> Outcome {
     let updated = drift.update(&actor, pending, &choices).await?;
     let notice = format!("The draft is updated. {}", updated.held.join(" "));
     Reply::done(context.in_app("/publish"), notice)
-}
-
-async fn draft(context: &RequestContext) -> Result<Draft, Failure> {
-    let apps = context.services.apps();
-    Ok(apps.draft(&context.actor()?, context.part("app")).await?)
 }
 
 /// Reads the address in the field `name`, which may be blank.

@@ -34,8 +34,7 @@ const TOOL_MODES: [(&str, &str); 3] = [
 ];
 
 pub async fn page(context: RequestContext) -> Outcome {
-    let apps = context.services.apps();
-    let Draft { record, app } = apps.draft(&context.actor()?, context.part("app")).await?;
+    let Draft { record, app } = context.draft().await?;
     let fields = html! {
         (hidden("seen", settings_version(&app)))
         (card("The API", api_fields(&app)))
