@@ -8,7 +8,7 @@ use footbridge_check::{Checker, Patterns};
 use footbridge_redact::FieldSet;
 use rustc_hash::FxHashMap;
 
-use crate::bind::ConflictingRoutes;
+use crate::conflicting_routes::ConflictingRoutes;
 use crate::hiding::Hiding;
 use crate::sign_in::{CredentialInputs, SignIn};
 use crate::slot::{self, Role, Slot};

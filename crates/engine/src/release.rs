@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::bind::ConflictingRoutes;
+use crate::conflicting_routes::ConflictingRoutes;
 use crate::listing::{self, Catalog, MAX_LISTED, MAX_REQUEST_LENGTH};
 use crate::sign_in::CredentialInputs;
 use crate::slot::Slot;

@@ -5,6 +5,7 @@ mod check;
 mod checked;
 mod normalize;
 mod refusal;
+mod selectors;
 
 pub use checked::CheckedArguments;
 pub use refusal::Refusal;

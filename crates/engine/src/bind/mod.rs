@@ -2,10 +2,7 @@
 
 mod assemble;
 mod body;
-mod conflicting_routes;
 mod given;
 mod path;
 mod query;
 mod style;
-
-pub(crate) use conflicting_routes::ConflictingRoutes;

@@ -6,10 +6,10 @@ use footbridge_check::{Problem, demands_slash};
 use lazy_regex::regex_is_match;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
-use super::conflicting_routes::{BoundPath, ConflictingRoutes};
 use super::given::{Given, in_path};
 use super::style::IN_SOURCE_TEXT;
 use crate::compiled::CompiledAction;
+use crate::conflicting_routes::{BoundPath, ConflictingRoutes};
 use crate::request::encode;
 use crate::slot::{Slot, is_last_segment};
 

@@ -25,7 +25,7 @@ pub(crate) struct Hiding {
     /// The endpoint is about tokens or keys, so that even a field named `value` holds one.
     pub is_about_secrets: bool,
     /// The keys of the inputs that filter by a hidden field.
-    pub(super) withheld: Vec<String>,
+    pub withheld: Vec<String>,
 }
 
 impl Hiding {
@@ -48,7 +48,7 @@ impl Hiding {
         !input.required && self.is_filter(input)
     }
 
-    pub(super) fn is_filter(&self, input: &Input) -> bool {
+    pub fn is_filter(&self, input: &Input) -> bool {
         !self.withheld.is_empty() && self.withheld.contains(&input.key())
     }
 
@@ -91,14 +91,14 @@ impl Hiding {
         keys
     }
 
-    pub(super) fn is_shown(&self, path: &str) -> bool {
+    pub fn is_shown(&self, path: &str) -> bool {
         let is_shown =
             |trail: &Trail<'_>| self.shown.has(trail) && !self.hidden.has_anchored(trail);
         Trail::along(path, None, |trail| trail.is_some_and(is_shown))
     }
 
     /// Whether `name` means the hidden field at `path`, and no field that agents may see.
-    pub(super) fn is_meant_by(&self, name: &str, path: &str, tree: &[FieldNode]) -> bool {
+    pub fn is_meant_by(&self, name: &str, path: &str, tree: &[FieldNode]) -> bool {
         if self.is_shown(path) {
             return false;
         }

@@ -9,9 +9,9 @@ use footbridge_app::Level;
 use footbridge_redact::{MAX_NAME_LENGTH, is_secret, last_step};
 use lazy_regex::{regex, regex_is_match};
 
-use super::hidden::Hiding;
 use crate::compiled::CompiledAction;
 use crate::field_tree::{FieldNode, documented_fields};
+use crate::hiding::Hiding;
 
 /// Inputs whose whole value is about fields.
 const SELECTORS: &str = "select field column projection attribute property prop alias rename \

@@ -52,7 +52,7 @@ impl Node {
 }
 
 /// A path with its values in it.
-pub(super) struct BoundPath<'b> {
+pub(crate) struct BoundPath<'b> {
     pub operation: &'b Operation,
     pub template: &'b Template,
     pub path: &'b str,
@@ -96,7 +96,7 @@ impl ConflictingRoutes {
     }
 
     /// The endpoint that would take a path from the one that it was built for.
-    pub(super) fn conflict_with(&self, bound: &BoundPath<'_>) -> Option<&str> {
+    pub(crate) fn conflict_with(&self, bound: &BoundPath<'_>) -> Option<&str> {
         let operation = bound.operation;
         let own = bound.template;
         let is_own_group = |(method, server): &(String, Option<String>)| {
