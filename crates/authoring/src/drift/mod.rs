@@ -20,3 +20,4 @@ pub use finding::{Finding, Kind};
 pub use line_up::{Drift, NewOperation};
 pub use offers::Offer;
 pub(crate) use sameness::is_same;
+pub use update::NotANewEndpoint;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use footbridge_api::{Api, Operation, SchemaId};
 use footbridge_app::{Action, App, LeftOut, Reason};
+use footbridge_error::Cause;
 
 use super::finding::{Finding, Part};
 use super::findings::Scope;
@@ -16,6 +17,13 @@ use crate::draft;
 
 /// How much of an endpoint that the user typed an error repeats.
 const MAX_QUOTED_LENGTH: usize = 200;
+
+/// The owner asked to add an endpoint that the docs lack, or that an action has already.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:.MAX_QUOTED_LENGTH$} is not among the new endpoints")]
+pub struct NotANewEndpoint(pub String);
+
+impl Cause for NotANewEndpoint {}
 
 /// The findings of one action, and what the owner decided about them.
 struct Choice {
@@ -44,7 +52,7 @@ impl Drift<'_> {
         &self,
         is_accepted: impl Fn(&Offer) -> bool,
         added: &[String],
-    ) -> Result<(App, Vec<String>), String> {
+    ) -> Result<(App, Vec<String>), NotANewEndpoint> {
         let choices = self.choices(is_accepted);
         let mut update = Update {
             app: self.app.clone(),
@@ -97,10 +105,10 @@ impl Drift<'_> {
         choices
     }
 
-    fn new_operation_at(&self, endpoint: &str) -> Result<&Operation, String> {
+    fn new_operation_at(&self, endpoint: &str) -> Result<&Operation, NotANewEndpoint> {
         self.unclaimed()
             .find(|new| new.endpoint().eq_ignore_ascii_case(endpoint.trim()))
-            .ok_or_else(|| format!("{endpoint:.MAX_QUOTED_LENGTH$} is not among the new endpoints"))
+            .ok_or_else(|| NotANewEndpoint(endpoint.to_owned()))
     }
 }
 

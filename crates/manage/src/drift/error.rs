@@ -26,8 +26,6 @@ pub enum DriftError {
     NoSuchFinding { id: String },
     #[error("the docs have changed since these updates were offered. Look at them again")]
     OffersOutdated,
-    #[error("{reason}")]
-    UpdateRefused { reason: String },
 }
 
 impl Cause for DriftError {

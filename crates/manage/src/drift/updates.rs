@@ -102,9 +102,7 @@ impl Drift {
                 return Err(DriftError::OffersOutdated.into());
             }
         }
-        let (app, held) = comparison
-            .updated(is_accepted, &choices.added)
-            .map_err(|reason| DriftError::UpdateRefused { reason })?;
+        let (app, held) = comparison.updated(is_accepted, &choices.added)?;
 
         let changes = if applied.is_empty() && choices.added.is_empty() {
             Vec::new()
