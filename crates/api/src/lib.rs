@@ -1,6 +1,6 @@
 //! The one description of an API that every source becomes.
 //!
-//! Nothing here knows a source format, MCP or the network. Importers produce an [`Api`];
+//! Nothing here reads a source, or knows MCP or the network. Importers produce an [`Api`];
 //! everything else reads it.
 
 mod combined;
@@ -8,6 +8,7 @@ pub mod json;
 mod model;
 mod operation;
 mod schema;
+mod source_format;
 mod template;
 pub mod words;
 
@@ -19,6 +20,7 @@ pub use model::{
 };
 pub use operation::is_reserved_header;
 pub use schema::{Alternatives, Others, Rule, Schema, SchemaId, Schemas, Types};
+pub use source_format::SourceFormat;
 pub use template::{Part, Template};
 
 /// For leaving a field out of a stored or exported app.

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SchemaId, Schemas, is_default};
+use crate::{SchemaId, Schemas, SourceFormat, is_default};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Api {
     pub name: String,
     pub description: String,
-    /// Such as `openapi-3.1` or `swagger-2.0`.
-    pub format: String,
+    pub format: SourceFormat,
     /// With no trailing slash. Relative (`/api/v1`) when the source names no host and came from no
     /// link.
     pub base_url: Option<String>,

@@ -1,7 +1,7 @@
 //! An app: one API's operations with the owner's settings. A draft and a release hold the same
 //! value.
 
-use footbridge_api::{Api, Operation, Schemas, Scheme, Warning, is_default};
+use footbridge_api::{Api, Operation, Schemas, Scheme, SourceFormat, Warning, is_default};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::Url;
 
@@ -39,9 +39,8 @@ impl<'de> Deserialize<'de> for App {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SourceInfo {
-    /// Such as `openapi-3.1`.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub format: String,
+    pub format: SourceFormat,
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use footbridge_api::Warning;
+use footbridge_api::{SourceFormat, Warning};
 use footbridge_app::{
     Action, CredentialMode, InputSettings, LeftOut, Level, Paging, Policy, ShownPreview,
 };
@@ -18,7 +18,7 @@ use crate::advice::advice;
 #[derive(Serialize)]
 pub struct Report<'r> {
     pub name: &'r str,
-    pub format: &'r str,
+    pub format: &'r SourceFormat,
     pub base_url: Option<&'r str>,
     pub auth: String,
     pub description: &'r str,

@@ -103,7 +103,7 @@ fn app_settings(source: &SourceInfo) -> AppSettings {
         name: name.to_owned(),
         description: source.short_description().to_owned(),
         base_url: source.base_url.clone(),
-        needs_review: source.format.starts_with("docs"),
+        needs_review: source.format.is_written_docs(),
         ..AppSettings::default()
     }
 }

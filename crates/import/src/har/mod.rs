@@ -3,7 +3,7 @@
 mod traffic;
 mod values;
 
-use footbridge_api::{Api, BodyKind, Json, Place, Types};
+use footbridge_api::{Api, BodyKind, Json, Place, SourceFormat, Types};
 use indexmap::IndexSet;
 use lazy_regex::{regex, regex_is_match};
 
@@ -66,7 +66,7 @@ pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, Impor
     }
     Ok(endpoints.finish(Api {
         name,
-        format: "har".into(),
+        format: SourceFormat::Har,
         base_url: Some(origin.ascii_serialization()),
         ..Api::default()
     }))

@@ -11,7 +11,7 @@ mod schema;
 mod security;
 mod server;
 
-use footbridge_api::{Api, Json, SchemaId, Schemas, Warning};
+use footbridge_api::{Api, Json, SchemaId, Schemas, SourceFormat, Warning};
 
 use crate::document::{Documents, Node};
 use crate::{ImportError, MAX_SOURCE_BYTES};
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn version(root: Node<'_>) -> Result<(Version, String), ImportError> {
+fn version(root: Node<'_>) -> Result<(Version, SourceFormat), ImportError> {
     let (product, written) = match (
         root.text("openapi"),
         root.text("swagger").or(root.text("swaggerVersion")),
@@ -117,13 +117,12 @@ fn version(root: Node<'_>) -> Result<(Version, String), ImportError> {
         .trim_start_matches('v')
         .split(['.', '-'])
         .map(str::parse::<u8>);
-    match (
-        numbers.next(),
-        numbers.next().and_then(Result::ok).unwrap_or(0),
-    ) {
-        (Some(Ok(2)), _) => Ok((Version::Swagger2, "swagger-2.0".into())),
-        (Some(Ok(3)), 0) => Ok((Version::OpenApi30, "openapi-3.0".into())),
-        (Some(Ok(3)), minor) => Ok((Version::OpenApi31, format!("openapi-3.{minor}"))),
+    let major = numbers.next().and_then(Result::ok);
+    let minor = numbers.next().and_then(Result::ok).unwrap_or(0);
+    match major {
+        Some(2) => Ok((Version::Swagger2, SourceFormat::Swagger2)),
+        Some(3) if minor == 0 => Ok((Version::OpenApi30, SourceFormat::OpenApi3 { minor })),
+        Some(3) => Ok((Version::OpenApi31, SourceFormat::OpenApi3 { minor })),
         _ => Err(ImportError::Version(format!("{product} {written:.20}"))),
     }
 }

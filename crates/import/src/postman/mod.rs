@@ -3,7 +3,7 @@
 mod request;
 mod variables;
 
-use footbridge_api::{Api, Json};
+use footbridge_api::{Api, Json, SourceFormat};
 use rustc_hash::FxHashSet;
 
 use crate::ImportError;
@@ -122,17 +122,17 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
     Ok(endpoints.finish(Api {
         name: text(info, "name").to_owned(),
         description: without_secrets(description(info)),
-        format: format_name(info).into(),
+        format: format_of(info),
         base_url: base.and_then(Result::ok),
         ..Api::default()
     }))
 }
 
-fn format_name(info: &Json<'_>) -> &'static str {
+fn format_of(info: &Json<'_>) -> SourceFormat {
     if text(info, "schema").contains("v2.0") {
-        "postman-2.0"
+        SourceFormat::Postman20
     } else {
-        "postman-2.1"
+        SourceFormat::Postman21
     }
 }
 

@@ -5,7 +5,7 @@ mod blocks;
 mod lines;
 mod section;
 
-use footbridge_api::{Api, BodyKind, Place, Template};
+use footbridge_api::{Api, BodyKind, Place, SourceFormat, Template};
 use lazy_regex::{regex_captures, regex_is_match};
 use rustc_hash::FxHashMap;
 
@@ -66,13 +66,13 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
     });
     let name = title.map_or("API", |title| &title.text).to_owned();
     let format = if is_html(page) {
-        "docs-html"
+        SourceFormat::HtmlDocs
     } else {
-        "docs-markdown"
+        SourceFormat::MarkdownDocs
     };
     let api = endpoints.finish(Api {
         name,
-        format: format.into(),
+        format,
         base_url,
         ..Api::default()
     });

@@ -5,10 +5,6 @@ use footbridge_egress::origin_of;
 use footbridge_error::Cause;
 use url::Url;
 
-/// The formats that keep the base path in the address. Recordings and written docs keep it in
-/// every operation's own path.
-const FORMATS_WITH_BASE_PATH: [&str; 2] = ["openapi", "swagger"];
-
 /// No message repeats the address, as it may hold a secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.as_ref())]
@@ -75,8 +71,9 @@ pub(crate) fn move_to(app: &mut App, url: &Url) {
 }
 
 fn is_in_every_path(app: &App, base_path: &str) -> bool {
-    let is_format = |format: &&str| app.source.format.starts_with(format);
-    if FORMATS_WITH_BASE_PATH.iter().any(is_format) || app.actions.is_empty() {
+    // OpenAPI keeps the base path in the address. Recordings and written docs keep it in every
+    // operation's own path.
+    if app.source.format.is_openapi() || app.actions.is_empty() {
         return false;
     }
     app.actions.iter().all(|action| {

@@ -97,7 +97,7 @@ impl Drift {
         actor.require_admin()?;
         let draft = self.apps().draft(actor, name).await?;
         let app = draft.record;
-        let was_prose = is_prose(&draft.app.source.format);
+        let was_prose = draft.app.source.format.is_written_docs();
         let watch = self.store.watch(&app.id).await?;
         let link = self.whole_link(&app, &watch).await?;
         let reading = Reading {
@@ -183,13 +183,8 @@ async fn read_docs(link: Url, reading: &Reading, was_prose: bool) -> Result<Api>
         return Err(DriftError::NoOperations.into());
     }
     // An error page can mention an endpoint, and so pass for written docs.
-    if is_prose(&docs.format) && !was_prose {
+    if docs.format.is_written_docs() && !was_prose {
         return Err(DriftError::PageForDescription.into());
     }
     Ok(docs)
-}
-
-/// Whether a source is docs that were written for people, and not a description.
-fn is_prose(format: &str) -> bool {
-    format.starts_with("docs")
 }

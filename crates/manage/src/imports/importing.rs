@@ -4,7 +4,7 @@
 //! `save_import`, and `test_first_draft`. [`Imports::import`] takes them at once, and a staged
 //! import pauses before the third for its owner's review.
 
-use footbridge_api::Api;
+use footbridge_api::{Api, SourceFormat};
 use footbridge_app::App;
 use footbridge_assist::Progress;
 use footbridge_authoring::{Change, edits_lost_in};
@@ -21,9 +21,6 @@ use crate::apps::{Options, add_grants, check_name};
 use crate::drift::Drift;
 use crate::evals::{AiDraft, Drafting, Run};
 use crate::source::{Reading, Source};
-
-/// The format of an app that has no source.
-const BY_HAND: &str = "by-hand";
 
 pub struct Import<'a> {
     pub name: &'a str,
@@ -149,7 +146,7 @@ impl Imports {
         check_name(name)?;
         let mut app = footbridge_authoring::draft(Api {
             name: name.to_owned(),
-            format: BY_HAND.into(),
+            format: SourceFormat::ByHand,
             ..Api::default()
         });
         options.apply(&mut app)?;

@@ -1,6 +1,6 @@
 //! Goes through the actions, and finds what became of each one's endpoint.
 
-use footbridge_api::Operation;
+use footbridge_api::{Operation, SourceFormat};
 use footbridge_error::Remedy;
 
 use super::finder::{Finder, Resolution};
@@ -75,7 +75,7 @@ fn report_missing(finder: &mut Finder<'_, '_>) {
     if finder.action.operation.by_hand {
         return;
     }
-    if finder.docs.format == "har" {
+    if finder.docs.format == SourceFormat::Har {
         let message = "The endpoint is not in the recording.";
         let mut finding = finder.finding(
             Kind::OperationGone,
