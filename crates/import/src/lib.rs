@@ -8,10 +8,10 @@ mod document;
 mod error;
 mod har;
 pub mod json_schema;
-pub mod leads;
 mod observed;
 mod openapi;
 mod postman;
+pub mod spec_links;
 mod written;
 pub mod yaml_file;
 

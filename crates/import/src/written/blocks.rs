@@ -1,5 +1,7 @@
 //! A page as a flat list of blocks, whether it is Markdown or HTML.
 
+use std::borrow::Cow;
+
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
@@ -129,7 +131,7 @@ impl Builder {
     }
 
     fn html_text(&mut self, text: &[u8], offset: usize) {
-        let written = String::from_utf8_lossy(text);
+        let written = token_text(text);
         let written = if self.open.kind == Kind::Code {
             written.into_owned()
         } else {
@@ -195,6 +197,11 @@ pub(crate) fn tokens(html: &str) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(html, emitter).flatten()
+}
+
+/// The tokenizer is given text, and hands pieces of it back as bytes.
+pub(crate) fn token_text(piece: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(piece)
 }
 
 pub(super) fn of_html(page: &str) -> Vec<Block> {

@@ -9,8 +9,8 @@ use footbridge_api::{Api, BodyKind, Place, SourceFormat, Template};
 use lazy_regex::{regex_captures, regex_is_match};
 use rustc_hash::FxHashMap;
 
-pub(crate) use blocks::tokens;
 use blocks::{Block, Kind};
+pub(crate) use blocks::{token_text, tokens};
 use lines::{Naming, Standing};
 
 use crate::observed::{Address, Endpoint, Endpoints, form_pairs, most_common, template};

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use bytes::Bytes;
-use footbridge_import::leads::{Leads, file_behind, is_page};
+use footbridge_import::spec_links::{SpecLinks, file_behind, is_page};
 use footbridge_import::{Hints, NoOtherFiles};
 use url::Url;
 
@@ -93,22 +93,22 @@ impl Search<'_> {
     ) -> Result<Option<Found>, FetchError> {
         let is_first = depth == 0;
         let is_html = is_page(&page.reply.body);
-        let mut leads = leads_of(&page, is_html);
+        let mut spec_links = spec_links_of(&page, is_html);
         // A file that was asked for and leads nowhere is the source, even if it cannot be read.
-        let is_dead_end = is_first && leads.descriptions.is_empty();
+        let is_dead_end = is_first && spec_links.descriptions.is_empty();
         if !is_html && (is_dead_end || can_be_imported(&page)) {
             return Ok(Some(Found::new(link, page)));
         }
 
-        self.read_settings(&mut leads, &page.url);
-        if let Some(inline) = leads.inline {
+        self.read_settings(&mut spec_links, &page.url);
+        if let Some(inline) = spec_links.inline {
             return Ok(Some(Found {
                 bytes: inline.into(),
                 url: page.url,
                 link,
             }));
         }
-        if let Some(link) = only_one(leads.descriptions.into_iter().collect())? {
+        if let Some(link) = only_one(spec_links.descriptions.into_iter().collect())? {
             return self.fetch_description(link).map(Some);
         }
 
@@ -118,7 +118,7 @@ impl Search<'_> {
             return Ok(Some(Found::new(link, page)));
         }
         if depth < MAX_DEPTH {
-            self.queue(leads.pages, depth + 1);
+            self.queue(spec_links.pages, depth + 1);
         }
         if is_first {
             self.first_page = Some(Found::new(link, page));
@@ -129,17 +129,16 @@ impl Search<'_> {
     }
 
     /// Reads the scripts that configure a docs viewer. Each may name more of them.
-    fn read_settings(&mut self, leads: &mut Leads, page: &Url) {
+    fn read_settings(&mut self, spec_links: &mut SpecLinks, page: &Url) {
         let mut next = 0;
         while self.fetches < MAX_FETCHES
-            && let Some(link) = leads.settings.get_index(next)
+            && let Some(link) = spec_links.settings.get_index(next)
         {
             next += 1;
             self.fetches += 1;
             if let Ok(script) = self.web.fetch(link) {
-                let is_for_docs = true;
                 let text = String::from_utf8_lossy(&script.reply.body);
-                leads.read_script(&text, page, is_for_docs);
+                spec_links.read_settings(&text, page);
             }
         }
     }
@@ -165,11 +164,11 @@ impl Search<'_> {
 }
 
 /// What the page's `Link` headers name and, for HTML, its markup.
-fn leads_of(page: &Fetched, is_html: bool) -> Leads {
+fn spec_links_of(page: &Fetched, is_html: bool) -> SpecLinks {
     let markup: &[u8] = if is_html { &page.reply.body } else { &[] };
     let headers = page.reply.headers.get_all(http::header::LINK);
     let links = headers.into_iter().filter_map(|value| value.to_str().ok());
-    Leads::of_page(markup, &page.url, links)
+    SpecLinks::of_page(markup, &page.url, links)
 }
 
 fn can_be_imported(page: &Fetched) -> bool {
