@@ -59,7 +59,8 @@ pub fn secret(what: &str) -> anyhow::Result<String> {
         bytes.len() as u64 <= MAX_SECRET_BYTES,
         "the secret is larger than the limit of 64 KB"
     );
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed, "the secret is not UTF-8 text");
+    let Ok(text) = footbridge_import::text::decode(&bytes).exact() else {
+        anyhow::bail!("the secret is not UTF-8 text");
+    };
     Ok(text.trim().to_owned())
 }

@@ -12,6 +12,7 @@ mod observed;
 mod openapi;
 mod postman;
 pub mod spec_links;
+pub mod text;
 mod written;
 pub mod yaml_file;
 
@@ -20,11 +21,15 @@ use lazy_regex::{regex, regex_is_match};
 use url::Url;
 
 pub use error::ImportError;
+use text::decode;
 
 /// For a source and every file that it refers to, together.
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
 pub const MAX_OPERATIONS: usize = 20_000;
 pub const MAX_FILES: usize = 5_000;
+
+/// How ZIP, gzip and PDF files start. Docs often come as these, so the error says what to do.
+const PACKED_FILE_STARTS: [&[u8]; 3] = [b"PK\x03", b"\x1f\x8b", b"%PDF"];
 
 /// Reads the files that a source refers to, and decides which of them it may have.
 pub trait Loader {
@@ -61,7 +66,14 @@ pub fn import(
     if bytes.len() > MAX_SOURCE_BYTES {
         return Err(ImportError::TooLarge);
     }
-    let whole = document::decode(bytes)?;
+    if PACKED_FILE_STARTS
+        .iter()
+        .any(|start| bytes.starts_with(start))
+    {
+        let problem = "it is an archive or a PDF. Give the text that is in it";
+        return Err(ImportError::NotADescription(problem.into()));
+    }
+    let whole = decode(bytes).exact()?;
     let text = fenced(&whole).unwrap_or(&whole);
     if is_prose(text) && regex_is_match!(r"(?m)^footbridge: [0-9]+\r?\napp: ", text) {
         return Err(ImportError::NotADescription(
@@ -99,7 +111,7 @@ fn read_environment(bytes: &[u8]) -> Result<Json<'static>, ImportError> {
     let in_environment = |error: ImportError| {
         ImportError::Environment(error.to_string().replacen("the source", "it", 1))
     };
-    let text = document::decode(bytes).map_err(in_environment)?;
+    let text = decode(bytes).exact().map_err(in_environment)?;
     let tree = document::parse(&text).map_err(in_environment)?;
     Ok(tree.to_static())
 }

@@ -8,6 +8,7 @@ use granit_parser::{Event, Parser};
 use lazy_regex::regex_is_match;
 use rustc_hash::FxHashSet;
 
+use crate::text::decode;
 use crate::{ImportError, MAX_SOURCE_BYTES, document};
 
 pub struct YamlFile(String);
@@ -24,11 +25,11 @@ enum Open {
 }
 
 impl YamlFile {
-    pub fn decode(bytes: &[u8]) -> Result<Self, ImportError> {
+    pub fn read(bytes: &[u8]) -> Result<Self, ImportError> {
         if bytes.len() > MAX_SOURCE_BYTES {
             return Err(ImportError::TooLarge);
         }
-        Ok(Self(document::decode(bytes)?.into_owned()))
+        Ok(Self(decode(bytes).exact()?.into_owned()))
     }
 
     /// A key that is given twice is a mistake, since one of its values would be lost.

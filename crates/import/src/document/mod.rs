@@ -13,9 +13,10 @@ use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 use url::Url;
 
+use crate::text::decode;
 use crate::{ImportError, Loader, MAX_FILES, MAX_SOURCE_BYTES};
 
-pub(crate) use parse::{decode, parse, parse_mending};
+pub(crate) use parse::{parse, parse_mending};
 pub(crate) use relaxed::{UNKNOWN_VALUE, to_strict};
 pub(crate) use yaml::parse as parse_yaml;
 
@@ -178,7 +179,8 @@ impl<'a> Documents<'a> {
         if self.bytes_read > MAX_SOURCE_BYTES {
             return Err(self.fatal.insert(ImportError::TooLarge).to_string());
         }
-        let tree = match decode(&bytes).and_then(|text| Ok(parse(&text)?.to_static())) {
+        let text = decode(&bytes).exact();
+        let tree = match text.and_then(|text| Ok(parse(&text)?.to_static())) {
             Ok(tree) => &*self.storage.alloc(tree),
             Err(error @ (ImportError::TooDeep | ImportError::Explodes(_))) => {
                 return Err(self.fatal.insert(error).to_string());

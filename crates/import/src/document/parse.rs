@@ -1,6 +1,4 @@
-//! Bytes to a tree, whether they hold JSON or YAML.
-
-use std::borrow::Cow;
+//! Text to a tree, whether it holds JSON or YAML.
 
 use footbridge_api::json::ParseError;
 use footbridge_api::{Json, Warning};
@@ -8,27 +6,6 @@ use lazy_regex::regex;
 
 use super::yaml;
 use crate::ImportError;
-
-/// UTF-8, or whatever a byte-order mark says.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
-    if bytes.starts_with(b"PK\x03") || bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"%PDF")
-    {
-        return Err(ImportError::NotADescription(
-            "it is an archive or a PDF. Give the text that is in it".into(),
-        ));
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let before = text
-            .split(char::REPLACEMENT_CHARACTER)
-            .next()
-            .unwrap_or_default();
-        return Err(ImportError::Encoding {
-            line: before.matches('\n').count() + 1,
-        });
-    }
-    Ok(text)
-}
 
 pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
     parse_mending(text).map(|(tree, _)| tree)

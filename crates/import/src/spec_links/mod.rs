@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use lazy_regex::{regex, regex_captures};
 use url::Url;
 
+use crate::text::decode;
 use crate::written;
 
 #[derive(Debug, Default)]
@@ -28,7 +29,7 @@ impl SpecLinks {
         for header in headers {
             links.read_link_header(header, page);
         }
-        let html = encoding_rs::UTF_8.decode(bytes).0;
+        let html = decode(bytes).lossy();
         let anchors = markup::read(&html, page, &mut links);
         // A page that says where its description is needs no guess from the wording of its links.
         if links.descriptions.is_empty() && links.settings.is_empty() {
@@ -58,7 +59,7 @@ pub fn file_behind(link: &Url) -> Option<Url> {
 }
 
 pub fn is_page(bytes: &[u8]) -> bool {
-    written::is_html(&encoding_rs::UTF_8.decode(bytes).0)
+    written::is_html(&decode(bytes).lossy())
 }
 
 /// `None` for what is no web address, or has a part that a script would fill in.

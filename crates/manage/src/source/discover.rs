@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use bytes::Bytes;
 use footbridge_import::spec_links::{SpecLinks, file_behind, is_page};
+use footbridge_import::text::decode;
 use footbridge_import::{Hints, NoOtherFiles};
 use url::Url;
 
@@ -137,7 +138,7 @@ impl Search<'_> {
             next += 1;
             self.fetches += 1;
             if let Ok(script) = self.web.fetch(link) {
-                let text = String::from_utf8_lossy(&script.reply.body);
+                let text = decode(&script.reply.body).lossy();
                 spec_links.read_settings(&text, page);
             }
         }

@@ -173,6 +173,6 @@ pub fn yaml_as_json(yaml: &str) -> Result<String> {
         source_name: "the sample".into(),
         cause,
     };
-    let file = YamlFile::decode(yaml.as_bytes()).map_err(failed)?;
+    let file = YamlFile::read(yaml.as_bytes()).map_err(failed)?;
     Ok(file.tree().map_err(failed)?.to_indented())
 }

@@ -37,7 +37,7 @@ fn read_with<T>(
         source_name: source_name.to_owned(),
         cause,
     };
-    let file = YamlFile::decode(bytes).map_err(unreadable)?;
+    let file = YamlFile::read(bytes).map_err(unreadable)?;
     let tree = file.tree().map_err(unreadable)?;
     read(tree).map_err(|fault| FileError::Wrong {
         source_name: source_name.to_owned(),
