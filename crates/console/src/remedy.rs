@@ -43,6 +43,7 @@ pub fn in_words(remedy: &Remedy) -> String {
         }
         Remedy::RestoreOverDraft => "Tick the box to replace its draft".into(),
         Remedy::ImportInstead => "To read an API's description, give it as the source".into(),
+        Remedy::RestoreInstead => "Choose it under Restore an exported app".into(),
         Remedy::ImportAgain => {
             "If you trust that address, replace the source on the Settings page".into()
         }

@@ -39,6 +39,8 @@ pub enum Remedy {
     RestoreOverDraft,
     /// Import the file as an API's description, since it is no exported app.
     ImportInstead,
+    /// Restore the file as an exported app, since it is no description of an API.
+    RestoreInstead,
     /// Import the source again, to take on an address that changed.
     ImportAgain,
     Unpublish,

@@ -52,6 +52,7 @@ pub fn in_words(remedy: &Remedy, app: Option<&str>) -> String {
         }
         Remedy::RestoreOverDraft => "footbridge apply replaces its draft".into(),
         Remedy::ImportInstead => "To read an API's description, use footbridge import".into(),
+        Remedy::RestoreInstead => "Read it with footbridge apply".into(),
         Remedy::ImportAgain => {
             "If you trust that address, import the source again with --replace".into()
         }

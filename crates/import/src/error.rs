@@ -1,7 +1,10 @@
 use footbridge_api::Combined;
 use footbridge_api::json::MAX_DEPTH;
+use footbridge_error::{Cause, Remedy};
 
 use crate::{MAX_FILES, MAX_OPERATIONS, MAX_SOURCE_BYTES};
+
+const NO_API: &str = "the source describes no HTTP API that can be read";
 
 /// Why nothing could be imported.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -17,8 +20,12 @@ pub enum ImportError {
         syntax: &'static str,
         problem: String,
     },
-    #[error("the source describes no HTTP API that can be read: {0}")]
+    #[error("{NO_API}: {0}")]
     NotADescription(String),
+    #[error("{NO_API}: it is an exported app")]
+    ExportedApp,
+    #[error("{NO_API}: it is a Postman environment")]
+    EnvironmentAsSource,
     #[error(
         "the source is {0}; the versions that can be read are Swagger 2.0 and OpenAPI 3.0 to 3.2"
     )]
@@ -54,4 +61,12 @@ const _: () = assert!(
     "the message above spells the limit out"
 );
 
-impl footbridge_error::Cause for ImportError {}
+impl Cause for ImportError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::ExportedApp => Some(Remedy::RestoreInstead),
+            Self::EnvironmentAsSource => Some(Remedy::GiveAsEnvironment),
+            _ => None,
+        }
+    }
+}

@@ -17,6 +17,7 @@ mod written;
 pub mod yaml_file;
 
 use footbridge_api::{Api, Json};
+use footbridge_error::{Cause, Remedy, for_operator};
 use lazy_regex::{regex, regex_is_match};
 use url::Url;
 
@@ -34,15 +35,19 @@ const PACKED_FILE_STARTS: [&[u8]; 3] = [b"PK\x03", b"\x1f\x8b", b"%PDF"];
 /// Reads the files that a source refers to, and decides which of them it may have.
 pub trait Loader {
     /// The error says why not, in words that can follow "cannot be read:".
-    fn load(&self, location: &Url) -> Result<Vec<u8>, String>;
+    fn load(&self, location: &Url) -> footbridge_error::Result<Vec<u8>>;
 }
 
-/// For a source with no place of its own, such as standard input.
+/// For a source with no place of its own, such as standard input. It is its own error.
+#[derive(Debug, thiserror::Error)]
+#[error("this source did not come from a file or a link, so it cannot refer to others")]
 pub struct NoOtherFiles;
 
+impl Cause for NoOtherFiles {}
+
 impl Loader for NoOtherFiles {
-    fn load(&self, _: &Url) -> Result<Vec<u8>, String> {
-        Err("this source did not come from a file or a link, so it cannot refer to others".into())
+    fn load(&self, _: &Url) -> footbridge_error::Result<Vec<u8>> {
+        Err(Self.into())
     }
 }
 
@@ -53,6 +58,19 @@ pub struct Hints {
     pub host: Option<String>,
     /// A Postman environment file.
     pub environment: Option<Vec<u8>>,
+    /// How the front end words a remedy. A warning is stored as text, so its remedy is worded
+    /// during the import. Without this, it is worded for the operator.
+    pub wording: Option<fn(&Remedy) -> String>,
+}
+
+impl Hints {
+    /// The text of a warning, and after it the remedy.
+    fn with_remedy(&self, message: &str, remedy: &Remedy) -> String {
+        match self.wording {
+            Some(in_words) => format!("{message}. {}", in_words(remedy)),
+            None => for_operator(message, Some(remedy), None),
+        }
+    }
 }
 
 /// `location` is the source's file or link. References and relative servers are resolved against
@@ -75,35 +93,33 @@ pub fn import(
     }
     let whole = decode(bytes).exact()?;
     let text = fenced(&whole).unwrap_or(&whole);
-    if is_prose(text) && regex_is_match!(r"(?m)^footbridge: [0-9]+\r?\napp: ", text) {
-        return Err(ImportError::NotADescription(
-            "it is an exported app. Read it with footbridge apply".into(),
-        ));
-    } else if is_prose(text) {
-        return written::read(text)?
-            .ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()));
+    if is_prose(text) {
+        return read_prose(text);
     }
     let (tree, mended) = document::parse_mending(text)?;
     let mut api = if let Some(entries) = har::entries(&tree) {
-        har::read(entries, hints.host.as_deref())
+        har::read(entries, hints)?
     } else if postman::is_collection(&tree) {
         let environment = hints
             .environment
             .as_deref()
             .map(read_environment)
             .transpose()?;
-        postman::read(&tree, environment.as_ref())
+        postman::read(&tree, environment.as_ref(), hints)?
     } else {
-        openapi::read(document::Documents::new(
-            &document::Storage::default(),
-            &tree,
-            bytes.len(),
-            location,
-            loader,
-        ))
-    }?;
+        let storage = document::Storage::default();
+        let documents = document::Documents::new(&storage, &tree, bytes.len(), location, loader);
+        openapi::read(documents)?
+    };
     api.warnings.extend(mended);
     Ok(api)
+}
+
+fn read_prose(text: &str) -> Result<Api, ImportError> {
+    if regex_is_match!(r"(?m)^footbridge: [0-9]+\r?\napp: ", text) {
+        return Err(ImportError::ExportedApp);
+    }
+    written::read(text)?.ok_or_else(|| ImportError::NotADescription(what_prose_is(text).into()))
 }
 
 /// Parses a Postman environment, with errors that name it and not the source.

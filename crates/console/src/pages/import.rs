@@ -173,6 +173,7 @@ impl SourceForm {
         let hints = Hints {
             host: filled(&self.host),
             environment: context.file("environment").map(|(_, bytes)| bytes.into()),
+            wording: Some(crate::remedy::in_words),
         };
         Reading {
             grants,

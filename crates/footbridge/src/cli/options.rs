@@ -57,6 +57,7 @@ impl SourceOptions {
             hints: Hints {
                 host: self.host.clone(),
                 environment,
+                wording: None,
             },
         })
     }

@@ -174,7 +174,7 @@ impl<'a> Documents<'a> {
         if let Some(fatal) = &self.fatal {
             return Err(fatal.to_string());
         }
-        let bytes = self.loader.load(location)?;
+        let bytes = self.loader.load(location).map_err(why_not_loaded)?;
         self.bytes_read += bytes.len();
         if self.bytes_read > MAX_SOURCE_BYTES {
             return Err(self.fatal.insert(ImportError::TooLarge).to_string());
@@ -241,6 +241,15 @@ impl<'a> Documents<'a> {
             find_places(file.root, &mut pointer, &mut places);
         }
         places
+    }
+}
+
+/// A loader's error as a part of a warning. Only the operator's own commands read from a folder,
+/// so a remedy is worded for the operator.
+fn why_not_loaded(error: footbridge_error::Error) -> String {
+    match error.remedy().map(|remedy| remedy.for_operator(None)) {
+        Some(remedy) if !remedy.is_empty() => format!("{error}; {remedy}"),
+        _ => error.to_string(),
     }
 }
 

@@ -4,11 +4,12 @@ mod traffic;
 mod values;
 
 use footbridge_api::{Api, BodyKind, Json, Place, SourceFormat, Types};
+use footbridge_error::Remedy;
 use indexmap::IndexSet;
 use lazy_regex::{regex, regex_is_match};
 
-use crate::ImportError;
 use crate::observed::{Endpoint, Endpoints, form_pairs, most_common, template};
+use crate::{Hints, ImportError};
 use traffic::{Entry, pairs, text};
 use values::Values;
 
@@ -16,24 +17,17 @@ pub(crate) fn entries<'j>(root: &'j Json<'j>) -> Option<&'j Json<'j>> {
     root.get("log")?.get("entries")
 }
 
-/// `host` chooses among several; without it, the one with the most calls is taken.
-pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, ImportError> {
+/// The hinted host chooses among several; without it, the one with the most calls is taken.
+pub(crate) fn read(recorded: &Json<'_>, hints: &Hints) -> Result<Api, ImportError> {
     let mut entries: Vec<_> = recorded.items().iter().filter_map(Entry::read).collect();
     let hosts: IndexSet<_> = entries
         .iter()
         .map(|entry| entry.host().to_owned())
         .collect();
-    let wanted = host.map(|host| {
-        host.rsplit("://")
-            .next()
-            .unwrap_or(host)
-            .trim_end_matches('/')
-            .to_lowercase()
-    });
+    let wanted = hints.host.as_deref().map(bare_host);
     let origin = busiest_origin(&entries, wanted.as_deref())
         .ok_or_else(|| no_traffic(wanted.as_deref(), &hosts, recorded.items().len()))?;
     entries.retain(|entry| entry.url.origin() == origin);
-    let values = Values::new(&entries);
     let mut endpoints = Endpoints::default();
     let name = entries
         .first()
@@ -41,27 +35,11 @@ pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, Impor
         .unwrap_or_default();
     let others: Vec<_> = hosts.into_iter().filter(|host| *host != name).collect();
     if wanted.is_none() && !others.is_empty() {
-        endpoints.warn(
-            "/log/entries",
-            format!(
-                "only the calls to {name} were read. --host chooses another of: {}",
-                others.join(", ")
-            ),
-        );
+        let message = format!("only the calls to {name} were read");
+        let remedy = Remedy::ChooseHost { others };
+        endpoints.warn("/log/entries", hints.with_remedy(&message, &remedy));
     }
-    // A cookie signs in only where nothing else does.
-    let mut found: Vec<_> = entries
-        .iter()
-        .map(|entry| endpoint(entry, &values))
-        .collect();
-    if found.iter().all(|endpoint| endpoint.schemes.is_empty()) {
-        for (endpoint, entry) in found.iter_mut().zip(&entries) {
-            if let Some(name) = session_cookie(entry) {
-                endpoint.sign_in_with_key(Place::Cookie, name);
-            }
-        }
-    }
-    for endpoint in found {
+    for endpoint in endpoint_of_each(&entries) {
         endpoints.add(endpoint)?;
     }
     Ok(endpoints.finish(Api {
@@ -70,6 +48,29 @@ pub(crate) fn read(recorded: &Json<'_>, host: Option<&str>) -> Result<Api, Impor
         base_url: Some(origin.ascii_serialization()),
         ..Api::default()
     }))
+}
+
+/// People give a host with a scheme or a slash too.
+fn bare_host(given: &str) -> String {
+    let after_scheme = given.rsplit("://").next().unwrap_or(given);
+    after_scheme.trim_end_matches('/').to_lowercase()
+}
+
+fn endpoint_of_each(entries: &[Entry<'_>]) -> Vec<Endpoint> {
+    let values = Values::new(entries);
+    let mut found: Vec<_> = entries
+        .iter()
+        .map(|entry| endpoint(entry, &values))
+        .collect();
+    // A cookie signs in only where nothing else does.
+    if found.iter().all(|endpoint| endpoint.schemes.is_empty()) {
+        for (endpoint, entry) in found.iter_mut().zip(entries) {
+            if let Some(name) = session_cookie(entry) {
+                endpoint.sign_in_with_key(Place::Cookie, name);
+            }
+        }
+    }
+    found
 }
 
 /// The origin with the most calls, among those of the wanted host if there is one.

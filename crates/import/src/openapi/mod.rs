@@ -110,7 +110,7 @@ fn version(root: Node<'_>) -> Result<(Version, SourceFormat), ImportError> {
     ) {
         (Some(written), _) => ("OpenAPI", written),
         (None, Some(written)) => ("Swagger", written),
-        (None, None) => return Err(ImportError::NotADescription(what_else(root).into())),
+        (None, None) => return Err(what_else(root)),
     };
     let mut numbers = written
         .trim()
@@ -127,14 +127,15 @@ fn version(root: Node<'_>) -> Result<(Version, SourceFormat), ImportError> {
     }
 }
 
-fn what_else(root: Node<'_>) -> &'static str {
+/// The error for data with no version, which says what the data appears to be.
+fn what_else(root: Node<'_>) -> ImportError {
     let has = |key| root.get(key).is_some();
-    match root.json {
+    let problem = match root.json {
         _ if has("asyncapi") => {
             "it is an AsyncAPI file, which describes messages and not HTTP calls"
         }
         _ if has("values") && has("name") => {
-            "it is a Postman environment. Give the collection, and this with --environment"
+            return ImportError::EnvironmentAsSource;
         }
         _ if has("message") || has("error") || has("detail") => {
             "it looks like a server's error message, saved in place of the file"
@@ -144,5 +145,6 @@ fn what_else(root: Node<'_>) -> &'static str {
             "it is a list, where an object with an `openapi` or `swagger` field should be"
         }
         _ => "it is plain text",
-    }
+    };
+    ImportError::NotADescription(problem.into())
 }

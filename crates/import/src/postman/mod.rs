@@ -4,10 +4,11 @@ mod request;
 mod variables;
 
 use footbridge_api::{Api, Json, SourceFormat};
+use footbridge_error::Remedy;
 use rustc_hash::FxHashSet;
 
-use crate::ImportError;
 use crate::observed::{Endpoint, Endpoints, most_common};
+use crate::{Hints, ImportError};
 use variables::Variables;
 
 /// What a folder hands down to what is in it.
@@ -60,7 +61,11 @@ pub(crate) fn is_collection(root: &Json<'_>) -> bool {
         || root.get("requests").is_some_and(Json::is_array)
 }
 
-pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Api, ImportError> {
+pub(crate) fn read(
+    root: &Json<'_>,
+    environment: Option<&Json<'_>>,
+    hints: &Hints,
+) -> Result<Api, ImportError> {
     let at = if root.get("collection").is_some() {
         "/collection"
     } else {
@@ -88,12 +93,10 @@ pub(crate) fn read(root: &Json<'_>, environment: Option<&Json<'_>>) -> Result<Ap
     let base = most_common(found.iter().map(|one| &one.server)).cloned();
     let mut endpoints = Endpoints::default();
     if let Some(Err(placeholder)) = &base {
+        let message = format!("the address {placeholder} has no value here");
         endpoints.warn(
             at,
-            format!(
-                "the address {placeholder} has no value here. Give it with \
-            --base-url, or in a Postman environment with --environment"
-            ),
+            hints.with_remedy(&message, &Remedy::GiveAddressOrEnvironment),
         );
     }
     let mut scripted = Vec::new();

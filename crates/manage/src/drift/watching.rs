@@ -106,6 +106,7 @@ impl Drift {
             hints: Hints {
                 host: watch.host,
                 environment: None,
+                wording: None,
             },
         };
 

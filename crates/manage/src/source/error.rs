@@ -64,6 +64,8 @@ pub enum FetchError {
     OfDescription { at: String, cause: Box<FetchError> },
     #[error("it names {count} descriptions. Give the link of one:\n  {}", .first.join("\n  "))]
     SeveralDescriptions { count: usize, first: Vec<String> },
+    #[error("it is not on the source's own origin")]
+    OtherOrigin,
     #[error("nothing was fetched")]
     Nothing,
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use footbridge_error::{Cause, Remedy, Result};
 use footbridge_import::{Loader, MAX_SOURCE_BYTES};
 use url::Url;
 
@@ -32,9 +33,7 @@ fn read_to_limit(from: impl Read, expected_bytes: u64) -> io::Result<Vec<u8>> {
 enum ReferenceError {
     #[error("a file can refer only to other files")]
     NotAFile,
-    // The importer keeps this as the text of a warning, which has no place for a remedy. Only the
-    // command line reads from a folder.
-    #[error("it is outside the source's folder; --source-root DIR names a wider one")]
+    #[error("it is outside the source's folder")]
     Outside,
     #[error("it is a hidden file")]
     Hidden,
@@ -42,6 +41,12 @@ enum ReferenceError {
     Irregular,
     #[error(transparent)]
     Unreadable(#[from] io::Error),
+}
+
+impl Cause for ReferenceError {
+    fn remedy(&self) -> Option<Remedy> {
+        matches!(self, Self::Outside).then_some(Remedy::WidenSourceRoot)
+    }
 }
 
 /// A source's file, and the folder within which it may refer to others.
@@ -88,7 +93,7 @@ impl FileTree {
 }
 
 impl Loader for FileTree {
-    fn load(&self, location: &Url) -> Result<Vec<u8>, String> {
-        self.read(location).map_err(|error| error.to_string())
+    fn load(&self, location: &Url) -> Result<Vec<u8>> {
+        Ok(self.read(location)?)
     }
 }

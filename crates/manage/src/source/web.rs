@@ -114,13 +114,11 @@ pub(super) struct Site<'w> {
 }
 
 impl Loader for Site<'_> {
-    fn load(&self, location: &Url) -> Result<Vec<u8>, String> {
+    fn load(&self, location: &Url) -> footbridge_error::Result<Vec<u8>> {
         if location.origin() != self.origin {
-            return Err("it is not on the source's own origin".into());
+            return Err(FetchError::OtherOrigin.into());
         }
-        match self.web.get(location).and_then(successful) {
-            Ok(reply) => Ok(reply.body.into()),
-            Err(error) => Err(error.to_string()),
-        }
+        let reply = successful(self.web.get(location)?)?;
+        Ok(reply.body.into())
     }
 }
