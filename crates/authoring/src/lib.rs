@@ -15,7 +15,7 @@ mod suggestion;
 pub use advice::{Advice, advice};
 pub use by_hand::{ByHandError, HandInput, add_by_hand};
 pub use draft::{MAX_PICKED, draft};
-pub use eval::{Eval, fitted, lacks_a_number, made_up_answer, passes};
+pub use eval::{Eval, InputProblem, UnfitEval, fitted, lacks_a_number, made_up_answer, passes};
 pub use report::{ActionDetails, ActionReport, Report, action_report, report};
 pub use review::{Change, ChangeKind, changes_from, edits_lost_in, edits_since};
 pub use suggestion::{Suggestion, follow_renames, take_picks, take_suggestion};

@@ -14,6 +14,38 @@ const MAX_REQUEST_LENGTH: usize = 1_000;
 /// How much of a name from an eval an error repeats.
 const MAX_QUOTED_LENGTH: usize = 80;
 
+/// Why no agent could pass an eval.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnfitEval {
+    #[error("a test's request has 1 to 1,000 characters")]
+    RequestLength,
+    #[error("it expects no action, so it cannot expect the input {input:.MAX_QUOTED_LENGTH$}")]
+    InputWithoutAction { input: String },
+    #[error("{why}")]
+    NotCallable { why: String },
+    #[error("the input {input:.MAX_QUOTED_LENGTH$} of {action} {problem}")]
+    Input {
+        action: String,
+        input: String,
+        problem: InputProblem,
+    },
+}
+
+/// What is wrong with an input that an eval expects. Each message follows the input's name.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InputProblem {
+    #[error("is required, so it cannot be null")]
+    RequiredButNull,
+    #[error("is not one that an agent can give. Those are: {known}")]
+    Unknown { known: String },
+    #[error("could never have that value: {why}")]
+    ImpossibleValue { why: String },
+    #[error("has no field {name:.MAX_QUOTED_LENGTH$}")]
+    NoSuchField { name: String },
+    #[error("takes another type of value")]
+    WrongType,
+}
+
 /// Whether the action needs a number in its path, and the request holds none.
 pub fn lacks_a_number(release: &Release, test: &Eval) -> bool {
     let Some(action) = test.action.as_deref().and_then(|name| release.action(name)) else {
@@ -29,25 +61,28 @@ pub fn lacks_a_number(release: &Release, test: &Eval) -> bool {
 }
 
 /// The eval with its values as the action reads them, or why no agent could pass it.
-pub fn fitted(release: &Release, mut test: Eval) -> Result<Eval, String> {
+pub fn fitted(release: &Release, mut test: Eval) -> Result<Eval, UnfitEval> {
     let length = test.request.trim().chars().count();
     if length == 0 || length > MAX_REQUEST_LENGTH {
-        return Err("a test's request has 1 to 1,000 characters".into());
+        return Err(UnfitEval::RequestLength);
     }
     let Some(name) = &test.action else {
         if let Some((input, _)) = test.inputs.first() {
-            return Err(format!(
-                "it expects no action, so it cannot expect the input {input:.MAX_QUOTED_LENGTH$}"
-            ));
+            let input = input.clone();
+            return Err(UnfitEval::InputWithoutAction { input });
         }
         return Ok(test);
     };
-    let action = release
-        .action(name)
-        .ok_or_else(|| why_not_callable(release, name))?;
+    let Some(action) = release.action(name) else {
+        let why = why_not_callable(release, name);
+        return Err(UnfitEval::NotCallable { why });
+    };
     for (input, value) in &mut test.inputs {
-        read_input(action, input, value)
-            .map_err(|why| format!("the input {input:.MAX_QUOTED_LENGTH$} of {name} {why}"))?;
+        read_input(action, input, value).map_err(|problem| UnfitEval::Input {
+            action: name.clone(),
+            input: input.clone(),
+            problem,
+        })?;
     }
     Ok(test)
 }
@@ -62,15 +97,15 @@ fn why_not_callable(release: &Release, name: &str) -> String {
     }
 }
 
-/// Turns `value` into what the action reads it as. An error is worded to follow the input's name.
+/// Turns `value` into what the action reads it as.
 pub(super) fn read_input(
     action: &CompiledAction,
     name: &str,
     value: &mut Json<'_>,
-) -> Result<(), String> {
+) -> Result<(), InputProblem> {
     if let Some(slot) = action.slot_named(name) {
         if slot.is_required() && value.is_null() {
-            return Err("is required, so it cannot be null".into());
+            return Err(InputProblem::RequiredButNull);
         }
         return read_value(action, value, &slot.input.schema(&action.app().schemas));
     }
@@ -79,17 +114,15 @@ pub(super) fn read_input(
         return Ok(());
     }
     let listed = action.slots().iter().filter(|slot| slot.is_listed());
-    let names = check::listed(listed.map(|slot| slot.name()));
-    Err(format!(
-        "is not one that an agent can give. Those are: {names}"
-    ))
+    let known = check::listed(listed.map(|slot| slot.name()));
+    Err(InputProblem::Unknown { known })
 }
 
 fn read_value(
     action: &CompiledAction,
     value: &mut Json<'_>,
     schema: &Combined<'_>,
-) -> Result<(), String> {
+) -> Result<(), InputProblem> {
     if value.is_null() {
         return Ok(());
     }
@@ -99,7 +132,7 @@ fn read_value(
     let problems = action.checker().run(value, schema);
     if let Some(problem) = problems.first() {
         let why = problem.sentence().replacen("the input", "it", 1);
-        return Err(format!("could never have that value: {why}"));
+        return Err(InputProblem::ImpossibleValue { why });
     }
     Ok(())
 }
@@ -109,14 +142,15 @@ fn read_pattern(
     action: &CompiledAction,
     pattern: &mut Json<'_>,
     schema: &Combined<'_>,
-) -> Result<(), String> {
+) -> Result<(), InputProblem> {
     match pattern {
         Json::Object(members) if schema.types().has(Types::OBJECT) => {
             for (name, member) in members {
                 if let Some(property) = schema.property(name) {
                     read_value(action, member, &property)?;
                 } else if schema.others() == Others::Forbidden && schema.open_choice().is_none() {
-                    return Err(format!("has no field {name:.MAX_QUOTED_LENGTH$}"));
+                    let name = name.to_string();
+                    return Err(InputProblem::NoSuchField { name });
                 }
             }
         }
@@ -126,7 +160,7 @@ fn read_pattern(
             }
         }
         Json::String(_) => {}
-        _ => return Err("takes another type of value".into()),
+        _ => return Err(InputProblem::WrongType),
     }
     Ok(())
 }

@@ -7,6 +7,6 @@ mod made_up;
 
 pub use case::Eval;
 pub(crate) use case::or_none;
-pub use fitting::{fitted, lacks_a_number};
+pub use fitting::{InputProblem, UnfitEval, fitted, lacks_a_number};
 pub use grading::passes;
 pub use made_up::made_up_answer;

@@ -1,12 +1,13 @@
 //! Why evals could not be saved or run, or no wording could be proposed.
 
+use footbridge_authoring::UnfitEval;
 use footbridge_error::{Cause, ErrorKind, Remedy};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EvalsError {
     // Saving.
     #[error("no agent could pass the test {request:?}: {why}")]
-    Unfit { request: String, why: String },
+    Unfit { request: String, why: UnfitEval },
     #[error("two tests have the request {0:.80?}")]
     Repeated(String),
     #[error("a saved test has this request already")]

@@ -32,10 +32,7 @@ pub struct Overview {
 /// The eval with its values as the action reads them. It fails if no agent could pass the eval.
 pub(crate) fn fit(draft: &Release, eval: Eval) -> Result<Eval, EvalsError> {
     let request = format!("{:.QUOTED_REQUEST_CHARS$}", eval.request);
-    fitted(draft, eval).map_err(|why| EvalsError::Unfit {
-        request,
-        why: why.to_string(),
-    })
+    fitted(draft, eval).map_err(|why| EvalsError::Unfit { request, why })
 }
 
 /// The evals of an exported file, which [`Evals::check_exported`] has let through, ready to be
