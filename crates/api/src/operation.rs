@@ -4,13 +4,30 @@ use crate::{Body, Operation, Parameter, Part, Place, Response, Template};
 
 /// Headers that are never an input. OpenAPI reserves the first three; the others would let a value
 /// frame the request, or send it to another endpoint.
-const RESERVED_HEADERS: &str = "accept content-type authorization accept-encoding connection \
-    content-length expect host proxy-authorization te trailer transfer-encoding upgrade \
-    x-http-method x-http-method-override x-method-override x-original-url x-rewrite-url";
+const RESERVED_HEADERS: &[&str] = &[
+    "accept",
+    "content-type",
+    "authorization",
+    "accept-encoding",
+    "connection",
+    "content-length",
+    "expect",
+    "host",
+    "proxy-authorization",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+    "x-http-method",
+    "x-http-method-override",
+    "x-method-override",
+    "x-original-url",
+    "x-rewrite-url",
+];
 
 pub fn is_reserved_header(name: &str) -> bool {
     RESERVED_HEADERS
-        .split(' ')
+        .iter()
         .any(|header| header.eq_ignore_ascii_case(name))
 }
 
@@ -105,55 +122,13 @@ impl<S> Operation<S> {
             .chain(self.response.iter().flat_map(|response| &response.schema))
     }
 
+    /// The same operation with each schema in another form, as for an exported file.
     pub fn map_schemas<T>(self, mut map: impl FnMut(S) -> T) -> Operation<T> {
-        let parameter = |Parameter {
-                             name,
-                             place,
-                             description,
-                             required,
-                             deprecated,
-                             schema,
-                             style,
-                             allow_reserved,
-                         }| {
-            Parameter {
-                name,
-                place,
-                description,
-                required,
-                deprecated,
-                schema: map(schema),
-                style,
-                allow_reserved,
-            }
-        };
+        let parameters = self.parameters.into_iter();
         Operation {
-            parameters: self.parameters.into_iter().map(parameter).collect(),
-            body: self.body.map(
-                |Body {
-                     media_type,
-                     kind,
-                     description,
-                     required,
-                     schema,
-                     styles,
-                 }| Body {
-                    media_type,
-                    kind,
-                    description,
-                    required,
-                    schema: map(schema),
-                    styles,
-                },
-            ),
-            response: self.response.map(|response| Response {
-                creates: response.creates,
-                media_types: response.media_types,
-                schema: response.schema.map(map),
-                headers: response.headers,
-                redirects: response.redirects,
-                has_web_page: response.has_web_page,
-            }),
+            parameters: parameters.map(|one| one.map_schema(&mut map)).collect(),
+            body: self.body.map(|body| body.map_schema(&mut map)),
+            response: self.response.map(|response| response.map_schema(&mut map)),
             id: self.id,
             method: self.method,
             path: self.path,
@@ -168,6 +143,47 @@ impl<S> Operation<S> {
             by_hand: self.by_hand,
             line: self.line,
             input_lines: self.input_lines,
+        }
+    }
+}
+
+impl<S> Parameter<S> {
+    fn map_schema<T>(self, map: impl FnOnce(S) -> T) -> Parameter<T> {
+        Parameter {
+            name: self.name,
+            place: self.place,
+            description: self.description,
+            required: self.required,
+            deprecated: self.deprecated,
+            schema: map(self.schema),
+            style: self.style,
+            allow_reserved: self.allow_reserved,
+        }
+    }
+}
+
+impl<S> Body<S> {
+    fn map_schema<T>(self, map: impl FnOnce(S) -> T) -> Body<T> {
+        Body {
+            media_type: self.media_type,
+            kind: self.kind,
+            description: self.description,
+            required: self.required,
+            schema: map(self.schema),
+            styles: self.styles,
+        }
+    }
+}
+
+impl<S> Response<S> {
+    fn map_schema<T>(self, map: impl FnOnce(S) -> T) -> Response<T> {
+        Response {
+            creates: self.creates,
+            media_types: self.media_types,
+            schema: self.schema.map(map),
+            headers: self.headers,
+            redirects: self.redirects,
+            has_web_page: self.has_web_page,
         }
     }
 }

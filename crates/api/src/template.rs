@@ -53,6 +53,12 @@ impl Template {
         self.segments.iter().flatten().filter_map(Part::input)
     }
 
+    /// The names of the placeholders in the query that is written after the path.
+    pub fn query_inputs(&self) -> impl Iterator<Item = &str> {
+        let values = self.query.iter().filter_map(|(_, value)| value.as_ref());
+        values.flatten().filter_map(Part::input)
+    }
+
     /// The fixed text of each segment that has any.
     pub fn fixed_text(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.segments.iter().flatten().filter_map(Part::text)

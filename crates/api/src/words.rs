@@ -34,6 +34,7 @@ const IRREGULAR: [(&str, &str); 16] = [
     ("quiz", "quizzes"),
 ];
 
+/// Words that have one form for one and for many. A final s on them is no plural.
 const UNCOUNTED: &str = "series species news data media metadata info settings analytics stats \
     status alias sms dns tls https os staff feedback history kubernetes";
 

@@ -173,7 +173,10 @@ fn place_inputs(
     given: &[HandInput],
 ) -> Result<Vec<(Place, HandInput)>, ByHandError> {
     let template = Template::parse(&operation.path);
-    let placeholders = placeholders_of(&template);
+    let placeholders: Vec<_> = template
+        .path_inputs()
+        .chain(template.query_inputs())
+        .collect();
     let mut placed = Vec::new();
     let mut seen = HashSet::new();
     for input in given {
@@ -193,16 +196,6 @@ fn place_inputs(
         }
     }
     Ok(placed)
-}
-
-/// The names in braces, in the path and in the query that is written after it.
-fn placeholders_of(template: &Template) -> Vec<&str> {
-    let mut names: Vec<&str> = template.path_inputs().collect();
-    for (_, value) in &template.query {
-        let parts = value.iter().flatten();
-        names.extend(parts.filter_map(|part| part.input()));
-    }
-    names
 }
 
 fn json_body(fields: Schema, schemas: &mut Schemas) -> Body {
