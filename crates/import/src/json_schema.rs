@@ -43,18 +43,19 @@ impl<'g> Writer<'g> {
     pub fn new(graph: &'g Schemas, mut roots: Vec<SchemaId>) -> Self {
         let mut uses = FxHashMap::<_, usize>::default();
         while let Some(id) = roots.pop() {
-            if *uses.entry(id).and_modify(|count| *count += 1).or_insert(1) == 1 {
+            let count = uses.entry(id).or_default();
+            *count += 1;
+            if *count == 1 {
                 graph[id].clone().visit_ids(|child| roots.push(*child));
             }
         }
-        let (names, taken, numbers, unwritten) = Default::default();
         Self {
             graph,
             uses,
-            names,
-            taken,
-            numbers,
-            unwritten,
+            names: FxHashMap::default(),
+            taken: FxHashSet::default(),
+            numbers: FxHashMap::default(),
+            unwritten: Vec::new(),
         }
     }
 
@@ -72,126 +73,138 @@ impl<'g> Writer<'g> {
         Json::Object(named)
     }
 
+    /// What stands where the schema is used: the schema itself, or a reference to it.
     fn place(&mut self, id: SchemaId, depth: usize) -> Json<'g> {
         let schema = &self.graph[id];
-        let says_nothing = *schema
-            == Schema {
-                name: schema.name.clone(),
-                ..Schema::default()
-            };
-        if says_nothing
-            || (schema.name.is_none() && self.uses.get(&id) == Some(&1) && depth < MAX_INLINE_DEPTH)
-        {
+        let only_a_name = Schema {
+            name: schema.name.clone(),
+            ..Schema::default()
+        };
+        let is_used_once = schema.name.is_none() && self.uses.get(&id) == Some(&1);
+        if *schema == only_a_name || (is_used_once && depth < MAX_INLINE_DEPTH) {
             return self.node(id, depth);
         }
-        let name = self.names.entry(id).or_insert_with(|| {
-            let own = schema
-                .name
-                .as_deref()
-                .filter(|name| !name.is_empty())
-                .unwrap_or("shared");
-            let own = own.replace(
-                |letter: char| !letter.is_alphanumeric() && letter != '-',
-                "_",
-            );
-            let number = self.numbers.entry(own.clone()).or_insert(1);
-            let mut name = own.clone();
-            while !self.taken.insert(name.clone()) {
-                *number += 1;
-                name = format!("{own}-{number}");
-            }
-            self.unwritten.push((id, name.clone()));
-            name
-        });
-        Json::Object(vec![(
-            "$ref".into(),
-            Json::string(format!("#/schemas/{name}")),
-        )])
+        let reference = format!("#/schemas/{}", self.name_of(id));
+        Json::Object(vec![("$ref".into(), Json::string(reference))])
     }
 
+    /// The schema's key under `schemas`. The first call for a schema queues it to be written there.
+    fn name_of(&mut self, id: SchemaId) -> String {
+        if let Some(name) = self.names.get(&id) {
+            return name.clone();
+        }
+        let own = self.graph[id]
+            .name
+            .as_deref()
+            .filter(|name| !name.is_empty());
+        let needs_escape = |letter: char| !letter.is_alphanumeric() && letter != '-';
+        let own = own.unwrap_or("shared").replace(needs_escape, "_");
+        let number = self.numbers.entry(own.clone()).or_insert(1);
+        let mut name = own.clone();
+        while !self.taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{own}-{number}");
+        }
+        self.unwritten.push((id, name.clone()));
+        self.names.insert(id, name.clone());
+        name
+    }
+
+    /// The schema's keywords. Their order is part of the exported text, and must not change.
     fn node(&mut self, id: SchemaId, depth: usize) -> Json<'g> {
         let schema = &self.graph[id];
-        let mut child = |id: &SchemaId| self.place(*id, depth + 1);
-        let mut types: Vec<_> = schema
-            .types
-            .each()
-            .map(|(_, name)| Json::string(name))
-            .collect();
-        let types = match schema.types {
-            Types::ANY => None,
-            Types::NONE if schema.nullable => Some(Json::string("null")),
-            Types::NONE => return Json::Bool(false),
-            _ if types.len() == 1 => types.pop(),
-            _ => Some(Json::Array(types)),
-        };
-        let list = |items: Vec<Json<'g>>| (!items.is_empty()).then_some(Json::Array(items));
-        let flag = |is_set: bool| is_set.then_some(Json::Bool(true));
-        let properties: Vec<_> = schema
-            .properties
-            .iter()
-            .map(|(name, id)| ((&**name).into(), child(id)))
-            .collect();
-        let keywords = [
-            ("type", types),
-            ("format", schema.format.as_deref().map(Json::string)),
-            (
-                "description",
-                Some(&*schema.description)
-                    .filter(|text| !text.is_empty())
-                    .map(Json::string),
-            ),
-            ("nullable", flag(schema.nullable)),
-            ("readOnly", flag(schema.read_only)),
-            ("writeOnly", flag(schema.write_only)),
-            ("deprecated", flag(schema.deprecated)),
-            ("discriminator", flag(schema.has_subtypes)),
-            ("x-footbridge-fixed", flag(schema.fixed)),
-            ("enum", list(schema.choices.to_vec())),
-            ("default", schema.default.as_deref().cloned()),
-            ("example", schema.example.as_deref().cloned()),
-            (
-                "required",
-                list(
-                    schema
-                        .required
-                        .iter()
-                        .map(|name| Json::string(&**name))
-                        .collect(),
-                ),
-            ),
-            (
-                "properties",
-                (!properties.is_empty()).then_some(Json::Object(properties)),
-            ),
-            (
-                "additionalProperties",
-                match &schema.others {
-                    Others::Unsaid => None,
-                    Others::Forbidden => Some(Json::Bool(false)),
-                    Others::Allowed(id) => Some(child(id)),
-                },
-            ),
-            ("items", schema.items.as_ref().map(&mut child)),
-            (
-                "allOf",
-                list(schema.all_of.iter().map(&mut child).collect()),
-            ),
-        ];
-        let mut node = Json::Object(
-            keywords
-                .into_iter()
-                .filter_map(|(key, value)| Some((key.into(), value?)))
-                .collect(),
-        );
-        for group in &schema.alternatives {
-            let keyword = if group.exclusive { "oneOf" } else { "anyOf" };
-            let branches = group.branches.iter().map(&mut child).map(as_branch);
-            node.set(keyword, Json::Array(branches.collect()));
+        if schema.types == Types::NONE && !schema.nullable {
+            return Json::Bool(false);
         }
+        let mut child = |id: &SchemaId| self.place(*id, depth + 1);
+        let mut node = Json::Object(Vec::new());
+        add_type(&mut node, schema.types);
+        add_notes(&mut node, schema);
+        add_parts(&mut node, schema, &mut child);
         for rule in &schema.rules {
             add_rule(&mut node, rule, &mut child);
         }
         node
+    }
+}
+
+fn add_type(node: &mut Json<'_>, types: Types) {
+    let mut names: Vec<_> = types.each().map(|(_, name)| Json::string(name)).collect();
+    match types {
+        Types::ANY => {}
+        Types::NONE => node.set("type", Json::string("null")),
+        _ if names.len() == 1 => node.set("type", names.remove(0)),
+        _ => node.set("type", Json::Array(names)),
+    }
+}
+
+/// Adds the keywords that hold no other schema and are no rule.
+fn add_notes<'g>(node: &mut Json<'g>, schema: &'g Schema) {
+    if let Some(format) = schema.format.as_deref() {
+        node.set("format", Json::string(format));
+    }
+    if !schema.description.is_empty() {
+        node.set("description", Json::string(&*schema.description));
+    }
+    let flags = [
+        ("nullable", schema.nullable),
+        ("readOnly", schema.read_only),
+        ("writeOnly", schema.write_only),
+        ("deprecated", schema.deprecated),
+        ("discriminator", schema.has_subtypes),
+        ("x-footbridge-fixed", schema.fixed),
+    ];
+    for (keyword, is_set) in flags {
+        if is_set {
+            node.set(keyword, Json::Bool(true));
+        }
+    }
+    add_list(node, "enum", schema.choices.to_vec());
+    if let Some(default) = schema.default.as_deref() {
+        node.set("default", default.clone());
+    }
+    if let Some(example) = schema.example.as_deref() {
+        node.set("example", example.clone());
+    }
+    let required = schema.required.iter().map(|name| Json::string(&**name));
+    add_list(node, "required", required.collect());
+}
+
+/// Adds the schemas that this one is made of. `child` writes one of them.
+fn add_parts<'g>(
+    node: &mut Json<'g>,
+    schema: &'g Schema,
+    child: &mut impl FnMut(&SchemaId) -> Json<'g>,
+) {
+    if !schema.properties.is_empty() {
+        let properties = schema.properties.iter();
+        let members = properties.map(|(name, id)| ((&**name).into(), child(id)));
+        node.set("properties", Json::Object(members.collect()));
+    }
+    match &schema.others {
+        Others::Unsaid => {}
+        Others::Forbidden => node.set("additionalProperties", Json::Bool(false)),
+        Others::Allowed(id) => node.set("additionalProperties", child(id)),
+    }
+    if let Some(items) = &schema.items {
+        node.set("items", child(items));
+    }
+    add_list(
+        node,
+        "allOf",
+        schema.all_of.iter().map(&mut *child).collect(),
+    );
+    for group in &schema.alternatives {
+        let keyword = if group.exclusive { "oneOf" } else { "anyOf" };
+        let branches = group.branches.iter().map(&mut *child).map(as_branch);
+        node.set(keyword, Json::Array(branches.collect()));
+    }
+}
+
+/// An empty list is left out.
+fn add_list<'g>(node: &mut Json<'g>, keyword: &'static str, items: Vec<Json<'g>>) {
+    if !items.is_empty() {
+        node.set(keyword, Json::Array(items));
     }
 }
 
@@ -213,48 +226,39 @@ fn add_rule<'g>(
 ) {
     let number = |digits: &'g String| Json::Number(digits.into());
     let size = |size: &usize| Json::count(*size as u64);
-    let mut with_member = |key, name: &'g String, id| {
-        let mut members = node.remove(key).unwrap_or(Json::Object(Vec::new()));
-        members.set(name, child(id));
-        (key, members)
-    };
-    let (key, value) = match rule {
-        Rule::PatternProperty(pattern, id) => with_member("patternProperties", pattern, id),
-        Rule::Dependent(name, id) => with_member("dependentSchemas", name, id),
-        Rule::Minimum { bound, exclusive } => (
-            if *exclusive {
-                "exclusiveMinimum"
-            } else {
-                "minimum"
-            },
-            number(bound),
-        ),
-        Rule::Maximum { bound, exclusive } => (
-            if *exclusive {
-                "exclusiveMaximum"
-            } else {
-                "maximum"
-            },
-            number(bound),
-        ),
-        Rule::MultipleOf(step) => ("multipleOf", number(step)),
-        Rule::MinLength(least) => ("minLength", size(least)),
-        Rule::MaxLength(most) => ("maxLength", size(most)),
-        Rule::MinItems(least) => ("minItems", size(least)),
-        Rule::MaxItems(most) => ("maxItems", size(most)),
-        Rule::MinProperties(least) => ("minProperties", size(least)),
-        Rule::MaxProperties(most) => ("maxProperties", size(most)),
-        Rule::Pattern(pattern) => ("pattern", Json::string(pattern)),
-        Rule::UniqueItems => ("uniqueItems", Json::Bool(true)),
-        Rule::PrefixItems(ids) => ("prefixItems", Json::Array(ids.iter().map(child).collect())),
-        Rule::PropertyNames(id) => ("propertyNames", child(id)),
-        Rule::Not(id) => ("not", child(id)),
+    match rule {
+        Rule::Minimum { bound, exclusive } if *exclusive => {
+            node.set("exclusiveMinimum", number(bound))
+        }
+        Rule::Maximum { bound, exclusive } if *exclusive => {
+            node.set("exclusiveMaximum", number(bound))
+        }
+        Rule::Minimum { bound, .. } => node.set("minimum", number(bound)),
+        Rule::Maximum { bound, .. } => node.set("maximum", number(bound)),
+        Rule::MultipleOf(step) => node.set("multipleOf", number(step)),
+        Rule::MinLength(least) => node.set("minLength", size(least)),
+        Rule::MaxLength(most) => node.set("maxLength", size(most)),
+        Rule::MinItems(least) => node.set("minItems", size(least)),
+        Rule::MaxItems(most) => node.set("maxItems", size(most)),
+        Rule::MinProperties(least) => node.set("minProperties", size(least)),
+        Rule::MaxProperties(most) => node.set("maxProperties", size(most)),
+        Rule::Pattern(pattern) => node.set("pattern", Json::string(pattern)),
+        Rule::UniqueItems => node.set("uniqueItems", Json::Bool(true)),
+        Rule::PrefixItems(ids) => {
+            node.set("prefixItems", Json::Array(ids.iter().map(child).collect()))
+        }
+        Rule::PropertyNames(id) => node.set("propertyNames", child(id)),
+        Rule::Not(id) => node.set("not", child(id)),
+        Rule::PatternProperty(pattern, id) => {
+            add_member(node, "patternProperties", pattern, child(id))
+        }
+        Rule::Dependent(name, id) => add_member(node, "dependentSchemas", name, child(id)),
         Rule::Contains { schema, min, max } => {
             node.set("minContains", size(min));
             if let Some(max) = max {
                 node.set("maxContains", size(max));
             }
-            ("contains", child(schema))
+            node.set("contains", child(schema));
         }
         Rule::If {
             condition,
@@ -263,8 +267,14 @@ fn add_rule<'g>(
         } => {
             node.set("if", child(condition));
             node.set("then", child(then));
-            ("else", child(otherwise))
+            node.set("else", child(otherwise));
         }
-    };
-    node.set(key, value);
+    }
+}
+
+/// Adds to the object under `keyword`, which several rules share.
+fn add_member<'g>(node: &mut Json<'g>, keyword: &'static str, name: &'g str, value: Json<'g>) {
+    let mut members = node.remove(keyword).unwrap_or(Json::Object(Vec::new()));
+    members.set(name, value);
+    node.set(keyword, members);
 }
