@@ -1,6 +1,8 @@
 //! Path, query, header and cookie parameters.
 
-use footbridge_api::{Parameter, Part, Place, Schema, Style, Template, Types, is_json_media_type};
+use footbridge_api::{
+    Parameter, Place, Schema, Style, Template, Types, is_json_media_type, is_reserved_header,
+};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
@@ -16,6 +18,30 @@ pub(super) struct Declared<'a> {
     pub node: Node<'a>,
     /// A reference may carry a description of its own.
     pub description: &'a str,
+}
+
+impl Declared<'_> {
+    /// Its name and place, by which one declaration replaces another. A header has no case.
+    fn identity(&self) -> (String, String) {
+        let name = if self.place == "header" {
+            self.name.to_ascii_lowercase()
+        } else {
+            self.name.to_owned()
+        };
+        (name, self.place.clone())
+    }
+
+    /// Its name without the marks of `{+name}` and `{name*}`, which some sources repeat here.
+    fn placeholder(&self) -> &str {
+        self.name.trim_matches(['+', '*'])
+    }
+}
+
+/// The names that an operation's path uses, in itself and in a query that is written after it.
+struct PathNames<'t> {
+    path_inputs: FxHashSet<&'t str>,
+    query_inputs: FxHashSet<&'t str>,
+    query_keys: FxHashSet<&'t str>,
 }
 
 impl<'a> Reader<'a> {
@@ -37,42 +63,38 @@ impl<'a> Reader<'a> {
                 vec![list]
             };
             for written in entries {
-                let node = self.documents.resolve(written)?;
-                if node.json.is_null() || (node.json.is_object() && node.json.members().is_empty())
-                {
-                    continue;
+                if let Some(one) = self.declared_parameter(written)? {
+                    declared.insert(one.identity(), one);
                 }
-                let place = node.prose("in").to_ascii_lowercase();
-                let name = node
-                    .text("name")
-                    .map(str::trim)
-                    .filter(|name| !name.is_empty());
-                let Some(name) = name.or((place == "body").then_some("body")) else {
-                    self.unusable(node, "a parameter has no name".into())?;
-                    continue;
-                };
-                let description = written
-                    .text("description")
-                    .or(node.text("description"))
-                    .unwrap_or_default();
-                self.charge(name.len() + description.len() + size_of::<Parameter>());
-                let key = if place == "header" {
-                    name.to_ascii_lowercase()
-                } else {
-                    name.to_owned()
-                };
-                declared.insert(
-                    (key, place.clone()),
-                    Declared {
-                        name,
-                        place,
-                        node,
-                        description: description.trim(),
-                    },
-                );
             }
         }
         Ok(declared.into_values().collect())
+    }
+
+    /// `None` for an entry that is empty, or has no name.
+    fn declared_parameter(&mut self, written: Node<'a>) -> Result<Option<Declared<'a>>, String> {
+        let node = self.documents.resolve(written)?;
+        if node.json.is_null() || (node.json.is_object() && node.json.members().is_empty()) {
+            return Ok(None);
+        }
+        let place = node.prose("in").to_ascii_lowercase();
+        let name = match node.text("name").unwrap_or_default().trim() {
+            "" if place == "body" => "body",
+            "" => {
+                self.unusable(node, "a parameter has no name".into())?;
+                return Ok(None);
+            }
+            name => name,
+        };
+        let description = written.text("description").or(node.text("description"));
+        let description = description.unwrap_or_default();
+        self.charge(name.len() + description.len() + size_of::<Parameter>());
+        Ok(Some(Declared {
+            name,
+            place,
+            node,
+            description: description.trim(),
+        }))
     }
 
     /// An optional parameter that cannot be sent is dropped; a required one costs the operation.
@@ -85,6 +107,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// The parameters that can be sent, and one for each placeholder that none of them fills.
     pub(super) fn parameters(
         &mut self,
         path: &str,
@@ -92,71 +115,69 @@ impl<'a> Reader<'a> {
         declared: &[Declared<'a>],
     ) -> Result<Vec<Parameter>, String> {
         let template = Template::parse(path);
-
-        let query_inputs = template
-            .query
-            .iter()
-            .flat_map(|(_, value)| value.iter().flatten())
-            .filter_map(Part::input);
-        let in_query: FxHashSet<_> = query_inputs.clone().collect();
-        let in_path: FxHashSet<_> = template.path_inputs().collect();
-        let fixed_keys: FxHashSet<_> = template.query.iter().map(|(key, _)| key.as_str()).collect();
+        let names = PathNames {
+            path_inputs: template.path_inputs().collect(),
+            query_inputs: template.query_inputs().collect(),
+            query_keys: template.query.iter().map(|(key, _)| key.as_str()).collect(),
+        };
         let mut parameters = Vec::new();
+        let mut filled = FxHashSet::default();
         for one in declared {
-            let Declared { name, node, .. } = *one;
-            let placeholder = name.trim_matches(['+', '*']);
-            let place = match one.place.as_str() {
-                "body" | "formdata" => continue,
-                "path" | "" if in_path.contains(placeholder) || in_query.contains(placeholder) => {
-                    Place::Path
-                }
-                "query" if in_query.contains(name) => Place::Path,
-                "path" => {
-                    self.documents.warn(
-                        node,
-                        format!("the path has no {{{name}}}, so this parameter is left out"),
-                    );
-                    continue;
-                }
-                "query" if fixed_keys.contains(name) || name == "_method" => continue,
-                "query" | "querystring" => Place::Query,
-                "header" if footbridge_api::is_reserved_header(name) => {
-                    continue;
-                }
-                "header" | "cookie" if http::HeaderName::from_bytes(name.as_bytes()).is_err() => {
-                    self.unusable(node, format!("{name:?} is not a valid {} name", one.place))?;
-                    continue;
-                }
-                "header" => Place::Header,
-                "cookie" => Place::Cookie,
-                _ => {
-                    self.unusable(
-                        node,
-                        format!("the parameter {name:?} does not say where it goes"),
-                    )?;
-                    continue;
-                }
+            let Some(place) = self.place_for(one, &names)? else {
+                continue;
             };
             let mut parameter = self.parameter(one, place);
             if place == Place::Path {
-                parameter.name = placeholder.to_owned();
-                parameter.required |= in_path.contains(placeholder) || one.place == "path";
+                let name = one.placeholder();
+                parameter.name = name.to_owned();
+                parameter.required |= names.path_inputs.contains(name) || one.place == "path";
+                filled.insert(name);
             }
             parameters.push(parameter);
         }
-        let mut filled: FxHashSet<_> = parameters
-            .iter()
-            .filter(|one| one.place == Place::Path)
-            .map(|one| one.name.clone())
-            .collect();
-        for name in template
-            .path_inputs()
-            .chain(query_inputs)
-            .filter(|name| filled.insert((*name).to_owned()))
-        {
-            parameters.push(self.undescribed(operation, name));
+        for name in template.path_inputs().chain(template.query_inputs()) {
+            if filled.insert(name) {
+                parameters.push(self.undescribed(operation, name));
+            }
         }
         Ok(parameters)
+    }
+
+    /// Where a parameter's value goes. `None` for one that is part of the body, or is no input.
+    fn place_for(
+        &mut self,
+        declared: &Declared<'a>,
+        names: &PathNames<'_>,
+    ) -> Result<Option<Place>, String> {
+        let Declared { name, node, .. } = *declared;
+        let fills_placeholder = names.path_inputs.contains(declared.placeholder())
+            || names.query_inputs.contains(declared.placeholder());
+        let place = match declared.place.as_str() {
+            "body" | "formdata" => None,
+            "path" | "" if fills_placeholder => Some(Place::Path),
+            "path" => {
+                let problem = format!("the path has no {{{name}}}, so this parameter is left out");
+                self.documents.warn(node, problem);
+                None
+            }
+            "query" if names.query_inputs.contains(name) => Some(Place::Path),
+            // The path fixes the first kind, and `_method` would turn the call into another.
+            "query" if names.query_keys.contains(name) || name == "_method" => None,
+            "query" | "querystring" => Some(Place::Query),
+            "header" if is_reserved_header(name) => None,
+            place @ ("header" | "cookie") if http::HeaderName::try_from(name).is_err() => {
+                self.unusable(node, format!("{name:?} is not a valid {place} name"))?;
+                None
+            }
+            "header" => Some(Place::Header),
+            "cookie" => Some(Place::Cookie),
+            _ => {
+                let problem = format!("the parameter {name:?} does not say where it goes");
+                self.unusable(node, problem)?;
+                None
+            }
+        };
+        Ok(place)
     }
 
     /// The input for a placeholder that no parameter describes.
@@ -208,23 +229,17 @@ impl<'a> Reader<'a> {
     /// For a parameter, or for the encoding of a form field, which has the same keywords.
     pub(super) fn style(&mut self, node: Node<'a>, place: Place) -> Style {
         let in_pairs = !matches!(place, Place::Path | Place::Header);
-        match node.text("collectionFormat") {
-            Some("multi") if in_pairs => return Style::Exploded,
-            Some("brackets") if in_pairs => return Style::Brackets,
-            Some("ssv") => return Style::Joined(' '),
-            Some("tsv") => return Style::Joined('\t'),
-            Some("pipes") => return Style::Joined('|'),
-            Some(_) => return Style::Joined(','),
-            None if self.version == Version::Swagger2
-                && node.get("style").or(node.get("explode")).is_none() =>
-            {
-                return if node.text("type") == Some("object") && in_pairs {
-                    Style::Brackets
-                } else {
-                    Style::Joined(',')
-                };
-            }
-            None => {}
+        if let Some(format) = node.text("collectionFormat") {
+            return collection_style(format, in_pairs);
+        }
+        let has_openapi_3_keywords = node.get("style").or(node.get("explode")).is_some();
+        if self.version == Version::Swagger2 && !has_openapi_3_keywords {
+            let is_object = node.text("type") == Some("object");
+            return if is_object && in_pairs {
+                Style::Brackets
+            } else {
+                Style::Joined(',')
+            };
         }
         let usual = if in_pairs { "form" } else { "simple" };
         let name = node.text("style").unwrap_or(usual);
@@ -253,5 +268,17 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+    }
+}
+
+/// The style for Swagger's `collectionFormat`. `in_pairs` is for a place that has `name=value`.
+fn collection_style(format: &str, in_pairs: bool) -> Style {
+    match format {
+        "multi" if in_pairs => Style::Exploded,
+        "brackets" if in_pairs => Style::Brackets,
+        "ssv" => Style::Joined(' '),
+        "tsv" => Style::Joined('\t'),
+        "pipes" => Style::Joined('|'),
+        _ => Style::Joined(','),
     }
 }

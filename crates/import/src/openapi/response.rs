@@ -56,6 +56,15 @@ fn header_names(described: &[Node<'_>]) -> Vec<String> {
     names
 }
 
+/// The JSON among the offered media types: `application/json`, or else the first other kind.
+fn plainest_json<'a>(offered: &[(&'a str, Node<'a>)]) -> Option<(&'a str, Node<'a>)> {
+    offered
+        .iter()
+        .copied()
+        .filter(|(media_type, _)| is_json_media_type(media_type) && !media_type.contains('*'))
+        .min_by_key(|(media_type, _)| !media_type.starts_with("application/json"))
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn response(&mut self, operation: Node<'a>) -> Option<Response> {
         let responses = self.resolved(operation.get("responses")?)?;
@@ -81,13 +90,8 @@ impl<'a> Reader<'a> {
             && offered
                 .iter()
                 .any(|(media_type, _)| media_type.contains("html"));
-        let json = offered
-            .iter()
-            .filter(|(media_type, _)| is_json_media_type(media_type) && !media_type.contains('*'));
-        if let Some(best) =
-            json.min_by_key(|(media_type, _)| !media_type.starts_with("application/json"))
-        {
-            offered = vec![*best];
+        if let Some(json) = plainest_json(&offered) {
+            offered = vec![json];
         }
         let media = offered
             .first()

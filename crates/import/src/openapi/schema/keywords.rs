@@ -1,6 +1,6 @@
 //! One schema's type, structure and notes.
 
-use footbridge_api::{Alternatives, Json, Others, Schema, SchemaId, Types};
+use footbridge_api::{Alternatives, Json, Others, Rule, Schema, SchemaId, Types};
 use indexmap::IndexSet;
 
 use super::name_in;
@@ -9,86 +9,103 @@ use crate::openapi::Reader;
 
 /// A longer example or default would only crowd an agent's context.
 const MAX_SAMPLE_BYTES: usize = 200;
+/// For the same reason, a longer list is no sample.
+const MAX_SAMPLE_ITEMS: usize = 5;
 /// Generators title a property with its own name; only a title of more words says something.
 const MAX_WORDS_IN_NAME: usize = 3;
 /// About what a property takes in memory besides its name, for the limit on a source's growth.
 const PROPERTY_BYTES: usize = 24;
 
+/// The lists that several of a schema's keywords add to.
+#[derive(Default)]
+struct Lists<'a> {
+    all_of: Vec<SchemaId>,
+    alternatives: Vec<Alternatives>,
+    required: IndexSet<&'a str>,
+    rules: Vec<Rule>,
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn read_schema(&mut self, node: Node<'a>) -> Schema {
         let mut schema = Schema::default();
-        let mut all_of = Vec::new();
-        let mut alternatives = Vec::new();
-        let mut required = IndexSet::new();
-        let mut rules = Vec::new();
-        let reference = node.reference();
+        let mut lists = Lists::default();
+        let is_reference = node.reference().is_some();
         for (key, value) in node.members() {
-            if reference.is_some() && key != "$ref" && !self.counts_beside_reference(key) {
-                continue;
-            }
-
-            match key {
-                "$ref" => {
-                    if let Some((reference, target)) =
-                        reference.and_then(|to| Some((to, self.target(node, to)?)))
-                    {
-                        let id = self.schema(target);
-                        self.graph.names.entry(id).or_insert(name_in(reference));
-                        all_of.push(id);
-                    }
-                }
-
-                "type" => self.read_types(value, &mut schema),
-
-                "required" => {
-                    required.extend(value.json.items().iter().filter_map(Json::scalar_text))
-                }
-                "properties" => self.read_properties(value, &mut schema, &mut required),
-                "additionalProperties" | "unevaluatedProperties"
-                    if schema.others == Others::Unsaid =>
-                {
-                    schema.others = match value.as_flag() {
-                        Some(false) => Others::Forbidden,
-                        Some(true) => Others::Allowed(SchemaId::ANY),
-                        None => Others::Allowed(self.schema(value)),
-                    };
-                }
-                // Before 2020-12 a list here meant a tuple; real sources mean "any of these".
-                "items" if value.json.is_array() => schema.items = Some(self.any_of(value)),
-                "items" => schema.items = Some(self.schema(value)),
-                "allOf" => all_of.extend(node.list(key).map(|member| self.schema(member))),
-                "anyOf" | "oneOf" => {
-                    let (nulls, others): (Vec<_>, Vec<_>) =
-                        node.list(key).partition(|branch| is_only_null(*branch));
-                    schema.nullable |= !nulls.is_empty();
-                    let branches = others
-                        .into_iter()
-                        .map(|branch| self.schema(branch))
-                        .collect();
-                    alternatives.push(Alternatives {
-                        exclusive: key == "oneOf",
-                        branches,
-                    });
-                }
-                _ if read_note(node, key, value, &mut schema) => {}
-                _ => self.read_rule(node, key, value, &mut rules),
+            if !is_reference || key == "$ref" || self.counts_beside_reference(key) {
+                self.read_keyword(node, key, value, &mut schema, &mut lists);
             }
         }
-        if schema.description.is_empty() {
-            schema.description = node
-                .text("title")
-                .filter(|title| title.split(' ').count() > MAX_WORDS_IN_NAME)
-                .unwrap_or_default()
-                .into();
+        if schema.description.is_empty()
+            && let Some(title) = node.text("title")
+            && title.split(' ').count() > MAX_WORDS_IN_NAME
+        {
+            schema.description = title.into();
         }
-        schema.all_of = all_of.into();
-        schema.required = required.into_iter().map(Into::into).collect();
-        schema.rules = rules.into();
-        for group in alternatives {
+        schema.all_of = lists.all_of.into();
+        schema.required = lists.required.into_iter().map(Into::into).collect();
+        schema.rules = lists.rules.into();
+        for group in lists.alternatives {
             add_alternatives(group, &mut schema);
         }
         self.settle_choices(&mut schema);
         schema
+    }
+
+    /// Reads the member `key` of `node`, whose value is `value`.
+    fn read_keyword(
+        &mut self,
+        node: Node<'a>,
+        key: &'a str,
+        value: Node<'a>,
+        schema: &mut Schema,
+        lists: &mut Lists<'a>,
+    ) {
+        match key {
+            "$ref" => lists.all_of.extend(self.referred_schema(node)),
+            "type" => self.read_types(value, schema),
+            "required" => {
+                let names = value.json.items().iter().filter_map(Json::scalar_text);
+                lists.required.extend(names);
+            }
+            "properties" => self.read_properties(value, schema, &mut lists.required),
+            "additionalProperties" | "unevaluatedProperties" if schema.others == Others::Unsaid => {
+                schema.others = match value.as_flag() {
+                    Some(false) => Others::Forbidden,
+                    Some(true) => Others::Allowed(SchemaId::ANY),
+                    None => Others::Allowed(self.schema(value)),
+                };
+            }
+            // Before 2020-12 a list here meant a tuple; real sources mean "any of these".
+            "items" if value.json.is_array() => schema.items = Some(self.any_of(value)),
+            "items" => schema.items = Some(self.schema(value)),
+            "allOf" => {
+                let members = node.list(key).map(|member| self.schema(member));
+                lists.all_of.extend(members);
+            }
+            "anyOf" | "oneOf" => {
+                schema.nullable |= node.list(key).any(is_only_null);
+                let branches = node.list(key).filter(|branch| !is_only_null(*branch));
+                lists.alternatives.push(Alternatives {
+                    exclusive: key == "oneOf",
+                    branches: branches.map(|branch| self.schema(branch)).collect(),
+                });
+            }
+            _ => {
+                let was_note = read_note(node, key, value, schema);
+                if !was_note {
+                    self.read_rule(node, key, value, &mut lists.rules);
+                }
+            }
+        }
+    }
+
+    /// The schema that `node` refers to, which takes its name from the reference.
+    fn referred_schema(&mut self, node: Node<'a>) -> Option<SchemaId> {
+        let reference = node.reference()?;
+        let target = self.target(node, reference)?;
+        let id = self.schema(target);
+        self.graph.names.entry(id).or_insert(name_in(reference));
+        Some(id)
     }
 
     fn read_properties(
@@ -131,11 +148,11 @@ impl<'a> Reader<'a> {
 
     fn read_types(&mut self, value: Node<'a>, schema: &mut Schema) {
         let mut types = Types::NONE;
-        for one in if value.json.is_array() {
-            value.json.items()
-        } else {
-            std::slice::from_ref(value.json)
-        } {
+        let listed = match value.json {
+            Json::Array(names) => names.as_slice(),
+            only => std::slice::from_ref(only),
+        };
+        for one in listed {
             let name = one.as_str().unwrap_or("null").to_ascii_lowercase();
             match Types::named(usual_type_name(&name)) {
                 Some(named) => types = types | named,
@@ -240,8 +257,9 @@ pub(super) fn sample(value: &Json<'_>) -> Option<Box<Json<'static>>> {
         one.scalar_text()
             .is_some_and(|text| text.len() <= MAX_SAMPLE_BYTES)
     };
-    let is_short_list =
-        value.is_array() && value.items().len() <= 5 && value.items().iter().all(is_small);
+    let is_short_list = value.is_array()
+        && value.items().len() <= MAX_SAMPLE_ITEMS
+        && value.items().iter().all(is_small);
     (is_small(value) || is_short_list).then(|| Box::new(value.to_static()))
 }
 

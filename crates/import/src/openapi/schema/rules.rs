@@ -14,85 +14,85 @@ impl<'a> Reader<'a> {
         value: Node<'a>,
         rules: &mut Vec<Rule>,
     ) {
-        let mut sibling = |key| {
-            schema
-                .get(key)
-                .map_or(SchemaId::ANY, |node| self.schema(node))
-        };
+        if value.json.is_null() {
+            return;
+        }
+        match key {
+            "if" => rules.push(Rule::If {
+                condition: self.schema_under(schema, "if"),
+                then: self.schema_under(schema, "then"),
+                otherwise: self.schema_under(schema, "else"),
+            }),
+            "not" => rules.push(Rule::Not(self.schema(value))),
+            "propertyNames" => rules.push(Rule::PropertyNames(self.schema(value))),
+            "contains" => rules.push(Rule::Contains {
+                schema: self.schema(value),
+                min: self.size_under(schema, "minContains").unwrap_or(1),
+                max: self.size_under(schema, "maxContains"),
+            }),
+            "prefixItems" => {
+                let items = value.items().map(|item| self.schema(item));
+                rules.push(Rule::PrefixItems(items.collect()));
+            }
+            "patternProperties" => {
+                for (pattern, property) in value.members() {
+                    rules.push(Rule::PatternProperty(pattern.into(), self.schema(property)));
+                }
+            }
+            "dependentRequired" | "dependentSchemas" | "dependencies" => {
+                for (name, needs) in value.members() {
+                    rules.push(Rule::Dependent(name.into(), self.dependency(needs)));
+                }
+            }
+            _ => rules.extend(self.limit(schema, key, value)),
+        }
+    }
+
+    /// A rule that holds no other schema.
+    fn limit(&mut self, schema: Node<'a>, key: &str, value: Node<'a>) -> Option<Rule> {
         let is_set = |key| schema.flag(key) == Some(true);
-        let rule =
-            match key {
-                _ if value.json.is_null() => None,
-                "if" => Some(Rule::If {
-                    condition: sibling("if"),
-                    then: sibling("then"),
-                    otherwise: sibling("else"),
-                }),
-                "not" => Some(Rule::Not(sibling(key))),
-                "propertyNames" => Some(Rule::PropertyNames(sibling(key))),
-                "contains" => Some(Rule::Contains {
-                    schema: sibling(key),
-                    min: schema
-                        .get("minContains")
-                        .and_then(|node| self.size(node))
-                        .unwrap_or(1),
-                    max: schema.get("maxContains").and_then(|node| self.size(node)),
-                }),
-                // OpenAPI 3.0 modifies the bound with a flag, and 3.1 gives a number. Sources mix
-                // them.
-                "exclusiveMinimum" | "exclusiveMaximum" if value.as_flag().is_some() => None,
-                "minimum" | "exclusiveMinimum" => self.number(value).map(|bound| Rule::Minimum {
-                    bound,
-                    exclusive: key != "minimum" || is_set("exclusiveMinimum"),
-                }),
-                "maximum" | "exclusiveMaximum" => self.number(value).map(|bound| Rule::Maximum {
-                    bound,
-                    exclusive: key != "maximum" || is_set("exclusiveMaximum"),
-                }),
-                "multipleOf" => self
-                    .number(value)
-                    .filter(|step| step.parse().is_ok_and(|step: f64| step > 0.0))
-                    .map(Rule::MultipleOf),
-                "minLength" => self
-                    .size(value)
-                    .filter(|size| *size > 0)
-                    .map(Rule::MinLength),
-                "maxLength" => self.size(value).map(Rule::MaxLength),
-                "minItems" => self
-                    .size(value)
-                    .filter(|size| *size > 0)
-                    .map(Rule::MinItems),
-                "maxItems" => self.size(value).map(Rule::MaxItems),
-                "minProperties" => self
-                    .size(value)
-                    .filter(|size| *size > 0)
-                    .map(Rule::MinProperties),
-                "maxProperties" => self.size(value).map(Rule::MaxProperties),
-                "uniqueItems" => is_set(key).then_some(Rule::UniqueItems),
-                "pattern" => value
-                    .json
-                    .as_str()
-                    .map(|pattern| Rule::Pattern(without_slashes(pattern))),
-                "prefixItems" => Some(Rule::PrefixItems(
-                    value.items().map(|item| self.schema(item)).collect(),
-                )),
-                "patternProperties" => {
-                    rules.extend(value.members().map(|(pattern, one)| {
-                        Rule::PatternProperty(pattern.into(), self.schema(one))
-                    }));
-                    None
-                }
-                "dependentRequired" | "dependentSchemas" | "dependencies" => {
-                    rules.extend(
-                        value.members().map(|(name, needs)| {
-                            Rule::Dependent(name.into(), self.dependency(needs))
-                        }),
-                    );
-                    None
-                }
-                _ => None,
-            };
-        rules.extend(rule);
+        match key {
+            // OpenAPI 3.0 modifies the bound with a flag, and 3.1 gives a number. Sources mix them.
+            "exclusiveMinimum" | "exclusiveMaximum" if value.as_flag().is_some() => None,
+            "minimum" | "exclusiveMinimum" => Some(Rule::Minimum {
+                bound: self.number(value)?,
+                exclusive: key == "exclusiveMinimum" || is_set("exclusiveMinimum"),
+            }),
+            "maximum" | "exclusiveMaximum" => Some(Rule::Maximum {
+                bound: self.number(value)?,
+                exclusive: key == "exclusiveMaximum" || is_set("exclusiveMaximum"),
+            }),
+            "multipleOf" => {
+                let step = self.number(value)?;
+                let is_positive = step.parse().is_ok_and(|step: f64| step > 0.0);
+                is_positive.then_some(Rule::MultipleOf(step))
+            }
+            "minLength" => self.least_size(value).map(Rule::MinLength),
+            "maxLength" => self.size(value).map(Rule::MaxLength),
+            "minItems" => self.least_size(value).map(Rule::MinItems),
+            "maxItems" => self.size(value).map(Rule::MaxItems),
+            "minProperties" => self.least_size(value).map(Rule::MinProperties),
+            "maxProperties" => self.size(value).map(Rule::MaxProperties),
+            "uniqueItems" => is_set(key).then_some(Rule::UniqueItems),
+            "pattern" => Some(Rule::Pattern(without_slashes(value.json.as_str()?))),
+            _ => None,
+        }
+    }
+
+    /// A keyword that is absent admits anything.
+    fn schema_under(&mut self, holder: Node<'a>, key: &str) -> SchemaId {
+        holder
+            .get(key)
+            .map_or(SchemaId::ANY, |node| self.schema(node))
+    }
+
+    fn size_under(&mut self, holder: Node<'a>, key: &str) -> Option<usize> {
+        self.size(holder.get(key)?)
+    }
+
+    /// A least size of 0 refuses nothing, so it is no rule.
+    fn least_size(&mut self, value: Node<'a>) -> Option<usize> {
+        self.size(value).filter(|size| *size > 0)
     }
 
     fn dependency(&mut self, needs: Node<'a>) -> SchemaId {
