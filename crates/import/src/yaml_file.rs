@@ -11,6 +11,10 @@ use rustc_hash::FxHashSet;
 use crate::text::decode;
 use crate::{ImportError, MAX_SOURCE_BYTES, document};
 
+const INDENT: usize = 2;
+/// YAML allows a key of over 1,024 characters only in its explicit form, after a `?`.
+const MAX_SIMPLE_KEY_BYTES: usize = 1_000;
+
 pub struct YamlFile(String);
 
 /// A mapping or sequence that is being read.
@@ -107,45 +111,51 @@ pub fn write(tree: &Json<'_>) -> String {
 }
 
 /// The first line goes on where `text` ends.
-fn write_block(value: &Json<'_>, indent: usize, text: &mut String) {
-    let members = value
+fn write_block(block: &Json<'_>, indent: usize, text: &mut String) {
+    let margin = " ".repeat(indent);
+    let members = block
         .members()
         .iter()
-        .map(|(key, member)| (Some(key), member));
-    for (at, (key, inner)) in members
-        .chain(value.items().iter().map(|item| (None, item)))
-        .enumerate()
-    {
-        let margin = |width| " ".repeat(width);
-        *text += &margin(if at == 0 { 0 } else { indent });
+        .map(|(key, value)| (Some(key), value));
+    let items = block.items().iter().map(|item| (None, item));
+    for (at, (key, value)) in members.chain(items).enumerate() {
+        if at > 0 {
+            *text += &margin;
+        }
         *text += &match key.map(|key| scalar(key)) {
-            // YAML allows a longer key only in its explicit form.
-            Some(key) if key.len() > 1_000 => format!("? {key}\n{}:", margin(indent)),
+            Some(key) if key.len() > MAX_SIMPLE_KEY_BYTES => format!("? {key}\n{margin}:"),
             Some(key) => key + ":",
             None => "-".into(),
         };
-        match inner {
-            Json::String(lines) if is_plain_lines(lines) => {
-                *text += " |-\n";
-                lines.split('\n').for_each(|line| {
-                    *text += &format!(
-                        "{}{line}\n",
-                        margin(if line.is_empty() { 0 } else { indent + 2 })
-                    )
-                });
+        write_value(value, key.is_some(), indent + INDENT, text);
+    }
+}
+
+/// Writes what follows a key or a dash. `indent` is for any further lines.
+fn write_value(value: &Json<'_>, follows_key: bool, indent: usize, text: &mut String) {
+    let margin = " ".repeat(indent);
+    match value {
+        Json::String(lines) if is_plain_lines(lines) => {
+            *text += " |-\n";
+            for line in lines.split('\n') {
+                if !line.is_empty() {
+                    *text += &margin;
+                }
+                *text += line;
+                *text += "\n";
             }
-            Json::String(one) => *text += &format!(" {}\n", scalar(one)),
-            _ if inner.members().is_empty() && inner.items().is_empty() => {
-                *text += &format!(" {inner}\n")
+        }
+        Json::String(one) => *text += &format!(" {}\n", scalar(one)),
+        _ if value.members().is_empty() && value.items().is_empty() => {
+            *text += &format!(" {value}\n")
+        }
+        _ => {
+            if follows_key {
+                *text += &format!("\n{margin}");
+            } else {
+                *text += " ";
             }
-            _ => {
-                *text += &if key.is_some() {
-                    format!("\n{}", margin(indent + 2))
-                } else {
-                    " ".into()
-                };
-                write_block(inner, indent + 2, text);
-            }
+            write_block(value, indent, text);
         }
     }
 }

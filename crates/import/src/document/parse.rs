@@ -7,6 +7,9 @@ use lazy_regex::regex;
 use super::yaml;
 use crate::ImportError;
 
+/// How far comments are skipped to find the first character, so that a large file is not copied.
+const MAX_LEADING_COMMENT_BYTES: usize = 4_000;
+
 pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
     parse_mending(text).map(|(tree, _)| tree)
 }
@@ -61,43 +64,44 @@ fn warning(mending: &str, text: &str, first: usize) -> Warning {
 }
 
 fn parse_clean(text: &str) -> Result<Json<'_>, ImportError> {
-    match lazy_regex::regex_replace!(
-        r"^(\s|//[^\n]*|/\*[^*]*\*+/)+",
-        text.get(..text.floor_char_boundary(4_000))
-            .unwrap_or_default(),
-        ""
-    )
-    .chars()
-    .next()
-    .or(text.trim_start().chars().next())
-    {
+    match first_character(text) {
         None => Err(ImportError::Empty),
         Some('<') => Err(ImportError::NotADescription(
             "it is a web page or XML".into(),
         )),
-        Some('{' | '[') => match Json::parse(text) {
-            Ok(tree) => Ok(tree),
-            Err(ParseError::TooDeep) => Err(ImportError::TooDeep),
-            // YAML in flow style starts the same way, and so does JSON with comments.
-            Err(ParseError::Syntax(problem)) => {
-                match Json::parse(&super::to_strict(text, &|_| None))
-                    .map(|tree| tree.to_static())
-                    .or_else(|_| yaml::parse(text))
-                {
-                    Ok(tree) if !has_comment_in_key(&tree) => Ok(tree),
-                    _ if problem.starts_with("EOF") => Err(ImportError::Syntax {
-                        syntax: "JSON",
-                        problem: format!("it seems cut off ({problem})"),
-                    }),
-                    _ => Err(ImportError::Syntax {
-                        syntax: "JSON",
-                        problem,
-                    }),
-                }
-            }
-        },
+        Some('{' | '[') => parse_bracketed(text),
         Some(_) => yaml::parse(text),
     }
+}
+
+/// The first character after any space and JavaScript comments, which tells the syntaxes apart.
+fn first_character(text: &str) -> Option<char> {
+    let start = text.get(..text.floor_char_boundary(MAX_LEADING_COMMENT_BYTES))?;
+    let rest = regex!(r"^(\s|//[^\n]*|/\*[^*]*\*+/)+").replace(start, "");
+    rest.chars().next().or(text.trim_start().chars().next())
+}
+
+/// Reads JSON, or what starts the same way: JSON with comments, and YAML in flow style.
+fn parse_bracketed(text: &str) -> Result<Json<'_>, ImportError> {
+    let mut problem = match Json::parse(text) {
+        Ok(tree) => return Ok(tree),
+        Err(ParseError::TooDeep) => return Err(ImportError::TooDeep),
+        Err(ParseError::Syntax(problem)) => problem,
+    };
+    let strict = super::to_strict(text, &|_| None);
+    let relaxed = Json::parse(&strict).map(|tree| tree.to_static());
+    if let Ok(tree) = relaxed.or_else(|_| yaml::parse(text))
+        && !has_comment_in_key(&tree)
+    {
+        return Ok(tree);
+    }
+    if problem.starts_with("EOF") {
+        problem = format!("it seems cut off ({problem})");
+    }
+    Err(ImportError::Syntax {
+        syntax: "JSON",
+        problem,
+    })
 }
 
 /// YAML reads a JavaScript comment as the start of the next key, which would lose that key in

@@ -160,7 +160,7 @@ fn collect_names<'a>(json: &'a Json<'a>, names: &mut Index<'a>) {
         }
         collect_names(value, names);
     }
-    json.items()
-        .iter()
-        .for_each(|item| collect_names(item, names));
+    for item in json.items() {
+        collect_names(item, names);
+    }
 }

@@ -17,6 +17,8 @@ use crate::{ImportError, MAX_SOURCE_BYTES};
 const NODE_WEIGHT: usize = 32;
 /// Stands for the key `<<`, which merges only where it is not quoted.
 const MERGE: &str = "\0<<";
+/// The parser's anchor id for a value that has no anchor.
+const NO_ANCHOR: usize = 0;
 
 #[derive(Clone, Copy, Default)]
 struct Size {
@@ -55,60 +57,7 @@ pub(crate) fn parse(text: &str) -> Result<Json<'_>, ImportError> {
             problem if problem.contains("recursion limit") => ImportError::TooDeep,
             problem => syntax(&problem, error.marker()),
         })?;
-        match event {
-            Event::Scalar {
-                value,
-                style,
-                anchor_id,
-                tag,
-                ..
-            } => {
-                let size = Size {
-                    weight: NODE_WEIGHT + value.len(),
-                    depth: 0,
-                };
-                let scalar = if builder.awaits_key() {
-                    Json::String(
-                        if value == "<<" && matches!(style, ScalarStyle::Plain { .. }) {
-                            MERGE.into()
-                        } else {
-                            value
-                        },
-                    )
-                } else {
-                    scalar(value, style, tag.as_deref())
-                };
-                builder.finish(scalar, anchor_id, size)?;
-            }
-            Event::SequenceStart { anchor_id, .. } => {
-                builder.start(Collection::Sequence(Vec::new()), anchor_id)?
-            }
-            Event::MappingStart { anchor_id, .. } => {
-                builder.start(
-                    Collection::Mapping {
-                        members: Vec::new(),
-                        merged: Vec::new(),
-                        key: None,
-                    },
-                    anchor_id,
-                )?;
-            }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => builder.end()?,
-            Event::Alias { anchor_id, .. } => {
-                let size = builder.anchors.get(&anchor_id).map(|(_, size)| *size);
-                let size = size.ok_or_else(|| {
-                    syntax("an alias refers to a value that contains it", &span.start)
-                })?;
-                builder.charge(size)?;
-                let value = builder
-                    .anchors
-                    .get(&anchor_id)
-                    .map(|(value, _)| value.clone())
-                    .unwrap_or_default();
-                builder.finish(value, 0, size)?;
-            }
-            _ => {}
-        }
+        builder.read(event, &span.start)?;
     }
     builder.documents.retain(|document| !document.is_null());
     if builder.documents.len() > 1 {
@@ -126,6 +75,57 @@ fn syntax(problem: &str, at: &granit_parser::Marker) -> ImportError {
 }
 
 impl<'a> Builder<'a> {
+    fn read(&mut self, event: Event<'a>, at: &granit_parser::Marker) -> Result<(), ImportError> {
+        match event {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
+                let size = Size {
+                    weight: NODE_WEIGHT + value.len(),
+                    depth: 0,
+                };
+                let value = if self.awaits_key() {
+                    key(value, style)
+                } else {
+                    scalar(value, style, tag.as_deref())
+                };
+                self.finish(value, anchor_id, size)
+            }
+            Event::SequenceStart { anchor_id, .. } => {
+                self.start(Collection::Sequence(Vec::new()), anchor_id)
+            }
+            Event::MappingStart { anchor_id, .. } => {
+                let mapping = Collection::Mapping {
+                    members: Vec::new(),
+                    merged: Vec::new(),
+                    key: None,
+                };
+                self.start(mapping, anchor_id)
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(),
+            Event::Alias { anchor_id, .. } => self.copy_anchored(anchor_id, at),
+            _ => Ok(()),
+        }
+    }
+
+    /// Puts a copy of an anchor's value where its alias stands, if the limit on size allows.
+    fn copy_anchored(
+        &mut self,
+        anchor: usize,
+        at: &granit_parser::Marker,
+    ) -> Result<(), ImportError> {
+        let Some(&(_, size)) = self.anchors.get(&anchor) else {
+            return Err(syntax("an alias refers to a value that contains it", at));
+        };
+        self.charge(size)?;
+        let copy = self.anchors.get(&anchor).map(|(value, _)| value.clone());
+        self.finish(copy.unwrap_or_default(), NO_ANCHOR, size)
+    }
+
     fn awaits_key(&self) -> bool {
         matches!(
             self.open.last(),
@@ -185,7 +185,7 @@ impl<'a> Builder<'a> {
         if self.open.len() + size.depth > MAX_DEPTH {
             return Err(ImportError::TooDeep);
         }
-        if anchor != 0 {
+        if anchor != NO_ANCHOR {
             self.charge(size)?;
             self.anchors.insert(anchor, (value.clone(), size));
         }
@@ -222,6 +222,12 @@ impl<'a> Builder<'a> {
         }
         Ok(())
     }
+}
+
+/// A key is text, whatever it looks like.
+fn key(text: Cow<'_, str>, style: ScalarStyle) -> Json<'_> {
+    let is_merge = text == "<<" && matches!(style, ScalarStyle::Plain { .. });
+    Json::String(if is_merge { MERGE.into() } else { text })
 }
 
 /// YAML 1.2's core schema, except that `NO`, `0123` and `.inf` stay text: in real sources they are
