@@ -1,25 +1,17 @@
 //! Postman collections, formats 2.0 and 2.1.
 
+mod body;
+mod contents;
 mod request;
 mod variables;
 
 use footbridge_api::{Api, Json, SourceFormat};
 use footbridge_error::Remedy;
-use rustc_hash::FxHashSet;
 
 use crate::observed::{Endpoint, Endpoints, most_common};
 use crate::{Hints, ImportError};
+use contents::{Contents, Scope};
 use variables::Variables;
-
-/// What a folder hands down to what is in it.
-#[derive(Clone)]
-struct Scope<'j> {
-    at: String,
-    folder: &'j str,
-    auth: Option<&'j Json<'j>>,
-    variables: Variables<'j>,
-    has_script: bool,
-}
 
 struct Found {
     at: String,
@@ -66,12 +58,10 @@ pub(crate) fn read(
     environment: Option<&Json<'_>>,
     hints: &Hints,
 ) -> Result<Api, ImportError> {
-    let at = if root.get("collection").is_some() {
-        "/collection"
-    } else {
-        ""
-    };
-    let root = root.get("collection").unwrap_or(root);
+    // Postman's own API wraps a collection in an object.
+    let wrapped = root.get("collection");
+    let at = if wrapped.is_some() { "/collection" } else { "" };
+    let root = wrapped.unwrap_or(root);
     let info = root.get("info").ok_or(ImportError::PostmanVersion1)?;
     let scope = Scope {
         at: at.into(),
@@ -80,47 +70,28 @@ pub(crate) fn read(
         variables: Variables::new(environment)?,
         has_script: false,
     };
-    let mut found = Vec::new();
-    let mut set_by_scripts = FxHashSet::default();
-    let mut secrets = Vec::new();
-    variables::gather_secrets(root, &mut secrets);
-    if let Some(environment) = environment {
-        variables::gather_secrets(environment, &mut secrets);
+    let mut contents = Contents::default();
+    contents.walk(root, scope)?;
+    let without_secrets = variables::scrubber(secrets_in(root, environment));
+    for request in &mut contents.requests {
+        request.endpoint.map_prose(&without_secrets);
     }
-    walk(root, scope, &mut found, &mut set_by_scripts)?;
-    let without_secrets = variables::scrubber(secrets);
+    let scripted = contents.names_of_scripted();
 
-    let base = most_common(found.iter().map(|one| &one.server)).cloned();
+    let base = most_common(contents.requests.iter().map(|one| &one.server)).cloned();
     let mut endpoints = Endpoints::default();
     if let Some(Err(placeholder)) = &base {
         let message = format!("the address {placeholder} has no value here");
-        endpoints.warn(
-            at,
-            hints.with_remedy(&message, &Remedy::GiveAddressOrEnvironment),
-        );
+        let remedy = Remedy::GiveAddressOrEnvironment;
+        endpoints.warn(at, hints.with_remedy(&message, &remedy));
     }
-    let mut scripted = Vec::new();
-    for mut request in found {
-        request.endpoint.map_prose(&without_secrets);
-        if request.has_script
-            || request
-                .uses
-                .iter()
-                .any(|name| set_by_scripts.contains(name))
-        {
-            scripted.push(short_name(&request.endpoint));
-        }
+    for request in contents.requests {
         add_request(&mut endpoints, request, base.as_ref())?;
     }
     if !scripted.is_empty() {
-        scripted.dedup();
-        endpoints.warn(
-            at,
-            format!(
-                "scripts are not run, and these requests rely on one: {}",
-                scripted.join(", ")
-            ),
-        );
+        let names = scripted.join(", ");
+        let message = format!("scripts are not run, and these requests rely on one: {names}");
+        endpoints.warn(at, message);
     }
     Ok(endpoints.finish(Api {
         name: text(info, "name").to_owned(),
@@ -131,21 +102,20 @@ pub(crate) fn read(
     }))
 }
 
+fn secrets_in(collection: &Json<'_>, environment: Option<&Json<'_>>) -> Vec<String> {
+    let mut secrets = Vec::new();
+    variables::gather_secrets(collection, &mut secrets);
+    if let Some(environment) = environment {
+        variables::gather_secrets(environment, &mut secrets);
+    }
+    secrets
+}
+
 fn format_of(info: &Json<'_>) -> SourceFormat {
     if text(info, "schema").contains("v2.0") {
         SourceFormat::Postman20
     } else {
         SourceFormat::Postman21
-    }
-}
-
-/// What a warning calls a request.
-fn short_name(endpoint: &Endpoint) -> String {
-    let operation = &endpoint.operation;
-    if operation.summary.is_empty() {
-        format!("{:.80}", operation.endpoint())
-    } else {
-        format!("{:.80}", operation.summary)
     }
 }
 
@@ -172,58 +142,4 @@ fn add_request(
         endpoints.warn(request.at, format!("this request cannot be called: {flaw}"));
     }
     endpoints.add(endpoint)
-}
-
-fn walk<'j>(
-    item: &'j Json<'j>,
-    mut scope: Scope<'j>,
-    found: &mut Vec<Found>,
-    set_by_scripts: &mut FxHashSet<String>,
-) -> Result<(), ImportError> {
-    let own_auth = |holder: &'j Json<'j>| {
-        holder
-            .get("auth")
-            .filter(|auth| !matches!(text(auth, "type"), "" | "inherit"))
-    };
-    scope.auth = item
-        .get("request")
-        .and_then(own_auth)
-        .or(own_auth(item))
-        .or(scope.auth);
-    scope.variables = scope.variables.with(list(item, "variable"));
-    for event in list(item, "event").iter().filter(|event| is_enabled(event)) {
-        let script = event.get("script").and_then(|script| script.get("exec"));
-        for line in script
-            .into_iter()
-            .flat_map(|code| code.items().iter().chain([code]))
-            .filter_map(Json::as_str)
-        {
-            scope.has_script |= text(event, "listen") == "prerequest"
-                && !line.trim().is_empty()
-                && !line.trim().starts_with("//");
-            let sets = lazy_regex::regex!(r#"\.set\w*\(\s*["'`]([^"'`]+)"#).captures_iter(line);
-            set_by_scripts.extend(sets.map(|set| set.extract::<1>().1.concat()));
-        }
-    }
-    if let Some(request) = item.get("request").filter(|request| !request.is_null()) {
-        found.push(request::read(item, request, &scope));
-    }
-    for (index, inner) in list(item, "item").iter().enumerate() {
-        let at = format!("{}/item/{index}", scope.at);
-        walk(
-            inner,
-            Scope {
-                at,
-                folder: text(item, "name"),
-                ..scope.clone()
-            },
-            found,
-            set_by_scripts,
-        )?;
-    }
-    if found.len() > 5 * crate::MAX_OPERATIONS {
-        Err(ImportError::TooManyOperations)
-    } else {
-        Ok(())
-    }
 }

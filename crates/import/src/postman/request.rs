@@ -1,12 +1,12 @@
 //! One saved request.
 
-use footbridge_api::{BodyKind, Json, Place, SchemeKind, Types};
+use footbridge_api::{Json, Place, SchemeKind};
 use lazy_regex::{regex, regex_is_match};
 
+use super::body::read_body;
 use super::variables::is_secret_name;
 use super::{Found, Scope, description, is_enabled, list, text};
-use crate::document::to_strict;
-use crate::observed::{Address, Endpoint, Field, form_pairs, template};
+use crate::observed::{Address, Endpoint, Field, template};
 
 /// The address as text, where the file has it in parts or whole.
 fn written_url(url: &Json<'_>) -> String {
@@ -174,7 +174,7 @@ fn read_answers(endpoint: &mut Endpoint, item: &Json<'_>) {
     }
 }
 
-fn describe(field: Option<&mut Field>, row: &Json<'_>) {
+pub(super) fn describe(field: Option<&mut Field>, row: &Json<'_>) {
     if let Some(field) = field {
         let required = description(row).strip_prefix("(Required)");
         field.required |= required.is_some() && is_enabled(row);
@@ -224,81 +224,5 @@ fn read_auth(endpoint: &mut Endpoint, auth: &Json<'_>, scope: &Scope<'_>) {
             }
         }
         other => endpoint.sign_in(SchemeKind::Unsupported(format!("{other:.20}")), ""),
-    }
-}
-
-fn read_body(endpoint: &mut Endpoint, body: &Json<'_>, media_type: &str, scope: &Scope<'_>) {
-    let relaxed = |raw: &str| {
-        let value = |name: &str| {
-            scope
-                .variables
-                .get(name)
-                .filter(|value| value.len() < 30 && Json::parse(value).is_ok())
-                .map(str::to_owned)
-        };
-        Json::parse(&to_strict(raw, &value))
-            .ok()
-            .map(|tree| tree.to_static())
-    };
-    match text(body, "mode") {
-        mode @ ("urlencoded" | "formdata") => read_form(endpoint, body, mode),
-        "graphql" => {
-            let graphql = body.get("graphql").unwrap_or(body);
-            let variables = relaxed(text(graphql, "variables"))
-                .filter(|variables| !variables.members().is_empty());
-            if let Some(variables) = variables {
-                let body = Json::Object(vec![("variables".into(), variables)]);
-                endpoint.observe_json("", &body, None, &|_| false);
-            }
-            endpoint.observe_graphql(text(graphql, "query"));
-        }
-        "file" => {
-            endpoint
-                .body("application/octet-stream", BodyKind::File)
-                .shape
-                .is_file = true
-        }
-        _ => match (text(body, "raw").trim(), relaxed(text(body, "raw"))) {
-            ("", _) => {}
-            (raw, _) if media_type.contains("urlencoded") && !raw.starts_with('{') => {
-                for (name, value) in form_pairs(raw) {
-                    endpoint.observe_form(false, &name, &value);
-                }
-            }
-            (_, Some(value))
-                if value.is_object() || value.is_array() || media_type.contains("json") =>
-            {
-                endpoint.observe_json(media_type, &value, None, &|_| false)
-            }
-            // JSON too broken to read still shows that the body is JSON.
-            (raw, _) if raw.starts_with(['{', '[']) && !media_type.contains("nd") => endpoint
-                .body("application/json", BodyKind::Json)
-                .shape
-                .admit(Types::OBJECT | Types::ARRAY),
-            (raw, _) => endpoint.observe_text(media_type, raw),
-        },
-    }
-}
-
-fn read_form(endpoint: &mut Endpoint, body: &Json<'_>, mode: &str) {
-    for row in list(body, mode) {
-        let value = if is_enabled(row) {
-            text(row, "value")
-        } else {
-            ""
-        };
-        let Some(field) = endpoint.observe_form(mode == "formdata", text(row, "key"), value) else {
-            continue;
-        };
-        if text(row, "type") == "file" {
-            field.shape.is_file = true;
-            field.required = is_enabled(row);
-            field.shape.types = Some(Types::STRING);
-        }
-        field
-            .shape
-            .types
-            .get_or_insert(Types::STRING | Types::NUMBER);
-        describe(Some(field), row);
     }
 }
