@@ -4,6 +4,7 @@
 //! Only names and types are kept. A value can be a secret or someone's data, so none is, except the
 //! few that say which action a request is.
 
+mod header;
 mod path;
 mod request;
 mod shape;
@@ -180,22 +181,22 @@ impl Endpoint {
         }
         operation.response =
             Some(self.response).filter(|response| *response != Response::default());
-        let way: Vec<_> = self
-            .schemes
-            .iter()
-            .map(|scheme| Requirement {
-                scheme: scheme.name.clone(),
-                scopes: Vec::new(),
-            })
-            .collect();
-        operation.security = if way.is_empty() {
-            self.is_public.then(Vec::new)
-        } else {
-            Some(vec![way])
-        };
+        operation.security = security(&self.schemes, self.is_public);
         operation.flaw = operation.flaw.take().or_else(|| operation.problem());
         operation
     }
+}
+
+/// One way to sign in, which needs all of `schemes`. `None` where the requests did not show any.
+fn security(schemes: &[Scheme], is_public: bool) -> Option<Vec<Vec<Requirement>>> {
+    if schemes.is_empty() {
+        return is_public.then(Vec::new);
+    }
+    let way = schemes.iter().map(|scheme| Requirement {
+        scheme: scheme.name.clone(),
+        scopes: Vec::new(),
+    });
+    Some(vec![way.collect()])
 }
 
 fn add_parameter(

@@ -1,8 +1,6 @@
-//! What one request's query, headers and body show of its endpoint.
+//! What one request's query and body show of its endpoint.
 
-use footbridge_api::{
-    BodyKind, Json, Place, SchemeKind, Types, is_json_media_type, is_reserved_header,
-};
+use footbridge_api::{BodyKind, Json, Place, Types, is_json_media_type};
 use lazy_regex::{regex_captures, regex_is_match, regex_replace_all};
 
 use super::{Endpoint, Field, is_identifier};
@@ -28,24 +26,13 @@ fn dispatches(name: &str, value: &str) -> bool {
 }
 
 /// A key that is random is a value with no name.
-fn is_name(name: &str) -> bool {
+pub(super) fn is_name(name: &str) -> bool {
     !name.is_empty()
         && name.len() <= MAX_NAME_BYTES
         && !is_identifier(name)
         && name != "_"
         && name != "_method"
         && !name.contains("{{")
-}
-
-/// Whether a header, named in lower case, is one that browsers, proxies and tracers add.
-fn is_plumbing(lower: &str) -> bool {
-    regex_is_match!(
-        "^(sec-|accept-|if-none|if-modified|x-forwarded|x-b3|x-datadog|postman-|\
-             x-amzn-trace)|[cx]srf|^(user-agent|origin|referer|cookie|cache-control|pragma|dnt|\
-             priority|keep-alive|upgrade-insecure-requests|x-requested-with|trace(parent|\
-             state)|baggage|sentry-trace|x-request-id|x-correlation-id|proxy-connection)$",
-        lower
-    )
 }
 
 impl Endpoint {
@@ -77,84 +64,6 @@ impl Endpoint {
             field.shape.admit(Types::ARRAY);
         }
         Some(field)
-    }
-
-    /// `None` where the header is no input. With `keeps_version`, a version's value is fixed.
-    pub fn observe_header(
-        &mut self,
-        name: &str,
-        value: &str,
-        keeps_version: bool,
-    ) -> Option<&mut Field> {
-        let name = name.trim();
-        let lower = name.to_ascii_lowercase();
-        if lower == "authorization" {
-            self.observe_authorization(value);
-            return None;
-        }
-        if lower == "accept"
-            && regex_is_match!(r"^application/(vnd\.[\w.+-]+|json; *v\w*=[\w.-]+)$", value)
-        {
-            // It chooses the API's version.
-            self.response.media_types = vec![value.to_owned()];
-        }
-
-        if is_plumbing(&lower)
-            || is_reserved_header(name)
-            || !is_name(name)
-            || http::HeaderName::from_bytes(name.as_bytes()).is_err()
-        {
-            return None;
-        } else if regex_is_match!(
-            "(api|access|auth|subscription|secret|app|client)-?_?(key|token|secret)$|token$|^\
-             (x-)?(key|auth)$",
-            &lower
-        ) {
-            self.sign_in_with_key(Place::Header, name);
-            return None;
-        }
-        let is_version =
-            lower.ends_with("version") && regex_is_match!(r"^v?[0-9][\w.-]{0,20}$", value);
-        let is_action = matches!(&*lower, "soapaction" | "x-amz-target")
-            && !value.contains("{{")
-            && !value.contains(char::is_control);
-        if is_action {
-            self.name_variant(
-                value
-                    .trim_matches('"')
-                    .rsplit(['/', '#', '.', ':'])
-                    .next()
-                    .unwrap_or_default(),
-            );
-        }
-        let field = self.parameter(Place::Header, name);
-        field.shape.admit(Types::STRING);
-        field.required |= is_version;
-        if is_action || (is_version && keeps_version) {
-            field.fix(value);
-        }
-        Some(field)
-    }
-
-    /// Notes how an `Authorization` header signs in. The credential itself is not kept.
-    fn observe_authorization(&mut self, value: &str) {
-        let key = SchemeKind::Key {
-            place: Place::Header,
-            name: "Authorization".into(),
-        };
-        match regex_captures!(r"^\s*([A-Za-z][\w-]{1,20}) +\S", value).map(|(_, word)| word) {
-            Some(word) if word.eq_ignore_ascii_case("bearer") => {
-                self.sign_in(SchemeKind::Bearer, "")
-            }
-            Some(word) if word.eq_ignore_ascii_case("basic") => self.sign_in(SchemeKind::Basic, ""),
-            Some(word)
-                if regex_is_match!(r"(?i-u)^(digest|aws4[\w-]*|hawk|ntlm|negotiate)$", word) =>
-            {
-                self.sign_in(SchemeKind::Unsupported(word.to_owned()), "")
-            }
-            Some(word) => self.sign_in(key, &format!("Authorization: {word} CREDENTIAL")),
-            None => self.sign_in(key, ""),
-        }
     }
 
     pub fn name_variant(&mut self, name: &str) {

@@ -9,8 +9,32 @@ use lazy_regex::{regex_captures, regex_is_match};
 use super::is_identifier;
 
 /// An object with more keys is a map, whatever they look like.
-const MAX_PROPERTIES: usize = 300;
+const MAX_PROPERTIES: usize = 600;
+/// What lies deeper in a sample is left untyped, which bounds the schema.
 const MAX_DEPTH: usize = 20;
+
+/// Inputs that count items or pages. A number in any other input may be an id, which is text too.
+const COUNTING_INPUTS: &[&str] = &[
+    "limit", "page", "perpage", "pagesize", "size", "offset", "count", "skip", "top",
+];
+
+/// The words that docs and GraphQL use for each type.
+const TYPE_WORDS: [(Types, &[&str]); 6] = [
+    (
+        Types::STRING,
+        &[
+            "string", "str", "text", "date", "datetime", "uuid", "url", "email", "enum",
+        ],
+    ),
+    (Types::INTEGER, &["integer", "int", "long"]),
+    (Types::NUMBER, &["number", "float", "double", "decimal"]),
+    (Types::BOOLEAN, &["boolean", "bool"]),
+    (Types::ARRAY, &["array", "list"]),
+    (
+        Types::OBJECT,
+        &["object", "hash", "map", "dict", "dictionary"],
+    ),
+];
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Field {
@@ -98,23 +122,16 @@ pub(crate) fn named_type(text: &str) -> Option<Types> {
     if lower.contains("[]") || lower.starts_with('[') {
         return Some(Types::ARRAY);
     }
-    Some(
-        match lower
-            .split(|letter: char| !letter.is_alphabetic())
-            .find(|word| !word.is_empty())?
-        {
-            _ if lower.contains(['|', '/']) || lower.contains(" or ") => return None,
-            "string" | "str" | "text" | "date" | "datetime" | "uuid" | "url" | "email" | "enum" => {
-                Types::STRING
-            }
-            "integer" | "int" | "long" => Types::INTEGER,
-            "number" | "float" | "double" | "decimal" => Types::NUMBER,
-            "boolean" | "bool" => Types::BOOLEAN,
-            "array" | "list" => Types::ARRAY,
-            "object" | "hash" | "map" | "dict" | "dictionary" => Types::OBJECT,
-            _ => return None,
-        },
-    )
+    let names_several = lower.contains(['|', '/']) || lower.contains(" or ");
+    if names_several {
+        return None;
+    }
+    let mut words = lower.split(|letter: char| !letter.is_alphabetic());
+    let first = words.find(|word| !word.is_empty())?;
+    let (types, _) = TYPE_WORDS
+        .iter()
+        .find(|(_, names)| names.contains(&first))?;
+    Some(*types)
 }
 
 impl Shape {
@@ -156,11 +173,10 @@ impl Shape {
             Json::Bool(_) => self.admit(Types::BOOLEAN),
             Json::Array(items) => {
                 self.admit(Types::ARRAY);
-                items.iter().for_each(|item| {
-                    self.items
-                        .get_or_insert_default()
-                        .observe_within(item, line, is_data, depth)
-                });
+                for item in items {
+                    let shape = self.items.get_or_insert_default();
+                    shape.observe_within(item, line, is_data, depth);
+                }
             }
             Json::Object(members) => {
                 self.admit(Types::OBJECT);
@@ -168,7 +184,7 @@ impl Shape {
                     regex_is_match!(r"^[@$_]*\p{L}[\w.:\[\]-]{0,63}$", key) && !is_identifier(key)
                 };
                 let is_map = self.values.is_some()
-                    || self.properties.len() + members.len() > 2 * MAX_PROPERTIES
+                    || self.properties.len() + members.len() > MAX_PROPERTIES
                     || has_data_for_keys(value, is_data);
                 for (key, member) in members {
                     if is_map || !is_name(key) {
@@ -187,10 +203,7 @@ impl Shape {
 
     /// For a value in a query or a form, where everything is text.
     pub fn observe_text(&mut self, name: &str, text: &str) {
-        let is_count = words::is_in(
-            "limit page perpage pagesize size offset count skip top",
-            &words::squash(name),
-        );
+        let is_count = COUNTING_INPUTS.contains(&words::squash(name).as_str());
         let types = match text {
             _ if name.ends_with("[]") => Types::ARRAY,
             _ if is_count && text.parse::<u32>().is_ok() => Types::INTEGER,
@@ -209,7 +222,7 @@ impl Shape {
         self.nullable |= other.nullable;
         self.is_file |= other.is_file;
         for (name, field) in other.properties {
-            if self.properties.len() < 2 * MAX_PROPERTIES || self.properties.contains_key(&name) {
+            if self.properties.len() < MAX_PROPERTIES || self.properties.contains_key(&name) {
                 self.properties.entry(name).or_default().merge(field);
             }
         }
