@@ -1,8 +1,9 @@
 //! Finds the lines of a page that name an endpoint.
 
-use lazy_regex::{Lazy, Regex, lazy_regex, regex, regex_captures, regex_is_match};
+use lazy_regex::{regex, regex_captures, regex_is_match};
 
 use super::blocks::{Block, CELL, Kind};
+use super::curl;
 use crate::observed::Address;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,15 +33,16 @@ pub(super) struct Naming {
     pub data: Vec<(String, bool)>,
 }
 
-pub(super) static CURL: Lazy<Regex> = lazy_regex!(r"(?m)^[ \t$>%]*curl(\.exe)?\s");
+/// The methods that docs name. Others, such as OPTIONS, are more often ordinary words.
+const METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
+/// Markup that docs put around a method.
+const AROUND_METHOD: [char; 4] = ['`', ' ', '[', ']'];
 
-const METHODS: &str = "GET POST PUT PATCH DELETE HEAD";
-
-fn is_method(text: &str) -> bool {
-    footbridge_api::words::is_in(
-        METHODS,
-        &text.trim_matches(['`', ' ', '[', ']']).to_ascii_uppercase(),
-    )
+pub(super) fn is_method(text: &str) -> bool {
+    let bare = text.trim_matches(AROUND_METHOD);
+    METHODS
+        .iter()
+        .any(|method| method.eq_ignore_ascii_case(bare))
 }
 
 /// A path or a whole address, alone.
@@ -53,7 +55,7 @@ fn target(text: &str) -> Option<&str> {
     .then_some(text)
 }
 
-fn naming(
+pub(super) fn naming(
     standing: Standing,
     block: usize,
     line: usize,
@@ -69,9 +71,7 @@ fn naming(
     let summary = summary
         .trim_matches(|letter: char| !letter.is_alphanumeric())
         .replace('`', "");
-    let method = method
-        .trim_matches(['`', ' ', '[', ']'])
-        .to_ascii_uppercase();
+    let method = method.trim_matches(AROUND_METHOD).to_ascii_uppercase();
     Naming {
         standing,
         block,
@@ -88,6 +88,8 @@ fn naming(
 const MAX_BLOCKS_APART: usize = 2;
 /// How far into a raw request its `Host` header is looked for, so that a long body costs nothing.
 const MAX_HEADER_LINES: usize = 30;
+/// Less than this after an endpoint is punctuation, and not the rest of a sentence.
+const MIN_SENTENCE_BYTES: usize = 4;
 
 pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
     let mut found = Vec::new();
@@ -96,7 +98,7 @@ pub(super) fn find(blocks: &[Block]) -> Vec<Naming> {
     let mut lone_target = None;
     for (at, block) in blocks.iter().enumerate() {
         if block.kind == Kind::Code {
-            found.extend(curl_commands(at, block));
+            found.extend(curl::commands(at, block));
         }
         if let Kind::Row(_) = block.kind
             && let Some(listed) = in_row(at, block)
@@ -153,161 +155,109 @@ fn in_row(at: usize, block: &Block) -> Option<impl Iterator<Item = Naming>> {
     Some(methods.map(move |method| naming(Standing::Listed, at, block.line, method, path, summary)))
 }
 
+/// An endpoint in a line, and the text around it.
+struct Mention<'t> {
+    line: &'t str,
+    before: &'t str,
+    path: &'t str,
+    after: &'t str,
+}
+
 fn in_line(at: usize, block: &Block, line: usize, text: &str) -> Vec<Naming> {
-    let pattern = regex!(
-        "\\b((?:GET|POST|PUT|PATCH|DELETE|HEAD)(?: ?[|,/] ?(?:GET|POST|PUT|PATCH|DELETE|\
-         HEAD))*|^(?:get|post|put|patch|delete))[\\]`:]*\\s*`?((?:https?://[^/\\s]+|\
-         \\{\\{?\\w+\\}?\\}|\\$\\{?\\w+\\}?|<\\w+>)?/[^\\s`\\x1f\"',)]*)"
+    let endpoint = regex!(
+        r#"(?x) \b
+        # One method or several. In lower case, only at the start of the line.
+        ( (?:GET|POST|PUT|PATCH|DELETE|HEAD) (?: \ ?[|,/]\ ? (?:GET|POST|PUT|PATCH|DELETE|HEAD) )*
+        | ^(?:get|post|put|patch|delete) )
+        [\]`:]* \s* `?
+        # A path, perhaps after an origin or a variable that stands for one.
+        ( (?: https?://[^/\s]+ | \{\{?\w+\}?\} | \$\{?\w+\}? | <\w+> )? /[^\s`\x1f"',)]* )"#
     );
     let mut found = Vec::new();
-    for hit in pattern.captures_iter(text) {
-        let (Some(whole), (_, [methods, path])) = (hit.get(0), hit.extract()) else {
+    for hit in endpoint.captures_iter(text) {
+        let whole = hit.get_match();
+        let (_, [methods, path]) = hit.extract();
+        let mention = Mention {
+            line: text,
+            before: text.get(..whole.start()).unwrap_or_default(),
+            path,
+            after: text.get(whole.end()..).unwrap_or_default(),
+        };
+        let Some(standing) = mention.standing(block.kind) else {
             continue;
         };
-        let before = text.get(..whole.start()).unwrap_or_default();
-        let after = text.get(whole.end()..).unwrap_or_default();
-        let is_first = regex_is_match!(
-            "^[^\\p{L}]*(?:(?i-u:endpoint|url|route|request|http request|\
-             definition)\\s*:[^\\p{L}]*)?$",
-            before
-        );
-        let is_methods_only = regex_is_match!(r"^/(GET|POST|PUT|PATCH|DELETE|HEAD)\b", path);
-        let standing = match block.kind {
-            _ if is_methods_only || (block.kind == Kind::Code && !is_first) => continue,
-            Kind::Code if after.contains("HTTP/") && !path.contains(['{', ':', '<']) => {
-                Standing::Example
+        let summary = mention.summary(standing);
+        for method in methods.split(['|', ',', '/']) {
+            let mut one = naming(standing, at, line, method, path, &summary);
+            if standing == Standing::Example {
+                one.headers.extend(host_header(block));
             }
-            Kind::Heading(_) | Kind::Code => Standing::Declared,
-            Kind::Row(_) | Kind::Item(_) if is_first && after.contains(char::is_alphabetic) => {
-                Standing::Listed
-            }
-            Kind::Row(_) => Standing::Listed,
-            _ if is_first && (after.len() < 4 || regex_is_match!(r"^`?\s*[-–—:(]", after)) => {
-                Standing::Declared
-            }
-            _ if regex_is_match!(
-                r"(?i-u)\b(do not|don't|never|no longer|not exist|was removed|there is no)\b",
-                text
-            ) =>
-            {
-                continue;
-            }
-            _ if before.ends_with('`') || is_first => Standing::Mentioned,
-            _ => continue,
-        };
-        let summary = if standing == Standing::Mentioned || after.contains("HTTP/") {
-            String::new()
-        } else {
-            format!("{} {}", if is_first { "" } else { before }, after).replace(CELL, " ")
-        };
-        let host = block
-            .text
-            .lines()
-            .take(MAX_HEADER_LINES)
-            .filter(|_| standing == Standing::Example)
-            .find_map(|line| regex_captures!(r"(?i-u)^host: *([\w.:-]+)", line));
-        let headers = Vec::from_iter(host.map(|(_, host)| ("Host".to_owned(), host.to_owned())));
-        found.extend(methods.split(['|', ',', '/']).map(|method| Naming {
-            headers: headers.clone(),
-            ..naming(standing, at, line, method, path, &summary)
-        }));
+            found.push(one);
+        }
     }
     found
 }
 
-fn curl_commands(at: usize, block: &Block) -> Vec<Naming> {
-    let starts: Vec<_> = CURL
-        .find_iter(&block.text)
-        .map(|start| start.range())
-        .collect();
-    let mut line = (0, block.line);
-    let command = |(index, start): (usize, &std::ops::Range<usize>)| {
-        line = (
-            start.start,
-            line.1 + block.text.get(line.0..start.start)?.matches('\n').count(),
-        );
-        let text = block.text.get(
-            start.end
-                ..starts
-                    .get(index + 1)
-                    .map_or(block.text.len(), |next| next.start),
-        )?;
-        // It ends at the first line break that is neither escaped nor quoted.
-        let whole = regex!(r#"^(?:'[^']*'|"(?:[^"\\]|\\(?s:.))*"|[\\^`] *\r?\n|[^\n|;])*"#)
-            .find(text)?
-            .as_str();
-        read_curl(
-            at,
-            line.1,
-            &shlex::split(&regex!(r"[\\^`] *\r?\n").replace_all(whole, " "))?,
+impl Mention<'_> {
+    /// Whether nothing stands before it but marks, and perhaps a label such as "Endpoint:".
+    fn starts_line(&self) -> bool {
+        regex_is_match!(
+            r"(?x) ^ [^\p{L}]*
+            (?: (?i-u: endpoint|url|route|request|http\ request|definition ) \s* : [^\p{L}]* )? $",
+            self.before
         )
-    };
-    starts.iter().enumerate().filter_map(command).collect()
-}
+    }
 
-fn read_curl(at: usize, line: usize, words: &[String]) -> Option<Naming> {
-    let mut method = None;
-    let mut address = None;
-    let mut headers = Vec::new();
-    let mut data = Vec::new();
-    let mut in_query = false;
-    let mut words = words.iter().map(String::as_str);
-    while let Some(word) = words.next() {
-        match word {
-            "-X" | "--request" => method = words.next(),
-            _ if word.starts_with("-X") => method = word.get(2..),
-            _ if regex_is_match!(r"^-[a-zA-Z]+X$", word) => method = words.next(),
-            "-I" | "--head" => method = Some("HEAD"),
-            "-G" | "--get" => in_query = true,
-            "-H" | "--header" => headers.extend(
-                words
-                    .next()?
-                    .split_once(':')
-                    .map(|(name, value)| (name.to_owned(), value.trim().to_owned())),
-            ),
-            "-u" | "--user" => headers.extend(
-                words
-                    .next()
-                    .map(|_| ("Authorization".into(), "Basic x".into())),
-            ),
-            "-F" | "--form" => data.push((words.next()?.to_owned(), true)),
-            "-T" | "--upload-file" => {
-                method = method.or(Some("PUT"));
-                data.push((format!("@{}", words.next()?), false));
-            }
-            _ if matches!(word, "-d" | "--json") || word.starts_with("--data") => {
-                data.push((words.next()?.to_owned(), false))
-            }
-            "-o" | "--output" | "-A" | "-b" | "-c" | "-w" | "-m" | "--cacert" | "--cert"
-            | "--key" | "-x" | "--proxy" => {
-                words.next();
-            }
-            _ if !word.starts_with('-') && word.contains('/') && address.is_none() => {
-                address = Some(word)
-            }
-            _ => {}
+    /// Whether it is the first line of a raw request, as in `GET /pets HTTP/1.1`.
+    fn is_request_line(&self) -> bool {
+        self.after.contains("HTTP/")
+    }
+
+    /// Whether the sentence says that the endpoint is not to be called.
+    fn is_denied(&self) -> bool {
+        regex_is_match!(
+            r"(?i-u)\b(do not|don't|never|no longer|not exist|was removed|there is no)\b",
+            self.line
+        )
+    }
+
+    /// `None` where the text names no endpoint of the API after all.
+    fn standing(&self, kind: Kind) -> Option<Standing> {
+        // In `GET/POST`, the second method looks like a path.
+        if regex_is_match!(r"^/(GET|POST|PUT|PATCH|DELETE|HEAD)\b", self.path) {
+            return None;
+        }
+        let starts_line = self.starts_line();
+        let has_placeholder = self.path.contains(['{', ':', '<']);
+        let has_words_after = self.after.contains(char::is_alphabetic);
+        let stands_apart =
+            self.after.len() < MIN_SENTENCE_BYTES || regex_is_match!(r"^`?\s*[-–—:(]", self.after);
+        match kind {
+            Kind::Code if !starts_line => None,
+            Kind::Code if self.is_request_line() && !has_placeholder => Some(Standing::Example),
+            Kind::Heading(_) | Kind::Code => Some(Standing::Declared),
+            Kind::Row(_) => Some(Standing::Listed),
+            Kind::Item(_) if starts_line && has_words_after => Some(Standing::Listed),
+            _ if starts_line && stands_apart => Some(Standing::Declared),
+            _ if self.is_denied() => None,
+            _ if starts_line || self.before.ends_with('`') => Some(Standing::Mentioned),
+            _ => None,
         }
     }
-    let implied = if data.is_empty() || in_query {
-        "GET"
-    } else {
-        "POST"
-    };
-    let method = method.unwrap_or(implied);
-    let mut found = naming(Standing::Example, at, line, method, address?, "");
-    if in_query {
-        found.address.query.extend(
-            data.drain(..)
-                .flat_map(|(text, _)| crate::observed::form_pairs(&text)),
-        );
+
+    /// What else the line says of the endpoint.
+    fn summary(&self, standing: Standing) -> String {
+        if standing == Standing::Mentioned || self.is_request_line() {
+            return String::new();
+        }
+        let before = if self.starts_line() { "" } else { self.before };
+        format!("{before} {}", self.after).replace(CELL, " ")
     }
-    let is_download =
-        found.address.segments.last().is_some_and(|last| {
-            regex_is_match!(r"\.(sh|gz|zip|tgz|deb|rpm|exe|ps1|gpg|asc)$", last)
-        });
-    (is_method(&found.method) && !is_download).then_some(Naming {
-        headers,
-        data,
-        ..found
-    })
+}
+
+/// The `Host` header of a raw request, as a name and a value.
+fn host_header(block: &Block) -> Option<(String, String)> {
+    let mut lines = block.text.lines().take(MAX_HEADER_LINES);
+    let (_, host) = lines.find_map(|line| regex_captures!(r"(?i-u)^host: *([\w.:-]+)", line))?;
+    Some(("Host".to_owned(), host.to_owned()))
 }

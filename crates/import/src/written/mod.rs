@@ -2,6 +2,7 @@
 //! input.
 
 mod blocks;
+mod curl;
 mod lines;
 mod section;
 

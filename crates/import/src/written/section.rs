@@ -191,7 +191,7 @@ fn read_text(endpoint: &mut Endpoint, block: &Block, about: Topic) -> Topic {
 /// Reads a sample of a body or of an answer, and gives the topic of what follows it.
 fn read_code(endpoint: &mut Endpoint, block: &Block, about: Topic) -> Topic {
     let text = block.text.as_str();
-    if super::lines::CURL.is_match(text) {
+    if super::curl::COMMAND_START.is_match(text) {
         return Topic::Answer;
     }
     let Some(value) = sample(text) else {
