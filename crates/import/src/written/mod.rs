@@ -3,7 +3,10 @@
 
 mod blocks;
 mod curl;
+mod input;
 mod lines;
+mod outline;
+mod placing;
 mod section;
 
 use footbridge_api::{Api, BodyKind, Place, SourceFormat, Template};
@@ -17,8 +20,6 @@ use lines::{Naming, Standing};
 use crate::observed::{Address, Endpoint, Endpoints, form_pairs, most_common, template};
 use crate::{ImportError, MAX_OPERATIONS};
 
-/// Endpoints that are declared together share one section, and each reads all of it.
-const MAX_SHARING: usize = 8;
 /// How many endpoints one example is compared with, which keeps a large page's cost linear.
 const MAX_CANDIDATES: usize = 200;
 /// A stated address is in the block that announces it, or in one of the next two.
@@ -60,7 +61,7 @@ pub(crate) fn read(page: &str) -> Result<Option<Api>, ImportError> {
             namings.push(example);
         }
     }
-    read_sections(&blocks, &namings, &mut found);
+    outline::read_sections(&blocks, &namings, &mut found);
     let endpoints = merge_endpoints(&blocks, &namings, found, base_url.as_deref())?;
     let title = blocks.iter().find(|block| {
         block.kind == Kind::Heading(1) && namings.iter().all(|one| one.line != block.line)
@@ -282,81 +283,4 @@ fn add_example(endpoint: &mut Endpoint, example: &Naming) {
             }
         }
     }
-}
-
-/// A section runs from the heading above an endpoint to the next endpoint, or the next heading that
-/// is no deeper.
-fn read_sections(blocks: &[Block], namings: &[Naming], endpoints: &mut [Endpoint]) {
-    let headings = headings_above(blocks);
-    let has_section = |one: &Naming| matches!(one.standing, Standing::Declared | Standing::Example);
-    let mut starts: Vec<_> = namings
-        .iter()
-        .filter(|one| has_section(one))
-        .map(|one| one.block)
-        .collect();
-    starts.sort();
-    for (naming, endpoint) in namings
-        .iter()
-        .zip(endpoints)
-        .filter(|(naming, _)| has_section(naming))
-    {
-        let first = starts.partition_point(|start| *start < naming.block);
-        let after = starts.partition_point(|start| *start <= naming.block);
-        let earlier = first.checked_sub(1).and_then(|at| starts.get(at));
-        let heading = headings.get(naming.block).copied().flatten();
-        let own_heading = heading
-            .filter(|heading| earlier.is_none_or(|earlier| earlier < heading))
-            .and_then(|at| Some((at, blocks.get(at)?)));
-        let level = heading
-            .and_then(|at| blocks.get(at))
-            .map_or(Kind::Heading(0), |heading| heading.kind);
-        let next = starts.get(after).map_or(blocks.len(), |next| {
-            headings
-                .get(*next)
-                .copied()
-                .flatten()
-                .filter(|heading| *heading > naming.block)
-                .unwrap_or(*next)
-        });
-        let is_end = |block: &Block| match (block.kind, level) {
-            (Kind::Heading(own), Kind::Heading(level)) => {
-                own <= level && !is_generic(&block.text) && !section::is_part(&block.text)
-            }
-            _ => false,
-        };
-        let rest = blocks.get(naming.block + 1..next).unwrap_or_default();
-        let end = naming.block + 1 + rest.iter().position(is_end).unwrap_or(rest.len());
-        if let Some((_, heading)) = own_heading
-            .filter(|(at, _)| *at != naming.block && endpoint.operation.summary.is_empty())
-        {
-            endpoint.operation.summary = heading.text.trim_end_matches(':').replace('`', "");
-        }
-        if after - first <= MAX_SHARING {
-            let start = own_heading.map_or(naming.block, |(at, _)| at + 1);
-            section::read(endpoint, blocks.get(start..end).unwrap_or_default());
-        }
-    }
-}
-
-/// Whether a heading, such as "Request", could stand above any endpoint.
-fn is_generic(text: &str) -> bool {
-    regex_is_match!(
-        "(?i-u)^(http |example |sample )?(request|endpoint|url|definition|usage|syntax|\
-             example|method|resource url|curl)s?:?$",
-        text
-    )
-}
-
-/// For each block, the index of the nearest heading at or above it that is not generic.
-fn headings_above(blocks: &[Block]) -> Vec<Option<usize>> {
-    let mut headings = Vec::with_capacity(blocks.len());
-    for (at, block) in blocks.iter().enumerate() {
-        let own = matches!(block.kind, Kind::Heading(_)) && !is_generic(&block.text);
-        headings.push(if own {
-            Some(at)
-        } else {
-            headings.last().copied().flatten()
-        });
-    }
-    headings
 }
