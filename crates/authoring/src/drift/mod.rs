@@ -4,10 +4,12 @@
 //! into offers. An update takes over the offers that the owner accepts.
 
 mod address;
+mod difference;
 mod finding;
 mod findings;
 mod fit_settings;
 mod kept_parts;
+mod limits;
 mod line_up;
 mod offers;
 mod respell;

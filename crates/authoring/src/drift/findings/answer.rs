@@ -7,8 +7,8 @@ use footbridge_app::{Action, App, Paging};
 use footbridge_redact::{self as redact, FieldSet};
 
 use super::finder::{Finder, Resolution};
+use crate::drift::difference::{Difference, Use};
 use crate::drift::finding::{Kind, Part};
-use crate::drift::schemas::{Difference, Use};
 use crate::drift::view::{Forms, View, only};
 
 const NEW_SHAPE_ADVICE: &str = "Check the action's paging and hidden fields against the new \

@@ -4,8 +4,8 @@ use footbridge_api::{Body, BodyKind, Operation, Parameter, Place, Types};
 use footbridge_app::inputs::is_flat;
 
 use super::finder::{Finder, Resolution};
+use crate::drift::difference::Use;
 use crate::drift::finding::{Kind, Part, input_key};
-use crate::drift::schemas::Use;
 use crate::drift::view::{View, only};
 
 pub(super) fn compare(finder: &mut Finder<'_, '_>, new: &Operation) {
