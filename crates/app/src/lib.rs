@@ -39,4 +39,4 @@ pub use names::{
 pub use paging::{Paging, PagingKind};
 pub use references::ShownPreview;
 pub use uncallable::uncallable;
-pub use validate::{Misfit, ValidationError, Violation};
+pub use validate::{MAX_INPUT_DESCRIPTION_BYTES, Misfit, ValidationError, Violation};

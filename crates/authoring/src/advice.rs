@@ -13,6 +13,9 @@ use crate::draft;
 /// Past this many fields in a body, a list of those with no description is too long to help.
 const MAX_NAMED_FIELDS: usize = 100;
 
+/// Descriptions that differ only in these words tell an agent the same.
+const FILLER_WORDS: [&str; 6] = ["a", "an", "the", "of", "for", "all"];
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Advice {
     pub kind: &'static str,
@@ -24,46 +27,41 @@ pub struct Advice {
 /// About the actions that are on.
 pub fn advice(release: &Release) -> Vec<Advice> {
     let on: Vec<_> = release.app().actions_on().collect();
-    let those = |test: &dyn Fn(&Action) -> bool| {
-        on.iter()
-            .filter(|action| test(action))
-            .map(|action| action.settings.name.clone())
-            .collect()
-    };
-    let advice = [
-        (
-            "no_description",
-            "These have no description, so an agent chooses them by name alone. Say in a \
-             sentence what each does.",
-            those(&has_no_description),
-        ),
-        (
-            "look_alike",
-            "These are described alike, so an agent may mix them up. Say when to use which.",
-            look_alikes(&on),
-        ),
-        (
-            "unpaged_list",
-            "These lists have no paging, so a long one can pass the limit on an answer's size.",
-            those(&|action| is_unpaged_list(release, action)),
-        ),
-        (
-            "undescribed_inputs",
-            "These have inputs with no description, so an agent guesses their values.",
-            on.iter()
-                .filter_map(|action| undescribed_inputs(release, action))
-                .collect(),
-        ),
+    let with_bare_inputs = on
+        .iter()
+        .filter_map(|action| undescribed_inputs(release, action));
+    let mut advice = vec![
+        Advice {
+            kind: "no_description",
+            message: "These have no description, so an agent chooses them by name alone. Say in a \
+                sentence what each does.",
+            about: names_where(&on, has_no_description),
+        },
+        Advice {
+            kind: "look_alike",
+            message: "These are described alike, so an agent may mix them up. Say when to use \
+                which.",
+            about: look_alikes(&on),
+        },
+        Advice {
+            kind: "unpaged_list",
+            message: "These lists have no paging, so a long one can pass the limit on an answer's \
+                size.",
+            about: names_where(&on, |action| is_unpaged_list(release, action)),
+        },
+        Advice {
+            kind: "undescribed_inputs",
+            message: "These have inputs with no description, so an agent guesses their values.",
+            about: with_bare_inputs.collect(),
+        },
     ];
+    advice.retain(|advice| !advice.about.is_empty());
     advice
-        .into_iter()
-        .map(|(kind, message, about)| Advice {
-            kind,
-            message,
-            about,
-        })
-        .filter(|advice| !advice.about.is_empty())
-        .collect()
+}
+
+fn names_where(actions: &[&Action], test: impl Fn(&Action) -> bool) -> Vec<String> {
+    let passing = actions.iter().filter(|action| test(action));
+    passing.map(|action| action.settings.name.clone()).collect()
 }
 
 fn is_unpaged_list(release: &Release, action: &Action) -> bool {
@@ -71,6 +69,7 @@ fn is_unpaged_list(release: &Release, action: &Action) -> bool {
         && Route::read(&action.operation, &release.app().schemas).kind == Kind::List
 }
 
+/// The action's name and its inputs with no description, if it has any.
 fn undescribed_inputs(release: &Release, action: &Action) -> Option<String> {
     let Action { settings, .. } = action;
     let inputs = release.inputs(action);
@@ -80,15 +79,13 @@ fn undescribed_inputs(release: &Release, action: &Action) -> Option<String> {
             .get(&input.key())
             .is_none_or(|own| own.description.is_none())
     };
+    // Compiling is the costly part, so it waits until some input is known to lack a description.
     inputs
         .passing(is_undescribed)
         .find(|input| is_unedited(input))?;
-    if inputs.fields().len() > MAX_NAMED_FIELDS {
-        return Some(format!(
-            "{} (among its {} fields)",
-            settings.name,
-            inputs.fields().len()
-        ));
+    let fields = inputs.fields().len();
+    if fields > MAX_NAMED_FIELDS {
+        return Some(format!("{} (among its {fields} fields)", settings.name));
     }
     let compiled = release.compile(action);
     let bare = compiled
@@ -107,11 +104,12 @@ fn has_no_description(action: &Action) -> bool {
     action.settings.description == draft::undescribed(&action.operation, &action.settings.name)
 }
 
+/// Each group of actions whose descriptions have the same words, in any order.
 fn look_alikes(actions: &[&Action]) -> Vec<String> {
     let mut alike = IndexMap::<_, Vec<_>>::new();
     for Action { settings, .. } in actions {
         let mut words = words::split(&settings.description);
-        words.retain(|word| !words::is_in("a an the of for all", word));
+        words.retain(|word| !FILLER_WORDS.contains(&word.as_str()));
         words.sort();
         alike.entry(words).or_default().push(settings.name.as_str());
     }

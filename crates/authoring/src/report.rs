@@ -76,47 +76,39 @@ impl<'r> Deref for ActionReport<'r> {
     }
 }
 
+/// An action's report as JSON has it. The order of the fields is the order of the keys.
+#[derive(Serialize)]
+struct WrittenAction<'r> {
+    name: &'r str,
+    method: &'r str,
+    path: &'r str,
+    on: bool,
+    level: Level,
+    #[serde(flatten)]
+    details: ActionDetails<'r>,
+    left_out: Option<&'r LeftOut>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+}
+
 /// Keeps no details, so that writing many actions holds those of only one.
 impl Serialize for ActionReport<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Written<'r> {
-            name: &'r str,
-            method: &'r str,
-            path: &'r str,
-            on: bool,
-            level: Level,
-            #[serde(flatten)]
-            details: ActionDetails<'r>,
-            left_out: Option<&'r LeftOut>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            line: Option<usize>,
-        }
-        let &Self {
-            name,
-            method,
-            path,
-            on,
-            level,
-            left_out,
-            line,
-            ..
-        } = self;
-        let details = action_details(self.release, self.action);
-        Written {
-            name,
-            method,
-            path,
-            on,
-            level,
-            details,
-            left_out,
-            line,
-        }
-        .serialize(serializer)
+        let written = WrittenAction {
+            name: self.name,
+            method: self.method,
+            path: self.path,
+            on: self.on,
+            level: self.level,
+            details: action_details(self.release, self.action),
+            left_out: self.left_out,
+            line: self.line,
+        };
+        written.serialize(serializer)
     }
 }
 
+/// `at` is the action's position in the app.
 pub fn action_report(release: &Release, at: usize) -> Option<ActionReport<'_>> {
     let action = release.app().actions.get(at)?;
     let Action {
@@ -146,8 +138,12 @@ fn action_details<'r>(release: &'r Release, action: &'r Action) -> ActionDetails
     } = action;
     let compiled = release.compile(action);
     let tool = release.shown_tool(&compiled);
-    let line_of =
-        |(name, key): (&str, String)| Some((name.to_owned(), *operation.input_lines.get(&key)?));
+    let mut input_lines = BTreeMap::new();
+    for (argument, key) in compiled.argument_keys() {
+        if let Some(line) = operation.input_lines.get(&key) {
+            input_lines.insert(argument.to_owned(), *line);
+        }
+    }
     let preview = settings.preview.as_ref();
     ActionDetails {
         description: tool.description,
@@ -158,7 +154,7 @@ fn action_details<'r>(release: &'r Release, action: &'r Action) -> ActionDetails
         inputs: &settings.inputs,
         preview: preview.map(|preview| release.app().shown_preview(preview)),
         suggested_preview: release.suggested_preview(action),
-        input_lines: compiled.argument_keys().filter_map(line_of).collect(),
+        input_lines,
     }
 }
 

@@ -1,15 +1,22 @@
 //! What a model suggests for a draft, and how much of it is taken. It can change words and choices,
 //! and never a request.
 
+use std::collections::HashMap;
+
 use footbridge_app::{
-    Action, App, BUILT_IN_TOOLS, LeftOut, Level, is_valid_action_name, named_inputs, text,
+    Action, App, BUILT_IN_TOOLS, LeftOut, Level, MAX_INPUT_DESCRIPTION_BYTES, is_valid_action_name,
+    named_inputs, text,
 };
+use lazy_regex::{regex_is_match, regex_replace_all};
 use serde::{Deserialize, Serialize};
 
 use crate::{MAX_PICKED, draft};
 
+// A model's text is cut at a sentence within these lengths, since agents read it in every session.
 const DESCRIPTION_LENGTH: usize = 500;
 const INPUT_LENGTH: usize = 300;
+/// An example request is one line on a setup page.
+const EXAMPLE_LENGTH: usize = 120;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,16 +44,20 @@ fn cleaned(said: &str, docs: &str, length: usize) -> Option<String> {
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join(" ");
-    let is_foreign = |word: &str| {
-        lazy_regex::regex_is_match!(
-            r"(?i)://|www\.|\w\.[a-z]{2,}/|[\w-]\.(com|net|org|io|dev|app|ai|co|xyz)\b",
-            word
-        ) && !word.contains("@example.com")
-            && !docs.contains(word.trim_matches(|letter: char| !letter.is_alphanumeric()))
-    };
-    let short = footbridge_engine::escape_invisible(text::split_at_sentence(&said, length).0);
-    Some(short)
-        .filter(|short| short.contains(char::is_alphabetic) && !short.split(' ').any(is_foreign))
+    let (short, _) = text::split_at_sentence(&said, length);
+    let short = footbridge_engine::escape_invisible(short);
+    let has_foreign_address = short.split(' ').any(|word| is_foreign_address(word, docs));
+    (short.contains(char::is_alphabetic) && !has_foreign_address).then_some(short)
+}
+
+/// A sample email address at example.com leads nowhere, so it is not foreign.
+fn is_foreign_address(word: &str, docs: &str) -> bool {
+    let is_address = regex_is_match!(
+        r"(?i)://|www\.|\w\.[a-z]{2,}/|[\w-]\.(com|net|org|io|dev|app|ai|co|xyz)\b",
+        word
+    );
+    let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
+    is_address && !word.contains("@example.com") && !docs.contains(bare)
 }
 
 /// A rule in other words may be another rule, so each one of the docs' stays as it was written.
@@ -65,129 +76,141 @@ fn with_rules(mut said: String, docs: &str) -> String {
 
 impl Suggestion {
     pub fn example(&self) -> Option<String> {
-        cleaned(self.example.as_deref()?, "", 120)
+        cleaned(self.example.as_deref()?, "", EXAMPLE_LENGTH)
+    }
+
+    /// `None` where the model named no level, or one that does not exist.
+    fn level(&self) -> Option<Level> {
+        let named = self.level.as_deref()?;
+        Level::ALL.into_iter().find(|level| level.as_str() == named)
     }
 }
 
+/// Turns on the first of the named actions, and off the others that the rules could have picked.
 pub fn take_picks(app: &mut App, names: &[String]) {
-    for Action { settings, .. } in app
-        .actions
-        .iter_mut()
-        .filter(|action| action.settings.may_be_picked())
-    {
-        settings.left_out = (!names
-            .iter()
-            .take(MAX_PICKED)
-            .any(|name| *name == settings.name))
-        .then(LeftOut::not_picked);
+    let picks = names.get(..MAX_PICKED).unwrap_or(names);
+    for Action { settings, .. } in &mut app.actions {
+        if settings.may_be_picked() {
+            let is_picked = picks.contains(&settings.name);
+            settings.left_out = (!is_picked).then(LeftOut::not_picked);
+        }
     }
 }
 
 /// Descriptions that mention an action of `before`, which has the same actions in the same order,
 /// get its new name.
 pub fn follow_renames(app: &mut App, before: &App) {
-    let renames: std::collections::HashMap<_, _> = before
-        .actions
-        .iter()
-        .zip(&app.actions)
-        .filter(|(old, new)| {
-            old.settings.name != new.settings.name && old.settings.name.contains('_')
-        })
-        .map(|(old, new)| (old.settings.name.as_str(), new.settings.name.clone()))
-        .collect();
+    let mut new_names = HashMap::new();
+    for (old, new) in before.actions.iter().zip(&app.actions) {
+        let old_name = old.settings.name.as_str();
+        // A name of one word, such as `search`, is more likely meant as that word.
+        if old_name != new.settings.name && old_name.contains('_') {
+            new_names.insert(old_name, new.settings.name.clone());
+        }
+    }
+    let renamed = |word: &str| new_names.get(word).map_or(word, String::as_str).to_owned();
     for Action { settings, .. } in &mut app.actions {
-        for text in settings
+        let of_inputs = settings
             .inputs
             .values_mut()
-            .filter_map(|own| own.description.as_mut())
-            .chain([&mut settings.description])
-        {
-            *text = lazy_regex::regex_replace_all!(r"\w+", text, |word: &str| renames
-                .get(word)
-                .cloned()
-                .unwrap_or(word.to_owned()))
-            .into_owned();
+            .filter_map(|own| own.description.as_mut());
+        for text in of_inputs.chain([&mut settings.description]) {
+            *text = regex_replace_all!(r"\w+", text, |word| renamed(word)).into_owned();
         }
     }
 }
 
-/// Gives whether any wording could be used.
+/// Changes the action `name`, and gives whether it did. A suggestion with no usable wording, or one
+/// that would make the action invalid, changes nothing.
 pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bool {
-    let Some((at, mut action)) = app
-        .position(name)
-        .ok()
-        .and_then(|at| Some((at, app.actions.get(at)?.clone())))
-    else {
+    let Ok(at) = app.position(name) else {
         return false;
     };
-    let inputs = named_inputs(&action, &app.schemas);
-    let graph = &app.schemas;
-    let Action {
-        id,
-        operation,
-        settings,
-    } = &mut action;
-    let docs = Some(settings.description.clone())
-        .filter(|own| *own != draft::undescribed(operation, name))
-        .unwrap_or_default();
-    let description = cleaned(&suggestion.description, &docs, DESCRIPTION_LENGTH)
-        .map(|said| with_rules(said, &docs));
-    let mut is_used = description.is_some();
-    description
-        .into_iter()
-        .for_each(|description| settings.description = description);
-    for InputWording { name, description } in &suggestion.inputs {
+    let Some(mut action) = app.actions.get(at).cloned() else {
+        return false;
+    };
+    let took_inputs = take_input_wording(app, &mut action, &suggestion.inputs);
+    let took_description = take_description(&mut action, &suggestion.description);
+    if !took_inputs && !took_description {
+        return false;
+    }
+    if let Some(new_name) = &suggestion.name
+        && is_free_name(app, new_name)
+    {
+        action.settings.name.clone_from(new_name);
+    }
+    if let Some(level) = suggestion.level()
+        && may_raise(app, &action, level)
+    {
+        action
+            .settings
+            .set_level(level, &action.operation, &app.schemas);
+    }
+    if app.validate_action(&action).is_err() {
+        return false;
+    }
+    app.actions.splice(at..=at, [action]);
+    true
+}
+
+/// Gives whether the suggested description could be used.
+fn take_description(action: &mut Action, suggested: &str) -> bool {
+    let settings = &mut action.settings;
+    let has_no_docs = settings.description == draft::undescribed(&action.operation, &settings.name);
+    let docs = if has_no_docs {
+        ""
+    } else {
+        &settings.description
+    };
+    let Some(said) = cleaned(suggested, docs, DESCRIPTION_LENGTH) else {
+        return false;
+    };
+    settings.description = with_rules(said, docs);
+    true
+}
+
+/// Gives whether the wording of any input could be used.
+fn take_input_wording(app: &App, action: &mut Action, suggested: &[InputWording]) -> bool {
+    let inputs = named_inputs(action, &app.schemas);
+    let mut took_any = false;
+    for InputWording { name, description } in suggested {
         let Some((_, input)) = inputs.iter().find(|(own, _)| own == name) else {
             continue;
         };
-        let edited = settings
-            .inputs
+        let edits = &mut action.settings.inputs;
+        let docs = match edits
             .get(&input.key())
-            .and_then(|own| own.description.clone());
-        let docs = edited.unwrap_or_else(|| text::plain(input.description(operation, graph)));
-        // Past the limit on an edit, the docs' own text stays.
-        if let Some(said) = cleaned(description, &docs, INPUT_LENGTH)
-            .map(|said| with_rules(said, &docs))
-            .filter(|said| said.len() <= 2_000)
+            .and_then(|own| own.description.clone())
         {
-            settings.inputs.entry(input.key()).or_default().description = Some(said);
-            is_used = true;
+            Some(edited) => edited,
+            None => text::plain(input.description(&action.operation, &app.schemas)),
+        };
+        let Some(said) = cleaned(description, &docs, INPUT_LENGTH) else {
+            continue;
+        };
+        let said = with_rules(said, &docs);
+        // Past the limit on an edit, the docs' own text stays.
+        if said.len() <= MAX_INPUT_DESCRIPTION_BYTES {
+            edits.entry(input.key()).or_default().description = Some(said);
+            took_any = true;
         }
     }
-    let is_free = |new: &&String| {
-        is_valid_action_name(new)
-            && !BUILT_IN_TOOLS.contains(&new.as_str())
-            && app.position(new).is_err()
-    };
-    suggestion
-        .name
+    took_any
+}
+
+fn is_free_name(app: &App, name: &str) -> bool {
+    is_valid_action_name(name) && !BUILT_IN_TOOLS.contains(&name) && app.position(name).is_err()
+}
+
+/// A model may only make an action more guarded. A policy can be looser for a higher level, and a
+/// read that is another action's preview must stay a read.
+fn may_raise(app: &App, action: &Action, level: Level) -> bool {
+    let own = action.settings.level;
+    let policy = app.settings.policy;
+    let mut previews = app
+        .actions
         .iter()
-        .filter(is_free)
-        .for_each(|new| settings.name.clone_from(new));
-    // A policy can be looser for a higher level, and a read that is another action's preview must
-    // stay one.
-    let is_preview = app.actions.iter().any(|other| {
-        other
-            .settings
-            .preview
-            .as_ref()
-            .is_some_and(|preview| preview.read == *id)
-    });
-    let is_raise = |level: &Level| {
-        *level > settings.level
-            && app.settings.policy.decide(*level) >= app.settings.policy.decide(settings.level)
-            && !is_preview
-    };
-    if let Some(level) = Level::ALL
-        .into_iter()
-        .find(|level| suggestion.level.as_deref() == Some(level.as_str()))
-        .filter(is_raise)
-    {
-        settings.set_level(level, operation, graph);
-    }
-    is_used &= app.validate_action(&action).is_ok();
-    if is_used {
-        app.actions.splice(at..=at, [action]);
-    }
-    is_used
+        .filter_map(|other| other.settings.preview.as_ref());
+    let is_preview = previews.any(|preview| preview.read == action.id);
+    level > own && policy.decide(level) >= policy.decide(own) && !is_preview
 }

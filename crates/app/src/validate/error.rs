@@ -11,7 +11,7 @@ use crate::names::MAX_ACTION_NAME_LENGTH;
 // Agents are sent these texts, so each has a limit that no honest one reaches.
 pub(super) const MAX_APP_NAME_LENGTH: usize = 100;
 pub(super) const MAX_TEXT_BYTES: usize = 20_000;
-pub(super) const MAX_INPUT_DESCRIPTION_BYTES: usize = 2_000;
+pub const MAX_INPUT_DESCRIPTION_BYTES: usize = 2_000;
 // A setup page shows every example.
 pub(super) const MAX_EXAMPLES: usize = 20;
 pub(super) const MAX_EXAMPLE_BYTES: usize = 500;

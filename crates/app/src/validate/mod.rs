@@ -6,4 +6,4 @@ mod app;
 mod error;
 mod inputs;
 
-pub use error::{Misfit, ValidationError, Violation};
+pub use error::{MAX_INPUT_DESCRIPTION_BYTES, Misfit, ValidationError, Violation};
