@@ -7,7 +7,10 @@
 mod document;
 mod error;
 mod har;
+mod hints;
 pub mod json_schema;
+mod limits;
+mod loader;
 mod observed;
 mod openapi;
 mod postman;
@@ -17,61 +20,17 @@ mod written;
 pub mod yaml_file;
 
 use footbridge_api::{Api, Json};
-use footbridge_error::{Cause, Remedy, for_operator};
 use lazy_regex::{regex, regex_is_match};
 use url::Url;
 
 pub use error::ImportError;
+pub use hints::Hints;
+pub use limits::{MAX_FILES, MAX_OPERATIONS, MAX_SOURCE_BYTES};
+pub use loader::{Loader, NoOtherFiles};
 use text::decode;
-
-/// For a source and every file that it refers to, together.
-pub const MAX_SOURCE_BYTES: usize = 64 << 20;
-pub const MAX_OPERATIONS: usize = 20_000;
-pub const MAX_FILES: usize = 5_000;
 
 /// How ZIP, gzip and PDF files start. Docs often come as these, so the error says what to do.
 const PACKED_FILE_STARTS: [&[u8]; 3] = [b"PK\x03", b"\x1f\x8b", b"%PDF"];
-
-/// Reads the files that a source refers to, and decides which of them it may have.
-pub trait Loader {
-    /// The error says why not, in words that can follow "cannot be read:".
-    fn load(&self, location: &Url) -> footbridge_error::Result<Vec<u8>>;
-}
-
-/// For a source with no place of its own, such as standard input. It is its own error.
-#[derive(Debug, thiserror::Error)]
-#[error("this source did not come from a file or a link, so it cannot refer to others")]
-pub struct NoOtherFiles;
-
-impl Cause for NoOtherFiles {}
-
-impl Loader for NoOtherFiles {
-    fn load(&self, _: &Url) -> footbridge_error::Result<Vec<u8>> {
-        Err(Self.into())
-    }
-}
-
-/// What some formats need besides their own bytes.
-#[derive(Debug, Clone, Default)]
-pub struct Hints {
-    /// Which of a recording's hosts is the API.
-    pub host: Option<String>,
-    /// A Postman environment file.
-    pub environment: Option<Vec<u8>>,
-    /// How the front end words a remedy. A warning is stored as text, so its remedy is worded
-    /// during the import. Without this, it is worded for the operator.
-    pub wording: Option<fn(&Remedy) -> String>,
-}
-
-impl Hints {
-    /// The text of a warning, and after it the remedy.
-    fn with_remedy(&self, message: &str, remedy: &Remedy) -> String {
-        match self.wording {
-            Some(in_words) => format!("{message}. {}", in_words(remedy)),
-            None => for_operator(message, Some(remedy), None),
-        }
-    }
-}
 
 /// `location` is the source's file or link. References and relative servers are resolved against
 /// it.
