@@ -1,5 +1,7 @@
 //! A source and the files that it refers to, as trees, with warnings that know their place.
 
+mod lookups;
+mod node;
 mod parse;
 mod reference;
 mod relaxed;
@@ -16,85 +18,13 @@ use url::Url;
 use crate::text::decode;
 use crate::{ImportError, Loader, MAX_FILES, MAX_SOURCE_BYTES};
 
+pub(crate) use node::Node;
 pub(crate) use parse::{parse, parse_mending};
 pub(crate) use relaxed::{UNKNOWN_VALUE, to_strict};
 pub(crate) use yaml::parse as parse_yaml;
 
 /// Keeps the trees of other files in place while more are still being loaded.
 pub(crate) type Storage = Arena<Json<'static>>;
-
-/// A value in one of the files.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
-    file: usize,
-    pub json: &'a Json<'a>,
-}
-
-impl<'a> Node<'a> {
-    /// Tells this very value from equal ones elsewhere.
-    pub fn address(self) -> usize {
-        std::ptr::from_ref(self.json).addr()
-    }
-
-    fn at(self, json: &'a Json<'a>) -> Self {
-        Self {
-            file: self.file,
-            json,
-        }
-    }
-
-    /// Null counts as absent: it is what an empty YAML key, or a generator's unset field, gives.
-    pub fn get(self, key: &str) -> Option<Self> {
-        self.json
-            .get(key)
-            .filter(|json| !json.is_null())
-            .map(|json| self.at(json))
-    }
-
-    pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.json
-            .members()
-            .iter()
-            .map(move |(key, json)| (&**key, self.at(json)))
-    }
-
-    pub fn items(self) -> impl Iterator<Item = Self> {
-        self.json.items().iter().map(move |json| self.at(json))
-    }
-
-    /// The items of the list under `key`; a lone value counts as a list of one.
-    pub fn list(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let node = self.get(key);
-        let lone = node.filter(|node| !node.json.is_array());
-        node.into_iter().flat_map(Self::items).chain(lone)
-    }
-
-    pub fn texts(self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.list(key).filter_map(|node| node.json.scalar_text())
-    }
-
-    /// The text under `key`, also where YAML took it for a number.
-    pub fn text(self, key: &str) -> Option<&'a str> {
-        self.get(key)?.json.scalar_text()
-    }
-
-    pub fn prose(self, key: &str) -> String {
-        self.text(key).unwrap_or_default().trim().to_owned()
-    }
-
-    pub fn flag(self, key: &str) -> Option<bool> {
-        self.get(key)?.as_flag()
-    }
-
-    /// A boolean, also when it is quoted or in YAML 1.1's words.
-    pub fn as_flag(self) -> Option<bool> {
-        let text = self.json.scalar_text()?;
-        let is_any = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-        is_any(["true", "yes"])
-            .then_some(true)
-            .or(is_any(["false", "no"]).then_some(false))
-    }
-}
 
 struct File<'a> {
     location: Url,
@@ -110,7 +40,7 @@ pub(crate) struct Documents<'a> {
     files: Vec<File<'a>>,
     loaded: FxHashMap<Url, Result<Node<'a>, String>>,
     bytes_read: usize,
-    lookups: reference::Lookups<'a>,
+    lookups: lookups::Lookups<'a>,
     warnings: IndexSet<(usize, String)>,
     /// A limit that was passed while following a reference, which ends the import.
     pub fatal: Option<ImportError>,
@@ -136,7 +66,7 @@ impl<'a> Documents<'a> {
             files: Vec::new(),
             loaded: FxHashMap::default(),
             bytes_read: size,
-            lookups: reference::Lookups::default(),
+            lookups: lookups::Lookups::default(),
             warnings: IndexSet::new(),
             fatal: None,
         };

@@ -2,22 +2,13 @@
 
 use footbridge_api::Json;
 use percent_encoding::percent_decode_str;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::lookups::Index;
 use super::{Documents, Node};
 
 /// Objects with more keys get an index, or a source's import time would grow with its square.
 const INDEXED_FROM: usize = 16;
-
-type Index<'a> = FxHashMap<&'a str, &'a Json<'a>>;
-
-#[derive(Default)]
-pub(super) struct Lookups<'a> {
-    keys: FxHashMap<usize, Index<'a>>,
-    /// For each file, the schemas that have a name besides their pointer.
-    names: FxHashMap<usize, Index<'a>>,
-    ends: FxHashMap<usize, Result<Node<'a>, String>>,
-}
 
 impl<'a> Node<'a> {
     pub fn reference(self) -> Option<&'a str> {

@@ -15,8 +15,7 @@ use footbridge_api::{
 };
 use indexmap::IndexMap;
 
-pub(crate) use path::{Address, is_identifier, template};
-pub(crate) use request::form_pairs;
+pub(crate) use path::{Address, form_pairs, is_identifier, template};
 pub(crate) use shape::{Field, Shape, named_type};
 
 use crate::{ImportError, MAX_OPERATIONS};

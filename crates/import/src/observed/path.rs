@@ -27,7 +27,7 @@ impl Address {
         Self {
             start: start.to_owned(),
             segments: path.split('/').skip(1).map(str::to_owned).collect(),
-            query: super::form_pairs(query),
+            query: form_pairs(query),
         }
     }
 
@@ -55,6 +55,12 @@ impl Address {
         (matches!(url.scheme(), "http" | "https") && !start.contains(['{', '<', '$', '[']))
             .then(|| url.origin().ascii_serialization())
     }
+}
+
+pub(crate) fn form_pairs(text: &str) -> Vec<(String, String)> {
+    url::form_urlencoded::parse(text.as_bytes())
+        .into_owned()
+        .collect()
 }
 
 /// Whether the text can only be a value: a number, a date, an address, or something random.

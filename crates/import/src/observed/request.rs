@@ -13,12 +13,6 @@ const MAX_NAME_BYTES: usize = 100;
 /// From this length, the value of `key` or `token` is taken for a credential.
 const MIN_CREDENTIAL_BYTES: usize = 20;
 
-pub(crate) fn form_pairs(text: &str) -> Vec<(String, String)> {
-    url::form_urlencoded::parse(text.as_bytes())
-        .into_owned()
-        .collect()
-}
-
 fn dispatches(name: &str, value: &str) -> bool {
     DISPATCHERS.contains(&name.to_lowercase().as_str())
         && regex_is_match!(r"^[A-Za-z][\w./]{1,60}$", value)

@@ -6,6 +6,7 @@
 mod body;
 mod operation;
 mod parameter;
+mod reader;
 mod response;
 mod schema;
 mod security;
@@ -13,24 +14,9 @@ mod server;
 
 use footbridge_api::{Api, Json, SchemaId, Schemas, SourceFormat, Warning};
 
+use crate::ImportError;
 use crate::document::{Documents, Node};
-use crate::{ImportError, MAX_SOURCE_BYTES};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Version {
-    Swagger2,
-    OpenApi30,
-    /// 3.1 and later, whose schemas are JSON Schema 2020-12.
-    OpenApi31,
-}
-
-struct Reader<'a> {
-    documents: Documents<'a>,
-    version: Version,
-    graph: schema::Graph<'a>,
-    /// Bytes copied into operations. References can make this far more than the source's size.
-    copied: usize,
-}
+use reader::{Graph, Reader, Version};
 
 pub(crate) fn read(documents: Documents<'_>) -> Result<Api, ImportError> {
     let root = documents.root();
@@ -38,7 +24,7 @@ pub(crate) fn read(documents: Documents<'_>) -> Result<Api, ImportError> {
     let mut reader = Reader {
         documents,
         version,
-        graph: schema::Graph::default(),
+        graph: Graph::default(),
         copied: 0,
     };
     let info = root.get("info").and_then(|info| reader.resolved(info));
@@ -76,31 +62,12 @@ pub(crate) fn read_schemas(
     let mut reader = Reader {
         documents,
         version: Version::OpenApi31,
-        graph: schema::Graph::default(),
+        graph: Graph::default(),
         copied: 0,
     };
     let ids = root.list(list).map(|node| reader.schema(node)).collect();
     reader.finish_schemas()?;
     Ok((reader.graph.schemas, ids, reader.documents.into_warnings()))
-}
-
-impl<'a> Reader<'a> {
-    /// The end of any reference, or a warning.
-    fn resolved(&mut self, node: Node<'a>) -> Option<Node<'a>> {
-        self.documents
-            .resolve(node)
-            .inspect_err(|problem| self.documents.warn(node, problem))
-            .ok()
-    }
-
-    fn charge(&mut self, bytes: usize) {
-        self.copied += bytes;
-        if self.copied > MAX_SOURCE_BYTES * 2 {
-            self.documents
-                .fatal
-                .get_or_insert(ImportError::Explodes("references"));
-        }
-    }
 }
 
 fn version(root: Node<'_>) -> Result<(Version, SourceFormat), ImportError> {

@@ -2,8 +2,8 @@
 
 use footbridge_api::{BodyKind, Json, Types};
 
-use super::request::describe;
-use super::{Scope, is_enabled, list, text};
+use super::members::{describe, is_enabled, list, text};
+use super::scope::Scope;
 use crate::document::to_strict;
 use crate::observed::{Endpoint, form_pairs};
 

@@ -4,8 +4,9 @@ use footbridge_api::Json;
 use lazy_regex::regex;
 use rustc_hash::FxHashSet;
 
-use super::variables::Variables;
-use super::{Found, is_enabled, list, request, text};
+use super::members::{is_enabled, list, text};
+use super::request::{self, Found};
+use super::scope::Scope;
 use crate::observed::Endpoint;
 use crate::{ImportError, MAX_OPERATIONS};
 
@@ -13,16 +14,6 @@ use crate::{ImportError, MAX_OPERATIONS};
 const MAX_REQUESTS: usize = 5 * MAX_OPERATIONS;
 /// How much of a request's name a warning repeats.
 const MAX_QUOTED_LENGTH: usize = 80;
-
-/// What a folder hands down to what is in it.
-#[derive(Clone)]
-pub(super) struct Scope<'j> {
-    pub at: String,
-    pub folder: &'j str,
-    pub auth: Option<&'j Json<'j>>,
-    pub variables: Variables<'j>,
-    pub has_script: bool,
-}
 
 #[derive(Default)]
 pub(super) struct Contents {

@@ -2,50 +2,21 @@
 
 mod body;
 mod contents;
+mod members;
 mod request;
+mod scope;
 mod variables;
 
 use footbridge_api::{Api, Json, SourceFormat};
 use footbridge_error::Remedy;
 
-use crate::observed::{Endpoint, Endpoints, most_common};
+use crate::observed::{Endpoints, most_common};
 use crate::{Hints, ImportError};
-use contents::{Contents, Scope};
+use contents::Contents;
+use members::{description, text};
+use request::Found;
+use scope::Scope;
 use variables::Variables;
-
-struct Found {
-    at: String,
-    endpoint: Endpoint,
-    /// Its server, or the placeholder that stands for one.
-    server: Result<String, String>,
-    /// The variables that it uses.
-    uses: Vec<String>,
-    has_script: bool,
-}
-
-fn text<'j>(holder: &'j Json<'j>, key: &str) -> &'j str {
-    holder
-        .get(key)
-        .and_then(Json::scalar_text)
-        .unwrap_or_default()
-}
-
-fn list<'j>(holder: &'j Json<'j>, key: &str) -> &'j [Json<'j>] {
-    holder.get(key).map(Json::items).unwrap_or_default()
-}
-
-fn description<'j>(holder: &'j Json<'j>) -> &'j str {
-    holder
-        .get("description")
-        .map_or("", |written| {
-            written.as_str().unwrap_or_else(|| text(written, "content"))
-        })
-        .trim()
-}
-
-fn is_enabled(row: &Json<'_>) -> bool {
-    text(row, "disabled") != "true" && text(row, "enabled") != "false"
-}
 
 pub(crate) fn is_collection(root: &Json<'_>) -> bool {
     let root = root.get("collection").unwrap_or(root);

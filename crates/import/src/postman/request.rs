@@ -4,9 +4,20 @@ use footbridge_api::{Json, Place, SchemeKind};
 use lazy_regex::{regex, regex_is_match};
 
 use super::body::read_body;
+use super::members::{describe, description, is_enabled, list, text};
+use super::scope::Scope;
 use super::variables::is_secret_name;
-use super::{Found, Scope, description, is_enabled, list, text};
-use crate::observed::{Address, Endpoint, Field, template};
+use crate::observed::{Address, Endpoint, template};
+
+pub(super) struct Found {
+    pub at: String,
+    pub endpoint: Endpoint,
+    /// Its server, or the placeholder that stands for one.
+    pub server: Result<String, String>,
+    /// The variables that it uses.
+    pub uses: Vec<String>,
+    pub has_script: bool,
+}
 
 /// The address as text, where the file has it in parts or whole.
 fn written_url(url: &Json<'_>) -> String {
@@ -171,17 +182,6 @@ fn read_answers(endpoint: &mut Endpoint, item: &Json<'_>) {
                 &|_| false,
             );
         }
-    }
-}
-
-pub(super) fn describe(field: Option<&mut Field>, row: &Json<'_>) {
-    if let Some(field) = field {
-        let required = description(row).strip_prefix("(Required)");
-        field.required |= required.is_some() && is_enabled(row);
-        required
-            .unwrap_or(description(row))
-            .trim()
-            .clone_into(&mut field.description);
     }
 }
 

@@ -6,7 +6,7 @@ use footbridge_api::Json;
 use lazy_regex::{regex_is_match, regex_replace_all};
 use rustc_hash::FxHashMap;
 
-use super::{is_enabled, list, text};
+use super::members::{is_enabled, list, text};
 use crate::ImportError;
 
 type Layer<'j> = Rc<FxHashMap<&'j str, &'j str>>;

@@ -3,7 +3,7 @@
 use lazy_regex::{Lazy, Regex, lazy_regex, regex, regex_is_match};
 
 use super::blocks::Block;
-use super::lines::{Naming, Standing, is_method, naming};
+use super::naming::{Naming, Standing, is_method, naming};
 use crate::observed::form_pairs;
 
 /// The word `curl` at the start of a line, perhaps after a shell's prompt.

@@ -4,46 +4,7 @@ use lazy_regex::{regex, regex_captures, regex_is_match};
 
 use super::blocks::{Block, CELL, Kind};
 use super::curl;
-use crate::observed::Address;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
-    /// A line that says nothing but the endpoint. What follows it is about it.
-    Declared,
-    /// In a table or list of endpoints.
-    Listed,
-    /// In a curl command or a raw request, with values in place of placeholders.
-    Example,
-    /// In the middle of a sentence.
-    Mentioned,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Naming {
-    pub standing: Standing,
-    /// The block's position.
-    pub block: usize,
-    pub line: usize,
-    pub method: String,
-    pub address: Address,
-    /// What else the line says.
-    pub summary: String,
-    pub headers: Vec<(String, String)>,
-    /// Each piece of a body, with whether it is a multipart field.
-    pub data: Vec<(String, bool)>,
-}
-
-/// The methods that docs name. Others, such as OPTIONS, are more often ordinary words.
-const METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
-/// Markup that docs put around a method.
-const AROUND_METHOD: [char; 4] = ['`', ' ', '[', ']'];
-
-pub(super) fn is_method(text: &str) -> bool {
-    let bare = text.trim_matches(AROUND_METHOD);
-    METHODS
-        .iter()
-        .any(|method| method.eq_ignore_ascii_case(bare))
-}
+use super::naming::{Naming, Standing, is_method, naming};
 
 /// A path or a whole address, alone.
 fn target(text: &str) -> Option<&str> {
@@ -53,35 +14,6 @@ fn target(text: &str) -> Option<&str> {
         text
     )
     .then_some(text)
-}
-
-pub(super) fn naming(
-    standing: Standing,
-    block: usize,
-    line: usize,
-    method: &str,
-    target: &str,
-    summary: &str,
-) -> Naming {
-    let target = target
-        .trim_end_matches(['.', ',', ';', ':'])
-        .replace("[?", "?")
-        .replace("{?", "?")
-        .replace("(.:format)", "");
-    let summary = summary
-        .trim_matches(|letter: char| !letter.is_alphanumeric())
-        .replace('`', "");
-    let method = method.trim_matches(AROUND_METHOD).to_ascii_uppercase();
-    Naming {
-        standing,
-        block,
-        line,
-        method,
-        address: Address::split(&target),
-        summary,
-        headers: Vec::new(),
-        data: Vec::new(),
-    }
 }
 
 /// A method and a path on lines of their own belong together with at most a label between them.

@@ -5,6 +5,7 @@ mod blocks;
 mod curl;
 mod input;
 mod lines;
+mod naming;
 mod outline;
 mod placing;
 mod section;
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use blocks::{Block, Kind};
 pub(crate) use blocks::{token_text, tokens};
-use lines::{Naming, Standing};
+use naming::{Naming, Standing};
 
 use crate::observed::{Address, Endpoint, Endpoints, form_pairs, most_common, template};
 use crate::{ImportError, MAX_OPERATIONS};

@@ -3,7 +3,7 @@
 use lazy_regex::regex_is_match;
 
 use super::blocks::{Block, Kind};
-use super::lines::{Naming, Standing};
+use super::naming::{Naming, Standing};
 use super::section;
 use crate::observed::Endpoint;
 

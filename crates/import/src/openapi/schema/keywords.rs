@@ -3,7 +3,6 @@
 use footbridge_api::{Alternatives, Json, Others, Rule, Schema, SchemaId, Types};
 use indexmap::IndexSet;
 
-use super::name_in;
 use crate::document::Node;
 use crate::openapi::Reader;
 
@@ -288,4 +287,13 @@ fn read_note(node: Node<'_>, key: &str, value: Node<'_>, schema: &mut Schema) ->
         _ => return false,
     }
     true
+}
+
+/// `Pet`, from `#/components/schemas/Pet` or `models/Pet.yaml`.
+pub(super) fn name_in(reference: &str) -> &str {
+    let last = reference.rsplit(['/', '#']).next().unwrap_or(reference);
+    [".yaml", ".yml", ".json"]
+        .iter()
+        .find_map(|ending| last.strip_suffix(ending))
+        .unwrap_or(last)
 }

@@ -6,12 +6,12 @@
 mod keywords;
 mod rules;
 
-use footbridge_api::{Json, Schema, SchemaId, Schemas, Types};
-use rustc_hash::FxHashMap;
+use footbridge_api::{Json, Schema, SchemaId, Types};
 
 use super::{Reader, Version};
 use crate::ImportError;
 use crate::document::Node;
+use keywords::name_in;
 
 /// What may stand beside `$ref` before OpenAPI 3.1. The specification ignores these too, but their
 /// authors mean them, and none makes a valid call fail.
@@ -25,14 +25,6 @@ const ANNOTATIONS: [&str; 8] = [
     "default",
     "example",
 ];
-
-#[derive(Default)]
-pub(super) struct Graph<'a> {
-    pub schemas: Schemas,
-    ids: FxHashMap<usize, SchemaId>,
-    unread: Vec<(SchemaId, Node<'a>)>,
-    names: FxHashMap<SchemaId, &'a str>,
-}
 
 impl<'a> Reader<'a> {
     pub(super) fn schema(&mut self, node: Node<'a>) -> SchemaId {
@@ -165,13 +157,4 @@ impl<'a> Reader<'a> {
             None => Ok(()),
         }
     }
-}
-
-/// `Pet`, from `#/components/schemas/Pet` or `models/Pet.yaml`.
-fn name_in(reference: &str) -> &str {
-    let last = reference.rsplit(['/', '#']).next().unwrap_or(reference);
-    [".yaml", ".yml", ".json"]
-        .iter()
-        .find_map(|ending| last.strip_suffix(ending))
-        .unwrap_or(last)
 }
