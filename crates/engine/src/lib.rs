@@ -4,6 +4,7 @@
 //! arguments, `bind` a request, `sign` it, and `shape` the answer.
 
 mod agent_catalog;
+mod answer;
 mod arguments;
 mod bind;
 mod compiled;
@@ -26,6 +27,7 @@ pub mod stable_text;
 mod tool;
 
 pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};
+pub use answer::{Answer, Cut};
 pub use arguments::{CheckedArguments, Refusal};
 pub use compiled::CompiledAction;
 pub use field_tree::FieldNode;
@@ -37,8 +39,8 @@ pub use preview::{PreviewRow, Previewed};
 pub use release::{Release, ToolList};
 pub use request::{Payload, Request, WrittenBody, escape_invisible};
 pub use shape::{
-    Answer, Content, Cut, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ResponseBody, Shaped,
-    ToolResult, WholeResponse,
+    Content, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ResponseBody, Shaped, ToolResult,
+    WholeResponse,
 };
 pub use sign_in::{Credential, CredentialError, CredentialInputs, SignIn, sign_in_ways};
 pub use slot::Slot;

@@ -5,8 +5,8 @@ use footbridge_api::{Json, Place};
 use lazy_regex::{regex, regex_is_match};
 
 use super::Position;
+use crate::answer::Answer;
 use crate::request::{Pair, encode};
-use crate::shape::Answer;
 use crate::slot::Slot;
 use crate::{CheckedArguments, CompiledAction, Request};
 

@@ -4,9 +4,9 @@ use footbridge_api::Json;
 use footbridge_app::Paging;
 
 use super::bookmark::Bookmark;
+use crate::answer::Answer;
 use crate::arguments::CheckedArguments;
 use crate::compiled::CompiledAction;
-use crate::shape::Answer;
 
 /// One of the API's pages, as it came.
 pub(crate) struct Page<'p> {

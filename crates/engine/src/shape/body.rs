@@ -7,7 +7,7 @@ use footbridge_api::{Json, is_json_media_type};
 use lazy_regex::{bytes_regex, regex_captures, regex_is_match};
 use mime::Mime;
 
-use super::answer::Answer;
+use crate::answer::Answer;
 
 /// The kinds that models can look at.
 const IMAGES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];

@@ -5,12 +5,12 @@ use base64::engine::general_purpose::STANDARD;
 use footbridge_api::Json;
 use footbridge_app::{PAGE_TOKEN, RESPONSE_FIELDS};
 
-use super::answer::Answer;
 use super::body::{Body, Text};
 use super::exchange::{Exchange, Shaped, Success};
 use super::result::{Content, MAX_HEADER_CHARS, MAY_HAVE_HAPPENED, ToolResult};
 use super::shaper::Shaper;
 use super::verdict::{self, Verdict};
+use crate::answer::Answer;
 use crate::compiled::CompiledAction;
 
 impl CompiledAction {

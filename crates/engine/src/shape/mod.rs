@@ -3,7 +3,6 @@
 //!
 //! `content` leads the way. `whole` gives all of an answer, for Footbridge's own use.
 
-mod answer;
 mod body;
 mod brief;
 mod content;
@@ -21,7 +20,6 @@ mod skim;
 mod verdict;
 mod whole;
 
-pub use answer::{Answer, Cut};
 pub use exchange::{Exchange, Shaped};
 pub use result::{Content, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ToolResult};
 pub use whole::{ResponseBody, WholeResponse};

@@ -3,11 +3,11 @@
 use footbridge_check as check;
 use footbridge_redact::MARK;
 
-use super::answer::Cut;
 use super::body::{Body, Text};
 use super::fit;
 use super::result::{Content, MAX_HEADER_CHARS, MAX_RESULT_CHARS, ROOM, ToolResult};
 use super::shaper::Shaper;
+use crate::answer::Cut;
 
 const ACCEPTED: &str = "The request was accepted, and the work may not be finished.";
 

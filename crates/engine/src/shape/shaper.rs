@@ -6,8 +6,8 @@ use footbridge_api::Json;
 use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS};
 use footbridge_redact::Redactor;
 
-use super::answer::Answer;
 use super::exchange::Exchange;
+use crate::answer::Answer;
 use crate::compiled::CompiledAction;
 use crate::paging::{Page, PageEnd, Warning};
 use crate::sign_in::Credential;

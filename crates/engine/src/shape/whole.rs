@@ -3,9 +3,9 @@
 use footbridge_api::Json;
 use footbridge_redact::Redactor;
 
-use super::answer::Answer;
 use super::body::{Body, Text};
 use super::verdict::{self, Verdict};
+use crate::answer::Answer;
 use crate::compiled::CompiledAction;
 use crate::sign_in::Credential;
 

@@ -42,12 +42,12 @@ impl<'a> Answer<'a> {
             .filter_map(|links| links.to_str().ok())
     }
 
-    pub(super) fn is_redirect(&self) -> bool {
+    pub(crate) fn is_redirect(&self) -> bool {
         (300..400).contains(&self.status) && self.status != 304
     }
 
     /// Such as `404 Not Found`.
-    pub(super) fn status_line(&self) -> String {
+    pub(crate) fn status_line(&self) -> String {
         let status = http::StatusCode::from_u16(self.status).ok();
         match status.and_then(|status| status.canonical_reason()) {
             Some(reason) => format!("{} {reason}", self.status),
