@@ -1,6 +1,6 @@
 //! Why an edit cannot be made.
 
-use footbridge_error::{Cause, ErrorKind, Remedy};
+use footbridge_error::{Cause, ErrorKind, Remedy, did_you_mean};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("there is no action {name:.80}{}", did_you_mean(nearest.as_deref()))]
@@ -50,8 +50,4 @@ impl Cause for EditError {
             _ => None,
         }
     }
-}
-
-fn did_you_mean(nearest: Option<&str>) -> String {
-    nearest.map_or_else(String::new, |name| format!(". Did you mean {name}?"))
 }
