@@ -4,8 +4,8 @@ use footbridge_app::{App, AppSettings};
 
 use crate::apps::move_to;
 
-/// Gives `new` what the owner set for the app as a whole, and the ids by which agents and tests know
-/// its actions. What the old source said is not kept.
+/// Gives `new` what the owner set for the app as a whole, and the ids by which agents and tests
+/// know its actions. What the old source said is not kept.
 pub(super) fn carry_settings(old: &App, new: &mut App) {
     new.take_over_ids(old);
     let fresh = std::mem::replace(&mut new.settings, old.settings.clone());
