@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use footbridge_runtime::{Access, Admitted, Gateway};
+use futures_util::future::BoxFuture;
 use rmcp::model::{ClientRequest, JsonRpcMessage};
 use rmcp::service::{RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -82,7 +83,16 @@ fn with_wrapped_arguments(input: impl AsyncRead + Send + Unpin) -> impl AsyncRea
 
 /// Reads until the client closes its end, or `stopping` is cancelled. Returns once the calls that
 /// were read have ended, and have been answered if the client still listens.
-pub async fn serve_stdio(
+pub fn serve_stdio(
+    gateway: Arc<Gateway>,
+    access: Access,
+    stopping: CancellationToken,
+) -> BoxFuture<'static, io::Result<()>> {
+    // An `async fn` is compiled in the crate that awaits it. The box keeps the SDK's code here.
+    Box::pin(serve(gateway, access, stopping))
+}
+
+async fn serve(
     gateway: Arc<Gateway>,
     access: Access,
     stopping: CancellationToken,
