@@ -1,6 +1,7 @@
 //! Maps MCP's requests to the gateway's calls, for one caller of one app or agent.
 
 use std::borrow::Cow;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -139,7 +140,8 @@ impl Handler {
             arguments,
             consent,
         };
-        self.gateway.call_at(&self.admitted, call).await
+        let calling = pin!(self.gateway.call_at(&self.admitted, call));
+        Gateway::apart_if_large(arguments.len(), calling).await
     }
 
     /// Gives whether the user approved. No answer is a no.

@@ -1,6 +1,7 @@
 //! MCP over streamable HTTP, behind the checks of Host, Origin and token.
 
 use std::collections::HashMap;
+use std::pin::pin;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,7 @@ use axum::response::{IntoResponse, Response};
 use footbridge_identity::Site;
 use footbridge_runtime::{Admission, Admitted, Denied, Gateway};
 use futures_util::StreamExt;
+use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use crate::direct::DirectCall;
@@ -26,9 +28,35 @@ const ADMITTED_TIME: Duration = Duration::from_secs(1);
 /// it is gone, each check is a query.
 const MISSING_APP_TIME: Duration = Duration::from_secs(30);
 
-struct Endpoint<A> {
+/// [`Admission`] as a trait object. Were the endpoint generic over it, the whole call path would be
+/// compiled once for each kind, in the crate that names it.
+trait AnyAdmission: Send + Sync {
+    fn has_oauth(&self) -> bool;
+
+    fn admit<'a>(
+        &'a self,
+        path: &'a str,
+        token: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<Admitted, Denied>>;
+}
+
+impl<A: Admission> AnyAdmission for A {
+    fn has_oauth(&self) -> bool {
+        A::HAS_OAUTH
+    }
+
+    fn admit<'a>(
+        &'a self,
+        path: &'a str,
+        token: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<Admitted, Denied>> {
+        Box::pin(Admission::admit(self, path, token))
+    }
+}
+
+struct Endpoint {
     gateway: Arc<Gateway>,
-    admission: A,
+    admission: Box<dyn AnyAdmission>,
     site: Site,
     quota: RequestQuota,
     /// One for each caller at each app or agent.
@@ -43,24 +71,27 @@ pub fn router(
     site: Site,
     stopping: CancellationToken,
 ) -> Router {
-    let endpoint = Arc::new(Endpoint {
+    routes(Endpoint {
         gateway,
-        admission,
+        admission: Box::new(admission),
         site,
         quota: RequestQuota::default(),
         services: Mutex::default(),
         stopping,
-    });
+    })
+}
+
+fn routes(endpoint: Endpoint) -> Router {
     let handler = axum::routing::any(answer);
     Router::new()
         .route("/mcp", handler.clone())
         .route("/mcp/", handler.clone())
         .route("/mcp/{*app}", handler)
-        .with_state(endpoint)
+        .with_state(Arc::new(endpoint))
 }
 
-async fn answer<A: Admission>(
-    State(endpoint): State<Arc<Endpoint<A>>>,
+async fn answer(
+    State(endpoint): State<Arc<Endpoint>>,
     request: Request,
 ) -> Result<Response, Response> {
     let (parts, body) = request.into_parts();
@@ -72,14 +103,18 @@ async fn answer<A: Admission>(
     let admitted_at = Instant::now();
     let received = endpoint.quota.receive(&admitted.caller().id, body).await;
     let (message, held) = received.map_err(IntoResponse::into_response)?;
-    // The rare steps are boxed, which keeps the future of an ordinary call small.
     if admitted_at.elapsed() > ADMITTED_TIME {
-        admitted = Box::pin(endpoint.admit(&parts)).await.map_err(refuse)?;
+        admitted = endpoint.admit(&parts).await.map_err(refuse)?;
     }
-    if let Some(call) = DirectCall::read(&parts, &message) {
-        return Ok(call.answer(endpoint.gateway.clone(), admitted).await);
-    }
-    Ok(Box::pin(endpoint.through_the_sdk(admitted, parts, message, held)).await)
+    let size = message.len();
+    let answering = pin!(async move {
+        if let Some(call) = DirectCall::read(&parts, &message) {
+            return call.answer(endpoint.gateway.clone(), admitted).await;
+        }
+        // The rare step is boxed, which keeps the future of an ordinary call small.
+        Box::pin(endpoint.through_the_sdk(admitted, parts, message, held)).await
+    });
+    Ok(Gateway::apart_if_large(size, answering).await)
 }
 
 /// What follows `/mcp/` in the request's path.
@@ -104,7 +139,7 @@ fn is_stream(response: &Response) -> bool {
     media_type.is_some_and(|media_type| media_type == "text/event-stream")
 }
 
-impl<A: Admission> Endpoint<A> {
+impl Endpoint {
     async fn admit(&self, parts: &Parts) -> Result<Admitted, Denied> {
         let token = bearer_token(&parts.headers);
         self.admission.admit(target(parts), token).await
@@ -125,7 +160,7 @@ impl<A: Admission> Endpoint<A> {
         if matches!(denied, Denied::BadToken) {
             challenge += ", error=\"invalid_token\"";
         }
-        if A::HAS_OAUTH {
+        if self.admission.has_oauth() {
             // This tells a client where to get a token.
             let site = self.site.url_for(&parts.headers);
             let target = target(parts);
