@@ -7,6 +7,8 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use super::{Json, Member};
 
 pub const MAX_DEPTH: usize = 128;
+/// A larger object is more often a map than one of many like it.
+const MAX_GUESSED_MEMBERS: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ParseError {
@@ -128,8 +130,7 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self, depth: usize, place: &mut Json<'a>) -> Result<(), Stop> {
-        let mut members =
-            Vec::with_capacity(self.sizes.get(depth).map_or(0, |size| usize::from(*size)));
+        let mut members = self.room_for_members(depth);
         let mut next = self.tokens.known_object()?;
         while let Some(key) = next {
             let Some(member) = Self::add_member(self.text, key, &mut members) else {
@@ -139,14 +140,24 @@ impl<'a> Reader<'a> {
             self.value(peek, depth + 1, member)?;
             next = self.tokens.next_key()?;
         }
+        *place = self.finish_object(depth, members);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn room_for_members(&self, depth: usize) -> Vec<Member<'a>> {
+        Vec::with_capacity(self.sizes.get(depth).map_or(0, |size| usize::from(*size)))
+    }
+
+    #[inline(always)]
+    pub fn finish_object(&mut self, depth: usize, mut members: Vec<Member<'a>>) -> Json<'a> {
         if let Some(size) = self.sizes.get_mut(depth) {
-            *size = members.len().min(64) as u8;
+            *size = members.len().min(MAX_GUESSED_MEMBERS) as u8;
         }
         if members.capacity() > 2 * members.len() {
             members.shrink_to_fit();
         }
-        *place = Json::object(members);
-        Ok(())
+        Json::object(members)
     }
 }
 

@@ -137,7 +137,8 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
 impl<'a> Reader<'a> {
     /// Reads an object. The sieve's paths bound how deep this goes.
     fn sifted(&mut self, depth: usize, sieve: &mut impl Sift) -> Result<Json<'a>, Stop> {
-        let (mut members, mut place) = (Vec::with_capacity(4), 0);
+        let mut members = self.room_for_members(depth);
+        let mut place = 0;
         let mut next = self.tokens.known_object()?;
         while let Some(key) = next {
             match sieve.fate(place, key) {
@@ -153,8 +154,9 @@ impl<'a> Reader<'a> {
                     }
                 }
             }
-            (next, place) = (self.tokens.next_key()?, place + 1);
+            next = self.tokens.next_key()?;
+            place += 1;
         }
-        Ok(Json::object(members))
+        Ok(self.finish_object(depth, members))
     }
 }

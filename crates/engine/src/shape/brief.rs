@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use footbridge_api::Json;
 use footbridge_api::words::{self, is_in};
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 use crate::fields;
 
@@ -66,12 +67,16 @@ pub(super) fn field_names<'v>(value: &'v Json<'_>) -> IndexSet<&'v str> {
     } else {
         std::slice::from_ref(value)
     };
-    records
-        .iter()
-        .take(SAMPLE)
-        .flat_map(Json::members)
-        .map(|(name, _)| &**name)
-        .collect()
+    let mut names = IndexSet::new();
+    for record in records.iter().take(SAMPLE) {
+        for (place, (name, _)) in record.members().iter().enumerate() {
+            // Most records have the first one's names in its order, which spares hashing them.
+            if names.get_index(place) != Some(&&**name) {
+                names.insert(&**name);
+            }
+        }
+    }
+    names
 }
 
 /// The dotted paths to keep, or `None` where the items have nothing to be known by.
@@ -144,7 +149,8 @@ struct Sample<'s> {
 impl<'s> Sample<'s> {
     fn new(items: &'s [&'s Json<'s>], context: &'s Context<'s>, depth: usize) -> Option<Self> {
         let items = items.get(..SAMPLE).unwrap_or(items);
-        let mut by_name = IndexMap::<&str, Vec<&Json<'_>>>::new();
+        // A weak hash will do, since the map never grows past `MAX_FIELDS`.
+        let mut by_name = IndexMap::<&str, Vec<&Json<'_>>, FxBuildHasher>::default();
         for (name, value) in items.iter().flat_map(|item| item.members()) {
             let holds_records = value.items().first().is_some_and(Json::is_object);
             let values = if holds_records {
