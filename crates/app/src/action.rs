@@ -45,6 +45,15 @@ pub struct Settings {
     /// `None` for an action that is on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub left_out: Option<LeftOut>,
+    /// An action that is on and not listed is searchable. See [`Settings::reach`].
+    #[serde(
+        default = "listed_by_default",
+        skip_serializing_if = "is_listed_by_default"
+    )]
+    pub listed: bool,
+    /// What people might say when they want this action. Only search reads them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub phrases: Vec<String>,
     /// By place and name on the wire, such as `query.limit` or `body.title`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: BTreeMap<String, InputSettings>,
@@ -70,16 +79,31 @@ pub struct Settings {
     pub preview: Option<Preview>,
 }
 
+/// An app that does not speak of `listed` has all of its actions in the list, as far as they fit.
+fn listed_by_default() -> bool {
+    true
+}
+
+fn is_listed_by_default(listed: &bool) -> bool {
+    *listed == listed_by_default()
+}
+
 impl Settings {
     pub fn is_on(&self) -> bool {
         self.left_out.is_none()
+    }
+
+    /// Whether the action works, or would if it were on.
+    pub fn can_be_called(&self) -> bool {
+        let left_out = self.left_out.as_ref();
+        left_out.is_none_or(|why| why.reason.is_callable())
     }
 
     /// Whether neither a rule nor the owner has excluded the action.
     pub fn may_be_picked(&self) -> bool {
         self.left_out
             .as_ref()
-            .is_none_or(|why| why.reason == Reason::NotPicked && *why != LeftOut::by_owner())
+            .is_none_or(|why| *why == LeftOut::not_picked())
     }
 
     pub fn is_pinned(&self, input_key: &str) -> bool {
@@ -142,6 +166,13 @@ impl LeftOut {
         }
     }
 
+    pub fn gone_from_docs() -> Self {
+        Self {
+            reason: Reason::NotPicked,
+            detail: "It is no longer in the docs.".into(),
+        }
+    }
+
     pub fn by_owner() -> Self {
         Self {
             reason: Reason::NotPicked,
@@ -159,6 +190,7 @@ pub enum Reason {
     Webhook,
     Internal,
     Deprecated,
+    Security,
     Password,
     FileUpload,
     Unsupported,

@@ -79,7 +79,7 @@ pub struct OAuth {
     #[serde(default, skip_serializing_if = "is_default")]
     pub authorization_url: Option<String>,
     pub token_url: String,
-    /// Besides those that the source names for the actions that are on.
+    /// Besides those that the source names for the listed actions.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scopes: Vec<String>,
 }

@@ -17,6 +17,7 @@ mod level;
 mod names;
 pub mod paging;
 pub mod preview;
+mod reach;
 mod references;
 mod scopes;
 pub mod text;
@@ -37,6 +38,7 @@ pub use names::{
     RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS, built_in_arguments, is_valid_action_name,
 };
 pub use paging::{Paging, PagingKind};
+pub use reach::{Listing, MAX_LISTED, Reach};
 pub use references::ShownPreview;
 pub use uncallable::uncallable;
 pub use validate::{MAX_INPUT_DESCRIPTION_BYTES, Misfit, ValidationError, Violation};

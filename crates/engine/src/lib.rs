@@ -3,10 +3,10 @@
 //! A [`Release`] fixes an app. A call then goes through one [`CompiledAction`]: `check` the
 //! arguments, `bind` a request, `sign` it, and `shape` the answer.
 
-mod agent_catalog;
 mod answer;
 mod arguments;
 mod bind;
+mod catalog;
 mod compiled;
 mod conflicting_routes;
 mod field_tree;
@@ -26,13 +26,13 @@ mod slot;
 pub mod stable_text;
 mod tool;
 
-pub use agent_catalog::{AgentApp, AgentCatalog, free_prefix};
 pub use answer::{Answer, Cut};
 pub use arguments::{CheckedArguments, Refusal};
+pub use catalog::{AgentApp, AgentCatalog, Catalog, Entry, Search, free_prefix, search};
 pub use compiled::CompiledAction;
 pub use field_tree::FieldNode;
 pub use hiding::{is_filter_on, without_secrets};
-pub use listing::{Catalog, LIST_ROOM};
+pub use listing::LIST_ROOM;
 pub use outline::InputOutline;
 pub use paging::Bookmark;
 pub use preview::{PreviewRow, Previewed};

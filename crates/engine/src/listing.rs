@@ -1,45 +1,64 @@
-//! The tool list and search results, for one app's actions or several apps'.
+//! The tool list, for one app's actions or several apps'.
 
 use footbridge_app::{Level, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
 use footbridge_search::{DEFAULT_RESULTS, MAX_RESULTS};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{CompiledAction, MAX_RESULT_CHARS, Tool, ToolResult};
+use crate::compiled::CompiledAction;
+use crate::tool::Tool;
 
-/// A search reads this much of a request, which is far more than anyone needs to say.
-pub(crate) const MAX_REQUEST_LENGTH: usize = 2_000;
-/// With more actions on, search replaces the list.
-pub(crate) const MAX_LISTED: usize = 40;
-/// What twenty actions may take of a list of 40,000 characters, also as a client prints it with
-/// spaces.
-pub const LIST_ROOM: usize = 36_000;
-const ACTIONS_IN_LIST_ROOM: usize = 20;
+/// What twenty actions and the search tools may take of a list of 40,000 characters, also as a
+/// client prints it with spaces.
+const TOOLS_ROOM: usize = 36_000;
+const ACTIONS_IN_TOOLS_ROOM: usize = 20;
+/// What is left for the actions beside the search tools at their largest.
+pub const LIST_ROOM: usize = TOOLS_ROOM - 3_000;
 /// The sizes that the largest tools are cut to, one after the other, until the list fits.
 const SHRINKING_AIMS: [usize; 5] = [3_500, 2_500, 1_800, 1_200, 0];
-/// What the schemas of one search result may take together, where they can be made that small.
-const RESULT_ROOM: usize = 10_000;
-/// What a search result keeps free for its note and the JSON around its tools.
-const ROOM_FOR_NOTE: usize = 1_000;
+/// The names of apps and of topics stand in the search tool's description, which has a limit.
+const MAX_TITLE_LENGTH: usize = 300;
+const MAX_TOPICS_LENGTH: usize = 300;
 
-/// The actions behind one address.
-pub trait Catalog {
-    fn uses_search(&self) -> bool;
-    fn search(&self, request: &str, limit: usize) -> ToolResult;
-    /// The action with this tool name, and the position of its app.
-    fn look_up(&self, name: &str) -> Option<(usize, &CompiledAction)>;
-    fn names(&self) -> impl Iterator<Item = &str> + Clone;
+/// What the search tools say of the actions that they lead to.
+pub(crate) struct Searchable<'a> {
+    /// The name of the app, or the names of all.
+    pub title: &'a str,
+    /// How many actions may run, and the most careful level among them.
+    pub count: usize,
+    pub highest_level: Level,
+    /// The largest first.
+    pub topics: Vec<&'a str>,
 }
 
-pub(crate) fn how_to_search() -> String {
+/// The listed actions' tools in their order, and then Footbridge's own.
+pub(crate) fn tools(listed: &[&CompiledAction], searchable: Option<&Searchable<'_>>) -> Vec<Tool> {
+    let search_tools = searchable.map(|searchable| search_tools(searchable, listed.len()));
+    let search_tools = search_tools.unwrap_or_default();
+    let room = TOOLS_ROOM * listed.len().max(ACTIONS_IN_TOOLS_ROOM) / ACTIONS_IN_TOOLS_ROOM;
+    let taken: usize = search_tools.iter().map(Tool::size).sum();
+    let mut tools = action_tools(listed, room.saturating_sub(taken));
+    tools.extend(search_tools);
+    tools.push(request_capability());
+    tools
+}
+
+/// For the instructions, where the search tools are in the list.
+pub(crate) fn how_to_search(has_listed: bool) -> String {
+    let when = if has_listed {
+        "Only the most used actions are listed as tools. Where none does exactly what is wanted, \
+         find"
+    } else {
+        "Find"
+    };
     format!(
-        "Find an action with {SEARCH_ACTIONS}, then run it with {RUN_READ_ACTION} or {RUN_ACTION}."
+        "{when} an action with {SEARCH_ACTIONS}, then run it with {RUN_READ_ACTION} or \
+         {RUN_ACTION}."
     )
 }
 
 /// Where the list is over its room, the largest tools give up detail first.
-pub(crate) fn list(actions: &[&CompiledAction]) -> Vec<Tool> {
-    let room = LIST_ROOM * actions.len().max(ACTIONS_IN_LIST_ROOM) / ACTIONS_IN_LIST_ROOM;
+fn action_tools(actions: &[&CompiledAction], room: usize) -> Vec<Tool> {
     let mut tools: Vec<_> = actions.par_iter().map(|action| action.tool()).collect();
     for aim in SHRINKING_AIMS {
         if tools.iter().map(Tool::size).sum::<usize>() <= room {
@@ -57,54 +76,18 @@ pub(crate) fn list(actions: &[&CompiledAction]) -> Vec<Tool> {
     tools
 }
 
-/// The best match has its whole schema. `show` is given each tool with its place in `found`.
-pub(crate) fn search_result(
-    found: &[&CompiledAction],
-    limit: usize,
-    show: impl Fn(usize, Tool) -> Tool,
-) -> ToolResult {
-    let mut room = MAX_RESULT_CHARS - ROOM_FOR_NOTE;
-    let mut actions = Vec::new();
-    for (place, action) in found.iter().enumerate() {
-        let tool = match place {
-            0 => action.tool(),
-            _ => action.tool_within(RESULT_ROOM / found.len()),
-        };
-        let tool = show(place, tool);
-        let Some(left) = room.checked_sub(tool.size()) else {
-            break;
-        };
-        room = left;
-        actions.push(json!({
-            "name": tool.name,
-            "description": tool.description,
-            "level": action.level(),
-            "input_schema": tool.input_schema,
-        }));
-    }
-
-    let shown = actions.len();
-    let mut result = ToolResult::text(json!({"actions": actions}).to_string());
-    if shown == 0 {
-        result.note = Some(format!(
-            "No action matches. Try other words, or report the need with {REQUEST_CAPABILITY}."
-        ));
-    } else if shown < found.len() || (shown == MAX_RESULTS && limit > shown) {
-        result.note = Some(format!(
-            "Only the best {shown} fit in one result. Search with more exact words for others."
-        ));
-    }
-    result
-}
-
-/// The tools that stand in for the list. `levels` are those of the actions.
-pub(crate) fn search_tools(name: &str, levels: impl Iterator<Item = Level> + Clone) -> Vec<Tool> {
-    let count = levels.clone().count();
-    let highest = levels.max().unwrap_or(Level::Read);
-
+fn search_tools(searchable: &Searchable<'_>, listed: usize) -> Vec<Tool> {
+    let name = format!("{:.MAX_TITLE_LENGTH$}", searchable.title);
+    let count = searchable.count;
+    let when = if listed == 0 {
+        "Start here.".to_owned()
+    } else {
+        format!("Only {listed} are listed as tools: search when none of those is just right.")
+    };
     let description = format!(
         "Finds which of the {count} actions of {name} can do a task, and gives their arguments. \
-        Start here."
+         {when} With no arguments it gives all topics. The main ones: {}.",
+        main_topics(&searchable.topics)
     );
     let search = Tool::new(SEARCH_ACTIONS, &description, search_schema(), Level::Read);
 
@@ -114,23 +97,44 @@ pub(crate) fn search_tools(name: &str, levels: impl Iterator<Item = Level> + Clo
     let description = format!(
         "Runs an action of {name} that changes something. The user may be asked to approve it."
     );
-    let level = highest.max(Level::Write);
+    let level = searchable.highest_level.max(Level::Write);
     let mut change = Tool::new(RUN_ACTION, &description, run_schema(), level);
     change.annotations.destructive_hint = true;
 
     vec![search, read, change]
 }
 
+fn main_topics(topics: &[&str]) -> String {
+    let mut room = MAX_TOPICS_LENGTH;
+    let mut main = Vec::new();
+    for topic in topics {
+        let Some(left) = room.checked_sub(topic.len() + ", ".len()) else {
+            break;
+        };
+        room = left;
+        main.push(*topic);
+    }
+    main.join(", ")
+}
+
 fn search_schema() -> Value {
     let about_limit =
-        format!("How many actions to give, from 1 to {MAX_RESULTS}. Default {DEFAULT_RESULTS}");
+        format!("How many matches come with their arguments. Default {DEFAULT_RESULTS}");
     json!({
         "type": "object",
-        "required": ["query"],
         "properties": {
             "query": {
                 "type": "string",
                 "description": "What you want to do, in a few plain words.",
+            },
+            "topic": {
+                "type": "string",
+                "description": "Names every action under this topic.",
+            },
+            "names": {
+                "type": "array",
+                "items": {"type": "string"},
+                "description": "Gives all arguments of these actions.",
             },
             "limit": {
                 "type": "integer",
@@ -159,7 +163,7 @@ fn run_schema() -> Value {
     })
 }
 
-pub(crate) fn request_capability() -> Tool {
+fn request_capability() -> Tool {
     let about_request = "What the user wanted to do, in a sentence, with no private details.";
     let schema = json!({
         "type": "object",

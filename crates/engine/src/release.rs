@@ -7,18 +7,23 @@ use footbridge_api::{Place, words};
 use footbridge_app::inputs::{Inputs, SharedBodies};
 use footbridge_app::preview::{can_preview, lacks_preview};
 use footbridge_app::text::first_bytes;
-use footbridge_app::{Action, App, Decision, Level, ToolMode};
-use footbridge_search::{Index, MAX_RESULTS};
+use footbridge_app::{Action, App, Decision, Level, Listing, ToolMode};
+use footbridge_search::{Index, topics};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::compiled::CompiledAction;
 use crate::conflicting_routes::ConflictingRoutes;
-use crate::listing::{self, Catalog, MAX_LISTED, MAX_REQUEST_LENGTH};
+use crate::listing::{self, Searchable};
 use crate::sign_in::CredentialInputs;
 use crate::slot::Slot;
-use crate::{CompiledAction, Tool, ToolResult};
+use crate::tool::Tool;
 
+/// A search reads this much of a request, which is far more than anyone needs to say.
+pub(crate) const MAX_REQUEST_LENGTH: usize = 2_000;
+const MAX_SCOPES_LENGTH: usize = 150;
 /// A read with one of these in its name is about whoever is signed in.
 const ABOUT_USER: &str = "me my current whoami self account profile";
 
@@ -31,8 +36,10 @@ pub struct ToolList {
 
 pub struct Release {
     app: Arc<App>,
-    /// The actions that are on and not blocked.
-    callable: FxHashMap<String, usize>,
+    /// The position of each action that is on, blocked or not.
+    on: FxHashMap<String, usize>,
+    listing: Listing,
+    uses_search: bool,
     compiled: Vec<OnceLock<Box<CompiledAction>>>,
     credentials: CredentialInputs,
     conflicting_routes: Arc<OnceLock<ConflictingRoutes>>,
@@ -42,18 +49,25 @@ pub struct Release {
     tools: OnceLock<Vec<Tool>>,
     needed: OnceLock<Vec<String>>,
     index: OnceLock<Index>,
+    topics: OnceLock<IndexMap<String, Vec<usize>>>,
+    scopes: OnceLock<Vec<String>>,
 }
 
 impl Release {
     pub fn new(app: App) -> Self {
-        let mut callable = FxHashMap::default();
+        let listing = app.listing();
+        let mut on = FxHashMap::default();
+        let mut uses_search = listing == Listing::Nothing;
         for (position, Action { settings, .. }) in app.actions.iter().enumerate() {
-            if settings.is_on() && app.settings.policy.decide(settings.level) != Decision::Block {
-                callable.insert(settings.name.clone(), position);
+            if settings.is_on() {
+                on.insert(settings.name.clone(), position);
+                uses_search |= !listing.has(settings);
             }
         }
         Self {
-            callable,
+            on,
+            listing,
+            uses_search,
             compiled: app.actions.iter().map(|_| OnceLock::new()).collect(),
             credentials: CredentialInputs::new(
                 &app.settings.auth,
@@ -66,6 +80,8 @@ impl Release {
             tools: OnceLock::new(),
             needed: OnceLock::new(),
             index: OnceLock::new(),
+            topics: OnceLock::new(),
+            scopes: OnceLock::new(),
             app: Arc::new(app),
         }
     }
@@ -82,12 +98,24 @@ impl Release {
 
     /// The action of this name, if agents may call it.
     pub fn action(&self, name: &str) -> Option<&CompiledAction> {
-        self.compiled(*self.callable.get(name)?)
+        let position = self.position_if_on(name)?;
+        if self.is_blocked(self.app.actions.get(position)?) {
+            return None;
+        }
+        self.compiled(position)
+    }
+
+    pub(crate) fn position_if_on(&self, name: &str) -> Option<usize> {
+        self.on.get(name).copied()
+    }
+
+    fn is_blocked(&self, action: &Action) -> bool {
+        self.app.settings.policy.decide(action.settings.level) == Decision::Block
     }
 
     /// For the owner: why an action of this name exists and cannot be called.
     pub fn why_not_callable(&self, name: &str) -> Option<String> {
-        if self.callable.contains_key(name) {
+        if self.action(name).is_some() {
             return None;
         }
         let mut all_settings = self.app.actions.iter().map(|action| &action.settings);
@@ -118,36 +146,44 @@ impl Release {
         )
     }
 
-    /// The actions that agents may call, with their positions, in the source's order.
+    /// The actions that are on, with their positions, in the source's order.
+    pub fn on(&self) -> impl Iterator<Item = (usize, &Action)> + Clone {
+        let actions = self.app.actions.iter().enumerate();
+        actions.filter(|(at, action)| self.on.get(&action.settings.name) == Some(at))
+    }
+
+    /// The actions that agents may call: those that are on, and that policy does not block.
     pub fn callable(&self) -> impl Iterator<Item = (usize, &Action)> + Clone {
-        self.app
-            .actions
-            .iter()
-            .enumerate()
-            .filter(|(at, action)| self.callable.get(&action.settings.name) == Some(at))
+        self.on().filter(|(_, action)| !self.is_blocked(action))
+    }
+
+    /// Whether the action is a tool of its own in the list.
+    pub fn is_listed(&self, action: &Action) -> bool {
+        self.listing.has(&action.settings) && !self.is_blocked(action)
     }
 
     pub fn uses_search(&self) -> bool {
-        match self.app.settings.tools {
-            ToolMode::Auto => self.app.actions_on().nth(MAX_LISTED).is_some(),
-            ToolMode::List => false,
-            ToolMode::Search => true,
-        }
+        self.uses_search
     }
 
     pub fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
-            let mut tools = if self.uses_search() {
-                let levels = self.callable().map(|(_, action)| action.settings.level);
-                listing::search_tools(&self.app.settings.name, levels)
-            } else {
-                let positions: Vec<_> = self.callable().map(|(at, _)| at).collect();
-                let compiled = positions.into_par_iter().filter_map(|at| self.compiled(at));
-                listing::list(&compiled.collect::<Vec<_>>())
-            };
-            tools.push(listing::request_capability());
-            tools
+            let listed = self.on().filter(|(_, action)| self.is_listed(action));
+            let positions: Vec<_> = listed.map(|(at, _)| at).collect();
+            let compiled = positions.into_par_iter().filter_map(|at| self.compiled(at));
+            let searchable = self.uses_search.then(|| self.searchable());
+            listing::tools(&compiled.collect::<Vec<_>>(), searchable.as_ref())
         })
+    }
+
+    fn searchable(&self) -> Searchable<'_> {
+        let levels = self.callable().map(|(_, action)| action.settings.level);
+        Searchable {
+            title: &self.app.settings.name,
+            count: levels.clone().count(),
+            highest_level: levels.max().unwrap_or(Level::Read),
+            topics: self.topic_positions().keys().map(String::as_str).collect(),
+        }
     }
 
     pub fn tool_list(&self) -> ToolList {
@@ -169,7 +205,8 @@ impl Release {
         plain_reads.min_by_key(|read| {
             let is_public = !App::needs_sign_in(&read.action().operation);
             let is_about_user = words::any_in(ABOUT_USER, &words::split(read.name()));
-            (is_public, !is_about_user, read.slots.len())
+            let is_minor = !self.app.is_prominent(read.action());
+            (is_public, !is_about_user, is_minor, read.slots.len())
         })
     }
 
@@ -181,10 +218,10 @@ impl Release {
 
     /// The list is in the order of the actions.
     fn listed_tool(&self, name: &str) -> Option<&Tool> {
-        let wanted = self.callable.get(name)?;
+        let wanted = self.on.get(name)?;
         let tools = self.tools();
         let found = tools.binary_search_by_key(wanted, |tool| {
-            self.callable.get(&tool.name).copied().unwrap_or(usize::MAX)
+            self.on.get(&tool.name).copied().unwrap_or(usize::MAX)
         });
         tools.get(found.ok()?)
     }
@@ -222,9 +259,32 @@ impl Release {
 
     pub(crate) fn index(&self) -> &Index {
         self.index.get_or_init(|| {
-            let callable: Vec<_> = self.callable().collect();
-            Index::new(&self.app, &callable, &self.bodies)
+            let on: Vec<_> = self.on().collect();
+            Index::new(&self.app, &on, &self.bodies)
         })
+    }
+
+    /// The positions of the actions under each topic, the largest first.
+    pub(crate) fn topic_positions(&self) -> &IndexMap<String, Vec<usize>> {
+        self.topics
+            .get_or_init(|| topics(&self.app, &self.on().collect::<Vec<_>>()))
+    }
+
+    /// Where the app signs in by OAuth, and does not ask for a scope that the action needs.
+    pub fn scope_warning(&self, action: &Action) -> Option<String> {
+        self.app.settings.oauth.as_ref()?;
+        let asked_for = self.scopes.get_or_init(|| self.app.scopes());
+        let is_held = |scope: &String| asked_for.contains(scope);
+        let missing = self.app.missing_scopes(action, is_held);
+        let missing: Vec<_> = missing.into_iter().map(String::as_str).collect();
+        if missing.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "It needs the OAuth scope {:.MAX_SCOPES_LENGTH$}, which this app does not ask for. \
+             The app's owner can list the action or add the scope; then connect again.",
+            missing.join(" ")
+        ))
     }
 
     /// What an agent is told when it connects.
@@ -236,43 +296,13 @@ impl Release {
             parts.push(settings.notes.clone());
         }
         if self.uses_search() {
-            parts.push(listing::how_to_search());
+            let has_listed = self.on().any(|(_, action)| self.is_listed(action));
+            parts.push(listing::how_to_search(has_listed));
         }
         parts.join("\n\n")
     }
-}
 
-impl Catalog for Release {
-    fn uses_search(&self) -> bool {
-        self.uses_search()
-    }
-
-    fn search(&self, request: &str, limit: usize) -> ToolResult {
-        let found = self.find(request, limit.min(MAX_RESULTS));
-        let actions: Vec<_> = found.iter().filter_map(|at| self.compiled(*at)).collect();
-        listing::search_result(&actions, limit, |_, tool| tool)
-    }
-
-    fn look_up(&self, name: &str) -> Option<(usize, &CompiledAction)> {
-        Some((0, self.action(name)?))
-    }
-
-    fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.callable()
-            .map(|(_, action)| action.settings.name.as_str())
-    }
-}
-
-impl Release {
-    /// The positions of the callable actions that best fit a request. An action's exact name comes
-    /// first.
-    pub fn find(&self, request: &str, limit: usize) -> Vec<usize> {
-        self.find_among(request, limit, &|_| true)
-            .into_iter()
-            .map(|(at, _)| at)
-            .collect()
-    }
-
+    /// The positions and scores of the best matches that are on. An exact name comes first.
     pub(crate) fn find_among(
         &self,
         request: &str,
@@ -282,7 +312,7 @@ impl Release {
         let request = first_bytes(request, MAX_REQUEST_LENGTH);
         let as_name = words::split(request).join("_");
         let mut found = self.index().find(request, limit, is_offered);
-        if let Some(&named) = self.callable.get(&as_name)
+        if let Some(&named) = self.on.get(&as_name)
             && is_offered(named)
         {
             found.retain(|(at, _)| *at != named);

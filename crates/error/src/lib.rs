@@ -12,7 +12,7 @@ use std::fmt;
 
 pub use operator::{Wording, for_operator, set_operator_wording};
 pub use remedy::Remedy;
-pub use suggestion::did_you_mean;
+pub use suggestion::{did_you_mean, sentence_end};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -7,3 +7,11 @@ pub fn did_you_mean(nearest: Option<&str>) -> String {
         None => String::new(),
     }
 }
+
+/// As [`did_you_mean`], for a message that is a sentence: it ends with a mark in either case.
+pub fn sentence_end(nearest: Option<&str>) -> String {
+    match nearest {
+        Some(_) => did_you_mean(nearest),
+        None => ".".into(),
+    }
+}

@@ -8,6 +8,8 @@ mod evidence;
 mod index;
 pub mod route;
 mod terms;
+mod topics;
 pub mod weights;
 
 pub use index::{DEFAULT_RESULTS, Index, MAX_RESULTS};
+pub use topics::topics;

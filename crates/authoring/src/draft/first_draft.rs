@@ -122,6 +122,8 @@ fn unmarked_settings(subject: &Subject<'_>, name: String) -> Settings {
         name,
         level,
         left_out: left_out::of(subject, level),
+        listed: true,
+        phrases: Vec::new(),
         inputs: BTreeMap::new(),
         hidden: Vec::new(),
         unhidden: Vec::new(),

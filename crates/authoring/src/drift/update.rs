@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use footbridge_api::{Api, Operation, SchemaId};
-use footbridge_app::{Action, App, LeftOut, Reason};
+use footbridge_app::{Action, App, LeftOut};
 use footbridge_error::Cause;
 
 use super::finding::{Finding, Part};
@@ -172,10 +172,7 @@ impl Update<'_> {
                     .set_level(level, &action.operation, &self.app.schemas);
             }
         } else if choice.accepts(&Part::Endpoint) {
-            action.settings.left_out = Some(LeftOut {
-                reason: Reason::NotPicked,
-                detail: "It is no longer in the docs.".into(),
-            });
+            action.settings.leave_out(LeftOut::gone_from_docs());
         }
         if let Err(error) = self.app.validate_action(&action) {
             let name = &old.settings.name;

@@ -1,6 +1,6 @@
 //! What an agent reads about an action.
 
-use footbridge_engine::Release;
+use footbridge_engine::{Catalog, Entry, Release};
 use serde_json::{Value, json};
 
 use crate::sample::{app, app_of};
@@ -76,12 +76,7 @@ fn search_knows_everyday_words_and_brings_the_supplier() {
         "PATCH /products/{id} - Update a product",
         "PATCH /customers/{id} - Update a customer",
     ]));
-    let found = release
-        .find("rename a client", 3)
-        .into_iter()
-        .map(|at| release.compiled(at).unwrap().name());
-    assert_eq!(
-        found.take(2).collect::<Vec<_>>(),
-        ["update_customer", "list_customers"]
-    );
+    let found = release.best_matches("rename a client", 3, &|_| true);
+    let names: Vec<_> = found.iter().map(Entry::name).collect();
+    assert_eq!(names[..2], ["update_customer", "list_customers"]);
 }

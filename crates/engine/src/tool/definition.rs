@@ -67,6 +67,6 @@ impl Tool {
 }
 
 /// The bytes of a value as JSON.
-pub(super) fn size(value: &impl Serialize) -> usize {
+pub(crate) fn size(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |bytes| bytes.len())
 }

@@ -7,5 +7,6 @@ mod portable;
 mod schema;
 mod spelled;
 
+pub(crate) use definition::size;
 pub use definition::{Annotations, Tool};
 pub use spelled::is_real_bound;

@@ -129,10 +129,9 @@ async fn a_blocked_action_is_neither_listed_nor_callable() {
             "request_capability"
         ]
     );
-    assert_eq!(
-        server.call("delete_note", json!({"id": 1})).await.0["error"]["code"],
-        -32602
-    );
+    let refused = server.call("delete_note", json!({"id": 1})).await;
+    assert_has(refused.error(), "it is blocked");
+    assert_has(refused.error(), "Its owner can set that level to ask");
     assert!(api.received().is_empty());
 }
 
@@ -162,7 +161,10 @@ async fn policy_holds_behind_search() {
             json!({"query": "delete a note", "limit": 20}),
         )
         .await;
-    assert!(found.text().contains("get_note") && !found.text().contains("delete_note"));
+    let found = found.json();
+    let offered = found["actions"].to_string();
+    assert!(offered.contains("get_note") && !offered.contains("delete_note"));
+    assert_eq!(found["blocked"][0]["name"], "delete_note");
 
     let create = json!({"name": "create_note", "arguments": {"title": "Milk"}});
     assert_has(
@@ -172,7 +174,7 @@ async fn policy_holds_behind_search() {
     let delete = json!({"name": "delete_note", "arguments": {"id": 1}});
     assert_has(
         server.call("run_action", delete).await.error(),
-        "no action delete_note",
+        "delete_note was not run: it is blocked",
     );
     let asked = server.call("run_action", &create).await;
     assert!(api.received().is_empty());

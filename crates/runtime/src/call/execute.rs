@@ -70,7 +70,11 @@ pub(super) async fn execute<'c>(
             .await?;
         }
     }
-    let advice = link.advice_on_credential(reply.status.as_u16()).await;
+    let mut advice = link.advice_on_credential(reply.status.as_u16()).await;
+    if [StatusCode::UNAUTHORIZED, StatusCode::FORBIDDEN].contains(&reply.status) {
+        let release = &context.live.release;
+        advice = release.scope_warning(context.action.action()).or(advice);
+    }
     Ok(Response {
         context,
         reply,

@@ -15,6 +15,7 @@
 
 mod authorize;
 mod backend;
+mod built_in;
 mod context;
 mod execute;
 mod gateway;

@@ -36,7 +36,7 @@ pub(super) fn route<'t>(
             .get("request")
             .and_then(Json::as_str)
             .unwrap_or_default();
-        let nearest = catalog.find(request, 1).first().map_or(0, |(app, _)| *app);
+        let nearest = catalog.nearest_app(request).unwrap_or(0);
         return routed(nearest, tool, arguments.to_owned());
     }
     match resolve(catalog, tool, given)? {

@@ -1,0 +1,13 @@
+//! The actions behind one address, as agents discover them: in the tool list, and by search.
+
+mod agent;
+mod app;
+mod entry;
+mod lookup;
+mod search;
+mod search_answer;
+
+pub use agent::{AgentApp, AgentCatalog, free_prefix};
+pub use entry::Entry;
+pub use lookup::Catalog;
+pub use search::{Search, search};
