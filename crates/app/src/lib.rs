@@ -29,7 +29,7 @@ pub use app::{App, DESCRIPTION_LENGTH, SourceInfo};
 pub use app_settings::{AppSettings, CredentialMode, OAuth, ToolMode};
 pub use argument_names::{Unnamed, name_arguments, named_inputs, short_hash};
 pub use auth::{Auth, AuthError};
-pub use edit::{ActionEdit, EditError, NoSuchAction, Switch};
+pub use edit::{ActionEdit, EditError, NoSuchAction};
 pub use hidden_fields::has_field;
 pub use ids::{ActionId, ActionRef};
 pub use level::{Decision, Guarded, Level, Policy};

@@ -75,7 +75,7 @@ pub async fn draft(
 fn actions_to_word(release: &Release) -> Vec<&CompiledAction> {
     let actions = release.app().actions.iter().enumerate();
     actions
-        .filter(|(_, action)| action.settings.is_on())
+        .filter(|(_, action)| release.app().is_prominent(action))
         .filter_map(|(position, _)| release.compiled(position))
         .take(MAX_WORDED)
         .collect()

@@ -1,6 +1,6 @@
 //! A model's choice of actions. A list that is too long for one question is narrowed in rounds.
 
-use footbridge_app::{Action, App};
+use footbridge_app::{Action, App, Reach};
 use footbridge_authoring::MAX_PICKED;
 use futures_util::TryStreamExt;
 use serde::Deserialize;
@@ -20,7 +20,7 @@ struct Picked {
     actions: Vec<String>,
 }
 
-/// The names of the actions to switch on.
+/// The names of the actions to list.
 pub async fn pick(
     speaker: &Speaker,
     app: &App,
@@ -33,7 +33,7 @@ pub async fn pick(
         if !action.settings.may_be_picked() {
             continue;
         }
-        if action.settings.is_on() {
+        if action.settings.reach() == Reach::Listed {
             finalists.push(action);
         } else {
             others.push(action);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use footbridge_api::{
     Body, BodyKind, Operation, Parameter, Place, Schema, SchemaId, Schemas, Style, Template, Types,
 };
-use footbridge_app::{Action, App};
+use footbridge_app::{Action, App, Reach};
 
 use crate::draft;
 
@@ -212,9 +212,14 @@ fn json_body(fields: Schema, schemas: &mut Schemas) -> Body {
 /// Adds an operation as an action that is on, and gives its name.
 pub fn add_action(app: &mut App, operation: Operation) -> String {
     let mut settings = draft::settings_within(app, &operation);
-    settings
-        .left_out
-        .take_if(|left_out| left_out.reason.is_callable());
+    if settings.can_be_called() {
+        let has_room = app.has_room_in_list();
+        settings.set_reach(if has_room {
+            Reach::Listed
+        } else {
+            Reach::Searchable
+        });
+    }
     let name = settings.name.clone();
     app.actions.push(Action::new(operation, settings));
     app.assign_ids();

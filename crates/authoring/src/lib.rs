@@ -11,6 +11,7 @@ mod eval;
 mod report;
 mod review;
 mod suggestion;
+mod switch;
 
 pub use advice::{Advice, advice};
 pub use by_hand::{ByHandError, HandInput, add_by_hand};
@@ -19,3 +20,4 @@ pub use eval::{Eval, InputProblem, UnfitEval, fitted, lacks_a_number, made_up_an
 pub use report::{ActionDetails, ActionReport, Report, action_report, report};
 pub use review::{Change, ChangeKind, changes_from, edits_lost_in, edits_since};
 pub use suggestion::{Suggestion, follow_renames, take_picks, take_suggestion};
+pub use switch::{Switch, switch};

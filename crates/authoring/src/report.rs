@@ -40,6 +40,8 @@ pub struct ActionReport<'r> {
     pub method: &'r str,
     pub path: &'r str,
     pub on: bool,
+    /// Whether it is a tool of its own in the list.
+    pub listed: bool,
     pub level: Level,
     pub left_out: Option<&'r LeftOut>,
     /// For written docs: where the endpoint was read.
@@ -83,6 +85,7 @@ struct WrittenAction<'r> {
     method: &'r str,
     path: &'r str,
     on: bool,
+    listed: bool,
     level: Level,
     #[serde(flatten)]
     details: ActionDetails<'r>,
@@ -99,6 +102,7 @@ impl Serialize for ActionReport<'_> {
             method: self.method,
             path: self.path,
             on: self.on,
+            listed: self.listed,
             level: self.level,
             details: action_details(self.release, self.action),
             left_out: self.left_out,
@@ -121,6 +125,7 @@ pub fn action_report(release: &Release, at: usize) -> Option<ActionReport<'_>> {
         method: &operation.method,
         path: &operation.path,
         on: settings.is_on(),
+        listed: release.is_listed(action),
         level: settings.level,
         left_out: settings.left_out.as_ref(),
         line: operation.line,

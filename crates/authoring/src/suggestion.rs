@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use footbridge_app::{
-    Action, App, BUILT_IN_TOOLS, LeftOut, Level, MAX_INPUT_DESCRIPTION_BYTES, is_valid_action_name,
+    Action, App, BUILT_IN_TOOLS, Level, MAX_INPUT_DESCRIPTION_BYTES, Reach, is_valid_action_name,
     named_inputs, text,
 };
 use lazy_regex::{regex_is_match, regex_replace_all};
@@ -86,13 +86,14 @@ impl Suggestion {
     }
 }
 
-/// Turns on the first of the named actions, and off the others that the rules could have picked.
+/// Lists the actions with these names. The others that could have been picked become searchable.
 pub fn take_picks(app: &mut App, names: &[String]) {
     let picks = names.get(..MAX_PICKED).unwrap_or(names);
     for Action { settings, .. } in &mut app.actions {
-        if settings.may_be_picked() {
-            let is_picked = picks.contains(&settings.name);
-            settings.left_out = (!is_picked).then(LeftOut::not_picked);
+        if settings.may_be_picked() && picks.contains(&settings.name) {
+            settings.set_reach(Reach::Listed);
+        } else if settings.is_on() {
+            settings.set_reach(Reach::Searchable);
         }
     }
 }
@@ -140,7 +141,7 @@ pub fn take_suggestion(app: &mut App, name: &str, suggestion: &Suggestion) -> bo
         action.settings.name.clone_from(new_name);
     }
     if let Some(level) = suggestion.level()
-        && may_raise(app, &action, level)
+        && app.may_raise(&action, level)
     {
         action
             .settings
@@ -200,17 +201,4 @@ fn take_input_wording(app: &App, action: &mut Action, suggested: &[InputWording]
 
 fn is_free_name(app: &App, name: &str) -> bool {
     is_valid_action_name(name) && !BUILT_IN_TOOLS.contains(&name) && app.position(name).is_err()
-}
-
-/// A model may only make an action more guarded. A policy can be looser for a higher level, and a
-/// read that is another action's preview must stay a read.
-fn may_raise(app: &App, action: &Action, level: Level) -> bool {
-    let own = action.settings.level;
-    let policy = app.settings.policy;
-    let mut previews = app
-        .actions
-        .iter()
-        .filter_map(|other| other.settings.preview.as_ref());
-    let is_preview = previews.any(|preview| preview.read == action.id);
-    level > own && policy.decide(level) >= policy.decide(own) && !is_preview
 }

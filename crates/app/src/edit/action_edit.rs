@@ -2,11 +2,16 @@
 
 use crate::level::Level;
 use crate::paging::Paging;
+use crate::reach::Reach;
 
 /// One edit to one action.
 #[derive(Debug, Clone)]
 pub enum ActionEdit {
-    Switch(bool),
+    /// Lists the action if the list has room, and otherwise makes it searchable.
+    SwitchOn,
+    Reach(Reach),
+    /// Makes a listed action searchable. One that is off stays off.
+    Unlist,
     Rename(String),
     Describe(String),
     Level(Level),
@@ -29,6 +34,11 @@ pub enum ActionEdit {
 }
 
 impl ActionEdit {
+    /// Whether the edit makes sense for one action only.
+    pub(super) fn is_wording(&self) -> bool {
+        matches!(self, Self::Rename(_) | Self::Describe(_))
+    }
+
     /// The entries that these edits hide.
     pub fn hidden_by(edits: &[Self]) -> Vec<String> {
         let mut entries = Vec::new();

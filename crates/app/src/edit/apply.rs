@@ -12,6 +12,7 @@ use crate::argument_names::named_inputs;
 use crate::inputs::{self, Input};
 use crate::level::Level;
 use crate::paging::{self, Paging};
+use crate::reach::Reach;
 
 impl Settings {
     /// Only a read has page tokens; any other action takes the API's own inputs.
@@ -28,6 +29,17 @@ impl Settings {
 }
 
 impl App {
+    /// Whether `level` is more careful than the action's own. A policy can be looser for a higher
+    /// level, and a read that is another action's preview must stay one.
+    pub fn may_raise(&self, action: &Action, level: Level) -> bool {
+        let own = action.settings.level;
+        let policy = self.settings.policy;
+        let previews = self.actions.iter().map(|other| &other.settings.preview);
+        level > own
+            && policy.decide(level) >= policy.decide(own)
+            && !previews.flatten().any(|preview| preview.read == action.id)
+    }
+
     /// The position of the action with this name, or this endpoint, such as `GET /pets`.
     pub fn position(&self, name: &str) -> Result<usize, NoSuchAction> {
         self.look_up(name).map(|(position, _)| position)
@@ -51,8 +63,15 @@ impl App {
 
     /// Makes all of the edits, or none. Each knows an input by the name that it had before them.
     pub fn edit_action(&mut self, name: &str, edits: &[ActionEdit]) -> Result<(), EditError> {
+        let changes_list = |edit: &ActionEdit| {
+            matches!(edit, ActionEdit::Reach(Reach::Listed) | ActionEdit::Unlist)
+        };
+        if edits.iter().any(changes_list) {
+            self.clear_overfull_list();
+        }
         let (position, action) = self.look_up(name)?;
         let editor = Editor {
+            may_be_listed: action.settings.reach() == Reach::Listed || self.has_room_in_list(),
             app: self,
             name,
             operation: &action.operation,
@@ -92,12 +111,20 @@ struct Editor<'a> {
     operation: &'a Operation,
     /// Each with its name as an argument.
     inputs: Vec<(String, Input)>,
+    may_be_listed: bool,
 }
 
 impl Editor<'_> {
     fn apply(&self, edit: &ActionEdit, settings: &mut Settings) -> Result<(), EditError> {
         match edit {
-            ActionEdit::Switch(is_on) => settings.switch(*is_on),
+            ActionEdit::SwitchOn if self.may_be_listed => settings.set_reach(Reach::Listed),
+            ActionEdit::SwitchOn => settings.set_reach(Reach::Searchable),
+            ActionEdit::Reach(Reach::Listed) if !self.may_be_listed => {
+                let action = self.name.to_owned();
+                return Err(EditError::ListIsFull { action });
+            }
+            ActionEdit::Reach(reach) => settings.set_reach(*reach),
+            ActionEdit::Unlist => settings.set_reach(settings.reach().min(Reach::Searchable)),
             ActionEdit::Rename(name) => settings.name = name.trim().to_owned(),
             ActionEdit::Describe(text) => settings.description = text.trim().to_owned(),
             ActionEdit::Level(level) => {

@@ -2,6 +2,8 @@
 
 use footbridge_error::{Cause, ErrorKind, Remedy, did_you_mean};
 
+use crate::reach::MAX_LISTED;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("there is no action {name:.80}{}", did_you_mean(nearest.as_deref()))]
 pub struct NoSuchAction {
@@ -20,6 +22,15 @@ impl Cause for NoSuchAction {
 pub enum EditError {
     #[error(transparent)]
     NoSuchAction(#[from] NoSuchAction),
+    #[error("no action matches {pattern:.200}")]
+    NoMatch { pattern: String },
+    #[error("a name or a description is for one action, and {count} were chosen")]
+    WordingOfSeveral { count: usize },
+    #[error(
+        "{action} cannot be listed, since {MAX_LISTED} actions are. Unlist another first, or set \
+         the app's tools to list every action"
+    )]
+    ListIsFull { action: String },
     #[error("{action}: {cause}")]
     NoSuchPreview { action: String, cause: NoSuchAction },
     #[error("{action}: the answer of {read} has no field {field:.80}. It has: {fields:.600}")]

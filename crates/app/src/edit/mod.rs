@@ -4,9 +4,8 @@ mod action_edit;
 mod apply;
 mod error;
 mod hiding;
-mod switch;
+mod selection;
 mod undocumented;
 
 pub use action_edit::ActionEdit;
 pub use error::{EditError, NoSuchAction};
-pub use switch::Switch;

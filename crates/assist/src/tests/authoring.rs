@@ -105,7 +105,8 @@ async fn a_draft_keeps_the_real_picks_and_the_wording_that_came() {
     })
     .await;
     let drafted = draft(&model.speaker, notes(), true, &drop).await.unwrap();
-    let on: Vec<_> = drafted.app.actions_on().map(|a| &a.settings).collect();
+    let all = drafted.app.actions_on().map(|action| &action.settings);
+    let on: Vec<_> = all.filter(|settings| settings.listed).collect();
     let names: Vec<_> = on.iter().map(|settings| &settings.name).collect();
     assert_eq!(names, ["list_notes", "get_note"]);
     assert_eq!(on[1].description, "Shows one note.");

@@ -12,6 +12,7 @@ mod names;
 mod order;
 mod pick;
 mod ranking;
+mod reach;
 mod subject;
 mod writing;
 
@@ -19,3 +20,4 @@ pub(crate) use description::undescribed;
 pub use first_draft::draft;
 pub(crate) use first_draft::{level_with, settings_within, usual_level};
 pub use pick::MAX_PICKED;
+pub(crate) use reach::{list_picks, reset_reach};

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use footbridge_app::inputs::SharedBodies;
-use footbridge_app::{Action, App, LeftOut, Level, Reason};
+use footbridge_app::{Action, App, Level, Reach, Reason};
 use footbridge_engine::{CompiledAction, CredentialInputs, LIST_ROOM};
 use footbridge_search::route::{Route, Suppliers};
 use footbridge_search::weights::{Candidate, Weights};
@@ -28,7 +28,7 @@ const LAST_RESORTS: [Reason; 4] = [
     Reason::SignIn,
 ];
 
-/// Switches on the picked actions, and leaves the others out.
+/// Lists the picked actions. The others that are on become searchable.
 pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
     // To be measured, an action is compiled against a shared app. The schemas are lent to that
     // app, since they are too large to copy.
@@ -46,16 +46,16 @@ pub(super) fn pick(app: &mut App, routes: &[Route], bodies: &SharedBodies) {
     }
 
     for (at, action) in app.actions.iter_mut().enumerate() {
-        let left_out = &mut action.settings.left_out;
+        let settings = &mut action.settings;
         if picked.contains(&at) {
-            *left_out = None;
-        } else if left_out.is_none() {
-            *left_out = Some(LeftOut::not_picked());
+            settings.set_reach(Reach::Listed);
+        } else if settings.is_on() {
+            settings.set_reach(Reach::Searchable);
         }
     }
 }
 
-/// The positions of the actions to switch on.
+/// The positions of the actions to list.
 fn choose(
     actions: &[Action],
     app: &Arc<App>,

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use footbridge_api::Json;
-use footbridge_app::{Action, App, InputSettings, Level, Settings};
+use footbridge_app::{Action, App, InputSettings, Level, Reach, Settings};
 
 use super::change::ChangeKind::{
-    FieldShown, InputFreed, LevelLowered, Renamed, Request, Tightened, Wording,
+    FieldShown, InputFreed, LevelLowered, Listing, Renamed, Request, Tightened, Wording,
 };
 use super::comparison::{Review, SetDifference};
 
@@ -16,6 +16,7 @@ pub(super) const SECRET_SHOWN: &str = "is now shown, even if it holds a secret";
 pub(super) fn compare(review: &mut Review, old: &Settings, new: &Settings) {
     compare_level(review, old.level, new.level);
     compare_fields(review, old, new);
+    compare_listing(review, old, new);
     review.compare(Renamed, "the name", &old.name, &new.name);
     review.compare(
         Wording,
@@ -77,6 +78,14 @@ fn compare_fields(review: &mut Review, old: &Settings, new: &Settings) {
         &untrusted.added,
         "is now marked as other people's text",
     );
+}
+
+fn compare_listing(review: &mut Review, old: &Settings, new: &Settings) {
+    match (old.reach(), new.reach()) {
+        (Reach::Searchable, Reach::Listed) => review.add(Listing, "it is listed"),
+        (Reach::Listed, Reach::Searchable) => review.add(Listing, "it is searchable, not listed"),
+        _ => {}
+    }
 }
 
 /// A preview names its read by an id, which only its app can put into words.

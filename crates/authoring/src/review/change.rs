@@ -15,6 +15,7 @@ pub enum ChangeKind {
     SignIn,
     NewAction,
     ActionRemoved,
+    Listing,
     Renamed,
     Tightened,
     Request,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use footbridge_app::{App, Settings};
+use footbridge_app::{App, Reach, Settings};
 
 use super::change::{Change, ChangeKind};
 use super::comparison::Review;
@@ -37,10 +37,15 @@ pub fn edits_since(app: &App, old: &App) -> Vec<Change> {
 }
 
 fn compare_switch(review: &mut Review, old: &Settings, new: &Settings) {
-    if new.is_on() && !old.is_on() {
-        review.add(ChangeKind::NewAction, "it is switched on");
-    } else if old.is_on() && !new.is_on() {
-        review.add(ChangeKind::ActionRemoved, "it is switched off");
+    match (old.reach(), new.reach()) {
+        (Reach::Off, Reach::Listed) => review.add(ChangeKind::NewAction, "it is switched on"),
+        (Reach::Off, Reach::Searchable) => {
+            review.add(ChangeKind::NewAction, "it is switched on, as searchable");
+        }
+        (Reach::Listed | Reach::Searchable, Reach::Off) => {
+            review.add(ChangeKind::ActionRemoved, "it is switched off");
+        }
+        _ => {}
     }
 }
 

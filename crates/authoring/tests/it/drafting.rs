@@ -213,6 +213,7 @@ fn the_pick_works_together_and_does_not_depend_on_order() {
     let picked = |lines: Vec<&str>| {
         let mut names: Vec<_> = app_of(&lines)
             .actions_on()
+            .filter(|action| action.settings.listed)
             .map(|action| action.settings.name.clone())
             .collect();
         names.sort();

@@ -16,7 +16,8 @@ fn line(action: &Action) -> String {
     let name = &action.settings.name;
     let level = action.settings.level.to_string();
     let choice = match &action.settings.left_out {
-        None => "picked".to_owned(),
+        None if action.settings.listed => "picked".to_owned(),
+        None => "searchable".to_owned(),
         Some(left_out) => format!("{:?}: {}", left_out.reason, left_out.detail),
     };
     format!("{endpoint:<38} {name:<26} {level:<12} {choice}")

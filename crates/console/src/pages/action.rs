@@ -1,7 +1,7 @@
 //! One action's editor. `action_edits` reads the form back.
 
 use footbridge_api::Json;
-use footbridge_app::{Action, App, Level, Paging, Settings};
+use footbridge_app::{Action, App, Level, Paging, Reach, Settings};
 use footbridge_engine::{CompiledAction, FieldNode, InputOutline, Release};
 use footbridge_manage::apps::{action_version, find_action};
 use maud::{Markup, html};
@@ -114,7 +114,7 @@ fn editor(app: &App, compiled: &CompiledAction) -> Markup {
     };
     html! {
         (hidden("seen", action_version(app, action)))
-        (main_fields(settings))
+        (main_fields(app, settings))
         @if !editable.is_empty() {
             (card("Inputs", input_editors))
         }
@@ -128,7 +128,12 @@ fn editor(app: &App, compiled: &CompiledAction) -> Markup {
     }
 }
 
-fn main_fields(settings: &Settings) -> Markup {
+fn main_fields(app: &App, settings: &Settings) -> Markup {
+    let is_listed = match settings.reach() {
+        Reach::Listed => !app.is_list_overfull(),
+        Reach::Searchable => false,
+        Reach::Off => app.has_room_in_list(),
+    };
     let levels = Level::ALL.map(|level| (level, level_name(level)));
     let description = field("Description", "description", &settings.description)
         .rows(3)
@@ -140,6 +145,7 @@ fn main_fields(settings: &Settings) -> Markup {
             @if let Some(why) = &settings.left_out {
                 p.muted { (why.detail) }
             }
+            (check("Listed as a tool. If not, agents find it by search", "listed", "yes", is_listed))
             div.columns {
                 (field("Name", "name", &settings.name).required(true))
                 (field("Level", "level", settings.level).choices(levels))

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::action::{beyond_tree, order_lines, typed};
 use super::form_text::{even_if_empty, filled, lines};
+use super::picker::ticked_reach;
 use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
 
@@ -16,6 +17,7 @@ use crate::reply::{Failure, Outcome, Reply};
 struct EditorForm {
     seen: String,
     on: Option<String>,
+    listed: Option<String>,
     name: String,
     description: String,
     level: Option<Level>,
@@ -105,7 +107,7 @@ impl EditorForm {
     ) -> Result<Vec<ActionEdit>, Failure> {
         let settings = &action.action().settings;
         let mut edits = vec![
-            ActionEdit::Switch(self.on.is_some()),
+            ActionEdit::Reach(ticked_reach(self.on.is_some(), self.listed.is_some())),
             ActionEdit::Rename(self.name.clone()),
             ActionEdit::Describe(self.description.clone()),
         ];

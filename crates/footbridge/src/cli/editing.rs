@@ -1,8 +1,8 @@
 //! The flags of `set` and `action`.
 
 use clap::Args;
-use footbridge_app::{ActionEdit, Level, Paging, PagingKind, Switch};
-use footbridge_authoring::HandInput;
+use footbridge_app::{ActionEdit, Level, Paging, PagingKind, Reach};
+use footbridge_authoring::{HandInput, Switch};
 use footbridge_manage::apps::{Options, parse_address};
 use url::Url;
 
@@ -25,12 +25,13 @@ pub struct Set {
     /// Ask for approval on a page, even where the client could ask
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     approve_on_page: Option<bool>,
-    /// Which actions are on
+    /// Which actions are on. everyday is as in a new import: the picks listed, and the other ordinary
+    /// actions searchable
     #[arg(
         long,
         value_name = "WHICH",
-        conflicts_with = "all",
-        value_parser = choice::<Switch>(["all", "none", "reads"])
+        conflicts_with_all = ["all", "only_picked"],
+        value_parser = choice::<Switch>(["everyday", "picked", "all", "reads", "none"])
     )]
     actions: Option<Switch>,
     /// Hide fields in every action's answers, also in those added later, with commas between
@@ -57,11 +58,16 @@ impl Set {
         if let Some(examples) = &mut examples {
             examples.retain(|text| !text.is_empty());
         }
+        // An app that exists may have any list, so there the picks are worked out again.
+        let switch = match shared.switch {
+            Some(Switch::Listed) => Some(Switch::Picked),
+            other => self.actions.or(other),
+        };
         Options {
             name: self.name.clone(),
             description: self.description.clone(),
             notes: self.notes.clone(),
-            switch: self.actions.or(shared.switch),
+            switch,
             hidden: self.hide.clone(),
             shown: self.show.clone(),
             is_reviewed: self.reviewed,
@@ -76,12 +82,20 @@ impl Set {
 #[derive(Args)]
 pub struct ActionArguments {
     pub app: String,
-    /// The action's name, or its endpoint, such as "GET /pets"
-    pub name: String,
+    /// Actions' names, endpoints such as "GET /pets", or patterns such as 'delete_*'
+    #[arg(required = true, value_name = "NAME")]
+    pub names: Vec<String>,
+    /// Let agents call it. It is listed if the list has room
     #[arg(long, conflicts_with = "off")]
     on: bool,
     #[arg(long)]
     off: bool,
+    /// Make it a tool in the list
+    #[arg(long, conflicts_with_all = ["off", "unlist"])]
+    list: bool,
+    /// Take it out of the list, so that agents find it by search
+    #[arg(long, conflicts_with = "off")]
+    unlist: bool,
     #[arg(long, value_name = "NEW")]
     rename: Option<String>,
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -206,10 +220,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 impl ActionArguments {
     /// The edits in the order in which they are made: a flag that sets follows the one that undoes.
     pub fn edits(&self) -> Vec<ActionEdit> {
-        let mut edits = Vec::new();
-        if self.on || self.off {
-            edits.push(ActionEdit::Switch(self.on));
-        }
+        let mut edits = self.reach_edits();
         if let Some(name) = &self.rename {
             edits.push(ActionEdit::Rename(name.clone()));
         }
@@ -229,6 +240,17 @@ impl ActionArguments {
         }
         edits.extend(self.list_edits());
         edits
+    }
+
+    fn reach_edits(&self) -> Vec<ActionEdit> {
+        let flags = [
+            (self.on, ActionEdit::SwitchOn),
+            (self.off, ActionEdit::Reach(Reach::Off)),
+            (self.list, ActionEdit::Reach(Reach::Listed)),
+            (self.unlist, ActionEdit::Unlist),
+        ];
+        let given = flags.into_iter().filter(|(is_given, _)| *is_given);
+        given.map(|(_, edit)| edit).collect()
     }
 
     fn field_edits(&self) -> Vec<ActionEdit> {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use footbridge_app::{Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
+use footbridge_app::{Auth, CredentialMode, Decision, Guarded, ToolMode};
+use footbridge_authoring::Switch;
 use footbridge_egress::Grants;
 use footbridge_import::Hints;
 use footbridge_manage::apps::{Options, parse_address};
@@ -72,6 +73,9 @@ pub struct AppOptions {
     /// Switch on every action that can be called. Levels still apply
     #[arg(long)]
     all: bool,
+    /// Keep only the listed actions on, with none that agents find by search
+    #[arg(long, conflicts_with = "all")]
+    only_picked: bool,
     /// Ordinary changes [default: ask]
     #[arg(
         long,
@@ -92,7 +96,8 @@ pub struct AppOptions {
     /// declares
     #[arg(long, value_name = "METHOD")]
     auth: Option<Auth>,
-    /// List every action, or offer a search [default: auto, which searches above 40]
+    /// Make a tool of every action that is on, or offer only a search [default: auto, which has the
+    /// listed actions as tools, and a search for the rest]
     #[arg(long, value_name = "MODE", value_parser = choice::<ToolMode>(["auto", "list", "search"]))]
     tools: Option<ToolMode>,
     /// One credential for everyone, or each user's own [default: shared]
@@ -135,10 +140,15 @@ pub(super) fn choice<T: serde::de::DeserializeOwned + Clone + Send + Sync + 'sta
 
 impl AppOptions {
     pub fn options(&self) -> Options {
+        let switch = if self.only_picked {
+            Some(Switch::Listed)
+        } else {
+            self.all.then_some(Switch::All)
+        };
         Options {
             base_url: self.base_url.clone(),
             hosts: self.allow_host.clone(),
-            switch: self.all.then_some(Switch::All),
+            switch,
             credentials: self.credentials,
             write: self.write,
             confirm: self.confirm,

@@ -7,9 +7,8 @@ use footbridge_authoring::{Change, Report};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_engine::Release;
-use footbridge_manage::apps::{
-    self, ActionChange, AppListing, Apps, NewAction, SettingsChange, find_action,
-};
+use footbridge_error::Error;
+use footbridge_manage::apps::{self, AppListing, Apps, NewAction, SettingsChange};
 use footbridge_manage::imports::{self, Apply, Imported, Imports};
 use footbridge_manage::{Services, Source};
 use serde_json::json;
@@ -160,38 +159,51 @@ async fn set(apps: &Apps, arguments: &Set, out: Out) -> anyhow::Result<()> {
 
 async fn action(apps: &Apps, arguments: &ActionArguments, out: Out) -> anyhow::Result<()> {
     let app = &arguments.app;
-    let name = &arguments.name;
     let edits = &arguments.edits();
     let saved = if arguments.remove {
-        apps.remove_action(&Actor::Operator, app, name).await?
+        apps.remove_action(&Actor::Operator, app, only_name(arguments)?)
+            .await?
     } else if let Some(endpoint) = &arguments.add {
         let new = NewAction {
-            name,
+            name: only_name(arguments)?,
             endpoint,
             inputs: &arguments.input,
             edits,
         };
         apps.add_action(&Actor::Operator, app, new).await?
     } else if edits.is_empty() {
-        return show_action(apps, app, name, out).await;
+        return show_actions(apps, app, &arguments.names, out).await;
     } else {
-        let change = ActionChange {
-            action: name,
-            edits,
-            seen: None,
-        };
-        apps.edit_action(&Actor::Operator, app, change).await?
+        apps.edit_actions(&Actor::Operator, app, &arguments.names, edits)
+            .await?
     };
     warn_of(&saved.outcome);
     show_edited(app, &saved.changes, out)
 }
 
-async fn show_action(apps: &Apps, app: &str, name: &str, out: Out) -> anyhow::Result<()> {
+fn only_name(arguments: &ActionArguments) -> anyhow::Result<&str> {
+    match arguments.names.as_slice() {
+        [name] => Ok(name),
+        _ => anyhow::bail!("--add and --remove are for one action at a time"),
+    }
+}
+
+async fn show_actions(apps: &Apps, app: &str, names: &[String], out: Out) -> anyhow::Result<()> {
     let release = Release::new(apps.draft(&Actor::Operator, app).await?.app);
-    let (position, _) = find_action(&release, name)?;
-    match footbridge_authoring::action_report(&release, position) {
-        Some(report) => out.show(&report, || print::action(&report)),
-        None => Ok(()),
+    let positions = release.app().select(names).map_err(Error::from)?;
+    let reports: Vec<_> = positions
+        .into_iter()
+        .filter_map(|position| footbridge_authoring::action_report(&release, position))
+        .collect();
+    // The JSON's shape follows from what was typed, and not from how many actions matched.
+    match (names, reports.as_slice()) {
+        ([name], [report]) if release.app().position(name).is_ok() => {
+            out.show(report, || print::action(report))
+        }
+        _ => out.show(&json!({"actions": reports}), || {
+            let texts: Vec<_> = reports.iter().map(print::action).collect();
+            texts.join("\n\n")
+        }),
     }
 }
 
@@ -235,7 +247,7 @@ fn show_edited(name: &str, changes: &[Change], out: Out) -> anyhow::Result<()> {
 }
 
 fn stored_report(name: &str, report: &Report<'_>) -> String {
-    print::report(report, &format!("footbridge set {name} --all"))
+    print::report(report, Some(name))
 }
 
 fn next_step(name: &str) -> String {

@@ -11,7 +11,7 @@ use crate::print::{self, Out};
 pub async fn run(drafting: &Drafting, out: Out) -> anyhow::Result<()> {
     let release = Release::new(configured(drafting).await?);
     let report = footbridge_authoring::report(&release);
-    out.show(&report, || print::report(&report, "--all"))
+    out.show(&report, || print::report(&report, None))
 }
 
 pub async fn loaded(drafting: &Drafting) -> anyhow::Result<Loaded> {

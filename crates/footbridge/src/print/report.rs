@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_app::{Decision, Reason};
+use footbridge_app::{Decision, LeftOut, Level};
 use footbridge_authoring::{ActionReport, Report};
 
 use super::{count, section};
@@ -18,9 +18,11 @@ const TOKENS_ROUNDED_TO: usize = 100;
 const NEEDS_REVIEW: &str =
     "Needs review: this was read from written docs by rules. Check each action against its line.";
 
-/// `switch_all_on` is the flag or the command that switches everything on.
-pub fn report(report: &Report<'_>, switch_all_on: &str) -> String {
+/// `stored_as` is the app's name in the store, for the commands that the report suggests.
+pub fn report(report: &Report<'_>, stored_as: Option<&str>) -> String {
     let on: Vec<_> = report.actions.iter().filter(|action| action.on).collect();
+    let is_searchable = |action: &&ActionReport<'_>| report.tool_list.search && !action.listed;
+    let (searchable, listed): (Vec<_>, Vec<_>) = on.iter().copied().partition(is_searchable);
     let mut lines = vec![
         format!("{} ({})", report.name, report.format),
         address(report.base_url),
@@ -29,8 +31,14 @@ pub fn report(report: &Report<'_>, switch_all_on: &str) -> String {
     if report.needs_review {
         lines.push(NEEDS_REVIEW.into());
     }
-    lines.extend(section("On", on_table(report, &on)));
-    lines.extend(section("Left out", left_out(report, switch_all_on)));
+    lines.extend(section("Listed", on_table(report, &listed)));
+    let searchable = if report.needs_review {
+        on_table(report, &searchable)
+    } else {
+        by_level(report, &searchable)
+    };
+    lines.extend(section("Searchable", searchable));
+    lines.extend(section("Left out", left_out(report, stored_as)));
     lines.extend(section(
         "To make this API easier for agents",
         advice(report),
@@ -52,7 +60,7 @@ fn totals(report: &Report<'_>, on: usize) -> String {
     let actions = count(report.actions.len(), "action");
     let tools = count(list.tools, "tool");
     let search = if list.search {
-        ", and search for the actions"
+        ", with a search for the rest"
     } else {
         ""
     };
@@ -70,11 +78,7 @@ fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
     let width = on.iter().map(|action| action.name.len()).max().unwrap_or(0);
     let mut rows = Vec::new();
     for action in on {
-        let effect = match report.policy.decide(action.level) {
-            Decision::Allow => "runs",
-            Decision::Ask => "asks",
-            Decision::Block => "blocked",
-        };
+        let effect = effect(report, action.level);
         let mut row = format!(
             "{:width$}  {:7}  {effect:7}  {:6} {}",
             action.name, action.level, action.method, action.path
@@ -87,8 +91,31 @@ fn on_table(report: &Report<'_>, on: &[&ActionReport<'_>]) -> Vec<String> {
     rows
 }
 
+fn effect(report: &Report<'_>, level: Level) -> &'static str {
+    match report.policy.decide(level) {
+        Decision::Allow => "runs",
+        Decision::Ask => "asks",
+        Decision::Block => "blocked",
+    }
+}
+
+fn by_level(report: &Report<'_>, actions: &[&ActionReport<'_>]) -> Vec<String> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for action in actions {
+        let names = groups.entry(action.level).or_default();
+        names.push(action.name.to_owned());
+    }
+    let mut lines = Vec::new();
+    for (level, names) in groups {
+        let effect = effect(report, level);
+        let first = first_names(&names);
+        lines.push(format!("{:4} {level:7}  {effect:7}  {first}", names.len()));
+    }
+    lines
+}
+
 /// The actions that are off, grouped by why.
-fn left_out(report: &Report<'_>, switch_all_on: &str) -> Vec<String> {
+fn left_out(report: &Report<'_>, stored_as: Option<&str>) -> Vec<String> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for action in &report.actions {
         if let Some(why) = action.left_out {
@@ -103,12 +130,18 @@ fn left_out(report: &Report<'_>, switch_all_on: &str) -> Vec<String> {
         lines.push(format!("{} {reason}: {detail}", names.len()));
         lines.push(format!("  {}", first_names(names)));
     }
-    if groups
-        .keys()
-        .any(|(reason, _)| *reason == Reason::NotPicked)
+    let mut reasons = report.actions.iter().filter_map(|action| action.left_out);
+    if let Some(name) = stored_as
+        && reasons.clone().any(|why| *why == LeftOut::not_picked())
     {
         lines.push(format!(
-            "{switch_all_on} switches on every action that can be called."
+            "footbridge set {name} --actions everyday makes the ordinary ones searchable."
+        ));
+    } else if reasons.any(|why| why.reason.is_callable()) {
+        let command = stored_as.map(|name| format!("footbridge set {name} "));
+        let command = command.unwrap_or_default();
+        lines.push(format!(
+            "{command}--all switches on every action that can be called."
         ));
     }
     lines
@@ -151,7 +184,8 @@ fn first_names(names: &[String]) -> String {
 pub fn action(action: &ActionReport<'_>) -> String {
     let state = match action.left_out {
         Some(why) => format!("off. {}", why.detail),
-        None => "on".to_owned(),
+        None if action.listed => "on and listed".to_owned(),
+        None => "on, and not in the tool list".to_owned(),
     };
     let mut lines = vec![
         format!("{}  {} {}", action.name, action.method, action.path),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use footbridge_app::{Action, ActionEdit, App, EditError, NoSuchAction};
+use footbridge_app::{Action, ActionEdit, App, EditError, NoSuchAction, Reach};
 use footbridge_authoring::{HandInput, add_by_hand};
 use footbridge_domain::Actor;
 use footbridge_engine::{CompiledAction, Release};
@@ -63,6 +63,21 @@ impl Apps {
         self.edit(actor, Edit::of(name), edit).await
     }
 
+    /// Makes the same edits to each action with one of these names, endpoints or patterns.
+    pub async fn edit_actions(
+        &self,
+        actor: &Actor,
+        name: &str,
+        actions: &[String],
+        edits: &[ActionEdit],
+    ) -> Result<Saved> {
+        let edit = |app: &mut App| {
+            let positions = app.edit_actions(actions, edits)?;
+            Ok(undocumented_fields(app, &positions, edits))
+        };
+        self.edit(actor, Edit::of(name), edit).await
+    }
+
     pub async fn add_action(&self, actor: &Actor, name: &str, new: NewAction<'_>) -> Result<Saved> {
         let mut edits = vec![ActionEdit::Rename(new.name.to_owned())];
         edits.extend_from_slice(new.edits);
@@ -82,12 +97,12 @@ impl Apps {
         self.edit(actor, Edit::of(name), remove).await
     }
 
-    /// `switches` says for each action that it names whether that is to be on.
+    /// `switches` says for each action that it names how agents are to reach it.
     pub async fn switch_actions(
         &self,
         actor: &Actor,
         name: &str,
-        switches: &BTreeMap<String, bool>,
+        switches: &BTreeMap<String, Reach>,
     ) -> Result<()> {
         self.edit(actor, Edit::of(name), |app| switch(app, switches))
             .await?;
@@ -95,12 +110,12 @@ impl Apps {
     }
 }
 
-pub(crate) fn switch(app: &mut App, switches: &BTreeMap<String, bool>) -> Result<()> {
-    for (name, is_on) in switches {
-        let position = app.position(name).map_err(EditError::from)?;
-        if let Some(action) = app.actions.get_mut(position) {
-            action.settings.switch(*is_on);
-        }
+pub(crate) fn switch(app: &mut App, switches: &BTreeMap<String, Reach>) -> Result<()> {
+    // Those that leave the list go first, to make room.
+    let mut switches: Vec<_> = switches.iter().collect();
+    switches.sort_by_key(|(_, reach)| **reach);
+    for (name, reach) in switches {
+        app.edit_action(name, &[ActionEdit::Reach(*reach)])?;
     }
     Ok(())
 }
@@ -113,14 +128,19 @@ fn is_as_seen(app: &App, name: &str, seen: &str) -> bool {
     action.is_some_and(|action| action_version(app, action) == seen)
 }
 
-/// Gives a sentence for each field that the edits hide, and the docs do not list.
 fn edit_one(app: &mut App, name: &str, edits: &[ActionEdit]) -> Result<Vec<String>> {
     // An edit may rename the action, so it is found again by its position.
     let position = app.position(name).map_err(EditError::from)?;
     app.edit_action(name, edits)?;
-    let new_name = app
-        .actions
-        .get(position)
-        .map(|action| action.settings.name.as_str());
-    Ok(app.undocumented_fields(new_name, &ActionEdit::hidden_by(edits)))
+    Ok(undocumented_fields(app, &[position], edits))
+}
+
+/// A sentence for each field that the edits hide in these actions, and that the docs do not list.
+fn undocumented_fields(app: &App, positions: &[usize], edits: &[ActionEdit]) -> Vec<String> {
+    let hidden = ActionEdit::hidden_by(edits);
+    let mut sentences = Vec::new();
+    for action in positions.iter().filter_map(|at| app.actions.get(*at)) {
+        sentences.extend(app.undocumented_fields(Some(&action.settings.name), &hidden));
+    }
+    sentences
 }

@@ -1,6 +1,7 @@
 //! The owner's choices for a whole app.
 
-use footbridge_app::{App, AppSettings, Auth, CredentialMode, Decision, Guarded, Switch, ToolMode};
+use footbridge_app::{App, AppSettings, Auth, CredentialMode, Decision, Guarded, ToolMode};
+use footbridge_authoring::{Switch, switch};
 use footbridge_egress::origin_of;
 use footbridge_error::Result;
 use url::Url;
@@ -37,9 +38,6 @@ pub struct Options {
 impl Options {
     /// Fails if the app is not valid afterwards.
     pub fn apply(&self, app: &mut App) -> Result<()> {
-        if let Some(switch) = self.switch {
-            app.switch(switch);
-        }
         for field in &self.hidden {
             app.hide_everywhere(field, true)?;
         }
@@ -52,6 +50,10 @@ impl Options {
         self.apply_connection(&mut app.settings);
         self.apply_policy(&mut app.settings);
         self.apply_presentation(&mut app.settings);
+        // Which actions can be listed depends on the policy and the kind of tool list.
+        if let Some(which) = self.switch {
+            switch(app, which);
+        }
         Ok(app.validate()?)
     }
 

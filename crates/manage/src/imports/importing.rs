@@ -7,7 +7,7 @@
 use footbridge_api::{Api, SourceFormat};
 use footbridge_app::App;
 use footbridge_assist::Progress;
-use footbridge_authoring::{Change, edits_lost_in};
+use footbridge_authoring::{Change, Switch, edits_lost_in, switch};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -93,10 +93,11 @@ impl Imports {
         if let Some(model) = import.model {
             // An import that will be refused is not worth a model's work.
             self.fit(&import, &mut new.app.clone()).await?;
-            if let Some(switch) = options.switch {
-                new.app.switch(switch);
+            // The model words what is listed. Where the owner wants all actions, that is their choice.
+            let may_pick = options.switch != Some(Switch::All);
+            if !may_pick {
+                switch(&mut new.app, Switch::All);
             }
-            let may_pick = options.switch.is_none();
             let message = self
                 .ask_model(actor, &mut new, model, may_pick, progress)
                 .await;

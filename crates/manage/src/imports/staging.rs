@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use footbridge_api::words;
-use footbridge_app::App;
+use footbridge_app::{App, Reach};
 use footbridge_assist::Progress;
 use footbridge_authoring::{Change, edits_lost_in};
 use footbridge_domain::{Actor, Draft, hashed, new_token};
@@ -89,8 +89,8 @@ pub struct ReviewChoices<'a> {
     pub name: &'a str,
     pub options: &'a Options,
     pub grants: &'a Grants,
-    /// For each action that the owner switched, whether it is to be on.
-    pub switches: &'a BTreeMap<String, bool>,
+    /// For each action that the owner switched, how agents are to reach it.
+    pub switches: &'a BTreeMap<String, Reach>,
 }
 
 #[derive(Debug)]

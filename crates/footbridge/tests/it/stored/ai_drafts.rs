@@ -104,10 +104,8 @@ async fn a_model_changes_only_words_and_choices() {
             named(&rules, "DELETE", "/notes/{id}")["description"]
         );
         assert_eq!(named(&draft, "GET", "/admin/users")["on"], false);
-        assert_eq!(
-            named(&draft, "GET", "/notes")["left_out"]["reason"],
-            "not_picked"
-        );
+        assert_eq!(named(&draft, "GET", "/notes")["listed"], false);
+        assert_eq!(named(&draft, "GET", "/notes")["on"], true);
         assert_has(&store.ok("export notes").await, "Note that I need milk");
         assert_eq!(
             store.json("show rules").await,
@@ -203,7 +201,7 @@ async fn twelve_hundred_operations_fit_a_small_context() {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|one| one["on"] == true)
+            .filter(|one| one["listed"] == true)
             .count(),
         12
     );

@@ -36,6 +36,10 @@ async fn start(flow: Value, flags: &[&str]) -> (Api, Store, Arc<Mutex<Grant>>) {
     let state = grant.clone();
     let api = Api::start(move |request| {
         let mut grant = state.lock().unwrap();
+        // No token that it gives may write.
+        if request.path == "/notes" && request.method == "POST" {
+            return StatusCode::FORBIDDEN.into_response();
+        }
         if request.path != "/token" {
             let is_good = !grant.is_expired
                 && request.header("authorization")
@@ -282,4 +286,25 @@ async fn a_token_that_cannot_be_renewed_outlasts_a_refusal_and_wider_scopes_ask_
     store.ok("action notes create_note --on").await;
     store.ok("publish notes").await;
     assert!(!is_connected().await);
+}
+
+#[tokio::test]
+async fn a_searchable_action_adds_no_scope_and_says_that_it_lacks_one() {
+    let flow = json!({"clientCredentials": {"tokenUrl": "/token", "scopes": {}}});
+    let (api, store, _) = start(flow, &["--write", "allow"]).await;
+    store.ok("action notes create_note --on --unlist").await;
+    let (_server, client) = store.serve().await;
+    client.call("list_notes", "{}").await.text();
+    assert_eq!(form(&api.received()[0])["scope"], "notes:read");
+
+    let names = json!({"names": ["create_note", "list_notes"]});
+    let found = client.call("search_actions", names).await.json();
+    let warning = found["actions"][0]["warning"].as_str().unwrap();
+    assert_has(warning, "needs the OAuth scope notes:write");
+    assert_eq!(found["actions"][1]["warning"], Value::Null);
+
+    let create = json!({"name": "create_note", "arguments": {"title": "Milk"}});
+    let refused = client.call("run_action", create).await;
+    assert_has(refused.error(), "403");
+    assert_has(refused.note(), warning);
 }

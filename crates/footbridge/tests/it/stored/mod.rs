@@ -16,6 +16,7 @@ mod format_5;
 mod log;
 mod operating;
 mod people;
+mod reach;
 mod releases;
 mod routes;
 mod secrets;

@@ -1,7 +1,7 @@
 //! Reading an app's file. Each fault is reported with its line.
 
 use footbridge_api::{Json, Operation, Schemas};
-use footbridge_app::{Action, ActionId, App, LeftOut, Settings};
+use footbridge_app::{Action, ActionId, App, Reach, Settings};
 use footbridge_authoring::Eval;
 use footbridge_import::json_schema;
 use footbridge_import::yaml_file::YamlFile;
@@ -158,7 +158,7 @@ fn read_action(
     };
     match is_on {
         Some(true) => settings.left_out = None,
-        Some(false) if settings.left_out.is_none() => settings.left_out = Some(LeftOut::by_owner()),
+        Some(false) => settings.set_reach(Reach::Off),
         _ => {}
     }
     let operation = typed(&operation, &["actions", index, "operation"])?;
