@@ -110,12 +110,12 @@ fn first_names(names: &[String]) -> String {
 
 fn redraft_form(context: &RequestContext, models: &ModelSettings) -> Markup {
     let model = model_field("Model", "", "The usual one", models).hint(
-        "It rewrites the names and descriptions of the actions that are on, also your own. Only \
+        "It rewrites the names and descriptions of the listed actions, also your own. Only \
          the draft changes.",
     );
     let fields = html! {
         (model)
-        (check("Let it choose which actions are on, too", "pick", "yes", false))
+        (check("Let it choose which actions are listed, too", "pick", "yes", false))
         button { "Redraft" }
     };
     html! {
@@ -186,7 +186,7 @@ pub async fn as_agents_see(context: RequestContext) -> Outcome {
         (card("Instructions", block(&release.instructions())))
         h2 { (count(list.tools, "tool")) ", " (list.characters) " characters" }
         @if list.search {
-            p.muted { "Agents search for an action in place of reading a long list." }
+            p.muted { "Agents find the actions that are not listed by search." }
         }
         @for tool in release.tools() {
             (folded(&tool.name, block(&serde_json::to_string_pretty(tool).unwrap_or_default())))

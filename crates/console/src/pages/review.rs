@@ -22,10 +22,11 @@ pub async fn page(context: RequestContext) -> Outcome {
     let app = staged.app();
     let suggested_name = imports.suggest_name(&actor, &app.settings.name).await?;
     let lead = format!(
-        "Read as {}. {} of {} are picked for everyday use.",
+        "Read as {}. {} of {} are on, and the {} most useful are listed as tools.",
         app.source.format,
         app.actions_on().count(),
-        count(app.actions.len(), "operation")
+        count(app.actions.len(), "operation"),
+        app.count_listed()
     );
     let body = html! {
         (heading("Review the draft", &lead, html! {}))

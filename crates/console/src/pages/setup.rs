@@ -135,8 +135,9 @@ fn examples_card(examples: &[String]) -> Markup {
 }
 
 fn actions_card(release: &Release) -> Markup {
-    let listed = release.callable().take(LISTED_ACTIONS);
-    let rows = listed.map(|(_, action)| {
+    let mut actions: Vec<_> = release.callable().map(|(_, action)| action).collect();
+    actions.sort_by_key(|action| !release.is_listed(action));
+    let rows = actions.iter().take(LISTED_ACTIONS).map(|action| {
         let about = html! {
             strong { (action.settings.name) }
             br;
@@ -144,7 +145,7 @@ fn actions_card(release: &Release) -> Markup {
         };
         [about, level(action.settings.level)]
     });
-    let unlisted = release.callable().count().saturating_sub(LISTED_ACTIONS);
+    let unlisted = actions.len().saturating_sub(LISTED_ACTIONS);
     let body = html! {
         (table(["Action", "Level"], rows, "No action is on."))
         @if unlisted > 0 {
