@@ -9,6 +9,7 @@
 mod drafting;
 mod drift;
 mod hiding;
+mod names;
 mod sample;
 mod whole_drafts;
 mod wording;

@@ -4,9 +4,11 @@ use footbridge_app::is_valid_action_name;
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
+use super::flaws::{self, Given};
 use super::from_id::{self, has_echoed_inputs, is_echo};
 use super::from_path::{self, Outline};
 use super::noun::Words;
+use super::replacements;
 use crate::draft::subject::Subject;
 
 /// An API's ids count as generated when at least this share of them only repeat their paths.
@@ -46,26 +48,69 @@ pub(in crate::draft) fn of(subjects: &[Subject<'_>], mut taken: FxHashSet<String
     claims.sort();
 
     let outline = Outline::new(subjects);
-    let mut names = vec![String::new(); subjects.len()];
+    let order: Vec<_> = claims.iter().map(|claim| claim.at).collect();
+    let mut names = vec![Given::default(); subjects.len()];
     for Claim { at, from_id, .. } in claims {
-        let (Some(subject), Some(name)) = (subjects.get(at), names.get_mut(at)) else {
-            continue;
-        };
-        // Most operations get a name from their id, so the other candidates are made on demand.
-        let from_path = std::iter::once_with(|| from_path::candidates(subject, &outline)).flatten();
-        let worded = from_id
-            .into_iter()
-            .chain(from_path)
-            .map(|words| words.join("_"));
-        let hashed = (0..).map(|attempt| hashed(subject, attempt));
-        for candidate in worded.chain(hashed) {
-            if is_valid_action_name(&candidate) && taken.insert(candidate.clone()) {
-                *name = candidate;
-                break;
-            }
+        if let (Some(subject), Some(name)) = (subjects.get(at), names.get_mut(at)) {
+            *name = first_free(subject, from_id, &outline, &mut taken);
         }
     }
+
+    let flaws = flaws::find(subjects, &names);
+    let mut names: Vec<_> = names.into_iter().map(|given| given.name).collect();
+    let mut flawed = Vec::new();
+    for at in order {
+        if let (Some(Some(flaw)), Some(subject), Some(name)) =
+            (flaws.get(at), subjects.get(at), names.get(at))
+        {
+            let candidates = replacements::candidates(*flaw, name, subject, &outline);
+            flawed.push((at, candidates));
+        }
+    }
+    replace(&mut names, flawed, &mut taken);
     names
+}
+
+fn first_free(
+    subject: &Subject<'_>,
+    from_id: Vec<Words>,
+    outline: &Outline,
+    taken: &mut FxHashSet<String>,
+) -> Given {
+    // Most operations get a name from their id, so the other candidates are made on demand.
+    let from_path = std::iter::once_with(|| from_path::candidates(subject, outline)).flatten();
+    let worded = from_id.into_iter().chain(from_path);
+    let worded = take_first(worded.map(|words| words.join("_")), taken);
+    let is_hashed = worded.is_none();
+    let hashes = (0..).map(|attempt| hashed(subject, attempt));
+    Given {
+        name: worded
+            .or_else(|| take_first(hashes, taken))
+            .unwrap_or_default(),
+        is_hashed,
+    }
+}
+
+fn take_first(
+    mut candidates: impl Iterator<Item = String>,
+    taken: &mut FxHashSet<String>,
+) -> Option<String> {
+    candidates.find(|name| is_valid_action_name(name) && taken.insert(name.clone()))
+}
+
+/// Gives each flawed name its first free replacement, if it has one. A name that is given up may be
+/// the right one for a later operation.
+fn replace(names: &mut [String], flawed: Vec<(usize, Vec<Words>)>, taken: &mut FxHashSet<String>) {
+    for (at, candidates) in flawed {
+        let Some(name) = names.get_mut(at) else {
+            continue;
+        };
+        taken.remove(name);
+        let candidates = candidates.into_iter().map(|words| words.join("_"));
+        if let Some(free) = take_first(candidates.chain([name.clone()]), taken) {
+            *name = free;
+        }
+    }
 }
 
 /// Whether a tool made the ids from the paths, so that the paths give better names.

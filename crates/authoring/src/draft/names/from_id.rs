@@ -1,9 +1,9 @@
 //! Names made from the id that the source gives an operation.
 
 use footbridge_api::words::{self, is_in};
-use footbridge_search::route::{Kind, Route, is_version, thing};
+use footbridge_search::route::{Kind, Route, is_version};
 
-use super::noun::{ARTICLES, Words, noun, phrase};
+use super::noun::{ARTICLES, Words, noun, phrase, thing_of};
 use crate::draft::subject::Subject;
 
 /// What frameworks call the usual operations, where the name does not start with it.
@@ -217,7 +217,6 @@ fn object(route: &Route, parts: &Parts, noun: Words, lacks_object: bool) -> Word
 
 /// Whether one of `words` names the same thing as the last word of `noun`.
 fn mentions(words: &[String], noun: &[String]) -> bool {
-    let thing_of = |word| thing(std::slice::from_ref(word));
     noun.last()
         .is_some_and(|last| words.iter().any(|word| thing_of(word) == thing_of(last)))
 }

@@ -4,7 +4,7 @@ use footbridge_api::words::{self, is_in};
 use footbridge_search::route::{Kind, Route, Step, is_version, verbs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::noun::{ARTICLES, Words, noun, phrase};
+use super::noun::{Words, is_fit_for_name, noun, phrase};
 use crate::draft::subject::Subject;
 
 /// Verbs of a summary that say no more than "create" and "update" do.
@@ -188,7 +188,7 @@ fn object(subject: &Subject<'_>, verb: &str) -> Words {
 fn summary_object(route: &Route) -> Words {
     let after_verb = route.summary.iter().skip(1);
     after_verb
-        .filter(|word| !is_in(ARTICLES, word) && word.is_ascii())
+        .filter(|word| is_fit_for_name(word))
         .take_while(|word| !is_in(CONNECTIVES, word))
         .take(MAX_SUMMARY_OBJECT_WORDS)
         .cloned()

@@ -1,7 +1,7 @@
 //! The thing that an action's name speaks of.
 
 use footbridge_api::words::{self, is_in};
-use footbridge_search::route::Kind;
+use footbridge_search::route::{Kind, thing};
 
 use crate::draft::subject::Subject;
 
@@ -53,6 +53,16 @@ fn is_adjective(word: &str) -> bool {
 
 fn has_plural(word: &str) -> bool {
     word.len() > LONGEST_UNCOUNTED && !word.ends_with("ing") && !word.ends_with("ed")
+}
+
+/// Whether a summary's word adds to a name. An apostrophe leaves an `s` of its own.
+pub(super) fn is_fit_for_name(word: &str) -> bool {
+    word.is_ascii() && word != "s" && !is_in(ARTICLES, word)
+}
+
+/// The one spelling of the thing that a word names.
+pub(super) fn thing_of(word: &String) -> String {
+    thing(std::slice::from_ref(word))
 }
 
 /// The verb, followed by the words of each part.
