@@ -48,6 +48,9 @@ pub enum SendError {
     Refused(#[from] Refused),
     #[error("no connection could be made ({0})")]
     Unreachable(String),
+    /// The server's certificate is signed by an authority that is not trusted.
+    #[error("no connection could be made ({0})")]
+    UnknownAuthority(String),
     #[error("it timed out: there was no complete answer within {} s", .0.as_secs())]
     TimedOut(Duration),
     #[error(
@@ -66,6 +69,7 @@ impl Cause for SendError {
     fn remedy(&self) -> Option<Remedy> {
         match self {
             Self::Refused(refused) => refused.remedy(),
+            Self::UnknownAuthority(_) => Some(Remedy::TrustAuthority),
             _ => None,
         }
     }
@@ -74,7 +78,10 @@ impl Cause for SendError {
 impl SendError {
     /// Whether the server may have acted on the request.
     pub fn may_have_arrived(&self) -> bool {
-        !matches!(self, Self::Refused(_) | Self::Unreachable(_))
+        !matches!(
+            self,
+            Self::Refused(_) | Self::Unreachable(_) | Self::UnknownAuthority(_)
+        )
     }
 }
 

@@ -129,7 +129,7 @@ impl Destination {
         if causes(&error).any(|cause| cause.is::<NotPublic>()) {
             self.not_public().into()
         } else if error.is_connect() {
-            SendError::Unreachable(connection_failure(&error))
+            connection_failure(&error)
         } else if error.is_decode() && !is_of_connection {
             SendError::NotUnpacked(root_cause(&error))
         } else {
@@ -158,18 +158,20 @@ fn pause_before_retry(outcome: &Result<Reply, SendError>, usual: Duration) -> Op
         Ok(reply) if PASSING_FAILURES.contains(&reply.status) => {
             Some(asked_pause(reply.status, &reply.headers).unwrap_or(usual))
         }
-        Err(SendError::Unreachable(_) | SendError::Broken(_)) => Some(usual),
+        Err(SendError::Unreachable(_) | SendError::UnknownAuthority(_) | SendError::Broken(_)) => {
+            Some(usual)
+        }
         _ => None,
     }
 }
 
-fn connection_failure(error: &reqwest::Error) -> String {
+fn connection_failure(error: &reqwest::Error) -> SendError {
     let cause = root_cause(error);
     if cause.contains("UnknownIssuer") {
-        format!("{cause}; the operator can trust its authority with --ca-file")
+        SendError::UnknownAuthority(cause)
     } else if Network::get().has_proxy() {
-        format!("through the outbound proxy: {cause}")
+        SendError::Unreachable(format!("through the outbound proxy: {cause}"))
     } else {
-        cause
+        SendError::Unreachable(cause)
     }
 }

@@ -131,7 +131,12 @@ async fn described_at(address: &str) -> Result<Client, ConsentError> {
     let destination =
         Destination::new(&url, &Grants::default()).map_err(|cause| unreadable(address, cause))?;
     let sending = destination.send(Outgoing::get(url), DOCUMENT_LIMITS);
-    let reply = sending.await.map_err(|cause| unreadable(address, cause))?;
+    let reply = sending
+        .await
+        .map_err(|cause| ConsentError::UnreachableClient {
+            url: address.to_owned(),
+            cause,
+        })?;
     if !reply.status.is_success() {
         let cause = format!("the server answered {}", reply.status);
         return Err(unreadable(address, cause));

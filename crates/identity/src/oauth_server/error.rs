@@ -1,7 +1,8 @@
 //! The OAuth server's failures: those that a client is told, and those that a person is shown.
 
 use footbridge_domain::NoRandomness;
-use footbridge_error::{Cause, Error};
+use footbridge_egress::SendError;
+use footbridge_error::{Cause, Error, Remedy};
 use footbridge_store::StoreError;
 
 use super::redirects::MAX_REDIRECTS;
@@ -61,6 +62,8 @@ pub enum ConsentError {
     UnknownClient,
     #[error("cannot read {url:.200}: {cause}")]
     UnreadableClient { url: String, cause: String },
+    #[error("cannot read {url:.200}: {cause}")]
+    UnreachableClient { url: String, cause: SendError },
     #[error("the client did not register this redirect address")]
     UnregisteredRedirect,
     #[error("the client must ask for a code, with PKCE by S256")]
@@ -69,4 +72,16 @@ pub enum ConsentError {
     ForeignResource { prefix: String },
 }
 
-impl Cause for ConsentError {}
+impl Cause for ConsentError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            // No grant applies to a client's address, so a refused one has no remedy.
+            Self::UnreachableClient {
+                cause: SendError::Refused(_),
+                ..
+            } => None,
+            Self::UnreachableClient { cause, .. } => cause.remedy(),
+            _ => None,
+        }
+    }
+}

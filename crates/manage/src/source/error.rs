@@ -73,7 +73,8 @@ pub enum FetchError {
 impl Cause for FetchError {
     fn remedy(&self) -> Option<Remedy> {
         match self {
-            Self::Refused(refused) | Self::Send(SendError::Refused(refused)) => refused.remedy(),
+            Self::Refused(refused) => refused.remedy(),
+            Self::Send(error) => error.remedy(),
             Self::AfterRedirect { cause, .. } | Self::OfDescription { cause, .. } => cause.remedy(),
             _ => None,
         }
