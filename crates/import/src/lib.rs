@@ -112,7 +112,7 @@ fn is_prose(text: &str) -> bool {
         && !is_json
         && (text.trim_start().starts_with('<')
             || !regex_is_match!(
-                r#"(?m)^ {0,4}["']?(openapi|swagger|asyncapi|paths)["']?\s*:"#,
+                r#"(?mR)^ {0,4}["']?(openapi|swagger|asyncapi|paths)["']?\s*:"#,
                 before_fence()
             ))
 }

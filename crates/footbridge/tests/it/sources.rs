@@ -135,6 +135,17 @@ async fn a_byte_order_mark_and_utf_16_read_the_same() {
 }
 
 #[tokio::test]
+async fn yaml_whose_lines_end_in_a_carriage_return_is_read() {
+    let lines = [
+        "info: {title: Notes}",
+        "openapi: 3.1.0",
+        "paths: {/notes: {get: {}}}",
+    ];
+    let report = inspect(lines.join("\r")).await;
+    assert_eq!(report["actions"][0]["name"], "list_notes");
+}
+
+#[tokio::test]
 async fn a_file_refers_only_within_its_own_tree() {
     let folder = Folder::new();
     let outside = folder.write("outside.yaml", "properties: {leaked: {type: string}}");
