@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::conflicting_routes::ConflictingRoutes;
 use crate::hiding::Hiding;
 use crate::sign_in::{CredentialInputs, SignIn};
-use crate::slot::{self, Role, Slot};
+use crate::slot::{self, NestedSlot, Role, Slot};
 use crate::{Credential, Request};
 
 /// The argument for fields that a flat body admits without listing them.
@@ -24,6 +24,8 @@ pub struct CompiledAction {
     pub(crate) server: Option<String>,
     /// Parameters first, then what goes in the body.
     pub(crate) slots: Vec<Slot>,
+    /// The fields that page from inside an object of the body.
+    pub(crate) nested_slots: Vec<NestedSlot>,
     /// The position of each argument among the slots, by its name.
     pub(crate) positions: FxHashMap<String, usize>,
     /// The argument for fields that a flat body admits without listing them.
@@ -58,6 +60,7 @@ impl CompiledAction {
             .collect();
         Self {
             positions: positions_by_name(&slots),
+            nested_slots: slot::nested_slots(&slots, action, &app.schemas),
             server: app.server_of(operation),
             further: has_further.then(|| FURTHER_FIELDS.to_owned()),
             accept: accept_header(operation),

@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::argument_names::named_inputs;
 use crate::inputs::{self, Input};
 use crate::level::Level;
-use crate::paging::{self, Paging};
+use crate::paging::{self, NestedInput, Paging};
 use crate::reach::Reach;
 
 impl Settings {
@@ -200,7 +200,10 @@ impl Editor<'_> {
     fn with_keys(&self, paging: &Paging) -> Result<Paging, EditError> {
         let mut paging = paging.clone();
         for name in paging.input.iter_mut().chain(&mut paging.size) {
-            *name = self.input(name)?.key();
+            let inputs = self.inputs.iter().map(|(_, input)| input);
+            if NestedInput::find(name, inputs, &self.app.schemas).is_none() {
+                *name = self.input(name)?.key();
+            }
         }
         Ok(paging)
     }

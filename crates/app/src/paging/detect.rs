@@ -7,7 +7,7 @@ use lazy_regex::{regex_captures, regex_is_match};
 use super::cursors::{CursorInput, Likeness};
 use super::documented::{answer_schema, documented_fields, documented_likeness};
 use super::list_in::list_in;
-use super::{Paging, PagingKind, field_names};
+use super::{Paging, PagingKind, field_names, nested};
 use crate::inputs::Input;
 
 // Input names, without case or separators.
@@ -40,7 +40,29 @@ pub fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Optio
         return None;
     }
 
-    let candidates = Candidates::new(operation, inputs, graph, list.is_some());
+    let among =
+        |inputs: &[Input]| paging_among(&Candidates::new(operation, inputs, graph, list.is_some()));
+    let at_the_top = among(inputs);
+    let within = |holder: &Input| {
+        let mut paging = among(&nested::fields_of(holder, graph))?;
+        paging.input.as_ref()?;
+        let keys = paging.input.iter_mut().chain(&mut paging.size);
+        for key in keys.chain(&mut paging.unused) {
+            *key = nested::key_within(holder, key);
+        }
+        Some(paging)
+    };
+    let mut holders = inputs.iter().filter(|input| nested::is_holder(input));
+    let mut paging = match at_the_top {
+        Some(paging) if paging.input.is_some() => paging,
+        by_link => holders.find_map(within).or(by_link)?,
+    };
+    paging.items = list.map(|(path, _)| path).filter(|path| !path.is_empty());
+    Some(paging)
+}
+
+/// The best way to page that `candidates` offer, without the place of the list.
+fn paging_among(candidates: &Candidates<'_>) -> Option<Paging> {
     let mut ways = candidates.ways().into_iter();
     let (kind, input) = match ways.next() {
         Some((kind, input)) => (kind, Some(input)),
@@ -61,8 +83,8 @@ pub fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Optio
         size: candidates.size().map(Input::key),
         first: input
             .filter(|_| kind.is_numbered())
-            .and_then(|input| first_number(input, operation, graph)),
-        items: list.map(|(path, _)| path).filter(|path| !path.is_empty()),
+            .and_then(|input| first_number(input, candidates.operation, candidates.graph)),
+        items: None,
         next: None,
         unused,
     })

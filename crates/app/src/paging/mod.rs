@@ -5,10 +5,12 @@ mod detect;
 mod documented;
 pub mod field_names;
 mod list_in;
+mod nested;
 mod settings;
 
 pub use cursors::{CursorInput, Likeness};
 pub use detect::detect;
 pub use documented::{answer_schema, documents_way_on};
 pub use list_in::list_in;
+pub use nested::NestedInput;
 pub use settings::{Paging, PagingKind};

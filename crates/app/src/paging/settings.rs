@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 pub struct Paging {
     pub kind: PagingKind,
-    /// The key of the input that says which page, such as `query.page`.
+    /// The key of the input that says which page, such as `query.page` or `body.page.offset`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
     /// The key of the input for the page's size.

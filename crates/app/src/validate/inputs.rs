@@ -11,7 +11,7 @@ use crate::argument_names::{is_valid_argument_name, named_inputs};
 use crate::inputs::Input;
 use crate::level::Level;
 use crate::names::built_in_arguments;
-use crate::paging::{Paging, PagingKind};
+use crate::paging::{NestedInput, Paging, PagingKind};
 
 pub(super) fn validate_inputs(action: &Action, graph: &Schemas) -> Result<(), ValidationError> {
     let settings = &action.settings;
@@ -144,20 +144,25 @@ impl Validator<'_> {
         if paging.input.is_some() != needs_input {
             return Err(Violation::PagingInputMismatch);
         }
-        if let Some(key) = &paging.input
-            && self.settings.is_pinned(key)
-        {
-            return Err(Violation::PinnedPagingInput { key: key.clone() });
+        if let Some(key) = &paging.input {
+            let key = self.paging_input(key)?.key();
+            if self.settings.is_pinned(&key) {
+                return Err(Violation::PinnedPagingInput { key });
+            }
         }
-        for key in paging
-            .input
-            .iter()
-            .chain(&paging.size)
-            .chain(&paging.unused)
-        {
-            self.input(key)?;
+        for key in paging.size.iter().chain(&paging.unused) {
+            self.paging_input(key)?;
         }
         Ok(())
+    }
+
+    /// The input with this key, or the one that holds a field with it.
+    fn paging_input(&self, key: &str) -> Result<&Input, Violation> {
+        let inputs = self.inputs.iter().map(|(_, input)| input);
+        match NestedInput::find(key, inputs, self.graph) {
+            Some(nested) => Ok(nested.holder),
+            None => self.input(key),
+        }
     }
 
     fn input(&self, key: &str) -> Result<&Input, Violation> {

@@ -2,6 +2,7 @@
 
 use footbridge_api::{Operation, Place, Schemas, Template, words};
 use footbridge_app::inputs::{self, Input};
+use footbridge_app::paging::NestedInput;
 use footbridge_app::{Action, LeftOut, named_inputs, paging, uncallable};
 
 /// Fits the settings of `action`, which has the new operation, and was `old`.
@@ -79,6 +80,8 @@ fn forget_missing_inputs(action: &mut Action, graph: &Schemas) {
     }
     settings.order.retain(|key, _| exists(key));
     if let Some(known) = &mut settings.paging {
+        let exists =
+            |key: &String| exists(key) || NestedInput::find(key, inputs.iter(), graph).is_some();
         known.unused.retain(exists);
         known.size.take_if(|key| !exists(key));
         if !known.input.iter().all(exists) {

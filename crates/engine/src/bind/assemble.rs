@@ -116,6 +116,9 @@ impl CompiledAction {
                 body.set(slot.input.wire.clone(), value.clone());
             }
         }
+        if !page.is_first {
+            self.move_nested(&mut body, page.value.as_ref());
+        }
         body
     }
 }

@@ -43,12 +43,10 @@ impl Page<'_> {
             return Some(self.items.len() < last_page.length);
         }
         let length = self.items.len() as u64;
-        let key = self.paging()?.size.as_ref()?;
-        let mut slots = self.compiled.slots.iter().enumerate();
-        let (index, slot) = slots.find(|(_, slot)| slot.input.key() == *key)?;
+        let slot = self.compiled.size_slot()?;
         let schema = self.compiled.schema_of(slot);
         let default = schema.default().and_then(number);
-        let Some(asked) = self.compiled.given(self.arguments, index).and_then(number) else {
+        let Some(asked) = self.compiled.given(self.arguments, slot).and_then(number) else {
             return Some(length < size_in_answer.or(default)?);
         };
 

@@ -2,10 +2,12 @@
 
 use footbridge_api::{Operation, Schemas, Types, is_json_media_type};
 use footbridge_app::inputs::Input;
-use footbridge_app::paging::{CursorInput, Paging, PagingKind, answer_schema, documents_way_on};
+use footbridge_app::paging::{
+    CursorInput, NestedInput, Paging, PagingKind, answer_schema, documents_way_on,
+};
 use footbridge_app::{Action, Level};
 
-use super::role::{PagingInput, Slot};
+use super::role::{PagingInput, Role, Slot};
 
 /// Whether page tokens move this input. Such a one filters nothing, even if it is called `token`.
 pub(super) fn is_moved(action: &Action, input: &Input) -> bool {
@@ -34,6 +36,47 @@ pub(super) fn mark_inputs(slots: &mut [Slot], action: &Action, graph: &Schemas) 
             });
         }
     }
+}
+
+/// A field that pages, or gives a page's size, from inside an object of the body. The object is an
+/// ordinary argument, and a page token sets the field in it.
+pub(crate) struct NestedSlot {
+    /// The key by which the paging knows the field.
+    pub key: String,
+    /// The object's name on the wire.
+    pub holder: String,
+    pub slot: Slot,
+}
+
+pub(crate) fn nested_slots(slots: &[Slot], action: &Action, graph: &Schemas) -> Vec<NestedSlot> {
+    let Some(paging) = &action.settings.paging else {
+        return Vec::new();
+    };
+    let mut nested = Vec::new();
+    for key in paging
+        .input
+        .iter()
+        .chain(&paging.unused)
+        .chain(&paging.size)
+    {
+        let inputs = slots.iter().map(|slot| &slot.input);
+        let Some(found) = NestedInput::find(key, inputs, graph) else {
+            continue;
+        };
+        let mut slot = Slot::new(found.field, Role::Withheld);
+        if paging.size.as_ref() != Some(key) {
+            slot.paging = Some(PagingInput {
+                is_moved: paging.input.as_ref() == Some(key),
+                is_replaced: false,
+            });
+        }
+        nested.push(NestedSlot {
+            key: key.clone(),
+            holder: found.holder.wire.clone(),
+            slot,
+        });
+    }
+    nested
 }
 
 /// Numbers can be counted, but a cursor has to be found in the answer.
