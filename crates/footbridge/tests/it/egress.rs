@@ -108,6 +108,15 @@ async fn a_read_is_retried_and_a_change_is_not() {
 }
 
 #[tokio::test]
+async fn a_read_by_post_runs_unasked_and_is_sent_once() {
+    let api = Api::start(|_| (StatusCode::SERVICE_UNAVAILABLE, [("retry-after", "0")])).await;
+    let source = document(json!({"/notes/search": {"post": {"operationId": "searchNotes"}}}));
+    let server = Server::run(&source, &api, &[]).await;
+    assert_has(server.call("search_notes", "{}").await.error(), "503");
+    assert_eq!(api.received().len(), 1);
+}
+
+#[tokio::test]
 async fn a_wait_past_the_deadline_is_handed_to_the_agent() {
     let api = Api::start(|_| (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "120")])).await;
     assert_has(&errors(&api).await.0, "Wait 120 seconds");

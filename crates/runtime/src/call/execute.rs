@@ -10,8 +10,8 @@ use footbridge_engine::{
     Shaped, WholeResponse,
 };
 use footbridge_error::Error;
-use http::StatusCode;
 use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use http::{Method, StatusCode};
 
 use super::context::CallContext;
 use super::outcome::{Stop, refuse};
@@ -128,7 +128,7 @@ enum Unsendable {
     Url,
 }
 
-fn outgoing(request: &Request, is_repeatable: bool) -> Result<Outgoing, Unsendable> {
+fn outgoing(request: &Request, is_read: bool) -> Result<Outgoing, Unsendable> {
     let body = request.payload.written();
     let content_type = body
         .as_ref()
@@ -144,8 +144,11 @@ fn outgoing(request: &Request, is_repeatable: bool) -> Result<Outgoing, Unsendab
     if url.len() >= MAX_URL_BYTES {
         return Err(Unsendable::UrlTooLong);
     }
+    let method: Method = request.method.parse().map_err(|_| Unsendable::Method)?;
+    // That a POST only reads is a judgement, and HTTP does not promise that it can be sent twice.
+    let is_repeatable = is_read && method != Method::POST;
     Ok(Outgoing {
-        method: request.method.parse().map_err(|_| Unsendable::Method)?,
+        method,
         url: url.parse().map_err(|_| Unsendable::Url)?,
         headers,
         body: body.map(|body| body.bytes.into()),
