@@ -9,7 +9,7 @@ use super::body::{Body, Text};
 use super::exchange::{Exchange, Shaped, Success};
 use super::result::{Content, MAX_HEADER_CHARS, MAY_HAVE_HAPPENED, ToolResult};
 use super::shaper::Shaper;
-use super::verdict::{self, Verdict};
+use super::verdict::{self, Asked, Verdict};
 use crate::answer::Answer;
 use crate::compiled::CompiledAction;
 
@@ -105,7 +105,7 @@ impl Shaper<'_> {
         if let Some(error) = self.unexpected_page(body) {
             return Err(Shaped::Done(error));
         }
-        if verdict::of_text(body, &self.compiled.action().operation) == Verdict::Failure {
+        if verdict::of_text(body, Asked::by(self.compiled.action())) == Verdict::Failure {
             return Err(Shaped::Done(self.reported_failure(body)));
         }
 
@@ -160,7 +160,7 @@ impl Shaper<'_> {
     }
 
     fn json(&mut self, mut value: Json<'_>, body: &Text<'_>) -> Success<String> {
-        match verdict::of_json(&value, &self.compiled.action().operation) {
+        match verdict::of_json(&value, Asked::by(self.compiled.action())) {
             Verdict::Failure => return Err(Shaped::Done(self.reported_failure(body))),
             Verdict::Partial => self.notes.push(
                 "The API reports errors beside this result, so part of the call failed.".into(),

@@ -4,7 +4,8 @@
 //! is about the call itself: a record of something else that failed, such as a job, is a success.
 
 use footbridge_api::words::{self, is_in};
-use footbridge_api::{Json, Operation, Template};
+use footbridge_api::{Json, Template};
+use footbridge_app::{Action, Level};
 use lazy_regex::regex_is_match;
 use quick_xml::events::Event;
 
@@ -41,12 +42,29 @@ pub(super) enum Verdict {
     Failure,
 }
 
-pub(super) fn of_json(answer: &Json<'_>, operation: &Operation) -> Verdict {
+/// What the API was asked, as far as that decides whether a failure in the answer is data.
+#[derive(Clone, Copy)]
+pub(super) struct Asked<'a> {
+    path: &'a str,
+    is_read: bool,
+}
+
+impl<'a> Asked<'a> {
+    pub fn by(action: &'a Action) -> Self {
+        let operation = &action.operation;
+        Self {
+            path: &operation.path,
+            is_read: operation.method == "GET" || action.settings.level == Level::Read,
+        }
+    }
+}
+
+pub(super) fn of_json(answer: &Json<'_>, asked: Asked<'_>) -> Verdict {
     if let Some(verdict) = of_json_rpc(answer) {
         return verdict;
     }
-    if let Some(inner) = unwrapped(answer, operation) {
-        return of_json(inner, operation);
+    if let Some(inner) = unwrapped(answer, asked) {
+        return of_json(inner, asked);
     }
     let members = answer.members();
     if members.len() > MAX_FIELDS || !members.iter().any(|(name, _)| may_report_failure(name)) {
@@ -62,17 +80,17 @@ pub(super) fn of_json(answer: &Json<'_>, operation: &Operation) -> Verdict {
     });
     Envelope {
         fields,
-        operation,
+        asked,
         names_other_record,
     }
     .verdict()
 }
 
 /// Some APIs put their whole report inside a `response`, or answer a change with a list of one.
-fn unwrapped<'a, 'j>(answer: &'a Json<'j>, operation: &Operation) -> Option<&'a Json<'j>> {
+fn unwrapped<'a, 'j>(answer: &'a Json<'j>, asked: Asked<'_>) -> Option<&'a Json<'j>> {
     match (answer.members(), answer.items()) {
         ([(name, inner)], _) if regex_is_match!(r"(?i-u)response$|^rsp$", name) => Some(inner),
-        (_, [only]) if operation.method != "GET" => Some(only),
+        (_, [only]) if !asked.is_read => Some(only),
         _ => None,
     }
 }
@@ -113,16 +131,16 @@ fn of_json_rpc(answer: &Json<'_>) -> Option<Verdict> {
     })
 }
 
-pub(super) fn of_text(text: &Text<'_>, operation: &Operation) -> Verdict {
+pub(super) fn of_text(text: &Text<'_>, asked: Asked<'_>) -> Verdict {
     if text.media_type.ends_with("xml") {
-        of_xml(&text.text, operation)
+        of_xml(&text.text, asked)
     } else {
         Verdict::Success
     }
 }
 
 /// A SOAP fault, or a document that is nothing but an error.
-fn of_xml(text: &str, operation: &Operation) -> Verdict {
+fn of_xml(text: &str, asked: Asked<'_>) -> Verdict {
     let mut reader = quick_xml::Reader::from_str(text);
     let mut is_root = true;
     loop {
@@ -134,7 +152,7 @@ fn of_xml(text: &str, operation: &Operation) -> Verdict {
         let name = element.local_name().as_ref().to_ascii_lowercase();
         match name.as_str() {
             "fault" => return Verdict::Failure,
-            "error" | "errors" | "errorresponse" if is_root && !is_about_failures(operation) => {
+            "error" | "errors" | "errorresponse" if is_root && !is_about_failures(asked) => {
                 return Verdict::Failure;
             }
             "envelope" | "body" | "methodresponse" => is_root = false,
@@ -145,15 +163,14 @@ fn of_xml(text: &str, operation: &Operation) -> Verdict {
 }
 
 /// Whether the endpoint reports on things that can fail, so that an error may be its data.
-fn is_about_failures(operation: &Operation) -> bool {
-    let template = Template::parse(&operation.path);
+fn is_about_failures(asked: Asked<'_>) -> bool {
+    let template = Template::parse(asked.path);
     let mut nouns = template
         .fixed_text()
         .rev()
         .map(words::split)
         .filter(|words| !words.is_empty());
-    let reports =
-        operation.method == "GET" || regex_is_match!("valid|verif|lint|check", &operation.path);
+    let reports = asked.is_read || regex_is_match!("valid|verif|lint|check", asked.path);
     reports
         && nouns
             .next()
@@ -175,7 +192,7 @@ fn has_content(value: &Json<'_>) -> bool {
 struct Envelope<'e> {
     /// Each with its name, without case or separators.
     fields: Vec<(String, &'e Json<'e>)>,
-    operation: &'e Operation,
+    asked: Asked<'e>,
     /// It has a field such as `pipeline_id`.
     names_other_record: bool,
 }
@@ -205,7 +222,7 @@ impl<'e> Envelope<'e> {
     }
 
     fn is_read(&self) -> bool {
-        self.operation.method == "GET"
+        self.asked.is_read
     }
 
     /// A number under such a name counts successes, unless an error stands beside it.
@@ -225,7 +242,7 @@ impl<'e> Envelope<'e> {
     fn flag_is_about_the_call(&self) -> bool {
         !self.is_read()
             || !self.has_payload()
-            || (self.has_reason() && !is_about_failures(self.operation))
+            || (self.has_reason() && !is_about_failures(self.asked))
     }
 
     /// `error` is said of a call, and `failed` as often of a payment or a build.
@@ -234,18 +251,18 @@ impl<'e> Envelope<'e> {
             return false;
         };
         let is_explained = self.has_reason() || !self.is_read();
-        let names_a_record = self.is_read() && self.operation.path.contains('{');
+        let names_a_record = self.is_read() && self.asked.path.contains('{');
         if regex_is_match!(r"(?i-u)^fail(ed|ure)$", status) {
             return is_explained
                 && !self.has_payload()
                 && !names_a_record
-                && !is_about_failures(self.operation);
+                && !is_about_failures(self.asked);
         }
         let is_error = regex_is_match!(
             r"(?i-u)^(err(or)?|fail|nok|notok|ko)$|_(denied|error|limit)$|^invalid_",
             status
         );
-        let is_data = is_about_failures(self.operation) && (names_a_record || !self.is_read());
+        let is_data = is_about_failures(self.asked) && (names_a_record || !self.is_read());
         is_error && is_explained && !is_data && (self.has_reason() || !self.has_payload())
     }
 
@@ -255,7 +272,7 @@ impl<'e> Envelope<'e> {
             .values(STATUSES)
             .any(|status| status.as_str().is_some());
         let has_error_list = self.values("errors").any(Json::is_array);
-        let is_data = (has_status || has_error_list) && is_about_failures(self.operation);
+        let is_data = (has_status || has_error_list) && is_about_failures(self.asked);
         if !self.has_errors() || is_data || self.has_good_status() {
             return false;
         }
@@ -387,17 +404,18 @@ fn sounds_good(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn operation(endpoint: &str) -> Operation {
+    fn operation(endpoint: &str) -> Asked<'_> {
         let (method, path) = endpoint.split_once(' ').unwrap();
-        serde_json::from_value(serde_json::json!({"method": method, "path": path})).unwrap()
+        let is_read = method == "GET";
+        Asked { path, is_read }
     }
 
     fn assert_verdicts(expected: Verdict, cases: &[(&str, &str)]) {
         for (endpoint, answer) in cases {
             let verdict = if answer.starts_with('<') {
-                of_xml(answer, &operation(endpoint))
+                of_xml(answer, operation(endpoint))
             } else {
-                of_json(&Json::parse(answer).unwrap(), &operation(endpoint))
+                of_json(&Json::parse(answer).unwrap(), operation(endpoint))
             };
             assert_eq!(verdict, expected, "{endpoint}: {answer}");
         }

@@ -4,7 +4,7 @@ use footbridge_api::Json;
 use footbridge_redact::Redactor;
 
 use super::body::{Body, Text};
-use super::verdict::{self, Verdict};
+use super::verdict::{self, Asked, Verdict};
 use crate::answer::Answer;
 use crate::compiled::CompiledAction;
 use crate::sign_in::Credential;
@@ -52,16 +52,13 @@ impl CompiledAction {
     }
 
     fn whole_text(&self, text: &Text<'_>, redactor: &mut Redactor<'_>) -> (ResponseBody, Verdict) {
-        let operation = &self.action().operation;
+        let asked = Asked::by(self.action());
         let is_about_secrets = self.hiding.is_about_secrets;
         let Some(mut value) = text.json() else {
             let redacted = redactor.redact_document(&text.text, &text.media_type, is_about_secrets);
-            return (
-                ResponseBody::Text(redacted),
-                verdict::of_text(text, operation),
-            );
+            return (ResponseBody::Text(redacted), verdict::of_text(text, asked));
         };
-        let verdict = verdict::of_json(&value, operation);
+        let verdict = verdict::of_json(&value, asked);
         redactor.redact_by_name(&mut value, is_about_secrets);
         let written = value.to_text();
         redactor.redact_by_pattern(&mut value, "", &written);
