@@ -126,12 +126,24 @@ pub struct InputSettings {
         deserialize_with = "even_null"
     )]
     pub pinned: Option<Json<'static>>,
+    /// Agents neither see nor send it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dropped: Option<Dropped>,
     /// A path input whose slashes are sent as slashes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spans: bool,
     /// The docs have dropped the input. The edits wait for it to come back.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dormant: bool,
+}
+
+/// How much of an input is kept from agents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dropped {
+    Input,
+    /// The passwords inside it, at any depth.
+    Passwords,
 }
 
 /// Reads `null` as a pinned value, where serde would read it as no pin.

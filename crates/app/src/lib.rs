@@ -24,7 +24,7 @@ pub mod text;
 mod uncallable;
 mod validate;
 
-pub use action::{Action, InputSettings, LeftOut, Preview, Reason, Settings};
+pub use action::{Action, Dropped, InputSettings, LeftOut, Preview, Reason, Settings};
 pub use app::{App, DESCRIPTION_LENGTH, SourceInfo};
 pub use app_settings::{AppSettings, CredentialMode, OAuth, ToolMode};
 pub use argument_names::{Unnamed, name_arguments, named_inputs, short_hash};

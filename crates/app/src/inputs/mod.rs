@@ -2,6 +2,7 @@
 
 mod input;
 mod list;
+pub mod passwords;
 mod shared;
 
 pub use input::Input;

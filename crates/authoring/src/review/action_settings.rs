@@ -110,6 +110,13 @@ fn compare_input(review: &mut Review, key: &str, old: &InputSettings, new: &Inpu
     } else if old.spans && !new.spans {
         review.add(Tightened, format!("{key} may no longer hold slashes"));
     }
+    match (old.dropped, new.dropped) {
+        (None, Some(_)) => review.add(Tightened, format!("secrets in {key} are kept from agents")),
+        (Some(before), after) if after != Some(before) => {
+            review.add(InputFreed, format!("agents may now send more of {key}"));
+        }
+        _ => {}
+    }
     let old_name = input_name(key, old);
     let new_name = input_name(key, new);
     review.compare(Renamed, format!("the name of {key}"), &old_name, &new_name);

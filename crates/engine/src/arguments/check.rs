@@ -1,6 +1,7 @@
 //! The steps from what an agent sent to checked arguments.
 
 use footbridge_api::{Json, Place};
+use footbridge_app::inputs::passwords;
 use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS};
 use footbridge_check::{Checker, MAX_PROBLEMS, Problem, Step};
 use footbridge_redact::{MARK, has_mark};
@@ -37,6 +38,7 @@ impl CompiledAction {
         self.check_parameters(&mut values, &mut checker, &mut problems);
         self.refuse_hidden_fields(&values, &mut problems);
         let body = self.check_body(&mut values, further, &mut checker, &mut problems);
+        self.refuse_passwords(&values, body.as_ref(), &mut problems);
 
         if !problems.is_empty() {
             return Err(self.refusal(problems));
@@ -139,6 +141,32 @@ impl CompiledAction {
             }
         }
         problems
+    }
+
+    /// This comes after the check, which reads an object that was sent as its JSON text.
+    fn refuse_passwords(
+        &self,
+        values: &[Option<Json<'_>>],
+        body: Option<&Json<'_>>,
+        problems: &mut Vec<Problem>,
+    ) {
+        let slots = self.slots.iter().zip(values);
+        for (slot, parameter) in slots.filter(|(slot, _)| slot.drops_passwords) {
+            let value = if slot.input.place != Place::Body {
+                parameter.as_ref()
+            } else if slot.input.is_whole_body() {
+                body
+            } else {
+                body.and_then(|body| body.get(&slot.input.wire))
+            };
+            if let Some(name) = slot.argument()
+                && let Some(value) = value
+                && let Some(field) = passwords::given_in(value, &self.schema_of(slot))
+            {
+                let message = format!("cannot hold {field}: agents do not send passwords");
+                problems.push(Problem::about(name, message));
+            }
+        }
     }
 
     fn refuse_hidden_fields(&self, values: &[Option<Json<'_>>], problems: &mut Vec<Problem>) {

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use footbridge_api::Place;
-use footbridge_app::{Action, App, Unnamed, inputs, name_arguments};
+use footbridge_app::{Action, App, Dropped, Unnamed, inputs, name_arguments};
 use rustc_hash::FxHashSet;
 
 use super::role::{Role, Slot};
@@ -24,11 +24,14 @@ pub(crate) fn assign(
     for input in inputs::of(&action.operation, graph) {
         let settings = action.settings.inputs.get(&input.key());
         let pinned = settings.and_then(|settings| settings.pinned.as_ref());
+        let dropped = settings.and_then(|settings| settings.dropped);
         let role = if let Some(value) = pinned.or_else(|| input.schema(graph).fixed()) {
             Role::Pinned(value.clone())
         } else if credentials.has(&input, &action.operation, graph) {
             Role::Credential
-        } else if hiding.withholds(&input) && !paging::is_moved(action, &input) {
+        } else if dropped == Some(Dropped::Input)
+            || (hiding.withholds(&input) && !paging::is_moved(action, &input))
+        {
             Role::Withheld
         } else {
             let own_name = settings.and_then(|settings| settings.name.clone());
@@ -36,6 +39,7 @@ pub(crate) fn assign(
         };
         let mut slot = Slot::new(input, role);
         slot.spans = settings.is_some_and(|settings| settings.spans);
+        slot.drops_passwords = dropped == Some(Dropped::Passwords);
         slots.push(slot);
     }
     paging::mark_inputs(&mut slots, action, graph);

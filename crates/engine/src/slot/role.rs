@@ -11,6 +11,8 @@ pub struct Slot {
     pub role: Role,
     /// The value of a path input may have slashes.
     pub spans: bool,
+    /// Agents neither see nor send the passwords inside the value.
+    pub drops_passwords: bool,
     /// The docs spell the value of a path input with slashes. Worked out for the first value with
     /// one.
     pub demands_slash: OnceLock<bool>,
@@ -26,7 +28,7 @@ pub enum Role {
     Argument(String),
     Pinned(Json<'static>),
     Credential,
-    /// Nobody: it is a filter on a hidden field, with which the field could be guessed.
+    /// Nobody: it is dropped, or is a filter with which a hidden field could be guessed.
     Withheld,
 }
 
@@ -45,6 +47,7 @@ impl Slot {
             input,
             role,
             spans: false,
+            drops_passwords: false,
             demands_slash: OnceLock::new(),
             fallback: None,
             paging: None,

@@ -1,6 +1,7 @@
 //! Inlines the schema graph into the small part of JSON Schema that every client reads.
 
 use footbridge_api::{Combined, Json, Others, Rule, SchemaId, Types};
+use footbridge_app::inputs::passwords;
 use footbridge_app::text;
 use footbridge_check::true_format;
 use indexmap::IndexSet;
@@ -18,6 +19,8 @@ const MAX_OPEN: usize = 100;
 
 pub(super) struct Writer<'a> {
     detail: Detail,
+    /// The argument that is being written goes without its passwords.
+    pub drops_passwords: bool,
     nodes: usize,
     /// The named schemas that are being written, to stop where one contains itself.
     open: Vec<SchemaId>,
@@ -28,6 +31,7 @@ impl Default for Writer<'_> {
     fn default() -> Self {
         Self {
             detail: Detail::BARE,
+            drops_passwords: false,
             nodes: 0,
             open: Vec::new(),
             plain: FxHashMap::default(),
@@ -180,6 +184,9 @@ impl<'a> Writer<'a> {
         let graph = schema.graph();
         let mut properties = schema.properties();
         properties.retain(|_, ids| !graph.combine(ids).is_read_only());
+        if self.drops_passwords {
+            properties.retain(|name, ids| !passwords::is_needed(name, &graph.combine(ids)));
+        }
         let required: Vec<_> = schema
             .required()
             .into_iter()

@@ -110,6 +110,7 @@ impl CompiledAction {
             let description = self.argument_description(slot, writer);
             let default = self.action().settings.order.get(&slot.input.key());
             let can_be_null = slot.input.place == Place::Body;
+            writer.drops_passwords = slot.drops_passwords;
             let node = writer.argument(&self.schema_of(slot), description, default, can_be_null)?;
             properties.insert(slot.name().to_owned(), node);
         }
