@@ -47,9 +47,10 @@ enum SortValue {
 
 pub(super) fn newest_first(subject: &Subject<'_>, paging: Option<&Paging>) -> Order {
     let mut order = Order::new();
-    // A search is best sorted by relevance.
+    // A search is best sorted by relevance, which a mere filter does not have.
     let kind = subject.route.kind;
-    let is_list = kind == Kind::List || (paging.is_some() && kind != Kind::Search);
+    let is_ranked = kind == Kind::Search && subject.route.path_verb() != Some("filter");
+    let is_list = kind == Kind::List || (paging.is_some() && !is_ranked);
     if !is_list || paging.is_some_and(walks_upwards) {
         return order;
     }

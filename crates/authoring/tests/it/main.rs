@@ -10,6 +10,7 @@ mod drafting;
 mod drift;
 mod hiding;
 mod names;
+mod reads_by_post;
 mod sample;
 mod whole_drafts;
 mod wording;

@@ -79,6 +79,11 @@ pub(super) fn summary_words(operation: &Operation) -> Vec<String> {
     } else {
         &operation.summary
     };
+    opening_words(written)
+}
+
+/// The words of a text's first sentence.
+pub(super) fn opening_words(written: &str) -> Vec<String> {
     let start = first_bytes(written, MAX_SUMMARY_BYTES);
     let start = if start.contains('<') {
         regex_replace_all!(r"<[^>]*>", start, " ")

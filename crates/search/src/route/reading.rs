@@ -4,7 +4,7 @@ use footbridge_api::words::{self, is_in};
 use footbridge_api::{Operation, Schemas, Template};
 use footbridge_app::paging::{answer_schema, list_in};
 
-use super::docs::{id_words, summary_words};
+use super::docs::{id_words, opening_words, summary_words};
 use super::path::{self, MINE, Step, thing};
 use super::verbs;
 
@@ -157,8 +157,17 @@ impl Route {
 
     /// The verbs that the summary starts with: one, or several as in "Add or remove".
     pub fn summary_verbs(&self) -> Vec<String> {
+        Self::leading_verbs(&self.summary)
+    }
+
+    /// The verb that a text of the docs starts with.
+    pub fn opening_verb(text: &str) -> Option<String> {
+        Self::leading_verbs(&opening_words(text)).into_iter().next()
+    }
+
+    fn leading_verbs(sentence: &[String]) -> Vec<String> {
         let is_filler = |word: &&String| is_in(FILLERS, word) || word.ends_with("ly");
-        let mut words = self.summary.iter().skip_while(is_filler).peekable();
+        let mut words = sentence.iter().skip_while(is_filler).peekable();
         let mut found: Vec<String> = Vec::new();
         let mut is_joined = false;
         while let Some(word) = words.next() {
@@ -226,7 +235,7 @@ impl Route {
 
     fn kind_with_body(&self, method: &str, verb: &str) -> Kind {
         match verb {
-            "list" => Kind::List,
+            "list" | "paginate" => Kind::List,
             "get" | "fetch" | "retrieve" => Kind::Get,
             _ if is_in(verbs::REMOVALS, verb) => Kind::Delete,
             _ if is_in(verbs::UPDATES, verb) => Kind::Update,

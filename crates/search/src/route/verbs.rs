@@ -5,11 +5,7 @@ use footbridge_api::words::is_in;
 /// Verbs that only look things up.
 pub const READS: &str = "get list search find fetch retrieve read show view lookup query count \
     describe browse download export check return inspect preview compare autocomplete suggest \
-    filter obtain enumerate";
-
-/// Of those, the ones that a POST can be trusted to mean.
-pub const SURE_READS: &str =
-    "get list search find fetch retrieve lookup query count describe autocomplete filter";
+    filter obtain enumerate paginate";
 
 pub const REMOVALS: &str = "delete remove destroy purge erase wipe expunge truncate prune \
     uninstall deregister unregister discard del rm drop trash clear flush empty kick terminate \

@@ -5,5 +5,6 @@ mod protection;
 mod reading;
 mod rule;
 mod said;
+mod side_effects;
 
 pub(super) use rule::of;

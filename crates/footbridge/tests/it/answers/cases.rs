@@ -14,15 +14,12 @@ use serde_json::{Map, Value, json};
 
 use crate::support::{Api, Received, Reply, Server};
 
-/// Queries by POST are changes until the owner says otherwise, so they take no `response_fields`.
-const UNSUPPORTED_KIND: &str = "read by POST";
 const MAX_PAGES: usize = 10;
 const CASES_AT_ONCE: usize = 6;
 
 #[derive(Deserialize)]
 struct Case {
     name: String,
-    kind: String,
     /// A string is YAML.
     document: Value,
     flags: Vec<String>,
@@ -212,9 +209,7 @@ fn judge(name: &str, expect: &Expectation, replies: &[Reply], api: &Api) {
 
 #[tokio::test]
 async fn every_case_comes_out_as_it_says() {
-    let mut cases: Vec<Case> =
-        serde_json::from_str(include_str!("../../data/answers.json")).unwrap();
-    cases.retain(|case| case.kind != UNSUPPORTED_KIND);
+    let cases: Vec<Case> = serde_json::from_str(include_str!("../../data/answers.json")).unwrap();
     let outcomes = stream::iter(cases).map(async |case| {
         let name = case.name.clone();
         tokio::spawn(check(case)).await.err().map(|_| name)
