@@ -10,6 +10,7 @@ use footbridge_search::route::Route;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::left_out::Prefix;
 use super::marks::Marks;
 use super::order::{self, Order};
 use super::subject::Subject;
@@ -71,10 +72,11 @@ fn settings_of_all(api: &Api, routes: &[Route], bodies: &SharedBodies) -> Vec<Se
         || Marks::new(&subjects),
         || names::of(&subjects, FxHashSet::default()),
     );
+    let prefix = Prefix::of(routes);
     let mut all: Vec<Settings> = subjects
         .par_iter()
         .zip(names)
-        .map(|(subject, name)| unmarked_settings(subject, name))
+        .map(|(subject, name)| unmarked_settings(subject, name, prefix))
         .collect();
     for (subject, settings) in subjects.iter().zip(&mut all) {
         marks.apply(subject, settings);
@@ -109,7 +111,7 @@ fn app_settings(source: &SourceInfo) -> AppSettings {
 }
 
 /// The settings that depend on this operation alone.
-fn unmarked_settings(subject: &Subject<'_>, name: String) -> Settings {
+fn unmarked_settings(subject: &Subject<'_>, name: String, prefix: Prefix) -> Settings {
     let level = levels::of(subject);
     let mut paging = None;
     let mut order = Order::new();
@@ -117,11 +119,11 @@ fn unmarked_settings(subject: &Subject<'_>, name: String) -> Settings {
         paging = detect(subject.operation, &subject.inputs.to_slice(), subject.graph);
         order = order::newest_first(subject, paging.as_ref());
     }
-    Settings {
+    let mut settings = Settings {
         description: description::of(subject.operation, &name),
         name,
         level,
-        left_out: left_out::of(subject, level),
+        left_out: left_out::of(subject, level, prefix),
         listed: true,
         phrases: Vec::new(),
         inputs: BTreeMap::new(),
@@ -132,7 +134,9 @@ fn unmarked_settings(subject: &Subject<'_>, name: String) -> Settings {
         paging,
         order,
         preview: None,
-    }
+    };
+    left_out::drop_secret_inputs(subject, &mut settings);
+    settings
 }
 
 /// The level that the rules give an operation, whatever its owner has set.
@@ -164,7 +168,7 @@ pub(crate) fn settings_within(app: &App, operation: &Operation) -> Settings {
 
     let taken = others().map(|other| other.name.clone()).collect();
     let name = names::of(alone, taken).pop().unwrap_or_default();
-    let mut settings = unmarked_settings(&subject, name);
+    let mut settings = unmarked_settings(&subject, name, Prefix::SetsApart);
     Marks::new(alone).apply(&subject, &mut settings);
     // An owner id that the app shows elsewhere is one that some action needs.
     settings

@@ -3,8 +3,7 @@
 
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Combined, SchemaId};
-use footbridge_app::Settings;
-use footbridge_app::paging::list_in;
+use footbridge_app::{Level, Settings};
 use footbridge_search::route::Step;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,7 +58,7 @@ impl Marks {
     pub fn apply(&mut self, subject: &Subject<'_>, settings: &mut Settings) {
         settings.shown = self.tokens_that_are_ids(subject);
         let is_conversation = writing::is_conversation(subject.route);
-        let Some(record) = answered_record(subject) else {
+        let Some(record) = subject.answered_record() else {
             if is_conversation {
                 settings.untrusted = writing::usual_fields();
             }
@@ -77,7 +76,10 @@ impl Marks {
         });
         settings.untrusted = marks.written_by_others.clone();
         settings.hidden = marks.owner_ids.clone();
-        settings.hidden.retain(|field| !is_of_use(subject, field));
+        let level = settings.level;
+        settings
+            .hidden
+            .retain(|field| !is_of_use(subject, level, field));
     }
 
     fn tokens_that_are_ids(&self, subject: &Subject<'_>) -> Vec<String> {
@@ -139,16 +141,6 @@ fn is_found_by_token(step: &Step) -> bool {
         && !any_in(GRANTS_ACCESS, &step.words)
 }
 
-/// The record that the operation answers with, alone or in a list, if its fields are documented.
-fn answered_record<'s>(subject: &Subject<'s>) -> Option<Combined<'s>> {
-    let answer = subject.answer()?;
-    let record = match list_in(&answer) {
-        Some((_, list)) => list.items(),
-        None => answer,
-    };
-    record.has_properties().then_some(record)
-}
-
 fn unneeded_owner_ids(
     record: &Combined<'_>,
     is_conversation: bool,
@@ -169,7 +161,7 @@ fn unneeded_owner_ids(
 }
 
 /// Whether this operation would lose something if its answers hid the owner id `field`.
-fn is_of_use(subject: &Subject<'_>, field: &str) -> bool {
+fn is_of_use(subject: &Subject<'_>, level: Level, field: &str) -> bool {
     let thing = subject.route.thing();
     let name = words::squash(field);
     if name.starts_with(&thing) || is_in(MEMBERS, &thing) {
@@ -177,6 +169,5 @@ fn is_of_use(subject: &Subject<'_>, field: &str) -> bool {
     }
     // Hiding the id would take away the filter by it.
     let mut inputs = subject.inputs.iter();
-    subject.operation.method == "GET"
-        && inputs.any(|input| words::squash(&input.wire).contains(&name))
+    level == Level::Read && inputs.any(|input| words::squash(&input.wire).contains(&name))
 }

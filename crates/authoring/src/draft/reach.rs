@@ -1,10 +1,11 @@
 //! Gives the actions of an existing app the reach that a first draft would give them.
 
 use footbridge_app::inputs::SharedBodies;
-use footbridge_app::{Action, App, LeftOut, Level, Reach};
+use footbridge_app::{Action, App, LeftOut, Reach, Settings};
 use footbridge_search::route::Route;
 use rayon::prelude::*;
 
+use super::left_out::Prefix;
 use super::subject::Subject;
 use super::{left_out, levels, pick};
 
@@ -16,19 +17,15 @@ pub(crate) fn reset_reach(app: &mut App) {
         .par_iter()
         .map(|action| Route::read(&action.operation, &app.schemas))
         .collect();
+    let prefix = Prefix::of(&routes);
     let judged: Vec<_> = app
         .actions
         .par_iter()
         .zip(&routes)
-        .map(|(action, route)| judge(app, action, route, &bodies))
+        .map(|(action, route)| judge(app, action, route, &bodies, prefix))
         .collect();
-    for (action, judged) in app.actions.iter_mut().zip(judged) {
-        let settings = &mut action.settings;
-        settings.set_level(judged.level, &action.operation, &app.schemas);
-        match judged.left_out {
-            Some(why) => settings.leave_out(why),
-            None => settings.set_reach(Reach::Searchable),
-        }
+    for (action, settings) in app.actions.iter_mut().zip(judged) {
+        action.settings = settings;
     }
     pick::pick(app, &routes, &bodies);
 }
@@ -46,13 +43,15 @@ pub(crate) fn list_picks(app: &mut App) {
     }
 }
 
-struct Judged {
-    level: Level,
-    left_out: Option<LeftOut>,
-}
-
-fn judge(app: &App, action: &Action, route: &Route, bodies: &SharedBodies) -> Judged {
-    let settings = &action.settings;
+/// The action's settings, with the reach that the rules give it before any is picked.
+fn judge(
+    app: &App,
+    action: &Action,
+    route: &Route,
+    bodies: &SharedBodies,
+    prefix: Prefix,
+) -> Settings {
+    let mut settings = action.settings.clone();
     let subject = Subject {
         operation: &action.operation,
         route,
@@ -65,14 +64,20 @@ fn judge(app: &App, action: &Action, route: &Route, bodies: &SharedBodies) -> Ju
     } else if action.operation.by_hand && settings.can_be_called() {
         None
     } else {
-        left_out::of(&subject, usual_level)
+        left_out::of(&subject, usual_level, prefix)
     };
-    // An action that was off may have its level from rules that were less careful than today's.
-    let is_new_to_agents = !settings.is_on() && left_out.is_none();
-    let level = if is_new_to_agents && app.may_raise(action, usual_level) {
-        usual_level
-    } else {
-        settings.level
-    };
-    Judged { level, left_out }
+    if let Some(why) = left_out {
+        settings.leave_out(why);
+        return settings;
+    }
+    let was_off = !settings.is_on();
+    settings.set_reach(Reach::Searchable);
+    // An action that was off may have its settings from rules that were less careful than today's.
+    if was_off {
+        if app.may_raise(action, usual_level) {
+            settings.set_level(usual_level, &action.operation, &app.schemas);
+        }
+        left_out::drop_secret_inputs(&subject, &mut settings);
+    }
+    settings
 }

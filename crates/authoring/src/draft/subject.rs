@@ -2,6 +2,7 @@
 
 use footbridge_api::{Combined, Operation, Place, Schemas, words};
 use footbridge_app::inputs::Inputs;
+use footbridge_app::paging::list_in;
 use footbridge_search::route::Route;
 
 pub(super) struct Subject<'a> {
@@ -16,6 +17,16 @@ impl<'a> Subject<'a> {
     pub fn answer(&self) -> Option<Combined<'a>> {
         let schema = self.operation.response.as_ref()?.schema?;
         Some(self.graph.combined(schema))
+    }
+
+    /// The record in the answer, alone or in a list, if its fields are documented.
+    pub fn answered_record(&self) -> Option<Combined<'a>> {
+        let answer = self.answer()?;
+        let record = match list_in(&answer) {
+            Some((_, list)) => list.items(),
+            None => answer,
+        };
+        record.has_properties().then_some(record)
     }
 
     /// The words of the path's last noun: `pull` and `requests` in `/pull-requests/{id}/merge`.
@@ -48,5 +59,15 @@ impl<'a> Subject<'a> {
     pub fn has_input(&self, test: impl Fn(&[String]) -> bool + 'static) -> bool {
         self.inputs
             .any(move |input, _| input.place != Place::Path && test(&words::split(&input.wire)))
+    }
+
+    /// Whether every way of signing in to the operation needs scopes that all pass `test`.
+    pub fn needs_only_scopes(&self, test: impl Fn(&String) -> bool) -> bool {
+        let ways = self.operation.security.as_deref().unwrap_or_default();
+        !ways.is_empty()
+            && ways.iter().all(|way| {
+                way.iter()
+                    .any(|need| !need.scopes.is_empty() && need.scopes.iter().all(&test))
+            })
     }
 }

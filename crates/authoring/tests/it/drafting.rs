@@ -55,7 +55,6 @@ fn a_doubtful_read_is_a_write() {
             "GET /j/{id}/kill",
             "GET /queue/pop",
             "GET /relay/{id} - Turn relay on or off",
-            "GET /banChatMember",
             "POST /items/list listItem List an item for sale",
             "POST /db/query runQuery Run query | query",
             "POST /emails - Send an email",
@@ -162,7 +161,6 @@ fn each_kind_of_exclusion_has_its_reason() {
         ("POST /webhooks", Some(Reason::Webhook)),
         ("GET /internal/flags", Some(Reason::Internal)),
         ("GET /old - Deprecated. Use notes", Some(Reason::Deprecated)),
-        ("POST /shares | password", Some(Reason::Password)),
         ("GET /authors", None),
         ("GET /internal-transfers", None),
         ("POST /admin/api/2024-01/products.json", None),
@@ -270,12 +268,10 @@ fn operations_that_share_a_wide_record_are_each_judged_by_all_their_inputs() {
         .map(|action| action.settings.level.to_string())
         .collect();
     assert_eq!(levels, ["write", "confirm", "write", "write"]);
-    let reasons = app
+    let takes_password: Vec<_> = app
         .actions
         .iter()
-        .map(|action| action.settings.left_out.as_ref().map(|why| why.reason));
-    let takes_password: Vec<_> = reasons
-        .map(|reason| reason == Some(Reason::Password))
+        .map(|action| action.settings.inputs.contains_key("body.password"))
         .collect();
     assert_eq!(takes_password, [false, false, false, true]);
 }

@@ -9,6 +9,8 @@
 mod drafting;
 mod drift;
 mod hiding;
+mod left_out;
+mod levels;
 mod names;
 mod reads_by_post;
 mod sample;

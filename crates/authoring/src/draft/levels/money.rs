@@ -1,4 +1,5 @@
-//! Whether a change moves money, or gives something away for good.
+//! Whether a change moves money, or gives something away for good, and whether an answer
+//! shows the means to pay.
 
 use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_search::route::Kind;
@@ -8,7 +9,8 @@ use crate::draft::subject::Subject;
 /// Things whose making or changing moves money.
 const MONEY: &str = "payment charge refund payout withdrawal deposit purchase checkout topup \
     transaction wire remittance disbursement trade donation cancellation cancelation reversal";
-const MONEY_PAIRS: &str = "top_up direct_debit credit_note bank_account";
+const MONEY_PAIRS: &str = "top_up direct_debit credit_note bank_account external_account \
+    write_off mark_uncollectible";
 
 /// Things that move money only where the operation's inputs are about money or goods.
 const MAYBE_MONEY: &str = "transfer subscription sub order booking invoice bill";
@@ -18,6 +20,15 @@ const MONEY_INPUTS: &str = "amount price currency quantity qty plan payment card
 const COSTLY_WHEN_NEW: &str = "order transfer";
 /// Inputs that say where money goes.
 const PAYEES: &str = "recipient payee destination iban beneficiary routing swift bic wallet";
+/// Verbs that make one of the things below binding.
+const BINDING_VERBS: &str = "approve finalize accept";
+const BINDING_THINGS: &str = "invoice bill quote authorization transfer expense";
+
+/// A card's full number and its code, as fields without case or separators.
+const CARD_NUMBERS: &str = "number pan cardnumber fullnumber primaryaccountnumber";
+const CARD_CODES: &str = "cvc cvv cvc2 cvv2 securitycode";
+/// Words by which a path or a summary asks for what is printed on a card.
+const REVEALING: &str = "pan cvc cvv pin reveal unmask unmasked sensitive detokenize";
 
 /// Whether the thing that is acted on is, or may be, money.
 pub(super) fn is_about_money(subject: &Subject<'_>) -> bool {
@@ -28,12 +39,18 @@ pub(super) fn is_about_money(subject: &Subject<'_>) -> bool {
 pub(super) fn moves_money(subject: &Subject<'_>) -> bool {
     let object = subject.object_words();
     let is_named = |table| is_named_in(table, subject, &object);
-    if is_named(MONEY) || any_pair_in(MONEY_PAIRS, &object) || is_part_of_money(subject, &object) {
+    let has_money_pair =
+        any_pair_in(MONEY_PAIRS, &object) || any_pair_in(MONEY_PAIRS, &subject.route.action);
+    if is_named(MONEY) || has_money_pair || is_part_of_money(subject, &object) {
         return true;
     }
     if is_named(MAYBE_MONEY)
         && (is_new_order(subject, &object) || subject.has_input(|name| any_in(MONEY_INPUTS, name)))
     {
+        return true;
+    }
+    let verb = subject.route.path_verb();
+    if verb.is_some_and(|verb| is_in(BINDING_VERBS, verb)) && any_in(BINDING_THINGS, &object) {
         return true;
     }
     // Handing something to another owner cannot be taken back by the one who did it.
@@ -79,4 +96,27 @@ fn is_part_of_money(subject: &Subject<'_>, object: &[String]) -> bool {
 
 fn names_payee(name: &[String]) -> bool {
     any_in(PAYEES, name) || name.first().is_some_and(|first| first == "to")
+}
+
+/// Whether the answer has what it takes to pay with a card. Its last four digits are not that.
+pub(super) fn reveals_card(subject: &Subject<'_>) -> bool {
+    let route = subject.route;
+    if !any_in("card", &route.path_words) && !any_in("card", &route.summary) {
+        return false;
+    }
+    let ending = [subject.last_noun(), &route.action].concat();
+    // A card on a board can be pinned.
+    let is_pinning = route.path_verb() == Some("pin");
+    let asks_for_it = (any_in(REVEALING, &ending) && !is_pinning)
+        || ending == ["number"]
+        || (any_pair_in("card_number", &route.summary) && !any_in("by", &route.summary));
+    let fields = subject.answer().map(|answer| answer.properties());
+    let fields: Vec<_> = fields
+        .unwrap_or_default()
+        .into_keys()
+        .map(words::squash)
+        .collect();
+    asks_for_it
+        || any_in("pan", &fields)
+        || (any_in(CARD_NUMBERS, &fields) && any_in(CARD_CODES, &fields))
 }

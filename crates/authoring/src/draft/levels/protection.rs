@@ -101,7 +101,7 @@ fn names_second_factor(name: &[String]) -> bool {
 }
 
 /// A read of one secret, as opposed to a list of them, hands it out or makes a new one.
-pub(super) fn hands_out_secret(subject: &Subject<'_>) -> bool {
+pub(in crate::draft) fn hands_out_secret(subject: &Subject<'_>) -> bool {
     let route = subject.route;
     let grants = route
         .summary_verbs()

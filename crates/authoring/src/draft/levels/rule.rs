@@ -4,9 +4,11 @@ use footbridge_api::words::{any_in, is_in};
 use footbridge_app::Level;
 use footbridge_search::route::{Kind, Route, verbs};
 
-use super::money::moves_money;
+use super::lasting::{loses_data, settles_dispute};
+use super::money::{moves_money, reveals_card};
+use super::people::{gives_access, shuts_out};
 use super::protection::{changes_protection, hands_out_secret};
-use super::said::{GRAVE_VERBS, changing_verbs};
+use super::said::{GRAVE_VERBS, changing_verbs, leading_words};
 use crate::draft::subject::Subject;
 
 /// Things that are created in order to have something else deleted.
@@ -18,7 +20,7 @@ pub(in crate::draft) fn of(subject: &Subject<'_>) -> Level {
     }
     let changes = changing_verbs(subject);
     if changes.is_empty() {
-        if hands_out_secret(subject) {
+        if hands_out_secret(subject) || reveals_card(subject) {
             return Level::Confirm;
         }
         return Level::Read;
@@ -26,9 +28,15 @@ pub(in crate::draft) fn of(subject: &Subject<'_>) -> Level {
     if removes(subject, &changes) {
         return Level::Delete;
     }
+    let verbs = [changes.clone(), leading_words(subject)].concat();
     let is_grave = any_in(GRAVE_VERBS, &changes)
         || moves_money(subject)
-        || changes_protection(subject, &changes);
+        || reveals_card(subject)
+        || changes_protection(subject, &changes)
+        || shuts_out(subject, &verbs)
+        || gives_access(subject, &verbs)
+        || loses_data(subject, &verbs)
+        || settles_dispute(subject, &verbs);
     if is_grave {
         Level::Confirm
     } else {

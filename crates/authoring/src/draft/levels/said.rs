@@ -6,6 +6,7 @@ use footbridge_app::inputs::Input;
 use footbridge_search::route::{Kind, Route, verbs};
 use lazy_regex::regex;
 
+use super::lasting::names_a_reset;
 use super::money::is_about_money;
 use super::reading::is_surely_a_read;
 use crate::draft::subject::Subject;
@@ -19,6 +20,9 @@ pub(super) const GRAVE_VERBS: &str = "pay buy sell withdraw refund charge captur
 const HARMLESS_UNDER_GET: &str = "test validate render convert verify resolve request";
 /// Words after which an id has a second verb, as in `getOrCreate`.
 const CONJUNCTIONS: &str = "or and";
+
+/// Words in the names of OAuth scopes that a mere read does not need.
+const CHANGING_SCOPES: &str = "write execute";
 
 /// Inputs by which the caller chooses what an operation does.
 const ACTION_INPUTS: &str = "action op operation command cmd";
@@ -42,6 +46,16 @@ pub(super) fn changing_verbs(subject: &Subject<'_>) -> Vec<String> {
         said.push(verb.to_owned());
     }
     said
+}
+
+/// The words that stand where a verb would, whether or not a table of verbs has them.
+pub(super) fn leading_words(subject: &Subject<'_>) -> Vec<String> {
+    let route = subject.route;
+    let is_segment_a_verb = route.action.is_empty() && !subject.names_one();
+    let in_path = subject.last_noun().first().filter(|_| is_segment_a_verb);
+    let in_id = route.id.first().filter(|_| route.id_verb().is_none());
+    let leading = [in_path, in_id, route.summary.first()];
+    leading.into_iter().flatten().cloned().collect()
 }
 
 fn only_reads(post: &Subject<'_>) -> bool {
@@ -105,7 +119,23 @@ fn admitted_by_a_read(subject: &Subject<'_>) -> Vec<String> {
     {
         said.push(verb.to_owned());
     }
+    if !claims_to_read && route.answers_list != Some(true) {
+        if names_a_reset(subject) {
+            said.push("reset".to_owned());
+        } else if needs_leave_to_write(subject) {
+            said.push("write".to_owned());
+        }
+    }
     said
+}
+
+/// Whether every way of signing in to the operation needs a scope that is only for changes.
+fn needs_leave_to_write(subject: &Subject<'_>) -> bool {
+    let is_for_changes = |scope: &String| {
+        let scope = words::split(scope);
+        any_in(CHANGING_SCOPES, &scope) && !any_in("read", &scope)
+    };
+    subject.needs_only_scopes(is_for_changes)
 }
 
 /// The id's verb, unless the id was made from the method and the path and so claims nothing.

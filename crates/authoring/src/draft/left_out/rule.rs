@@ -1,23 +1,23 @@
 //! Why an action is not for everyday use, whatever else is picked.
 
-use std::cell::LazyCell;
-
+use footbridge_api::Operation;
 use footbridge_api::words::{self, any_in, any_pair_in};
-use footbridge_api::{Combined, Operation, Place, Types};
 use footbridge_app::{LeftOut, Level, Reason, uncallable};
-use footbridge_engine::is_filter_on;
 use footbridge_redact as redact;
+use footbridge_search::route::Step;
 use lazy_regex::regex_is_match;
 
-use super::subject::Subject;
+use super::stability::{self, Prefix};
+use super::{inputs, security};
+use crate::draft::subject::Subject;
 
 /// Words that mark the part of an API which only its administrators use.
 const ADMIN: &str = "admin administration administrator superuser sudo";
 /// Words, and pairs of words, in the paths by which someone signs in.
 const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml \
     auth authenticate authentication authorize 2fa mfa totp";
-const SIGN_IN_PAIRS: &str = "sign_in sign_out sign_up log_in log_out access_token refresh_token \
-    api_key forgot_password reset_password password_reset";
+const SIGN_IN_PAIRS: &str = "sign_in sign_out sign_up log_in log_out refresh_token \
+    forgot_password reset_password password_reset";
 const WEBHOOKS: &str = "webhook hook callback";
 /// Words that mark what an API serves to its own developers and machines.
 const INTERNAL: &str = "internal debug actuator healthz readyz livez pprof";
@@ -29,10 +29,16 @@ const MAX_TAG_WORDS: usize = 2;
 /// Docs say at their start who an operation is for. Further on, they speak of other things.
 const OPENING_BYTES: usize = 400;
 
-pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
+pub(in crate::draft) fn of(subject: &Subject<'_>, level: Level, prefix: Prefix) -> Option<LeftOut> {
     let operation = subject.operation;
     if let Some(uncallable) = uncallable(operation, subject.graph) {
         return Some(uncallable);
+    }
+    if let Some(word) = stability::warning(subject, prefix) {
+        return Some(LeftOut {
+            reason: Reason::Deprecated,
+            detail: format!("The docs mark it as {word}."),
+        });
     }
     let labels = labels(subject);
     let opening = opening(operation);
@@ -41,16 +47,20 @@ pub(super) fn of(subject: &Subject<'_>, level: Level) -> Option<LeftOut> {
         (Reason::Deprecated, "The docs mark it as deprecated.")
     } else if operation.internal || any_in(INTERNAL, &labels) || says_internal(&opening) {
         (Reason::Internal, "It is for the API's own use.")
-    } else if any_in(ADMIN, &labels) || needs_admin_scope(operation) || says_admin(&opening) {
+    } else if any_in(ADMIN, &labels) || needs_admin_scope(subject) || says_admin(&opening) {
         (Reason::Admin, "It is for administrators.")
     } else if any_in(WEBHOOKS, &labels) {
         (Reason::Webhook, "It sets up or receives webhooks.")
-    } else if is_for_signing_in(subject, level) {
+    } else if is_for_signing_in(subject) {
         let detail = "It is for signing in, which Footbridge does itself.";
         (Reason::SignIn, detail)
-    } else if takes_password(subject) {
+    } else if inputs::needs_password(subject) {
         let detail = "It takes a password, which should not pass through an agent.";
         (Reason::Password, detail)
+    } else if security::is_about_secrets(subject) {
+        (Reason::Security, "It reads or changes keys or secrets.")
+    } else if security::is_about_permission_rules(subject) {
+        (Reason::Security, "It reads or changes permission rules.")
     } else if is_probe(subject, level) {
         (Reason::Internal, "It is for monitoring the API.")
     } else {
@@ -131,18 +141,11 @@ fn says_admin(opening: &str) -> bool {
     )
 }
 
-/// Whether every way of signing in to the operation needs an administrator's scope.
-fn needs_admin_scope(operation: &Operation) -> bool {
-    let is_admin = |scope: &String| any_in(ADMIN, &words::split(scope));
-    let ways = operation.security.as_deref().unwrap_or_default();
-    !ways.is_empty()
-        && ways.iter().all(|way| {
-            way.iter()
-                .any(|need| !need.scopes.is_empty() && need.scopes.iter().all(is_admin))
-        })
+fn needs_admin_scope(subject: &Subject<'_>) -> bool {
+    subject.needs_only_scopes(|scope| any_in(ADMIN, &words::split(scope)))
 }
 
-fn is_for_signing_in(subject: &Subject<'_>, level: Level) -> bool {
+fn is_for_signing_in(subject: &Subject<'_>) -> bool {
     let route = subject.route;
     let thing = route.thing();
     // `/auth/me` only says who is signed in.
@@ -153,8 +156,14 @@ fn is_for_signing_in(subject: &Subject<'_>, level: Level) -> bool {
         && subject
             .inputs
             .any(|input, _| redact::is_password(&input.wire));
-    let issues_token = level == Level::Confirm && thing == "token" && route.steps.len() == 1;
+    let issues_token = matches!(route.steps.as_slice(), [only] if is_one_token(only))
+        && security::is_about_secrets(subject);
     has_sign_in_path || opens_session || issues_token
+}
+
+/// `/token` signs in, while `/tokens` are managed by someone who has signed in.
+fn is_one_token(step: &Step) -> bool {
+    step.inputs.is_empty() && step.words.last().is_some_and(|last| last == "token")
 }
 
 fn is_probe(subject: &Subject<'_>, level: Level) -> bool {
@@ -164,30 +173,4 @@ fn is_probe(subject: &Subject<'_>, level: Level) -> bool {
         && route.input_words.is_empty()
         && route.answers_list != Some(true)
         && any_in(PROBES, &route.path_words)
-}
-
-/// Whether an input, or a field directly inside one of the body's, is a password.
-fn takes_password(subject: &Subject<'_>) -> bool {
-    let inputs = subject.inputs;
-    let documented = LazyCell::new(|| redact::documented(subject.operation, subject.graph));
-    let mut passwords =
-        inputs.passing(|input, inputs| is_password(&input.wire, &inputs.schema(input)));
-    // A list's filter on a `password` column takes no one's password.
-    passwords.any(|input| !is_filter_on(input, &documented))
-        || inputs.any(|input, inputs| {
-            input.place == Place::Body && has_password_field(&inputs.schema(input))
-        })
-}
-
-fn has_password_field(schema: &Combined<'_>) -> bool {
-    let mut fields = schema.members().flat_map(|member| &member.properties);
-    fields.any(|(name, id)| is_password(name, &schema.graph().combined(*id)))
-}
-
-fn is_password(name: &str, schema: &Combined<'_>) -> bool {
-    if schema.is_read_only() || !schema.types().has(Types::STRING) {
-        return false;
-    }
-    // Sources also give the format `password` to keys and tokens, which are no one's password.
-    redact::is_password(name) || (schema.format() == Some("password") && !redact::is_secret(name))
 }

@@ -1,0 +1,123 @@
+//! Whether a change shuts a person out, or lets someone in.
+
+use footbridge_api::words::{self, any_in, any_pair_in, is_in};
+use footbridge_search::route::{Kind, Step, thing};
+
+use crate::draft::subject::Subject;
+
+const PEOPLE: &str = "user username member account person people customer contact player \
+    participant employee collaborator guest follower subscriber sender author";
+
+/// Words for shutting out that are said of nothing harmless.
+const BANS: &str = "ban banned suspension blocklist blacklist denylist expel offboard";
+/// Words that shut out a person, and do something everyday to a page or a task.
+const BARS: &str = "block blocked disable lock evict reject restrict timeout";
+/// Verbs that let a person back in, or turn an offer down.
+const HARMLESS_VERBS: &str = "unban unblock unlock unsuspend decline";
+
+/// Verbs that give access or ownership, whatever they act on.
+const GIVING_VERBS: &str = "invite share grant impersonate";
+/// Things that are someone's access.
+const ACCESS: &str = "collaborator invitation invite share sharing permission owner ownership \
+    maintainer moderator admin administrator grant access delegate role forwarding visibility";
+const ACCESS_PAIRS: &str = "public_url public_link shared_link share_link sharing_link file_link \
+    make_public role_assignment forwarding_address";
+/// Those who are let in by being added to something.
+const JOINERS: &str = "member membership user guest team group";
+/// Things whose members can see or change what is in them. Those of a mailing list cannot.
+const PLACES: &str = "organization team group usergroup project repository workspace space board \
+    channel room conversation guild server folder drive account tenant enterprise site role";
+/// What a team is given, when it is added to the team.
+const RESOURCES: &str = "repository project";
+/// Inputs that say what a person may do, without case or separators.
+const RIGHTS: &str = "role roles roleid roleids admin isadmin issuperuser isstaff permission \
+    permissions accesslevel";
+/// Things that hold so much that making them public is a leak, and the inputs that do it.
+const HOLDING_MUCH: &str = "repository bucket workspace drive";
+const PUBLICITY: &str = "private public ispublic isprivate visibility";
+/// Things that are transferred without changing hands.
+const ONLY_MOVED: &str = "playback call file issue ticket conversation chat stock inventory";
+
+/// `verbs` are the words that stand where the operation's verb would.
+pub(super) fn shuts_out(subject: &Subject<'_>, verbs: &[String]) -> bool {
+    let route = subject.route;
+    if any_in(HARMLESS_VERBS, verbs) {
+        return false;
+    }
+    let object = subject.object_words();
+    if any_in(BANS, verbs) || any_in(BANS, &object) {
+        return true;
+    }
+    let is_on_a_person = any_in(PEOPLE, head(&object))
+        || any_in(PEOPLE, head(&route.summary))
+        || any_in(PEOPLE, head(subject.id_object()))
+        || (any_in(BARS, head(&object)) && is_beside_a_person(subject));
+    is_on_a_person && (any_in(BARS, verbs) || any_in(BARS, &object))
+}
+
+/// `/users/{id}/block` and `/blocks/{username}`.
+fn is_beside_a_person(subject: &Subject<'_>) -> bool {
+    let steps = &subject.route.steps;
+    let placeholders = steps.last().into_iter().flat_map(|step| &step.inputs);
+    let named: Vec<_> = placeholders.flat_map(|name| words::split(name)).collect();
+    any_in(PEOPLE, &named) || parent(steps).is_some_and(|step| is_in(PEOPLE, &step.thing()))
+}
+
+pub(super) fn gives_access(subject: &Subject<'_>, verbs: &[String]) -> bool {
+    let route = subject.route;
+    if any_in(HARMLESS_VERBS, verbs) {
+        return false;
+    }
+    let object = subject.object_words();
+    let is_of_a_person = any_in(PEOPLE, head(&object)) || any_in(JOINERS, head(&object));
+    let opens_up = route.kind == Kind::Update
+        && is_in(HOLDING_MUCH, &route.thing())
+        && subject.has_input(|name| is_in(PUBLICITY, &name.concat()));
+
+    any_in(GIVING_VERBS, verbs)
+        || any_in(ACCESS, head(&object))
+        || any_pair_in(ACCESS_PAIRS, &object)
+        || any_pair_in(ACCESS_PAIRS, &route.action)
+        || adds_to_a_place(subject, &object)
+        || changes_hands(subject, verbs)
+        || opens_up
+        || (is_of_a_person && any_in("promote", verbs))
+        || (is_of_a_person && subject.has_input(|name| is_in(RIGHTS, &name.concat())))
+}
+
+/// `/teams/{id}/members`, `/repos/{id}/teams/{team}` and `/addTeamMember`.
+fn adds_to_a_place(subject: &Subject<'_>, object: &[String]) -> bool {
+    let route = subject.route;
+    let is_place = |word: &String| is_in(PLACES, &thing(std::slice::from_ref(word)));
+    let Some((last, before)) = object.split_last() else {
+        return false;
+    };
+    let above = parent(&route.steps).map_or(&[][..], |step| &step.words);
+    let added = words::singular(last);
+    if added == "team" || added == "group" {
+        // A POST to the collection makes a new one, which is empty.
+        return subject.names_one()
+            && subject.operation.method == "PUT"
+            && above.iter().any(is_place);
+    }
+    if is_in(RESOURCES, &route.thing()) {
+        return subject.operation.method == "PUT" && any_in("team", above);
+    }
+    added == "membership" || (is_in(JOINERS, &added) && before.iter().chain(above).any(is_place))
+}
+
+fn changes_hands(subject: &Subject<'_>, verbs: &[String]) -> bool {
+    let route = subject.route;
+    any_in("transfer", verbs)
+        && !any_in(ONLY_MOVED, &route.path_words)
+        && !any_in(ONLY_MOVED, &route.summary)
+}
+
+/// The last word of a phrase, which is the one that it is about.
+fn head(phrase: &[String]) -> &[String] {
+    phrase.last().map(std::slice::from_ref).unwrap_or_default()
+}
+
+fn parent(steps: &[Step]) -> Option<&Step> {
+    steps.iter().rev().nth(1)
+}

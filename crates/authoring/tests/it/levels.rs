@@ -1,0 +1,180 @@
+//! Changes that ask first although they move no money and delete nothing.
+
+use footbridge_app::Level;
+use footbridge_authoring::drift::Drift;
+use serde_json::{Value, json};
+
+use crate::sample::{app, app_of, docs};
+
+#[track_caller]
+fn assert_level(level: Level, lines: &[&str]) {
+    let mut wrong = Vec::new();
+    for line in lines {
+        let own = app_of(&[line]).actions[0].settings.level;
+        if own != level {
+            wrong.push((line, own));
+        }
+    }
+    assert!(wrong.is_empty(), "not {level}: {wrong:?}");
+}
+
+#[test]
+fn shutting_a_person_out_asks_first() {
+    assert_level(
+        Level::Confirm,
+        &[
+            "GET /banChatMember",
+            "PUT /guilds/{id}/bans/{user_id}",
+            "POST /users/{id}/block",
+            "PUT /orgs/{org}/blocks/{username}",
+            "POST /blocks - Block a user",
+            "POST /accounts/{id}/disable",
+            "PUT /members/{id}/suspension",
+            "POST /blocklist",
+        ],
+    );
+    assert_level(
+        Level::Write,
+        &[
+            "POST /users/{id}/unblock",
+            "POST /users/{id}/unban",
+            "PATCH /blocks/{block_id} - Update a block",
+            "POST /issues/{id}/blocks - Block an issue",
+            "PUT /issues/{id}/lock",
+            "PUT /workflows/{id}/disable",
+            "POST /banners",
+        ],
+    );
+}
+
+#[test]
+fn giving_access_or_ownership_asks_first() {
+    assert_level(
+        Level::Confirm,
+        &[
+            "PUT /repos/{repo}/collaborators/{user}",
+            "PUT /teams/{id}/members/{user}",
+            "PUT /teams/{id}/repos/{repo}",
+            "POST /group/user",
+            "POST /orgs/{org}/invitations",
+            "POST /conversations.invite",
+            "POST /documents/{id}/share",
+            "POST /files/{id}/permissions",
+            "PUT /filters/{id}/owner",
+            "POST /projects/{id}/transfer",
+            "PUT /users/{id}/roles",
+            "PATCH /users/{id} | is_admin",
+            "PATCH /repos/{repo} | private",
+            "PUT /settings/autoForwarding",
+        ],
+    );
+    assert_level(
+        Level::Write,
+        &[
+            "POST /lists/{id}/members - Add a subscriber",
+            "POST /cards/{id}/members",
+            "POST /orgs/{org}/teams",
+            "POST /invitations/{id}/decline",
+            "PUT /me/player - Transfer playback",
+            "POST /calls/{id}/transfer",
+            "POST /chat/messages | role",
+            "PATCH /playlists/{id} | public",
+            "PATCH /users/{id} | nickname",
+        ],
+    );
+}
+
+#[test]
+fn losing_data_or_a_dispute_asks_first() {
+    assert_level(
+        Level::Confirm,
+        &[
+            "POST /counters/{id}/reset",
+            "POST /devices/{id}/factory-reset",
+            "GET /factory-reset",
+            "POST /flushall",
+            "POST /backups/{id}/restore",
+            "POST /people/{id}/anonymize",
+            "POST /disputes/{id}/close",
+            "POST /chargebacks/{id}/accept",
+            "POST /invoices/{id}/finalize",
+        ],
+    );
+    assert_level(
+        Level::Delete,
+        &["POST /cache/purge", "POST /tables/{id}/truncate"],
+    );
+    assert_level(
+        Level::Write,
+        &[
+            "POST /presets",
+            "POST /wipers",
+            "POST /notes/{id}/restore",
+            "POST /issues/{id}/close",
+            "POST /disputes/{id}/notes",
+        ],
+    );
+    assert_level(Level::Read, &["GET /quota/next-reset - Get the next reset"]);
+}
+
+fn level_of_card_with(fields: &[&str]) -> Level {
+    let text = |name: &&str| (name.to_string(), json!({"type": "string"}));
+    let schema = json!({"properties": Value::Object(fields.iter().map(text).collect())});
+    let answer = json!({"content": {"application/json": {"schema": schema}}});
+    let paths = json!({"/cards/{id}": {"get": {"responses": {"200": answer}}}});
+    app(paths).actions[0].settings.level
+}
+
+#[test]
+fn revealing_a_card_number_asks_first() {
+    assert_eq!(level_of_card_with(&["id", "number", "cvc"]), Level::Confirm);
+    assert_eq!(level_of_card_with(&["id", "pan"]), Level::Confirm);
+    assert_eq!(
+        level_of_card_with(&["id", "last4", "cvc_check"]),
+        Level::Read
+    );
+    assert_eq!(level_of_card_with(&["id", "number", "title"]), Level::Read);
+    assert_level(
+        Level::Confirm,
+        &["GET /cards/{id}/pan", "GET /cards/{id}/reveal"],
+    );
+    assert_level(Level::Write, &["POST /cards/{id}/pin"]);
+}
+
+#[test]
+fn a_get_that_needs_leave_to_write_is_a_change() {
+    let level = |summary: &str, scope: &str| {
+        let get = json!({"summary": summary, "security": [{"oauth": [scope]}]});
+        let source = json!({
+            "openapi": "3.1.0",
+            "components": {"securitySchemes": {"oauth": {"type": "oauth2", "flows": {}}}},
+            "paths": {"/steps/done": {"get": get}},
+        });
+        let app = footbridge_authoring::draft(crate::sample::read(&source));
+        app.actions[0].settings.level
+    };
+    assert_eq!(
+        level("Indicate that it is done", "steps:write"),
+        Level::Write
+    );
+    assert_eq!(level("Indicate that it is done", "steps:read"), Level::Read);
+    assert_eq!(level("List finished steps", "steps:write"), Level::Read);
+}
+
+#[test]
+fn levels_from_other_rules_are_no_drift() {
+    let paths = json!({
+        "/users/{id}/ban": {"post": {"summary": "Ban a user"}},
+        "/runs/filter": {"post": {"summary": "Filter runs"}},
+    });
+    let mut stored = app(paths.clone());
+    for action in &mut stored.actions {
+        assert_ne!(action.settings.level, Level::Write);
+        action.settings.level = Level::Write;
+    }
+    let drift = Drift::new(&stored, docs(paths));
+    assert!(drift.findings().is_empty() && drift.offers().is_empty());
+    let (updated, _held_back) = drift.updated(|_| true, &[]).unwrap();
+    let mut levels = updated.actions.iter().map(|action| action.settings.level);
+    assert!(levels.all(|level| level == Level::Write));
+}
