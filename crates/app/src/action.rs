@@ -155,7 +155,7 @@ fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Json<'static>
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Preview {
-    /// A file may give the read's endpoint here, such as `GET /pets/{id}`.
+    /// Stored and exported as the read's endpoint, such as `GET /pets/{id}`, or else as its name.
     #[serde(rename = "endpoint")]
     pub read: ActionId,
     /// With none, the fields that the call changes, or else the answer's own.

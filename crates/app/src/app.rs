@@ -2,14 +2,14 @@
 //! value.
 
 use footbridge_api::{Api, Operation, Schemas, Scheme, SourceFormat, Warning, is_default};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::action::Action;
 use crate::app_settings::AppSettings;
 use crate::text;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(remote = "Self")]
 pub struct App {
     pub settings: AppSettings,
@@ -18,21 +18,6 @@ pub struct App {
     pub actions: Vec<Action>,
     pub schemas: Schemas,
     pub warnings: Vec<Warning>,
-}
-
-impl Serialize for App {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        App::serialize(self, serializer)
-    }
-}
-
-/// Database format 5 stored no ids.
-impl<'de> Deserialize<'de> for App {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut app = App::deserialize(deserializer)?;
-        app.assign_ids();
-        Ok(app)
-    }
 }
 
 /// What the source said of the API as a whole, whatever the owner has set since.

@@ -6,10 +6,10 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-/// Tells an action apart from the others of its app. It is given once, and stored.
+/// Tells an action apart from the others of its app. It is given once, and kept.
 ///
-/// An id is made from the action's endpoint, so that an app which was stored or exported without
-/// ids gets the same ones each time that it is read. The default is no id yet.
+/// An id is made from the action's endpoint, so that it need be stored only where that has
+/// changed since. The default is no id yet.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ActionId(String);
@@ -21,6 +21,11 @@ impl ActionId {
 
     pub fn is_missing(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// What stands in an id's place in a file, until [`crate::App::assign_ids`] has looked it up.
+    pub(crate) fn written(address: String) -> Self {
+        Self(address)
     }
 
     /// The id of one of several actions at this id's endpoint.
@@ -52,9 +57,10 @@ pub(crate) struct Applicant<'a> {
     pub name: &'a str,
 }
 
-/// The id of each applicant: the one that it has, or else a free one.
-pub(crate) fn assigned(applicants: &[Applicant<'_>]) -> Vec<ActionId> {
-    let mut taken: FxHashSet<_> = applicants.iter().map(|one| one.id.clone()).collect();
+/// The id of each applicant: the one that it has, or else one that is not `taken`.
+pub(crate) fn assigned(applicants: &[Applicant<'_>], mut taken: FxHashSet<ActionId>) -> Vec<ActionId> {
+    let own_ids = applicants.iter().map(|applicant| applicant.id);
+    taken.extend(own_ids.filter(|id| !id.is_missing()).cloned());
     let mut actions_at = FxHashMap::<_, usize>::default();
     for applicant in applicants {
         *actions_at.entry(&applicant.endpoint).or_default() += 1;

@@ -20,6 +20,8 @@ pub mod preview;
 mod reach;
 mod references;
 mod scopes;
+mod stored;
+mod succession;
 pub mod text;
 mod uncallable;
 mod validate;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::action::{Action, Preview};
 use crate::app::App;
 use crate::ids::{self, ActionId, ActionRef, Applicant};
+use crate::succession::inherited_ids;
 
 /// A preview as reports and exported files have it.
 #[derive(Debug, Serialize)]
@@ -24,62 +25,72 @@ impl App {
 
     /// The position of the action referred to.
     pub fn referred_to(&self, reference: &ActionRef) -> Option<usize> {
-        let by_name = || self.with_id(&reference.id.qualified(&reference.name));
-        let (position, _) = self.with_id(&reference.id).or_else(by_name)?;
-        Some(position)
-    }
-
-    /// Gives an id to each action that has none. A preview that names its read by the endpoint, as
-    /// an exported file does, gets the id of the first action there.
-    pub fn assign_ids(&mut self) {
-        if self.actions.iter().any(|action| action.id.is_missing()) {
-            let applicants: Vec<_> = self.actions.iter().map(applicant).collect();
-            let ids = ids::assigned(&applicants);
-            for (action, id) in self.actions.iter_mut().zip(ids) {
-                action.id = id;
-            }
+        let ActionRef { id, name } = reference;
+        if let Some((position, _)) = self.with_id(id) {
+            return Some(position);
         }
-        self.resolve_preview_endpoints();
+        // In another release, the action may have shared its endpoint, or had it to itself.
+        let qualified = id.qualified(name);
+        self.actions.iter().position(|action| {
+            let was_alone = action.settings.name == *name && action.id.qualified(name) == *id;
+            action.id == qualified || was_alone
+        })
     }
 
-    /// The ids that the actions would get if they had none, which an exported file need not state.
-    pub fn default_ids(&self) -> Vec<ActionId> {
+    /// Gives an id to each action that has none, and to each preview that names its read otherwise.
+    pub fn assign_ids(&mut self) {
+        self.assign_ids_but(FxHashSet::default());
+        self.resolve_preview_addresses();
+    }
+
+    fn assign_ids_but(&mut self, taken: FxHashSet<ActionId>) {
+        if !self.actions.iter().any(|action| action.id.is_missing()) {
+            return;
+        }
+        let applicants: Vec<_> = self.actions.iter().map(applicant).collect();
+        let ids = ids::assigned(&applicants, taken);
+        for (action, id) in self.actions.iter_mut().zip(ids) {
+            action.id = id;
+        }
+    }
+
+    /// The ids that the actions would get if they had none.
+    pub(crate) fn default_ids(&self) -> Vec<ActionId> {
         let id = &ActionId::default();
         let without_id = |action| Applicant {
             id,
             ..applicant(action)
         };
-        ids::assigned(&self.actions.iter().map(without_id).collect::<Vec<_>>())
+        let applicants: Vec<_> = self.actions.iter().map(without_id).collect();
+        ids::assigned(&applicants, FxHashSet::default())
     }
 
-    /// For an app that takes the place of `old`: each action at an endpoint of `old` takes over the
-    /// id there, so that what referred to the old action refers to it.
+    /// For an app that takes the place of `old`: what referred to an action there refers to its
+    /// successor here, and never to another.
     pub fn take_over_ids(&mut self, old: &App) {
-        let counterparts = self.counterparts(old.actions.iter().map(|action| &action.operation));
+        let inherited = inherited_ids(&self.actions, &old.actions);
         let mut ids_before = Vec::new();
-        for (action, counterpart) in self.actions.iter_mut().zip(counterparts) {
-            let inherited = counterpart.and_then(|position| old.actions.get(position));
-            let id = inherited.map(|old| old.id.clone()).unwrap_or_default();
-            ids_before.push(std::mem::replace(&mut action.id, id));
+        for (action, id) in self.actions.iter_mut().zip(inherited) {
+            ids_before.push(std::mem::replace(&mut action.id, id.unwrap_or_default()));
         }
-        self.assign_ids();
+        self.assign_ids_but(old.actions.iter().map(|one| one.id.clone()).collect());
         let ids_now = self.actions.iter().map(|action| action.id.clone());
         let changes: FxHashMap<_, _> = ids_before.into_iter().zip(ids_now).collect();
         self.redirect_previews(|read| changes.get(read).cloned());
     }
 
-    /// How an owner would name a preview's read: by its endpoint, or by its id where the endpoint
-    /// would mean another action.
+    /// How an owner would name a preview's read: by its endpoint, or by its name where the endpoint
+    /// would mean an earlier action.
     pub(crate) fn address_of(&self, preview: &Preview) -> String {
         let Some((position, read)) = self.with_id(&preview.read) else {
             return preview.read.to_string();
         };
-        let read = &read.operation;
+        let own = &read.operation;
         let mut earlier = self.actions.iter().take(position).map(|one| &one.operation);
-        if earlier.any(|other| other.method == read.method && other.path == read.path) {
-            return preview.read.to_string();
+        if earlier.any(|other| other.method == own.method && other.path == own.path) {
+            return read.settings.name.clone();
         }
-        read.endpoint()
+        own.endpoint()
     }
 
     pub fn shown_preview<'a>(&self, preview: &'a Preview) -> ShownPreview<'a> {
@@ -89,21 +100,19 @@ impl App {
         }
     }
 
-    fn resolve_preview_endpoints(&mut self) {
+    fn resolve_preview_addresses(&mut self) {
         let mut all_settings = self.actions.iter().map(|action| &action.settings);
         if all_settings.all(|settings| settings.preview.is_none()) {
             return;
         }
-        let ids: FxHashSet<_> = self.actions.iter().map(|one| one.id.clone()).collect();
-        let mut first_at = FxHashMap::default();
+        let mut ids = FxHashMap::default();
         for action in &self.actions {
-            let endpoint = action.operation.endpoint();
-            first_at.entry(endpoint).or_insert(action.id.clone());
+            for address in [action.operation.endpoint(), action.settings.name.clone()] {
+                ids.entry(address).or_insert(action.id.clone());
+            }
         }
-        self.redirect_previews(|read| {
-            let at_endpoint = first_at.get(read.as_str());
-            at_endpoint.filter(|_| !ids.contains(read)).cloned()
-        });
+        // An id is never an address: it has a space, and no slash after the method.
+        self.redirect_previews(|read| ids.get(read.as_str()).cloned());
     }
 
     fn redirect_previews(&mut self, new_id: impl Fn(&ActionId) -> Option<ActionId>) {

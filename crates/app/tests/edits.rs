@@ -127,12 +127,11 @@ fn a_preview_runs_the_chosen_one_of_two_actions_at_an_endpoint() {
 #[test]
 fn what_was_stored_without_ids_means_the_same_actions() {
     let mut stored = serde_json::to_value(queries()).unwrap();
-    for action in stored["actions"].as_array_mut().unwrap() {
-        action.as_object_mut().unwrap().remove("id");
-    }
+    assert_eq!(stored["actions"][0].get("id"), None);
     stored["actions"][2]["settings"]["preview"] = json!({"endpoint": "POST /graphql"});
     let app: App = serde_json::from_str(&stored.to_string()).unwrap();
     assert_eq!(previewer_name(&app), "get_user");
+    assert_eq!(serde_json::to_value(&app).unwrap(), stored);
 
     let position = |name: &str, endpoint: &str| {
         let reference = json!({"name": name, "endpoint": endpoint});
@@ -158,4 +157,30 @@ fn a_reference_follows_an_action_that_moves_and_is_imported_again() {
     imported.take_over_ids(&app);
     assert_eq!(imported.referred_to(&reference), Some(2));
     assert_eq!(imported.validate(), Ok(()));
+}
+
+#[test]
+fn an_action_keeps_its_references_when_its_twin_goes_and_gets_none_of_the_twins() {
+    let old = queries();
+    let [user, order, _] = [0, 1, 2].map(|position| old.actions[position].reference());
+    let mut alone = app_of(&[("POST", "/graphql", "get_order")]);
+    assert_eq!(alone.referred_to(&order), Some(0), "as after a rollback");
+    assert_eq!(alone.referred_to(&user), None);
+    alone.take_over_ids(&old);
+    assert_eq!(alone.referred_to(&order), Some(0));
+
+    let mut other = app_of(&[("POST", "/graphql", "get_order"), ("POST", "/graphql", "get_pay")]);
+    other.take_over_ids(&old);
+    assert_eq!(other.referred_to(&user), None);
+}
+
+#[test]
+fn an_import_follows_an_endpoint_that_has_moved_by_its_id_in_the_source() {
+    let mut old = shop();
+    old.actions[1].operation.id = Some("createOrder".into());
+    let mut new = app_of(&[("POST", "/purchases", "create_order")]);
+    new.actions[0].operation.id = Some("createOrder".into());
+    new.take_over_ids(&old);
+    let stored: App = serde_json::from_str(&serde_json::to_string(&new).unwrap()).unwrap();
+    assert_eq!(stored.referred_to(&old.actions[1].reference()), Some(0));
 }

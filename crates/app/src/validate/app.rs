@@ -35,13 +35,9 @@ impl App {
             .actions
             .iter()
             .position(|action| !names.insert(&action.settings.name));
-        let mut ids = FxHashSet::default();
-        let first_shared_id = self.actions.iter().position(|one| !ids.insert(&one.id));
         let error_in = |(position, action): (usize, &Action)| {
             let error = if first_repeat == Some(position) {
                 Violation::ActionNameTaken.at(&["name"])
-            } else if first_shared_id == Some(position) {
-                Violation::ActionIdTaken.at(&["id"])
             } else {
                 self.validate_action(action).err()?
             };

@@ -84,8 +84,6 @@ pub enum Violation {
     // An action.
     #[error("another action has that name")]
     ActionNameTaken,
-    #[error("another action has that id. A new action needs none")]
-    ActionIdTaken,
     #[error("that is the name of a built-in tool")]
     BuiltInName,
     #[error(

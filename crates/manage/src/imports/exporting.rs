@@ -70,11 +70,12 @@ impl Imports {
         &self,
         actor: &Actor,
         mut draft: Draft,
-        app: App,
+        mut app: App,
         tests: Option<Vec<Eval>>,
         grants: &Grants,
     ) -> Result<Vec<Change>> {
         let name = draft.record.name.clone();
+        app.take_over_ids(&draft.app);
         let changes = edits_since(&app, &draft.app);
         add_grants(&mut draft.record, grants);
         // The same app from a file has its schemas in another order, which is no change to publish.

@@ -1,7 +1,7 @@
 //! Reading an app's file. Each fault is reported with its line.
 
 use footbridge_api::{Json, Operation, Schemas};
-use footbridge_app::{Action, ActionId, App, Reach, Settings};
+use footbridge_app::{Action, App, Reach, Settings};
 use footbridge_authoring::Eval;
 use footbridge_import::json_schema;
 use footbridge_import::yaml_file::YamlFile;
@@ -102,15 +102,14 @@ fn read_actions(
     let mut used_schemas = Vec::new();
     let mut places = Vec::new();
     let mut without_schemas = Vec::new();
-    for (index, mut action) in written.into_iter().enumerate() {
+    for (index, action) in written.into_iter().enumerate() {
         let index = index.to_string();
-        let id = read_id(&mut action, &index)?;
         let (settings, operation) = read_action(action, &index)?;
         places.extend(schema_places(&operation, &index));
         let operation = operation.map_schemas(|schema| used_schemas.push(schema));
         // The last place is the response's, which may have no schema.
         places.truncate(used_schemas.len());
-        without_schemas.push((id, settings, operation));
+        without_schemas.push((settings, operation));
     }
 
     let (schemas, schema_ids, flaws) =
@@ -124,23 +123,11 @@ fn read_actions(
 
     let mut schema_ids = schema_ids.into_iter();
     let mut actions = Vec::new();
-    for (id, settings, operation) in without_schemas {
+    for (settings, operation) in without_schemas {
         let operation = operation.map_schemas(|()| schema_ids.next().unwrap_or_default());
-        actions.push(Action {
-            id,
-            settings,
-            operation,
-        });
+        actions.push(Action::new(operation, settings));
     }
     Ok((actions, schemas))
-}
-
-/// Most actions have the id that follows from their endpoint, and the file does not state it.
-fn read_id(action: &mut Json<'_>, index: &str) -> Result<ActionId, Fault> {
-    match action.remove("id") {
-        Some(id) => typed(&id, &["actions", index, "id"]),
-        None => Ok(ActionId::default()),
-    }
 }
 
 fn read_action(

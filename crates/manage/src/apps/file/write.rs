@@ -19,19 +19,13 @@ pub fn write(name: &str, app: &App, tests: &[Eval]) -> Result<String> {
         .flat_map(|action| action.operation.schemas());
     let mut schemas = json_schema::Writer::new(&app.schemas, used_schemas.copied().collect());
     let mut actions = Vec::new();
-    for (action, default_id) in app.actions.iter().zip(app.default_ids()) {
+    for action in &app.actions {
         let mut written = Json::Object(vec![
             // This keeps the first place for the name, which is among the settings.
             ("name".into(), Json::Null),
             ("on".into(), Json::Bool(action.settings.is_on())),
         ]);
-        set_members(&mut written, &action.settings)?;
-        if let Some(preview) = &action.settings.preview {
-            written.set("preview", tree(&app.shown_preview(preview))?);
-        }
-        if action.id != default_id {
-            written.set("id", Json::string(action.id.to_string()));
-        }
+        set_members(&mut written, &app.portable_settings(action))?;
         let operation = action.operation.clone().map_schemas(|id| schemas.write(id));
         written.set("operation", tree(&operation)?);
         actions.push(written);
