@@ -33,7 +33,8 @@ async fn page(desk: Arc<LocalApprovals>, site: Site, secret: String, request: Re
     if let Err(reason) = site.check(request.uri(), request.headers()) {
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
-    let (frame, address) = (Frame::of(&request), request.uri().path().to_owned());
+    let frame = Frame::of(&request);
+    let address = request.uri().path().to_owned();
     let outcome = match desk.page(&secret) {
         None => Err(Failure::new(
             StatusCode::NOT_FOUND,

@@ -75,7 +75,8 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
         } else if peek != Peek::Object || depth == ENVELOPES {
             return self.reader.whole(peek, depth);
         }
-        let (text, mut members) = (self.reader.text, Vec::new());
+        let text = self.reader.text;
+        let mut members = Vec::new();
         let mut next = self
             .reader
             .tokens
@@ -83,15 +84,14 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
             .map(|key| borrow(text, key));
         while let Some(name) = next {
             self.has_plain_names &= !name.is_empty() && !name.contains(['.', '*']);
-            let (peek, dot) = (
-                self.reader.tokens.peek()?,
-                if depth == 0 { "" } else { "." },
-            );
+            let peek = self.reader.tokens.peek()?;
+            let dot = if depth == 0 { "" } else { "." };
             let may_lead_on =
                 peek == Peek::Array || (peek == Peek::Object && depth + 1 < ENVELOPES);
-            let member = match may_lead_on {
-                true => self.envelope(peek, depth + 1, &[path, dot, &name].concat())?,
-                false => self.reader.whole(peek, depth + 1)?,
+            let member = if may_lead_on {
+                self.envelope(peek, depth + 1, &[path, dot, &name].concat())?
+            } else {
+                self.reader.whole(peek, depth + 1)?
             };
             members.push((name, member));
             next = self.reader.tokens.next_key()?.map(|key| borrow(text, key));
@@ -100,9 +100,12 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
     }
 
     fn list(&mut self, depth: usize, path: &str) -> Result<Json<'a>, Stop> {
-        let (reader, mut items, mut wanted) = (&mut self.reader, Vec::new(), None);
+        let reader = &mut self.reader;
+        let mut items = Vec::new();
+        let mut wanted = None;
         let start = reader.tokens.current_index();
-        let (mut next, mut last_start) = (reader.tokens.known_array()?, start);
+        let mut last_start = start;
+        let mut next = reader.tokens.known_array()?;
         while let Some(peek) = next {
             last_start = reader.tokens.current_index();
             if items.len() == self.head {
@@ -128,7 +131,8 @@ impl<'a, S: Sift, P: FnMut(Head<'_, 'a>) -> Option<Wanted<S>>> Skimmer<'a, P> {
         if let Some(last) = items.last_mut().filter(|_| wanted.is_some()) {
             let mut again = Reader::new(reader.text.get(last_start..).unwrap_or_default());
             let peek = again.tokens.peek()?;
-            (*last, self.has_skimmed) = (again.whole(peek, depth + 1)?, true);
+            *last = again.whole(peek, depth + 1)?;
+            self.has_skimmed = true;
         }
         Ok(Json::Array(items))
     }

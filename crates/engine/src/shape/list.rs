@@ -315,7 +315,8 @@ fn with_list(envelope: &Json<'_>, path: &str, list: String) -> String {
     if path.is_empty() {
         return list;
     }
-    let (mut text, mut list) = (String::with_capacity(list.len() + 1_000), Some(list));
+    let mut text = String::with_capacity(list.len() + ENVELOPE_ROOM);
+    let mut list = Some(list);
     for (name, member) in envelope.members() {
         text.push(if text.is_empty() { '{' } else { ',' });
         Json::string(&**name).write(&mut text);
