@@ -29,6 +29,7 @@ COMMENT_OR_LITERAL = re.compile(
 )
 TEST_ONLY = re.compile(r"#\[cfg\(test\)\]")
 # An item ends at its semicolon, or with the block that it opens.
+FIELD = re.compile(r"\s*(?:pub(?:\([^)]*\))? )?\w+:(?!:)[^,}]*")
 ITEM_END = re.compile(r"[;{]")
 BRACE = re.compile(r"[{}]")
 MODULE = re.compile(r"\bmod (\w+);")
@@ -59,6 +60,8 @@ class Module:
 
 
 def end_of_item(code: str, start: int) -> int:
+    if field := FIELD.match(code, start):
+        return field.end()
     end = ITEM_END.search(code, start)
     if end is None:
         return len(code)

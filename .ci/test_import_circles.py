@@ -34,6 +34,7 @@ def check(tmp_path, capsys):
         "use crate::a::*;\nfn take(_: A) {}",
         "fn take(_: crate::a::A) {}",
         "const QUOTE: char = '\"';\nfn take<'a>(_: &'a super::Renamed, _: &'a str) { \"\"; }",
+        "struct C {\n#[cfg(test)]\nseen: bool,\n}\nuse crate::a::A;",
         "#[cfg(test)]\nmod tests { fn one() {} }\nuse crate::a::A;",
     ],
 )
