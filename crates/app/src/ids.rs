@@ -58,7 +58,10 @@ pub(crate) struct Applicant<'a> {
 }
 
 /// The id of each applicant: the one that it has, or else one that is not `taken`.
-pub(crate) fn assigned(applicants: &[Applicant<'_>], mut taken: FxHashSet<ActionId>) -> Vec<ActionId> {
+pub(crate) fn assigned(
+    applicants: &[Applicant<'_>],
+    mut taken: FxHashSet<ActionId>,
+) -> Vec<ActionId> {
     let own_ids = applicants.iter().map(|applicant| applicant.id);
     taken.extend(own_ids.filter(|id| !id.is_missing()).cloned());
     let mut actions_at = FxHashMap::<_, usize>::default();

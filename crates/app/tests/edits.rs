@@ -169,7 +169,10 @@ fn an_action_keeps_its_references_when_its_twin_goes_and_gets_none_of_the_twins(
     alone.take_over_ids(&old);
     assert_eq!(alone.referred_to(&order), Some(0));
 
-    let mut other = app_of(&[("POST", "/graphql", "get_order"), ("POST", "/graphql", "get_pay")]);
+    let mut other = app_of(&[
+        ("POST", "/graphql", "get_order"),
+        ("POST", "/graphql", "get_pay"),
+    ]);
     other.take_over_ids(&old);
     assert_eq!(other.referred_to(&user), None);
 }

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use footbridge_runtime::{Admitted, Call, Consent, Gateway, Outcome, Question};
+use footbridge_runtime::{Admitted, Call, Consent, Gateway, Outcome, Question, apart_if_large};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter,
@@ -141,7 +141,7 @@ impl Handler {
             consent,
         };
         let calling = pin!(self.gateway.call_at(&self.admitted, call));
-        Gateway::apart_if_large(arguments.len(), calling).await
+        apart_if_large(arguments.len(), calling).await
     }
 
     /// Gives whether the user approved. No answer is a no.

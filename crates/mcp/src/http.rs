@@ -12,7 +12,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use footbridge_identity::Site;
-use footbridge_runtime::{Admission, Admitted, Denied, Gateway};
+use footbridge_runtime::{Admission, Admitted, Denied, Gateway, apart_if_large};
 use futures_util::StreamExt;
 use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
@@ -114,7 +114,7 @@ async fn answer(
         // The rare step is boxed, which keeps the future of an ordinary call small.
         Box::pin(endpoint.through_the_sdk(admitted, parts, message, held)).await
     });
-    Ok(Gateway::apart_if_large(size, answering).await)
+    Ok(apart_if_large(size, answering).await)
 }
 
 /// What follows `/mcp/` in the request's path.

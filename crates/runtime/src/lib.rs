@@ -22,6 +22,7 @@ pub use approvals::{
 };
 pub use call::{
     Call, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question, TRACES,
+    apart_if_large,
 };
 pub use live::LiveApp;
 pub use not_ready::NotReady;

@@ -8,8 +8,6 @@ use std::time::Duration;
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::gateway::Gateway;
-
 /// Below these sizes, the work takes about as long as handing a thread's other calls over would.
 /// Checking costs more for each byte than shaping does.
 pub(super) const LARGE_ARGUMENTS: usize = 16 << 10;
@@ -34,23 +32,21 @@ pub(super) fn run<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-impl Gateway {
-    /// Awaits a front end's work on a message of `size` bytes. Nearly every stage of a call goes
-    /// over its arguments, so for a large message each step runs apart from the other calls.
-    pub async fn apart_if_large<F: Future>(size: usize, mut work: Pin<&mut F>) -> F::Output {
-        if size <= LARGE_MESSAGE {
-            return work.await;
-        }
-        // Only the first step waits for a turn. That paces a flood of messages, and holds up no
-        // call whose time is already running.
-        let mut turn = Box::pin(TURNS.acquire()).await.ok();
-        poll_fn(|context| {
-            let step = run(|| work.as_mut().poll(context));
-            drop(turn.take());
-            step
-        })
-        .await
+/// Awaits a front end's work on a message of `size` bytes. Nearly every stage of a call goes
+/// over its arguments, so for a large message each step runs apart from the other calls.
+pub async fn apart_if_large<F: Future>(size: usize, mut work: Pin<&mut F>) -> F::Output {
+    if size <= LARGE_MESSAGE {
+        return work.await;
     }
+    // Only the first step waits for a turn. That paces a flood of messages, and holds up no
+    // call whose time is already running.
+    let mut turn = Box::pin(TURNS.acquire()).await.ok();
+    poll_fn(|context| {
+        let step = run(|| work.as_mut().poll(context));
+        drop(turn.take());
+        step
+    })
+    .await
 }
 
 #[cfg(test)]
@@ -69,7 +65,7 @@ mod tests {
                 tokio::spawn(async move { sender.send("the other call ran") });
                 receiver.recv_timeout(Duration::from_secs(10))
             });
-            Gateway::apart_if_large(LARGE_MESSAGE + 1, work).await
+            apart_if_large(LARGE_MESSAGE + 1, work).await
         });
         assert_eq!(large_call.await.unwrap(), Ok("the other call ran"));
     }

@@ -33,5 +33,6 @@ mod resolve;
 mod route;
 
 pub use gateway::{Gateway, TRACES};
+pub use heavy::apart_if_large;
 pub use outcome::{Call, Consent, MAX_ARGUMENT_BYTES, Outcome, Question};
 pub use rate::DEFAULT_CALLS_A_MINUTE;
