@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::draft;
+use crate::emphasis::Emphasis;
 
 /// Past this many fields in a body, a list of those with no description is too long to help.
 const MAX_NAMED_FIELDS: usize = 100;
@@ -24,9 +25,23 @@ pub struct Advice {
     pub about: Vec<String>,
 }
 
-/// About the actions that are on.
+/// About the actions that are on. Agents always read the listed ones, so those come first, as does
+/// any advice about them.
 pub fn advice(release: &Release) -> Vec<Advice> {
-    let on: Vec<_> = release.app().actions_on().collect();
+    let emphasis = Emphasis::of(release.app());
+    let mut on: Vec<_> = release.app().actions_on().collect();
+    on.sort_by_key(|action| !emphasis.is_listed(action));
+    let listed = names_where(&on, |action| emphasis.is_listed(action));
+    let starts_with_listed = |about: &String| {
+        let first_word = about.split(' ').next().unwrap_or_default();
+        listed.iter().any(|name| name == first_word)
+    };
+    let mut advice = advice_about(release, &on);
+    advice.sort_by_key(|advice| !advice.about.first().is_some_and(starts_with_listed));
+    advice
+}
+
+fn advice_about(release: &Release, on: &[&Action]) -> Vec<Advice> {
     let with_bare_inputs = on
         .iter()
         .filter_map(|action| undescribed_inputs(release, action));
@@ -35,19 +50,19 @@ pub fn advice(release: &Release) -> Vec<Advice> {
             kind: "no_description",
             message: "These have no description, so an agent chooses them by name alone. Say in a \
                 sentence what each does.",
-            about: names_where(&on, has_no_description),
+            about: names_where(on, has_no_description),
         },
         Advice {
             kind: "look_alike",
             message: "These are described alike, so an agent may mix them up. Say when to use \
                 which.",
-            about: look_alikes(&on),
+            about: look_alikes(on),
         },
         Advice {
             kind: "unpaged_list",
             message: "These lists have no paging, so a long one can pass the limit on an answer's \
                 size.",
-            about: names_where(&on, |action| is_unpaged_list(release, action)),
+            about: names_where(on, |action| is_unpaged_list(release, action)),
         },
         Advice {
             kind: "undescribed_inputs",

@@ -7,6 +7,7 @@ mod advice;
 mod by_hand;
 mod draft;
 pub mod drift;
+mod emphasis;
 mod eval;
 mod report;
 mod review;
@@ -16,8 +17,11 @@ mod switch;
 pub use advice::{Advice, advice};
 pub use by_hand::{ByHandError, HandInput, add_by_hand};
 pub use draft::{MAX_PICKED, draft};
+pub use emphasis::first_names;
 pub use eval::{Eval, InputProblem, UnfitEval, fitted, lacks_a_number, made_up_answer, passes};
 pub use report::{ActionDetails, ActionReport, Report, action_report, report};
-pub use review::{Change, ChangeKind, changes_from, edits_lost_in, edits_since};
+pub use review::{
+    Change, ChangeKind, Line, Replacement, changes_from, edit_lines, edits_since, review_lines,
+};
 pub use suggestion::{Suggestion, follow_renames, take_picks, take_suggestion};
 pub use switch::{Switch, switch};

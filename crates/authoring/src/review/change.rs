@@ -1,5 +1,6 @@
-//! One line of a review.
+//! One difference between two versions of an app.
 
+use footbridge_app::{Decision, Level};
 use serde::Serialize;
 
 /// In the order of a review.
@@ -13,6 +14,9 @@ pub enum ChangeKind {
     InputFreed,
     NewHost,
     SignIn,
+    /// Another endpoint is as good as another action.
+    #[serde(rename = "new_action")]
+    Moved,
     NewAction,
     ActionRemoved,
     Listing,
@@ -31,6 +35,16 @@ pub struct Change {
     pub risk: bool,
     pub action: Option<String>,
     pub message: String,
+    /// Set in a review, where the action is not listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub searchable: Option<Standing>,
+}
+
+/// An action's level, and what the policy makes of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Standing {
+    pub level: Level,
+    pub policy: Decision,
 }
 
 impl ChangeKind {

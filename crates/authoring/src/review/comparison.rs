@@ -2,24 +2,38 @@
 
 use std::fmt::Display;
 
+use footbridge_app::{Action, App};
 use serde::Serialize;
 
-use super::change::{Change, ChangeKind};
+use super::change::{Change, ChangeKind, Standing};
 
 #[derive(Default)]
 pub(super) struct Review {
     changes: Vec<Change>,
     /// The action that the next changes are about, or `None` for the whole app.
     action: Option<String>,
+    searchable: Option<Standing>,
 }
 
 impl Review {
     pub fn turn_to_action(&mut self, name: &str) {
         self.action = Some(name.to_owned());
+        self.searchable = None;
+    }
+
+    /// The changes of an action that is not listed may be summed up.
+    pub fn turn_to(&mut self, app: &App, action: &Action, is_listed: bool) {
+        self.turn_to_action(&action.settings.name);
+        if !is_listed {
+            let level = action.settings.level;
+            let policy = app.settings.policy.decide(level);
+            self.searchable = Some(Standing { level, policy });
+        }
     }
 
     pub fn turn_to_app(&mut self) {
         self.action = None;
+        self.searchable = None;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -36,6 +50,7 @@ impl Review {
             risk: kind.is_risk(),
             action: self.action.clone(),
             message,
+            searchable: self.searchable,
         });
     }
 
@@ -60,9 +75,10 @@ impl Review {
         }
     }
 
-    /// The changes, with the risks first.
+    /// The changes, with the risks first. Within a kind, those of listed actions come first.
     pub fn finish(mut self) -> Vec<Change> {
-        self.changes.sort_by_key(|change| change.kind);
+        self.changes
+            .sort_by_key(|change| (change.kind, change.searchable));
         self.changes
     }
 }

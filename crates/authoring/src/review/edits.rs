@@ -8,7 +8,6 @@ use super::change::{Change, ChangeKind};
 use super::comparison::Review;
 use super::predecessors::predecessors;
 use super::{action_settings, app_settings};
-use crate::draft;
 
 /// Every difference in the owner's settings from `old` to `app`, in actions that are off too.
 pub fn edits_since(app: &App, old: &App) -> Vec<Change> {
@@ -47,39 +46,4 @@ fn compare_switch(review: &mut Review, old: &Settings, new: &Settings) {
         }
         _ => {}
     }
-}
-
-/// The owner's edits to `app` that `replacement` lacks.
-pub fn edits_lost_in(app: &App, replacement: &App) -> Vec<Change> {
-    let mut unedited = draft(app.documented());
-    unedited.settings = app.settings.clone();
-    let mut edits = edits_since(app, &unedited);
-
-    // An edit is lost where going from the replacement to this app would make it again.
-    let to_redo = edits_since(app, replacement);
-    let missing: BTreeSet<_> = to_redo
-        .iter()
-        .map(|change| (&change.action, change.kind))
-        .collect();
-    let gone = actions_gone_from(app, replacement);
-    edits.retain(|edit| {
-        let is_gone = edit
-            .action
-            .as_deref()
-            .is_some_and(|name| gone.contains(name));
-        is_gone || missing.contains(&(&edit.action, edit.kind))
-    });
-    edits
-}
-
-/// The names of the actions whose endpoints `replacement` does not have.
-fn actions_gone_from<'a>(app: &'a App, replacement: &App) -> BTreeSet<&'a str> {
-    let operations = replacement.actions.iter().map(|action| &action.operation);
-    let mut names = BTreeSet::new();
-    for (action, counterpart) in app.actions.iter().zip(app.counterparts(operations)) {
-        if counterpart.is_none() {
-            names.insert(action.settings.name.as_str());
-        }
-    }
-    names
 }

@@ -5,9 +5,13 @@ mod app_settings;
 mod change;
 mod comparison;
 mod edits;
+mod lines;
 mod predecessors;
 mod release;
+mod replacement;
 
 pub use change::{Change, ChangeKind};
-pub use edits::{edits_lost_in, edits_since};
+pub use edits::edits_since;
+pub use lines::{Line, edit_lines, review_lines};
 pub use release::changes_from;
+pub use replacement::Replacement;

@@ -10,6 +10,7 @@ use super::app_settings;
 use super::change::{Change, ChangeKind};
 use super::comparison::{Review, SetDifference};
 use super::predecessors::predecessors;
+use crate::emphasis::Emphasis;
 use crate::{draft, drift};
 
 const NOT_REVIEWED: &str =
@@ -22,8 +23,9 @@ pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
     if let Some(old) = old {
         compare_actions(&mut review, old, release);
     } else {
-        for action in app.actions.iter().filter(|action| action.settings.is_on()) {
-            describe_new_action(&mut review, release, action);
+        let emphasis = Emphasis::of(app);
+        for action in app.actions_on() {
+            describe_new_action(&mut review, release, action, emphasis.is_listed(action));
         }
     }
 
@@ -42,18 +44,22 @@ pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
 fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
     let mut kept = BTreeSet::new();
     let mut same_schemas = HashSet::new();
+    let old_emphasis = Emphasis::of(old.app());
+    let new_emphasis = Emphasis::of(new.app());
     let positions = predecessors(new.app(), old.app());
     for (action, position) in new.app().actions.iter().zip(positions) {
         if !action.settings.is_on() {
             continue;
         }
+        let is_listed = new_emphasis.is_listed(action);
         let before = position.and_then(|position| old.app().actions.get(position));
         let Some(before) = before.filter(|before| before.settings.is_on()) else {
-            describe_new_action(review, new, action);
+            describe_new_action(review, new, action, is_listed);
             continue;
         };
         kept.extend(position);
-        review.turn_to_action(&action.settings.name);
+        let was_listed = old_emphasis.is_listed(before);
+        review.turn_to(new.app(), action, is_listed || was_listed);
         action_settings::compare(review, &before.settings, &action.settings);
         action_settings::compare_previews(review, (old.app(), before), (new.app(), action));
         // Compiled one pair at a time, since all of a large app's actions would fill the memory.
@@ -72,7 +78,7 @@ fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
     }
     for (position, action) in old.app().actions.iter().enumerate() {
         if action.settings.is_on() && !kept.contains(&position) {
-            review.turn_to_action(&action.settings.name);
+            review.turn_to(old.app(), action, old_emphasis.is_listed(action));
             review.add(ChangeKind::ActionRemoved, "it is no longer on");
         }
     }
@@ -84,7 +90,7 @@ fn compare_compiled(review: &mut Review, old: &CompiledAction, new: &CompiledAct
     let after = &new.action().operation;
     if before.identity() != after.identity() {
         review.compare(
-            ChangeKind::NewAction,
+            ChangeKind::Moved,
             "its endpoint",
             &before.endpoint(),
             &after.endpoint(),
@@ -130,11 +136,11 @@ fn marked_as_secret(action: &CompiledAction) -> Vec<String> {
 }
 
 /// With nothing earlier to compare it to, an action's risks are where it departs from the rules.
-fn describe_new_action(review: &mut Review, release: &Release, action: &Action) {
+fn describe_new_action(review: &mut Review, release: &Release, action: &Action, is_listed: bool) {
     let app = release.app();
     let settings = &action.settings;
     let level = settings.level;
-    review.turn_to_action(&settings.name);
+    review.turn_to(app, action, is_listed);
 
     let usual = draft::level_with(&action.operation, &release.inputs(action), &app.schemas);
     if level < usual {
@@ -146,10 +152,15 @@ fn describe_new_action(review: &mut Review, release: &Release, action: &Action) 
 
     let is_blocked = app.settings.policy.decide(level) == Decision::Block;
     let blocked = if is_blocked { ", blocked" } else { "" };
+    let what = if is_listed {
+        "action"
+    } else {
+        "searchable action"
+    };
     let endpoint = action.operation.endpoint();
     review.add(
         ChangeKind::NewAction,
-        format!("a new action ({level}{blocked}), {endpoint}"),
+        format!("a new {what} ({level}{blocked}), {endpoint}"),
     );
 }
 

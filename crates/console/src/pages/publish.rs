@@ -1,6 +1,6 @@
 //! The review of a draft's differences, and the app's releases.
 
-use footbridge_authoring::Change;
+use footbridge_authoring::{Line, review_lines};
 use footbridge_manage::credentials::Standing;
 use footbridge_manage::releases::{ReleaseListing, Review};
 use maud::{Markup, html};
@@ -70,9 +70,10 @@ fn differences(context: &RequestContext, review: &Review) -> Markup {
         (hidden("revision", review.record.revision))
         button.primary { "Publish" }
     });
+    let lines = review_lines(&review.changes);
     html! {
-        (change_list("Check these first", &review.changes, true))
-        (change_list("Other changes", &review.changes, false))
+        (change_list("Check these first", &lines, true))
+        (change_list("Other changes", &lines, false))
         @if review.changes.is_empty() {
             p { "The draft differs in nothing that agents are shown." }
         }
@@ -81,17 +82,33 @@ fn differences(context: &RequestContext, review: &Review) -> Markup {
 }
 
 /// Lists either the changes that are risks, or the others.
-fn change_list(title: &str, changes: &[Change], is_risk: bool) -> Markup {
-    let listed: Vec<_> = changes
-        .iter()
-        .filter(|change| change.risk == is_risk)
-        .collect();
+fn change_list(title: &str, lines: &[Line<'_>], is_risk: bool) -> Markup {
+    let listed: Vec<_> = lines.iter().filter(|line| line.risk == is_risk).collect();
     html! {
         @if !listed.is_empty() {
             div.note.warn[is_risk] {
                 strong { (title) }
                 ul {
-                    @for change in listed {
+                    @for line in listed {
+                        (change_item(line))
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A summary opens to show the changes behind it.
+pub fn change_item(line: &Line<'_>) -> Markup {
+    if line.summed_up.is_empty() {
+        return html! { li { (line.message) } };
+    }
+    html! {
+        li {
+            details {
+                summary { (line.message) }
+                ul {
+                    @for change in &line.summed_up {
                         li { (change.message) }
                     }
                 }

@@ -1,13 +1,14 @@
 //! The second step of an import: the owner reviews the draft before it is saved.
 
 use footbridge_app::{Action, App};
-use footbridge_authoring::Change;
+use footbridge_authoring::{Change, edit_lines};
 use footbridge_manage::imports::{ReviewChoices, StagedImport};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::app_basics::{BasicsForm, basics, short_name_field};
 use super::picker::{PickerForm, picker};
+use super::publish::change_item;
 use crate::context::{RequestContext, fingerprint};
 use crate::reply::{Outcome, Reply};
 use crate::widgets::{card, count, folded, heading, hidden, save_bar, table, text};
@@ -28,12 +29,16 @@ pub async fn page(context: RequestContext) -> Outcome {
         count(app.actions.len(), "operation"),
         app.count_listed()
     );
+    let replacement = staged.replacement();
     let body = html! {
         (heading("Review the draft", &lead, html! {}))
         @if let Some(report) = staged.drafted() {
             p.note.warn[!report.is_used] { (report.message) }
         }
-        (discarded_edits(&staged.discarded()))
+        (discarded_edits(&replacement.discarded))
+        @for sentence in replacement.reach_in_words() {
+            p.note.warn { (sentence) }
+        }
         (warnings(app))
         (context.form(&context.address).guarded().of(fields(&staged, &suggested_name)))
     };
@@ -46,8 +51,8 @@ fn discarded_edits(edits: &[Change]) -> Markup {
             div.note.warn {
                 strong { "Replacing the source discards these edits" }
                 ul {
-                    @for edit in edits {
-                        li { (edit.message) }
+                    @for line in edit_lines(edits) {
+                        (change_item(&line))
                     }
                 }
             }

@@ -18,6 +18,9 @@ use crate::cli::{ActionArguments, AppCommand, AppOptions, Import, Set};
 use crate::print::{self, Out};
 use crate::prompt;
 
+/// An edit of many actions can bring the same warning for each.
+const SHOWN_WARNINGS: usize = 5;
+
 pub async fn run(services: &Services, command: AppCommand, out: Out) -> anyhow::Result<ExitCode> {
     let apps = &services.apps();
     let imports = &services.imports();
@@ -55,22 +58,29 @@ async fn import(imports: &Imports, arguments: &Import, out: Out) -> anyhow::Resu
 fn show_imported(name: &str, imported: Imported, out: Out) -> anyhow::Result<()> {
     let release = Release::new(imported.app);
     let report = footbridge_authoring::report(&release);
+    let replacement = &imported.replacement;
     let value = print::Joined {
         more: json!({
             "app": name,
-            "discarded": imported.discarded,
+            "discarded": replacement.discarded,
+            "newly_on": replacement.newly_on,
+            "newly_off": replacement.newly_off,
             "model": imported.drafted,
             "tested": imported.tested,
         }),
         value: &report,
     };
     out.show(&value, || {
-        let discarded = imported.discarded.iter().map(|edit| edit.message.clone());
-        let discarded = print::section("These edits of yours are discarded", discarded.collect());
+        let discarded = print::edits(&replacement.discarded);
+        let discarded = print::section("These edits of yours are discarded", discarded);
         let mut text = format!("{}\n{}", stored_report(name, &report), discarded.join("\n"));
+        for sentence in replacement.reach_in_words() {
+            text = format!("{}\n\n{sentence}", text.trim_end());
+        }
         if let Some(run) = &imported.tested {
             text += &format!("\n{}", print::run(run));
         }
+        let text = text.trim_end();
         format!("{text}\n\nThis is the draft of {name}. {}", next_step(name))
     })
 }
@@ -240,7 +250,7 @@ fn show_edited(name: &str, changes: &[Change], out: Out) -> anyhow::Result<()> {
         }
         format!(
             "{}\n\nSaved in the draft. {}",
-            print::edits(changes),
+            print::edits(changes).join("\n"),
             next_step(name)
         )
     })
@@ -255,7 +265,10 @@ fn next_step(name: &str) -> String {
 }
 
 fn warn_of(sentences: &[String]) {
-    for sentence in sentences {
+    for sentence in sentences.iter().take(SHOWN_WARNINGS) {
         tracing::warn!("{sentence}");
+    }
+    if sentences.len() > SHOWN_WARNINGS {
+        tracing::warn!("and {} more like these", sentences.len() - SHOWN_WARNINGS);
     }
 }

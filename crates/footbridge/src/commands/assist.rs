@@ -52,7 +52,7 @@ async fn redraft(evals: &Evals, arguments: Redraft, out: Out) -> anyhow::Result<
     let redrafted = evals.redraft(&Operator, app, drafting, &progress).await?;
     let shown = json!({"app": app, "model": redrafted.report, "changes": redrafted.changes});
     out.show(&shown, || {
-        let edits = print::edits(&redrafted.changes);
+        let edits = print::edits(&redrafted.changes).join("\n");
         let report = &redrafted.report.message;
         format!("{edits}\n\n{report} It is saved in the draft.")
     })
@@ -118,7 +118,10 @@ async fn accept_proposal(evals: &Evals, arguments: Reword, out: Out) -> anyhow::
     let Reword { app, action, .. } = &arguments;
     let changes = evals.accept_proposal(&Operator, app, action).await?;
     out.show(&json!({"app": app, "changes": changes}), || {
-        format!("{}\n\nSaved in the draft.", print::edits(&changes))
+        format!(
+            "{}\n\nSaved in the draft.",
+            print::edits(&changes).join("\n")
+        )
     })
 }
 

@@ -3,7 +3,7 @@
 use footbridge_authoring::drift::Offer;
 use footbridge_manage::drift::{Checked, Findings, Updated};
 
-use super::{count, section};
+use super::{count, edits, section};
 
 /// Advice lines up with its finding's message, which follows the id and two spaces.
 const ADVICE_INDENT: usize = 14;
@@ -85,9 +85,8 @@ pub fn offers(offers: &[Offer]) -> String {
 /// What an update did, and the findings that are `left` after it.
 pub fn updated(app: &str, updated: &Updated, left: &Checked) -> String {
     let applied = updated.applied.iter().map(offer);
-    let settings = updated.changes.iter().map(|change| change.message.clone());
     let mut lines = section("Changed in the draft", applied.collect());
-    lines.extend(section("Settings", settings.collect()));
+    lines.extend(section("Settings", edits(&updated.changes)));
     lines.extend(section("Not changed", updated.held.clone()));
     let text = format!(
         "{}\n\n{}\n\nNothing is published. Review with: footbridge diff {app}",

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use footbridge_app::{Decision, LeftOut, Level};
-use footbridge_authoring::{ActionReport, Report};
+use footbridge_authoring::{ActionReport, Report, first_names};
 
 use super::{count, section};
 
 /// Longer lists are for `--json`.
-const LISTED_NAMES: usize = 4;
 const LISTED_WARNINGS: usize = 10;
 
 /// The usual rule of thumb. Its result is rounded up, so that it does not pass for a measurement.
@@ -170,15 +169,6 @@ fn warnings(report: &Report<'_>) -> Vec<String> {
         lines.push(format!("and {more} more; --json lists them all"));
     }
     lines
-}
-
-fn first_names(names: &[String]) -> String {
-    match names.split_at_checked(LISTED_NAMES) {
-        Some((first, more)) if !more.is_empty() => {
-            format!("{} and {} more", first.join(", "), more.len())
-        }
-        _ => names.join(", "),
-    }
 }
 
 pub fn action(action: &ActionReport<'_>) -> String {

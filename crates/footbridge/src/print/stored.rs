@@ -1,6 +1,6 @@
 //! Apps, reviews and logs, for people.
 
-use footbridge_authoring::Change;
+use footbridge_authoring::{Change, edit_lines, review_lines};
 use footbridge_domain::Ending;
 use footbridge_manage::activity::{CallLog, LoggedCall};
 use footbridge_manage::apps::AppListing;
@@ -50,30 +50,37 @@ pub fn apps(apps: &[AppListing]) -> String {
     )
 }
 
-/// A review is never shortened.
+/// A risk that is not summed up is never left out, however many there are.
 pub fn review(changes: &[Change]) -> String {
     let mut risks = Vec::new();
     let mut others = Vec::new();
-    for change in changes {
-        if change.risk {
-            risks.push(change.message.clone());
+    let mut has_summary = false;
+    for line in review_lines(changes) {
+        has_summary |= !line.summed_up.is_empty();
+        if line.risk {
+            risks.push(line.message);
         } else {
-            others.push(change.message.clone());
+            others.push(line.message);
         }
     }
     let mut lines = section("Check these first", risks);
     lines.extend(section("Other changes", others));
+    if has_summary {
+        lines.push("\n--json has each change of each searchable action.".into());
+    }
     lines.join("\n")
 }
 
-pub fn edits(changes: &[Change]) -> String {
-    let listed = changes.iter().take(LISTED_EDITS);
-    let mut lines: Vec<_> = listed.map(|change| change.message.clone()).collect();
-    let more = changes.len() - lines.len();
-    if more > 0 {
+pub fn edits(changes: &[Change]) -> Vec<String> {
+    let mut lines: Vec<_> = edit_lines(changes)
+        .into_iter()
+        .map(|line| line.message)
+        .collect();
+    if lines.len() > LISTED_EDITS {
+        let more = lines.split_off(LISTED_EDITS).len();
         lines.push(format!("and {more} more; --json lists them all"));
     }
-    lines.join("\n")
+    lines
 }
 
 pub fn call_log(log: &CallLog) -> String {

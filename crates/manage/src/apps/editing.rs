@@ -2,7 +2,7 @@
 //! else came first.
 
 use footbridge_app::App;
-use footbridge_authoring::Change;
+use footbridge_authoring::{Change, edit_lines};
 use footbridge_domain::{Actor, AppRecord, Audit, hashed};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -125,8 +125,12 @@ pub(crate) fn add_grants(record: &mut AppRecord, more: &Grants) {
 
 pub(crate) fn edit_audit(actor: &Actor, name: &str, changes: &[Change]) -> Audit {
     let mut what = format!("edited the draft of {name}");
-    for change in changes.iter().take(AUDITED_CHANGES) {
-        what += &format!("; {:.AUDITED_CHANGE_CHARS$}", change.message);
+    let lines = edit_lines(changes);
+    for line in lines.iter().take(AUDITED_CHANGES) {
+        what += &format!("; {:.AUDITED_CHANGE_CHARS$}", line.message);
+    }
+    if lines.len() > AUDITED_CHANGES {
+        what += &format!("; and {} more", lines.len() - AUDITED_CHANGES);
     }
     actor.audit(what)
 }

@@ -7,7 +7,7 @@
 use footbridge_api::{Api, SourceFormat};
 use footbridge_app::App;
 use footbridge_assist::Progress;
-use footbridge_authoring::{Change, Switch, edits_lost_in, switch};
+use footbridge_authoring::{Replacement, Switch, switch};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -36,8 +36,8 @@ pub struct Import<'a> {
 
 pub struct Imported {
     pub app: App,
-    /// The owner's edits that the new draft lacks.
-    pub discarded: Vec<Change>,
+    /// How it differs from the draft that it replaced, if there was one.
+    pub replacement: Replacement,
     /// What came of asking a model.
     pub drafted: Option<AiDraft>,
     pub tested: Option<Run>,
@@ -206,11 +206,11 @@ impl Imports {
     ) -> Result<Imported> {
         let name = destination.name;
         let mut app = new.app;
-        let mut discarded = Vec::new();
+        let mut replacement = Replacement::default();
         match destination.replaced {
             None => self.create(actor, name, &app, destination.grants).await?,
             Some(mut draft) => {
-                discarded = edits_lost_in(&draft.app, &app);
+                replacement = Replacement::new(&draft.app, &app);
                 add_grants(&mut draft.record, destination.grants);
                 draft.app = app;
                 let audit = actor.audit(format!("replaced the draft of {name}"));
@@ -225,7 +225,7 @@ impl Imports {
             .await?;
         Ok(Imported {
             app,
-            discarded,
+            replacement,
             drafted: new.drafted.map(|work| work.report),
             tested: None,
         })
@@ -270,6 +270,6 @@ impl Imports {
 fn exists(existing: &Draft, new: &App) -> ImportsError {
     ImportsError::Exists {
         name: existing.record.name.clone(),
-        lost_edits: edits_lost_in(&existing.app, new).len(),
+        lost_edits: Replacement::new(&existing.app, new).discarded.len(),
     }
 }

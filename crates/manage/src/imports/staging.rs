@@ -6,7 +6,7 @@ use std::time::Duration;
 use footbridge_api::words;
 use footbridge_app::{App, Reach};
 use footbridge_assist::Progress;
-use footbridge_authoring::{Change, edits_lost_in};
+use footbridge_authoring::Replacement;
 use footbridge_domain::{Actor, Draft, hashed, new_token};
 use footbridge_egress::Grants;
 use footbridge_error::Result;
@@ -74,11 +74,11 @@ impl StagedImport {
         self.replaced.as_ref().map(|draft| draft.record.revision)
     }
 
-    /// The owner's edits that saving it would discard.
-    pub fn discarded(&self) -> Vec<Change> {
+    /// What saving it would discard, and how reach would change.
+    pub fn replacement(&self) -> Replacement {
         match &self.replaced {
-            Some(draft) => edits_lost_in(&draft.app, &self.new.app),
-            None => Vec::new(),
+            Some(draft) => Replacement::new(&draft.app, &self.new.app),
+            None => Replacement::default(),
         }
     }
 }

@@ -69,8 +69,11 @@ async fn both_ways_of_importing_keep_the_settings_and_discard_the_same_edits() {
     let imported = fixture.import(&Actor::Operator, true).await.unwrap();
     assert_eq!(imported.app.settings.notes, "Be brief.");
     assert_eq!(staged.app().settings.notes, "Be brief.");
-    assert_eq!(imported.discarded.len(), 1);
-    assert_eq!(imported.discarded[0].message, staged.discarded()[0].message);
+    assert_eq!(imported.replacement.discarded.len(), 1);
+    assert_eq!(
+        imported.replacement.discarded,
+        staged.replacement().discarded
+    );
 }
 
 #[tokio::test]

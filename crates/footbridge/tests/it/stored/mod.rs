@@ -13,6 +13,7 @@ mod drift;
 mod durability;
 mod editing;
 mod format_5;
+mod large_apps;
 mod log;
 mod operating;
 mod people;

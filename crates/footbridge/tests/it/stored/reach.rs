@@ -12,7 +12,7 @@ const THINGS: [&str; 15] = [
 ];
 
 /// Sixty ordinary operations, and one for administrators.
-fn library() -> Value {
+pub(super) fn library() -> Value {
     let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
     let mut paths = json!({"/admin/stats": {"get": {"operationId": "get_stats"}}});
     for thing in THINGS {
@@ -31,7 +31,7 @@ fn library() -> Value {
     document(paths)
 }
 
-async fn imported(api: &Api, flags: &[&str]) -> Store {
+pub(super) async fn imported(api: &Api, flags: &[&str]) -> Store {
     let store = Store::new().await;
     let flags = [&["--base-url", &api.url], flags].concat();
     store.import("notes", &library(), &flags).await.done();
@@ -39,7 +39,7 @@ async fn imported(api: &Api, flags: &[&str]) -> Store {
 }
 
 /// The names of the actions for which `field` is true.
-async fn having(store: &Store, field: &str) -> BTreeSet<String> {
+pub(super) async fn having(store: &Store, field: &str) -> BTreeSet<String> {
     let report = store.json("show notes").await;
     let actions = report["actions"].as_array().unwrap().iter();
     names(actions.filter(|action| action[field] == true))
@@ -59,7 +59,7 @@ async fn counts(store: &Store) -> [usize; 2] {
     [listed.len(), having(store, "on").await.len()]
 }
 
-async fn a_searchable_read(store: &Store) -> String {
+pub(super) async fn a_searchable_read(store: &Store) -> String {
     let listed = having(store, "listed").await;
     let mut reads = THINGS.iter().map(|thing| format!("get_{thing}"));
     reads.find(|name| !listed.contains(name)).unwrap()

@@ -1,0 +1,142 @@
+//! What the owner of an app with many searchable actions is shown.
+
+use serde_json::{Value, json};
+
+use super::reach::{a_searchable_read, having, imported, library};
+use crate::support::{Api, Store, Visitor, assert_has};
+
+async fn a_store(flags: &[&str]) -> (Api, Store) {
+    let api = Api::answering(json!({"id": 7})).await;
+    let store = imported(&api, flags).await;
+    (api, store)
+}
+
+fn messages(changes: &Value) -> Vec<&str> {
+    let changes = changes.as_array().unwrap().iter();
+    changes
+        .map(|change| change["message"].as_str().unwrap())
+        .collect()
+}
+
+#[tokio::test]
+async fn a_review_sums_up_searchable_actions_and_keeps_their_risks_apart() {
+    let (_api, store) = a_store(&[]).await;
+    let listed = having(&store, "listed").await;
+    store.ok("action notes delete_* --unlist").await;
+    store
+        .ok("action notes update_* --unlist --level read")
+        .await;
+    let text = store.ok("diff notes").await;
+    assert_has(
+        &text,
+        "15 searchable actions are new (delete, blocked): delete_",
+    );
+    assert_eq!(text.matches("the level is lowered").count(), 15);
+    let listed_read = listed.iter().find(|name| name.starts_with("get_")).unwrap();
+    let own_line = text.find(&format!("{listed_read}: a new action (read)"));
+    assert!(own_line.unwrap() < text.find("searchable action").unwrap());
+
+    let review = store.json("diff notes").await;
+    let changes = review["changes"].as_array().unwrap().iter();
+    assert_eq!(
+        changes
+            .filter(|change| change["kind"] == "new_action")
+            .count(),
+        60
+    );
+
+    let (server, _) = store.serve().await;
+    store.ok("action notes delete_* --off").await;
+    let admin = Visitor::admin(&store, &server).await;
+    let page = admin.get("/apps/notes/publish").await.text;
+    assert_has(
+        &page,
+        "<summary>15 searchable actions are no longer on (delete)",
+    );
+    assert_has(&page, "<li>delete_poster: it is no longer on</li>");
+}
+
+#[tokio::test]
+async fn the_same_edit_to_many_actions_is_said_once() {
+    let (_api, store) = a_store(&[]).await;
+    let text = store.ok("action notes get_* --level confirm").await;
+    let summary = "and 12 more: the level is raised from read to confirm";
+    for text in [text, store.ok("audit").await] {
+        assert_has(&text, summary);
+        assert_eq!(text.matches("is raised").count(), 1);
+    }
+}
+
+#[tokio::test]
+async fn replacing_discards_the_owners_edits_and_tells_of_wider_reach() {
+    let (_api, store) = a_store(&[]).await;
+    let replace = async || {
+        store
+            .import("notes", &library(), &["--replace", "--json"])
+            .await
+            .json()
+    };
+    let listed = having(&store, "listed").await.pop_first().unwrap();
+    let searchable = a_searchable_read(&store).await;
+    store.ok(&format!("action notes {listed} --unlist")).await;
+    store
+        .ok(&format!("action notes {searchable} get_stats --list"))
+        .await;
+    store.ok("action notes delete_map --off").await;
+    let replaced = replace().await;
+    let discarded = messages(&replaced["discarded"]);
+    assert_eq!(discarded.len(), 4, "{discarded:?}");
+    for edit in [
+        "get_stats: it is switched on",
+        "delete_map: it is switched off",
+        &format!("{searchable}: it is listed"),
+        &format!("{listed}: it is searchable, not listed"),
+    ] {
+        assert!(discarded.contains(&edit), "{edit} in {discarded:?}");
+    }
+    assert_eq!(replaced["newly_on"], json!(["delete_map"]));
+    assert_eq!(replaced["newly_off"], json!(["get_stats"]));
+
+    store.ok("set notes --actions picked").await;
+    let text = store.import("notes", &library(), &["--replace"]).await;
+    assert!(!text.done().contains("discarded"));
+    assert_has(text.done(), "Reach widens");
+
+    // Other rules would have picked other actions.
+    store.ok(&format!("action notes {listed} --unlist")).await;
+    store.ok(&format!("action notes {searchable} --list")).await;
+    let off = "    left_out: {reason: not_picked, \
+               detail: It is not among the actions picked for everyday use.}\n";
+    let exported = store.ok("export notes").await;
+    let file = exported
+        .replace("    listed: false\n", off)
+        .replace("    \"on\": true\n", "");
+    store
+        .command(&["apply", "-"])
+        .input(file)
+        .run()
+        .await
+        .done();
+    let replaced = replace().await;
+    assert_eq!(replaced["discarded"], json!([]));
+    assert_eq!(replaced["newly_on"].as_array().unwrap().len(), 40);
+}
+
+#[tokio::test]
+async fn advice_names_the_listed_actions_first() {
+    let mut source = library();
+    for path in source["paths"].as_object_mut().unwrap().values_mut() {
+        for operation in path.as_object_mut().unwrap().values_mut() {
+            if let Some(operation) = operation.as_object_mut() {
+                operation.remove("summary");
+            }
+        }
+    }
+    let store = Store::new().await;
+    store.import("notes", &source, &[]).await.done();
+    store.ok("action notes * --unlist").await;
+    store.ok("action notes get_map --list").await;
+    let advice = &store.json("show notes").await["advice"][0];
+    assert_eq!(advice["kind"], "no_description");
+    assert_eq!(advice["about"][0], "get_map");
+}
