@@ -27,6 +27,7 @@ pub(super) fn changed_address(app: &App, docs: &Api) -> Option<Finding> {
         path: None,
         kind: Kind::AddressChanged,
         may_fail: follows_the_docs || path_of(documented) != path_of(new),
+        searchable: false,
         message,
         advice: Some(NEW_ADDRESS_ADVICE.into()),
         remedy: None,

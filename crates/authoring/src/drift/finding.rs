@@ -51,6 +51,8 @@ pub struct Finding {
     pub path: Option<String>,
     pub kind: Kind,
     pub may_fail: bool,
+    /// Whether its action is not listed.
+    pub searchable: bool,
     pub message: String,
     /// For a finding that an update leaves to the owner.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +65,17 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Whether it may be summed up with others. Another address never is, nor a field whose
+    /// protection would lapse, whatever the action.
+    pub fn is_routine(&self) -> bool {
+        let is_risk = match self.kind {
+            Kind::AddressChanged => true,
+            Kind::ResponseFieldGone => self.may_fail && self.advice.is_some(),
+            _ => false,
+        };
+        self.searchable && !is_risk
+    }
+
     /// Puts a front end's own words for the remedy in place of the general advice.
     pub fn word_remedy(&mut self, in_words: impl FnOnce(&Remedy) -> String) {
         if let Some(remedy) = &self.remedy {

@@ -15,6 +15,7 @@ mod offers;
 mod respell;
 mod sameness;
 mod schemas;
+mod summary;
 mod update;
 mod view;
 
@@ -22,4 +23,5 @@ pub use finding::{Finding, Kind};
 pub use line_up::{Drift, NewOperation};
 pub use offers::Offer;
 pub(crate) use sameness::is_same;
+pub use summary::{FindingGroup, ShownOffers, group_findings};
 pub use update::NotANewEndpoint;

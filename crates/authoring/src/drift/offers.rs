@@ -14,6 +14,7 @@ use super::kept_parts::{keeps_answer, with_kept_parts};
 use super::line_up::Drift;
 use super::sameness::is_same;
 use crate::draft;
+use crate::emphasis::Emphasis;
 
 /// An offer repeats its findings, and one input can have many.
 const MAX_FINDINGS_LENGTH: usize = 600;
@@ -25,6 +26,11 @@ pub struct Offer {
     /// `None` for one about several actions.
     pub action: Option<String>,
     pub message: String,
+    /// Whether it may be summed up: its action is not listed, and it leaves nothing to check.
+    #[serde(skip)]
+    pub is_routine: bool,
+    #[serde(skip)]
+    pub(super) switches_off: bool,
     /// The parts that it takes over, each with the position of its action.
     #[serde(skip)]
     pub(super) covers: Vec<(usize, Part)>,
@@ -38,6 +44,8 @@ impl Offer {
             id: fingerprint(&[&identity, &message]),
             action: Some(action.settings.name.clone()),
             message,
+            is_routine: false,
+            switches_off: false,
             covers: vec![(position, part)],
         }
     }
@@ -52,14 +60,30 @@ impl Offer {
             id: fingerprint(&["", &message]),
             action: None,
             message,
+            is_routine: false,
+            switches_off: false,
             covers,
         })
     }
 }
 
 impl Drift<'_> {
+    /// The routine ones come last.
     pub fn offers(&self) -> Vec<Offer> {
-        self.offers_for(&self.by_action(Scope::AllActions))
+        let emphasis = Emphasis::of(self.app);
+        let mut offers = self.offers_for(&self.by_action(Scope::AllActions));
+        for offer in &mut offers {
+            if offer.action.is_some()
+                && let Some((position, part)) = offer.covers.first()
+                && let Some(action) = self.app.actions.get(*position)
+            {
+                offer.is_routine = !emphasis.is_listed(action) && !is_pinned(part, action);
+                offer.switches_off =
+                    *part == Part::Endpoint && self.sound_counterpart(*position).is_none();
+            }
+        }
+        offers.sort_by_key(|offer| offer.is_routine);
+        offers
     }
 
     pub(super) fn offers_for(&self, findings: &[Vec<Finding>]) -> Vec<Offer> {
@@ -161,13 +185,13 @@ fn messages_by_part(findings: &[Finding]) -> IndexMap<Part, Vec<&str>> {
 
 /// What accepting the offer for `part` does, in words.
 fn step_for(part: &Part, action: &Action, new: Option<&Operation>) -> &'static str {
-    let is_pinned = |key: &str| {
-        let input = action.settings.inputs.get(key);
-        input.is_some_and(|input| input.pinned.is_some())
-    };
     match part {
         Part::Endpoint if new.is_none() => "Switch the action off.",
-        Part::Input(key) if is_pinned(key) => "Follow the docs. Check its pinned value.",
+        _ if is_pinned(part, action) => "Follow the docs. Check its pinned value.",
         _ => "Follow the docs.",
     }
+}
+
+fn is_pinned(part: &Part, action: &Action) -> bool {
+    matches!(part, Part::Input(key) if action.settings.is_pinned(key))
 }

@@ -1,6 +1,6 @@
 //! Keeping up with an API: its link, the findings, and the updates on offer.
 
-use footbridge_authoring::drift::{Finding, NewOperation, Offer};
+use footbridge_authoring::drift::{Finding, NewOperation, Offer, ShownOffers};
 use footbridge_manage::drift::{
     AddressChange, ChangeWatch, Checked, Findings, UpdateChoices, UpdateFrom,
 };
@@ -58,7 +58,7 @@ pub async fn page(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
     let draft = context.draft().await?;
     let drift = context.services.drift();
-    let findings = drift.findings(&actor, &draft).await?;
+    let findings = drift.findings(&actor, &draft, &[]).await?;
     let offers = drift.offers(&actor, &draft).await?;
 
     let new_operations = &findings.checked.new_operations;
@@ -138,7 +138,9 @@ pub async fn dismiss(context: RequestContext) -> Outcome {
     let draft = context.draft().await?;
     let form: DismissForm = context.submitted().await?;
     let drift = context.services.drift();
-    drift.dismiss(&context.actor()?, &draft, &form.ids).await?;
+    drift
+        .dismiss(&context.actor()?, &draft, &[], &form.ids)
+        .await?;
     let notice = "It returns only if the change grows.";
     Reply::done(context.in_app("/changes"), notice)
 }
@@ -235,27 +237,27 @@ fn watch_form(context: &RequestContext, webhook: Option<&str>) -> Markup {
 }
 
 fn findings_table(checked: &Checked, last_cell: impl Fn(&Finding) -> Markup) -> Markup {
-    let rows = checked.findings.iter().map(|finding| {
-        let effect = if finding.may_fail {
-            badge("bad", "May fail")
-        } else {
-            badge("", "Still works")
-        };
-        let mut finding = finding.clone();
-        finding.word_remedy(remedy::in_words);
-        let action = finding.action.as_deref().unwrap_or("The whole API");
-        let change = html! {
-            (finding.message)
-            @if let Some(advice) = &finding.advice {
-                br;
-                span.muted { (advice) }
-            }
-        };
-        [effect, text(action), change, last_cell(&finding)]
-    });
-    let if_empty = "Nothing that the actions rely on has changed.";
+    let rows = |are_summed_up: bool| {
+        let findings = checked.findings.iter();
+        let chosen = findings.filter(move |finding| checked.sums_up(finding) == are_summed_up);
+        chosen.map(|finding| finding_row(finding, last_cell(finding)))
+    };
+    let head = ["Effect", "Action", "Change", ""];
+    let if_empty = if checked.summed_up.is_empty() {
+        "Nothing that the actions rely on has changed."
+    } else {
+        "Nothing that the listed actions rely on has changed."
+    };
     html! {
-        (table(["Effect", "Action", "Change", ""], rows, if_empty))
+        (table(head, rows(false), if_empty))
+        @if !checked.summed_up.is_empty() {
+            h3 { "In searchable actions" }
+            (groups_table(checked))
+            details {
+                summary { "Show these findings" }
+                (table(head, rows(true), "They are displayed once the others are dealt with."))
+            }
+        }
         @if checked.more + checked.dismissed > 0 {
             p.muted {
                 (checked.more) " more are not displayed, and "
@@ -265,17 +267,59 @@ fn findings_table(checked: &Checked, last_cell: impl Fn(&Finding) -> Markup) -> 
     }
 }
 
+fn finding_row(finding: &Finding, last_cell: Markup) -> [Markup; 4] {
+    let mut finding = finding.clone();
+    finding.word_remedy(remedy::in_words);
+    let action = finding.action.as_deref().unwrap_or("The whole API");
+    let change = html! {
+        (finding.message)
+        @if let Some(advice) = &finding.advice {
+            br;
+            span.muted { (advice) }
+        }
+    };
+    [effect(finding.may_fail), text(action), change, last_cell]
+}
+
+fn groups_table(checked: &Checked) -> Markup {
+    let rows = checked.summed_up.iter().map(|group| {
+        [
+            effect(group.may_fail),
+            text(group.findings),
+            text(group.in_words()),
+        ]
+    });
+    table(["Effect", "Findings", "Change"], rows, "")
+}
+
+fn effect(may_fail: bool) -> Markup {
+    if may_fail {
+        badge("bad", "May fail")
+    } else {
+        badge("", "Still works")
+    }
+}
+
 fn update_card(
     context: &RequestContext,
     revision: i64,
     offers: &[Offer],
     new_operations: &[NewOperation],
 ) -> Markup {
+    let offers = ShownOffers::new(offers);
     let body = form(context, "update").guarded().of(html! {
         p.muted { "Your names, wording, levels and hidden fields stay. Nothing is published." }
         (hidden("revision", revision))
-        @for offer in offers {
+        @for offer in &offers.single {
             (offer_tick(offer))
+        }
+        @if let Some(summary) = offers.summary() {
+            details {
+                summary { (summary) " Open this to decline some." }
+                @for offer in &offers.summed_up {
+                    (offer_tick(offer))
+                }
+            }
         }
         @if !new_operations.is_empty() {
             details open[new_operations.len() <= UNFOLDED_ENDPOINTS] {

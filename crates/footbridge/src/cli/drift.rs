@@ -14,6 +14,9 @@ pub enum DriftCommand {
         /// Mark a finding as reviewed. It returns if the change grows
         #[arg(long, value_name = "ID")]
         dismiss: Vec<String>,
+        /// Show each finding of this action, or of those that match a pattern such as 'get_*'
+        #[arg(long, value_name = "NAME")]
+        action: Vec<String>,
     },
     /// Set where an app's docs are checked daily, or check them now
     Watch(Watch),

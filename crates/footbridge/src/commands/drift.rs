@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use footbridge_authoring::drift::Offer;
+use footbridge_authoring::drift::{Offer, ShownOffers};
 use footbridge_domain::Actor;
 use footbridge_egress::Grants;
 use footbridge_manage::apps::file as app_file;
@@ -23,12 +23,19 @@ const OPERATOR: &Actor = &Actor::Operator;
 
 pub async fn run(services: &Services, command: DriftCommand, out: Out) -> anyhow::Result<ExitCode> {
     match command {
-        DriftCommand::Findings { app, dismiss } => {
+        DriftCommand::Findings {
+            app,
+            dismiss,
+            action,
+        } => {
             if !dismiss.is_empty() {
                 let draft = services.apps().draft(OPERATOR, &app).await?;
-                services.drift().dismiss(OPERATOR, &draft, &dismiss).await?;
+                services
+                    .drift()
+                    .dismiss(OPERATOR, &draft, &action, &dismiss)
+                    .await?;
             }
-            show_findings(services, &app, out).await?;
+            show_findings(services, &app, &action, out).await?;
             Ok(ExitCode::SUCCESS)
         }
         DriftCommand::Watch(arguments) => watch(services, arguments, out).await,
@@ -65,7 +72,7 @@ pub async fn check(
     if out.as_json {
         out.show(&checked, String::new)?;
     } else {
-        print::text(&print::checked(&checked.displayed()))?;
+        print::text(&print::checked(&checked.displayed(), None))?;
     }
     Ok(exit_code(may_fail))
 }
@@ -81,9 +88,14 @@ fn exit_code(needs_attention: bool) -> ExitCode {
     ExitCode::from(u8::from(needs_attention))
 }
 
-async fn show_findings(services: &Services, name: &str, out: Out) -> anyhow::Result<Findings> {
+async fn show_findings(
+    services: &Services,
+    name: &str,
+    actions: &[String],
+    out: Out,
+) -> anyhow::Result<Findings> {
     let draft = services.apps().draft(OPERATOR, name).await?;
-    let mut findings = services.drift().findings(OPERATOR, &draft).await?;
+    let mut findings = services.drift().findings(OPERATOR, &draft, actions).await?;
     word_remedies(&mut findings.checked);
     let last_check = &mut findings.last_check;
     if let Some(error) = &mut last_check.error
@@ -91,7 +103,7 @@ async fn show_findings(services: &Services, name: &str, out: Out) -> anyhow::Res
     {
         *error += &format!(". {}", remedy::in_words(remedy, Some(name)));
     }
-    out.show(&findings, || print::findings(&findings))?;
+    out.show(&findings, || print::findings(name, &findings))?;
     Ok(findings)
 }
 
@@ -114,7 +126,7 @@ async fn watch(services: &Services, arguments: Watch, out: Out) -> anyhow::Resul
     if arguments.now || has_new_link {
         drift.check_now(OPERATOR, name).await?;
     }
-    let findings = show_findings(services, name, out).await?;
+    let findings = show_findings(services, name, &[], out).await?;
     Ok(exit_code(arguments.now && findings.checked.may_fail()))
 }
 
@@ -135,7 +147,7 @@ async fn update(services: &Services, arguments: Update, out: Out) -> anyhow::Res
     } else if offers.is_empty() || !arguments.add.is_empty() {
         Vec::new()
     } else if prompt::is_possible() {
-        ask_about_each(offers)?
+        ask_about(&offers)?
     } else {
         out.show(&json!({"offers": offers}), || print::offers(&offers))?;
         return Ok(exit_code(true));
@@ -184,12 +196,26 @@ fn without_skipped(mut offers: Vec<Offer>, skipped: &[String]) -> anyhow::Result
     Ok(offers)
 }
 
-/// Gives the ids of the offers that the person accepts.
-fn ask_about_each(offers: Vec<Offer>) -> anyhow::Result<Vec<String>> {
+/// Gives the ids of the offers that the person accepts. Those that are summed up take one question.
+fn ask_about(offers: &[Offer]) -> anyhow::Result<Vec<String>> {
+    let shown = ShownOffers::new(offers);
+    let mut accepted = ask_about_each(&shown.single)?;
+    let Some(summary) = shown.summary() else {
+        return Ok(accepted);
+    };
+    if prompt::accepts(&summary)? {
+        accepted.extend(shown.summed_up.iter().map(|offer| offer.id.clone()));
+    } else if prompt::agrees("Go through those one by one?")? {
+        accepted.extend(ask_about_each(&shown.summed_up)?);
+    }
+    Ok(accepted)
+}
+
+fn ask_about_each(offers: &[&Offer]) -> anyhow::Result<Vec<String>> {
     let mut accepted = Vec::new();
     for offer in offers {
-        if prompt::accepts(&print::offer(&offer))? {
-            accepted.push(offer.id);
+        if prompt::accepts(&print::offer(offer))? {
+            accepted.push(offer.id.clone());
         }
     }
     Ok(accepted)

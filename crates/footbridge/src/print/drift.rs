@@ -1,6 +1,6 @@
 //! Findings and updates, for people.
 
-use footbridge_authoring::drift::Offer;
+use footbridge_authoring::drift::{Offer, ShownOffers};
 use footbridge_manage::drift::{Checked, Findings, Updated};
 
 use super::{count, edits, section};
@@ -8,10 +8,11 @@ use super::{count, edits, section};
 /// Advice lines up with its finding's message, which follows the id and two spaces.
 const ADVICE_INDENT: usize = 14;
 
-pub fn checked(checked: &Checked) -> String {
+/// `stored_as` is the app's name, where `findings` would show the same.
+pub fn checked(checked: &Checked, stored_as: Option<&str>) -> String {
     let mut may_fail = Vec::new();
     let mut others = Vec::new();
-    for finding in &checked.findings {
+    for finding in checked.findings.iter().filter(|one| !checked.sums_up(one)) {
         let group = if finding.may_fail {
             &mut may_fail
         } else {
@@ -26,11 +27,12 @@ pub fn checked(checked: &Checked) -> String {
 
     let mut lines = section("May fail", may_fail);
     lines.extend(section("Other changes", others));
+    lines.extend(section("In searchable actions", groups(checked, stored_as)));
     if checked.findings.is_empty() {
         lines.push("No findings for the actions that are on.".into());
     }
-    if checked.more > 0 {
-        let more = count(checked.more, "more finding");
+    if checked.unmentioned() > 0 {
+        let more = count(checked.unmentioned(), "more finding");
         lines.push(format!("\n{more} not displayed."));
     }
     if checked.dismissed > 0 {
@@ -45,7 +47,27 @@ pub fn checked(checked: &Checked) -> String {
     lines.join("\n").trim().to_owned()
 }
 
-pub fn findings(findings: &Findings) -> String {
+fn groups(checked: &Checked, stored_as: Option<&str>) -> Vec<String> {
+    if checked.summed_up.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    for group in &checked.summed_up {
+        let effect = if group.may_fail { "may fail" } else { "" };
+        lines.push(format!(
+            "{:4} {effect:8}  {}",
+            group.findings,
+            group.in_words()
+        ));
+    }
+    lines.push(match stored_as {
+        Some(app) => format!("See each with: footbridge findings {app} --action NAME (or '*')"),
+        None => "--json lists them all.".into(),
+    });
+    lines
+}
+
+pub fn findings(app: &str, findings: &Findings) -> String {
     let mut lines = Vec::new();
     match &findings.link {
         Some(link) => lines.push(format!("Checked daily: {link}")),
@@ -60,7 +82,7 @@ pub fn findings(findings: &Findings) -> String {
     if let Some(error) = &findings.last_check.error {
         lines.push(format!("It failed: {error}"));
     }
-    lines.push(format!("\n{}", checked(&findings.checked)));
+    lines.push(format!("\n{}", checked(&findings.checked, Some(app))));
     let symptoms = findings
         .symptoms
         .iter()
@@ -73,9 +95,18 @@ pub fn offer(offer: &Offer) -> String {
     with_id(&offer.id, offer.action.as_deref(), &offer.message)
 }
 
+fn offer_lines(offers: &[Offer]) -> Vec<String> {
+    let shown = ShownOffers::new(offers);
+    let mut lines: Vec<_> = shown.single.iter().copied().map(offer).collect();
+    if let Some(summary) = shown.summary() {
+        lines.push(format!("{summary} --json lists each with its id."));
+    }
+    lines
+}
+
 /// The offers, for when no one can be asked about them.
 pub fn offers(offers: &[Offer]) -> String {
-    let listed = section("Offered changes", offers.iter().map(offer).collect()).join("\n");
+    let listed = section("Offered changes", offer_lines(offers)).join("\n");
     format!(
         "{}\n\nThe draft is as it was. Make them with --yes, and decline any with --skip ID.",
         listed.trim()
@@ -84,14 +115,13 @@ pub fn offers(offers: &[Offer]) -> String {
 
 /// What an update did, and the findings that are `left` after it.
 pub fn updated(app: &str, updated: &Updated, left: &Checked) -> String {
-    let applied = updated.applied.iter().map(offer);
-    let mut lines = section("Changed in the draft", applied.collect());
+    let mut lines = section("Changed in the draft", offer_lines(&updated.applied));
     lines.extend(section("Settings", edits(&updated.changes)));
     lines.extend(section("Not changed", updated.held.clone()));
     let text = format!(
         "{}\n\n{}\n\nNothing is published. Review with: footbridge diff {app}",
         lines.join("\n"),
-        checked(left)
+        checked(left, Some(app))
     );
     text.trim().to_owned()
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use footbridge_api::Api;
 use footbridge_app::App;
-use footbridge_authoring::drift::{Drift as Comparison, Finding, NewOperation};
+use footbridge_authoring::drift::{
+    Drift as Comparison, Finding, FindingGroup, NewOperation, group_findings,
+};
 use footbridge_domain::{Actor, AppRecord, Draft};
 use footbridge_error::Result;
 use footbridge_store::{Tally, Watch};
@@ -26,6 +28,11 @@ pub struct Checked {
     /// How many findings there are past the ones that are displayed.
     pub more: usize,
     pub dismissed: usize,
+    /// Where searchable actions have many routine findings: all of those, displayed or not.
+    pub summed_up: Vec<FindingGroup>,
+    /// Whether some finding may fail, displayed or not.
+    #[serde(skip)]
+    may_fail: bool,
 }
 
 /// All that is known of how an app's API has changed.
@@ -55,6 +62,8 @@ impl Checked {
         findings.retain(|finding| !dismissed.contains(&finding.id));
         Self {
             dismissed: found - findings.len(),
+            summed_up: group_findings(&findings),
+            may_fail: findings.iter().any(|finding| finding.may_fail),
             findings,
             new_operations: comparison.new_operations(),
             more: 0,
@@ -69,7 +78,38 @@ impl Checked {
     }
 
     pub fn may_fail(&self) -> bool {
-        self.findings.iter().any(|finding| finding.may_fail)
+        self.may_fail
+    }
+
+    /// Whether a group stands for the finding.
+    pub fn sums_up(&self, finding: &Finding) -> bool {
+        !self.summed_up.is_empty() && finding.is_routine()
+    }
+
+    /// How many findings are neither displayed nor summed up.
+    pub fn unmentioned(&self) -> usize {
+        let in_groups: usize = self.summed_up.iter().map(|group| group.findings).sum();
+        let displayed = self.findings.iter().filter(|one| self.sums_up(one)).count();
+        (self.more + displayed).saturating_sub(in_groups)
+    }
+
+    /// Keeps the findings of the actions with these names or patterns, and sums none up. With no
+    /// names, nothing changes.
+    fn of_actions(mut self, app: &App, names: &[String]) -> Result<Self> {
+        if names.is_empty() {
+            return Ok(self);
+        }
+        let mut chosen = BTreeSet::new();
+        for position in app.select(names)? {
+            chosen.extend(app.actions.get(position).map(|one| &one.settings.name));
+        }
+        self.findings.retain(|finding| {
+            let action = finding.action.as_ref();
+            action.is_some_and(|name| chosen.contains(name))
+        });
+        self.summed_up.clear();
+        self.new_operations.clear();
+        Ok(self)
     }
 }
 
@@ -90,14 +130,20 @@ impl Drift {
         }
     }
 
-    pub async fn findings(&self, actor: &Actor, draft: &Draft) -> Result<Findings> {
-        actor.require_admin()?;
+    /// `actions` are names or patterns. With none, the findings are those of the whole app.
+    pub async fn findings(
+        &self,
+        actor: &Actor,
+        draft: &Draft,
+        actions: &[String],
+    ) -> Result<Findings> {
+        let open = self.open_findings(actor, draft).await?;
         let watch = self.store.watch(&draft.record.id).await?;
         Ok(Findings {
             last_check: LastCheck::of(&watch),
             link: watch.link,
             webhook: watch.webhook,
-            checked: self.open_findings(actor, draft).await?.displayed(),
+            checked: open.of_actions(&draft.app, actions)?.displayed(),
             symptoms: symptoms::find(&self.store, draft).await?,
         })
     }
@@ -118,10 +164,16 @@ impl Drift {
         })
     }
 
-    /// Marks findings as reviewed. Only a finding that is displayed can be.
-    pub async fn dismiss(&self, actor: &Actor, draft: &Draft, ids: &[String]) -> Result<()> {
-        actor.require_admin()?;
-        let displayed = self.open_findings(actor, draft).await?.displayed().findings;
+    /// Marks findings as reviewed. Only one that [`Self::findings`] displays for `actions` can be.
+    pub async fn dismiss(
+        &self,
+        actor: &Actor,
+        draft: &Draft,
+        actions: &[String],
+        ids: &[String],
+    ) -> Result<()> {
+        let open = self.open_findings(actor, draft).await?;
+        let displayed = open.of_actions(&draft.app, actions)?.displayed().findings;
         for id in ids {
             if !displayed.iter().any(|finding| finding.id == *id) {
                 return Err(DriftError::NoSuchFinding { id: id.clone() }.into());

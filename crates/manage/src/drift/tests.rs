@@ -34,7 +34,7 @@ async fn the_count_of_findings_follows_a_dismissal() {
 
     let open = drift.open_findings(OPERATOR, &draft).await.unwrap();
     let ids = [open.findings[0].id.clone()];
-    drift.dismiss(OPERATOR, &draft, &ids).await.unwrap();
+    drift.dismiss(OPERATOR, &draft, &[], &ids).await.unwrap();
     assert_eq!(count().await.may_fail, 0);
 }
 
@@ -126,9 +126,9 @@ async fn only_admins_follow_an_api() {
         let refusals = [
             drift.check(actor, &shown, docs.clone()).await.err(),
             drift.open_findings(actor, &shown).await.err(),
-            drift.findings(actor, &shown).await.err(),
+            drift.findings(actor, &shown, &[]).await.err(),
             drift.count_findings(actor, app).await.err(),
-            drift.dismiss(actor, &shown, &[]).await.err(),
+            drift.dismiss(actor, &shown, &[], &[]).await.err(),
             drift.offers(actor, &shown).await.err(),
             prepare(actor).await.err(),
             drift.update(actor, pending, &choices).await.err(),

@@ -69,11 +69,21 @@ fn message(app: &str, new: &[&Finding]) -> Value {
     let count = new.len();
     let may_fail = new.iter().filter(|finding| finding.may_fail).count();
     // Chat tools show `text`, and would run mentions in it, so it holds nothing from the docs.
-    let text = format!(
+    let mut text = format!(
         "The API of {app} has changed. New findings: {count}, of which {may_fail} may fail."
     );
+    let searchable = new.iter().filter(|finding| finding.searchable).count();
+    if searchable > 0 {
+        let others = new.iter().filter(|finding| !finding.searchable);
+        let failing = others.filter(|finding| finding.may_fail).count();
+        text += &format!(
+            " In listed actions: {}, of which {failing} may fail. In searchable ones: \
+             {searchable}.",
+            count - searchable
+        );
+    }
     let listed: Vec<_> = new.iter().take(LISTED_FINDINGS).collect();
-    json!({"text": text, "app": app, "count": count, "findings": listed})
+    json!({"text": text, "app": app, "count": count, "searchable": searchable, "findings": listed})
 }
 
 async fn post(app: &AppRecord, address: Url, message: &Value) -> Result<(), DriftError> {

@@ -9,6 +9,7 @@ use crate::drift::address::{address_differs, changed_address};
 use crate::drift::finding::{Finding, Kind, Part};
 use crate::drift::line_up::Drift;
 use crate::drift::schemas::Comparer;
+use crate::emphasis::Emphasis;
 
 const DEPRECATED_ADVICE: &str = "Switch to its successor, if it has one, before it goes.";
 const NEW_SERVER_ADVICE: &str = "If you trust that address, import the source again.";
@@ -23,7 +24,8 @@ pub(in crate::drift) enum Scope {
 }
 
 impl Drift<'_> {
-    /// The findings of the actions that are on. Those that may fail come first.
+    /// The findings of the actions that are on. Those of listed actions come first, and among
+    /// them those that may fail.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         findings.extend(changed_address(self.app, &self.docs));
@@ -32,19 +34,28 @@ impl Drift<'_> {
                 .into_iter()
                 .flatten(),
         );
-        findings.sort_by_key(|finding| (!finding.may_fail, finding.kind));
+        findings.sort_by_key(|finding| {
+            (
+                finding.is_routine(),
+                finding.searchable,
+                !finding.may_fail,
+                finding.kind,
+            )
+        });
         findings
     }
 
     /// A list for each action, which is empty for one outside `scope`.
     pub(in crate::drift) fn by_action(&self, scope: Scope) -> Vec<Vec<Finding>> {
         let mut comparer = Comparer::new(&self.app.schemas, &self.docs.schemas);
+        let emphasis = Emphasis::of(self.app);
         let mut lists = Vec::new();
         for (position, action) in self.app.actions.iter().enumerate() {
             let mut finder = Finder {
                 app: self.app,
                 docs: &self.docs,
                 action,
+                is_listed: emphasis.is_listed(action),
                 comparer: &mut comparer,
                 found: Vec::new(),
             };

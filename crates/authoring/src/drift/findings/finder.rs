@@ -21,6 +21,7 @@ pub(super) struct Finder<'f, 'g> {
     pub app: &'g App,
     pub docs: &'g Api,
     pub action: &'g Action,
+    pub is_listed: bool,
     pub comparer: &'f mut Comparer<'g>,
     pub found: Vec<Finding>,
 }
@@ -46,6 +47,7 @@ impl Finder<'_, '_> {
             path: Some(operation.path.clone()),
             kind,
             may_fail: !is_harmless,
+            searchable: !self.is_listed,
             message: format!("{message:.MAX_MESSAGE_LENGTH$}"),
             advice: None,
             remedy: None,

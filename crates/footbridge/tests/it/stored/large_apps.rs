@@ -140,3 +140,76 @@ async fn advice_names_the_listed_actions_first() {
     assert_eq!(advice["kind"], "no_description");
     assert_eq!(advice["about"][0], "get_map");
 }
+
+/// The library, in which the operations with this method have a further input.
+fn with_new_input(mut source: Value, method: &str, count: usize, required: bool) -> Value {
+    let input =
+        |number| json!({"name": format!("in{number}"), "in": "query", "required": required});
+    for path in source["paths"].as_object_mut().unwrap().values_mut() {
+        if let Some(operation) = path.get_mut(method) {
+            operation["parameters"] = (0..count).map(input).collect();
+        }
+    }
+    source
+}
+
+#[tokio::test]
+async fn findings_of_listed_actions_come_first_and_the_others_stay_within_reach() {
+    let (_api, store) = a_store(&[]).await;
+    store.ok("action notes * --unlist").await;
+    store.ok("action notes get_map --list").await;
+    let docs = with_new_input(library(), "get", 1, false);
+    let docs = with_new_input(docs, "patch", 20, true);
+    let site = Api::answering(docs.clone()).await;
+    let hook = Api::answering(json!({})).await;
+    let watch = format!(
+        "watch notes --link {0} --webhook {1} --allow-private {1}",
+        site.url, hook.url
+    );
+    let text = store.ok(&watch).await;
+    assert_has(&text, "get_map: The query input in0 is new.");
+    assert_has(&text, "300 may fail  An input is now required: update_");
+    assert!(text.lines().count() < 20, "{text}");
+    let posted: Value = serde_json::from_str(&hook.last().body).unwrap();
+    assert_eq!(posted["findings"][0]["action"], "get_map");
+    assert_has(
+        posted["text"].as_str().unwrap(),
+        "In listed actions: 1, of which 0 may fail",
+    );
+    assert_eq!(
+        store.import("notes", &docs, &["--check"]).await.code,
+        Some(1)
+    );
+
+    // This one is past those that are displayed for the whole app.
+    let own = store.json("findings notes --action get_film").await;
+    let id = own["findings"][0]["id"].as_str().unwrap();
+    let left = store
+        .json(&format!("findings notes --action get_film --dismiss {id}"))
+        .await;
+    assert_eq!(left["findings"], json!([]));
+
+    let (server, _) = store.serve().await;
+    let admin = Visitor::admin(&store, &server).await;
+    let page = admin.get("/apps/notes/changes").await.text;
+    assert!(page.find("get_map").unwrap() < page.find("In searchable actions").unwrap());
+    assert_eq!(page.matches(r#"name="offer""#).count(), 316);
+
+    let offered = store.run("update notes").await;
+    assert_eq!(offered.code, Some(1));
+    assert_has(&offered.stdout, "in searchable actions, with 314 changes");
+    assert!(store.ok("update notes --yes").await.lines().count() < 20);
+    assert_eq!(store.json("findings notes").await["findings"], json!([]));
+}
+
+#[tokio::test]
+async fn a_failure_counts_even_behind_more_findings_than_are_displayed() {
+    let (_api, store) = a_store(&[]).await;
+    store.ok("action notes * --unlist").await;
+    store.ok("action notes get_* --list").await;
+    let mut docs = with_new_input(library(), "get", 15, false);
+    docs["paths"].as_object_mut().unwrap().remove("/maps");
+    let site = Api::answering(docs).await;
+    store.ok(&format!("watch notes --link {}", site.url)).await;
+    assert_eq!(store.run("watch notes --now").await.code, Some(1));
+}
