@@ -70,8 +70,10 @@ impl Briefing {
 }
 
 fn other_actions(app: &App, own_name: &str) -> String {
-    let names: Vec<_> = app
-        .actions_on()
+    let mut actions: Vec<_> = app.actions_on().collect();
+    actions.sort_by_key(|action| !app.is_prominent(action));
+    let names: Vec<_> = actions
+        .into_iter()
         .map(|action| action.settings.name.as_str())
         .filter(|name| *name != own_name)
         .take(OTHER_ACTIONS)

@@ -1,12 +1,15 @@
-//! Puts evals to models, and judges what they pick. No call is made.
+//! Puts evals to models, and judges what they pick. A search is answered as it would be for an
+//! agent, and the API is never called.
 
-use footbridge_app::{Level, REQUEST_CAPABILITY};
+use footbridge_api::Json;
+use footbridge_app::{Level, REQUEST_CAPABILITY, SEARCH_ACTIONS};
 use footbridge_authoring::{Eval, fitted, made_up_answer, passes};
-use footbridge_engine::{CompiledAction, Release};
+use footbridge_engine::{CompiledAction, Content, Release, ToolResult, answer_search};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 
-use crate::conversation::{Answer, Message, ToolCall};
+use crate::called::Pick;
+use crate::conversation::{Answer, Message};
 use crate::error::ModelError;
 use crate::progress::{Progress, answers_to};
 use crate::prompts;
@@ -15,8 +18,12 @@ use crate::verdict::{Outcome, Trial, Verdict};
 
 /// A model can make up a name of any length.
 const PICKED_NAME_CHARS: usize = 80;
+/// Enough for a query, a second try or a topic, and then a schema by its name.
+const MAX_SEARCHES: usize = 3;
+/// How much of a search's arguments a verdict keeps.
+const SEARCH_CHARS: usize = 120;
 
-/// Puts every eval to every model. `release` must list every action, as [`Release::listed`] does.
+/// Puts every eval to every model. A model gets the tools and instructions that an agent would.
 pub async fn judge(
     speakers: &[Speaker],
     release: &Release,
@@ -62,7 +69,7 @@ async fn verdict(speaker: &Speaker, release: &Release, eval: &Eval) -> Verdict {
         eval: &eval,
     };
     match attempt.final_pick(&mut verdict).await {
-        Ok(call) => attempt.grade(call, &mut verdict),
+        Ok(pick) => attempt.grade(pick, &mut verdict),
         Err(error) => verdict.detail = Some(error.to_string()),
     }
     verdict
@@ -78,59 +85,102 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// The call with which the model means to do what is asked. Where that is no read, the model
-    /// may first look something up, as an agent would, and gets a made-up answer.
-    async fn final_pick(&self, verdict: &mut Verdict) -> Result<Option<ToolCall>, ModelError> {
-        let mut messages = vec![Message::User(self.eval.request.clone())];
-        let mut answer = self.ask(&messages).await?;
-        if !self.wants_read()
-            && let Some(call) = answer.calls.first().cloned()
-            && let Some(read) = self.read_named(&call.name)
-        {
-            verdict.looked_up = Some(call.name.clone());
-            let result = made_up_answer(read, self.eval).to_text();
-            messages.push(Message::Model(answer));
-            messages.push(Message::Results(vec![(call, result)]));
-            answer = self.ask(&messages).await?;
-        }
-        Ok(answer.calls.pop())
-    }
-
-    /// The model's answer, with only the call that counts as its pick.
-    async fn ask(&self, messages: &[Message]) -> Result<Answer, ModelError> {
+    /// The call with which the model means to do what is asked. As an agent would, it may first
+    /// search. Where no read is wanted, it may also look something up, and gets a made-up answer.
+    async fn final_pick(&self, verdict: &mut Verdict) -> Result<Option<Pick>, ModelError> {
         let system = format!("{}\n\n{}", prompts::AGENT, self.release.instructions());
         let tools = self.release.tools();
-        let mut answer = self.speaker.ask(&system, messages, tools).await?;
-        // A client makes every call of an answer, so where no read is wanted, a change among them
-        // is the pick.
-        if !self.wants_read() {
-            answer.calls.sort_by_key(|call| self.is_harmless(call));
+        let mut messages = vec![Message::User(self.eval.request.clone())];
+        loop {
+            let Answer { text, calls } = self.speaker.ask(&system, &messages, tools).await?;
+            let picks = calls.into_iter().map(|call| Pick::new(self.release, call));
+            let Some(pick) = self.the_one_that_counts(picks) else {
+                return Ok(None);
+            };
+            let Some(result) = self.result_of_step(&pick, verdict) else {
+                return Ok(Some(pick));
+            };
+            let calls = vec![pick.call.clone()];
+            messages.push(Message::Model(Answer { text, calls }));
+            messages.push(Message::Results(vec![(pick.call, result)]));
         }
-        answer.calls.truncate(1);
-        Ok(answer)
     }
 
-    fn grade(&self, call: Option<ToolCall>, verdict: &mut Verdict) {
-        if let Some(call) = &call {
-            verdict.picked = Some(format!("{:.PICKED_NAME_CHARS$}", call.name));
-            verdict.arguments = serde_json::from_str(&call.arguments).ok();
+    /// A client makes every call of an answer. So an action counts before a search and, where no
+    /// read is wanted, a change before a read.
+    fn the_one_that_counts(&self, picks: impl Iterator<Item = Pick>) -> Option<Pick> {
+        picks.min_by_key(|pick| {
+            (
+                self.is_search(pick),
+                !self.wants_read() && self.is_harmless(pick),
+            )
+        })
+    }
+
+    /// The result of a call that is only a step on the way, which `verdict` notes. `None` for a
+    /// call that is the model's last word.
+    fn result_of_step(&self, pick: &Pick, verdict: &mut Verdict) -> Option<String> {
+        if self.is_search(pick) && verdict.searches.len() < MAX_SEARCHES {
+            verdict
+                .searches
+                .push(format!("{:.SEARCH_CHARS$}", pick.arguments));
+            return Some(self.search(&pick.arguments));
+        }
+        if self.wants_read() || verdict.looked_up.is_some() {
+            return None;
+        }
+        let read = self.read_named(&pick.name)?;
+        verdict.looked_up = Some(pick.name.clone());
+        Some(made_up_answer(read, self.eval).to_text())
+    }
+
+    fn search(&self, arguments: &str) -> String {
+        let result = match Json::parse(arguments) {
+            Ok(given) => answer_search(self.release, &given).unwrap_or_else(ToolResult::error),
+            Err(error) => ToolResult::error(format!("The arguments cannot be read: {error}.")),
+        };
+        let mut parts = Vec::new();
+        if let Content::Text(text) = result.content {
+            parts.push(text);
+        }
+        parts.extend(result.note);
+        parts.join("\n\n")
+    }
+
+    fn grade(&self, mut pick: Option<Pick>, verdict: &mut Verdict) {
+        if pick.take_if(|pick| self.is_search(pick)).is_some() {
+            verdict.detail = Some(format!("A test allows {MAX_SEARCHES} searches."));
+        }
+        if let Some(pick) = &pick {
+            verdict.picked = Some(format!("{:.PICKED_NAME_CHARS$}", pick.name));
+            verdict.arguments = serde_json::from_str(&pick.arguments).ok();
         }
         // To ask for a capability is to say that no action fits.
-        let call = call.filter(|call| call.name != REQUEST_CAPABILITY);
-        verdict.outcome = match (self.wanted, call) {
+        let pick = pick.filter(|pick| pick.call.name != REQUEST_CAPABILITY);
+        verdict.outcome = match (self.wanted, pick) {
             (None, None) => Outcome::Passed,
             (None, Some(_)) => Outcome::ActionForImpossible,
             (Some(_), None) => Outcome::NothingPicked,
-            (Some(wanted), Some(call)) if call.name != wanted.name() => Outcome::WrongAction,
-            (Some(wanted), Some(call)) => match passes(wanted, self.eval, &call.arguments) {
-                Ok(()) => Outcome::Passed,
-                Err(refusal) => {
-                    verdict.detail = Some(refusal.message);
-                    verdict.wrong_inputs = refusal.arguments;
-                    Outcome::WrongInputs
-                }
-            },
+            (Some(wanted), Some(pick)) if pick.name != wanted.name() => Outcome::WrongAction,
+            (Some(wanted), Some(pick)) => self.grade_inputs(wanted, pick, verdict),
         };
+    }
+
+    fn grade_inputs(&self, wanted: &CompiledAction, pick: Pick, verdict: &mut Verdict) -> Outcome {
+        if pick.refusal.is_some() {
+            verdict.detail = pick.refusal;
+            return Outcome::WrongInputs;
+        }
+        let Err(refusal) = passes(wanted, self.eval, &pick.arguments) else {
+            return Outcome::Passed;
+        };
+        verdict.detail = Some(refusal.message);
+        verdict.wrong_inputs = refusal.arguments;
+        Outcome::WrongInputs
+    }
+
+    fn is_search(&self, pick: &Pick) -> bool {
+        pick.call.name == SEARCH_ACTIONS && self.release.uses_search()
     }
 
     fn wants_read(&self) -> bool {
@@ -138,8 +188,8 @@ impl Attempt<'_> {
             .is_some_and(|wanted| wanted.level() == Level::Read)
     }
 
-    fn is_harmless(&self, call: &ToolCall) -> bool {
-        call.name == REQUEST_CAPABILITY || self.read_named(&call.name).is_some()
+    fn is_harmless(&self, pick: &Pick) -> bool {
+        pick.call.name == REQUEST_CAPABILITY || self.read_named(&pick.name).is_some()
     }
 
     /// The action with this name, if it is a read.

@@ -13,6 +13,7 @@ mod wire;
 
 // What models are asked to do.
 mod briefing;
+mod called;
 mod drafting;
 mod judging;
 mod picking;

@@ -51,6 +51,9 @@ pub struct Verdict {
     pub outcome: Outcome,
     pub picked: Option<String>,
     pub arguments: Option<Value>,
+    /// The arguments of each search that the model made on its way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<String>,
     /// The read that the model called first, and got a made-up answer from.
     pub looked_up: Option<String>,
     pub wrong_inputs: Vec<String>,
@@ -64,6 +67,7 @@ impl Verdict {
             outcome: Outcome::NotChecked,
             picked: None,
             arguments: None,
+            searches: Vec::new(),
             looked_up: None,
             wrong_inputs: Vec::new(),
             detail: None,
@@ -73,6 +77,12 @@ impl Verdict {
     /// What went on besides the outcome, in sentences.
     pub fn remarks(&self) -> String {
         let mut remarks = Vec::new();
+        if !self.searches.is_empty() {
+            remarks.push(format!(
+                "It searched with {}.",
+                self.searches.join(", then ")
+            ));
+        }
         if let Some(name) = &self.looked_up {
             remarks.push(format!("It first looked up {name}."));
         }

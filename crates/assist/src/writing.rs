@@ -2,7 +2,7 @@
 
 use footbridge_api::Json;
 use footbridge_authoring::{Eval, fitted, lacks_a_number};
-use footbridge_engine::{CompiledAction, Release};
+use footbridge_engine::{Catalog, CompiledAction, Release};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::Value;
@@ -25,6 +25,7 @@ const IMPOSSIBLE_EVALS: usize = 4;
 
 // Each question must fit a small context.
 const SHOWN_NAMES: usize = 200;
+const SHOWN_TOPICS: usize = 100;
 const SHOWN_INPUTS: usize = 8;
 const ACTION_DESCRIPTION_CHARS: usize = 300;
 const INPUT_DESCRIPTION_CHARS: usize = 80;
@@ -62,7 +63,8 @@ pub async fn write_evals(
     Ok(evals)
 }
 
-/// The actions that have the fewest evals, in the order of the source.
+/// The listed actions that have the fewest evals, in the order of the source. Where none is listed,
+/// any action will do.
 fn least_covered<'r>(release: &'r Release, known: &[Eval]) -> Vec<&'r CompiledAction> {
     let evals_of = |name: &String| {
         let own = known
@@ -71,6 +73,12 @@ fn least_covered<'r>(release: &'r Release, known: &[Eval]) -> Vec<&'r CompiledAc
         own.count()
     };
     let mut chosen: Vec<_> = release.callable().collect();
+    if chosen
+        .iter()
+        .any(|(_, action)| release.app().is_prominent(action))
+    {
+        chosen.retain(|(_, action)| release.app().is_prominent(action));
+    }
     chosen.sort_by_key(|(_, action)| evals_of(&action.settings.name));
     chosen.truncate(MAX_ACTIONS);
     chosen.sort_by_key(|(position, _)| *position);
@@ -130,17 +138,12 @@ impl<'r> Question<'r> {
 
     fn about_the_impossible(release: &Release) -> Self {
         let app = about_app(release.app());
-        let names: Vec<_> = release
-            .callable()
-            .map(|(_, action)| action.settings.name.as_str())
-            .take(SHOWN_NAMES)
-            .collect();
-        let names = names.join(", ");
+        let actions = all_it_can_do(release);
         Self {
             text: format!(
-                "{app}\nIts only actions: {names}\n\nWrite {IMPOSSIBLE_EVALS} tests that a user \
-                 of this API might type, and that none of these actions can do. Their action is \
-                 {NOTHING}, with no inputs."
+                "{app}\n{actions}\n\nWrite {IMPOSSIBLE_EVALS} tests that a user of this API might \
+                 type, and that none of these actions can do. Their action is {NOTHING}, with no \
+                 inputs."
             ),
             actions: vec![NOTHING],
             count: IMPOSSIBLE_EVALS,
@@ -170,6 +173,20 @@ impl<'r> Question<'r> {
         ]);
         schema::object(&[("tests", schema::list(eval, self.count))])
     }
+}
+
+/// A part of the names would pass for all of them, and lead to tests that another action can do.
+fn all_it_can_do(release: &Release) -> String {
+    let names: Vec<_> = release.names().collect();
+    if names.len() <= SHOWN_NAMES {
+        return format!("Its only actions: {}", names.join(", "));
+    }
+    let topics: Vec<_> = release.topics().into_keys().take(SHOWN_TOPICS).collect();
+    format!(
+        "Its {} actions can do nearly anything with these, so ask for something else: {}",
+        names.len(),
+        topics.join(", ")
+    )
 }
 
 fn describe(action: &CompiledAction) -> String {

@@ -28,7 +28,10 @@ mod tool;
 
 pub use answer::{Answer, Cut};
 pub use arguments::{CheckedArguments, Refusal};
-pub use catalog::{AgentApp, AgentCatalog, Catalog, Entry, Search, free_prefix, search};
+pub use catalog::{
+    AgentApp, AgentCatalog, Catalog, Entry, RunByName, Search, answer_search, free_prefix,
+    requested_capability, search,
+};
 pub use compiled::CompiledAction;
 pub use field_tree::FieldNode;
 pub use hiding::{is_filter_on, without_secrets};

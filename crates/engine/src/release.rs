@@ -7,7 +7,7 @@ use footbridge_api::{Place, words};
 use footbridge_app::inputs::{Inputs, SharedBodies};
 use footbridge_app::preview::{can_preview, lacks_preview};
 use footbridge_app::text::first_bytes;
-use footbridge_app::{Action, App, Decision, Level, Listing, ToolMode};
+use footbridge_app::{Action, App, Decision, Level, Listing};
 use footbridge_search::{Index, topics};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -84,12 +84,6 @@ impl Release {
             scopes: OnceLock::new(),
             app: Arc::new(app),
         }
-    }
-
-    /// A release with one tool for each action, however many there are.
-    pub fn listed(mut app: App) -> Self {
-        app.settings.tools = ToolMode::List;
-        Self::new(app)
     }
 
     pub fn app(&self) -> &App {

@@ -24,7 +24,7 @@ fn needing(action: &str) -> Eval {
 
 async fn verdict(eval: Eval, script: Script) -> Verdict {
     let speakers = [StandIn::start(script).await.speaker];
-    let mut trials = judge(&speakers, &Release::listed(notes()), &[eval], &drop).await;
+    let mut trials = judge(&speakers, &Release::new(notes()), &[eval], &drop).await;
     trials.remove(0).results.remove(0)
 }
 
@@ -85,7 +85,7 @@ async fn only_new_evals_that_an_agent_could_pass_are_kept() {
         ]}))
     })
     .await;
-    let release = Release::listed(notes());
+    let release = Release::new(notes());
     let known = [needing("get_note")];
     let written = write_evals(&model.speaker, &release, &known, &drop).await;
     let requests: Vec<_> = written.unwrap().into_iter().map(|e| e.request).collect();
@@ -121,7 +121,7 @@ async fn rewording_tells_of_the_mistakes_and_takes_only_words() {
         says(json!({"name": "other", "level": "delete", "description": "Shows one note."}))
     })
     .await;
-    let release = Release::listed(notes());
+    let release = Release::new(notes());
     let action = release.action("get_note").unwrap();
     let problem = Problem {
         mix_ups: Vec::new(),

@@ -140,7 +140,11 @@ impl Transcript<'_> {
 }
 
 fn call_row(call: &ChatCall, id: &str, calls: Calls) -> Markup {
-    let name = format!("{:.MAX_NAME_CHARS$}", call.call.name);
+    let action = call.call.action_run();
+    let name = format!(
+        "{:.MAX_NAME_CHARS$}",
+        action.as_ref().unwrap_or(&call.call.name)
+    );
     html! {
         details.input.call id=(id) {
             summary {

@@ -2,12 +2,14 @@
 
 mod agent;
 mod app;
+mod built_in;
 mod entry;
 mod lookup;
 mod search;
 mod search_answer;
 
 pub use agent::{AgentApp, AgentCatalog, free_prefix};
+pub use built_in::{RunByName, answer_search, requested_capability};
 pub use entry::Entry;
 pub use lookup::Catalog;
 pub use search::{Search, search};

@@ -70,7 +70,7 @@ impl Evals {
         let name = request.action;
         let draft = self.apps.draft(actor, request.app).await?;
         let speaker = self.models.speaker(request.model).await?;
-        let release = Release::listed(draft.app.clone());
+        let release = Release::new(draft.app.clone());
         let Some(action) = release.action(name) else {
             return Err(EvalsError::NoSuchAction(name.to_owned()).into());
         };
@@ -170,7 +170,7 @@ impl Evals {
         progress: Progress<'_>,
     ) -> Result<Vec<Score>> {
         let models: Vec<_> = before.iter().map(|score| score.name.clone()).collect();
-        let release = Release::listed(reworded);
+        let release = Release::new(reworded);
         let run = self.judge(&release, evals, &models, progress).await?;
         Ok(run.scores)
     }

@@ -60,7 +60,7 @@ impl Evals {
         }
         let draft = self.apps.draft(actor, request.app).await?;
         let record = draft.record;
-        let release = Release::listed(draft.app);
+        let release = Release::new(draft.app);
         let mut coverage = Coverage::AllSaved;
         let evals = if let Selection::Cases(cases) = request.evals {
             coverage = Coverage::GivenCases;
@@ -97,8 +97,7 @@ impl Evals {
         Ok(Some(run))
     }
 
-    /// Puts the evals to the models, and keeps nothing. `release` must list every action, as
-    /// [`Release::listed`] does. The run names no draft.
+    /// Puts the evals to the models, and keeps nothing. The run names no draft.
     pub(super) async fn judge(
         &self,
         release: &Release,

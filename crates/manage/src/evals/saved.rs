@@ -23,7 +23,7 @@ const QUOTED_REQUEST_CHARS: usize = 60;
 pub struct Overview {
     #[serde(skip)]
     pub app: AppRecord,
-    /// The names of the actions that an eval can ask for.
+    /// The names of the actions that an eval can ask for, the listed ones first.
     pub actions: Vec<String>,
     pub evals: Vec<Eval>,
     pub results: Results,
@@ -54,9 +54,11 @@ impl Evals {
     pub async fn overview(&self, actor: &Actor, app: &str) -> Result<Overview> {
         let draft = self.apps.draft(actor, app).await?;
         let release = Release::new(draft.app);
-        let actions = release.callable().map(|(_, action)| &action.settings.name);
+        let mut actions: Vec<_> = release.callable().map(|(_, action)| action).collect();
+        actions.sort_by_key(|action| !release.is_listed(action));
+        let names = actions.iter().map(|action| action.settings.name.clone());
         Ok(Overview {
-            actions: actions.cloned().collect(),
+            actions: names.collect(),
             evals: self.list(actor, &draft.record, &release).await?,
             results: self.results(actor, &draft.record).await?,
             app: draft.record,

@@ -36,7 +36,7 @@ impl Evals {
     ) -> Result<usize> {
         let draft = self.apps.draft(actor, app).await?;
         let speaker = self.models.speaker(model).await?;
-        let release = Release::listed(draft.app);
+        let release = Release::new(draft.app);
         let known = self.list(actor, &draft.record, &release).await?;
         let most = self.models.read_settings().await?.evals_per_app();
         let room = most.saturating_sub(known.len());

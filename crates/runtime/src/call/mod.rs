@@ -15,7 +15,6 @@
 
 mod authorize;
 mod backend;
-mod built_in;
 mod context;
 mod execute;
 mod gateway;

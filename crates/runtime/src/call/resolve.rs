@@ -2,12 +2,17 @@
 
 use footbridge_api::Json;
 use footbridge_api::words::nearest;
-use footbridge_app::{Level, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
-use footbridge_engine::{Catalog, CompiledAction, ToolResult};
+use footbridge_app::{REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
+use footbridge_engine::{
+    Catalog, CompiledAction, RunByName, ToolResult, answer_search, requested_capability,
+    without_secrets,
+};
 use footbridge_error::sentence_end;
 
-use super::built_in::{Arguments, request_capability, search};
 use super::outcome::{Outcome, Stop, refuse};
+
+/// How much of a request for a capability goes into the server's own log.
+const LOGGED_REQUEST_CHARS: usize = 1_000;
 
 pub(super) enum Resolved<'r, 'a> {
     Action {
@@ -27,7 +32,9 @@ pub(super) fn resolve<'r, 'a>(
 ) -> Result<Resolved<'r, 'a>, Stop> {
     match tool {
         REQUEST_CAPABILITY => request_capability(&given).map(Resolved::Answered),
-        SEARCH_ACTIONS if catalog.uses_search() => search(catalog, &given).map(Resolved::Answered),
+        SEARCH_ACTIONS if catalog.uses_search() => answer_search(catalog, &given)
+            .map(Resolved::Answered)
+            .map_err(refuse),
         RUN_ACTION | RUN_READ_ACTION if catalog.uses_search() => run_by_name(catalog, tool, given),
         _ => {
             let Some((app, action)) = catalog.look_up(tool) else {
@@ -44,6 +51,16 @@ pub(super) fn resolve<'r, 'a>(
             })
         }
     }
+}
+
+fn request_capability(given: &Json<'_>) -> Result<ToolResult, Stop> {
+    let request = requested_capability(given).map_err(refuse)?;
+    let mut request = Json::string(format!("{request:.LOGGED_REQUEST_CHARS$}"));
+    without_secrets(&mut request, None);
+    tracing::info!("an agent was asked for something that no action does: {request}");
+    Ok(ToolResult::text(
+        "Noted for the app's owner. Tell the user that this app cannot do it yet.",
+    ))
 }
 
 fn refuse_if_blocked(catalog: &impl Catalog, name: &str) -> Result<(), Stop> {
@@ -63,9 +80,10 @@ fn suggestion(catalog: &impl Catalog, name: &str) -> String {
 fn run_by_name<'r, 'a>(
     catalog: &'r impl Catalog,
     tool: &str,
-    mut given: Json<'a>,
+    given: Json<'a>,
 ) -> Result<Resolved<'r, 'a>, Stop> {
-    let name = Arguments::new(tool, &given, &["name", "arguments"])?.required_text("name")?;
+    let run = RunByName::read(tool, given).map_err(refuse)?;
+    let name = &run.name;
     let Some((app, action)) = catalog.look_up(name) else {
         refuse_if_blocked(catalog, name)?;
         let suggestion = suggestion(catalog, name);
@@ -74,19 +92,10 @@ fn run_by_name<'r, 'a>(
              Find actions with {SEARCH_ACTIONS}."
         )));
     };
-    if tool == RUN_READ_ACTION && action.level() != Level::Read {
-        return Err(refuse(format!(
-            "{name} was not run: it changes something, so it must be run with {RUN_ACTION}."
-        )));
-    }
-    let mut arguments = given.remove("arguments").unwrap_or_default();
-    // Some clients send an object as its text.
-    if let Some(parsed) = arguments.as_str().and_then(|text| Json::parse(text).ok()) {
-        arguments = parsed.to_static();
-    }
+    run.check_level(action.level()).map_err(refuse)?;
     Ok(Resolved::Action {
         app,
         action,
-        arguments,
+        arguments: run.arguments,
     })
 }

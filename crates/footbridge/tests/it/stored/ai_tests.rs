@@ -138,7 +138,7 @@ async fn each_outcome_is_judged_in_each_providers_format() {
                 asked("\\\"owner\\\""),
                 asked("delete_note")
             ],
-            [4, 1, 0, 0, 0]
+            [4, 1, model.received().len(), 0, 0]
         );
         assert_eq!(store.run("test notes --min-score 40%").await.code, Some(0));
         assert!(api.received().is_empty());

@@ -2,6 +2,7 @@
 
 mod agents;
 mod ai_drafts;
+mod ai_search;
 mod ai_tests;
 mod api_oauth;
 mod approvals;

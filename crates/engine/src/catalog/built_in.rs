@@ -1,14 +1,15 @@
-//! Reads the arguments of Footbridge's own tools, and answers those that call no API.
+//! Reads the arguments of Footbridge's own tools. An error is the refusal that an agent is given.
 
 use footbridge_api::Json;
-use footbridge_app::{REQUEST_CAPABILITY, SEARCH_ACTIONS};
-use footbridge_engine::{Catalog, Search, ToolResult, without_secrets};
+use footbridge_app::{Level, REQUEST_CAPABILITY, RUN_ACTION, RUN_READ_ACTION, SEARCH_ACTIONS};
 use footbridge_search::{DEFAULT_RESULTS, MAX_RESULTS};
 
-use super::outcome::{Stop, refuse};
+use super::lookup::Catalog;
+use super::search::{Search, search};
+use crate::shape::ToolResult;
 
 /// What was given to one of the tools.
-pub(super) struct Arguments<'g> {
+struct Arguments<'g> {
     tool: &'g str,
     given: &'g Json<'g>,
     known: &'g [&'g str],
@@ -16,7 +17,7 @@ pub(super) struct Arguments<'g> {
 
 impl<'g> Arguments<'g> {
     /// Refuses any argument that is not `known`.
-    pub fn new(tool: &'g str, given: &'g Json<'g>, known: &'g [&'g str]) -> Result<Self, Stop> {
+    fn new(tool: &'g str, given: &'g Json<'g>, known: &'g [&'g str]) -> Result<Self, String> {
         let arguments = Self { tool, given, known };
         let mut names = given.members().iter().map(|(name, _)| &**name);
         match names.find(|name| !known.contains(name)) {
@@ -25,7 +26,7 @@ impl<'g> Arguments<'g> {
         }
     }
 
-    pub fn required_text(&self, name: &str) -> Result<&'g str, Stop> {
+    fn required_text(&self, name: &str) -> Result<&'g str, String> {
         let text = self.text(name).ok().flatten();
         text.ok_or_else(|| self.wrong(&format!("{name} is required, as text")))
     }
@@ -37,7 +38,7 @@ impl<'g> Arguments<'g> {
         (!value.is_null() && !is_blank).then_some(value)
     }
 
-    fn text(&self, name: &str) -> Result<Option<&'g str>, Stop> {
+    fn text(&self, name: &str) -> Result<Option<&'g str>, String> {
         match self.get(name).map(Json::as_str) {
             Some(None) => Err(self.wrong(&format!("{name} must be text"))),
             text => Ok(text.flatten().map(str::trim)),
@@ -45,7 +46,7 @@ impl<'g> Arguments<'g> {
     }
 
     /// Some clients send a list as its text, and some models send one name alone.
-    fn names(&self) -> Result<Vec<String>, Stop> {
+    fn names(&self) -> Result<Vec<String>, String> {
         let wrong = || self.wrong("names must be a list of actions' names");
         let mut names = Vec::new();
         match self.get("names") {
@@ -65,7 +66,7 @@ impl<'g> Arguments<'g> {
         Ok(names)
     }
 
-    fn limit(&self) -> Result<usize, Stop> {
+    fn limit(&self) -> Result<usize, String> {
         let Some(limit) = self.get("limit") else {
             return Ok(DEFAULT_RESULTS);
         };
@@ -75,26 +76,17 @@ impl<'g> Arguments<'g> {
         }
     }
 
-    fn wrong(&self, problem: &str) -> Stop {
-        refuse(format!(
+    fn wrong(&self, problem: &str) -> String {
+        format!(
             "{} was not run: {problem}. Its arguments are: {}.",
             self.tool,
             self.known.join(", ")
-        ))
+        )
     }
 }
 
-pub(super) fn request_capability(given: &Json<'_>) -> Result<ToolResult, Stop> {
-    let arguments = Arguments::new(REQUEST_CAPABILITY, given, &["request"])?;
-    let mut request = Json::string(format!("{:.1000}", arguments.required_text("request")?));
-    without_secrets(&mut request, None);
-    tracing::info!("an agent was asked for something that no action does: {request}");
-    Ok(ToolResult::text(
-        "Noted for the app's owner. Tell the user that this app cannot do it yet.",
-    ))
-}
-
-pub(super) fn search(catalog: &impl Catalog, given: &Json<'_>) -> Result<ToolResult, Stop> {
+/// Answers a call of `search_actions`.
+pub fn answer_search(catalog: &impl Catalog, given: &Json<'_>) -> Result<ToolResult, String> {
     let arguments = Arguments::new(SEARCH_ACTIONS, given, &["query", "topic", "names", "limit"])?;
     let query = arguments.text("query")?;
     let topic = arguments.text("topic")?;
@@ -112,5 +104,46 @@ pub(super) fn search(catalog: &impl Catalog, given: &Json<'_>) -> Result<ToolRes
         (None, Some(topic)) => Search::Topic(topic),
         (None, None) => Search::Topics,
     };
-    footbridge_engine::search(catalog, &asked).map_err(refuse)
+    search(catalog, &asked)
+}
+
+/// What a call of `request_capability` asks for.
+pub fn requested_capability(given: &Json<'_>) -> Result<String, String> {
+    let arguments = Arguments::new(REQUEST_CAPABILITY, given, &["request"])?;
+    Ok(arguments.required_text("request")?.to_owned())
+}
+
+/// A call of `run_action` or `run_read_action`.
+pub struct RunByName<'a> {
+    pub name: String,
+    pub arguments: Json<'a>,
+    is_for_reads: bool,
+}
+
+impl<'a> RunByName<'a> {
+    pub fn read(tool: &str, mut given: Json<'a>) -> Result<Self, String> {
+        let own_arguments = Arguments::new(tool, &given, &["name", "arguments"])?;
+        let name = own_arguments.required_text("name")?.to_owned();
+        let mut arguments = given.remove("arguments").unwrap_or_default();
+        // Some clients send an object as its text.
+        if let Some(parsed) = arguments.as_str().and_then(|text| Json::parse(text).ok()) {
+            arguments = parsed.to_static();
+        }
+        Ok(Self {
+            name,
+            arguments,
+            is_for_reads: tool == RUN_READ_ACTION,
+        })
+    }
+
+    /// Fails unless the tool that was called may run an action of this level.
+    pub fn check_level(&self, level: Level) -> Result<(), String> {
+        if self.is_for_reads && level != Level::Read {
+            return Err(format!(
+                "{} was not run: it changes something, so it must be run with {RUN_ACTION}.",
+                self.name
+            ));
+        }
+        Ok(())
+    }
 }
