@@ -99,13 +99,6 @@ impl Settings {
         left_out.is_none_or(|why| why.reason.is_callable())
     }
 
-    /// Whether neither a rule nor the owner has excluded the action.
-    pub fn may_be_picked(&self) -> bool {
-        self.left_out
-            .as_ref()
-            .is_none_or(|why| *why == LeftOut::not_picked())
-    }
-
     pub fn is_pinned(&self, input_key: &str) -> bool {
         let input = self.inputs.get(input_key);
         input.is_some_and(|input| input.pinned.is_some())

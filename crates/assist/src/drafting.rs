@@ -1,12 +1,15 @@
 //! A model's picks and words for a draft.
 
 use footbridge_app::{App, Level};
-use footbridge_authoring::{Suggestion, follow_renames, take_picks, take_suggestion};
+use footbridge_authoring::{
+    Suggestion, Switch, follow_renames, switch, take_picks, take_suggestion,
+};
 use footbridge_engine::{CompiledAction, Release};
 use futures_util::StreamExt;
 
 use crate::briefing::Briefing;
 use crate::error::ModelError;
+use crate::phrasing::{Phrased, add_phrases};
 use crate::progress::{Progress, answers_to};
 use crate::speaker::Speaker;
 use crate::{picking, prompts, schema};
@@ -16,24 +19,46 @@ const EXAMPLES: usize = 6;
 /// Each action takes a question, so this bounds the cost for an app that has many switched on.
 const MAX_WORDED: usize = 60;
 
+/// Whether a model chooses among the actions that are on. It never switches one on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Picks {
+    /// The same actions stay listed.
+    Kept,
+    /// Its picks are listed, and the others searchable.
+    Listed,
+    /// Its picks are listed, and the others off.
+    Only,
+}
+
+impl Picks {
+    /// For a front end with a switch that lets the model pick.
+    pub fn listed_if(may_pick: bool) -> Self {
+        if may_pick { Self::Listed } else { Self::Kept }
+    }
+}
+
 pub struct Drafted {
     pub app: App,
     /// How many actions have the model's wording.
     pub worded: usize,
     /// Why some actions keep the wording that they had.
     pub failure: Option<ModelError>,
+    pub phrased: Phrased,
 }
 
-/// Fails only where the model gave nothing usable. Without `may_pick`, the same actions stay on.
+/// Fails only where the model gave nothing usable.
 pub async fn draft(
     speaker: &Speaker,
     mut app: App,
-    may_pick: bool,
+    picks: Picks,
     progress: Progress<'_>,
 ) -> Result<Drafted, ModelError> {
-    if may_pick {
+    if picks != Picks::Kept {
         let picked = picking::pick(speaker, &app, progress).await?;
         take_picks(&mut app, &picked);
+    }
+    if picks == Picks::Only {
+        switch(&mut app, Switch::Listed);
     }
     let before = Release::new(app.clone());
     let actions = actions_to_word(&before);
@@ -58,17 +83,23 @@ pub async fn draft(
             worded += 1;
         }
     }
-    if worded == 0 && !may_pick {
+    let has_failed = worded == 0 && !actions.is_empty();
+    if has_failed && picks == Picks::Kept {
         return Err(failure.unwrap_or(ModelError::NoWording));
     }
     follow_renames(&mut app, before.app());
     if app.settings.examples.is_empty() {
         app.settings.examples = spread_out(examples);
     }
+    let phrased = add_phrases(speaker, &mut app, progress).await;
+    if worded + phrased.written == 0 && picks == Picks::Kept {
+        return Err(phrased.failure.unwrap_or(ModelError::NoWording));
+    }
     Ok(Drafted {
         app,
         worded,
         failure,
+        phrased,
     })
 }
 

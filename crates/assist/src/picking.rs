@@ -20,7 +20,7 @@ struct Picked {
     actions: Vec<String>,
 }
 
-/// The names of the actions to list.
+/// The names of the actions to list, among those that are on.
 pub async fn pick(
     speaker: &Speaker,
     app: &App,
@@ -29,10 +29,7 @@ pub async fn pick(
     // What the rules picked goes straight to the last round.
     let mut finalists = Vec::new();
     let mut others = Vec::new();
-    for action in &app.actions {
-        if !action.settings.may_be_picked() {
-            continue;
-        }
+    for action in app.actions_on() {
         if action.settings.reach() == Reach::Listed {
             finalists.push(action);
         } else {

@@ -23,5 +23,7 @@ pub use report::{ActionDetails, ActionReport, Report, action_report, report};
 pub use review::{
     Change, ChangeKind, Line, Replacement, changes_from, edit_lines, edits_since, review_lines,
 };
-pub use suggestion::{Suggestion, follow_renames, take_picks, take_suggestion};
+pub use suggestion::{
+    SUGGESTED_PHRASES, Suggestion, follow_renames, take_picks, take_suggestion, usable_phrases,
+};
 pub use switch::{Switch, switch};

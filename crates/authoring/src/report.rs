@@ -54,6 +54,8 @@ pub struct ActionReport<'r> {
 #[derive(Debug, Serialize)]
 pub struct ActionDetails<'r> {
     pub description: String,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    pub phrases: &'r [String],
     pub input_schema: Map<String, Value>,
     pub hidden: Vec<String>,
     pub untrusted: &'r [String],
@@ -152,6 +154,7 @@ fn action_details<'r>(release: &'r Release, action: &'r Action) -> ActionDetails
     let preview = settings.preview.as_ref();
     ActionDetails {
         description: tool.description,
+        phrases: &settings.phrases,
         input_schema: tool.input_schema,
         hidden: compiled.hidden_fields(),
         untrusted: &settings.untrusted,

@@ -17,6 +17,10 @@ const DESCRIPTION_LENGTH: usize = 500;
 const INPUT_LENGTH: usize = 300;
 /// An example request is one line on a setup page.
 const EXAMPLE_LENGTH: usize = 120;
+/// A model gives an action at most this many phrases for search.
+pub const SUGGESTED_PHRASES: usize = 3;
+/// What is longer is no phrase, and would say something else if it were cut.
+const PHRASE_LENGTH: usize = 80;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -86,16 +90,37 @@ impl Suggestion {
     }
 }
 
-/// Lists the actions with these names. The others that could have been picked become searchable.
+/// Lists the actions with these names, and makes the others searchable. What is off stays off.
 pub fn take_picks(app: &mut App, names: &[String]) {
     let picks = names.get(..MAX_PICKED).unwrap_or(names);
     for Action { settings, .. } in &mut app.actions {
-        if settings.may_be_picked() && picks.contains(&settings.name) {
+        if !settings.is_on() {
+            continue;
+        }
+        if picks.contains(&settings.name) {
             settings.set_reach(Reach::Listed);
-        } else if settings.is_on() {
+        } else {
             settings.set_reach(Reach::Searchable);
         }
     }
+}
+
+/// The phrases that can be used of those that a model wrote for an action.
+pub fn usable_phrases(written: &[String]) -> Vec<String> {
+    let mut phrases: Vec<String> = Vec::new();
+    for said in written.iter().filter(|said| said.len() <= PHRASE_LENGTH) {
+        // Invisible characters are spelled out, which makes a text longer.
+        if let Some(phrase) = cleaned(said, "", PHRASE_LENGTH)
+            && phrase.len() <= PHRASE_LENGTH
+            && !phrases
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(&phrase))
+        {
+            phrases.push(phrase);
+        }
+    }
+    phrases.truncate(SUGGESTED_PHRASES);
+    phrases
 }
 
 /// Descriptions that mention an action of `before`, which has the same actions in the same order,

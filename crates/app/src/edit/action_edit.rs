@@ -14,6 +14,8 @@ pub enum ActionEdit {
     Unlist,
     Rename(String),
     Describe(String),
+    /// Replaces the phrases for search. Blank ones are passed over.
+    Phrases(Vec<String>),
     Level(Level),
     /// This and the next two take one field, or several with commas between.
     Hide(String),
@@ -36,7 +38,7 @@ pub enum ActionEdit {
 impl ActionEdit {
     /// Whether the edit makes sense for one action only.
     pub(super) fn is_wording(&self) -> bool {
-        matches!(self, Self::Rename(_) | Self::Describe(_))
+        matches!(self, Self::Rename(_) | Self::Describe(_) | Self::Phrases(_))
     }
 
     /// The entries that these edits hide.

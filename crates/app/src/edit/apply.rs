@@ -127,6 +127,10 @@ impl Editor<'_> {
             ActionEdit::Unlist => settings.set_reach(settings.reach().min(Reach::Searchable)),
             ActionEdit::Rename(name) => settings.name = name.trim().to_owned(),
             ActionEdit::Describe(text) => settings.description = text.trim().to_owned(),
+            ActionEdit::Phrases(phrases) => {
+                let filled = phrases.iter().filter_map(|text| unless_blank(Some(text)));
+                settings.phrases = filled.collect();
+            }
             ActionEdit::Level(level) => {
                 settings.set_level(*level, self.operation, &self.app.schemas)
             }

@@ -24,7 +24,7 @@ pub enum EditError {
     NoSuchAction(#[from] NoSuchAction),
     #[error("no action matches {pattern:.200}")]
     NoMatch { pattern: String },
-    #[error("a name or a description is for one action, and {count} were chosen")]
+    #[error("a name, a description or a phrase is for one action, and {count} were chosen")]
     WordingOfSeveral { count: usize },
     #[error(
         "{action} cannot be listed, since {MAX_LISTED} actions are. Unlist another first, or set \

@@ -3,7 +3,7 @@
 use footbridge_api::Place;
 
 use super::address::is_server;
-use super::error::{ValidationError, Violation};
+use super::error::{MAX_PHRASE_CHARS, MAX_PHRASES, ValidationError, Violation};
 use super::inputs::validate_inputs;
 use crate::action::{Action, Preview, Settings};
 use crate::app::App;
@@ -82,7 +82,16 @@ fn validate_wording(settings: &Settings) -> Result<(), ValidationError> {
     if settings.description.trim().is_empty() {
         return Err(Violation::NoDescription.at(&["description"]));
     }
+    if settings.phrases.len() > MAX_PHRASES || !settings.phrases.iter().all(|one| is_phrase(one)) {
+        return Err(Violation::InvalidPhrases.at(&["phrases"]));
+    }
     Ok(())
+}
+
+fn is_phrase(text: &str) -> bool {
+    !text.trim().is_empty()
+        && text.chars().count() <= MAX_PHRASE_CHARS
+        && !text.contains(char::is_control)
 }
 
 /// Checks the list of an answer's fields that the settings hold under `key`.

@@ -15,6 +15,9 @@ pub const MAX_INPUT_DESCRIPTION_BYTES: usize = 2_000;
 // A setup page shows every example.
 pub(super) const MAX_EXAMPLES: usize = 20;
 pub(super) const MAX_EXAMPLE_BYTES: usize = 500;
+// Search indexes every phrase, and more would let one action crowd the results.
+pub(super) const MAX_PHRASES: usize = 10;
+pub(super) const MAX_PHRASE_CHARS: usize = 100;
 
 /// The first rule that an app breaks, and where.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -93,6 +96,10 @@ pub enum Violation {
     InvalidActionName,
     #[error("the description cannot be empty")]
     NoDescription,
+    #[error(
+        "there may be {MAX_PHRASES} phrases, each a line of 1 to {MAX_PHRASE_CHARS} characters"
+    )]
+    InvalidPhrases,
     #[error("{flaw}")]
     FlawedOperation { flaw: String },
     #[error("its server is not a valid address")]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::stand_in::{StandIn, calls, fails, notes, says};
 use crate::{
-    InputMistake, ModelError, Outcome, Problem, Verdict, WrongInput, draft, judge, reword,
+    InputMistake, ModelError, Outcome, Picks, Problem, Verdict, WrongInput, draft, judge, reword,
     write_evals,
 };
 
@@ -104,7 +104,9 @@ async fn a_draft_keeps_the_real_picks_and_the_wording_that_came() {
         }
     })
     .await;
-    let drafted = draft(&model.speaker, notes(), true, &drop).await.unwrap();
+    let drafted = draft(&model.speaker, notes(), Picks::Listed, &drop)
+        .await
+        .unwrap();
     let all = drafted.app.actions_on().map(|action| &action.settings);
     let on: Vec<_> = all.filter(|settings| settings.listed).collect();
     let names: Vec<_> = on.iter().map(|settings| &settings.name).collect();

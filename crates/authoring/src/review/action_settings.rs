@@ -6,7 +6,7 @@ use footbridge_api::Json;
 use footbridge_app::{Action, App, InputSettings, Level, Reach, Settings};
 
 use super::change::ChangeKind::{
-    FieldShown, InputFreed, LevelLowered, Listing, Renamed, Request, Tightened, Wording,
+    FieldShown, InputFreed, LevelLowered, Listing, Phrases, Renamed, Request, Tightened, Wording,
 };
 use super::comparison::{Review, SetDifference};
 
@@ -24,6 +24,7 @@ pub(super) fn compare(review: &mut Review, old: &Settings, new: &Settings) {
         &old.description,
         &new.description,
     );
+    review.compare(Phrases, "the list of phrases", &old.phrases, &new.phrases);
     review.compare(Request, "the paging", &old.paging, &new.paging);
     review.compare(Request, "the order", &old.order, &new.order);
 

@@ -25,6 +25,7 @@ pub enum ChangeKind {
     Request,
     Setting,
     Wording,
+    Phrases,
     ListSize,
 }
 

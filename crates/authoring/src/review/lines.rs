@@ -45,6 +45,7 @@ fn routine_words(change: &Change) -> Option<String> {
         ChangeKind::Tightened => "allow or show less",
         ChangeKind::Request => "have other inputs, docs, paging or previews",
         ChangeKind::Wording => "are reworded",
+        ChangeKind::Phrases => "have other phrases for search",
         _ => return None,
     };
     let effect = match standing.policy {
@@ -55,8 +56,12 @@ fn routine_words(change: &Change) -> Option<String> {
     Some(format!("{words} ({level}, {effect})"))
 }
 
-/// What an edit's message says after its action's name.
+/// What an edit's message says after its action's name. A model writes phrases for hundreds of
+/// actions at once, so those count as the same edit.
 fn edit_words(change: &Change) -> Option<String> {
+    if change.kind == ChangeKind::Phrases {
+        return Some("the phrases for search change".into());
+    }
     let after_name = change.message.strip_prefix(change.action.as_deref()?)?;
     Some(after_name.trim_start_matches(": ").to_owned())
 }

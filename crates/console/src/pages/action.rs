@@ -139,6 +139,9 @@ fn main_fields(app: &App, settings: &Settings) -> Markup {
         .rows(3)
         .required(true)
         .hint("Agents choose by this. Say what it does, and when to use it.");
+    let phrases = field("Phrases for search", "phrases", settings.phrases.join("\n"))
+        .rows(2)
+        .hint("What people might say when they want this action, one on each line.");
     html! {
         section.card {
             (check("Switched on", "on", "yes", settings.is_on()))
@@ -151,6 +154,7 @@ fn main_fields(app: &App, settings: &Settings) -> Markup {
                 (field("Level", "level", settings.level).choices(levels))
             }
             (description)
+            (phrases)
         }
     }
 }

@@ -20,6 +20,8 @@ struct EditorForm {
     listed: Option<String>,
     name: String,
     description: String,
+    #[serde(deserialize_with = "even_if_empty")]
+    phrases: Option<String>,
     level: Option<Level>,
     /// The keys of the inputs that may hold slashes.
     span: Vec<String>,
@@ -111,6 +113,9 @@ impl EditorForm {
             ActionEdit::Rename(self.name.clone()),
             ActionEdit::Describe(self.description.clone()),
         ];
+        if let Some(phrases) = &self.phrases {
+            edits.push(ActionEdit::Phrases(lines(phrases)));
+        }
         for input in action.input_outline() {
             if input.is_editable {
                 let spans = self.span.contains(&input.key);

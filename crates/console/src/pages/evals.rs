@@ -1,6 +1,7 @@
 //! "Test with AI": an app's evals, running them, and having a model reword the draft.
 
 use footbridge_api::Json;
+use footbridge_assist::Picks;
 use footbridge_authoring::Eval;
 use footbridge_engine::Release;
 use footbridge_manage::evals::{Drafting, Overview, Rewording, Run, RunRequest, Selection};
@@ -305,7 +306,7 @@ pub async fn redraft(context: RequestContext) -> Outcome {
     Reply::steps(async move |reporter| {
         let drafting = Drafting {
             model: form.model.as_deref(),
-            may_pick: form.pick.is_some(),
+            picks: Picks::listed_if(form.pick.is_some()),
         };
         let evals = context.services.evals();
         let redrafted = evals

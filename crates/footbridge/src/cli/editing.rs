@@ -100,6 +100,9 @@ pub struct ActionArguments {
     rename: Option<String>,
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     describe: Option<String>,
+    /// What people might say when they want it, for search. Those given replace the old ones
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    phrase: Option<Vec<String>>,
     #[arg(long, value_parser = choice::<Level>(Level::ALL.map(Level::as_str)))]
     level: Option<Level>,
 
@@ -226,6 +229,9 @@ impl ActionArguments {
         }
         if let Some(description) = &self.describe {
             edits.push(ActionEdit::Describe(description.clone()));
+        }
+        if let Some(phrases) = &self.phrase {
+            edits.push(ActionEdit::Phrases(phrases.clone()));
         }
         if let Some(level) = self.level {
             edits.push(ActionEdit::Level(level));

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use footbridge_assist::Picks;
 use footbridge_authoring::Eval;
 use footbridge_domain::Actor::Operator;
 use footbridge_egress::Grants;
@@ -47,7 +48,7 @@ async fn redraft(evals: &Evals, arguments: Redraft, out: Out) -> anyhow::Result<
     let app = &arguments.app;
     let drafting = Drafting {
         model: arguments.model.as_deref(),
-        may_pick: arguments.pick,
+        picks: Picks::listed_if(arguments.pick),
     };
     let redrafted = evals.redraft(&Operator, app, drafting, &progress).await?;
     let shown = json!({"app": app, "model": redrafted.report, "changes": redrafted.changes});

@@ -182,6 +182,7 @@ pub fn action(action: &ActionReport<'_>) -> String {
         format!("Level {}, {state}", action.level),
         format!("\n{}", action.description),
     ];
+    lines.extend(section("Phrases for search", action.phrases.to_vec()));
     lines.extend(section("Arguments", arguments(action)));
     lines.extend(section("Pinned", pinned(action)));
     lines.extend(section("Preview", preview(action)));

@@ -1,7 +1,7 @@
 //! Drafts that a model picks and words.
 
 use footbridge_app::App;
-use footbridge_assist::{Drafted, Progress, Speaker, Tokens};
+use footbridge_assist::{Drafted, Phrased, Picks, Progress, Speaker, Tokens};
 use footbridge_authoring::Change;
 use footbridge_domain::Actor;
 use footbridge_error::Result;
@@ -16,8 +16,7 @@ use crate::models::{ModelFailure, Work};
 pub struct Drafting<'a> {
     /// Without it, the usual model does the work.
     pub model: Option<&'a str>,
-    /// Whether it also chooses which actions are on, besides wording them.
-    pub may_pick: bool,
+    pub picks: Picks,
 }
 
 /// What came of asking a model for a draft.
@@ -92,7 +91,7 @@ impl Evals {
         actor.require_admin()?;
         let speaker = self.models.speaker(drafting.model).await?;
         let asking = async {
-            footbridge_assist::draft(&speaker, app.clone(), drafting.may_pick, progress)
+            footbridge_assist::draft(&speaker, app.clone(), drafting.picks, progress)
                 .await
                 .map_err(|cause| ModelFailure::new(&speaker, cause).into())
         };
@@ -105,24 +104,39 @@ impl Evals {
 
 fn report(speaker: &Speaker, drafted: &Drafted, drafting: Drafting<'_>) -> AiDraft {
     let tokens = speaker.tokens();
-    let did = if drafting.may_pick {
-        "picked, and worded"
-    } else {
-        "worded"
+    let did = match drafting.picks {
+        Picks::Kept => "worded",
+        Picks::Listed | Picks::Only => "picked, and worded",
     };
+    let app = &drafted.app;
     let mut message = format!(
-        "The model {} {did} {} of the {} actions that are on, with {} tokens.",
+        "The model {} {did} {} of the {} listed actions, with {} tokens.",
         speaker.name,
         drafted.worded,
-        drafted.app.actions_on().count(),
+        app.actions_on().filter(|one| app.is_prominent(one)).count(),
         tokens.total()
     );
     if let Some(failure) = &drafted.failure {
         message += &format!(" The others keep their wording, because {failure}.");
     }
+    message += &about_phrases(&drafted.phrased);
     AiDraft {
         is_used: true,
         message,
         tokens,
+    }
+}
+
+fn about_phrases(phrased: &Phrased) -> String {
+    let Phrased { written, left, .. } = phrased;
+    let lacking = written + left;
+    if lacking == 0 {
+        return String::new();
+    }
+    let done = format!(" It wrote phrases for search for {written} of the {lacking} without any");
+    match &phrased.failure {
+        Some(failure) => format!("{done}, because {failure}."),
+        None if *left > 0 => format!("{done}; another draft goes on with the rest."),
+        None => format!("{done}."),
     }
 }

@@ -60,7 +60,7 @@ async fn only_admins_see_change_and_run_evals() {
     let app = record(&fixture).await;
     let drafting = Drafting {
         model: None,
-        may_pick: false,
+        picks: footbridge_assist::Picks::Kept,
     };
     for actor in &[ann(Role::Member), ann(Role::Service)] {
         let rewording = Rewording {

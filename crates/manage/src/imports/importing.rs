@@ -6,7 +6,7 @@
 
 use footbridge_api::{Api, SourceFormat};
 use footbridge_app::App;
-use footbridge_assist::Progress;
+use footbridge_assist::{Picks, Progress};
 use footbridge_authoring::{Replacement, Switch, switch};
 use footbridge_domain::{Actor, Draft};
 use footbridge_egress::Grants;
@@ -94,12 +94,16 @@ impl Imports {
             // An import that will be refused is not worth a model's work.
             self.fit(&import, &mut new.app.clone()).await?;
             // The model words what is listed. Where the owner wants all actions, that is their choice.
-            let may_pick = options.switch != Some(Switch::All);
-            if !may_pick {
+            let picks = match options.switch {
+                Some(Switch::All) => Picks::Kept,
+                Some(Switch::Listed) => Picks::Only,
+                _ => Picks::Listed,
+            };
+            if picks == Picks::Kept {
                 switch(&mut new.app, Switch::All);
             }
             let message = self
-                .ask_model(actor, &mut new, model, may_pick, progress)
+                .ask_model(actor, &mut new, model, picks, progress)
                 .await;
             progress(message);
         }
@@ -178,12 +182,12 @@ impl Imports {
         actor: &Actor,
         new: &mut NewDraft,
         model: &str,
-        may_pick: bool,
+        picks: Picks,
         progress: Progress<'_>,
     ) -> String {
         let drafting = Drafting {
             model: Some(model),
-            may_pick,
+            picks,
         };
         let report = self
             .evals

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use footbridge_api::words;
 use footbridge_app::{App, Reach};
-use footbridge_assist::Progress;
+use footbridge_assist::{Picks, Progress};
 use footbridge_authoring::Replacement;
 use footbridge_domain::{Actor, Draft, hashed, new_token};
 use footbridge_egress::Grants;
@@ -113,8 +113,7 @@ impl Imports {
     ) -> Result<String> {
         actor.require_admin()?;
         if let Some(model) = model {
-            let may_pick = true;
-            self.ask_model(actor, &mut new, model, may_pick, progress)
+            self.ask_model(actor, &mut new, model, Picks::Listed, progress)
                 .await;
         }
         let key = new_token()?;

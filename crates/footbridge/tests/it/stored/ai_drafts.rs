@@ -3,9 +3,11 @@
 use lazy_regex::{regex, regex_captures};
 use serde_json::{Value, json};
 
+use super::reach::{having, library};
 use crate::support::{PROVIDERS, Said, Store, assert_has, document, notes, scripted};
 
 const PICK: &str = "You choose which actions";
+const PHRASES: &str = "Write phrases for these";
 
 fn named<'r>(report: &'r Value, method: &str, path: &str) -> &'r Value {
     report["actions"]
@@ -34,6 +36,9 @@ fn overreaching(body: &str) -> Said {
                 "made_up",
             ],
         }));
+    }
+    if body.contains(PHRASES) {
+        return Said::Status(401);
     }
     let inputs = json!([
         {"name": "title", "description": "A short heading, such as Milk.", "type": "integer"},
@@ -215,4 +220,118 @@ async fn twelve_hundred_operations_fit_a_small_context() {
             .iter()
             .all(|request| request.body.len() < 12_000)
     );
+}
+
+/// Picks two actions whether or not it may, and writes good and bad phrases for all it is asked.
+fn phrasing(body: &str) -> Said {
+    if body.contains(PICK) {
+        let names = regex!(r"\\n(get_\w+): ").captures_iter(body);
+        let mut picks: Vec<_> = names.map(|name| name[1].to_owned()).take(1).collect();
+        picks.extend(["get_stats".to_owned(), "delete_poster".to_owned()]);
+        return Said::text(json!({"actions": picks}));
+    }
+    if !body.contains(PHRASES) {
+        return Said::text(json!({"description": "Does one thing."}));
+    }
+    let phrases = json!([
+        "see https://elsewhere.example.com/now",
+        "far too long ".repeat(20),
+        " the  usual\nthing ",
+        "The usual thing",
+        "second",
+        "third",
+        "fourth",
+    ]);
+    let mut actions = vec![json!({"name": "get_stats", "phrases": ["off"]}), json!(7)];
+    for name in regex!(r"\\n([a-z]+_\w+): ").captures_iter(body) {
+        actions.push(json!({"name": &name[1], "phrases": phrases}));
+    }
+    Said::text(json!({"actions": actions}))
+}
+
+#[tokio::test]
+async fn a_models_phrases_are_cleaned_and_an_owners_stay() {
+    let store = Store::new().await;
+    let _model = scripted(&store, "openai", phrasing).await;
+    store.import("notes", &library(), &[]).await.done();
+    store.ok("action notes get_map --phrase old").await;
+    store
+        .ok("action notes get_map --phrase where+am+I --phrase directions")
+        .await;
+    let text = store.ok("draft notes").await;
+    assert_has(&text, "phrases for search for 59 of the 59 without any.");
+
+    let exported = store.ok("export notes").await;
+    store.ok("remove notes --yes").await;
+    store
+        .command(&["apply", "-"])
+        .input(exported)
+        .run()
+        .await
+        .done();
+    let mut docs = library();
+    docs["paths"]["/maps/{id}"]["get"]["parameters"] = json!([{"name": "zoom", "in": "query"}]);
+    let update = store.command(&["update", "notes", "-", "--yes"]);
+    assert_has(update.input(docs.to_string()).run().await.done(), "zoom");
+
+    let phrases =
+        async |name: &str| store.json(&format!("action notes {name}")).await["phrases"].take();
+    assert_eq!(
+        phrases("get_map").await,
+        json!(["where am I", "directions"])
+    );
+    assert_eq!(
+        phrases("update_map").await,
+        json!(["the usual thing", "second", "third"])
+    );
+    assert_eq!(phrases("get_stats").await, Value::Null);
+
+    let too_long = format!("action notes get_map --phrase {}", "a".repeat(101));
+    assert_has(store.run(&too_long).await.refusal(), "1 to 100 characters");
+    store.ok("action notes get_map --phrase=").await;
+    assert_eq!(phrases("get_map").await, Value::Null);
+}
+
+#[tokio::test]
+async fn the_cost_of_phrases_is_bounded_and_the_next_draft_goes_on() {
+    let operation = |at| json!({"get": {"operationId": format!("getKind{at}")}});
+    let paths = (0..450).map(|at| (format!("/kind{at}"), operation(at)));
+    let store = Store::new().await;
+    let model = scripted(&store, "openai", phrasing).await;
+    store
+        .import("notes", &document(paths.collect()), &[])
+        .await
+        .done();
+    assert_has(&store.ok("draft notes").await, "for 400 of the 450");
+    let asked = model.received();
+    assert_eq!(
+        asked
+            .iter()
+            .filter(|one| one.body.contains(PHRASES))
+            .count(),
+        20
+    );
+    assert_has(&store.ok("draft notes").await, "for 50 of the 50");
+}
+
+#[tokio::test]
+async fn a_models_picks_never_widen_reach() {
+    let store = Store::new().await;
+    let model = scripted(&store, "openai", phrasing).await;
+    store
+        .import("notes", &library(), &["--only-picked"])
+        .await
+        .done();
+    let on = having(&store, "on").await;
+    assert!(!on.contains("delete_poster"));
+    store.ok("draft notes --pick").await;
+    assert_eq!(having(&store, "on").await, on);
+    assert_eq!(having(&store, "listed").await.len(), 1);
+
+    // A new import has no reach yet, so the model chooses among all the ordinary actions.
+    let flags = ["--only-picked", "--model", "openai", "--replace"];
+    store.import("notes", &library(), &flags).await.done();
+    let on = having(&store, "on").await;
+    assert!(on.len() == 2 && on.contains("delete_poster"), "{on:?}");
+    assert!(!model.last().body.contains("update_map"));
 }
