@@ -9,6 +9,7 @@ mod draft;
 pub mod drift;
 mod emphasis;
 mod eval;
+mod look_ups;
 mod report;
 mod review;
 mod suggestion;
@@ -19,6 +20,7 @@ pub use by_hand::{ByHandError, HandInput, add_by_hand};
 pub use draft::{MAX_PICKED, draft};
 pub use emphasis::first_names;
 pub use eval::{Eval, InputProblem, UnfitEval, fitted, lacks_a_number, made_up_answer, passes};
+pub use look_ups::listed_look_ups;
 pub use report::{ActionDetails, ActionReport, Report, action_report, report};
 pub use review::{
     Change, ChangeKind, Line, Replacement, changes_from, edit_lines, edits_since, review_lines,

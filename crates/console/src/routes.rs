@@ -107,6 +107,7 @@ pub fn routes() -> Vec<Route> {
         Admin POST "/apps/{app}/changes/dismiss" changes::dismiss;
         Admin POST "/apps/{app}/changes/update" changes::update;
         Admin GET  "/apps/{app}/activity" activity::page;
+        Admin POST "/apps/{app}/relist" list_advice::follow;
         Admin GET  "/apps/{app}/tests" evals::page;
         Admin POST "/apps/{app}/tests" evals::change;
         Admin POST "/apps/{app}/tests/run" evals::run;

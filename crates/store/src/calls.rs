@@ -1,11 +1,13 @@
 //! The call log. It holds no answers, and arguments only without their secrets.
 
+use std::ops::Range;
+
 use footbridge_domain::Ending;
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row, query, query_as, query_scalar};
 
-use crate::{Result, Store};
+use crate::{DAY, Result, Store};
 
 /// Rows in one statement. There are few sizes, so that each is prepared once.
 const BATCH_SIZES: [usize; 3] = [32, 6, 1];
@@ -18,6 +20,9 @@ const LATEST_TIME: i64 = 253_370_764_800_000_000;
 /// A pattern that all details match as they were written. A row that does not is damaged, and no
 /// filter on its details can rule it out.
 const WHOLE_DETAILS: &str = r#"{%"who":%"action":%}"#;
+/// Details start with `who`, `action` and `release`, and this follows those. Inside a JSON string a
+/// quote is escaped, so no name can pass for it.
+const AFTER_RELEASE: &str = r#","approval":"#;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -67,6 +72,18 @@ pub struct Bucket {
     pub start: i64,
     pub calls: i64,
     pub errors: i64,
+}
+
+/// How many calls of one action ended in one way, on one day and under one release.
+#[derive(Debug, Clone)]
+pub struct CallCount {
+    pub action: String,
+    /// `None` for the draft.
+    pub release: Option<i64>,
+    pub outcome: Ending,
+    /// Days since 1970.
+    pub day: i64,
+    pub calls: usize,
 }
 
 impl Store {
@@ -156,6 +173,36 @@ impl Store {
         Ok(buckets.collect())
     }
 
+    /// Counts the latest `limit` calls in a stretch of time. No arguments leave the database, and
+    /// damaged rows are passed over.
+    pub async fn count_calls(
+        &self,
+        app_id: &str,
+        time: Range<i64>,
+        limit: u32,
+    ) -> Result<Vec<CallCount>> {
+        let find = if self.is_sqlite() { "instr" } else { "strpos" };
+        let select = query_as(AssertSqlSafe(format!(
+            "SELECT {}, {}, day, COUNT(*) FROM (
+                 SELECT substr(details, 1, {find}(details, $5)) AS head, outcome,
+                     CAST(at / $6 AS BIGINT) AS day
+                 FROM calls WHERE app_id = $1 AND at >= $2 AND at < $3 ORDER BY at DESC LIMIT $4
+             ) AS latest GROUP BY head, outcome, day",
+            self.bytes_of("head"),
+            self.bytes_of("outcome"),
+        )));
+        let rows: Vec<(Vec<u8>, Vec<u8>, i64, i64)> = select
+            .bind(app_id)
+            .bind(time.start)
+            .bind(time.end)
+            .bind(i64::from(limit))
+            .bind(AFTER_RELEASE)
+            .bind(DAY)
+            .fetch_all(&self.readers()?)
+            .await?;
+        Ok(rows.into_iter().filter_map(read_count).collect())
+    }
+
     /// Removes every app's calls from before this time.
     pub async fn prune_calls(&self, before: i64) -> Result<()> {
         // Calls that ended just after their app was removed are found here too.
@@ -218,9 +265,7 @@ fn read(app_id: &str, row: &AnyRow) -> Result<CallRecord> {
     let stored_outcome: Vec<u8> = row.try_get(3)?;
     let stored_details: Vec<u8> = row.try_get(4)?;
 
-    let outcome = Ending::ALL
-        .into_iter()
-        .find(|ending| ending.as_str().as_bytes() == stored_outcome);
+    let outcome = read_outcome(&stored_outcome);
     let Ok(details) = serde_json::from_slice(&stored_details) else {
         return Ok(CallRecord {
             key,
@@ -236,6 +281,24 @@ fn read(app_id: &str, row: &AnyRow) -> Result<CallRecord> {
         key,
         outcome,
         details,
+    })
+}
+
+fn read_outcome(stored: &[u8]) -> Option<Ending> {
+    let mut endings = Ending::ALL.into_iter();
+    endings.find(|ending| ending.as_str().as_bytes() == stored)
+}
+
+/// `head` is the start of some details, up to and with the comma after the release.
+fn read_count((mut head, outcome, day, calls): (Vec<u8>, Vec<u8>, i64, i64)) -> Option<CallCount> {
+    *head.last_mut()? = b'}';
+    let details: CallDetails = serde_json::from_slice(&head).ok()?;
+    Some(CallCount {
+        action: details.action,
+        release: details.release,
+        outcome: read_outcome(&outcome)?,
+        day,
+        calls: usize::try_from(calls).ok()?,
     })
 }
 

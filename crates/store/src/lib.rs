@@ -41,7 +41,7 @@ pub use address::Location;
 pub use approvals::ApprovalAnswer;
 pub use apps::{Attached, UsedByAgents};
 pub use audit::AuditEntry;
-pub use calls::{Bucket, CallDetails, CallFilter, CallKey, CallRecord};
+pub use calls::{Bucket, CallCount, CallDetails, CallFilter, CallKey, CallRecord};
 pub use clock::{DAY, is_valid, now};
 pub use database::Store;
 pub use error::{Fault, KeyError, StoreError};

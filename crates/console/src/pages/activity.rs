@@ -104,9 +104,11 @@ pub async fn page(context: RequestContext) -> Outcome {
         limit: CALLS_ON_A_PAGE,
     };
     let log = activity.call_log(&actor, &app, query).await?;
+    let advice = activity.list_advice(&actor, &app).await?;
 
     let body = html! {
         (charts(&bars))
+        (super::list_advice::advice_card(&context, &advice))
         (log_card(&filters, &log.calls, unwritten))
         div.split {
             (requests_card(&log.capability_requests))

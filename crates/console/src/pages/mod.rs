@@ -20,6 +20,7 @@ pub mod eval_results;
 pub mod evals;
 mod form_text;
 pub mod import;
+pub mod list_advice;
 pub mod models;
 pub mod people;
 mod picker;

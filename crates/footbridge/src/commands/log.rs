@@ -3,6 +3,7 @@
 use footbridge_domain::Actor;
 use footbridge_manage::Services;
 use footbridge_manage::activity::CallQuery;
+use serde_json::json;
 
 use crate::cli::Log;
 use crate::print::{self, Out};
@@ -21,5 +22,13 @@ pub async fn run(services: &Services, arguments: Log, out: Out) -> anyhow::Resul
     };
     let activity = services.activity();
     let log = activity.call_log(&Actor::Operator, &app, query).await?;
-    out.show(&log, || print::call_log(&log))
+    let advice = activity.list_advice(&Actor::Operator, &app).await?;
+    let value = print::Joined {
+        more: json!({"suggestions": advice}),
+        value: &log,
+    };
+    out.show(&value, || {
+        let advice = print::list_advice(&app.name, &advice);
+        format!("{}\n{advice}", print::call_log(&log))
+    })
 }

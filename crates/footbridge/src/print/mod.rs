@@ -12,4 +12,4 @@ pub use evals::run;
 pub use layout::{count, section, table};
 pub use out::{Demo, Joined, Out, harmless, joined, raw, text};
 pub use report::{action, report};
-pub use stored::{apps, call_log, edits, review, state};
+pub use stored::{apps, call_log, edits, list_advice, review, state};

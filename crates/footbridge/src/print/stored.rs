@@ -2,7 +2,7 @@
 
 use footbridge_authoring::{Change, edit_lines, review_lines};
 use footbridge_domain::Ending;
-use footbridge_manage::activity::{CallLog, LoggedCall};
+use footbridge_manage::activity::{CallLog, ListAdvice, LoggedCall, SuggestedAction};
 use footbridge_manage::apps::AppListing;
 
 use super::{count, section, table};
@@ -99,6 +99,36 @@ pub fn call_log(log: &CallLog) -> String {
         section("Inputs that agents get wrong", wrong_inputs.collect()),
     ];
     parts.concat().join("\n")
+}
+
+pub fn list_advice(app: &str, advice: &ListAdvice) -> String {
+    let lines = |actions: &[SuggestedAction], before_calls: &str, flag: &str| {
+        let mut lines = Vec::new();
+        let mut command = format!("footbridge action {app}");
+        for SuggestedAction {
+            action,
+            calls,
+            days,
+        } in actions
+        {
+            lines.push(format!(
+                "{action}: {before_calls}{calls} calls on {days} days"
+            ));
+            command += &format!(" {action}");
+        }
+        if !lines.is_empty() {
+            lines.push(format!("{command} {flag}"));
+        }
+        lines
+    };
+    let to_list = lines(&advice.list, "", "--list");
+    let to_unlist = lines(&advice.unlist, "none of ", "--unlist");
+    let mut text = section("Searchable, and used often", to_list);
+    text.extend(section("Listed, and not used", to_unlist));
+    if advice.is_sample && !text.is_empty() {
+        text.push("\nThese are counts in a sample of the log.".into());
+    }
+    text.join("\n")
 }
 
 fn call_row(call: &LoggedCall) -> [String; 10] {

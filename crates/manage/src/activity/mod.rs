@@ -2,10 +2,13 @@
 
 mod call_log;
 mod chart;
+mod list_advice;
 mod service;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 pub use call_log::{CallLog, CallQuery, LoggedCall, WrongInput};
 pub use chart::{Bar, Period};
-pub use service::{Activity, AuditLine};
+pub use list_advice::{ListAdvice, SuggestedAction};
+pub use service::{Activity, AuditLine, Relisting};

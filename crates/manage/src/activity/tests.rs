@@ -95,6 +95,7 @@ async fn only_admins_read_the_logs() {
         let refusals = [
             activity.call_log(&actor, &app, query).await.unwrap_err(),
             activity.chart(&actor, &app, Period::Day).await.unwrap_err(),
+            activity.list_advice(&actor, &app).await.unwrap_err(),
             activity.audit_log(&actor, 1).await.unwrap_err(),
         ];
         for refusal in refusals {

@@ -15,6 +15,7 @@ mod durability;
 mod editing;
 mod format_5;
 mod large_apps;
+mod list_advice;
 mod log;
 mod operating;
 mod people;
