@@ -48,6 +48,16 @@ pub struct Standing {
     pub policy: Decision,
 }
 
+impl Change {
+    /// The risks come first and the list's size last. In each part, the routine changes of
+    /// searchable actions follow the others.
+    pub(super) fn place_in_review(&self) -> impl Ord + use<> {
+        let is_routine = self.searchable.is_some() && self.kind >= ChangeKind::SignIn;
+        let is_last = self.kind == ChangeKind::ListSize;
+        (!self.risk, is_last, is_routine, self.kind, self.searchable)
+    }
+}
+
 impl ChangeKind {
     /// A review starts with the kinds that let agents do or see more than before.
     pub(super) fn is_risk(self) -> bool {

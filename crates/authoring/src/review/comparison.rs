@@ -75,10 +75,9 @@ impl Review {
         }
     }
 
-    /// The changes, with the risks first. Within a kind, those of listed actions come first.
+    /// The changes, with the risks first.
     pub fn finish(mut self) -> Vec<Change> {
-        self.changes
-            .sort_by_key(|change| (change.kind, change.searchable));
+        self.changes.sort_by_key(Change::place_in_review);
         self.changes
     }
 }

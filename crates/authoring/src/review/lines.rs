@@ -35,35 +35,36 @@ pub fn edit_lines(changes: &[Change]) -> Vec<Line<'_>> {
 fn routine_words(change: &Change) -> Option<String> {
     let standing = change.searchable?;
     let level = standing.level;
-    let words = match change.kind {
-        ChangeKind::ActionRemoved => return Some(format!("are no longer on ({level})")),
-        ChangeKind::SignIn => "send the credential in another way",
-        ChangeKind::Moved => "have moved to other endpoints",
-        ChangeKind::NewAction => "are new",
-        ChangeKind::Listing => "change their mark as listed",
-        ChangeKind::Renamed => "or their inputs are renamed",
-        ChangeKind::Tightened => "allow or show less",
-        ChangeKind::Request => "have other inputs, docs, paging or previews",
-        ChangeKind::Wording => "are reworded",
-        ChangeKind::Phrases => "have other phrases for search",
-        _ => return None,
-    };
     let effect = match standing.policy {
         Decision::Allow => "they run",
         Decision::Ask => "they ask",
         Decision::Block => "blocked",
     };
-    Some(format!("{words} ({level}, {effect})"))
+    Some(match change.kind {
+        ChangeKind::SignIn => "send the credential in another way".into(),
+        ChangeKind::Moved => format!("have moved to other endpoints ({level}, {effect})"),
+        ChangeKind::NewAction => format!("are new ({level}, {effect})"),
+        ChangeKind::ActionRemoved => format!("are no longer on ({level})"),
+        ChangeKind::Listing => "change their mark as listed".into(),
+        ChangeKind::Renamed => "or their inputs are renamed".into(),
+        ChangeKind::Tightened => "allow or show less".into(),
+        ChangeKind::Request => "have other inputs, docs, paging or previews".into(),
+        ChangeKind::Wording => format!("are reworded ({level}, {effect})"),
+        ChangeKind::Phrases => "have other phrases for search".into(),
+        _ => return None,
+    })
 }
 
-/// What an edit's message says after its action's name. A model writes phrases for hundreds of
-/// actions at once, so those count as the same edit.
+/// What an edit's message says after its action's name. Paging and phrases change in hundreds of
+/// actions at once, each in its own way, so those count as one edit.
 fn edit_words(change: &Change) -> Option<String> {
-    if change.kind == ChangeKind::Phrases {
-        return Some("the phrases for search change".into());
-    }
     let after_name = change.message.strip_prefix(change.action.as_deref()?)?;
-    Some(after_name.trim_start_matches(": ").to_owned())
+    let words = match change.kind {
+        ChangeKind::Request => "the paging, order or preview changes",
+        ChangeKind::Phrases => "the phrases for search change",
+        _ => after_name.trim_start_matches(": "),
+    };
+    Some(words.to_owned())
 }
 
 /// Sums up the changes that have the same words, where the first of them stands.

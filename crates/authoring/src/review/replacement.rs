@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use footbridge_app::{Action, App, LeftOut, MAX_LISTED, Reach, Reason, Settings};
-use serde::Serialize;
 
 use super::change::{Change, ChangeKind};
 use super::edits::edits_since;
@@ -11,7 +10,7 @@ use super::predecessors::predecessors;
 use crate::draft;
 use crate::emphasis::first_names;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Replacement {
     /// The owner's edits that the new draft lacks.
     pub discarded: Vec<Change>,
@@ -19,12 +18,16 @@ pub struct Replacement {
     pub newly_on: Vec<String>,
     /// The actions that were on, and that the new draft has but leaves off.
     pub newly_off: Vec<String>,
+    /// Whether other rules seem to have drafted the old app.
+    has_other_rules: bool,
 }
 
 impl Replacement {
     pub fn new(old: &App, new: &App) -> Self {
+        let (unedited, origin) = unedited(old);
         let mut replacement = Self {
-            discarded: edits_lost_in(old, new),
+            discarded: edits_lost_in(old, &unedited, new),
+            has_other_rules: !origin.has_same_picks,
             ..Self::default()
         };
         for (action, position) in new.actions.iter().zip(predecessors(new, old)) {
@@ -40,9 +43,18 @@ impl Replacement {
         replacement
     }
 
-    /// A sentence if reach widens, and one if it narrows.
-    pub fn reach_in_words(&self) -> Vec<String> {
+    /// What follows the list of discarded edits: a doubt about it, and how reach changes.
+    pub fn remarks(&self) -> Vec<String> {
         let mut sentences = Vec::new();
+        let may_be_by_rules = |edit: &Change| {
+            use ChangeKind::{LevelLowered, Renamed, Tightened};
+            matches!(edit.kind, Renamed | LevelLowered | Tightened)
+        };
+        if self.has_other_rules && self.discarded.iter().any(may_be_by_rules) {
+            let doubt =
+                "Other rules drafted the app, so some of these names and levels may be theirs.";
+            sentences.push(doubt.to_owned());
+        }
         if !self.newly_on.is_empty() {
             let names = first_names(&self.newly_on);
             sentences.push(format!(
@@ -59,8 +71,8 @@ impl Replacement {
     }
 }
 
-fn edits_lost_in(app: &App, replacement: &App) -> Vec<Change> {
-    let mut edits = edits_since(app, &unedited(app));
+fn edits_lost_in(app: &App, unedited: &App, replacement: &App) -> Vec<Change> {
+    let mut edits = edits_since(app, unedited);
 
     // An edit is lost where going from the replacement to this app would make it again.
     let to_redo = edits_since(app, replacement);
@@ -96,7 +108,7 @@ fn actions_gone_from<'a>(app: &'a App, replacement: &App) -> BTreeSet<&'a str> {
 
 /// The app as it would be without its owner's edits. The rules draft it again, but an action keeps
 /// its reach unless that shows the owner's hand, since other rules may have drafted the app.
-fn unedited(app: &App) -> App {
+fn unedited(app: &App) -> (App, Origin) {
     let mut unedited = draft(app.documented());
     unedited.settings = app.settings.clone();
     let positions = predecessors(&unedited, app);
@@ -106,13 +118,22 @@ fn unedited(app: &App) -> App {
         .collect();
     let origin = Origin::of(app, &unedited, &stored);
     for (drafted, stored) in unedited.actions.iter_mut().zip(stored) {
-        if let Some(stored) = stored
-            && !origin.is_owners_choice(&stored.settings, &drafted.settings)
-        {
-            drafted.settings.set_reach(stored.settings.reach());
+        let Some(Action { settings, .. }) = stored else {
+            continue;
+        };
+        if origin.is_owners_choice(settings, &drafted.settings) {
+            continue;
+        }
+        drafted.settings.set_reach(settings.reach());
+        // Where an action was never on, another name or level is those rules' own.
+        if !origin.has_same_picks && !settings.is_on() {
+            drafted.settings.name.clone_from(&settings.name);
+            drafted.settings.level = settings.level;
+            drafted.settings.paging.clone_from(&settings.paging);
+            drafted.settings.order.clone_from(&settings.order);
         }
     }
-    unedited
+    (unedited, origin)
 }
 
 /// What an app shows of the rules that drafted it.

@@ -36,7 +36,7 @@ pub async fn page(context: RequestContext) -> Outcome {
             p.note.warn[!report.is_used] { (report.message) }
         }
         (discarded_edits(&replacement.discarded))
-        @for sentence in replacement.reach_in_words() {
+        @for sentence in replacement.remarks() {
             p.note.warn { (sentence) }
         }
         (warnings(app))

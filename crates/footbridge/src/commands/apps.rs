@@ -74,7 +74,7 @@ fn show_imported(name: &str, imported: Imported, out: Out) -> anyhow::Result<()>
         let discarded = print::edits(&replacement.discarded);
         let discarded = print::section("These edits of yours are discarded", discarded);
         let mut text = format!("{}\n{}", stored_report(name, &report), discarded.join("\n"));
-        for sentence in replacement.reach_in_words() {
+        for sentence in replacement.remarks() {
             text = format!("{}\n\n{sentence}", text.trim_end());
         }
         if let Some(run) = &imported.tested {

@@ -102,11 +102,14 @@ async fn replacing_discards_the_owners_edits_and_tells_of_wider_reach() {
     assert!(!text.done().contains("discarded"));
     assert_has(text.done(), "Reach widens");
 
-    // Other rules would have picked other actions.
+    // Other rules would have picked other actions, and given other names.
     store.ok(&format!("action notes {listed} --unlist")).await;
     store.ok(&format!("action notes {searchable} --list")).await;
     let off = "    left_out: {reason: not_picked, \
                detail: It is not among the actions picked for everyday use.}\n";
+    store
+        .ok(&format!("action notes {listed} --rename older_name"))
+        .await;
     let exported = store.ok("export notes").await;
     let file = exported
         .replace("    listed: false\n", off)
