@@ -2,62 +2,128 @@
 
 use rustc_hash::FxHashMap;
 
-/// For the name, the path, the summary, the rest of the description, and the inputs and tags. The
-/// summary weighs most, since it is closest to how people ask.
-const FIELD_WEIGHTS: [f64; 5] = [2.0, 1.5, 2.5, 1.0, 0.4];
-/// BM25's k1: how slowly the repeats of a term stop adding to its strength.
-const SATURATION: f64 = 1.6;
-/// BM25's b: how far a field's length counts against each term in it.
-const LENGTH_PENALTY: f64 = 0.6;
+use crate::terms::TermId;
 
-/// The terms of each field, in the order of the weights.
-pub(crate) type Document = [Vec<String>; FIELD_WEIGHTS.len()];
+/// BM25's k1: how slowly the repeats of a term stop adding to its strength. It is low, since a
+/// name, a path and a summary mostly repeat one another.
+const SATURATION: f64 = 0.8;
+/// BM25's b: how far a text's length counts against each term in it.
+const TEXT_LENGTH_PENALTY: f64 = 0.6;
+/// The same for a list of names. An action with many inputs can really do many things.
+const LIST_LENGTH_PENALTY: f64 = 0.25;
+/// In judging how common a term is, a document that has it only in passing counts for this much. So
+/// `label` stays telling although every answer has a field of that name.
+const PASSING_MENTION: f64 = 0.3;
+
+pub(crate) struct Field {
+    pub terms: Vec<TermId>,
+    /// Its words may be run together, as in `/rootfolder`.
+    pub is_identifier: bool,
+    /// It says what the document is about, and does not mention things in passing.
+    is_central: bool,
+    weight: f64,
+    length_penalty: f64,
+}
+
+impl Field {
+    /// A name or a path.
+    pub fn identifier(weight: f64, terms: Vec<TermId>) -> Self {
+        Self {
+            is_identifier: true,
+            ..Self::statement(weight, terms)
+        }
+    }
+
+    /// A text that says what the document is about.
+    pub fn statement(weight: f64, terms: Vec<TermId>) -> Self {
+        Self {
+            is_central: true,
+            ..Self::prose(weight, terms)
+        }
+    }
+
+    /// Any other text.
+    pub fn prose(weight: f64, terms: Vec<TermId>) -> Self {
+        Self {
+            length_penalty: TEXT_LENGTH_PENALTY,
+            ..Self::hint(weight, terms)
+        }
+    }
+
+    /// A list of words that have to do with the document.
+    pub fn hint(weight: f64, terms: Vec<TermId>) -> Self {
+        Self {
+            terms,
+            is_identifier: false,
+            is_central: false,
+            weight,
+            length_penalty: LIST_LENGTH_PENALTY,
+        }
+    }
+}
+
+/// All documents have the same fields in the same order.
+pub(crate) type Document = Vec<Field>;
 
 /// For each term, the positions of the documents that have it, and how strongly.
-pub(crate) type Postings = FxHashMap<String, Vec<(usize, f64)>>;
+pub(crate) type Postings = FxHashMap<TermId, Vec<(usize, f64)>>;
+
+#[derive(Default)]
+struct Mentions {
+    weighted_count: f64,
+    is_central: bool,
+}
 
 pub(crate) fn postings(documents: &[Document]) -> Postings {
-    let count = documents.len() as f64;
-    let mut average_lengths = [0.0; FIELD_WEIGHTS.len()];
-    for document in documents {
-        for (average, field) in average_lengths.iter_mut().zip(document) {
-            *average += field.len() as f64 / count;
-        }
-    }
-
+    let average_lengths = average_lengths(documents);
     let mut postings = Postings::default();
+    let mut having = FxHashMap::<TermId, f64>::default();
     for (position, document) in documents.iter().enumerate() {
-        for (term, frequency) in weighted_frequencies(document, &average_lengths) {
-            let strength = frequency / (SATURATION + frequency);
-            postings
-                .entry(term.to_owned())
-                .or_default()
-                .push((position, strength));
+        for (term, mentions) in mentions(document, &average_lengths) {
+            let strength = mentions.weighted_count / (SATURATION + mentions.weighted_count);
+            postings.entry(term).or_default().push((position, strength));
+            let share = if mentions.is_central {
+                1.0
+            } else {
+                PASSING_MENTION
+            };
+            *having.entry(term).or_default() += share;
         }
     }
 
-    for matches in postings.values_mut() {
-        let rarity = inverse_document_frequency(matches.len() as f64, count);
-        for (_, strength) in matches {
+    for (term, having) in having {
+        let rarity = inverse_document_frequency(having, documents.len() as f64);
+        for (_, strength) in postings.entry(term).or_default() {
             *strength *= rarity;
         }
     }
     postings
 }
 
-fn weighted_frequencies<'d>(
-    document: &'d Document,
-    average_lengths: &[f64],
-) -> FxHashMap<&'d str, f64> {
-    let mut frequencies = FxHashMap::default();
-    for ((field, weight), average) in document.iter().zip(FIELD_WEIGHTS).zip(average_lengths) {
-        let penalty = LENGTH_PENALTY * field.len() as f64 / average.max(1.0);
-        let each = weight / (1.0 - LENGTH_PENALTY + penalty);
-        for term in field {
-            *frequencies.entry(term.as_str()).or_default() += each;
+/// Empty fields are left out, so that one which few documents have does not seem long in those.
+fn average_lengths(documents: &[Document]) -> Vec<f64> {
+    let fields = documents.first().map_or(0, Vec::len);
+    let average = |position: usize| {
+        let all = documents.iter().filter_map(|one| one.get(position));
+        let lengths = all.map(|field| field.terms.len());
+        let filled = lengths.clone().filter(|length| *length > 0).count();
+        lengths.sum::<usize>().max(1) as f64 / filled.max(1) as f64
+    };
+    (0..fields).map(average).collect()
+}
+
+fn mentions(document: &Document, average_lengths: &[f64]) -> FxHashMap<TermId, Mentions> {
+    let mut all = FxHashMap::<TermId, Mentions>::default();
+    for (field, average) in document.iter().zip(average_lengths) {
+        let penalty = field.length_penalty * field.terms.len() as f64 / average;
+        let each = field.weight / (1.0 - field.length_penalty + penalty);
+        for term in &field.terms {
+            let mentions = all.entry(*term).or_default();
+            mentions.weighted_count += each;
+            mentions.is_central |= field.is_central;
         }
     }
-    frequencies
+    all
 }
 
 /// BM25's own formula, in the form that is never negative.

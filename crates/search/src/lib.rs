@@ -1,15 +1,23 @@
 //! What each action is about, how much that matters, and which actions fit a request.
 //!
 //! [`route`] reads an operation's path and name, and [`weights`] ranks the things that routes speak
-//! of. The [`Index`] builds on both, and so does the choice of actions for a first draft.
+//! of. The [`Index`] and the [`topics()`] build on them, and so does the choice of actions for a
+//! first draft.
 
 mod bm25;
+mod document;
+mod entry;
 mod evidence;
 mod index;
+mod intent;
+mod lexicon;
+mod order;
+mod request;
 pub mod route;
 mod terms;
 mod topics;
 pub mod weights;
 
-pub use index::{DEFAULT_RESULTS, Index, MAX_RESULTS};
+pub use index::Index;
+pub use order::{DEFAULT_RESULTS, MAX_RESULTS};
 pub use topics::topics;

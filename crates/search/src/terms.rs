@@ -1,211 +1,161 @@
-//! Text to search terms, and the everyday words that people use for an API's own.
+//! Turns words into search terms, and says which terms may stand for which.
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 use footbridge_api::words::{self, is_in};
+use indexmap::IndexSet;
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::route::Kind;
+use crate::lexicon::{ALIKE_NOUNS, ALIKE_VERBS, FULL_FORMS, IMPLICATIONS};
 
 /// Words that say nothing about which action is meant.
 const STOP_WORDS: &str = "a an the of to in on at for from by with and or is are was were be been \
     it its this that these those as i we you your our me please can could would will do does did \
-    have has had into about there their them they he she his her some any if then than so just \
-    also using use via want need like called named";
-
-/// Words by which a request is about whoever makes it.
-const MINE: &str = "my mine myself";
+    have has had into about there their them they he she his her him us some any if then than so \
+    just also using use via want need like called named what which whom when where why how am not \
+    no but don too very really still yet again should let up out off here one other another each \
+    every whole right now";
 /// The scripts of Chinese, Japanese and Korean.
 const UNSPACED_SCRIPTS: RangeInclusive<char> = '\u{2e80}'..='\u{d7af}';
 
-/// What people say, by the kind of action that they mean.
-const INTENTS: [(Kind, &str); 6] = [
-    (
-        Kind::List,
-        "list show which what see all browse view display every many who",
-    ),
-    (
-        Kind::Get,
-        "get show what see view details info look check tell fetch read retrieve display who when",
-    ),
-    (Kind::Search, "search find look lookup locate"),
-    (
-        Kind::Create,
-        "create make new add open file start post write send submit register raise leave",
-    ),
-    (
-        Kind::Update,
-        "update change edit rename modify set fix correct mark close reopen move adjust \
-        switch turn assign",
-    ),
-    (
-        Kind::Delete,
-        "delete remove rid drop erase clear discard destroy trash wipe",
-    ),
-];
+/// A synonym counts for less than the word that was said.
+const SYNONYM_WEIGHT: f64 = 0.6;
+/// What a word only implies counts for less again.
+const IMPLIED_WEIGHT: f64 = 0.5;
 
-/// Words that stand for one another in everyday speech and in API docs.
-const SYNONYMS: &[&str] = &[
-    "site website",
-    "member collaborator teammate colleague participant",
-    "file content",
-    "time hour duration",
-    "rollback revert undo",
-    "pull pr",
-    "order purchase",
-    "product item article",
-    "address location place",
-    "phone number mobile",
-    "complete finish done close resolve",
-    "create make new add",
-    "update change edit modify rename adjust",
-    "delete remove erase discard destroy drop rid",
-    "get show see view fetch retrieve read",
-    "search find lookup locate query",
-    "send post submit",
-    "start begin launch resume run",
-    "stop pause halt end",
-    "cancel abort void",
-    "enable activate",
-    "disable deactivate",
-    "copy duplicate clone fork",
-    "move transfer",
-    "approve accept",
-    "reject decline deny",
-    "subscribe watch follow",
-    "unsubscribe unwatch unfollow",
-    "star favorite favourite bookmark save",
-    "upload attach",
-    "download export",
-    "restart reboot rerun retry",
-    "block ban",
-    "verify check validate",
-    "restore recover undo",
-    "my mine current authenticated own",
-    "user person people member someone somebody",
-    "account profile",
-    "customer client buyer",
-    "employee staff worker",
-    "organization org company",
-    "team group",
-    "repository repo",
-    "issue bug ticket problem",
-    "task todo job",
-    "comment reply remark note",
-    "message text sms",
-    "email mail",
-    "conversation channel chat thread",
-    "label tag category",
-    "image picture photo avatar",
-    "file document attachment",
-    "folder directory",
-    "invoice bill",
-    "payment charge pay",
-    "refund reimburse",
-    "price cost",
-    "coupon discount voucher promotion",
-    "event meeting appointment",
-    "setting preference configuration config option",
-    "permission access role",
-    "statistic stat metric usage",
-    "latest newest recent last",
-];
+/// Shorter pieces of a word are words by chance.
+const SHORTEST_PART: usize = 3;
+/// No two words run together are longer, and each further letter costs a try.
+const LONGEST_COMPOUND: usize = 24;
 
-/// Phrases whose words mean something else alone, and what they stand for.
-const PHRASES: [(&str, &str); 20] = [
-    ("who am i", "my user"),
-    ("am i signed in", "my user"),
-    ("am i logged in", "my user"),
-    ("who is", "list member user"),
-    ("who are", "list member user"),
-    ("who belongs", "list member"),
-    ("get rid of", "delete"),
-    ("take down", "delete"),
-    ("throw away", "delete"),
-    ("set up", "create"),
-    ("kick off", "start"),
-    ("spin up", "create"),
-    ("turn on", "enable"),
-    ("switch on", "enable"),
-    ("turn off", "disable"),
-    ("switch off", "disable"),
-    ("go back", "rollback"),
-    ("roll back", "rollback"),
-    ("call off", "cancel"),
-    ("how many", "count list"),
-];
-
-/// A request with its phrases spelled as API docs would.
-pub(super) fn rephrased(request: &str) -> String {
-    let mut text = format!(" {} ", words::split(request).join(" "));
-    for (said, meant) in PHRASES {
-        text = text.replace(&format!(" {said} "), &format!(" {meant} "));
-    }
-    text
-}
-
-/// Whether a rephrased request is about whoever makes it.
-pub(super) fn says_mine(request: &str) -> bool {
-    request.split(' ').any(|word| is_in(MINE, word))
-}
-
-pub(super) struct Terms(Stemmer);
-
-impl Default for Terms {
-    fn default() -> Self {
-        Self(Stemmer::create(Algorithm::English))
-    }
-}
-
-impl Terms {
-    pub fn stem(&self, word: &str) -> String {
-        self.0.stem(word).into_owned()
-    }
-
-    pub fn of(&self, text: &str) -> Vec<String> {
-        let words = words::split(text)
-            .into_iter()
-            .filter(|word| !is_in(STOP_WORDS, word) && (word.len() > 1 || !word.is_ascii()));
-        words.flat_map(|word| self.pieces(&word)).collect()
-    }
-
-    /// Scripts with no spaces between words are matched two letters at a time.
-    fn pieces(&self, word: &str) -> Vec<String> {
-        let letters: Vec<_> = word.chars().collect();
-        if letters.len() > 2
-            && letters
-                .iter()
-                .any(|letter| UNSPACED_SCRIPTS.contains(letter))
-        {
-            return letters.windows(2).map(String::from_iter).collect();
+/// For each term, those that may stand for it, each with its weight.
+static RELATED: LazyLock<FxHashMap<String, Vec<(String, f64)>>> = LazyLock::new(|| {
+    let mut related = FxHashMap::<String, Vec<_>>::default();
+    let mut relate = |said: &str, meant: &str, weight: f64| {
+        let meant: Vec<_> = meant.split(' ').flat_map(of_word).collect();
+        for term in said.split(' ').flat_map(of_word) {
+            let others = meant.iter().filter(|other| **other != term);
+            let weighted: Vec<_> = others.map(|other| (other.clone(), weight)).collect();
+            related.entry(term).or_default().extend(weighted);
         }
-        vec![self.stem(word)]
+    };
+    for group in ALIKE_VERBS.iter().chain(ALIKE_NOUNS) {
+        relate(group, group, SYNONYM_WEIGHT);
+    }
+    for (said, meant) in IMPLICATIONS {
+        relate(said, meant, IMPLIED_WEIGHT);
+    }
+    related
+});
+
+pub(crate) fn related(term: &str) -> &'static [(String, f64)] {
+    RELATED.get(term).map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn is_stop_word(word: &str) -> bool {
+    is_in(STOP_WORDS, word) || word.len() == 1
+}
+
+pub(crate) fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+/// The terms of one word in lower case.
+pub(crate) fn of_word(word: &str) -> Vec<String> {
+    if is_stop_word(word) {
+        return Vec::new();
+    }
+    if let Some((_, full)) = FULL_FORMS.iter().find(|(short, _)| is_in(short, word)) {
+        return full.split(' ').map(stem).collect();
+    }
+    // Scripts with no spaces between words are matched two letters at a time.
+    let letters: Vec<_> = word.chars().collect();
+    let is_unspaced = |letter| UNSPACED_SCRIPTS.contains(letter);
+    if letters.len() > 2 && letters.iter().any(is_unspaced) {
+        return letters.windows(2).map(String::from_iter).collect();
+    }
+    vec![stem(word)]
+}
+
+/// A term's position in a [`Vocabulary`].
+pub(crate) type TermId = usize;
+
+/// The terms that one app uses.
+#[derive(Default)]
+pub(crate) struct Vocabulary(IndexSet<String, FxBuildHasher>);
+
+impl Vocabulary {
+    pub fn id(&self, term: &str) -> Option<TermId> {
+        self.0.get_index_of(term)
     }
 
-    pub fn synonyms(&self, term: &str) -> Vec<String> {
-        // Stemming is slow, and leaves the first two letters of a word alone.
-        let start = term.get(..2).unwrap_or(term);
-        let has_term = |group: &&&str| {
-            group
-                .split(' ')
-                .any(|word| word.starts_with(start) && self.stem(word) == term)
-        };
-        SYNONYMS
-            .iter()
-            .filter(has_term)
-            .flat_map(|group| group.split(' '))
-            .map(|word| self.stem(word))
-            .filter(|other| other != term)
-            .collect()
+    /// The two known terms that are run together in this one, as in `qualityprofile`.
+    pub fn parts(&self, term: &str) -> Option<[TermId; 2]> {
+        if term.len() > LONGEST_COMPOUND {
+            return None;
+        }
+        let last_cut = term.len().checked_sub(SHORTEST_PART)?;
+        (SHORTEST_PART..=last_cut).find_map(|cut| {
+            let (first, second) = term.split_at_checked(cut)?;
+            // The end of a term is stemmed already.
+            let second = self.id(second)?;
+            Some([self.id(&stem(first))?, second])
+        })
     }
 }
 
-/// The kinds of action that a request's words ask for.
-pub(super) fn intents(request: &str) -> Vec<Kind> {
-    let words = words::split(request);
-    INTENTS
-        .iter()
-        .filter(|(_, said)| words.iter().any(|word| is_in(said, word)))
-        .map(|(kind, _)| *kind)
-        .collect()
+/// Builds a [`Vocabulary`]. Docs repeat their words and names many times, and stemming is slow, so
+/// each is read once.
+#[derive(Default)]
+pub(crate) struct TermReader {
+    vocabulary: Vocabulary,
+    words: FxHashMap<String, Vec<TermId>>,
+    texts: FxHashMap<String, Rc<[TermId]>>,
+    compounds: FxHashMap<TermId, Option<[TermId; 2]>>,
+}
+
+impl TermReader {
+    pub fn add(&mut self, term: String) -> TermId {
+        self.vocabulary.0.insert_full(term).0
+    }
+
+    pub fn read(&mut self, text: &str) -> Rc<[TermId]> {
+        if let Some(known) = self.texts.get(text) {
+            return Rc::clone(known);
+        }
+        let mut terms = Vec::new();
+        for word in words::split(text) {
+            if let Some(known) = self.words.get(&word) {
+                terms.extend(known);
+                continue;
+            }
+            let own = of_word(&word).into_iter();
+            let own: Vec<_> = own.map(|term| self.add(term)).collect();
+            terms.extend(&own);
+            self.words.insert(word, own);
+        }
+        let terms: Rc<[TermId]> = terms.into();
+        self.texts.insert(text.to_owned(), Rc::clone(&terms));
+        terms
+    }
+
+    /// Adds the parts of the compounds among `terms`. All of the app must have been read.
+    pub fn add_parts(&mut self, terms: &mut Vec<TermId>) {
+        for term in terms.clone() {
+            let split = || self.vocabulary.parts(self.vocabulary.0.get_index(term)?);
+            let parts = self.compounds.entry(term).or_insert_with(split);
+            for part in parts.iter().flatten() {
+                if !terms.contains(part) {
+                    terms.push(*part);
+                }
+            }
+        }
+    }
+
+    pub fn finish(self) -> Vocabulary {
+        self.vocabulary
+    }
 }

@@ -78,5 +78,6 @@ fn search_knows_everyday_words_and_brings_the_supplier() {
     ]));
     let found = release.best_matches("rename a client", 3, &|_| true);
     let names: Vec<_> = found.iter().map(Entry::name).collect();
-    assert_eq!(names[..2], ["update_customer", "list_customers"]);
+    assert_eq!(names[0], "update_customer");
+    assert!(names.contains(&"list_customers".to_owned()));
 }

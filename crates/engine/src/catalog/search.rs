@@ -4,6 +4,7 @@ use footbridge_api::words::{self, nearest};
 use footbridge_app::{REQUEST_CAPABILITY, SEARCH_ACTIONS};
 use footbridge_error::sentence_end;
 use footbridge_search::{DEFAULT_RESULTS, MAX_RESULTS};
+use rustc_hash::FxHashSet;
 use serde_json::{Map, json};
 
 use super::entry::Entry;
@@ -13,7 +14,8 @@ use crate::shape::{MAX_RESULT_CHARS, ToolResult};
 
 /// What an answer with the default number of schemas may take, with its note.
 const DEFAULT_ROOM: usize = 8_000;
-/// Matches that are named after those with a schema. The agent's own understanding picks among them.
+/// Matches that are named after those with a schema. The agent's own understanding picks among
+/// them.
 const FURTHER_MATCHES: usize = 20;
 /// A blocked action is mentioned if it is this near the top, since it may be what was asked for.
 const PLACES_FOR_BLOCKED: usize = 8;
@@ -55,8 +57,13 @@ fn by_query(
     within: Option<&[Entry<'_>]>,
 ) -> ToolResult {
     let schemas = limit.min(MAX_RESULTS);
-    let is_within =
-        |entry: &Entry<'_>| within.is_none_or(|all| all.iter().any(|one| one.is_same(entry)));
+    let address = |entry: &Entry<'_>| std::ptr::from_ref(entry.action);
+    let within = within.map(|all| all.iter().map(address).collect::<FxHashSet<_>>());
+    let is_within = |entry: &Entry<'_>| {
+        within
+            .as_ref()
+            .is_none_or(|all| all.contains(&address(entry)))
+    };
     let can_run = |entry: &Entry<'_>| !entry.is_blocked();
     let best = catalog.best_matches(query, schemas, &|entry| can_run(entry) && is_within(entry));
     let wider = catalog.best_matches(query, 2 * (schemas + FURTHER_MATCHES), &is_within);
