@@ -1,88 +1,159 @@
-"""Recall of search_actions beside plain BM25. Exits 1 below the floors. Reads FOOTBRIDGE_CORPUS."""
+"""How often search_actions finds the right action. Exits 1 below a floor. Reads FOOTBRIDGE_CORPUS."""
 
 import asyncio
 import json
-import math
 import os
-import re
 import sys
-from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
-import yaml
-
-from e2e.parts.footbridge import call, connected, report
+from e2e.parts.footbridge import connected, report, texts
+from e2e.parts.processes import PARTS
 
 CORPUS = Path(os.environ["FOOTBRIDGE_CORPUS"])
-HERE = Path(__file__).parent
-# A description, its requests, how many results count, and the least recall.
-SETS = [
-    ("restbench/spotify_oas.json", CORPUS / "restbench/spotify.json", 10, 0.80),
-    ("swagger/slack.json", CORPUS / "wapiibench/slack.gold.json", 5, 0.95),
-    ("swagger/gitea.json", HERE / "requests/gitea.json", 5, 0.70),
-    ("openapi/twilio-api-v2010.json", HERE / "requests/twilio.json", 5, 0.70),
-    ("swagger/netlify.yaml", HERE / "requests/netlify.json", 5, 0.70),
-]
+REQUESTS = Path(__file__).parent / "requests"
+GITHUB = PARTS / "npm/node_modules/@octokit/openapi/generated/api.github.com.json"
 # Searching calls nothing, but the description's own host must never be the app's address.
 FLAGS = ["--all", "--delete", "ask", "--tools", "search", "--base-url", "http://127.0.0.1:9/api"]
+MAX_ANSWER_CHARACTERS = 8_000
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[a-z0-9]+", text.lower())
+@dataclass(frozen=True)
+class RequestSet:
+    name: str
+    # Within the corpus, unless it is absolute.
+    description: str | Path
+    # The floors are about two requests below what is measured, so that a new name does not fail CI.
+    least_in_first_five: float
+    least_in_first_answer: float
+    # No weight or word was chosen by looking at this set's results.
+    is_kept_aside: bool = False
+    # Within the corpus, for a set that is not in bench/requests.
+    requests: str | None = None
 
 
-def bm25(source: Path, endpoints: list[str], queries: list[str]) -> list[list[str]]:
-    paths = (yaml.safe_load(source.read_text()) if source.suffix == ".yaml" else load(source))["paths"]
-    documents = {}
-    for endpoint in endpoints:
-        method, path = endpoint.split(" ")
-        operation = paths[path][method.lower()]
-        text = f"{path} {operation.get('summary', '')} {operation.get('description', '')}"
-        documents[endpoint] = Counter(words(text))
-    having = Counter(word for document in documents.values() for word in document)
-    average = mean(document.total() for document in documents.values())
-
-    def score(query: str, document: Counter[str]) -> float:
-        damping = 1.5 * (0.25 + 0.75 * document.total() / average)
-        rarity = {word: math.log((len(documents) + 1) / (having[word] + 0.5)) for word in words(query)}
-        return sum(rarity[word] * document[word] * 2.5 / (document[word] + damping) for word in words(query))
-
-    return [sorted(endpoints, key=lambda one: -score(query, documents[one])) for query in queries]
-
-
-def load(path: Path) -> Any:
-    return json.loads(path.read_text())
-
-
-def recall(requests: list[Any], rankings: list[list[str]], limit: int) -> float:
-    wanted = [{endpoint.strip() for endpoint in request["solution"]} for request in requests]
-    return mean(
-        len(gold & set(found[:limit])) / len(gold) for gold, found in zip(wanted, rankings, strict=True)
-    )
+SETS = [
+    RequestSet("gitea", "swagger/gitea.json", 0.87, 0.91),
+    RequestSet("github", GITHUB, 0.62, 0.75),
+    RequestSet("gmail", "swagger/gmail.json", 0.60, 0.64),
+    RequestSet("komga", "openapi/komga-springdoc.json", 0.56, 0.81),
+    RequestSet("kubernetes", "openapi/kubernetes-apps-v1.json", 0.42, 0.86),
+    RequestSet("netlify", "swagger/netlify.yaml", 0.78, 0.78),
+    RequestSet("qdrant", "openapi/qdrant.json", 0.75, 0.87),
+    RequestSet("sonarr", "openapi/sonarr-v3-swashbuckle.json", 0.56, 0.88),
+    RequestSet("stripe", "swagger/stripe-2019.yaml", 0.85, 0.88),
+    RequestSet("trello", "swagger/trello.json", 0.85, 0.92),
+    RequestSet("twilio", "openapi/twilio-api-v2010.json", 0.78, 0.85),
+    RequestSet("slack", "swagger/slack.json", 0.96, 0.97, requests="wapiibench/slack.gold.json"),
+    RequestSet("spotify", "restbench/spotify_oas.json", 0.54, 0.94, requests="restbench/spotify.json"),
+    RequestSet("auth0", "postman/auth0-management.json", 0.65, 0.76, is_kept_aside=True),
+    RequestSet("spotify-official", "openapi/spotify-official.yaml", 0.40, 0.58, is_kept_aside=True),
+    RequestSet("stackexchange", "swagger/stackexchange.json", 0.39, 0.79, is_kept_aside=True),
+    RequestSet("tfl", "swagger/tfl.json", 0.30, 0.48, is_kept_aside=True),
+    RequestSet("jira", "picks/jira.openapi.json", 0.55, 0.79, is_kept_aside=True),
+    RequestSet("oxide", "openapi/oxide-nexus.json", 0.74, 0.92, is_kept_aside=True),
+    RequestSet("superset", "openapi/superset.json", 0.60, 0.88, is_kept_aside=True),
+    RequestSet("xero", "openapi/xero-payroll-uk.yaml", 0.69, 0.87, is_kept_aside=True),
+]
 
 
-async def measure(source: Path, requests: list[Any], limit: int) -> tuple[float, float]:
-    actions = report("inspect", str(source), *FLAGS)["actions"]
+@dataclass(frozen=True)
+class Request:
+    query: str
+    # For each step that the request takes, the endpoints of which any one will do.
+    steps: list[set[str]]
+
+    def share_served_by(self, endpoints: list[str]) -> float:
+        return mean(not step.isdisjoint(endpoints) for step in self.steps)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one search gave."""
+
+    in_first_five: float
+    in_first_answer: float
+    characters: int
+
+
+def read_requests(request_set: RequestSet) -> list[Request]:
+    if request_set.requests is None:
+        rows = json.loads((REQUESTS / f"{request_set.name}.json").read_text())
+        return [Request(row["query"], [set(row["any_of"])]) for row in rows]
+    requests = []
+    for row in json.loads((CORPUS / request_set.requests).read_text()):
+        needed = {endpoint.strip() for endpoint in row["solution"]}
+        requests.append(Request(row["query"], [{endpoint} for endpoint in needed]))
+    return requests
+
+
+async def measure(request_set: RequestSet) -> list[Outcome]:
+    source = str(CORPUS / request_set.description)
+    actions = report("inspect", source, *FLAGS)["actions"]
     endpoints = {action["name"]: f"{action['method']} {action['path']}" for action in actions}
-    queries = [request["query"] for request in requests]
-    async with connected(["run", str(source), *FLAGS]) as client:
-        found = [await call(client, "search_actions", query=query, limit=limit) for query in queries]
-    ours = [[endpoints[action["name"]] for action in result["actions"]] for result in found]
-    return recall(requests, ours, limit), recall(
-        requests, bm25(source, [*endpoints.values()], queries), limit
+    outcomes = []
+    async with connected(["run", source, *FLAGS]) as client:
+        for request in read_requests(request_set):
+            blocks = texts(await client.call_tool("search_actions", {"query": request.query}))
+            answer = json.loads(blocks[0])
+            first_five = [endpoints[action["name"]] for action in answer["actions"]]
+            further = [endpoints[action["name"]] for action in answer["more"]]
+            outcome = Outcome(
+                in_first_five=request.share_served_by(first_five),
+                in_first_answer=request.share_served_by(first_five + further),
+                characters=sum(len(block) for block in blocks),
+            )
+            outcomes.append(outcome)
+    return outcomes
+
+
+def summed_up(outcomes: list[Outcome]) -> Outcome:
+    return Outcome(
+        in_first_five=mean(outcome.in_first_five for outcome in outcomes),
+        in_first_answer=mean(outcome.in_first_answer for outcome in outcomes),
+        characters=max(outcome.characters for outcome in outcomes),
     )
+
+
+def print_row(label: str, outcomes: list[Outcome]) -> None:
+    total = summed_up(outcomes)
+    rates = f"{total.in_first_five:.2f} | {total.in_first_answer:.2f}"
+    print(f"| {label} | {len(outcomes)} | {rates} | {total.characters} |", flush=True)
+
+
+def shortfalls(request_set: RequestSet, total: Outcome) -> list[str]:
+    found = []
+    if total.in_first_five < request_set.least_in_first_five:
+        found.append(f"the first five are below {request_set.least_in_first_five}")
+    if total.in_first_answer < request_set.least_in_first_answer:
+        found.append(f"the first answer is below {request_set.least_in_first_answer}")
+    if total.characters > MAX_ANSWER_CHARACTERS:
+        found.append(f"an answer has more than {MAX_ANSWER_CHARACTERS} characters")
+    return [f"{request_set.name}: {shortfall}" for shortfall in found]
 
 
 def main() -> int:
-    is_met = True
-    print("| Description | Requests | Results | Footbridge | Plain BM25 |\n|---|---|---|---|---|")
-    for source, path, limit, floor in SETS:
-        ours, plain = asyncio.run(measure(CORPUS / source, load(path), limit))
-        print(f"| {source} | {len(load(path))} | {limit} | {ours:.3f} | {plain:.3f} |")
-        is_met &= ours >= floor
-    return 0 if is_met else 1
+    print("| API | Requests | First five | First answer | Largest answer |\n|---|---|---|---|---|")
+    tuned_on: list[Outcome] = []
+    kept_aside: list[Outcome] = []
+    failures = []
+    for request_set in SETS:
+        outcomes = asyncio.run(measure(request_set))
+        failures += shortfalls(request_set, summed_up(outcomes))
+        if request_set.is_kept_aside:
+            print_row(f"{request_set.name} (kept aside)", outcomes)
+            kept_aside += outcomes
+        elif request_set.requests is None:
+            print_row(request_set.name, outcomes)
+            tuned_on += outcomes
+        else:
+            print_row(f"{request_set.name} (others' requests)", outcomes)
+    print_row("Own requests, tuned on", tuned_on)
+    print_row("Own requests, kept aside", kept_aside)
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":
