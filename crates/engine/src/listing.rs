@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::compiled::CompiledAction;
-use crate::tool::Tool;
+use crate::tool::{SHORTENED, Tool};
 
 /// What twenty actions and the search tools may take of a list of 40,000 characters, also as a
 /// client prints it with spaces.
@@ -14,8 +14,6 @@ const TOOLS_ROOM: usize = 36_000;
 const ACTIONS_IN_TOOLS_ROOM: usize = 20;
 /// What is left for the actions beside the search tools at their largest.
 pub const LIST_ROOM: usize = TOOLS_ROOM - 3_000;
-/// The sizes that the largest tools are cut to, one after the other, until the list fits.
-const SHRINKING_AIMS: [usize; 5] = [3_500, 2_500, 1_800, 1_200, 0];
 /// The names of apps and of topics stand in the search tool's description, which has a limit.
 const MAX_TITLE_LENGTH: usize = 300;
 const MAX_TOPICS_LENGTH: usize = 300;
@@ -37,7 +35,11 @@ pub(crate) fn tools(listed: &[&CompiledAction], searchable: Option<&Searchable<'
     let search_tools = search_tools.unwrap_or_default();
     let room = TOOLS_ROOM * listed.len().max(ACTIONS_IN_TOOLS_ROOM) / ACTIONS_IN_TOOLS_ROOM;
     let taken: usize = search_tools.iter().map(Tool::size).sum();
-    let mut tools = action_tools(listed, room.saturating_sub(taken));
+    let notice = match searchable {
+        Some(_) => format!("Shortened: {SEARCH_ACTIONS} {{names}} gives the whole schema."),
+        None => SHORTENED.to_owned(),
+    };
+    let mut tools = action_tools(listed, room.saturating_sub(taken), &notice);
     tools.extend(search_tools);
     tools.push(request_capability());
     tools
@@ -57,23 +59,34 @@ pub(crate) fn how_to_search(has_listed: bool) -> String {
     )
 }
 
-/// Where the list is over its room, the largest tools give up detail first.
-fn action_tools(actions: &[&CompiledAction], room: usize) -> Vec<Tool> {
-    let mut tools: Vec<_> = actions.par_iter().map(|action| action.tool()).collect();
-    for aim in SHRINKING_AIMS {
-        if tools.iter().map(Tool::size).sum::<usize>() <= room {
-            break;
+/// Where the list is over its room, the largest tools are shortened to one size.
+fn action_tools(actions: &[&CompiledAction], room: usize, notice: &str) -> Vec<Tool> {
+    let unabridged = |action: &&CompiledAction| Some(action.unabridged_tool(notice)?.tool);
+    let tools: Vec<_> = actions.par_iter().map(unabridged).collect();
+    // A tool that must be abridged is written once, when its room is known.
+    let size_of = |tool: &Option<Tool>| tool.as_ref().map_or(usize::MAX, Tool::size);
+    let sizes: Vec<_> = tools.iter().map(size_of).collect();
+    let aim = greatest_size(sizes.clone(), room).unwrap_or(room);
+    let measured = tools.into_par_iter().zip(sizes).zip(actions);
+    measured
+        .map(|((tool, size), action)| match tool {
+            Some(tool) if size <= aim => tool,
+            _ => action.fitted_tool(aim, notice).tool,
+        })
+        .collect()
+}
+
+/// The size that no tool may pass if all are to fit in `room`. `None` where they fit as they are.
+fn greatest_size(mut sizes: Vec<usize>, mut room: usize) -> Option<usize> {
+    sizes.sort_unstable();
+    for (place, size) in sizes.iter().enumerate() {
+        let share = room / (sizes.len() - place);
+        if *size > share {
+            return Some(share);
         }
-        tools
-            .par_iter_mut()
-            .zip(actions)
-            .for_each(|(tool, action)| {
-                if tool.size() > aim {
-                    *tool = action.tool_within(aim);
-                }
-            });
+        room -= size;
     }
-    tools
+    None
 }
 
 fn search_tools(searchable: &Searchable<'_>, listed: usize) -> Vec<Tool> {

@@ -6,6 +6,8 @@ use footbridge_redact::{ANCHOR, FieldSet, Trail};
 
 use crate::compiled::CompiledAction;
 use crate::field_tree::{FieldNode, documented_fields};
+use crate::shape::MAX_RESULT_CHARS;
+use crate::tool::Tool;
 
 /// As much of an input's description as a tool shows at most.
 const DESCRIPTION_LENGTH: usize = 200;
@@ -49,6 +51,11 @@ impl CompiledAction {
             });
         }
         outlines
+    }
+
+    /// The tool with as many of its inputs as an agent can ask to see.
+    pub fn unshortened_tool(&self) -> Tool {
+        self.whole_tool(MAX_RESULT_CHARS).tool
     }
 
     pub fn field_outline(&self) -> Vec<FieldNode> {

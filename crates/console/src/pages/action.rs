@@ -84,7 +84,7 @@ pub async fn page(context: RequestContext) -> Outcome {
         div.split {
             (context.form(&address).guarded().of(editor(release.app(), compiled)))
             div {
-                (card("Try it", trying::form(&context, &address, &tool)))
+                (card("Try it", trying::form(&context, &address, &compiled.unshortened_tool())))
                 (folded("Exactly what an agent sees", block(&tool_json)))
                 @if operation.by_hand {
                     (remove_button(&context, &address))

@@ -1,19 +1,22 @@
 //! Writes what a search found, within a number of characters.
 
-use footbridge_app::{Level, text};
+use std::collections::BTreeMap;
+
+use footbridge_app::Level;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::entry::Entry;
+use crate::compiled::CompiledAction;
 use crate::shape::ToolResult;
-use crate::tool::{Tool, size};
+use crate::tool::{Fitted, size};
 
 /// Kept free for the sentence which says that schemas were shortened or left out.
-const ROOM_FOR_NOTE: usize = 150;
+const ROOM_FOR_NOTE: usize = 250;
 /// The best match is the likeliest to be run, so it gets this many shares of the room.
 const SHARES_OF_BEST: usize = 2;
-/// What is left of a description where not even the shortest schema has room.
-const LEAST_DESCRIPTION: usize = 200;
+const TOO_LARGE: &str = "A shortened schema is too large for one result. What it leaves out is \
+    still accepted.";
 
 #[derive(Serialize)]
 struct WithSchema {
@@ -116,16 +119,24 @@ impl SearchAnswer {
         self.finish()
     }
 
-    /// Gives the entries that have room, and names the others.
+    /// Gives the entries that have room, and names the others. Only a schema that would not fit in
+    /// a result of its own is shortened.
     pub fn with_whole_schemas(mut self, entries: &[Entry<'_>]) -> ToolResult {
-        let mut room = self.room_left();
+        let all_room = self.room_left();
+        let mut room = all_room;
         let mut actions = Vec::new();
-        for action in entries.iter().filter_map(whole) {
+        for entry in entries {
+            let Some(action) = within(entry, all_room, CompiledAction::whole_tool) else {
+                break;
+            };
             let Some(left) = room.checked_sub(size(&action) + 1) else {
                 break;
             };
             room = left;
             actions.push(action);
+        }
+        if actions.iter().any(|action| action.shortened) {
+            self.say(TOO_LARGE.into());
         }
         if let Some(first_left_out) = entries.get(actions.len()) {
             self.say(format!(
@@ -142,27 +153,30 @@ impl SearchAnswer {
     pub fn with_fitted_schemas(mut self, entries: &[Entry<'_>]) -> ToolResult {
         let mut room = self.room_left();
         let shares_of = |place: usize| if place == 0 { SHARES_OF_BEST } else { 1 };
-        let mut actions = Vec::new();
+        let mut waiting = Vec::new();
         for (place, entry) in entries.iter().enumerate() {
-            actions.extend(whole(entry).map(|action| (place, entry, action)));
+            waiting.push((place, entry, unabridged(entry)));
         }
-        actions.sort_by_cached_key(|(place, _, action)| size(action) / shares_of(*place));
+        waiting.sort_by_cached_key(|(place, _, action)| {
+            action.as_ref().map_or(usize::MAX, size) / shares_of(*place)
+        });
 
-        let mut shares: usize = actions.iter().map(|(place, ..)| shares_of(*place)).sum();
-        for (place, entry, action) in &mut actions {
-            let own_room = room * shares_of(*place) / shares;
-            if size(action) >= own_room {
-                shorten(action, entry, own_room);
+        let mut shares: usize = (0..entries.len()).map(shares_of).sum();
+        let mut actions = BTreeMap::new();
+        for (place, entry, action) in waiting {
+            let own_room = room * shares_of(place) / shares;
+            shares -= shares_of(place);
+            let fitting = action.filter(|action| size(action) < own_room);
+            if let Some(action) = fitting.or_else(|| within(entry, own_room, fitted_tool)) {
+                room = room.saturating_sub(size(&action) + 1);
+                actions.insert(place, action);
             }
-            room = room.saturating_sub(size(action) + 1);
-            shares -= shares_of(*place);
         }
 
-        if actions.iter().any(|(.., action)| action.shortened) {
+        if actions.values().any(|action| action.shortened) {
             self.say("Where a schema is shortened, ask for the whole with names.".into());
         }
-        actions.sort_by_key(|(place, ..)| *place);
-        self.actions = Some(actions.into_iter().map(|(.., action)| action).collect());
+        self.actions = Some(actions.into_values().collect());
         self.finish()
     }
 
@@ -178,41 +192,42 @@ impl SearchAnswer {
     }
 }
 
-fn whole(entry: &Entry<'_>) -> Option<WithSchema> {
+/// The answer itself says which schemas are shortened, so they need no notice of their own.
+fn fitted_tool(action: &CompiledAction, aim: usize) -> Fitted {
+    action.fitted_tool(aim, "")
+}
+
+/// The entry in less than `room`, as `fit` writes its tool.
+fn within(
+    entry: &Entry<'_>,
+    room: usize,
+    fit: fn(&CompiledAction, usize) -> Fitted,
+) -> Option<WithSchema> {
     let compiled = entry.compiled()?;
-    let tool = entry.shown(compiled.tool());
-    Some(WithSchema {
+    // An answer has other things around a description and a schema than a tool has.
+    let empty = Fitted {
+        tool: compiled.without_schema(""),
+        is_shortened: true,
+    };
+    let around_in_tool = empty.tool.size();
+    let around_here = size(&written(entry, empty));
+    // One byte is for the comma, and one for the space after an app's name.
+    let aim = (room + around_in_tool).saturating_sub(around_here + 2);
+    Some(written(entry, fit(compiled, aim)))
+}
+
+fn unabridged(entry: &Entry<'_>) -> Option<WithSchema> {
+    Some(written(entry, entry.compiled()?.unabridged_tool("")?))
+}
+
+fn written(entry: &Entry<'_>, fitted: Fitted) -> WithSchema {
+    let tool = entry.shown(fitted.tool);
+    WithSchema {
         name: tool.name,
         description: tool.description,
-        level: compiled.level(),
+        level: entry.action.settings.level,
         input_schema: tool.input_schema,
-        shortened: false,
+        shortened: fitted.is_shortened,
         warning: entry.release.scope_warning(entry.action),
-    })
-}
-
-/// Makes `action` smaller than `room`.
-fn shorten(action: &mut WithSchema, entry: &Entry<'_>, room: usize) {
-    let Some(compiled) = entry.compiled() else {
-        return;
-    };
-    action.shortened = true;
-    let Tool {
-        description,
-        input_schema,
-        ..
-    } = entry.shown(compiled.tool_within(room));
-    action.description = description;
-    action.input_schema = input_schema;
-    if size(action) >= room {
-        action.description = format!("{:.LEAST_DESCRIPTION$}", first_sentence(action));
     }
-    if size(action) >= room {
-        action.input_schema = Map::from_iter([("type".to_owned(), json!("object"))]);
-    }
-}
-
-fn first_sentence(action: &WithSchema) -> &str {
-    let mut sentences = text::sentences(&action.description);
-    sentences.next().unwrap_or_default()
 }

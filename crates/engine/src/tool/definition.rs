@@ -37,10 +37,7 @@ impl Tool {
         Self {
             name: name.to_owned(),
             description: description.to_owned(),
-            input_schema: match input_schema {
-                Value::Object(schema) => schema,
-                _ => Map::new(),
-            },
+            input_schema: Map::new(),
             annotations: Annotations {
                 title,
                 read_only_hint: level == Level::Read,
@@ -49,6 +46,14 @@ impl Tool {
                 open_world_hint: true,
             },
         }
+        .with_schema(input_schema)
+    }
+
+    pub(super) fn with_schema(mut self, schema: Value) -> Self {
+        if let Value::Object(schema) = schema {
+            self.input_schema = schema;
+        }
+        self
     }
 
     /// The tool as one of several apps' tools.

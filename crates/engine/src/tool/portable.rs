@@ -12,8 +12,10 @@ use super::detail::Detail;
 use super::keywords::keyword;
 use super::spelled;
 
-/// No schema with more nodes fits the size limit, so writing stops there.
-const MAX_NODES: usize = 1_000;
+/// The least that a node takes, so that writing stops at more nodes than the room could hold.
+const LEAST_NODE_SIZE: usize = r#"{"type":"array"}"#.len();
+/// A branch with choices may be only one word in a list.
+const LEAST_CHOICE_SIZE: usize = r#""a","#.len();
 /// Choices can contain themselves with no object between, which only this bound stops.
 const MAX_OPEN: usize = 100;
 
@@ -21,7 +23,8 @@ pub(super) struct Writer<'a> {
     detail: Detail,
     /// The argument that is being written goes without its passwords.
     pub drops_passwords: bool,
-    nodes: usize,
+    room_left: usize,
+    has_cut_fields: bool,
     /// The named schemas that are being written, to stop where one contains itself.
     open: Vec<SchemaId>,
     plain: FxHashMap<&'a str, String>,
@@ -30,9 +33,10 @@ pub(super) struct Writer<'a> {
 impl Default for Writer<'_> {
     fn default() -> Self {
         Self {
-            detail: Detail::BARE,
+            detail: Detail::RULES,
             drops_passwords: false,
-            nodes: 0,
+            room_left: 0,
+            has_cut_fields: false,
             open: Vec::new(),
             plain: FxHashMap::default(),
         }
@@ -40,10 +44,16 @@ impl Default for Writer<'_> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn start(&mut self, detail: Detail) {
+    pub fn start(&mut self, detail: Detail, room: usize) {
         self.detail = detail;
-        self.nodes = 0;
+        self.room_left = room;
+        self.has_cut_fields = false;
         self.open.clear();
+    }
+
+    /// Whether some object since the start was too deep to show more than its fields' names.
+    pub fn has_cut_fields(&self) -> bool {
+        self.has_cut_fields
     }
 
     /// The docs' words, as plain text of the length that this depth has room for.
@@ -104,8 +114,14 @@ impl<'a> Writer<'a> {
 
     /// The ways to give a value, each with one type.
     fn forms(&mut self, schema: &Combined<'a>, depth: usize) -> Option<Vec<Value>> {
-        self.nodes += 1;
-        if self.nodes > MAX_NODES || self.open.len() > MAX_OPEN {
+        let has_choices = schema.members().any(|member| !member.choices.is_empty());
+        let least_size = if has_choices {
+            LEAST_CHOICE_SIZE
+        } else {
+            LEAST_NODE_SIZE
+        };
+        self.room_left = self.room_left.checked_sub(least_size)?;
+        if self.open.len() > MAX_OPEN {
             return None;
         }
         let mut forms = Vec::new();
@@ -195,6 +211,7 @@ impl<'a> Writer<'a> {
         let is_own = |id: &SchemaId| !graph[*id].properties.is_empty() && self.open.contains(id);
         if depth >= self.detail.depth || schema.ids().iter().any(is_own) {
             if !properties.is_empty() {
+                self.has_cut_fields |= depth >= self.detail.depth;
                 let names = properties.keys().copied();
                 let listed = spelled::field_names(names, &required, self.detail.choices);
                 form.insert("description".into(), listed.into());
@@ -227,7 +244,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn one_of(mut forms: Vec<Value>) -> Value {
+pub(super) fn one_of(mut forms: Vec<Value>) -> Value {
     match forms.len() {
         0 => json!({"type": "string"}),
         1 => forms.remove(0),
@@ -236,7 +253,7 @@ fn one_of(mut forms: Vec<Value>) -> Value {
 }
 
 /// Some clients refuse an array whose items have no type.
-fn any_item() -> Value {
+pub(super) fn any_item() -> Value {
     let forms = ["string", "number", "boolean", "object"].map(|name| json!({"type": name}));
     json!({"anyOf": forms})
 }

@@ -1,22 +1,14 @@
-//! Writes an action's tool at the fullest detail that fits.
+//! Writes an action's schema with every input, at one level of detail.
 
 use footbridge_api::{Place, Types};
 use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS, text};
 use serde_json::{Map, Value, json};
 
-use super::definition::{DESCRIPTION_LIMIT, Tool, size};
-use super::detail::Detail;
 use super::portable::Writer;
 use super::spelled;
 use crate::compiled::CompiledAction;
 use crate::slot::Slot;
 
-/// Past this size one client drops a schema's descriptions.
-const SCHEMA_AIM: usize = 5_000;
-/// Past 16,384 bytes another drops the tool. The rest is room for a client that adds spaces.
-const SCHEMA_LIMIT: usize = 14_500;
-/// What a tool's description has no room for goes in its schema's, up to this many characters.
-const OVERFLOW_LIMIT: usize = 2 * DESCRIPTION_LIMIT;
 /// Characters for the rules that tie a body's fields together.
 const BODY_RULES_LIMIT: usize = 1_000;
 
@@ -24,115 +16,63 @@ const ABOUT_PAGE_TOKEN: &str = "The next_page_token of the last result. Keep the
     the same.";
 const ABOUT_RESPONSE_FIELDS: &str = "Fields to return, such as id or author.name; * for all.";
 
-/// No schema that lists these is smaller, which spares writing one that cannot fit.
-fn least_size(shown: &[&Slot]) -> usize {
-    shown
-        .iter()
-        .map(|slot| slot.name().len() + r#""":{"type":"array"},"#.len())
-        .sum()
+/// The top of a schema, whose description is all that is `said`.
+pub(super) fn root(said: &[&str], properties: Map<String, Value>, required: Vec<&str>) -> Value {
+    let mut root = Map::from_iter([("type".to_owned(), json!("object"))]);
+    let said: Vec<_> = said.iter().copied().filter(|one| !one.is_empty()).collect();
+    if !said.is_empty() {
+        root.insert("description".into(), said.join(" ").into());
+    }
+    root.insert("properties".into(), properties.into());
+    if !required.is_empty() {
+        root.insert("required".into(), required.into());
+    }
+    root.into()
 }
 
 impl CompiledAction {
-    /// The fullest form whose schema keeps to the size that clients handle well.
-    pub fn tool(&self) -> Tool {
-        self.tool_within(SCHEMA_AIM)
+    /// No schema with every input is smaller, which spares writing one that cannot fit.
+    pub(super) fn least_schema_size(&self) -> usize {
+        self.listed_slots()
+            .map(|slot| slot.name().len() + r#""":{"type":"array"},"#.len())
+            .sum()
     }
 
-    /// The fullest form whose schema fits `aim` bytes, or else the smallest that drops no rule.
-    pub fn tool_within(&self, aim: usize) -> Tool {
-        let settings = &self.action().settings;
-        let (description, rest) = text::split_at_sentence(&settings.description, DESCRIPTION_LIMIT);
-        let (overflow, _) = text::split_at_sentence(rest, OVERFLOW_LIMIT);
-        let schema = self.schema_within(aim, overflow);
-        let mut tool = Tool::new(&settings.name, description, schema, settings.level);
-
-        let method = self.action().operation.method.as_str();
-        let replaces = matches!(method, "PUT" | "PATCH") || settings.name.starts_with("update_");
-        tool.annotations.destructive_hint |= settings.level == Level::Write && replaces;
-        tool.annotations.idempotent_hint |= matches!(method, "PUT" | "DELETE");
-        tool
-    }
-
-    fn schema_within(&self, aim: usize, note: &str) -> Value {
-        let mut writer = Writer::default();
-        let shown: Vec<_> = self.listed_slots().collect();
-        for detail in Detail::LADDER {
-            let room = if detail.is_last_resort {
-                SCHEMA_LIMIT
-            } else {
-                aim.min(SCHEMA_AIM)
-            };
-            if least_size(&shown) <= room
-                && let Some(schema) = self.schema(&mut writer, detail, &shown, note)
-                && size(&schema) <= room
-            {
-                return schema;
-            }
-        }
-        self.schema_of_the_first(&mut writer, shown)
-    }
-
-    /// For an action with hundreds of inputs. Those that are not listed can still be given.
-    fn schema_of_the_first<'a>(
-        &'a self,
-        writer: &mut Writer<'a>,
-        mut shown: Vec<&'a Slot>,
-    ) -> Value {
-        shown.sort_by_key(|slot| !slot.is_required());
-        let all = shown.len();
-        loop {
-            // A quarter goes in each round, so that even thousands take few rounds.
-            shown.truncate(shown.len() * 3 / 4);
-            if least_size(&shown) > SCHEMA_LIMIT {
-                continue;
-            }
-            let note = format!("Only {} of its {all} arguments are listed.", shown.len());
-            let schema = self
-                .schema(writer, Detail::BARE, &shown, &note)
-                .filter(|schema| size(schema) <= SCHEMA_LIMIT);
-            if schema.is_some() || shown.is_empty() {
-                return schema.unwrap_or_else(|| json!({"type": "object", "properties": {}}));
-            }
-        }
-    }
-
-    /// Gives `None` where the schema at this detail is far too large to finish.
-    fn schema<'a>(
-        &'a self,
-        writer: &mut Writer<'a>,
-        detail: Detail,
-        shown: &[&'a Slot],
-        note: &str,
-    ) -> Option<Value> {
-        writer.start(detail);
+    /// Gives `None` where the schema at the writer's detail is far too large to finish.
+    pub(super) fn schema<'a>(&'a self, writer: &mut Writer<'a>, notes: &[&str]) -> Option<Value> {
         let mut properties = Map::new();
-        for slot in shown {
+        let mut required = Vec::new();
+        for slot in self.listed_slots() {
             let description = self.argument_description(slot, writer);
-            let default = self.action().settings.order.get(&slot.input.key());
-            let can_be_null = slot.input.place == Place::Body;
-            writer.drops_passwords = slot.drops_passwords;
-            let node = writer.argument(&self.schema_of(slot), description, default, can_be_null)?;
+            let node = self.argument(slot, description, writer)?;
             properties.insert(slot.name().to_owned(), node);
+            if slot.is_required() {
+                required.push(slot.name());
+            }
         }
-        self.add_built_in_arguments(&mut properties);
+        properties.extend(self.built_in_properties());
+        let rules = self.body_rules();
+        Some(root(&[notes, &[&rules]].concat(), properties, required))
+    }
 
-        let mut root = Map::from_iter([("type".to_owned(), json!("object"))]);
-        let rules = self.body_rules(shown);
-        if !note.is_empty() || !rules.is_empty() {
-            let description = format!("{note} {rules:.BODY_RULES_LIMIT$}");
-            root.insert("description".into(), description.trim().into());
-        }
-        root.insert("properties".into(), properties.into());
-        let required = shown.iter().filter(|slot| slot.is_required());
-        let required: Vec<_> = required.map(|slot| slot.name()).collect();
-        if !required.is_empty() {
-            root.insert("required".into(), required.into());
-        }
-        Some(root.into())
+    pub(super) fn argument<'a>(
+        &'a self,
+        slot: &Slot,
+        description: String,
+        writer: &mut Writer<'a>,
+    ) -> Option<Value> {
+        let default = self.action().settings.order.get(&slot.input.key());
+        let can_be_null = slot.input.place == Place::Body;
+        writer.drops_passwords = slot.drops_passwords;
+        writer.argument(&self.schema_of(slot), description, default, can_be_null)
     }
 
     /// The owner's words or the docs', with what an agent could not tell from them.
-    fn argument_description<'a>(&'a self, slot: &Slot, writer: &mut Writer<'a>) -> String {
+    pub(super) fn argument_description<'a>(
+        &'a self,
+        slot: &Slot,
+        writer: &mut Writer<'a>,
+    ) -> String {
         let operation = &self.action().operation;
         let graph = &self.app.schemas;
         let input = &slot.input;
@@ -160,13 +100,14 @@ impl CompiledAction {
         description.trim().to_owned()
     }
 
-    fn add_built_in_arguments(&self, properties: &mut Map<String, Value>) {
+    pub(super) fn built_in_properties(&self) -> Map<String, Value> {
+        let mut properties = Map::new();
         if let Some(name) = &self.further {
             let schema = json!({"type": "object", "description": "Other fields to send, if any."});
             properties.insert(name.clone(), schema);
         }
         if self.level() != Level::Read {
-            return;
+            return properties;
         }
         if self.paging().is_some() {
             let schema = json!({"type": "string", "description": ABOUT_PAGE_TOKEN});
@@ -178,13 +119,15 @@ impl CompiledAction {
             "description": ABOUT_RESPONSE_FIELDS,
         });
         properties.insert(RESPONSE_FIELDS.into(), schema);
+        properties
     }
 
     /// The rules across the fields of a body that is not one argument of its own.
-    fn body_rules(&self, shown: &[&Slot]) -> String {
+    pub(super) fn body_rules(&self) -> String {
         match &self.action().operation.body {
-            Some(body) if !shown.iter().any(|slot| slot.input.is_whole_body()) => {
-                spelled::across_properties(&self.app.schemas.combined(body.schema))
+            Some(body) if !self.listed_slots().any(|slot| slot.input.is_whole_body()) => {
+                let rules = spelled::across_properties(&self.app.schemas.combined(body.schema));
+                format!("{rules:.BODY_RULES_LIMIT$}")
             }
             _ => String::new(),
         }
