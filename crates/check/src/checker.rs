@@ -14,7 +14,7 @@ use crate::limits::{
 };
 use crate::patterns::{self, Patterns};
 use crate::prepared::{Fields, Prepared};
-use crate::problem::{Problem, Step, quoted};
+use crate::problem::{Fault, Problem, Step, quoted};
 use crate::{messages, numbers};
 
 pub struct Checker<'g> {
@@ -150,6 +150,7 @@ impl<'g> Checker<'g> {
             if converted.is_none() {
                 let message = self.not_allowed(given, prepared);
                 self.record(Problem {
+                    fault: Fault::Shape,
                     wanted: Some(*types),
                     ..self.problem(message)
                 });

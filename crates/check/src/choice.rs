@@ -6,7 +6,7 @@ use crate::checker::{Checker, Trial};
 use crate::limits::{CHEAP_TESTS_IN_A_STEP, MAX_STEPS};
 use crate::messages;
 use crate::prepared::Prepared;
-use crate::problem::{self, Problem};
+use crate::problem::{self, Fault, Problem};
 
 /// With this many branches, trying them costs more than remembering that a value has passed.
 const MANY_BRANCHES: usize = 8;
@@ -145,6 +145,7 @@ impl<'g> Checker<'g> {
             [] => {
                 let message = messages::wrong_type(value, types);
                 self.record(Problem {
+                    fault: Fault::Shape,
                     wanted: Some(types),
                     ..self.problem(message)
                 });
@@ -159,10 +160,11 @@ impl<'g> Checker<'g> {
                     sentences.collect::<Vec<_>>().join(" and ")
                 };
                 let forms: Vec<_> = several.iter().take(MAX_LISTED_FORMS).map(form).collect();
-                self.refuse(format!(
-                    "fits none of its forms: either {}",
-                    forms.join("; or ")
-                ));
+                let forms = forms.join("; or ");
+                self.record(Problem {
+                    fault: Fault::Shape,
+                    ..self.problem(format!("fits none of its forms: either {forms}"))
+                });
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::convert::takes_null;
 use crate::limits::CHEAP_TESTS_IN_A_STEP;
 use crate::numbers;
 use crate::prepared::{Fields, Prepared};
-use crate::problem::{self, Problem, Step};
+use crate::problem::{self, Fault, Problem, Step};
 
 /// What becomes of an object's member.
 enum Change<'v> {
@@ -65,9 +65,9 @@ impl<'g> Checker<'g> {
             self.steps += fields.needed.len() / CHEAP_TESTS_IN_A_STEP;
             for name in fields.needed.iter().filter(|name| !names.contains(**name)) {
                 self.with_own_room(self.path.is_empty(), |checker| {
-                    checker.at(Step::Field((*name).to_owned()), |checker| {
-                        checker.refuse("is required")
-                    });
+                    let mut problem = Problem::missing(name);
+                    problem.path.splice(..0, checker.path.iter().cloned());
+                    checker.record(problem);
                 });
             }
         }
@@ -143,6 +143,7 @@ impl<'g> Checker<'g> {
                 .unwrap_or_default();
             let message = format!("is not a field{hint}. The fields are: {}", fields.listed());
             self.record(Problem {
+                fault: Fault::Shape,
                 is_guess,
                 ..self.problem(message)
             });

@@ -21,4 +21,4 @@ pub use formats::true_format;
 pub use limits::MAX_PROBLEMS;
 pub use numbers::{canonical, decimal};
 pub use patterns::{Patterns, demands_slash};
-pub use problem::{Problem, Step, listed, quoted};
+pub use problem::{Fault, MAX_LISTED, Problem, Step, listed, quoted};

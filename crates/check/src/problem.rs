@@ -5,7 +5,7 @@ use std::fmt::Write;
 use footbridge_api::{Json, Types};
 
 /// More names than this would bury the message.
-pub(crate) const MAX_LISTED: usize = 60;
+pub const MAX_LISTED: usize = 60;
 /// Characters of a value that are enough to recognise it.
 const MAX_QUOTED: usize = 60;
 
@@ -15,8 +15,34 @@ pub enum Step {
     Item(usize),
 }
 
+impl Step {
+    /// A path as an agent would write it, such as `items[0].price`.
+    pub fn joined(path: &[Self]) -> String {
+        let mut name = String::new();
+        for step in path {
+            let _ = match step {
+                Self::Field(field) if name.is_empty() => write!(name, "{field:.80}"),
+                Self::Field(field) => write!(name, ".{field:.80}"),
+                Self::Item(at) => write!(name, "[{at}]"),
+            };
+        }
+        name
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Fault {
+    /// The value is laid out rightly, and breaks some rule.
+    #[default]
+    Rule,
+    Missing,
+    /// The value is of another type, fits none of its forms, or is under an unknown name.
+    Shape,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Problem {
+    pub fault: Fault,
     pub path: Vec<Step>,
     /// Follows the value's name: "must be at least 1".
     pub message: String,
@@ -35,6 +61,13 @@ impl Problem {
         }
     }
 
+    pub fn missing(name: &str) -> Self {
+        Self {
+            fault: Fault::Missing,
+            ..Self::about(name, "is required")
+        }
+    }
+
     /// The argument that the problem is in.
     pub fn argument(&self) -> Option<&str> {
         if let Some(Step::Field(name)) = self.path.first() {
@@ -50,14 +83,7 @@ impl Problem {
 
     /// Leaves out the first steps of the path, which the reader has already been given.
     pub fn sentence_below(&self, depth: usize) -> String {
-        let mut name = String::new();
-        for step in self.path.iter().skip(depth) {
-            let _ = match step {
-                Step::Field(field) if name.is_empty() => write!(name, "{field:.80}"),
-                Step::Field(field) => write!(name, ".{field:.80}"),
-                Step::Item(at) => write!(name, "[{at}]"),
-            };
-        }
+        let name = Step::joined(self.path.get(depth..).unwrap_or_default());
         let subject = match name.as_str() {
             "" if depth == 0 => "the input",
             "" => "it",

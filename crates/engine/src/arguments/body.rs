@@ -68,7 +68,7 @@ impl CompiledAction {
     ) -> Option<Json<'a>> {
         let Some(mut value) = value.or_else(|| slot.fallback.clone()) else {
             if slot.input.required {
-                problems.push(Problem::about(slot.name(), "is required"));
+                problems.push(Problem::missing(slot.name()));
             }
             return None;
         };

@@ -108,7 +108,7 @@ impl CompiledAction {
                 continue;
             };
             match value {
-                None if slot.is_required() => problems.push(Problem::about(name, "is required")),
+                None if slot.is_required() => problems.push(Problem::missing(name)),
                 None => value.clone_from(&slot.fallback),
                 Some(_) if problems.len() > MAX_PROBLEMS => {}
                 Some(value) => {

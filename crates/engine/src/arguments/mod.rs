@@ -6,6 +6,7 @@ mod checked;
 mod normalize;
 mod refusal;
 mod selectors;
+mod wanted_shapes;
 
 pub use checked::CheckedArguments;
 pub use refusal::Refusal;

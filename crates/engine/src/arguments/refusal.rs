@@ -1,9 +1,12 @@
 //! Tells an agent what was wrong with its call, so that it can correct it in one step.
 
+use std::cmp::Reverse;
+
 use footbridge_api::{Place, words};
 use footbridge_app::{Level, PAGE_TOKEN, RESPONSE_FIELDS};
-use footbridge_check::{MAX_PROBLEMS, Problem, Step, listed};
+use footbridge_check::{MAX_LISTED, MAX_PROBLEMS, Problem, Step, listed};
 use footbridge_error::Cause;
+use indexmap::IndexSet;
 
 use crate::compiled::CompiledAction;
 use crate::slot::Slot;
@@ -11,6 +14,10 @@ use crate::slot::Slot;
 /// A problem can quote the agent's own text, which could be as long as the whole call.
 const MAX_SENTENCE_LENGTH: usize = 1_500;
 const MAX_NAME_LENGTH: usize = 64;
+/// Of an action with too many arguments to list, so many like an unknown one are named, and so many
+/// of the main ones.
+const NEAREST_ARGUMENTS: usize = 15;
+const MAIN_ARGUMENTS: usize = 30;
 
 /// Why a call was not made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -36,9 +43,10 @@ impl CompiledAction {
         if problems.len() > MAX_PROBLEMS {
             lines.push("- There are more problems than these.".into());
         }
+        lines.extend(self.wanted_shapes(&problems));
         let is_unknown_argument = |problem: &Problem| problem.is_guess && problem.path.len() == 1;
-        if problems.iter().any(is_unknown_argument) {
-            lines.push(self.list_of_arguments());
+        if let Some(unknown) = problems.iter().find(|one| is_unknown_argument(one)) {
+            lines.push(self.list_of_arguments(unknown.argument().unwrap_or_default()));
         }
 
         let mut arguments: Vec<_> = problems
@@ -81,19 +89,36 @@ impl CompiledAction {
         problem
     }
 
-    fn list_of_arguments(&self) -> String {
-        let mut names = Vec::new();
-        for name in self.argument_names() {
-            if self.slot_named(name).is_some_and(Slot::is_required) {
-                names.push(format!("{name} (required)"));
-            } else {
-                names.push(name.to_owned());
-            }
-        }
-        if names.is_empty() {
+    fn list_of_arguments(&self, unknown: &str) -> String {
+        let all = self.argument_names();
+        if all.is_empty() {
             return "It takes no arguments.".into();
         }
-        format!("Its arguments are: {}.", listed(names))
+        if all.len() <= MAX_LISTED {
+            return format!("Its arguments are: {}.", self.marked(all));
+        }
+        let main = self.main_arguments().into_iter().take(MAIN_ARGUMENTS);
+        let mut said = format!(
+            "It has {} arguments. The main ones are: {}.",
+            all.len(),
+            self.marked(main)
+        );
+        let nearest = sharing_words(unknown, all);
+        if !nearest.is_empty() {
+            said = format!("{said} The nearest are: {}.", self.marked(nearest));
+        }
+        said
+    }
+
+    /// The names, with a word on those that are required.
+    fn marked<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> String {
+        listed(names.into_iter().map(|name| {
+            if self.slot_named(name).is_some_and(Slot::is_required) {
+                format!("{name} (required)")
+            } else {
+                name.to_owned()
+            }
+        }))
     }
 
     fn argument_names(&self) -> Vec<&str> {
@@ -107,4 +132,21 @@ impl CompiledAction {
         }
         names
     }
+}
+
+/// The names that have most words in common with `unknown`, and then the fewest others.
+fn sharing_words<'n>(unknown: &str, names: Vec<&'n str>) -> Vec<&'n str> {
+    let wanted = IndexSet::<_>::from_iter(words::split(&format!("{unknown:.MAX_NAME_LENGTH$}")));
+    let mut alike = Vec::new();
+    for name in names {
+        let own = words::split(name);
+        let shared = own.iter().filter(|word| wanted.contains(*word)).count();
+        let starts_otherwise = own.first() != wanted.first();
+        if shared > 0 {
+            alike.push(((Reverse(shared), starts_otherwise, own.len()), name));
+        }
+    }
+    alike.sort_by_key(|(distance, _)| *distance);
+    let nearest = alike.into_iter().take(NEAREST_ARGUMENTS);
+    nearest.map(|(_, name)| name).collect()
 }

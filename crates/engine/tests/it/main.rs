@@ -11,4 +11,5 @@ mod checking;
 mod outcomes;
 mod paging;
 mod sample;
+mod shortening;
 mod skimming;
