@@ -125,6 +125,12 @@ pub struct InputSettings {
     /// A path input whose slashes are sent as slashes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spans: bool,
+    /// The docs are wrong about the value, so it is sent as given and not checked against them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub any_value: bool,
+    /// The docs are wrong to require the input.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub optional: bool,
     /// The docs have dropped the input. The edits wait for it to come back.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dormant: bool,

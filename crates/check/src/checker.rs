@@ -23,6 +23,8 @@ pub struct Checker<'g> {
     pub(crate) problems: Vec<Problem>,
     pub(crate) room: Room,
     pub(crate) path: Vec<Step>,
+    /// The fields of the outermost object that may have any value.
+    pub(crate) unchecked: Vec<&'g str>,
     pub(crate) steps: usize,
     nesting: usize,
     /// How often a pattern could not be decided.
@@ -60,6 +62,7 @@ impl<'g> Checker<'g> {
             problems: Vec::new(),
             room: Room::FULL,
             path: Vec::new(),
+            unchecked: Vec::new(),
             steps: 0,
             nesting: 0,
             doubts: 0,
@@ -81,6 +84,19 @@ impl<'g> Checker<'g> {
             *value = converted;
         }
         trial.problems
+    }
+
+    /// As [`Self::run`] for an object, whose `unchecked` fields are left just as they are.
+    pub fn run_except(
+        &mut self,
+        value: &mut Json<'_>,
+        schema: &Combined<'g>,
+        unchecked: Vec<&'g str>,
+    ) -> Vec<Problem> {
+        self.unchecked = unchecked;
+        let problems = self.run(value, schema);
+        self.unchecked.clear();
+        problems
     }
 
     pub(crate) fn prepare(&mut self, graph: &'g Schemas, ids: &[SchemaId]) -> Rc<Prepared<'g>> {
@@ -266,7 +282,9 @@ impl<'g> Checker<'g> {
     /// a pattern that could not be decided.
     pub(crate) fn fits(&mut self, value: &Json<'_>, prepared: &Prepared<'g>) -> Option<bool> {
         let doubts = self.doubts;
+        let unchecked = std::mem::take(&mut self.unchecked);
         let trial = self.trial(value, prepared);
+        self.unchecked = unchecked;
         let fits =
             trial.converted.is_none() && trial.problems.iter().all(|problem| problem.is_guess);
         (!fits || self.doubts == doubts).then_some(fits)

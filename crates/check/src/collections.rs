@@ -49,6 +49,9 @@ impl<'g> Checker<'g> {
                     !names.contains(known)
                 }));
             }
+            if self.path.len() == 1 && self.unchecked.contains(&&**name) {
+                ids = vec![SchemaId::ANY];
+            }
             let property = self.prepare(prepared.schema.graph(), &ids);
             if member.is_null() && !is_required && !takes_null(&property.schema) {
                 changes.push((at, Change::Dropped));

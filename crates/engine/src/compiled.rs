@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use footbridge_api::{Combined, Operation, Others, Place, Schemas, Template};
+use footbridge_api::{Combined, Operation, Others, Place, SchemaId, Schemas, Template};
 use footbridge_app::{Action, App, Level, Paging, built_in_arguments, inputs};
 use footbridge_check::{Checker, Patterns};
 use footbridge_redact::FieldSet;
@@ -145,6 +145,15 @@ impl CompiledAction {
 
     pub(crate) fn schema_of(&self, slot: &Slot) -> Combined<'_> {
         slot.input.schema(&self.app.schemas)
+    }
+
+    /// What an agent's value must fit: the docs' schema, unless the owner has set it aside.
+    pub(crate) fn accepted_by(&self, slot: &Slot) -> Combined<'_> {
+        if slot.takes_any_value {
+            self.app.schemas.combined(SchemaId::ANY)
+        } else {
+            self.schema_of(slot)
+        }
     }
 
     pub(crate) fn paging(&self) -> Option<&Paging> {

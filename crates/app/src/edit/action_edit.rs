@@ -28,6 +28,8 @@ pub enum ActionEdit {
     DescribeInput(String, Option<String>),
     Pin(String, Option<String>),
     Span(String, bool),
+    AnyValue(String, bool),
+    Optional(String, bool),
     Paging(Option<Paging>),
     /// Inputs with their values, as text.
     Order(Vec<(String, String)>),

@@ -144,6 +144,12 @@ impl Editor<'_> {
                 self.input_settings(input, settings)?.description = unless_blank(text.as_deref());
             }
             ActionEdit::Span(input, spans) => self.input_settings(input, settings)?.spans = *spans,
+            ActionEdit::AnyValue(input, is_set) => {
+                self.input_settings(input, settings)?.any_value = *is_set;
+            }
+            ActionEdit::Optional(input, is_set) => {
+                self.input_settings(input, settings)?.optional = *is_set;
+            }
             ActionEdit::Pin(input, None) => self.input_settings(input, settings)?.pinned = None,
             ActionEdit::Pin(input, Some(text)) => {
                 let value = self.value_of(self.input(input)?, text);

@@ -122,6 +122,8 @@ pub enum Violation {
     InputDescriptionTooLong,
     #[error("{key} is not in the path, so it cannot span segments")]
     SpansOutsidePath { key: String },
+    #[error("{key} is part of the path, so it cannot be optional")]
+    OptionalInPath { key: String },
     #[error("only one input can span segments")]
     SeveralSpan,
     #[error(

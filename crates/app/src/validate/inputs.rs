@@ -104,6 +104,9 @@ impl Validator<'_> {
         if edits.spans && input.place != Place::Path {
             return refuse("spans", Violation::SpansOutsidePath { key: key.clone() });
         }
+        if edits.optional && input.place == Place::Path {
+            return refuse("optional", Violation::OptionalInPath { key: key.clone() });
+        }
         if let Some(value) = &edits.pinned {
             if is_secret(&input.wire) {
                 return refuse("pinned", Violation::PinnedSecret { key: key.clone() });

@@ -118,6 +118,7 @@ fn compare_input(review: &mut Review, key: &str, old: &InputSettings, new: &Inpu
         }
         _ => {}
     }
+    compare_loosening(review, key, old, new);
     let old_name = input_name(key, old);
     let new_name = input_name(key, new);
     review.compare(Renamed, format!("the name of {key}"), &old_name, &new_name);
@@ -127,6 +128,31 @@ fn compare_input(review: &mut Review, key: &str, old: &InputSettings, new: &Inpu
         &old.description,
         &new.description,
     );
+}
+
+fn compare_loosening(review: &mut Review, key: &str, old: &InputSettings, new: &InputSettings) {
+    if new.any_value && !old.any_value {
+        review.add(
+            InputFreed,
+            format!("{key} now takes any value, whatever the docs say"),
+        );
+    } else if old.any_value && !new.any_value {
+        review.add(
+            Tightened,
+            format!("{key} is checked against the docs again"),
+        );
+    }
+    if new.optional && !old.optional {
+        review.add(
+            InputFreed,
+            format!("{key} may now be left out, whatever the docs say"),
+        );
+    } else if old.optional && !new.optional {
+        review.add(
+            Tightened,
+            format!("{key} is required again where the docs say so"),
+        );
+    }
 }
 
 /// The owner's name for an input, or else its name on the wire.

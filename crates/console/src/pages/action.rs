@@ -182,7 +182,7 @@ fn input_editor(input: &InputOutline) -> Markup {
                 span.muted {
                     @if settings.pinned.is_some() {
                         "pinned · "
-                    } @else if input.required {
+                    } @else if input.required && !settings.optional {
                         "required · "
                     }
                     (settings.description.as_ref().unwrap_or(&input.description))
@@ -195,6 +195,10 @@ fn input_editor(input: &InputOutline) -> Markup {
             (wording)
             @if input.is_in_path {
                 (check("It may hold slashes, as a file's path does", "span", key, settings.spans))
+            }
+            (check("The docs are wrong: it takes any value", "any_value", key, settings.any_value))
+            @if !input.is_in_path {
+                (check("The docs are wrong: it is optional", "optional", key, settings.optional))
             }
         }
     }

@@ -25,6 +25,9 @@ struct EditorForm {
     level: Option<Level>,
     /// The keys of the inputs that may hold slashes.
     span: Vec<String>,
+    /// The keys of the inputs that take any value, and of those that may be left out.
+    any_value: Vec<String>,
+    optional: Vec<String>,
 
     /// The paths of the ticked fields.
     hide: Vec<String>,
@@ -118,8 +121,8 @@ impl EditorForm {
         }
         for input in action.input_outline() {
             if input.is_editable {
-                let spans = self.span.contains(&input.key);
-                edits.extend(inputs.edits(&input, spans));
+                edits.extend(inputs.edits(&input));
+                edits.extend(self.box_edits(&input.key));
             }
         }
         edits.extend(self.field_edits(action));
@@ -136,6 +139,15 @@ impl EditorForm {
             edits.push(ActionEdit::Level(level));
         }
         Ok(edits)
+    }
+
+    /// The edits for the boxes of the input with this key.
+    fn box_edits(&self, key: &String) -> [ActionEdit; 3] {
+        [
+            ActionEdit::Span(key.clone(), self.span.contains(key)),
+            ActionEdit::AnyValue(key.clone(), self.any_value.contains(key)),
+            ActionEdit::Optional(key.clone(), self.optional.contains(key)),
+        ]
     }
 
     fn field_edits(&self, action: &CompiledAction) -> Vec<ActionEdit> {
@@ -185,7 +197,7 @@ impl EditorForm {
 }
 
 impl InputsForm {
-    fn edits(&self, input: &InputOutline, spans: bool) -> Vec<ActionEdit> {
+    fn edits(&self, input: &InputOutline) -> Vec<ActionEdit> {
         let key = &input.key;
         let mut edits = Vec::new();
         if let Some(name) = self.value("name", key) {
@@ -194,7 +206,6 @@ impl InputsForm {
         if let Some(wording) = self.value("about", key) {
             edits.push(ActionEdit::DescribeInput(key.clone(), Some(wording)));
         }
-        edits.push(ActionEdit::Span(key.clone(), spans));
 
         let pinned = input
             .settings

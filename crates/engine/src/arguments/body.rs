@@ -3,7 +3,7 @@
 use footbridge_api::json::Member;
 use footbridge_api::{Body, BodyKind, Combined, Json, Place};
 use footbridge_app::inputs;
-use footbridge_check::{Checker, MAX_PROBLEMS, Problem, takes_null};
+use footbridge_check::{Checker, Fault, MAX_PROBLEMS, Problem, takes_null};
 
 use crate::compiled::CompiledAction;
 use crate::slot::Slot;
@@ -56,7 +56,7 @@ impl CompiledAction {
     /// Strict models send null for what they leave out, and only JSON can carry one.
     fn is_nothing(&self, value: &Json<'_>, slot: &Slot, body: &Body) -> bool {
         let can_carry_null = body.kind == BodyKind::Json || slot.input.required;
-        value.is_null() && !(can_carry_null && takes_null(&self.schema_of(slot)))
+        value.is_null() && !(can_carry_null && takes_null(&self.accepted_by(slot)))
     }
 
     fn check_whole_body<'a, 'g>(
@@ -72,7 +72,7 @@ impl CompiledAction {
             }
             return None;
         };
-        for problem in checker.run(&mut value, &self.schema_of(slot)) {
+        for problem in checker.run(&mut value, &self.accepted_by(slot)) {
             problems.push(self.in_agents_words(problem));
         }
         Some(value)
@@ -96,11 +96,26 @@ impl CompiledAction {
             ours.iter()
                 .all(|slot| problem.argument() != Some(&slot.input.wire))
         };
-        let found = checker.run(&mut value, schema);
+        let freed = self
+            .slots_in(Place::Body)
+            .filter(|slot| slot.takes_any_value);
+        let unchecked = freed.map(|slot| slot.input.wire.as_str()).collect();
+        let mut found = checker.run_except(&mut value, schema, unchecked);
+        found.retain(|problem| !self.is_excused(problem));
         for problem in found.into_iter().filter(is_agents).take(MAX_PROBLEMS + 1) {
             problems.push(self.in_agents_words(problem));
         }
         value
+    }
+
+    /// Whether the problem is only the lack of a field that the owner has made optional.
+    fn is_excused(&self, problem: &Problem) -> bool {
+        let is_its = |slot: &Slot| problem.argument() == Some(&slot.input.wire);
+        problem.fault == Fault::Missing
+            && problem.path.len() == 1
+            && self
+                .slots_in(Place::Body)
+                .any(|slot| slot.is_made_optional && is_its(slot))
     }
 
     /// Adds the fields that the body admits without listing them.

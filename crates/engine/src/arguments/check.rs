@@ -127,7 +127,7 @@ impl CompiledAction {
         value: &mut Json<'_>,
         checker: &mut Checker<'g>,
     ) -> Vec<Problem> {
-        let schema = self.schema_of(slot);
+        let schema = self.accepted_by(slot);
         let problems = checker.run(value, &schema);
         // The docs' pattern may be for the value as it is sent.
         if !problems.is_empty()
@@ -159,8 +159,13 @@ impl CompiledAction {
             } else {
                 body.and_then(|body| body.get(&slot.input.wire))
             };
+            // The check leaves JSON text as it is where an input takes any value.
+            let text = value
+                .and_then(Json::as_str)
+                .filter(|_| slot.takes_any_value);
+            let spelled = text.and_then(|text| Json::parse(text).ok());
             if let Some(name) = slot.argument()
-                && let Some(value) = value
+                && let Some(value) = spelled.as_ref().or(value)
                 && let Some(field) = passwords::given_in(value, &self.schema_of(slot))
             {
                 let message = format!("cannot hold {field}: agents do not send passwords");
@@ -173,10 +178,27 @@ impl CompiledAction {
         for (slot, value) in self.slots.iter().zip(values) {
             if let Some(name) = slot.argument()
                 && let Some(value) = value
-                && let Some(reason) = self.reaches_hidden(&slot.input.wire, value)
+                && let Some(reason) = self.hidden_in_argument(slot, value)
             {
                 problems.push(Problem::about(name, reason));
             }
+        }
+    }
+
+    /// With no type to hold it to, a value can be sent alike as JSON text or as an item of a list,
+    /// so each such reading counts.
+    fn hidden_in_argument(&self, slot: &Slot, value: &Json<'_>) -> Option<String> {
+        let reason = self.reaches_hidden(&slot.input.wire, value);
+        if reason.is_some() || !slot.takes_any_value {
+            return reason;
+        }
+        let in_one = |value: &Json<'_>| {
+            let spelled = value.as_str().and_then(|text| Json::parse(text).ok());
+            self.reaches_hidden(&slot.input.wire, spelled.as_ref().unwrap_or(value))
+        };
+        match value {
+            Json::Array(items) => items.iter().find_map(in_one),
+            _ => in_one(value),
         }
     }
 }

@@ -49,7 +49,7 @@ impl CompiledAction {
         if value.as_str() != Some("") || !is_optional_parameter || self.level() == Level::Delete {
             return false;
         }
-        let schema = self.schema_of(slot);
+        let schema = self.accepted_by(slot);
         let choices = schema.choices().unwrap_or_default();
         let is_documented = choices.iter().any(|choice| choice.as_str() == Some(""));
         let has_format = schema

@@ -3,7 +3,6 @@
 use footbridge_api::{Json, Place};
 use footbridge_check::Problem;
 
-use super::body;
 use super::given::Given;
 use crate::arguments::{CheckedArguments, Refusal};
 use crate::compiled::CompiledAction;
@@ -61,8 +60,8 @@ impl CompiledAction {
         if let Some(declared) = &self.action().operation.body
             && let Some(value) = self.body_for(arguments, &page)
         {
-            request.payload =
-                body::payload(declared, &value).map_err(|problem| self.in_agents_words(problem))?;
+            let payload = self.payload(declared, &value);
+            request.payload = payload.map_err(|problem| self.in_agents_words(problem))?;
         }
         Ok(request)
     }
@@ -87,6 +86,7 @@ impl CompiledAction {
                     slot,
                     parameter,
                     value,
+                    style: self.style_for(slot, value, parameter.style),
                 });
             }
         }

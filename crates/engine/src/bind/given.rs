@@ -10,6 +10,8 @@ pub(super) struct Given<'c> {
     pub slot: &'c Slot,
     pub parameter: &'c Parameter,
     pub value: &'c Json<'c>,
+    /// How it is written in a query or a cookie.
+    pub style: Style,
 }
 
 impl Given<'_> {
@@ -19,7 +21,7 @@ impl Given<'_> {
 
     /// The value as named fields, for a query or a cookie.
     pub fn fields(&self) -> Result<Vec<Field>, Problem> {
-        style::fields(&self.parameter.name, self.value, self.parameter.style)
+        style::fields(&self.parameter.name, self.value, self.style)
             .map_err(|error| self.problem(error))
     }
 

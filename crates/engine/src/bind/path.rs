@@ -130,7 +130,7 @@ impl CompiledAction {
                 .rules()
                 .any(|rule| matches!(rule, Rule::Pattern(pattern) if demands_slash(pattern)))
         };
-        let schema = self.schema_of(slot);
+        let schema = self.accepted_by(slot);
         let by_every_branch =
             schema.open_choice().is_some() && schema.branches().all(|branch| by_pattern(&branch));
         (by_pattern(&schema) || by_every_branch) && !self.is_told_to_encode(slot)

@@ -7,7 +7,7 @@ use footbridge_app::{Action, App, Dropped, Unnamed, inputs, name_arguments};
 use rustc_hash::FxHashSet;
 
 use super::role::{Role, Slot};
-use super::{fallback, paging};
+use super::{fallback, loosening, paging};
 use crate::hiding::Hiding;
 use crate::sign_in::CredentialInputs;
 
@@ -44,6 +44,7 @@ pub(crate) fn assign(
     }
     paging::mark_inputs(&mut slots, action, graph);
     add_fallbacks(&mut slots, app, action);
+    loosening::apply(&mut slots, action);
     name_the_rest(&mut slots, taken);
     slots
 }

@@ -2,6 +2,7 @@
 
 mod assign;
 mod fallback;
+mod loosening;
 mod paging;
 mod role;
 

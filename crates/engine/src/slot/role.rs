@@ -13,6 +13,10 @@ pub struct Slot {
     pub spans: bool,
     /// Agents neither see nor send the passwords inside the value.
     pub drops_passwords: bool,
+    /// The owner has set aside what the docs say of the value.
+    pub takes_any_value: bool,
+    /// The owner lets agents leave the input out, even where the body's schema requires it.
+    pub is_made_optional: bool,
     /// The docs spell the value of a path input with slashes. Worked out for the first value with
     /// one.
     pub demands_slash: OnceLock<bool>,
@@ -48,6 +52,8 @@ impl Slot {
             role,
             spans: false,
             drops_passwords: false,
+            takes_any_value: false,
+            is_made_optional: false,
             demands_slash: OnceLock::new(),
             fallback: None,
             paging: None,

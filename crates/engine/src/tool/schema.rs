@@ -64,7 +64,7 @@ impl CompiledAction {
         let default = self.action().settings.order.get(&slot.input.key());
         let can_be_null = slot.input.place == Place::Body;
         writer.drops_passwords = slot.drops_passwords;
-        writer.argument(&self.schema_of(slot), description, default, can_be_null)
+        writer.argument(&self.accepted_by(slot), description, default, can_be_null)
     }
 
     /// The owner's words or the docs', with what an agent could not tell from them.
@@ -93,6 +93,12 @@ impl CompiledAction {
         {
             let before = text::with_stop(description);
             description = format!("{before} Sent as {}.", body.media_type);
+        }
+        if slot.takes_any_value {
+            description = format!(
+                "{} Any JSON value, sent as given.",
+                text::with_stop(description)
+            );
         }
         if self.has_top_folder(slot) {
             description = format!("{} Empty for the top folder.", text::with_stop(description));

@@ -134,6 +134,15 @@ pub struct ActionArguments {
     span: Option<String>,
     #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
     no_span: Option<String>,
+    /// Where the docs are wrong about an input's value: take any, and send it as given
+    #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
+    any_value: Vec<String>,
+    /// Where the docs are wrong to require an input: let agents leave it out
+    #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
+    optional: Vec<String>,
+    /// Undo --any-value and --optional
+    #[arg(long, value_name = "INPUT", help_heading = "Inputs")]
+    as_documented: Vec<String>,
 
     /// How the list pages
     #[arg(
@@ -283,6 +292,16 @@ impl ActionArguments {
         }
         if let Some(input) = &self.span {
             edits.push(ActionEdit::Span(input.clone(), true));
+        }
+        for input in &self.as_documented {
+            edits.push(ActionEdit::AnyValue(input.clone(), false));
+            edits.push(ActionEdit::Optional(input.clone(), false));
+        }
+        for input in &self.any_value {
+            edits.push(ActionEdit::AnyValue(input.clone(), true));
+        }
+        for input in &self.optional {
+            edits.push(ActionEdit::Optional(input.clone(), true));
         }
         for input in &self.unpin {
             edits.push(ActionEdit::Pin(input.clone(), None));

@@ -17,6 +17,7 @@ mod format_5;
 mod large_apps;
 mod list_advice;
 mod log;
+mod loosening;
 mod operating;
 mod people;
 mod reach;
