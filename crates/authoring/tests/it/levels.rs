@@ -31,6 +31,8 @@ fn shutting_a_person_out_asks_first() {
             "POST /accounts/{id}/disable",
             "PUT /members/{id}/suspension",
             "POST /blocklist",
+            "PATCH /users/{id} | is_banned",
+            "PUT /members/{id}/deactivated",
         ],
     );
     assert_level(
@@ -56,6 +58,8 @@ fn giving_access_or_ownership_asks_first() {
             "PUT /teams/{id}/members/{user}",
             "PUT /teams/{id}/repos/{repo}",
             "POST /group/user",
+            "POST /households/{id}/members",
+            "POST /members",
             "POST /orgs/{org}/invitations",
             "POST /conversations.invite",
             "POST /documents/{id}/share",
@@ -73,11 +77,13 @@ fn giving_access_or_ownership_asks_first() {
         &[
             "POST /lists/{id}/members - Add a subscriber",
             "POST /cards/{id}/members",
+            "PUT /members/{id}",
             "POST /orgs/{org}/teams",
             "POST /invitations/{id}/decline",
             "PUT /me/player - Transfer playback",
             "POST /calls/{id}/transfer",
             "POST /chat/messages | role",
+            "POST /chat.meMessage - Share a me message",
             "PATCH /playlists/{id} | public",
             "PATCH /users/{id} | nickname",
         ],
@@ -115,6 +121,37 @@ fn losing_data_or_a_dispute_asks_first() {
         ],
     );
     assert_level(Level::Read, &["GET /quota/next-reset - Get the next reset"]);
+}
+
+#[test]
+fn running_any_command_or_switching_a_machine_off_asks_first() {
+    assert_level(
+        Level::Confirm,
+        &["POST /pods/{name}/exec", "POST /system/shutdown"],
+    );
+    assert_level(
+        Level::Write,
+        &["POST /kernels/{id}/restart", "POST /executives"],
+    );
+}
+
+#[test]
+fn a_verb_inside_the_name_of_a_thing_changes_nothing() {
+    assert_level(
+        Level::Read,
+        &[
+            "GET /exchange-rate exchangeRate Exchange rate",
+            "GET /premium - Mark price",
+            "GET /watch/statefulsets watchStatefulSet",
+        ],
+    );
+    assert_level(
+        Level::Write,
+        &[
+            "GET /exchange - Exchange a voucher",
+            "GET /volume volumeSet",
+        ],
+    );
 }
 
 fn level_of_card_with(fields: &[&str]) -> Level {

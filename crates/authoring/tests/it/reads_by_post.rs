@@ -125,6 +125,7 @@ fn a_query_that_may_do_more_is_no_read() {
         ),
         ("/logs/search", "text callback_url", list()),
         ("/query query Query", "q", list()),
+        ("/ds/query queryMetrics", "queries", list()),
         ("/tables/query queryTables", "sql", list()),
         ("/graphql query Query", "query", list()),
         ("/embeds/get getEmbed Get an embed", "page", object("token")),

@@ -83,7 +83,7 @@ pub struct AppOptions {
         value_parser = choice::<Decision>(["allow", "ask", "block"])
     )]
     write: Option<Decision>,
-    /// Moving money, cancelling, and changes to an account's protection [default: ask]
+    /// Moving money, giving access, and what else is hard to take back [default: ask]
     #[arg(long, value_name = "POLICY", value_parser = choice::<Guarded>(["ask", "block"]))]
     confirm: Option<Guarded>,
     /// Deletions [default: block]

@@ -57,7 +57,7 @@ pub(super) fn question(
 fn what_it_does(level: Level) -> &'static str {
     match level {
         Level::Delete => "It deletes something.",
-        Level::Confirm => "It may move money, cancel something or change an account's protection.",
+        Level::Confirm => "It may move money, change who has access, or be hard to take back.",
         Level::Read | Level::Write => "It changes something.",
     }
 }

@@ -14,6 +14,9 @@ const OVERWRITING_VERBS: &str = "reinitialize reinstall reimage redact anonymize
 const RESTORING_VERBS: &str = "restore recover rollback revert";
 const COPIES: &str = "backup snapshot checkpoint dump";
 
+/// Verbs that run any command on a machine, or leave it out of reach.
+const MACHINE_VERBS: &str = "exec shutdown poweroff";
+
 const DISPUTES: &str = "dispute chargeback";
 /// Verbs after which a dispute is decided, or out of one's hands.
 const SETTLING_VERBS: &str = "close accept concede resolve settle submit forfeit";
@@ -37,6 +40,16 @@ pub(super) fn names_a_reset(subject: &Subject<'_>) -> bool {
 fn is_reset(word: &str) -> bool {
     let mut rests = RESETS.split(' ').filter_map(|verb| word.strip_prefix(verb));
     rests.any(|rest| rest.is_empty() || is_in(RUN_ON_OBJECTS, rest))
+}
+
+pub(super) fn takes_over_a_machine(subject: &Subject<'_>, verbs: &[String]) -> bool {
+    let last_segment = subject
+        .route
+        .path_words
+        .last()
+        .filter(|_| !subject.names_one());
+    let mut said = verbs.iter().chain(last_segment);
+    said.any(|word| is_in(MACHINE_VERBS, word))
 }
 
 pub(super) fn settles_dispute(subject: &Subject<'_>, verbs: &[String]) -> bool {

@@ -8,9 +8,10 @@ use crate::draft::subject::Subject;
 
 /// Things whose making or changing moves money.
 const MONEY: &str = "payment charge refund payout withdrawal deposit purchase checkout topup \
-    transaction wire remittance disbursement trade donation cancellation cancelation reversal";
+    transaction wire remittance disbursement trade donation cancellation cancelation reversal \
+    leverage";
 const MONEY_PAIRS: &str = "top_up direct_debit credit_note bank_account external_account \
-    write_off mark_uncollectible";
+    write_off mark_uncollectible position_margin";
 
 /// Things that move money only where the operation's inputs are about money or goods.
 const MAYBE_MONEY: &str = "transfer subscription sub order booking invoice bill";

@@ -9,9 +9,12 @@ const PEOPLE: &str = "user username member account person people customer contac
     participant employee collaborator guest follower subscriber sender author";
 
 /// Words for shutting out that are said of nothing harmless.
-const BANS: &str = "ban banned suspension blocklist blacklist denylist expel offboard";
+const BANS: &str = "ban banned suspension blocklist blacklist denylist expel offboard \
+    suspended deactivated";
 /// Words that shut out a person, and do something everyday to a page or a task.
 const BARS: &str = "block blocked disable lock evict reject restrict timeout";
+/// Last words of the inputs by which an update shuts a person out.
+const BARRED: &str = "banned blocked suspended deactivated";
 /// Verbs that let a person back in, or turn an offer down.
 const HARMLESS_VERBS: &str = "unban unblock unlock unsuspend decline";
 
@@ -21,10 +24,12 @@ const GIVING_VERBS: &str = "invite share grant impersonate";
 const ACCESS: &str = "collaborator invitation invite share sharing permission owner ownership \
     maintainer moderator admin administrator grant access delegate role forwarding visibility";
 const ACCESS_PAIRS: &str = "public_url public_link shared_link share_link sharing_link file_link \
-    make_public role_assignment forwarding_address";
+    make_public role_assignment forwarding_address permission_level access_level";
 /// Those who are let in by being added to something.
 const JOINERS: &str = "member membership user guest team group";
-/// Things whose members can see or change what is in them. Those of a mailing list cannot.
+/// Things whose members get nothing by it but mail or work.
+const MERE_LISTS: &str = "list audience segment campaign newsletter card task set pool queue";
+/// Things whose users can see or change what is in them.
 const PLACES: &str = "organization team group usergroup project repository workspace space board \
     channel room conversation guild server folder drive account tenant enterprise site role";
 /// What a team is given, when it is added to the team.
@@ -52,7 +57,9 @@ pub(super) fn shuts_out(subject: &Subject<'_>, verbs: &[String]) -> bool {
         || any_in(PEOPLE, head(&route.summary))
         || any_in(PEOPLE, head(subject.id_object()))
         || (any_in(BARS, head(&object)) && is_beside_a_person(subject));
-    is_on_a_person && (any_in(BARS, verbs) || any_in(BARS, &object))
+    let sets_a_bar =
+        route.kind == Kind::Update && subject.has_input(|name| any_in(BARRED, head(name)));
+    is_on_a_person && (any_in(BARS, verbs) || any_in(BARS, &object) || sets_a_bar)
 }
 
 /// `/users/{id}/block` and `/blocks/{username}`.
@@ -74,7 +81,10 @@ pub(super) fn gives_access(subject: &Subject<'_>, verbs: &[String]) -> bool {
         && is_in(HOLDING_MUCH, &route.thing())
         && subject.has_input(|name| is_in(PUBLICITY, &name.concat()));
 
-    any_in(GIVING_VERBS, verbs)
+    // To "share a message" is to post it.
+    let is_posting = any_in("share", verbs) && any_in("message", &route.path_words);
+
+    (any_in(GIVING_VERBS, verbs) && !is_posting)
         || any_in(ACCESS, head(&object))
         || any_pair_in(ACCESS_PAIRS, &object)
         || any_pair_in(ACCESS_PAIRS, &route.action)
@@ -103,7 +113,12 @@ fn adds_to_a_place(subject: &Subject<'_>, object: &[String]) -> bool {
     if is_in(RESOURCES, &route.thing()) {
         return subject.operation.method == "PUT" && any_in("team", above);
     }
-    added == "membership" || (is_in(JOINERS, &added) && before.iter().chain(above).any(is_place))
+    if added == "member" || added == "membership" {
+        // `PUT /members/{id}` only edits a profile.
+        let joins = route.kind == Kind::Create || !above.is_empty() || !before.is_empty();
+        return joins && !any_in(MERE_LISTS, above) && !any_in(MERE_LISTS, before);
+    }
+    is_in(JOINERS, &added) && before.iter().chain(above).any(is_place)
 }
 
 fn changes_hands(subject: &Subject<'_>, verbs: &[String]) -> bool {

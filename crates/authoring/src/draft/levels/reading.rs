@@ -15,7 +15,7 @@ const QUERIES: &str =
     "search find query filter list count paginate scroll aggregate facet autocomplete";
 /// Verbs that ask for a thing, which the API may have to make first.
 const LOOK_UPS: &str = "get retrieve lookup describe";
-/// To `read` a message marks it, and to `fetch` a feed updates it. These need a list to show for it.
+/// To `read` a message marks it, and to `fetch` a feed updates it. These need more evidence.
 const WEAK_VERBS: &str = "read fetch";
 /// Things that are marked as read.
 const MESSAGES: &str = "message notification thread conversation mail email inbox alert chat";

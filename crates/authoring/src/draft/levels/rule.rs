@@ -4,7 +4,7 @@ use footbridge_api::words::{any_in, is_in};
 use footbridge_app::Level;
 use footbridge_search::route::{Kind, Route, verbs};
 
-use super::lasting::{loses_data, settles_dispute};
+use super::lasting::{loses_data, settles_dispute, takes_over_a_machine};
 use super::money::{moves_money, reveals_card};
 use super::people::{gives_access, shuts_out};
 use super::protection::{changes_protection, hands_out_secret};
@@ -30,12 +30,14 @@ pub(in crate::draft) fn of(subject: &Subject<'_>) -> Level {
     }
     let verbs = [changes.clone(), leading_words(subject)].concat();
     let is_grave = any_in(GRAVE_VERBS, &changes)
+        || subject.last_noun().iter().any(|word| word == "cancel")
         || moves_money(subject)
         || reveals_card(subject)
         || changes_protection(subject, &changes)
         || shuts_out(subject, &verbs)
         || gives_access(subject, &verbs)
         || loses_data(subject, &verbs)
+        || takes_over_a_machine(subject, &verbs)
         || settles_dispute(subject, &verbs);
     if is_grave {
         Level::Confirm

@@ -1,6 +1,6 @@
 //! The verbs by which an operation says that it changes something. A read has none.
 
-use footbridge_api::words::{self, any_in, is_in};
+use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_api::{Json, Place};
 use footbridge_app::inputs::Input;
 use footbridge_search::route::{Kind, Route, verbs};
@@ -21,6 +21,10 @@ const HARMLESS_UNDER_GET: &str = "test validate render convert verify resolve re
 /// Words after which an id has a second verb, as in `getOrCreate`.
 const CONJUNCTIONS: &str = "or and";
 
+/// Things whose names start with what is elsewhere a verb.
+const COMPOUND_NOUNS: &str = "exchange_rate exchange_info exchange_information mark_price \
+    close_price change_log change_history start_time start_date stop_time stop_point pay_in \
+    pay_slip pay_period";
 /// Words in the names of OAuth scopes that a mere read does not need.
 const CHANGING_SCOPES: &str = "write execute";
 
@@ -98,8 +102,9 @@ fn said_by_a_write(subject: &Subject<'_>) -> Vec<String> {
 /// The verbs by which a GET admits to changing something.
 fn admitted_by_a_read(subject: &Subject<'_>) -> Vec<String> {
     let route = subject.route;
-    let id_verb = own_id_verb(subject);
+    let id_verb = own_id_verb(subject).filter(|verb| !is_part_of_a_noun(route, verb));
     let mut said = route.summary_verbs();
+    said.retain(|verb| !is_part_of_a_noun(route, verb));
     let claims_to_read = said.iter().any(|verb| is_in(verbs::READS, verb))
         || id_verb.is_some_and(|verb| is_in(verbs::READS, verb));
 
@@ -115,6 +120,7 @@ fn admitted_by_a_read(subject: &Subject<'_>) -> Vec<String> {
         }
     }
     if let Some(verb) = route.path_verb()
+        && !is_part_of_a_noun(route, verb)
         && path_verb_changes(route, verb, claims_to_read)
     {
         said.push(verb.to_owned());
@@ -127,6 +133,20 @@ fn admitted_by_a_read(subject: &Subject<'_>) -> Vec<String> {
         }
     }
     said
+}
+
+/// Whether a word that could be a verb only stands in a thing's name, as in "exchange rate", or in
+/// `watchStatefulSet` at `/statefulsets`.
+fn is_part_of_a_noun(route: &Route, word: &str) -> bool {
+    let phrases = [&route.id, &route.summary, &route.action];
+    let mut pairs = phrases.into_iter().flat_map(|phrase| phrase.windows(2));
+    pairs.any(|pair| match pair {
+        [first, _] if first == word => any_pair_in(COMPOUND_NOUNS, pair),
+        [_, second] if second == word && !verbs::is_sure_change(word) => {
+            route.path_words.contains(&words::plural(&pair.concat()))
+        }
+        _ => false,
+    })
 }
 
 /// Whether every way of signing in to the operation needs a scope that is only for changes.

@@ -20,7 +20,7 @@ const PROGRAMS: [&str; 7] = [
     "mutation",
     "statement",
 ];
-const DATABASES: &str = "db database";
+const DATABASES: &str = "db database ds datasource";
 /// Inputs that hold a query as text.
 const QUERY_TEXTS: &str = "query q";
 
@@ -110,7 +110,8 @@ fn describes_a_change(description: &str) -> bool {
     opens_with_one
         || regex_is_match!(
             r"(?ix-u) asynchronous | in\ the\ background | \bmarks?\ [a-z\ ]{1,40}\ as\b
-            | \b(and|or|then|also|otherwise)\ (create|save|store|delete|remove|start|send|lock)s?\ (a|an|the|it|them|one)\b
+            | \b(and|or|then|also|otherwise)\ (create|save|store|delete|remove|start|send|lock)s?
+              \ (a|an|the|it|them|one)\b
             | \b(will\ be|is|are)\ (also\ )?(saved|marked|charged|consumed|locked|reserved)\b
             | \b(will\ be|one\ is)\ created\b | \bcreating\ (it|one)\b",
             first_bytes(description, OPENING_BYTES)
@@ -183,7 +184,8 @@ fn takes_a_program(subject: &Subject<'_>) -> bool {
         && any_in("query", &route.path_words)
         && subject.inputs.any(|input, inputs| {
             let may_be_text = inputs.schema(input).likely_types().has(Types::STRING);
-            may_be_text && (is_in(QUERY_TEXTS, &input.wire) || input.is_whole_body())
+            let is_query = is_in(QUERY_TEXTS, &input.wire) || input.is_whole_body();
+            (may_be_text && is_query) || input.wire == "queries"
         });
     let mut naming = phrases(route)
         .into_iter()
