@@ -154,6 +154,26 @@ pub(crate) fn level_with(operation: &Operation, inputs: &Inputs<'_>, graph: &Sch
     })
 }
 
+/// Drops the passwords that new docs have added to `action`, which had the operation `old`. An
+/// input that took a password before stays as its owner has it.
+pub(crate) fn drop_added_passwords(old: &Operation, action: &mut Action, graph: &Schemas) {
+    let operation = &action.operation;
+    let subject = Subject {
+        operation,
+        route: &Route::read(operation, graph),
+        inputs: &Inputs::new(operation, graph),
+        graph,
+    };
+    let found = left_out::secret_inputs(&subject, &action.settings);
+    let before = Inputs::new(old, graph);
+    for (key, dropped) in found {
+        let mut known = before.iter().filter(|input| input.key() == key);
+        if !known.any(|input| left_out::has_to_do_with_secrets(input, &before)) {
+            action.settings.inputs.entry(key).or_default().dropped = Some(dropped);
+        }
+    }
+}
+
 /// The settings that the rules give one more operation of `app`, under a name that is free.
 pub(crate) fn settings_within(app: &App, operation: &Operation) -> Settings {
     let graph = &app.schemas;

@@ -18,6 +18,6 @@ mod writing;
 
 pub(crate) use description::undescribed;
 pub use first_draft::draft;
-pub(crate) use first_draft::{level_with, settings_within, usual_level};
+pub(crate) use first_draft::{drop_added_passwords, level_with, settings_within, usual_level};
 pub use pick::MAX_PICKED;
 pub(crate) use reach::{list_picks, reset_reach};

@@ -5,6 +5,8 @@ use footbridge_app::inputs::{self, Input};
 use footbridge_app::paging::NestedInput;
 use footbridge_app::{Action, LeftOut, named_inputs, paging, uncallable};
 
+use crate::draft;
+
 /// Fits the settings of `action`, which has the new operation, and was `old`.
 pub(super) fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
     move_pins(old, action, graph);
@@ -16,6 +18,7 @@ pub(super) fn fit_settings(old: &Action, action: &mut Action, graph: &Schemas) {
     {
         *left_out = uncallable(&action.operation, graph).or(Some(LeftOut::not_picked()));
     }
+    draft::drop_added_passwords(&old.operation, action, graph);
     keep_argument_names(old, action, graph);
 }
 

@@ -2,11 +2,12 @@
 //! makers warn of, and passwords.
 
 use footbridge_app::{App, LeftOut, Reach, Reason};
+use footbridge_authoring::drift::Drift;
 use footbridge_authoring::{Switch, switch};
 use footbridge_engine::Release;
 use serde_json::{Value, json};
 
-use crate::sample::{app, app_of, request};
+use crate::sample::{app, app_of, docs, request};
 
 fn reason(app: &App) -> Option<Reason> {
     let left_out = app.actions[0].settings.left_out.as_ref();
@@ -40,6 +41,11 @@ fn keys_and_secrets_are_off() {
             "POST /runners/registration-token",
             "GET /projects/{id}/access_tokens",
             "GET /sip/credentials",
+            "GET /payment/credentials",
+            "GET /wallets/{id}/keys",
+            "POST /namespaces/{name}/serviceaccounts/{id}/token",
+            "POST /boards/{id}/emailKey/generate",
+            "POST /projects/{id}/variables | key value masked",
             "POST /orgs/{org}/access-token-requests",
             "POST /certificates | certificate key",
             "GET /certificates/{id}/private-key",
@@ -56,6 +62,10 @@ fn keys_and_secrets_are_off() {
             "GET /kv/keys",
             "PUT /keys/{key} - Set the value of a key",
             "GET /keywords",
+            "POST /variables | name value",
+            "POST /devices/{id}/push-token",
+            "GET /students/{id}/credentials",
+            "POST /gists - Create a secret gist",
             "GET /key-results",
             "GET /monkeys",
             "GET /songs/{id}/keys",
@@ -226,6 +236,25 @@ fn a_stored_action_loses_its_password_only_where_the_rules_switch_it_on() {
     switch(&mut stored, Switch::Everyday);
     assert_eq!(reason(&stored), None);
     assert!(!tool_text(&Release::new(stored)).contains("password"));
+}
+
+#[test]
+fn an_update_drops_only_the_passwords_that_it_adds() {
+    let paths = |fields: Value| {
+        let body = json!({"content": {"application/json": {"schema": {"properties": fields}}}});
+        json!({"/mirrors": {"post": {"requestBody": body}}})
+    };
+    let mut stored = app(paths(json!({"password": {}})));
+    stored.actions[0].settings.inputs.clear();
+
+    let new_docs = docs(paths(json!({"password": {}, "proxy_password": {}})));
+    let drift = Drift::new(&stored, new_docs);
+    let (updated, _held_back) = drift.updated(|_| true, &[]).unwrap();
+    let tool = tool_text(&Release::new(updated));
+    assert!(
+        tool.contains(r#""password""#) && !tool.contains("proxy"),
+        "{tool}"
+    );
 }
 
 #[test]

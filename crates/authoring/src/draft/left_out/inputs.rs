@@ -36,16 +36,27 @@ pub(super) fn needs_password(subject: &Subject<'_>) -> bool {
 
 /// Takes optional passwords from the action, and the switches that would reveal secrets.
 pub(in crate::draft) fn drop_secret_inputs(subject: &Subject<'_>, settings: &mut Settings) {
+    for (key, dropped) in secret_inputs(subject, settings) {
+        settings.inputs.entry(key).or_default().dropped = Some(dropped);
+    }
+}
+
+/// The keys of those inputs, each with how much of it should go.
+pub(in crate::draft) fn secret_inputs(
+    subject: &Subject<'_>,
+    settings: &Settings,
+) -> Vec<(String, Dropped)> {
     let reason = settings.left_out.as_ref().map(|why| why.reason);
     if subject.operation.by_hand || reason.is_some_and(|why| MEANT_FOR_SECRETS.contains(&why)) {
-        return;
+        return Vec::new();
     }
     // An action that is off for another reason may need its password all the same.
     if needs_password(subject) {
-        return;
+        return Vec::new();
     }
     let documented = LazyCell::new(|| redact::documented(subject.operation, subject.graph));
     let inputs = subject.inputs;
+    let mut found = Vec::new();
     for input in inputs.passing(has_to_do_with_secrets) {
         // A list's filter on a `password` column takes no one's password.
         if input.place == Place::Query && is_filter_on(input, &documented) {
@@ -57,11 +68,12 @@ pub(in crate::draft) fn drop_secret_inputs(subject: &Subject<'_>, settings: &mut
         } else {
             Dropped::Passwords
         };
-        settings.inputs.entry(input.key()).or_default().dropped = Some(dropped);
+        found.push((input.key(), dropped));
     }
+    found
 }
 
-fn has_to_do_with_secrets(input: &Input, inputs: &Inputs<'_>) -> bool {
+pub(in crate::draft) fn has_to_do_with_secrets(input: &Input, inputs: &Inputs<'_>) -> bool {
     passwords::has_any(&input.wire, &inputs.schema(input)) || reveals_secrets(input, inputs)
 }
 

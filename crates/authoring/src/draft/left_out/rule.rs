@@ -8,14 +8,14 @@ use footbridge_search::route::Step;
 use lazy_regex::regex_is_match;
 
 use super::stability::{self, Prefix};
-use super::{inputs, security};
+use super::{inputs, permission_rules, secrets};
 use crate::draft::subject::Subject;
 
 /// Words that mark the part of an API which only its administrators use.
 const ADMIN: &str = "admin administration administrator superuser sudo";
 /// Words, and pairs of words, in the paths by which someone signs in.
 const SIGN_IN: &str = "login logout signin signout signup logon oauth oauth2 openid oidc sso saml \
-    auth authenticate authentication authorize 2fa mfa totp";
+    auth authenticate authentication authorize 2fa mfa totp passwordless";
 const SIGN_IN_PAIRS: &str = "sign_in sign_out sign_up log_in log_out refresh_token \
     forgot_password reset_password password_reset";
 const WEBHOOKS: &str = "webhook hook callback";
@@ -57,9 +57,9 @@ pub(in crate::draft) fn of(subject: &Subject<'_>, level: Level, prefix: Prefix) 
     } else if inputs::needs_password(subject) {
         let detail = "It takes a password, which should not pass through an agent.";
         (Reason::Password, detail)
-    } else if security::is_about_secrets(subject) {
+    } else if secrets::is_about_secrets(subject) {
         (Reason::Security, "It reads or changes keys or secrets.")
-    } else if security::is_about_permission_rules(subject) {
+    } else if permission_rules::is_about_permission_rules(subject) {
         (Reason::Security, "It reads or changes permission rules.")
     } else if is_probe(subject, level) {
         (Reason::Internal, "It is for monitoring the API.")
@@ -157,7 +157,7 @@ fn is_for_signing_in(subject: &Subject<'_>) -> bool {
             .inputs
             .any(|input, _| redact::is_password(&input.wire));
     let issues_token = matches!(route.steps.as_slice(), [only] if is_one_token(only))
-        && security::is_about_secrets(subject);
+        && secrets::is_about_secrets(subject);
     has_sign_in_path || opens_session || issues_token
 }
 

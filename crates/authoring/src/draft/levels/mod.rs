@@ -9,5 +9,5 @@ mod rule;
 mod said;
 mod side_effects;
 
-pub(super) use protection::hands_out_secret;
+pub(super) use protection::answers_with_secret;
 pub(super) use rule::of;

@@ -101,15 +101,18 @@ fn names_second_factor(name: &[String]) -> bool {
 }
 
 /// A read of one secret, as opposed to a list of them, hands it out or makes a new one.
-pub(in crate::draft) fn hands_out_secret(subject: &Subject<'_>) -> bool {
+pub(super) fn hands_out_secret(subject: &Subject<'_>) -> bool {
     let route = subject.route;
     let grants = route
         .summary_verbs()
         .iter()
         .any(|verb| is_in(GRANTING_VERBS, verb));
-    is_one_secret(subject)
-        || answers_token(subject)
-        || (grants && any_in(PROTECTION, &route.summary))
+    answers_with_secret(subject) || (grants && any_in(PROTECTION, &route.summary))
+}
+
+/// Whether the whole of the answer is a secret.
+pub(in crate::draft) fn answers_with_secret(subject: &Subject<'_>) -> bool {
+    is_one_secret(subject) || answers_token(subject)
 }
 
 fn is_one_secret(subject: &Subject<'_>) -> bool {
