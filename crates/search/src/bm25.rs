@@ -16,9 +16,7 @@ const LIST_LENGTH_PENALTY: f64 = 0.25;
 const PASSING_MENTION: f64 = 0.3;
 
 pub(crate) struct Field {
-    pub terms: Vec<TermId>,
-    /// Its words may be run together, as in `/rootfolder`.
-    pub is_identifier: bool,
+    terms: Vec<TermId>,
     /// It says what the document is about, and does not mention things in passing.
     is_central: bool,
     weight: f64,
@@ -26,14 +24,6 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    /// A name or a path.
-    pub fn identifier(weight: f64, terms: Vec<TermId>) -> Self {
-        Self {
-            is_identifier: true,
-            ..Self::statement(weight, terms)
-        }
-    }
-
     /// A text that says what the document is about.
     pub fn statement(weight: f64, terms: Vec<TermId>) -> Self {
         Self {
@@ -54,7 +44,6 @@ impl Field {
     pub fn hint(weight: f64, terms: Vec<TermId>) -> Self {
         Self {
             terms,
-            is_identifier: false,
             is_central: false,
             weight,
             length_penalty: LIST_LENGTH_PENALTY,

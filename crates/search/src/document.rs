@@ -24,6 +24,8 @@ const PATH_WEIGHT: f64 = 1.2;
 /// The source's own id and summary, where they add to the name and the description.
 const SOURCE_WEIGHT: f64 = 0.8;
 const TAGS_WEIGHT: f64 = 0.6;
+/// Many words only seem to be two, as `playlist` does.
+const PATH_PARTS_WEIGHT: f64 = 0.3;
 const DETAILS_WEIGHT: f64 = 0.5;
 const INPUTS_WEIGHT: f64 = 0.6;
 /// A choice is often the very verb that people use, as `approve` is for a review.
@@ -69,6 +71,17 @@ pub(crate) fn document(
     document
 }
 
+/// The words that are run together in the path, as in `/rootfolder`. They are known only once all
+/// of the app has been read.
+pub(crate) fn parts_of_path(candidate: &Candidate<'_>, reader: &mut TermReader) -> Field {
+    let path = distinct(
+        candidate.route.path_words.iter().map(String::as_str),
+        reader,
+    );
+    let parts = path.into_iter().filter_map(|term| reader.parts(term));
+    Field::hint(PATH_PARTS_WEIGHT, parts.flatten().collect())
+}
+
 fn own_words(candidate: &Candidate<'_>, reader: &mut TermReader) -> Document {
     let settings = &candidate.action.settings;
     let operation = &candidate.action.operation;
@@ -95,8 +108,8 @@ fn own_words(candidate: &Candidate<'_>, reader: &mut TermReader) -> Document {
         phrases.extend(terms.map(|term| reader.add(term)));
     }
     vec![
-        Field::identifier(NAME_WEIGHT, name),
-        Field::identifier(PATH_WEIGHT, path),
+        Field::statement(NAME_WEIGHT, name),
+        Field::statement(PATH_WEIGHT, path),
         Field::statement(SUMMARY_WEIGHT, summary),
         Field::statement(PHRASES_WEIGHT, phrases),
         Field::prose(DETAILS_WEIGHT, reader.read(details).to_vec()),

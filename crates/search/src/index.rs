@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bm25::{self, Postings};
-use crate::document::document;
+use crate::document::{document, parts_of_path};
 use crate::entry::{Entry, Meant};
 use crate::evidence::Candidate;
 use crate::order::{self, Match};
@@ -75,10 +75,8 @@ impl Index {
             documents.push(document(candidate, entry.kind, &app.schemas, &mut reader));
             entries.push(entry);
         }
-        for field in documents.iter_mut().flatten() {
-            if field.is_identifier {
-                reader.add_parts(&mut field.terms);
-            }
+        for (document, candidate) in documents.iter_mut().zip(candidates) {
+            document.push(parts_of_path(candidate, &mut reader));
         }
         let things = entries.iter().flat_map(|entry| &entry.thing);
         Self {

@@ -142,17 +142,10 @@ impl TermReader {
         terms
     }
 
-    /// Adds the parts of the compounds among `terms`. All of the app must have been read.
-    pub fn add_parts(&mut self, terms: &mut Vec<TermId>) {
-        for term in terms.clone() {
-            let split = || self.vocabulary.parts(self.vocabulary.0.get_index(term)?);
-            let parts = self.compounds.entry(term).or_insert_with(split);
-            for part in parts.iter().flatten() {
-                if !terms.contains(part) {
-                    terms.push(*part);
-                }
-            }
-        }
+    /// [`Vocabulary::parts`], among the terms that have been read so far.
+    pub fn parts(&mut self, term: TermId) -> Option<[TermId; 2]> {
+        let split = || self.vocabulary.parts(self.vocabulary.0.get_index(term)?);
+        *self.compounds.entry(term).or_insert_with(split)
     }
 
     pub fn finish(self) -> Vocabulary {
