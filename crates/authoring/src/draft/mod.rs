@@ -14,6 +14,7 @@ mod pick;
 mod ranking;
 mod reach;
 mod subject;
+mod usually_off;
 mod writing;
 
 pub(crate) use description::undescribed;
@@ -21,3 +22,4 @@ pub use first_draft::draft;
 pub(crate) use first_draft::{drop_added_passwords, level_with, settings_within, usual_level};
 pub use pick::MAX_PICKED;
 pub(crate) use reach::{list_picks, reset_reach};
+pub(crate) use usually_off::usually_off;

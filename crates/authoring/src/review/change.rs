@@ -17,6 +17,9 @@ pub enum ChangeKind {
     /// Another endpoint is as good as another action.
     #[serde(rename = "new_action")]
     Moved,
+    /// A new searchable action of a sort that the rules leave off.
+    #[serde(rename = "new_action")]
+    NewUnusual,
     NewAction,
     ActionRemoved,
     Listing,

@@ -43,6 +43,7 @@ fn routine_words(change: &Change) -> Option<String> {
     Some(match change.kind {
         ChangeKind::SignIn => "send the credential in another way".into(),
         ChangeKind::Moved => format!("have moved to other endpoints ({level}, {effect})"),
+        ChangeKind::NewUnusual => format!("that the rules leave off are new ({level}, {effect})"),
         ChangeKind::NewAction => format!("are new ({level}, {effect})"),
         ChangeKind::ActionRemoved => format!("are no longer on ({level})"),
         ChangeKind::Listing => "change their mark as listed".into(),

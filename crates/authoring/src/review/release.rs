@@ -1,5 +1,6 @@
 //! What agents would notice of a new release.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
 use footbridge_app::{Action, Decision};
@@ -23,10 +24,7 @@ pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
     if let Some(old) = old {
         compare_actions(&mut review, old, release);
     } else {
-        let emphasis = Emphasis::of(app);
-        for action in app.actions_on() {
-            describe_new_action(&mut review, release, action, emphasis.is_listed(action));
-        }
+        describe_new_actions(&mut review, release, app.actions_on().collect());
     }
 
     review.turn_to_app();
@@ -43,6 +41,7 @@ pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
 
 fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
     let mut kept = BTreeSet::new();
+    let mut added = Vec::new();
     let mut same_schemas = HashSet::new();
     let old_emphasis = Emphasis::of(old.app());
     let new_emphasis = Emphasis::of(new.app());
@@ -54,7 +53,7 @@ fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
         let is_listed = new_emphasis.is_listed(action);
         let before = position.and_then(|position| old.app().actions.get(position));
         let Some(before) = before.filter(|before| before.settings.is_on()) else {
-            describe_new_action(review, new, action, is_listed);
+            added.push(action);
             continue;
         };
         kept.extend(position);
@@ -76,6 +75,7 @@ fn compare_actions(review: &mut Review, old: &Release, new: &Release) {
             );
         }
     }
+    describe_new_actions(review, new, added);
     for (position, action) in old.app().actions.iter().enumerate() {
         if action.settings.is_on() && !kept.contains(&position) {
             review.turn_to(old.app(), action, old_emphasis.is_listed(action));
@@ -135,12 +135,41 @@ fn marked_as_secret(action: &CompiledAction) -> Vec<String> {
         .collect()
 }
 
+fn describe_new_actions(review: &mut Review, release: &Release, actions: Vec<&Action>) {
+    let emphasis = Emphasis::of(release.app());
+    // This reads every action, and most releases have no new searchable one.
+    let usually_off = LazyCell::new(|| draft::usually_off(release.app()));
+    for action in actions {
+        let is_listed = emphasis.is_listed(action);
+        review.turn_to(release.app(), action, is_listed);
+        let newcomer = if is_listed {
+            Newcomer::Listed
+        } else if usually_off.contains(action.settings.name.as_str()) {
+            Newcomer::Unusual
+        } else {
+            Newcomer::Searchable
+        };
+        describe_new_action(review, release, action, newcomer);
+    }
+}
+
+enum Newcomer {
+    Listed,
+    Searchable,
+    /// Searchable, although the rules leave it off.
+    Unusual,
+}
+
 /// With nothing earlier to compare it to, an action's risks are where it departs from the rules.
-fn describe_new_action(review: &mut Review, release: &Release, action: &Action, is_listed: bool) {
+fn describe_new_action(
+    review: &mut Review,
+    release: &Release,
+    action: &Action,
+    newcomer: Newcomer,
+) {
     let app = release.app();
     let settings = &action.settings;
     let level = settings.level;
-    review.turn_to(app, action, is_listed);
 
     let usual = draft::level_with(&action.operation, &release.inputs(action), &app.schemas);
     if level < usual {
@@ -152,16 +181,16 @@ fn describe_new_action(review: &mut Review, release: &Release, action: &Action, 
 
     let is_blocked = app.settings.policy.decide(level) == Decision::Block;
     let blocked = if is_blocked { ", blocked" } else { "" };
-    let what = if is_listed {
-        "action"
-    } else {
-        "searchable action"
+    let about = format!("({level}{blocked}), {}", action.operation.endpoint());
+    let (kind, what) = match newcomer {
+        Newcomer::Listed => (ChangeKind::NewAction, "action"),
+        Newcomer::Searchable => (ChangeKind::NewAction, "searchable action"),
+        Newcomer::Unusual => (
+            ChangeKind::NewUnusual,
+            "searchable action that the rules leave off",
+        ),
     };
-    let endpoint = action.operation.endpoint();
-    review.add(
-        ChangeKind::NewAction,
-        format!("a new {what} ({level}{blocked}), {endpoint}"),
-    );
+    review.add(kind, format!("a new {what} {about}"));
 }
 
 fn compare_list_size(review: &mut Review, old: Option<&Release>, new: &Release) {

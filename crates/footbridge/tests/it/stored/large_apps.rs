@@ -26,7 +26,12 @@ async fn a_review_sums_up_searchable_actions_and_keeps_their_risks_apart() {
     store
         .ok("action notes update_* --unlist --level read")
         .await;
+    store.ok("action notes get_stats --on --unlist").await;
     let text = store.ok("diff notes").await;
+    assert_has(
+        &text,
+        "get_stats: a new searchable action that the rules leave off (read)",
+    );
     assert_has(
         &text,
         "15 searchable actions are new (delete, blocked): delete_",
@@ -42,7 +47,7 @@ async fn a_review_sums_up_searchable_actions_and_keeps_their_risks_apart() {
         changes
             .filter(|change| change["kind"] == "new_action")
             .count(),
-        60
+        61
     );
 
     let (server, _) = store.serve().await;
