@@ -1,8 +1,8 @@
 //! What each action is about, how much that matters, and which actions fit a request.
 //!
 //! [`route`] reads an operation's path and name, and [`weights`] ranks the things that routes speak
-//! of. The [`Index`] and the [`topics()`] build on them, and so does the choice of actions for a
-//! first draft.
+//! of, by their size and by the [`role`] that their names suggest. The [`Index`] and the
+//! [`topics()`] build on these, and the choice of actions for a first draft on routes and roles.
 
 mod bm25;
 mod document;
@@ -13,6 +13,7 @@ mod intent;
 mod lexicon;
 mod order;
 mod request;
+pub mod role;
 pub mod route;
 mod terms;
 mod topics;

@@ -1,32 +1,16 @@
 //! How much each thing matters to an API's everyday user, from how much of the API is about it.
 
-use footbridge_api::words::{self, any_in, is_in};
+use footbridge_api::words::{self, any_in};
 use footbridge_api::{SchemaId, Schemas};
 use footbridge_app::text::first_bytes;
 use rustc_hash::FxHashMap;
 
 use crate::evidence::{self, Evidence};
+use crate::role::{Role, is_discussion};
 use crate::route::Kind;
 
 pub use crate::evidence::Candidate;
 
-/// What people ask an assistant about, however deep in an API it is.
-const EVERYDAY: &str = "message comment reply history issue ticket task todo note document content \
-    contact customer order product invoice payment project repository article conversation channel \
-    playlist lead deal booking appointment question answer pull commit branch employee item";
-/// The same where an API is built around them. Deeper down, these words name minor things.
-const EVERYDAY_AT_THE_TOP: &str = "page file folder event meeting post card board list email \
-    thread draft subscription site deploy book review call charge refund payment_intent price \
-    track";
-/// Discussing a thing is among the first things that people do with it.
-const DISCUSSION: &str = "comment reply message note";
-/// What keeps a product running, and few people ask about.
-pub const PLUMBING: &str = "setting config configuration preference pref key token secret \
-    credential log metric version template permission role policy runner variable quota limit \
-    schema migration backup certificate license session avatar icon thumbnail badge protection \
-    mirror cache stat statistic type option meta metadata rule scope proxy watch status test \
-    helper legacy beta mapping action snapshot cluster shard country currency language locale \
-    timezone";
 /// What an API lets people do to each of its main things.
 const USUAL_KINDS: [Kind; 4] = [Kind::List, Kind::Get, Kind::Create, Kind::Update];
 
@@ -142,16 +126,14 @@ impl Scale {
 
     fn familiarity(&self, name: &str, evidence: &Evidence) -> f64 {
         let ways_at_the_top = evidence.depths().filter(|depth| *depth <= self.top).count();
-        if is_in(EVERYDAY, name) {
-            EVERYDAY_FACTOR
-        } else if ways_at_the_top > 1 && is_in(EVERYDAY_AT_THE_TOP, name) {
-            EVERYDAY_AT_THE_TOP_FACTOR
-        } else if is_plumbing(name) {
-            PLUMBING_FACTOR
-        } else if name.contains('_') {
-            COMPOUND_FACTOR
-        } else {
-            1.0
+        match Role::of(name) {
+            Role::Work => EVERYDAY_FACTOR,
+            Role::WorkAtTheTop | Role::Container if ways_at_the_top > 1 => {
+                EVERYDAY_AT_THE_TOP_FACTOR
+            }
+            Role::Configuration => PLUMBING_FACTOR,
+            _ if name.contains('_') => COMPOUND_FACTOR,
+            _ => 1.0,
         }
     }
 
@@ -175,7 +157,7 @@ impl Scale {
                 let parts = parent.evidence.children.len().max(FEWEST_COUNTED_PARTS);
                 inherited = inherited.max(parent.weight * INHERITED_SHARE / (parts as f64).sqrt());
             }
-            if is_in(DISCUSSION, name) && is_in(EVERYDAY, parent_name) {
+            if is_discussion(name) && Role::of(parent_name) == Role::Work {
                 floor = floor.max(DISCUSSION_SHARE * parent.weight);
             }
         }
@@ -184,7 +166,7 @@ impl Scale {
 }
 
 fn is_plumbing(name: &str) -> bool {
-    any_in(PLUMBING, &words::split(name))
+    Role::of(name) == Role::Configuration
 }
 
 fn count_references(graph: &Schemas) -> FxHashMap<SchemaId, usize> {
