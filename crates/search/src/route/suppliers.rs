@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::path::{Step, thing};
 use super::reading::{Kind, Route};
+use crate::role::Role;
 
 /// Last words of the name of an input that refers to a thing.
 const ID_WORDS: &str = "id ids sid uri uris";
@@ -22,6 +23,8 @@ type LookUps = FxHashMap<Option<String>, FxHashMap<Vec<String>, Rank>>;
 /// Of several look-ups for one thing, the least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
+    /// The place in the caller's own order, if it has one.
+    preference: usize,
     parents: Reverse<usize>,
     is_search: bool,
     steps: usize,
@@ -41,6 +44,16 @@ pub struct Suppliers<'r> {
 impl<'r> Suppliers<'r> {
     /// `usable` gives the positions of the reads that agents can call.
     pub fn new(routes: &'r [Route], usable: impl Iterator<Item = usize>) -> Self {
+        Self::ranked_by(routes, usable.map(|at| (0, at)))
+    }
+
+    /// Of several look-ups for one thing, the earliest in `best_first` is given.
+    pub fn preferring(routes: &'r [Route], best_first: impl Iterator<Item = usize>) -> Self {
+        Self::ranked_by(routes, best_first.enumerate())
+    }
+
+    /// `usable` gives each read's preference and position.
+    fn ranked_by(routes: &'r [Route], usable: impl Iterator<Item = (usize, usize)>) -> Self {
         let mut found = Self {
             routes,
             lists: FxHashMap::default(),
@@ -48,13 +61,16 @@ impl<'r> Suppliers<'r> {
             me: None,
         };
         let mut lists = Vec::new();
-        for (at, route) in usable.filter_map(|at| Some((at, routes.get(at)?))) {
+        for (preference, at) in usable {
+            let Some(route) = routes.get(at) else {
+                continue;
+            };
             let own = route.thing();
             match route.kind {
                 Kind::Search if own.is_empty() => {
                     found.search.get_or_insert(at);
                 }
-                Kind::List | Kind::Search => lists.push((at, route)),
+                Kind::List | Kind::Search => lists.push((preference, at, route)),
                 Kind::Get if route.is_mine && own == "user" && route.input_words.is_empty() => {
                     found.me.get_or_insert(at);
                 }
@@ -66,7 +82,7 @@ impl<'r> Suppliers<'r> {
             .filter(|route| route.kind == Kind::Create)
             .map(Route::thing)
             .collect();
-        for (at, route) in lists {
+        for (preference, at, route) in lists {
             // What a user has saved is only some of a thing; a search over everything finds the
             // rest.
             let is_partial = route.is_mine
@@ -75,7 +91,7 @@ impl<'r> Suppliers<'r> {
                 && !created.contains(&route.thing());
             let look_ups = found.lists.entry(route.thing()).or_default();
             if !is_partial {
-                add_look_up(look_ups, at, route);
+                add_look_up(look_ups, preference, at, route);
             }
         }
         found
@@ -83,6 +99,24 @@ impl<'r> Suppliers<'r> {
 
     /// The look-ups for the operation at `at`, the one for its innermost id first.
     pub fn of(&self, at: usize, inputs: &Inputs<'_>) -> Vec<usize> {
+        let references = inputs
+            .passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
+        self.of_path_and(at, references)
+    }
+
+    /// The same, but only for the ids without which the operation cannot be called.
+    pub fn of_required(&self, at: usize, inputs: &Inputs<'_>) -> Vec<usize> {
+        let references = inputs.passing(|input, _| {
+            input.place != Place::Path && input.required && names_a_record(input)
+        });
+        self.of_path_and(at, references)
+    }
+
+    fn of_path_and<'i>(
+        &self,
+        at: usize,
+        references: impl Iterator<Item = &'i Input>,
+    ) -> Vec<usize> {
         let Some(route) = self.routes.get(at) else {
             return Vec::new();
         };
@@ -92,8 +126,6 @@ impl<'r> Suppliers<'r> {
                 suppliers.extend(self.best(&step.thing(), route, depth));
             }
         }
-        let references = inputs
-            .passing(|input, _| input.place != Place::Path && (input.required || is_id(input)));
         for input in references.take(MAX_REFERENCES) {
             suppliers.extend(self.of_input(input, route));
         }
@@ -157,7 +189,13 @@ fn is_id(input: &Input) -> bool {
         .is_some_and(|last| is_in(ID_WORDS, last))
 }
 
-fn add_look_up(look_ups: &mut LookUps, at: usize, route: &Route) {
+/// A `project` is a record's id by another name, where a `path` or a `title` is only text.
+fn names_a_record(input: &Input) -> bool {
+    let role = Role::of(&thing(&words::split(&input.wire)));
+    is_id(input) || !matches!(role, Role::Unknown | Role::Configuration)
+}
+
+fn add_look_up(look_ups: &mut LookUps, preference: usize, at: usize, route: &Route) {
     let parents: Vec<_> = route
         .steps
         .iter()
@@ -166,6 +204,7 @@ fn add_look_up(look_ups: &mut LookUps, at: usize, route: &Route) {
         .collect();
     let is_search = route.kind == Kind::Search;
     let rank = Rank {
+        preference,
         parents: Reverse(parents.len()),
         is_search,
         steps: route.steps.len(),
