@@ -17,7 +17,7 @@ mod switch;
 
 pub use advice::{Advice, advice};
 pub use by_hand::{ByHandError, HandInput, add_by_hand};
-pub use draft::{MAX_PICKED, draft};
+pub use draft::{Feature, MAX_PICKED, PerFeature, Picker, draft, with_picker};
 pub use emphasis::first_names;
 pub use eval::{Eval, InputProblem, UnfitEval, fitted, lacks_a_number, made_up_answer, passes};
 pub use look_ups::listed_look_ups;

@@ -12,6 +12,7 @@ mod hiding;
 mod left_out;
 mod levels;
 mod names;
+mod picks;
 mod reads_by_post;
 mod sample;
 mod whole_drafts;
