@@ -35,7 +35,7 @@ def test_from_the_first_start_to_a_rollback(gitea, people, tmp_path):
         owner.inspects("import")
         owner.fill("A link", f"{gitea.url}/api/swagger")
         owner.press("Read it")
-        owner.sees("20 of 467 operations")
+        owner.sees("of 467 operations are on, and the 20 most useful")
         owner.inspects("review")
         owner.saves("Save the draft")
         owner.fill("Key or token", key)
@@ -129,7 +129,7 @@ def test_the_demo_signs_in_and_keeps_what_was_typed(people):
         owner.choose("Sign-in method", "No sign-in")
         owner.sees("Needs sign-in")
         owner.press("Switch them off")
-        owner.sees("0 on.")
+        owner.sees("0 on, 0 listed.")
         owner.choose("Sign-in method", "As the source declares")
         owner.press("Reads only")
         owner.fill("Short name", "sample-shop")
@@ -175,7 +175,7 @@ def test_an_untouched_form_changes_nothing_in_a_large_app(people, tmp_path):
         owner.joins(server.link, "ann")
         for page in [
             "/settings",
-            *(f"/actions/{action['name']}" for action in [one for one in actions if one["on"]][::5]),
+            *(f"/actions/{action['name']}" for action in [one for one in actions if one["listed"]][::5]),
             "",
         ]:
             owner.page.goto(f"{server.url}/apps/big{page}")

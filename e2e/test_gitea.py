@@ -57,7 +57,7 @@ async def test_the_default_draft_does_everyday_work_in_few_bytes(gitea):
     token, repo = gitea.add_user("everyday"), {"owner": "everyday", "repo": "work"}
     api = gitea.api(token)
     async with connected(["run", gitea.description], {"FOOTBRIDGE_CREDENTIAL": token}, User()) as client:
-        assert len((await client.list_tools()).tools) <= 21
+        assert "search_actions" in [tool.name for tool in (await client.list_tools()).tools]
         assert (await call(client, "create_current_user_repo", name="work", private=True))["private"]
         assert (await call(client, "list_my_repos"))["items"][0]["full_name"] == "everyday/work"
         for number in range(1, 120):

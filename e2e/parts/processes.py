@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 PARTS = ROOT / ".parts"
 PROGRAMS = PARTS / "conda/bin"
+SERVERS = PARTS / "servers/bin"
 Command = Sequence[str | Path]
 
 
