@@ -13,8 +13,8 @@ pub const WORD: &str = "\
     description: one or two short sentences on what it does, and when to use it in place of a \
     similar action. Keep every rule.\n\
     level: the present one, or a more careful one. read only looks things up; write changes \
-    something; confirm moves money, cancels, or changes how an account is protected; delete \
-    removes something.\n\
+    something; confirm moves money, cancels, bans, resets, gives access, or changes how an account \
+    is protected; delete removes something.\n\
     example: one request that a person might type, for which this is the right action.\n\
     inputs: [{\"name\", \"description\"}] for only those inputs whose text is absent, vague or \
     developer jargon. Say what the value means and its format, with a sample.";
