@@ -28,7 +28,7 @@ def chosen(names: Collection[str]) -> Collection[str]:
 def prepare(env: dict[str, str], name: str, source: dict[str, Any]) -> None:
     """Saved tests follow an action through a new name, so every wording gets the same ones."""
     for app in (f"{name}-{wording}" for wording in WORDINGS):
-        report("import", app, "-", env=env, secret=json.dumps(source))
+        report("import", app, "-", "--only-picked", env=env, secret=json.dumps(source))
         report("tests", app, "--add", str(ROOT / f"bench/picks/{name}.json"), env=env)
     for action in filter(lambda action: action["on"], report("show", f"{name}-raw", env=env)["actions"]):
         raw = source["paths"][action["path"]][action["method"].lower()]
