@@ -1,4 +1,4 @@
-"""The everyday tasks in tasks.tsv, which are model-written. Each test names its task, and must use its endpoints."""
+"""Each test names one of the model-written tasks in tasks.tsv, and must use its endpoints."""
 
 import csv
 from pathlib import Path

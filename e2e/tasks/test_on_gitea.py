@@ -123,7 +123,9 @@ async def test_read_a_diff_and_approve(agent, api):
 @pytest.mark.task("Did CI pass on that PR? If so merge it")
 async def test_check_and_merge(agent, api):
     index = await retry_pull(agent)
-    status = await agent.read("CI status of a commit", f"GET {REPO}/commits/{{ref}}/status", **WEB, ref="retry")
+    status = await agent.read(
+        "CI status of a commit", f"GET {REPO}/commits/{{ref}}/status", **WEB, ref="retry"
+    )
     assert status["state"] == "success"
     # Gitea works out in the background whether a pull request can be merged.
     wait_until(lambda: api.get(f"/repos/acme/web/pulls/{index}").json()["mergeable"])

@@ -134,6 +134,7 @@ fn main_fields(app: &App, settings: &Settings) -> Markup {
         Reach::Searchable => false,
         Reach::Off => app.has_room_in_list(),
     };
+    let listed = "Listed as a tool. If not, agents find it by search";
     let levels = Level::ALL.map(|level| (level, level_name(level)));
     let description = field("Description", "description", &settings.description)
         .rows(3)
@@ -148,7 +149,7 @@ fn main_fields(app: &App, settings: &Settings) -> Markup {
             @if let Some(why) = &settings.left_out {
                 p.muted { (why.detail) }
             }
-            (check("Listed as a tool. If not, agents find it by search", "listed", "yes", is_listed))
+            (check(listed, "listed", "yes", is_listed))
             div.columns {
                 (field("Name", "name", &settings.name).required(true))
                 (field("Level", "level", settings.level).choices(levels))

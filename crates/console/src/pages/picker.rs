@@ -1,4 +1,5 @@
-//! The list in which an owner ticks the actions that are on and those that are listed, for a draft and for an import.
+//! The list in which an owner ticks the actions that are on and those that are listed, for a draft
+//! and for an import.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

@@ -30,8 +30,8 @@ pub struct AgentApp {
     pub app: String,
     /// Starts its tools' names. It holds no `_`, so a name splits in only one way.
     pub prefix: String,
-    /// Those that are chosen are listed. `None` for all of them, as the app lists them, and those of
-    /// later releases too.
+    /// Those that are chosen are listed. `None` for all of them, as the app lists them, and those
+    /// of later releases too.
     pub actions: Option<Vec<ActionRef>>,
     /// At each level, the stricter of this and the app's own holds.
     pub policy: Policy,

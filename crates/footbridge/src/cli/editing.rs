@@ -25,8 +25,8 @@ pub struct Set {
     /// Ask for approval on a page, even where the client could ask
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     approve_on_page: Option<bool>,
-    /// Which actions are on. everyday is as in a new import: the picks listed, and the other ordinary
-    /// actions searchable
+    /// Which actions are on. everyday is as in a new import: the picks listed, and the other
+    /// ordinary actions searchable
     #[arg(
         long,
         value_name = "WHICH",

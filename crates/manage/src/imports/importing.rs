@@ -93,7 +93,8 @@ impl Imports {
         if let Some(model) = import.model {
             // An import that will be refused is not worth a model's work.
             self.fit(&import, &mut new.app.clone()).await?;
-            // The model words what is listed. Where the owner wants all actions, that is their choice.
+            // The model words what is listed. Where the owner wants all actions, that is their
+            // choice.
             let picks = match options.switch {
                 Some(Switch::All) => Picks::Kept,
                 Some(Switch::Listed) => Picks::Only,
