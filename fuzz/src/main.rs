@@ -4,8 +4,9 @@
 use std::sync::LazyLock;
 
 use footbridge_api::Json;
-use footbridge_app::Switch;
+use footbridge_app::ToolMode;
 use footbridge_authoring::draft;
+use footbridge_authoring::{Switch, switch};
 use footbridge_engine::{
     Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped,
 };
@@ -21,8 +22,9 @@ static CREDENTIAL: LazyLock<Credential> = LazyLock::new(|| Credential::new(SECRE
 
 fn release(source: &[u8]) -> Option<Release> {
     let mut app = draft(import(source, None, &NoOtherFiles, &Default::default()).ok()?);
-    app.switch(Switch::All);
-    Some(Release::listed(app))
+    app.settings.tools = ToolMode::List;
+    switch(&mut app, Switch::All);
+    Some(Release::new(app))
 }
 
 /// Whatever imports can be listed and searched.
