@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use footbridge_api::{Combined, Json, Others, Rule, SchemaId};
 
 use crate::checker::Checker;
-use crate::convert::takes_null;
+use crate::convert::{says_null, takes_null};
 use crate::limits::CHEAP_TESTS_IN_A_STEP;
 use crate::numbers;
 use crate::prepared::{Fields, Prepared};
@@ -67,8 +67,14 @@ impl<'g> Checker<'g> {
         if required_given < fields.required.len() {
             self.steps += fields.needed.len() / CHEAP_TESTS_IN_A_STEP;
             for name in fields.needed.iter().filter(|name| !names.contains(**name)) {
+                let ids = fields.properties.get(*name);
+                let graph = prepared.schema.graph();
+                let may_be_null = ids.is_some_and(|ids| says_null(&graph.combine(ids)));
                 self.with_own_room(self.path.is_empty(), |checker| {
                     let mut problem = Problem::missing(name);
+                    if may_be_null {
+                        problem.message.push_str(", but may be null");
+                    }
                     problem.path.splice(..0, checker.path.iter().cloned());
                     checker.record(problem);
                 });

@@ -9,6 +9,11 @@ pub fn takes_null(schema: &Combined<'_>) -> bool {
     schema.admits_null() || schema.branches().any(|branch| branch.says_nullable())
 }
 
+/// Whether the docs name null as a value. A schema that says nothing takes it only by chance.
+pub(crate) fn says_null(schema: &Combined<'_>) -> bool {
+    schema.says_nullable() || schema.branches().any(|branch| branch.says_nullable())
+}
+
 /// Reads a number, boolean, array or object that was sent as a string, and `5.0` as an integer.
 pub(crate) fn convert<'v>(given: &Json<'v>, types: Types) -> Option<Json<'v>> {
     let read = match given {
