@@ -5,9 +5,11 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use footbridge_api::{Json, Place};
 use footbridge_app::text;
 use serde_json::{Map, Value, json};
 
+use super::defaults;
 use super::definition::size;
 use super::detail::Detail;
 use super::families::Family;
@@ -48,6 +50,8 @@ struct RankedInput<'a> {
     cost: usize,
     family: Family<'a>,
     shape: Shape<'a>,
+    /// One that an agent would not assume, which is said wherever the input is.
+    default: Option<&'a Json<'static>>,
     /// Its description's first sentence and rules.
     prose: OnceCell<String>,
     /// Its JSON Schema with every rule, unless a sketch says it in much less room.
@@ -75,6 +79,7 @@ impl<'a> Abridged<'a> {
         let input = |Costed { cost, item }: Costed<Family<'a>>| RankedInput {
             cost,
             shape: action.shape_of(item.head),
+            default: action.unassumed_default(item.head),
             family: item,
             prose: OnceCell::new(),
             in_full: OnceCell::new(),
@@ -131,7 +136,7 @@ impl<'a> Abridged<'a> {
                 properties.insert(slot.name().to_owned(), property);
                 required.extend(slot.is_required().then(|| slot.name()));
             } else if input.cost / NAMES_FOR_A_PROPERTY <= effort.on_inputs {
-                left_out.name(slot);
+                left_out.name(slot, input.default);
             } else {
                 left_out.count(slot);
             }
@@ -181,6 +186,7 @@ impl<'a> Abridged<'a> {
         } else if COST_OF_A_SENTENCE + input.cost / NAMES_FOR_A_PROPERTY <= effort.on_inputs {
             said = opening(self.prose(input));
         }
+        said = with_essentials(said, input);
         let on_parts = effort.on_parts.saturating_sub(input.cost);
         let choices = choices_for(on_parts);
         let mut node = types_of(&input.shape, choices, true);
@@ -218,6 +224,22 @@ impl<'a> Abridged<'a> {
         };
         input.in_full.get_or_init(write).as_ref()
     }
+}
+
+/// Adds what an agent cannot call rightly without, however short the description is.
+fn with_essentials(mut said: String, input: &RankedInput<'_>) -> String {
+    let slot = input.family.head;
+    let may_need_null = slot.is_required() && slot.input.place == Place::Body;
+    if may_need_null && input.shape.schema().says_nullable() && !said.contains("null") {
+        said = format!("{} May be null.", text::with_stop(said.trim().to_owned()));
+    }
+    if let Some(default) = input.default
+        && !defaults::is_told(&said, default)
+    {
+        let before = text::with_stop(said.trim().to_owned());
+        said = format!("{before} Default {}", defaults::in_short(default));
+    }
+    said
 }
 
 /// The first sentences, or where even one is too long, its start.

@@ -51,7 +51,9 @@ pub(super) fn families<'a>(slots: &[&'a Slot]) -> Vec<Family<'a>> {
         return slots.iter().copied().map(Family::alone).collect();
     }
     let mut families = Vec::new();
-    for (stem, mut variants) in by_stem {
+    for (shortest, mut variants) in by_stem {
+        let stem = longest_stem(&variants).filter(|stem| stem.len() > shortest.len());
+        let stem = stem.unwrap_or(shortest);
         let plain = variants.iter().position(|slot| slot.name() == stem);
         let head = variants.remove(plain.unwrap_or_default());
         families.push(Family {
@@ -61,6 +63,26 @@ pub(super) fn families<'a>(slots: &[&'a Slot]) -> Vec<Family<'a>> {
         });
     }
     families
+}
+
+/// The most whole words that several names start with. A word of the stem can look like an
+/// operator, as `after` does in `run_after_gte`.
+fn longest_stem<'a>(members: &[&'a Slot]) -> Option<&'a str> {
+    let [first, _, ..] = members else {
+        return None;
+    };
+    let first: &'a str = first.name();
+    let starts_word = |letter: char| !letter.is_alphanumeric() || letter.is_uppercase();
+    let is_shared = |stem: &&str| {
+        members.iter().all(|slot| {
+            let rest = slot.name().strip_prefix(*stem);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(starts_word))
+        })
+    };
+    let starts = (1..=first.len()).rev().filter_map(|end| first.get(..end));
+    starts
+        .filter(|stem| stem.ends_with(|last: char| last.is_lowercase() || last.is_numeric()))
+        .find(is_shared)
 }
 
 /// The name without its operator. `filter[age][gt]` is `filter_age_gt` as an argument.

@@ -59,6 +59,8 @@ pub(super) enum Importance {
     /// It is named after what the action is about, as `runs` is in `POST /runs/filter`.
     Subject,
     Key,
+    /// To leave it out has an effect that an agent would not assume.
+    Preset,
     Main,
     /// The action's description or the fields of its answer name it.
     Mentioned,
@@ -101,6 +103,7 @@ impl Importance {
             Self::Required => 0,
             Self::Subject => 2,
             Self::Key => 8,
+            Self::Preset => 10,
             Self::Main => 18 + for_length,
             Self::Mentioned => 28 + for_length,
             Self::Plain => 36 + for_length,

@@ -1,14 +1,16 @@
 //! Says which arguments a shortened schema has no property for.
 
+use footbridge_api::Json;
 use indexmap::IndexMap;
 
+use super::defaults;
 use super::families::Family;
 use crate::slot::Slot;
 
 #[derive(Default)]
 pub(super) struct LeftOut<'a> {
     required: Vec<&'a str>,
-    optional: Vec<&'a str>,
+    optional: Vec<String>,
     /// The stems that take each set of suffixes.
     variants: IndexMap<Vec<&'a str>, Vec<&'a str>>,
     example_of_variant: Option<&'a str>,
@@ -17,11 +19,15 @@ pub(super) struct LeftOut<'a> {
 }
 
 impl<'a> LeftOut<'a> {
-    pub fn name(&mut self, slot: &'a Slot) {
+    pub fn name(&mut self, slot: &'a Slot, default: Option<&Json<'_>>) {
         if slot.is_required() {
             self.required.push(slot.name());
+        } else if let Some(default) = default {
+            let default = defaults::in_short(default);
+            self.optional
+                .push(format!("{} (default {default})", slot.name()));
         } else {
-            self.optional.push(slot.name());
+            self.optional.push(slot.name().to_owned());
         }
     }
 

@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
+use super::defaults;
 use super::detail::Detail;
 use super::keywords::keyword;
 use super::spelled;
@@ -23,6 +24,8 @@ pub(super) struct Writer<'a> {
     detail: Detail,
     /// The argument that is being written goes without its passwords.
     pub drops_passwords: bool,
+    /// It is an input of a change.
+    pub is_change: bool,
     room_left: usize,
     has_cut_fields: bool,
     /// The named schemas that are being written, to stop where one contains itself.
@@ -35,6 +38,7 @@ impl Default for Writer<'_> {
         Self {
             detail: Detail::RULES,
             drops_passwords: false,
+            is_change: false,
             room_left: 0,
             has_cut_fields: false,
             open: Vec::new(),
@@ -95,6 +99,7 @@ impl<'a> Writer<'a> {
         let is_nullable = can_be_null && schema.says_nullable();
         let facts = spelled::Facts {
             default,
+            unassumed_default: defaults::unassumed(schema, self.is_change && depth == 0),
             is_nullable,
             shown_choices: self.detail.choices,
             with_samples: self.detail.prose_at(depth).is_some(),

@@ -1,6 +1,6 @@
 //! An action's inputs, the most important first.
 
-use footbridge_api::Place;
+use footbridge_api::{Json, Place};
 
 use super::families::{Family, families};
 use super::importance::{Costed, Importance, Mentions, Name, rank};
@@ -47,8 +47,14 @@ impl CompiledAction {
         if slot.input.is_whole_body() || mentions.is_subject(name) {
             return Importance::Subject;
         }
+        let default = self.unassumed_default(slot);
+        // A flag that is off does nothing until it is given, so it displaces no main input.
+        let has_effect = default.is_some_and(|default| !matches!(default, Json::Bool(false)));
         match Importance::of(name, &self.schema_of(slot)) {
-            Importance::Plain if mentions.has(family.stem) => Importance::Mentioned,
+            Importance::Main | Importance::Plain if has_effect => Importance::Preset,
+            Importance::Plain if default.is_some() || mentions.has(family.stem) => {
+                Importance::Mentioned
+            }
             importance => importance,
         }
     }

@@ -64,6 +64,7 @@ impl CompiledAction {
         let default = self.action().settings.order.get(&slot.input.key());
         let can_be_null = slot.input.place == Place::Body;
         writer.drops_passwords = slot.drops_passwords;
+        writer.is_change = self.is_change();
         writer.argument(&self.accepted_by(slot), description, default, can_be_null)
     }
 

@@ -6,6 +6,7 @@ use footbridge_api::Json;
 use footbridge_check::quoted;
 use indexmap::{IndexMap, IndexSet};
 
+use super::defaults;
 use super::importance::{Costed, MAX_EFFORT, greatest_effort};
 use super::shape::{Field, Form, Shape};
 
@@ -119,7 +120,10 @@ impl Sketcher {
                 left_out += 1;
                 continue;
             };
-            let shape = self.shape(&field.shape, effort)?;
+            let mut shape = self.shape(&field.shape, effort)?;
+            if let Some(default) = defaults::unassumed(field.shape.schema(), false) {
+                shape = format!("{shape} = {}", defaults::in_short(default));
+            }
             if field.is_required {
                 parts.push(format!("{}: {shape}", field.name));
             } else {

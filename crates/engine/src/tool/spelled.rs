@@ -4,6 +4,8 @@ use footbridge_api::{Combined, Json, Rule};
 use footbridge_app::text;
 use footbridge_check::{listed, true_format};
 
+use super::defaults;
+
 /// Formats, with the words that show that the docs' own text has said it already.
 const FORMATS: [(&str, &str, &[&str]); 12] = [
     ("date", "A date, as YYYY-MM-DD", &["yyyy"]),
@@ -33,6 +35,8 @@ const MAX_PATTERN_BYTES: usize = 300;
 pub(super) struct Facts<'f> {
     /// Ours, in place of the API's.
     pub default: Option<&'f Json<'f>>,
+    /// The API's default, if it is to be said however little room there is.
+    pub unassumed_default: Option<&'f Json<'f>>,
     pub is_nullable: bool,
     /// A list of strings up to this long is in the schema, as `enum`.
     pub shown_choices: usize,
@@ -75,6 +79,12 @@ pub(super) fn complete(prose: String, schema: &Combined<'_>, facts: &Facts<'_>) 
     }
     if let Some(ours) = facts.default {
         said.push(format!("Here the default is {}", bare(ours)));
+    } else if let Some(default) = facts.unassumed_default {
+        if !defaults::is_told(&prose, default) {
+            let whole = sample(default).filter(|_| facts.with_samples);
+            let value = whole.unwrap_or_else(|| defaults::in_short(default));
+            said.push(format!("Default {value}"));
+        }
     } else if facts.with_samples
         && !lower.contains("default")
         && let Some(default) = schema.default().and_then(sample)
@@ -124,7 +134,7 @@ fn example_in_words(schema: &Combined<'_>, prose: &str) -> Option<String> {
 }
 
 /// Gives `None` for an empty value, which shows nothing.
-fn sample(value: &Json<'_>) -> Option<String> {
+pub(super) fn sample(value: &Json<'_>) -> Option<String> {
     let text = bare(value);
     (!text.is_empty() && text != "[]").then_some(text)
 }
@@ -139,7 +149,7 @@ fn has_number(prose: &str, number: &str) -> bool {
     })
 }
 
-fn bare(value: &Json<'_>) -> String {
+pub(super) fn bare(value: &Json<'_>) -> String {
     value.scalar_text().map_or_else(
         || value.to_text(),
         |text| text.split_whitespace().collect::<Vec<_>>().join(" "),

@@ -218,3 +218,50 @@ fn an_unknown_argument_among_hundreds_is_told_the_main_and_the_nearest() {
     assert!(message.contains("The nearest are: name, name__empty, name__ic,"));
     assert!(!message.contains("airflow0__"), "{message}");
 }
+
+#[test]
+fn a_default_that_an_agent_would_not_assume_outlasts_shortening() {
+    let mut inputs = Map::new();
+    for number in 0..30 {
+        let about = "Narrows what is cleared to the tasks that have this aspect.";
+        let input = json!({"type": "string", "description": about});
+        inputs.insert(format!("aspect{number}_id"), input);
+    }
+    let about = "Whether the default queue is only asked what it would do.";
+    let flag = json!({"type": "boolean", "default": true, "description": about});
+    inputs.insert("dry_run".into(), flag);
+    inputs.insert("scope".into(), json!({"type": "string", "default": "all"}));
+    let release = Release::new(posting("/clear", record(inputs.into())));
+    for aim in (700..6_000).step_by(100) {
+        let shown = &within(&release, aim).input_schema["properties"];
+        for (name, said) in [("dry_run", "Default true"), ("scope", "Default all")] {
+            let description = shown[name]["description"].as_str().unwrap_or_default();
+            assert_eq!(description.matches(said).count(), 1, "{aim}: {shown}");
+        }
+    }
+}
+
+#[test]
+fn variants_have_the_longest_stem_that_they_share() {
+    let mut names = filter_names(12);
+    names.extend(["gte", "gt", "lte", "lt"].map(|bound| format!("run_after_{bound}")));
+    let release = Release::new(app(json!({"/runs": list_with(&names)})));
+    let tool = within(&release, 1_800);
+    let note = note_of(&tool);
+    assert!(note.contains("run_after + _gte|_gt|_lte|_lt"), "{note}");
+}
+
+#[test]
+fn a_missing_input_that_may_be_null_says_so() {
+    let date = json!({"anyOf": [{"type": "string"}, {"type": "null"}]});
+    let mut body = record(json!({"date": date, "name": {"type": "string"}}));
+    body["required"] = json!(["date", "name"]);
+    let release = Release::new(posting("/runs", body));
+    let message = refusal(&release, json!({}));
+    assert!(
+        message.contains("date is required, but may be null"),
+        "{message}"
+    );
+    assert_eq!(message.matches("may be null").count(), 1, "{message}");
+    assert!(request(&release, &json!({"date": null, "name": "a"})).is_ok());
+}
