@@ -61,6 +61,35 @@ pub fn detect(operation: &Operation, inputs: &[Input], graph: &Schemas) -> Optio
     Some(paging)
 }
 
+/// A way to page by counting, which an operation may offer beside a cursor.
+pub struct NumberedWay {
+    pub kind: PagingKind,
+    /// The key of the page number or the offset.
+    pub input: String,
+    /// The number of the first page or item, where the docs say.
+    pub first: Option<u64>,
+}
+
+pub fn numbered_way(
+    operation: &Operation,
+    inputs: &[Input],
+    graph: &Schemas,
+) -> Option<NumberedWay> {
+    let candidates = Candidates::new(operation, inputs, graph, true);
+    // The docs of a true offset often mention the cursor beside it.
+    let is_text = |input: &&Input| input.schema(graph).likely_types() == Types::STRING;
+    let cursor = candidates.cursor_named_like_a_number();
+    let cursor = cursor.filter(is_text).map(Input::key);
+    let counts =
+        |(kind, input): &(PagingKind, &Input)| kind.is_numbered() && Some(input.key()) != cursor;
+    let (kind, input) = candidates.ways().into_iter().find(counts)?;
+    Some(NumberedWay {
+        kind,
+        input: input.key(),
+        first: first_number(input, operation, graph),
+    })
+}
+
 /// The best way to page that `candidates` offer, without the place of the list.
 fn paging_among(candidates: &Candidates<'_>) -> Option<Paging> {
     let mut ways = candidates.ways().into_iter();

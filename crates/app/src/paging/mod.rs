@@ -9,7 +9,7 @@ mod nested;
 mod settings;
 
 pub use cursors::{CursorInput, Likeness};
-pub use detect::detect;
+pub use detect::{NumberedWay, detect, numbered_way};
 pub use documented::{answer_schema, documents_way_on};
 pub use list_in::list_in;
 pub use nested::NestedInput;

@@ -51,8 +51,9 @@ impl Page<'_> {
             ..PageEnd::default()
         };
         if self.was_second_page_guessed() {
+            let by_counter = self.counter().map(|counter| counter.position(2));
             end.next = Some(Bookmark {
-                position: Position::Number(2),
+                position: by_counter.unwrap_or(Position::Number(2)),
                 ..self.bookmark.clone()
             });
         } else {
@@ -150,6 +151,9 @@ impl Page<'_> {
 
     /// Where the docs do not say how pages are counted, page 1 is tried as the second page.
     fn was_second_page_guessed(&self) -> bool {
+        if let Some(counter) = self.counter() {
+            return counter.is_guess(&self.bookmark.position);
+        }
         let is_unsure = |paging: &Paging| paging.kind == PagingKind::Page && paging.first.is_none();
         self.bookmark.position == Position::Number(1) && self.paging().is_some_and(is_unsure)
     }

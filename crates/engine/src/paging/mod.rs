@@ -1,6 +1,7 @@
 //! Lists that come a page at a time. Whatever the API's own way, an agent sees one token.
 
 mod bookmark;
+mod by_number;
 mod counting;
 mod end;
 mod envelope;

@@ -24,6 +24,11 @@ impl Page<'_> {
         let sequel = self
             .stated_sequel(facts)
             .unwrap_or_else(|| self.worked_out_sequel(facts, seen));
+        if matches!(sequel, Sequel::Nothing | Sequel::Unknown(_))
+            && let Some(position) = self.next_by_number(facts, seen)
+        {
+            return Sequel::Counted(position);
+        }
         match sequel {
             Sequel::Nothing if facts.has_more == Some(true) => {
                 Sequel::Unknown(Warning::Unreachable)

@@ -42,7 +42,10 @@ impl Warning {
             }
         };
         match argument {
-            Some(argument) => format!("{problem} To go on, give the argument {argument} yourself."),
+            Some(argument) => format!(
+                "{problem} To go on, give the argument {argument} yourself. \
+                 It is accepted even if the schema leaves it out."
+            ),
             None => format!("{problem} Narrow the request to see them."),
         }
     }

@@ -394,3 +394,56 @@ fn a_link_that_leaves_out_a_required_input_does_not_drop_it() {
         "at=a&team=x"
     );
 }
+
+/// The ids that tokens lead to in a list of 12 that takes a cursor, gives none, and counts by
+/// `input` from `first`.
+fn ids_without_cursors(input: &str, first: usize, mut arguments: Value) -> Vec<u64> {
+    const PAGE_SIZE: usize = 5;
+    let list = json!({"type": "array", "items": {"type": "object"}});
+    let answer = documenting(json!({"notes": list, "next_cursor": {"type": "string"}}));
+    let release = release(&["cursor", "limit", input], answer);
+    let step = if input == "page" { PAGE_SIZE } else { 1 };
+    let serve = |request: &Request| {
+        assert!(request.query.len() <= 1, "{}", request.url());
+        let sent = request.query.iter().find(|pair| pair.key == input);
+        let number = sent.map_or(first, |pair| pair.text[input.len() + 1..].parse().unwrap());
+        let ids = (0..12).skip((number - first) * step).take(PAGE_SIZE);
+        let notes: Value = ids.map(|id| json!({"id": id})).collect();
+        Served::json(json!({"notes": notes, "total_entries": 12, "next_cursor": null}))
+    };
+    let mut ids = Vec::new();
+    for _ in 0..5 {
+        let result = sample::call(&release, &arguments, serve);
+        assert!(!result.note.clone().unwrap_or_default().contains("yourself"));
+        let page: Value = serde_json::from_str(sample::text_of(&result)).unwrap();
+        let items = page["items"].as_array().unwrap();
+        ids.extend(items.iter().map(|item| item["id"].as_u64().unwrap()));
+        let Some(token) = page.get("next_page_token") else {
+            return ids;
+        };
+        arguments["page_token"] = token.clone();
+    }
+    panic!("the pages never end: {ids:?}");
+}
+
+#[test]
+fn a_list_that_gives_no_cursor_goes_on_by_its_offset_or_page() {
+    for (input, first) in [("offset", 0), ("page", 0), ("page", 1)] {
+        let ids = ids_without_cursors(input, first, json!({}));
+        assert_eq!(ids, Vec::from_iter(0..12), "{input} from {first}");
+    }
+    let ids = ids_without_cursors("offset", 0, json!({"offset": "4"}));
+    assert_eq!(ids, Vec::from_iter(4..12));
+}
+
+#[test]
+fn a_cursor_that_is_given_goes_before_an_offset() {
+    let release = release(&["cursor", "offset"], json!({}));
+    let mut page = json!({"notes": [{"id": 1}], "total": 9, "next_cursor": "a"});
+    assert_eq!(
+        second_query(&release, json!({}), &page).unwrap(),
+        "cursor=a"
+    );
+    page["next_cursor"] = Value::Null;
+    assert_eq!(second_query(&release, json!({"cursor": "z"}), &page), None);
+}
