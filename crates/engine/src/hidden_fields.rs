@@ -2,7 +2,7 @@
 
 use footbridge_api::Operation;
 use footbridge_app::Action;
-use footbridge_redact::{documented, without_anchor};
+use footbridge_redact::{Flagged, documented, flagged, without_anchor};
 
 use crate::compiled::CompiledAction;
 use crate::fields;
@@ -16,6 +16,13 @@ impl CompiledAction {
         for secret in documented(&action.operation, &self.app.schemas) {
             if !self.hiding.shown.has_path(&secret.path) && !fields.contains(&secret.path) {
                 fields.push(secret.path);
+            }
+        }
+        for Flagged { path, flag } in flagged(&action.operation, &self.app.schemas) {
+            let is_settled = self.hiding.is_shown(&path) || self.hiding.hidden.has_path(&path);
+            let entry = format!("{path} (where {flag} is true)");
+            if !is_settled && !fields.contains(&entry) {
+                fields.push(entry);
             }
         }
         fields

@@ -3,7 +3,8 @@
 use footbridge_api::{Combined, Operation, SchemaId, Schemas, Template, Types, words};
 use rustc_hash::FxHashSet;
 
-use crate::names::is_secret;
+use crate::names::{declares_secret, is_secret};
+use crate::roles::Role;
 
 /// Deeper secrets are still removed by name; they are only not listed.
 const DOCUMENTED_DEPTH: usize = 4;
@@ -27,12 +28,67 @@ impl Documented {
     }
 }
 
+/// A field that is a secret in those records where a flag beside it is set.
+pub struct Flagged {
+    pub path: String,
+    pub flag: String,
+}
+
 pub fn documented(operation: &Operation, graph: &Schemas) -> Vec<Documented> {
+    let mut found = Vec::new();
+    visit_fields(operation, graph, |field| {
+        if let Some(secret) = as_secret(field.parent, field.name, field.schema) {
+            add_once(&mut found, secret);
+            return false;
+        }
+        true
+    });
+    found
+}
+
+pub fn flagged(operation: &Operation, graph: &Schemas) -> Vec<Flagged> {
+    let mut found = Vec::new();
+    visit_fields(operation, graph, |field| {
+        if Role::of(field.name) == Role::Value
+            && let Some(flag) = flag_of_secrets(field.record)
+        {
+            let path = format!("{}{}", field.parent, field.name);
+            found.push(Flagged { path, flag });
+        }
+        true
+    });
+    found
+}
+
+fn flag_of_secrets(record: &Combined<'_>) -> Option<String> {
+    for (name, ids) in record.properties() {
+        let is_flag = || record.graph().combine(&ids).likely_types() == Types::BOOLEAN;
+        if declares_secret(name) && is_flag() {
+            return Some(name.to_owned());
+        }
+    }
+    None
+}
+
+/// A field of an answer, as its docs describe it.
+struct Field<'f, 'g> {
+    /// The path of its record, with a dot at the end.
+    parent: &'f str,
+    record: &'f Combined<'g>,
+    name: &'f str,
+    schema: &'f Combined<'g>,
+}
+
+/// `visit` says whether to look inside the field.
+fn visit_fields(
+    operation: &Operation,
+    graph: &Schemas,
+    mut visit: impl FnMut(&Field<'_, '_>) -> bool,
+) {
     let response = operation.response.as_ref();
     let Some(root) = response.and_then(|response| response.schema) else {
-        return Vec::new();
+        return;
     };
-    let mut found = Vec::new();
     let mut seen = FxHashSet::<SchemaId>::default();
     let mut level = vec![(String::new(), graph.combined(root))];
     for _ in 0..DOCUMENTED_DEPTH {
@@ -48,16 +104,20 @@ pub fn documented(operation: &Operation, graph: &Schemas) -> Vec<Documented> {
             }
             for (name, id) in schema.members().flat_map(|member| &member.properties) {
                 let property = graph.combined(*id);
-                if let Some(secret) = as_secret(&path, name, &property) {
-                    add_once(&mut found, secret);
-                } else if property.types() & (Types::OBJECT | Types::ARRAY) != Types::NONE {
+                let field = Field {
+                    parent: &path,
+                    record: &schema,
+                    name,
+                    schema: &property,
+                };
+                let has_parts = property.types() & (Types::OBJECT | Types::ARRAY) != Types::NONE;
+                if visit(&field) && has_parts {
                     next.push((format!("{path}{name}."), property));
                 }
             }
         }
         level = next;
     }
-    found
 }
 
 /// A secret's name counts at any depth, and the schema's mark only at its own path.

@@ -23,7 +23,7 @@ mod tree;
 mod verdict;
 mod write_back;
 
-pub use documented::{Documented, documented, is_endpoint_for_secrets};
+pub use documented::{Documented, Flagged, documented, flagged, is_endpoint_for_secrets};
 pub use echoes::Echoes;
 pub use edits::MARK;
 pub use fields::{

@@ -56,7 +56,9 @@ impl Shaper<'_> {
         let mut notes = self.notes_on_arrival(body);
         if !self.redactor.removed.is_empty() {
             let names = check::listed(&self.redactor.removed);
-            notes.push(format!("Hidden from agents, and removed: {names:.400}."));
+            notes.push(format!(
+                "Hidden from agents, and removed: {names:.400}. The app's owner can show a field."
+            ));
         }
         if self.redactor.has_marked {
             notes.push(format!("{MARK} stands where the text held a secret."));

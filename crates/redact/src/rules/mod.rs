@@ -2,6 +2,7 @@
 
 mod cells;
 mod fate;
+mod harmless;
 mod kinds;
 mod lists;
 mod neighbours;

@@ -3,6 +3,7 @@
 use lazy_regex::regex_is_match;
 
 use super::fate::{Context, Fate, Field, fate_of_secret};
+use super::harmless;
 use crate::fields::Trail;
 use crate::redactor::Redactor;
 use crate::roles::{CONTENT_LABELS, Role, is_one_of, unnumbered};
@@ -66,6 +67,10 @@ pub(super) struct Neighbours {
     labels: Vec<Label>,
     /// A type or a flag calls the value a secret.
     is_declared_secret: bool,
+    /// A flag says that the value is stored encrypted.
+    is_encrypted: bool,
+    /// The encrypted value's name is that of a quantity or a choice.
+    is_setting: bool,
     /// The name of the record's type or class speaks of a secret.
     has_secret_type: bool,
     /// A field such as `keyName` says that the record is a key.
@@ -76,6 +81,25 @@ pub(super) struct Neighbours {
     is_list_of_secrets: bool,
 }
 
+impl Neighbours {
+    fn note_flag(&mut self, name: &str) {
+        if !names::declares_secret(name) {
+            return;
+        }
+        if harmless::is_storage_flag(name) {
+            self.is_encrypted = true;
+        } else {
+            self.is_declared_secret = true;
+        }
+    }
+
+    /// Whether the record's type or flags are enough to remove this value.
+    fn declare_secret<'t, T: Tree<'t>>(&self, value: &T) -> bool {
+        let is_harmless = |text| harmless::is_harmless(text, self.is_setting);
+        self.is_declared_secret || (self.is_encrypted && !value.text().is_some_and(is_harmless))
+    }
+}
+
 impl Redactor<'_> {
     pub(super) fn neighbours<'m, 't, T: Tree<'t> + 'm>(
         &mut self,
@@ -83,9 +107,10 @@ impl Redactor<'_> {
         context: Context,
     ) -> Neighbours {
         let mut found = Neighbours::default();
+        let mut own_name = None;
         for (name, member) in members {
             if member.kind() == Kind::Flag(true) {
-                found.is_declared_secret |= names::declares_secret(name);
+                found.note_flag(name);
             } else if name == "metadata" {
                 found.is_stored_secret |= is_of_stored_secret(member, context);
             }
@@ -99,6 +124,9 @@ impl Redactor<'_> {
                 found.is_declared_secret |= is_one_of(&SECRET_TYPES, text);
                 found.is_stored_secret |= is_stored_secret_type(text);
                 found.is_list_of_secrets |= text == "SecretList";
+            }
+            if is_one_of(&CONTENT_LABELS, name) {
+                own_name = Some(text);
             }
             let may_matter = names::has_hint(text) || self.hidden.has_name(text);
             if may_matter {
@@ -116,6 +144,7 @@ impl Redactor<'_> {
                 }
             }
         }
+        found.is_setting = found.is_encrypted && own_name.is_some_and(harmless::names_setting);
         found
     }
 
@@ -145,7 +174,7 @@ impl Redactor<'_> {
                 Fate::Removed
             });
         }
-        if role == Role::Value && neighbours.is_declared_secret {
+        if role == Role::Value && neighbours.declare_secret(field.value) {
             return Some(fate_of_secret("value", field.value));
         }
         if role == Role::Value && !is_own_text && is_secret_by_type(field, neighbours) {

@@ -106,3 +106,31 @@ fn a_list_of_keys_loses_their_values() {
     ]);
     assert_json_stays(&[json!({"keys": [{"name": "colour", "value": "red"}]})]);
 }
+
+#[test]
+fn of_encrypted_values_only_the_plainly_harmless_stay() {
+    let variable = |key, value| json!({"key": key, "value": value, "is_encrypted": true});
+    assert_json_stays(&[
+        variable("batch_size", "500"),
+        variable("batch_size", "50000"),
+        variable("retries_left", "3"),
+        variable("send_reports", "true"),
+        variable("aws_region", "eu-west-1"),
+    ]);
+    for (key, value) in [
+        ("db_password", "123"),
+        ("warehouse", "sunshine"),
+        ("front_door", "4821"),
+        ("aws_region", "x7Kq2mZp9"),
+        ("prod_env", "USER=ann PASS=hush"),
+    ] {
+        assert_json(&[(
+            variable(key, value),
+            json!({"key": key, "is_encrypted": true}),
+        )]);
+    }
+    assert_json(&[(
+        json!({"key": "batch_size", "value": "500", "encrypted": true, "is_secret": true}),
+        json!({"key": "batch_size", "encrypted": true, "is_secret": true}),
+    )]);
+}
