@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use footbridge_api::{Place, SchemaId, Schemas};
 use footbridge_app::paging::{answer_schema, list_in};
 use footbridge_app::text::{first_bytes, sentences};
+use lazy_regex::regex_is_match;
 use rustc_hash::FxHashSet;
 
 use crate::bm25::{Document, Field};
@@ -99,6 +100,9 @@ fn own_words(candidate: &Candidate<'_>, reader: &mut TermReader) -> Document {
     let id = candidate.route.id.join(" ");
     let mut source = distinct([id.as_str(), &operation.summary], reader);
     source.retain(|term| !name.contains(term) && !summary.contains(term));
+    if speaks_of_running_again(description) {
+        source.extend(distinct(["rerun", "retry"], reader));
+    }
     let tags = distinct(operation.tags.iter().map(String::as_str), reader);
 
     // A phrase is read as a request is, so that an idiom in it means the same.
@@ -116,6 +120,14 @@ fn own_words(candidate: &Candidate<'_>, reader: &mut TermReader) -> Document {
         Field::hint(SOURCE_WEIGHT, source),
         Field::hint(TAGS_WEIGHT, tags),
     ]
+}
+
+/// Docs say in several words what people say in one.
+fn speaks_of_running_again(description: &str) -> bool {
+    regex_is_match!(
+        r"(?i-u)\b(?:(?:runs?|executed?s?|tr(?:y|ies|ied)) (?:\w+ ){0,2}again|re-(?:run|execute))",
+        description
+    )
 }
 
 fn input_words(

@@ -10,6 +10,7 @@ use crate::document::{document, parts_of_path};
 use crate::entry::{Entry, Meant};
 use crate::evidence::Candidate;
 use crate::order::{self, Match};
+use crate::previews::Previews;
 use crate::request::Request;
 use crate::route::{Route, Suppliers};
 use crate::terms::{self, TermId, TermReader, Vocabulary};
@@ -31,6 +32,7 @@ pub struct Index {
     entries: Vec<Entry>,
     postings: Postings,
     vocabulary: Vocabulary,
+    previews: Previews,
     /// The terms in the names of the things that the actions act on.
     things: FxHashSet<TermId>,
 }
@@ -83,6 +85,7 @@ impl Index {
             things: things.copied().collect(),
             postings: bm25::postings(&documents),
             vocabulary: reader.finish(),
+            previews: Previews::new(candidates),
             entries,
         }
     }
@@ -100,7 +103,8 @@ impl Index {
             id.is_some_and(|id| self.things.contains(&id))
         };
         let request = Request::read(request, is_thing);
-        let matches = self.matches(&request, is_offered);
+        let mut matches = self.matches(&request, is_offered);
+        self.previews.lower(&mut matches, &request);
         let offered = |at: usize| self.entries.get(at).filter(|one| is_offered(one.position));
 
         // A word is rarer among more actions, which alone would raise a large app's scores.

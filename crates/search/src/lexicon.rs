@@ -194,6 +194,8 @@ pub(crate) const IMPLICATIONS: &[(&str, &str)] = &[
         "state status",
     ),
     ("approve reject publish retry mark", "state status"),
+    // A scheduler runs a piece of work again once its outcome is cleared.
+    ("retry rerun", "clear requeue resubmit"),
     ("archive", "closed state status"),
     ("pause resume", "active enabled paused state status"),
     ("enable disable", "active enabled paused"),
@@ -305,6 +307,8 @@ pub(crate) const IDIOMS: &[(&str, &str)] = &[
     ("open the", "get"),
     ("look up", "find"),
     ("kick off", "start"),
+    ("run again", "rerun"),
+    ("re run", "rerun"),
     ("turn on", "enable"),
     ("switch on", "enable"),
     ("turn off", "disable"),

@@ -12,6 +12,7 @@ mod index;
 mod intent;
 mod lexicon;
 mod order;
+mod previews;
 mod request;
 pub mod role;
 pub mod route;

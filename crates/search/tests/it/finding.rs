@@ -149,3 +149,43 @@ fn an_action_that_is_not_offered_is_not_brought_as_a_look_up() {
     assert_eq!(names.len(), 25);
     assert!(!names.contains(&"list_shops".to_owned()));
 }
+
+fn scheduler() -> App {
+    app_of(&[
+        "GET /tasks list_tasks",
+        "GET /tasks/{id} get_task",
+        "PATCH /tasks/{id}/dry_run rehearse_task_update",
+        "PATCH /tasks/{id} update_task",
+        "POST /tasks/{id}/archive archive_task",
+        "POST /tasks/{id}/clear clear_task",
+        "POST /estimates preview_create_backfill",
+        "POST /plans/{id}/backfills create_backfill",
+    ])
+}
+
+#[test]
+fn a_preview_ranks_below_its_change_unless_it_is_asked_for() {
+    let app = scheduler();
+    let place = |request, name| {
+        found(&app, request)
+            .iter()
+            .position(|one| one == name)
+            .unwrap()
+    };
+    let plain = "rehearse the task update";
+    assert!(place(plain, "update_task") < place(plain, "rehearse_task_update"));
+    assert_eq!(place("dry run of a task update", "rehearse_task_update"), 0);
+    assert_eq!(place("create a backfill", "create_backfill"), 0);
+    assert_eq!(place("preview a backfill", "preview_create_backfill"), 0);
+}
+
+#[test]
+fn to_retry_is_to_clear_or_to_run_again() {
+    let mut app = scheduler();
+    assert_eq!(found(&app, "retry the task")[0], "clear_task");
+    app.actions.retain(|one| one.settings.name != "clear_task");
+    app.actions
+        .extend(app_of(&["POST /tasks/{id}/wake wake_task"]).actions);
+    action(&mut app, "wake_task").settings.description = "The task then runs again.".into();
+    assert_eq!(found(&app, "retry the task")[0], "wake_task");
+}
