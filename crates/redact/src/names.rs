@@ -29,7 +29,7 @@ const HARMLESS_TOKENS: &str = "page paging pagination next prev previous continu
 const SECRET_KEYS: &str = "api secret private priv access signing sign encryption decryption \
     license licence master client consumer app application auth authentication session stream \
     shared subscription account recovery admin write role hmac webhook security server ingest \
-    integration routing activation sdk wpa wep wifi";
+    integration routing activation sdk wpa wep wifi preshared";
 
 /// A code after one of these signs someone in.
 const SECRET_CODES: &str = "recovery backup scratch security otp totp mfa 2fa reset";
@@ -39,8 +39,9 @@ const SECRET_OWNERS: &str = "smtp db database user admin auth mail ftp proxy roo
     totp mfa bind";
 
 /// Names that are written as one word, such as `PGPASSWORD`, are secrets with one of these ends.
-const SECRET_ENDS: [&str; 7] = [
+const SECRET_ENDS: [&str; 8] = [
     "secret",
+    "presharedkey",
     "apikey",
     "secretkey",
     "accesskey",
@@ -96,6 +97,7 @@ pub(super) fn has_hint(name: &str) -> bool {
     regex_is_match!(
         r"(?xi-u) pass|pw|secret|token|key|cred|otp|cv[vc]|mnemonic|jwt|salt|cookie|psk
         |code|seed|pin|bearer|phrase|answer|auth|hook|_pat\b|_sk\b
+        |community[_.\x20-]?str|snmp[\w.\x20-]{0,8}community
         |senha|kennwort|contrase|wachtwoord|(?u:пароль|密码|パスワード)",
         name
     )
@@ -153,6 +155,8 @@ pub fn is_secret(name: &str) -> bool {
         "answer" => is_in("security secret", &before),
         "seed" => is_in(SECRET_OWNERS, &before),
         "pin" => before.is_empty() || is_in("card user account security sim", &before),
+        // SNMP calls its password a community.
+        "community" => regex_is_match!(r"(?i-u)snmp|community[_.\- ]?str", name),
         // `REDIS_PASS` is a password, though `boarding_pass` is not.
         "pass" | "pw" if is_variable(name) => true,
         _ => {
@@ -318,7 +322,8 @@ mod tests {
             smtp_pass client_secret clientSecret SECRET_KEY_BASE secret_access_key X-Api-Key \
             apikey api_keys privateKeyPem access_token refreshToken token id_token \
             recovery_codes totp_secret Set-Cookie cvc pin credentials bearer access_token_v2 \
-            api_key_live seed_phrase wpa_key security_answer senha mot_de_passe contraseña";
+            api_key_live seed_phrase wpa_key security_answer senha mot_de_passe contraseña \
+            preshared_key presharedKey PresharedKey community_string snmpCommunity";
         for name in names.split_whitespace() {
             assert!(is_secret(name), "{name}");
         }
@@ -330,7 +335,7 @@ mod tests {
             total_tokens max_tokens cached_tokens token_type token_last_eight next_page_token \
             NextToken continuationToken next_cursor secret_name password_changed_at \
             boarding_pass passenger country_code seed pinned keyword secretary fromToken phrase \
-            answer";
+            answer community community_id community_name author_community";
         for name in names.split_whitespace() {
             assert!(!is_secret(name), "{name}");
         }
