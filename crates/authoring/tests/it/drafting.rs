@@ -24,7 +24,7 @@ fn a_look_up_is_a_read() {
         Level::Read,
         &[
             "POST /orders/search",
-            "POST /points/count countPoints",
+            "POST /points/count countPoints | filter",
             "GET /payments listPayments",
             "GET /tokens listTokens",
             "GET /transfer/history - Transfer history",
@@ -48,6 +48,7 @@ fn a_doubtful_read_is_a_write() {
             "POST /query - Run a SQL query",
             "POST /graphql",
             "POST /reports getReport",
+            "POST /inventory/count countInventory",
             "POST /search/reindex",
             "GET /jobs/{id}/restart",
             "GET /newsletter/subscribe",

@@ -202,7 +202,7 @@ fn a_get_that_needs_leave_to_write_is_a_change() {
 fn levels_from_other_rules_are_no_drift() {
     let paths = json!({
         "/users/{id}/ban": {"post": {"summary": "Ban a user"}},
-        "/runs/filter": {"post": {"summary": "Filter runs"}},
+        "/runs/search": {"post": {"summary": "Search runs"}},
     });
     let mut stored = app(paths.clone());
     for action in &mut stored.actions {
@@ -214,4 +214,120 @@ fn levels_from_other_rules_are_no_drift() {
     let (updated, _held_back) = drift.updated(|_| true, &[]).unwrap();
     let mut levels = updated.actions.iter().map(|action| action.settings.level);
     assert!(levels.all(|level| level == Level::Write));
+}
+
+#[test]
+fn a_grave_change_asks_first_under_an_everyday_name() {
+    assert_level(
+        Level::Confirm,
+        &[
+            "PUT /users/{id}/silence",
+            "PUT /tickets/{id}/mark_as_spam - Mark as spam and suspend requester",
+            "PATCH /agents/{id} | role permissions",
+            "PATCH /seats/{id} | role permissions",
+            "PATCH /documents/{id} | owner_id",
+            "PUT /cards/{id}/pin - Set card PIN",
+            "PATCH /cards/{id} | new_pin",
+            "POST /servers/{id}/actions/rebuild",
+            "POST /disks/{id}/format",
+            "POST /runners/generate-jitconfig",
+            "GET /users/{id}/impersonate",
+        ],
+    );
+    assert_level(
+        Level::Write,
+        &[
+            "POST /alerts/{id}/silence",
+            "PUT /tickets/{id}/mark_as_spam - Mark as spam and close",
+            "PATCH /agents/{id} | name",
+            "POST /documents | owner_id",
+            "PATCH /tickets/{id} | owner_id assignee_id",
+            "PUT /cards/{id}/pin - Pin a card",
+            "POST /servers/{id}/index/rebuild",
+            "POST /sites/{id}/rebuild",
+            "POST /snippets/{id}/format",
+        ],
+    );
+}
+
+fn level_of_patch(path: &str, description: &str, body: &Value) -> Level {
+    let body = json!({"content": {"application/json": {"schema": body}}});
+    let patch = json!({"summary": "Bulk", "description": description, "requestBody": body});
+    app(json!({path: {"patch": patch}})).actions[0]
+        .settings
+        .level
+}
+
+#[test]
+fn a_series_of_verbs_that_has_a_removal_is_a_deletion() {
+    let level = |path, description| level_of_patch(path, description, &json!({}));
+    for description in [
+        "Bulk create, update, and delete variables.",
+        "Creates, updates, moves or deletes variables",
+        "Create/update/delete variables",
+        "Add or remove variables",
+    ] {
+        assert_eq!(
+            level("/variables", description),
+            Level::Delete,
+            "{description}"
+        );
+    }
+    for description in [
+        "Create or update variables. To delete one, see below.",
+        "Update deleted variables",
+        "Set delete protection",
+        "Add and remove labels",
+    ] {
+        assert_eq!(
+            level("/variables", description),
+            Level::Write,
+            "{description}"
+        );
+    }
+    assert_level(
+        Level::Write,
+        &["POST /issues/{id}/labels - Add or remove labels"],
+    );
+}
+
+#[test]
+fn a_choice_that_deletes_counts_anywhere_in_the_body() {
+    let list_of = |name: &str, item: Value| json!({"properties": {name: {"items": item}}});
+    let choosing = |name: &str, choices: Value| {
+        let fields = json!({name: {"enum": choices}, "path": {"type": "string"}});
+        json!({"properties": fields})
+    };
+    let branch = |action| json!({"properties": {"action": {"const": action}}});
+    let branches = json!({"oneOf": [branch("create"), branch("delete")]});
+    let requests = list_of("requests", choosing("method", json!(["GET", "DELETE"])));
+    let level = |path, body: &Value| level_of_patch(path, "", body);
+
+    for body in [
+        list_of("actions", branches.clone()),
+        list_of("groups", list_of("steps", branches.clone())),
+        json!({"items": branches}),
+        branches,
+        list_of("steps", choosing("op", json!(["put", "delete"]))),
+        list_of("steps", choosing("action", json!(["add", "remove"]))),
+        choosing("method", json!(["archive", "bulk_delete"])),
+        requests.clone(),
+    ] {
+        assert_eq!(level("/variables", &body), Level::Delete, "{body}");
+    }
+    for body in [
+        json!({"items": choosing("op", json!(["add", "remove", "replace"]))}),
+        choosing("op", json!(["add", "remove", "replace"])),
+        list_of("labels", choosing("action", json!(["add", "remove"]))),
+        list_of(
+            "steps",
+            choosing("action", json!(["add_tag", "remove_tag"])),
+        ),
+        list_of("steps", choosing("action", json!(["created", "deleted"]))),
+        list_of("filters", choosing("action", json!(["create", "delete"]))),
+        json!({"properties": {"deleted": {"type": "boolean"}}}),
+    ] {
+        assert_eq!(level("/variables", &body), Level::Write, "{body}");
+    }
+    assert_eq!(level("/monitors/{id}", &requests), Level::Write);
 }

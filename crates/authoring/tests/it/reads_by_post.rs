@@ -12,7 +12,7 @@ fn object(names: &str) -> Value {
         let schema = match name {
             "limit" | "offset" | "page" => json!({"type": "integer"}),
             "save" | "create_if_missing" => json!({"type": "boolean"}),
-            "ids" => json!({"type": "array", "items": {"type": "string"}}),
+            "ids" | "pipeline" => json!({"type": "array", "items": {"type": "string"}}),
             _ => json!({"type": "string"}),
         };
         (name.to_owned(), schema)
@@ -70,7 +70,7 @@ fn a_query_is_a_read_on_good_evidence() {
         ("/points/scroll scroll_points", "limit", list()),
         ("/databases/{id}/query - Query a database", "sorts", list()),
         (
-            "/contacts/batch/read - Read a batch of contacts",
+            "/contacts/batch/fetch - Fetch a batch of contacts",
             "ids",
             list(),
         ),
@@ -153,6 +153,71 @@ fn a_query_that_may_do_more_is_no_read() {
         .filter(|(line, body, answer)| is_read(line, body, answer));
     let wrong: Vec<_> = wrong.map(|(line, ..)| line).collect();
     assert!(wrong.is_empty(), "reads: {wrong:?}");
+}
+
+#[test]
+fn a_change_that_is_worded_as_a_query_is_no_read() {
+    let done = || object("status");
+    let cases = [
+        (
+            "/channels/{id}/read readChannel Read channel",
+            "ids",
+            list(),
+        ),
+        (
+            "/articles/read getArticles Get articles",
+            "ids limit",
+            list(),
+        ),
+        ("/subscriptions/{id}/pull - Get messages", "limit", list()),
+        ("/documents/aggregate aggregate", "pipeline", list()),
+        ("/documents/search", "pipeline", list()),
+        (
+            "/products/{id}/list list_product List Product",
+            "price",
+            done(),
+        ),
+        (
+            "/nfts/list listNft List NFT on the market",
+            "token_id",
+            done(),
+        ),
+        ("/inventory/count - Inventory Count", "sku quantity", list()),
+        ("/mail/filter filter Filter", "action forward_to", done()),
+        ("/boards/{id}/list list List", "name", done()),
+        ("/getLoan getLoan Get a loan", "user_id amount", done()),
+        ("/getNumber getNumber Get a number", "", done()),
+        (
+            "/files/get_public_link getPublicLink",
+            "path",
+            object("link"),
+        ),
+        ("/postgres/query queryPg Query Postgres", "query", list()),
+        ("/connections/{id}/query query Query", "query limit", list()),
+        ("/database/query query_database Query", "text", list()),
+    ];
+    for (line, body, answer) in cases {
+        assert!(!is_read(line, body, &answer), "{line}");
+    }
+}
+
+#[test]
+fn a_query_that_only_resembles_a_change_is_a_read() {
+    let counts = json!({"additionalProperties": {"type": "integer"}});
+    let count = json!({"properties": {"count": {"type": "integer"}}});
+    let cases = [
+        ("/getLoan getLoan Get a loan", "loan_id", object("status")),
+        ("/products/list listProducts", "price limit", list()),
+        ("/products/search", "price", list()),
+        ("/deals/search", "pipeline_id", list()),
+        ("/tickets/count countTickets Count tickets", "state", count),
+        ("/tickets/count countTickets", "ids", counts),
+        ("/pulls/filter", "state", list()),
+        ("/tickets/query queryTickets", "filter cursor", list()),
+    ];
+    for (line, body, answer) in cases {
+        assert!(is_read(line, body, &answer), "{line}");
+    }
 }
 
 /// The body of the request that follows a first page with this answer.

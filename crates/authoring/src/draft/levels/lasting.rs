@@ -13,6 +13,12 @@ const OVERWRITING_VERBS: &str = "reinitialize reinstall reimage redact anonymize
 /// Verbs that write over the present where they bring back one of the copies below.
 const RESTORING_VERBS: &str = "restore recover rollback revert";
 const COPIES: &str = "backup snapshot checkpoint dump";
+/// Verbs that erase one of the things below, and are harmless when said of a text or a site.
+const ERASING_VERBS: &str = "rebuild format reformat repartition";
+const MACHINES_AND_DISKS: &str = "server instance machine vm vps droplet host node device disk \
+    drive volume partition storage filesystem";
+/// What a machine works out from its data, and can work out again.
+const DERIVED: &str = "index indices cache thumbnail search date time";
 
 /// Verbs that run any command on a machine, or leave it out of reach.
 const MACHINE_VERBS: &str = "exec shutdown poweroff";
@@ -29,6 +35,15 @@ pub(super) fn loses_data(subject: &Subject<'_>, verbs: &[String]) -> bool {
         || names_a_reset(subject)
         || any_in(OVERWRITING_VERBS, verbs)
         || (is_of_a_copy && any_in(RESTORING_VERBS, verbs))
+        || erases_a_machine(subject, verbs)
+}
+
+fn erases_a_machine(subject: &Subject<'_>, verbs: &[String]) -> bool {
+    let route = subject.route;
+    let is_named = |table| any_in(table, &route.path_words) || any_in(table, &route.summary);
+    verbs.iter().any(|verb| is_in(ERASING_VERBS, verb))
+        && is_named(MACHINES_AND_DISKS)
+        && !is_named(DERIVED)
 }
 
 /// Whether the path ends as `/factory-reset` or `/flushdb` does.

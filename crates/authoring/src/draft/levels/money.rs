@@ -1,6 +1,7 @@
 //! Whether a change moves money, or gives something away for good, and whether an answer
 //! shows the means to pay.
 
+use footbridge_api::Types;
 use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_search::route::Kind;
 
@@ -24,7 +25,24 @@ const PAYEES: &str = "recipient payee destination iban beneficiary routing swift
 /// Verbs that make one of the things below binding.
 const BINDING_VERBS: &str = "approve finalize accept";
 const BINDING_THINGS: &str = "invoice bill quote authorization transfer expense";
+/// What is done to a thing to hand it over, and the inputs that say to whom.
+const HANDING_OVER: &str = "transfer";
+const NEW_HOLDERS: &str = "owner";
+/// Inputs that say how much is paid.
+const AMOUNTS: &str = "amount";
+/// First words of inputs that say where something goes, as in `to_account`.
+const TOWARDS: &str = "to";
 
+const CARDS: &str = "card";
+/// Names that mean a card's full number wherever they stand.
+const SURE_CARD_NUMBERS: &str = "pan";
+const CARD_NUMBER_PAIRS: &str = "card_number";
+/// Last segments that mean it only beneath a card.
+const BARE_NUMBERS: &str = "number";
+/// After one of these, a summary names what a card is found by, and not what is shown.
+const FINDING_BY: &str = "by";
+/// A card's secret digits, and also what is done to a card on a board.
+const PINS: &str = "pin";
 /// A card's full number and its code, as fields without case or separators.
 const CARD_NUMBERS: &str = "number pan cardnumber fullnumber primaryaccountnumber";
 const CARD_CODES: &str = "cvc cvv cvc2 cvv2 securitycode";
@@ -55,10 +73,10 @@ pub(super) fn moves_money(subject: &Subject<'_>) -> bool {
         return true;
     }
     // Handing something to another owner cannot be taken back by the one who did it.
-    if is_named("transfer") && subject.has_input(|name| any_in("owner", name)) {
+    if is_named(HANDING_OVER) && subject.has_input(|name| any_in(NEW_HOLDERS, name)) {
         return true;
     }
-    subject.has_input(|name| any_in("amount", name)) && subject.has_input(names_payee)
+    subject.has_input(|name| any_in(AMOUNTS, name)) && subject.has_input(names_payee)
 }
 
 /// Whether `table` has the thing that is acted on, the path's verb or the id's last word.
@@ -96,21 +114,19 @@ fn is_part_of_money(subject: &Subject<'_>, object: &[String]) -> bool {
 }
 
 fn names_payee(name: &[String]) -> bool {
-    any_in(PAYEES, name) || name.first().is_some_and(|first| first == "to")
+    any_in(PAYEES, name) || name.first().is_some_and(|first| is_in(TOWARDS, first))
 }
 
 /// Whether the answer has what it takes to pay with a card. Its last four digits are not that.
 pub(super) fn reveals_card(subject: &Subject<'_>) -> bool {
     let route = subject.route;
-    if !any_in("card", &route.path_words) && !any_in("card", &route.summary) {
+    if !any_in(CARDS, &route.path_words) && !any_in(CARDS, &route.summary) {
         return false;
     }
     let ending = [subject.last_noun(), &route.action].concat();
-    // A card on a board can be pinned.
-    let is_pinning = route.path_verb() == Some("pin");
-    let asks_for_it = (any_in(REVEALING, &ending) && !is_pinning)
-        || ending == ["number"]
-        || (any_pair_in("card_number", &route.summary) && !any_in("by", &route.summary));
+    let asks_for_it = (any_in(REVEALING, &ending) && !is_pinning(subject))
+        || is_in(BARE_NUMBERS, &ending.concat())
+        || (any_pair_in(CARD_NUMBER_PAIRS, &route.summary) && !any_in(FINDING_BY, &route.summary));
     let fields = subject.answer().map(|answer| answer.properties());
     let fields: Vec<_> = fields
         .unwrap_or_default()
@@ -118,6 +134,23 @@ pub(super) fn reveals_card(subject: &Subject<'_>) -> bool {
         .map(words::squash)
         .collect();
     asks_for_it
-        || any_in("pan", &fields)
+        || any_in(SURE_CARD_NUMBERS, &fields)
         || (any_in(CARD_NUMBERS, &fields) && any_in(CARD_CODES, &fields))
+}
+
+/// A card on a board can be pinned. "Set card PIN" has the word as its object.
+fn is_pinning(subject: &Subject<'_>) -> bool {
+    let route = subject.route;
+    let is_object = |phrase: &[String]| any_in(PINS, phrase.get(1..).unwrap_or_default());
+    route.path_verb().is_some_and(|verb| is_in(PINS, verb)) && !is_object(&route.summary)
+}
+
+/// Whoever sets a card's PIN can pay with the card.
+pub(super) fn sets_card_pin(subject: &Subject<'_>) -> bool {
+    any_in(CARDS, &subject.route.path_words)
+        && subject.inputs.any(|input, inputs| {
+            let name = words::split(&input.wire);
+            name.last().is_some_and(|last| is_in(PINS, last))
+                && inputs.schema(input).likely_types() != Types::BOOLEAN
+        })
 }

@@ -1,20 +1,26 @@
 //! Whether a change shuts a person out, or lets someone in.
 
+use footbridge_api::Place;
 use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_search::route::{Kind, Step, thing};
 
 use crate::draft::subject::Subject;
 
 const PEOPLE: &str = "user username member account person people customer contact player \
-    participant employee collaborator guest follower subscriber sender author";
+    participant employee collaborator guest follower subscriber sender author requester";
+/// Those who work in a product, where the same word may also mean a program.
+const STAFF: &str = "agent operator staff technician teammate";
 
 /// Words for shutting out that are said of nothing harmless.
 const BANS: &str = "ban banned suspension blocklist blacklist denylist expel offboard \
     suspended deactivated";
 /// Words that shut out a person, and do something everyday to a page or a task.
-const BARS: &str = "block blocked disable lock evict reject restrict timeout";
+const BARS: &str = "block blocked disable lock evict reject restrict timeout silence silenced";
+/// Verbs that shut a person out as the second thing that a summary says is done.
+const ALSO_BARRING: &str = "suspend ban block deactivate disable silence";
+const CONJUNCTIONS: &str = "and or then";
 /// Last words of the inputs by which an update shuts a person out.
-const BARRED: &str = "banned blocked suspended deactivated";
+const BARRED: &str = "banned blocked suspended deactivated silenced";
 /// Verbs that let a person back in, or turn an offer down.
 const HARMLESS_VERBS: &str = "unban unblock unlock unsuspend decline";
 
@@ -42,6 +48,27 @@ const HOLDING_MUCH: &str = "repository bucket workspace drive";
 const PUBLICITY: &str = "private public ispublic isprivate visibility";
 /// Things that are transferred without changing hands.
 const ONLY_MOVED: &str = "playback call file issue ticket conversation chat stock inventory";
+/// Verbs that hand a thing over, unless it is one of those.
+const HANDING_OVER: &str = "transfer";
+/// Inputs that say whose a thing is, without case or separators.
+const OWNERS: &str = "owner ownerid owneruserid owneremail newowner newownerid ownedby";
+/// Things whose owner is only the one who works on them.
+const ASSIGNED: &str = "ticket issue task case incident alert conversation story deal lead \
+    opportunity contact company activity";
+
+/// To "share a message" is to post it.
+const SHARING_VERBS: &str = "share";
+const POSTED: &str = "message";
+/// Verbs that give a person more rights, and only advertise anything else.
+const RAISING_VERBS: &str = "promote";
+/// Of the joiners, those that are many people, and those that are one.
+const GROUPS: &str = "team group";
+const MEMBERS: &str = "member membership";
+/// Groups that get access to what is added to them.
+const GIVEN_RESOURCES: &str = "team";
+/// Inputs that together say what someone may do, whatever that someone is called.
+const ROLES: &str = "role";
+const PERMISSIONS: &str = "permission";
 
 /// `verbs` are the words that stand where the operation's verb would.
 pub(super) fn shuts_out(subject: &Subject<'_>, verbs: &[String]) -> bool {
@@ -50,7 +77,7 @@ pub(super) fn shuts_out(subject: &Subject<'_>, verbs: &[String]) -> bool {
         return false;
     }
     let object = subject.object_words();
-    if any_in(BANS, verbs) || any_in(BANS, &object) {
+    if any_in(BANS, verbs) || any_in(BANS, &object) || also_bars(&route.summary) {
         return true;
     }
     let is_on_a_person = any_in(PEOPLE, head(&object))
@@ -60,6 +87,15 @@ pub(super) fn shuts_out(subject: &Subject<'_>, verbs: &[String]) -> bool {
     let sets_a_bar =
         route.kind == Kind::Update && subject.has_input(|name| any_in(BARRED, head(name)));
     is_on_a_person && (any_in(BARS, verbs) || any_in(BARS, &object) || sets_a_bar)
+}
+
+/// "Mark as spam and suspend the requester".
+fn also_bars(summary: &[String]) -> bool {
+    let mut clauses = summary.split(|word| is_in(CONJUNCTIONS, word)).skip(1);
+    clauses.any(|clause| {
+        let (verb, object) = clause.split_at(clause.len().min(1));
+        any_in(ALSO_BARRING, verb) && any_in(PEOPLE, object)
+    })
 }
 
 /// `/users/{id}/block` and `/blocks/{username}`.
@@ -81,8 +117,7 @@ pub(super) fn gives_access(subject: &Subject<'_>, verbs: &[String]) -> bool {
         && is_in(HOLDING_MUCH, &route.thing())
         && subject.has_input(|name| is_in(PUBLICITY, &name.concat()));
 
-    // To "share a message" is to post it.
-    let is_posting = any_in("share", verbs) && any_in("message", &route.path_words);
+    let is_posting = any_in(SHARING_VERBS, verbs) && any_in(POSTED, &route.path_words);
 
     (any_in(GIVING_VERBS, verbs) && !is_posting)
         || any_in(ACCESS, head(&object))
@@ -91,8 +126,28 @@ pub(super) fn gives_access(subject: &Subject<'_>, verbs: &[String]) -> bool {
         || adds_to_a_place(subject, &object)
         || changes_hands(subject, verbs)
         || opens_up
-        || (is_of_a_person && any_in("promote", verbs))
+        || (is_of_a_person && any_in(RAISING_VERBS, verbs))
         || (is_of_a_person && subject.has_input(|name| is_in(RIGHTS, &name.concat())))
+        || (route.kind == Kind::Update && (sets_rights(subject, &object) || sets_owner(subject)))
+}
+
+fn sets_rights(subject: &Subject<'_>, object: &[String]) -> bool {
+    let of_staff =
+        any_in(STAFF, head(object)) && subject.has_input(|name| is_in(RIGHTS, &name.concat()));
+    of_staff
+        || (subject.has_input(|name| any_in(ROLES, name))
+            && subject.has_input(|name| any_in(PERMISSIONS, name)))
+}
+
+/// An `owner` that is a record only describes one, as a payer's name and address do.
+fn sets_owner(subject: &Subject<'_>) -> bool {
+    !any_in(ASSIGNED, &subject.object_words())
+        && subject.inputs.any(|input, inputs| {
+            let owner = inputs.schema(input);
+            input.place != Place::Path
+                && is_in(OWNERS, &words::squash(&input.wire))
+                && (!owner.has_properties() || owner.property("id").is_some())
+        })
 }
 
 /// `/teams/{id}/members`, `/repos/{id}/teams/{team}` and `/addTeamMember`.
@@ -104,16 +159,16 @@ fn adds_to_a_place(subject: &Subject<'_>, object: &[String]) -> bool {
     };
     let above = parent(&route.steps).map_or(&[][..], |step| &step.words);
     let added = words::singular(last);
-    if added == "team" || added == "group" {
+    if is_in(GROUPS, &added) {
         // A POST to the collection makes a new one, which is empty.
         return subject.names_one()
             && subject.operation.method == "PUT"
             && above.iter().any(is_place);
     }
     if is_in(RESOURCES, &route.thing()) {
-        return subject.operation.method == "PUT" && any_in("team", above);
+        return subject.operation.method == "PUT" && any_in(GIVEN_RESOURCES, above);
     }
-    if added == "member" || added == "membership" {
+    if is_in(MEMBERS, &added) {
         // `PUT /members/{id}` only edits a profile.
         let joins = route.kind == Kind::Create || !above.is_empty() || !before.is_empty();
         return joins && !any_in(MERE_LISTS, above) && !any_in(MERE_LISTS, before);
@@ -123,7 +178,7 @@ fn adds_to_a_place(subject: &Subject<'_>, object: &[String]) -> bool {
 
 fn changes_hands(subject: &Subject<'_>, verbs: &[String]) -> bool {
     let route = subject.route;
-    any_in("transfer", verbs)
+    any_in(HANDING_OVER, verbs)
         && !any_in(ONLY_MOVED, &route.path_words)
         && !any_in(ONLY_MOVED, &route.summary)
 }

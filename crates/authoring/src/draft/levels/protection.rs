@@ -9,7 +9,7 @@ use crate::draft::subject::Subject;
 /// Things by which an account is signed in to or protected.
 const PROTECTION: &str = "password passwd passphrase passcode credential secret token apikey \
     passkey 2fa mfa totp otp tfa webauthn authenticator sso saml impersonation login logout signin \
-    signout oauth oauth2";
+    signout oauth oauth2 jitconfig";
 const PROTECTION_PAIRS: &str = "two_factor multi_factor two_step api_key access_key ssh_key \
     gpg_key deploy_key signing_key public_key secret_key security_key recovery_code backup_code \
     security_question security_setting";
@@ -29,6 +29,9 @@ const SENDING_VERBS: &str = "send resend";
 
 /// Verbs by which a read says that it makes what it gives.
 const GRANTING_VERBS: &str = "issue generate create exchange";
+/// Words, and pairs of words, in the paths that give a way to act as someone else.
+const ACTING_AS: &str = "impersonate";
+const ACTING_AS_PAIRS: &str = "magic_link login_link signin_link";
 const TOKEN_FIELDS: [&str; 3] = ["access_token", "accessToken", "refresh_token"];
 /// A longer summary that ends in "token" speaks of something else that has or needs one.
 const MAX_TOKEN_SUMMARY_WORDS: usize = 5;
@@ -107,7 +110,10 @@ pub(super) fn hands_out_secret(subject: &Subject<'_>) -> bool {
         .summary_verbs()
         .iter()
         .any(|verb| is_in(GRANTING_VERBS, verb));
-    answers_with_secret(subject) || (grants && any_in(PROTECTION, &route.summary))
+    answers_with_secret(subject)
+        || any_in(ACTING_AS, &route.path_words)
+        || any_pair_in(ACTING_AS_PAIRS, &route.path_words)
+        || (grants && any_in(PROTECTION, &route.summary))
 }
 
 /// Whether the whole of the answer is a secret.

@@ -4,7 +4,7 @@
 //! answer may bear them out. Anything that hints at a side effect outweighs them all.
 
 use footbridge_api::words::{self, any_in, is_in};
-use footbridge_api::{Place, Types};
+use footbridge_api::{Combined, Others, Place, Types};
 use footbridge_search::route::{Route, verbs};
 
 use super::side_effects::may_have_side_effects;
@@ -27,6 +27,12 @@ const MANNERS: &str = "batch bulk multi";
 /// Inputs that page, sort or filter, without case or separators.
 const QUERY_INPUTS: &str = "limit offset page pagesize perpage pagination paging cursor pagetoken \
     startcursor maxresults sort sortby orderby filter filters where";
+/// Last words of inputs that say which record is looked up.
+const IDENTIFIERS: &str = "id uuid guid key name slug handle path email username code sku";
+/// Inputs that give a value to store or to pay, unless they stand in a query.
+const VALUES: &str = "price amount quantity qty";
+/// Words that a summary adds to a path's without saying more.
+const ARTICLES: &str = "a an the";
 
 /// How many of the path, the id and the docs must say that the operation reads.
 const AGREEING_SOURCES: usize = 2;
@@ -42,7 +48,23 @@ pub(super) fn is_surely_a_read(subject: &Subject<'_>) -> bool {
         return false;
     }
     let is_query = said.iter().any(|verb| is_in(QUERIES, verb)) || is_report(subject);
-    has_evidence(subject, in_path, &said) && !may_have_side_effects(subject, is_query)
+    has_evidence(subject, in_path, &said)
+        && !may_mark_as_read(subject)
+        && (said.contains(&"search") || !gives_a_value(subject))
+        && !may_have_side_effects(subject, is_query)
+}
+
+/// Anything can be marked as read, and the docs of that often say only "read".
+fn may_mark_as_read(subject: &Subject<'_>) -> bool {
+    let last_word = subject.route.path_words.last();
+    let takes_ids = || subject.has_input(|name| name.last().is_some_and(|last| last == "ids"));
+    last_word.is_some_and(|word| word == "read") && (takes_ids() || !takes_a_query(subject))
+}
+
+/// To "list" at a price is to sell, to "count" a quantity records it, and to "get" an amount
+/// borrows it.
+fn gives_a_value(subject: &Subject<'_>) -> bool {
+    subject.has_input(|name| is_in(VALUES, &name.concat())) && !takes_a_query(subject)
 }
 
 fn is_reading(verb: &str) -> bool {
@@ -66,11 +88,34 @@ fn has_evidence(subject: &Subject<'_>, in_path: Option<&str>, said: &[&str]) -> 
     };
     match said.iter().filter(is_trusted).count() {
         0 => false,
-        AGREEING_SOURCES.. => true,
         _ if in_path == Some("search") => true,
+        AGREEING_SOURCES.. => answers_many || takes_a_query || agree_without_shapes(subject, said),
         _ if is_path_a_query => answers_many || takes_a_query,
         _ => answers_many && (takes_a_query || is_report || in_path.is_some()),
     }
+}
+
+/// Whether words that agree are enough, where there is neither a list nor a query.
+fn agree_without_shapes(subject: &Subject<'_>, said: &[&str]) -> bool {
+    let is_look_up = !said.iter().any(|verb| is_in(QUERIES, verb));
+    let names_a_record = subject.inputs.any(|input, _| {
+        let last = words::split(&input.wire).pop().unwrap_or_default();
+        is_in(IDENTIFIERS, &words::singular(&last))
+    });
+    if is_look_up && names_a_record {
+        return true;
+    }
+    let no_shape_disagrees =
+        !subject.has_input(|_| true) && (is_look_up || subject.answer().is_none());
+    !only_echoes(subject.route) && (no_shape_disagrees || said.contains(&"search"))
+}
+
+/// Generators make the id and the summary from one name, so that all three say it only once.
+fn only_echoes(route: &Route) -> bool {
+    let known = route.path_words.iter().chain(&route.id);
+    let known: Vec<_> = known.map(|word| words::singular(word)).collect();
+    let mut summary = route.summary.iter();
+    summary.all(|word| is_in(ARTICLES, word) || known.contains(&words::singular(word)))
 }
 
 fn verb_in_path<'s>(subject: &Subject<'s>) -> Option<&'s str> {
@@ -110,13 +155,25 @@ fn is_report(subject: &Subject<'_>) -> bool {
     !route.ends_with_input && last_word.is_some_and(|word| is_in(REPORTS, word))
 }
 
-/// Whether the documented answer is a list or a number.
+/// Whether the documented answer is a list, a number or a record of numbers.
 fn answers_many(subject: &Subject<'_>) -> bool {
-    let is_number = |types: Types| types != Types::ANY && types.has(Types::INTEGER);
-    subject.route.answers_list == Some(true)
-        || subject
-            .answer()
-            .is_some_and(|answer| is_number(answer.likely_types()))
+    let is_count = |answer: Combined<'_>| is_number(&answer) || holds_only_numbers(&answer);
+    subject.route.answers_list == Some(true) || subject.answer().is_some_and(is_count)
+}
+
+fn is_number(schema: &Combined<'_>) -> bool {
+    let types = schema.likely_types();
+    types != Types::ANY && types.has(Types::INTEGER)
+}
+
+/// `{"count": 3}`, or a count for each key. An `id` counts nothing.
+fn holds_only_numbers(record: &Combined<'_>) -> bool {
+    let graph = record.graph();
+    let fields = record.properties();
+    if fields.is_empty() {
+        return matches!(record.others(), Others::Allowed(id) if is_number(&graph.combined(id)));
+    }
+    !fields.contains_key("id") && fields.values().all(|ids| is_number(&graph.combine(ids)))
 }
 
 fn takes_a_query(subject: &Subject<'_>) -> bool {

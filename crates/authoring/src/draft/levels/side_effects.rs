@@ -3,11 +3,11 @@
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_api::{Combined, Types};
 use footbridge_app::inputs::{Input, Inputs};
-use footbridge_app::text::first_bytes;
 use footbridge_redact as redact;
 use footbridge_search::route::{Route, verbs};
 use lazy_regex::regex_is_match;
 
+use super::opening::opening_of;
 use crate::draft::subject::Subject;
 
 /// Words that show a query in a language of its own, which can change anything.
@@ -23,6 +23,8 @@ const PROGRAMS: [&str; 7] = [
 const DATABASES: &str = "db database ds datasource";
 /// Inputs that hold a query as text.
 const QUERY_TEXTS: &str = "query q";
+/// Last words of other inputs that hold one, where the path ends in `query`.
+const OTHER_TEXTS: &str = "text string expression expr command script code input";
 
 /// Verbs that are often nouns, but beside a verb of reading are cause enough for doubt.
 const DOUBTFUL_VERBS: &str = "update start generate run mark";
@@ -31,21 +33,21 @@ const ARTICLES: &str = "a an";
 
 /// What an API makes anew for whoever "gets" it.
 const MADE_ON_DEMAND: &str = "presigned signed upload url token session nonce otp challenge lock \
-    lease credential temporary new next unique";
+    lease credential temporary new next unique link invite";
 /// To get something from one of these takes it away from others.
 const QUEUES: &str = "queue worker runner poll";
+/// Last words of paths that hand out each message or job only once.
+const TAKING: &str = "pull receive consume poll claim";
 
 /// First words of switches that make a query leave something behind.
 const KEEPING: &str = "persist store mark async";
 /// Inputs that hold a change, or say where to report once a job is done.
-const OF_A_CHANGE: &str = "update upsert callback callbackurl webhook webhookurl notifyurl";
+const OF_A_CHANGE: &str = "update upsert callback callbackurl webhook webhookurl notifyurl \
+    replacewith replacement forwardto emailto";
 /// Fields that name what a query has made, without case or separators.
 const RECEIPTS: &str = "id uuid sid jobid taskid queryid searchid executionid operationid";
 /// Fields by which a person would know a saved query again.
 const TITLES: [&str; 2] = ["name", "title"];
-
-/// Docs say at their start what an operation does. Further on, they speak of other things.
-const OPENING_BYTES: usize = 400;
 
 /// `is_query` says that the operation is called a search or a report, and not a look-up of a thing.
 pub(super) fn may_have_side_effects(subject: &Subject<'_>, is_query: bool) -> bool {
@@ -57,12 +59,20 @@ pub(super) fn may_have_side_effects(subject: &Subject<'_>, is_query: bool) -> bo
     };
     makes_something
         || response.is_some_and(|response| response.creates)
+        || takes_away(subject.route)
         || names_a_change(subject.route)
         || describes_a_change(&subject.operation.description)
         || offers_for_sale(&subject.route.summary)
         || subject.inputs.any(asks_for_a_change)
         || answers_a_secret(subject)
         || takes_a_program(subject)
+        || takes_a_pipeline(subject)
+        || queries_by_free_text(subject)
+}
+
+fn takes_away(route: &Route) -> bool {
+    let last_word = route.path_words.last();
+    !route.ends_with_input && last_word.is_some_and(|word| is_in(TAKING, word))
 }
 
 /// The id, the summary and the path's verb phrase.
@@ -114,7 +124,7 @@ fn describes_a_change(description: &str) -> bool {
               \ (a|an|the|it|them|one)\b
             | \b(will\ be|is|are)\ (also\ )?(saved|marked|charged|consumed|locked|reserved)\b
             | \b(will\ be|one\ is)\ created\b | \bcreating\ (it|one)\b",
-            first_bytes(description, OPENING_BYTES)
+            opening_of(description)
         )
 }
 
@@ -163,7 +173,7 @@ fn gets_something_new(subject: &Subject<'_>) -> bool {
         .into_iter()
         .flatten()
         .chain(subject.last_noun());
-    let opening = words::split(first_bytes(&subject.operation.description, OPENING_BYTES));
+    let opening = words::split(opening_of(&subject.operation.description));
     naming.any(|word| is_in(MADE_ON_DEMAND, word))
         || any_in(QUEUES, &route.path_words)
         || any_in(QUEUES, &opening)
@@ -197,6 +207,46 @@ fn takes_a_program(subject: &Subject<'_>) -> bool {
         || subject.inputs.any(|input, inputs| {
             mentions_a_program(&input.wire) || mentions_a_program(inputs.description(input))
         })
+}
+
+/// A pipeline's stages can write their result. A sales pipeline is only named, by a text or an id.
+fn takes_a_pipeline(subject: &Subject<'_>) -> bool {
+    let aggregates = any_in("aggregate", &subject.route.path_words);
+    let mut pipelines = subject
+        .inputs
+        .passing(|input, _| input.wire.eq_ignore_ascii_case("pipeline"));
+    pipelines.any(|input| aggregates || may_be_structured(&input.schema(subject.graph)))
+}
+
+/// Nothing says what language such a text is in, so it may be one that can write.
+fn queries_by_free_text(subject: &Subject<'_>) -> bool {
+    let last_word = subject.route.path_words.last();
+    last_word.is_some_and(|word| word == "query")
+        && subject.inputs.any(|input, inputs| {
+            let last = words::split(&input.wire).pop().unwrap_or_default();
+            let is_query =
+                is_in(QUERY_TEXTS, &last) || is_in(OTHER_TEXTS, &last) || input.is_whole_body();
+            is_query && is_free_text(&inputs.schema(input))
+        })
+}
+
+fn is_free_text(schema: &Combined<'_>) -> bool {
+    let is_text =
+        |form: &Combined<'_>| form.likely_types().has(Types::STRING) && form.choices().is_none();
+    if schema.open_choice().is_none() {
+        return is_text(schema);
+    }
+    let mut branches = schema.branches();
+    branches.any(|branch| is_text(&branch) && !may_be_structured(&branch))
+}
+
+fn may_be_structured(schema: &Combined<'_>) -> bool {
+    let is_structured =
+        |form: &Combined<'_>| form.likely_types() & (Types::OBJECT | Types::ARRAY) != Types::NONE;
+    if schema.open_choice().is_none() {
+        return is_structured(schema);
+    }
+    schema.branches().any(|branch| is_structured(&branch))
 }
 
 fn mentions_a_program(text: &str) -> bool {
