@@ -271,3 +271,79 @@ fn a_switch_that_reveals_secrets_is_dropped() {
     let dropped: Vec<_> = app.actions[0].settings.inputs.keys().collect();
     assert_eq!(dropped, ["query.include_secrets", "query.withDecryption"]);
 }
+
+#[test]
+fn secrets_and_rules_are_off_under_other_names() {
+    assert_reason(
+        Some(Reason::Security),
+        &[
+            "GET /apps/{id}/config-vars",
+            "GET /apps/{id}/env",
+            "GET /apps/{id}/environment - Get environment variables",
+            "GET /pats",
+            "GET /grants - List personal access tokens",
+            "GET /users/{id}/magic-link",
+            "GET /users/{id}/impersonate",
+            "GET /peers/{id}/wireguard-config",
+            "POST /runners/generate-jitconfig",
+            "PUT /ip-restrictions",
+            "POST /allowed-ips",
+            "POST /policies | statements effect",
+        ],
+    );
+    assert_reason(
+        None,
+        &[
+            "GET /apps/{id}/config",
+            "GET /apps/{id}/environments",
+            "GET /envs - List environments",
+            "GET /envs/{id}/deployments",
+            "GET /users - Find users by API key",
+            "GET /users/{id}/links",
+            "GET /available-ips",
+            "POST /policies | holder effective_date",
+        ],
+    );
+}
+
+fn is_dropped(path: &str, name: &str, schema: &Value) -> bool {
+    let input = json!({"name": name, "in": "query", "schema": schema});
+    let app = app(json!({path: {"get": {"parameters": [input]}}}));
+    assert_eq!(reason(&app), None);
+    !tool_text(&Release::new(app)).contains(&format!("\"{name}\""))
+}
+
+#[test]
+fn a_switch_is_dropped_however_it_is_written() {
+    let flag = json!({"type": "boolean"});
+    let text = json!({"type": "string"});
+    let number = json!({"enum": ["owner", "number"]});
+    for (name, schema) in [
+        ("decrypt", &json!({"enum": ["true", "false"]})),
+        ("show_secrets", &json!({"type": "integer"})),
+        ("mask_secrets", &flag),
+        ("redact", &json!({"type": "boolean", "default": true})),
+        ("options", &json!({"properties": {"include_secrets": flag}})),
+        ("expand", &json!({"items": {"enum": ["owner", "secrets"]}})),
+        ("expand", &number),
+    ] {
+        assert!(is_dropped("/cards", name, schema), "{name} {schema}");
+    }
+    for (name, schema) in [
+        ("reveal_at", &text),
+        ("mask", &text),
+        ("redact", &json!({"type": "boolean", "default": false})),
+        ("options", &json!({"properties": {"include_drafts": flag}})),
+        ("expand", &number),
+    ] {
+        assert!(!is_dropped("/calls", name, schema), "{name} {schema}");
+    }
+}
+
+#[test]
+fn a_read_that_cannot_lose_its_switch_is_off() {
+    let options = json!({"properties": {"include_secrets": {"type": "boolean"}}});
+    let input = json!({"name": "options", "in": "query", "required": true, "schema": options});
+    let app = app(json!({"/blocks": {"get": {"parameters": [input]}}}));
+    assert_eq!(reason(&app), Some(Reason::Security));
+}

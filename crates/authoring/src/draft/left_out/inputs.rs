@@ -2,23 +2,17 @@
 
 use std::cell::LazyCell;
 
-use footbridge_api::words::{self, any_in};
-use footbridge_api::{Place, Types};
+use footbridge_api::Place;
 use footbridge_app::inputs::{Input, Inputs, passwords};
-use footbridge_app::{Dropped, Reason, Settings};
+use footbridge_app::{Dropped, Level, Reason, Settings};
 use footbridge_engine::is_filter_on;
 use footbridge_redact as redact;
 
+use super::switches::{may_reveal_secrets, reveals_secrets};
 use crate::draft::subject::Subject;
 
 /// An owner who switches on one of these wants it for the very password or secret.
 const MEANT_FOR_SECRETS: [Reason; 3] = [Reason::Password, Reason::SignIn, Reason::Security];
-
-/// A switch such as `include_secrets` has one word of each of these.
-const SHOWING: &str = "include show with return expose reveal";
-const SECRETS: &str = "secret password credential sensitive";
-/// A switch with one of these words asks for what the API would hide.
-const UNMASKING: &str = "reveal decrypt decrypted decryption unmask unmasked unredacted";
 
 /// Whether the operation cannot be called without a password.
 pub(super) fn needs_password(subject: &Subject<'_>) -> bool {
@@ -62,29 +56,21 @@ pub(in crate::draft) fn secret_inputs(
         if input.place == Place::Query && is_filter_on(input, &documented) {
             continue;
         }
-        let is_useless = cannot_do_without(input, inputs) || reveals_secrets(input, inputs);
-        let dropped = if is_useless {
-            Dropped::Input
-        } else {
-            Dropped::Passwords
-        };
-        found.push((input.key(), dropped));
+        let is_read = settings.level == Level::Read;
+        let is_switch = !input.required && reveals_secrets(subject, input, is_read);
+        if is_switch || cannot_do_without(input, inputs) {
+            found.push((input.key(), Dropped::Input));
+        } else if passwords::has_any(&input.wire, &inputs.schema(input)) {
+            found.push((input.key(), Dropped::Passwords));
+        }
     }
     found
 }
 
 pub(in crate::draft) fn has_to_do_with_secrets(input: &Input, inputs: &Inputs<'_>) -> bool {
-    passwords::has_any(&input.wire, &inputs.schema(input)) || reveals_secrets(input, inputs)
+    passwords::has_any(&input.wire, &inputs.schema(input)) || may_reveal_secrets(input, inputs)
 }
 
 fn cannot_do_without(input: &Input, inputs: &Inputs<'_>) -> bool {
     passwords::is_needed(&input.wire, &inputs.schema(input))
-}
-
-fn reveals_secrets(input: &Input, inputs: &Inputs<'_>) -> bool {
-    if input.required || inputs.schema(input).likely_types() != Types::BOOLEAN {
-        return false;
-    }
-    let name = words::split(&input.wire);
-    any_in(UNMASKING, &name) || (any_in(SHOWING, &name) && any_in(SECRETS, &name))
 }

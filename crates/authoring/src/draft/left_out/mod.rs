@@ -6,6 +6,7 @@ mod permission_rules;
 mod rule;
 mod secrets;
 mod stability;
+mod switches;
 
 pub(super) use inputs::{drop_secret_inputs, has_to_do_with_secrets, secret_inputs};
 pub(super) use rule::of;

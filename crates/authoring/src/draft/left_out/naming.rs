@@ -58,7 +58,21 @@ pub(super) fn docs_name(subject: &Subject<'_>, table: &str) -> bool {
     pairs.any(|pair| is_in(table, &words::singular(&pair.concat())))
 }
 
-fn ends_in(table: &str, phrase: &[String]) -> bool {
+/// Whether the name of an input, or of a field of the answered record, passes `test`.
+pub(super) fn has_field(
+    subject: &Subject<'_>,
+    test: impl Fn(&str) -> bool + Copy + 'static,
+) -> bool {
+    // A record with a list of its own looks like an envelope, so both are read.
+    let mut answered = subject
+        .answer()
+        .into_iter()
+        .chain(subject.answered_record());
+    answered.any(|record| record.properties().into_keys().any(test))
+        || subject.inputs.any(move |input, _| test(&input.wire))
+}
+
+pub(super) fn ends_in(table: &str, phrase: &[String]) -> bool {
     let name = words::singular(&phrase.concat());
     table.split(' ').any(|ending| name.ends_with(ending))
 }

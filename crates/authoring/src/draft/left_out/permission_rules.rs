@@ -3,7 +3,7 @@
 use footbridge_api::words::{self, any_in, is_in};
 use footbridge_search::route::Step;
 
-use super::naming::{docs_name, has_sure_name, head, with_parents};
+use super::naming::{docs_name, has_field, has_sure_name, head, with_parents};
 use crate::draft::subject::Subject;
 
 /// Endings of names that mean a rule about who may do what.
@@ -12,7 +12,8 @@ const RULES: &str = "accesscontrol accesscontrollist accessrule accesspolicy iam
     permissionrule securityscheme securitylevel securitylevelscheme securitygroup securityrule \
     roledefinition rolebinding rolemapping clusterrole customrole branchprotection tagprotection \
     protectionrule protectedbranch protectedtag branchrestriction branchpolicy firewall \
-    firewallrule ipallowlist ipwhitelist identityprovider";
+    firewallrule ipallowlist ipwhitelist identityprovider iprestriction ipaccesslist \
+    allowedip trustedip whitelistedip allowedcidr";
 /// Too short to be looked for at the end of a longer word, as `iam` is in `william`.
 const WHOLE_WORDS: &str = "acl rbac iam";
 
@@ -27,6 +28,8 @@ const OF_OTHER_ROLES: &str = "job hiring candidate salary employee cast movie co
 const PERMISSION_HOLDERS: &str = "role group policy scheme";
 /// Words by which an operation only asks what someone may do.
 const OF_A_CHECK: &str = "check test my me effective";
+/// Fields of a policy that allows or denies, without case or separators.
+const OF_A_POLICY: &str = "statement effect principal policydocument";
 /// Things that have protection rules and rule sets.
 const PROTECTED: &str = "branch tag repository organization environment";
 
@@ -36,13 +39,18 @@ pub(super) fn is_about_permission_rules(subject: &Subject<'_>) -> bool {
         "role" => defines_roles(subject, parent),
         "permission" => defines_permissions(subject, parent, step),
         "protection" | "ruleset" => parent.is_some_and(|one| is_in(PROTECTED, &one.thing())),
-        "policy" | "rule" => docs_name(subject, RULES),
+        "policy" => docs_name(subject, RULES) || has_field(subject, is_of_a_policy),
+        "rule" => docs_name(subject, RULES),
         _ => false,
     };
     has_sure_name(subject, RULES)
         || any_in(WHOLE_WORDS, &route.path_words)
         || with_parents(&route.steps).any(is_rule)
         || is_call_on_rules(subject)
+}
+
+fn is_of_a_policy(field: &str) -> bool {
+    is_in(OF_A_POLICY, &words::singular(&words::squash(field)))
 }
 
 /// `/createRole` defines a role, while `/addUserRole` gives one to somebody.

@@ -8,7 +8,8 @@ use footbridge_search::route::Step;
 use lazy_regex::regex_is_match;
 
 use super::stability::{self, Prefix};
-use super::{inputs, permission_rules, secrets};
+use super::{inputs, permission_rules, secrets, switches};
+use crate::draft::levels::opening_of;
 use crate::draft::subject::Subject;
 
 /// Words that mark the part of an API which only its administrators use.
@@ -26,8 +27,6 @@ const PROBES: &str = "health healthcheck ping metrics ready live swagger openapi
 
 /// Tags with more words than this describe a subject, and do not mark a part of the API.
 const MAX_TAG_WORDS: usize = 2;
-/// Docs say at their start who an operation is for. Further on, they speak of other things.
-const OPENING_BYTES: usize = 400;
 
 pub(in crate::draft) fn of(subject: &Subject<'_>, level: Level, prefix: Prefix) -> Option<LeftOut> {
     let operation = subject.operation;
@@ -59,6 +58,8 @@ pub(in crate::draft) fn of(subject: &Subject<'_>, level: Level, prefix: Prefix) 
         (Reason::Password, detail)
     } else if secrets::is_about_secrets(subject) {
         (Reason::Security, "It reads or changes keys or secrets.")
+    } else if level == Level::Read && switches::cannot_be_dropped(subject) {
+        (Reason::Security, "It can be asked to reveal secrets.")
     } else if permission_rules::is_about_permission_rules(subject) {
         (Reason::Security, "It reads or changes permission rules.")
     } else if is_probe(subject, level) {
@@ -106,14 +107,10 @@ fn labels(subject: &Subject<'_>) -> Vec<String> {
 
 /// The start of the summary and of the description, a line each.
 fn opening(operation: &Operation) -> String {
-    fn start(text: &str) -> &str {
-        let end = text.floor_char_boundary(OPENING_BYTES);
-        text.get(..end).unwrap_or_default()
-    }
     format!(
         "{}\n{}",
-        start(&operation.summary),
-        start(&operation.description)
+        opening_of(&operation.summary),
+        opening_of(&operation.description)
     )
 }
 

@@ -6,7 +6,7 @@
 use footbridge_api::words::{self, any_in, any_pair_in, is_in};
 use footbridge_search::route::Step;
 
-use super::naming::{docs_name, has_sure_name, head, object_of, with_parents};
+use super::naming::{docs_name, ends_in, has_field, has_sure_name, head, object_of, with_parents};
 use crate::draft::levels::answers_with_secret;
 use crate::draft::subject::Subject;
 
@@ -16,7 +16,12 @@ const SECRETS: &str = "secret password passphrase passkey apikey accesskey secre
     accountkey authkey authorizedkey clientkey ephemeralkey streamkey keypair keyring keystore \
     apitoken accesstoken authtoken refreshtoken bearertoken deploytoken registrationtoken \
     sessiontoken servicetoken personaltoken recoverycode backupcode kubeconfig connectionstring \
-    secretscanning secretvalue secretversion smimeinfo credentiallist";
+    secretscanning secretvalue secretversion smimeinfo credentiallist presharedkey \
+    seedphrase connectionuri snmpcommunity \
+    magiclink loginlink signinlink impersonate impersonation \
+    wireguardconfig wireguardconfiguration vpnconfig vpnprofile jitconfig";
+/// A longer summary that ends in one of those speaks of something that only has or needs it.
+const MAX_SUMMARY_WORDS: usize = 5;
 
 /// Things that are signed in as, or that hold the keys for that.
 const KEY_HOLDERS: &str = "user me my self account serviceaccount repository project organization \
@@ -58,6 +63,10 @@ const HARMLESS_FIELDS: [&str; 6] = [
 
 /// Settings that a build or a program is given.
 const VARIABLES: &str = "variable var env";
+/// Names for all that a running program is given, which is where its secrets are kept.
+const ENVIRONMENTS: &str = "envvar envvariable environmentvar environmentvariable configvar dotenv";
+/// Last segments that mean the same where the docs say so.
+const MAYBE_ENVIRONMENTS: &str = "env environment config";
 /// Fields that show such settings to be where secrets are kept, without case or separators.
 const SECRECY_FLAGS: &str = "issecret secret masked secured sensitive";
 
@@ -70,16 +79,37 @@ pub(super) fn is_about_secrets(subject: &Subject<'_>) -> bool {
     let is_secret =
         |(parent, step): (Option<&Step>, &Step)| names_secret(subject, parent, &step.words);
     has_sure_name(subject, SECRETS)
+        || summary_names_secret(subject)
+        || is_environment(subject)
         || with_parents(&route.steps).any(is_secret)
         || names_secret(subject, route.steps.last(), object_of(&route.action))
         || (any_in(CERTIFICATES, &route.path_words) && has_field(subject, is_private_part))
         || (answers_with_secret(subject) && !is_other_token(subject))
 }
 
+/// "List personal access tokens", whatever the path makes of that.
+fn summary_names_secret(subject: &Subject<'_>) -> bool {
+    let summary = &subject.route.summary;
+    summary.len() <= MAX_SUMMARY_WORDS && ends_in(SECRETS, object_of(summary))
+}
+
+fn is_environment(subject: &Subject<'_>) -> bool {
+    let route = subject.route;
+    let last = head(subject.last_noun());
+    // An `env` may also be a stage, such as production.
+    let is_bare_env = last == "env" && !any_in("environment", &route.summary);
+    let is_in_path = |step: &Step| ends_in(ENVIRONMENTS, &step.words);
+    route.steps.iter().any(is_in_path)
+        || ends_in(ENVIRONMENTS, object_of(&route.action))
+        || is_bare_env
+        || (is_in(MAYBE_ENVIRONMENTS, &last) && docs_name(subject, ENVIRONMENTS))
+}
+
 /// Whether a phrase of the path names a secret by a word that has other meanings too.
 fn names_secret(subject: &Subject<'_>, parent: Option<&Step>, phrase: &[String]) -> bool {
     match head(phrase).as_str() {
         "token" => !is_other_token(subject),
+        "pat" => phrase.len() == 1,
         "credential" => !is_of_other_kind(subject, OF_OTHER_CREDENTIALS),
         "key" => {
             let verb = subject.route.path_verb().unwrap_or_default();
@@ -116,17 +146,6 @@ fn is_of_other_kind(subject: &Subject<'_>, table: &str) -> bool {
         || any_in(table, after_the_verb)
         || has_field(subject, |name| HARMLESS_FIELDS.contains(&name));
     has_sign && !docs_name(subject, SECRETS)
-}
-
-/// Whether the name of an input, or of a field of the answered record, passes `test`.
-fn has_field(subject: &Subject<'_>, test: impl Fn(&str) -> bool + Copy + 'static) -> bool {
-    // A record with a list of its own looks like an envelope, so both are read.
-    let mut answered = subject
-        .answer()
-        .into_iter()
-        .chain(subject.answered_record());
-    answered.any(|record| record.properties().into_keys().any(test))
-        || subject.inputs.any(move |input, _| test(&input.wire))
 }
 
 fn is_private_part(name: &str) -> bool {
