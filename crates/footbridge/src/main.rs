@@ -51,6 +51,11 @@ fn describe(error: anyhow::Error) -> String {
 }
 
 fn main() -> ExitCode {
+    // A script's process must be quick to start, and must open nothing.
+    let first_argument = std::env::args_os().nth(1);
+    if first_argument.is_some_and(|first| first == footbridge_script::WORKER_ARGUMENT) {
+        return footbridge_script::work();
+    }
     footbridge_error::set_operator_wording(remedy::in_words);
     let cli = cli::Cli::parse();
     let format = cli.log_format;
