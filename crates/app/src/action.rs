@@ -160,6 +160,10 @@ pub struct Preview {
     /// With none, the fields that the call changes, or else the answer's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fields: Vec<String>,
+    /// The rules chose it, and not the owner. So it holds up no edit or update: once it no longer
+    /// fits, the question goes without it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suggested: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

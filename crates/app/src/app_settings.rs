@@ -39,6 +39,9 @@ pub struct AppSettings {
     /// Calls are approved on a page even where the client could ask.
     #[serde(skip_serializing_if = "is_default")]
     pub approve_on_page: bool,
+    /// Agents get `run_script` and `run_batch`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scripts: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub oauth: Option<OAuth>,
 }
@@ -64,6 +67,7 @@ impl Default for AppSettings {
             examples: Vec::new(),
             hidden: Vec::new(),
             approve_on_page: false,
+            scripts: false,
             oauth: None,
         }
     }

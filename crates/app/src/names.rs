@@ -38,3 +38,7 @@ pub fn is_valid_action_name(name: &str) -> bool {
             .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
         && !BUILT_IN_TOOLS.contains(&name)
 }
+
+/// An action may have one of these names. It then takes the tool's place.
+pub const RUN_SCRIPT: &str = "run_script";
+pub const RUN_BATCH: &str = "run_batch";

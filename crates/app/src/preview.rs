@@ -1,6 +1,6 @@
 //! Which read can show the thing that a call is about to change.
 
-use footbridge_api::{Part, Place, Template};
+use footbridge_api::{Part, Place, Template, words};
 
 use crate::inputs::Input;
 use crate::{Action, App, Level};
@@ -64,4 +64,33 @@ pub fn lacks_preview(change: &Action) -> bool {
 
 pub fn can_preview(action: &Action) -> bool {
     action.operation.method == "GET" && action.settings.level == Level::Read
+}
+
+/// The fields by which people know a record, without case or separators, the most telling first.
+const NAME_FIELDS: [&str; 13] = [
+    "fullname",
+    "title",
+    "subject",
+    "displayname",
+    "name",
+    "summary",
+    "login",
+    "username",
+    "email",
+    "label",
+    "filename",
+    "path",
+    "slug",
+];
+
+/// The one of a record's fields that holds its name.
+pub fn name_field<'f>(fields: impl Iterator<Item = &'f str>) -> Option<&'f str> {
+    let ranked = fields.filter_map(|field| {
+        let squashed = words::squash(field);
+        Some((
+            NAME_FIELDS.iter().position(|name| *name == squashed)?,
+            field,
+        ))
+    });
+    ranked.min().map(|(_, field)| field)
 }

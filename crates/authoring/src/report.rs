@@ -28,6 +28,7 @@ pub struct Report<'r> {
     pub timeout_seconds: u32,
     pub needs_review: bool,
     pub policy: Policy,
+    pub scripts: bool,
     pub tool_list: ToolList,
     pub actions: Vec<ActionReport<'r>>,
     pub warnings: &'r [Warning],
@@ -180,6 +181,7 @@ pub fn report(release: &Release) -> Report<'_> {
         timeout_seconds: app.settings.timeout_seconds,
         needs_review: app.settings.needs_review,
         policy: app.settings.policy,
+        scripts: app.settings.scripts,
         tool_list: release.tool_list(),
         actions: (0..app.actions.len())
             .filter_map(|at| action_report(release, at))

@@ -37,7 +37,9 @@ impl App {
         let previews = self.actions.iter().map(|other| &other.settings.preview);
         level > own
             && policy.decide(level) >= policy.decide(own)
-            && !previews.flatten().any(|preview| preview.read == action.id)
+            && !previews
+                .flatten()
+                .any(|preview| preview.read == action.id && !preview.suggested)
     }
 
     /// The position of the action with this name, or this endpoint, such as `GET /pets`.
@@ -249,9 +251,11 @@ impl Editor<'_> {
                 self.require_documented(read, field)?;
             }
         }
+        let is_unchanged = |old: &Preview| old.read == read.id && old.fields == fields;
         Ok(Preview {
             read: read.id.clone(),
             fields: fields.to_vec(),
+            suggested: old.is_some_and(|old| old.suggested && is_unchanged(old)),
         })
     }
 

@@ -22,7 +22,11 @@ impl App {
         validate_fields(&settings.hidden, "hidden")?;
         validate_fields(&settings.shown, "shown")?;
         validate_fields(&settings.untrusted, "untrusted")?;
-        if let Some(preview) = &settings.preview {
+        if let Some(preview) = settings
+            .preview
+            .as_ref()
+            .filter(|preview| !preview.suggested)
+        {
             self.validate_preview(action, preview)
                 .map_err(|violation| violation.at(&["preview"]))?;
         }

@@ -33,6 +33,7 @@ pub(super) fn compare(review: &mut Review, old: &AppSettings, new: &AppSettings)
         &new.timeout_seconds,
     );
     review.compare(Setting, "the tool mode", &old.tools, &new.tools);
+    review.compare(Setting, "scripts and batches", &old.scripts, &new.scripts);
     compare_wording(review, old, new);
 }
 

@@ -121,6 +121,10 @@ fn unedited(app: &App) -> (App, Origin) {
         let Some(Action { settings, .. }) = stored else {
             continue;
         };
+        // Other rules may have suggested another preview, or none.
+        if settings.preview.as_ref().is_none_or(|one| one.suggested) {
+            drafted.settings.preview.clone_from(&settings.preview);
+        }
         if origin.is_owners_choice(settings, &drafted.settings) {
             continue;
         }

@@ -88,6 +88,7 @@ fn policy_fields(settings: &AppSettings) -> Markup {
         .choices(GUARDED_DECISIONS)
         .hint("A blocked action is not even listed.");
     let on_page = "Always ask on a page of this console, even where the client could ask";
+    let scripts = "Let agents run scripts that read, and batches of changes that ask once";
     let hide = field(
         "Hide fields in every action",
         "hide",
@@ -101,6 +102,7 @@ fn policy_fields(settings: &AppSettings) -> Markup {
             (confirm)
             (delete)
         }
+        (check(scripts, "scripts", "yes", settings.scripts))
         (check(on_page, "approve_on_page", "yes", settings.approve_on_page))
         (hide)
     }
@@ -141,6 +143,7 @@ struct SettingsForm {
     confirm: Option<Guarded>,
     delete: Option<Guarded>,
     approve_on_page: Option<String>,
+    scripts: Option<String>,
     #[serde(deserialize_with = "even_if_empty")]
     hide: Option<String>,
     #[serde(deserialize_with = "even_if_empty")]
@@ -160,6 +163,7 @@ pub async fn save(context: RequestContext) -> Outcome {
         notes: form.notes,
         examples: Some(lines(&form.examples)),
         approve_on_page: Some(form.approve_on_page.is_some()),
+        scripts: Some(form.scripts.is_some()),
         credentials: form.credentials,
         write: form.write,
         confirm: form.confirm,

@@ -100,6 +100,13 @@ pub struct AppOptions {
     /// listed actions as tools, and a search for the rest]
     #[arg(long, value_name = "MODE", value_parser = choice::<ToolMode>(["auto", "list", "search"]))]
     tools: Option<ToolMode>,
+    /// Give agents run_script, which reads, and run_batch, which asks once [default: on]
+    #[arg(
+        long,
+        value_name = "SWITCH",
+        value_parser = PossibleValuesParser::new(["on", "off"]).map(|word| word == "on")
+    )]
+    scripts: Option<bool>,
     /// One credential for everyone, or each user's own [default: shared]
     #[arg(
         long,
@@ -156,6 +163,7 @@ impl AppOptions {
             timeout_seconds: self.timeout,
             auth: self.auth.clone(),
             tools: self.tools,
+            scripts: self.scripts,
             ..Options::default()
         }
     }

@@ -27,6 +27,7 @@ pub struct Options {
     pub is_reviewed: bool,
     pub examples: Option<Vec<String>>,
     pub approve_on_page: Option<bool>,
+    pub scripts: Option<bool>,
     pub write: Option<Decision>,
     pub confirm: Option<Guarded>,
     pub delete: Option<Guarded>,
@@ -80,6 +81,7 @@ impl Options {
         settings.policy.confirm = self.confirm.unwrap_or(settings.policy.confirm);
         settings.policy.delete = self.delete.unwrap_or(settings.policy.delete);
         settings.approve_on_page = self.approve_on_page.unwrap_or(settings.approve_on_page);
+        settings.scripts = self.scripts.unwrap_or(settings.scripts);
         if self.is_reviewed {
             settings.needs_review = false;
         }
