@@ -14,7 +14,7 @@ use super::left_out::Prefix;
 use super::marks::Marks;
 use super::order::{self, Order};
 use super::subject::Subject;
-use super::{description, left_out, levels, names, pick};
+use super::{description, left_out, levels, names, pick, previews};
 
 /// How much of a source's own title and description an app keeps.
 const MAX_TITLE_CHARACTERS: usize = 100;
@@ -47,6 +47,7 @@ pub fn draft(api: Api) -> App {
     };
     app.assign_ids();
     pick::pick(&mut app, &routes, &bodies);
+    previews::suggest(&mut app);
     app
 }
 
@@ -106,6 +107,7 @@ fn app_settings(source: &SourceInfo) -> AppSettings {
         description: source.short_description().to_owned(),
         base_url: source.base_url.clone(),
         needs_review: source.format.is_written_docs(),
+        scripts: true,
         ..AppSettings::default()
     }
 }

@@ -11,6 +11,7 @@ mod marks;
 mod names;
 mod order;
 mod pick;
+mod previews;
 mod reach;
 mod subject;
 mod usually_off;
