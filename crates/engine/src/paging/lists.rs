@@ -74,6 +74,18 @@ fn list_within(value: &Json<'_>, depth: usize, enters_records: bool) -> Option<S
         .map(|(_, path)| path)
 }
 
+/// Whether the list at `path` was chosen from several, and not for its name.
+pub(crate) fn has_rival_list(answer: &Json<'_>, path: &str) -> bool {
+    let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+    if rank_as_list(name) < LIST_NAMES.len() {
+        return false;
+    }
+    let neighbours = fields::at(answer, parent).map(Json::members);
+    neighbours.unwrap_or_default().iter().any(|(other, list)| {
+        other != name && !is_in(SIDE_LISTS, other) && list.items().iter().any(Json::is_object)
+    })
+}
+
 /// Where a page keys its items by id, turns them into a list of one-field objects. Gives its path.
 pub(crate) fn list_from_map(answer: &mut Json<'_>) -> Option<String> {
     // The parts of one record differ from each other, and the items of a list do not.

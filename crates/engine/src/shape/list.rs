@@ -101,13 +101,21 @@ impl Shaper<'_> {
             || self.answer.links().any(|links| links.contains("next"))
     }
 
+    /// Where the action's paging says that the list is, if the answer has one there.
+    pub(super) fn declared_list(&self, answer: &Json<'_>) -> Option<String> {
+        let path = self.compiled.paging()?.items.as_ref()?;
+        let list = fields::at(answer, path)?;
+        (list.is_array() || list.is_null()).then(|| path.clone())
+    }
+
     /// The path of the list to treat, and whether the API pages it.
-    fn locate_list(&mut self, answer: &mut Json<'_>, size: usize) -> Option<(String, bool)> {
+    pub(super) fn locate_list(
+        &mut self,
+        answer: &mut Json<'_>,
+        size: usize,
+    ) -> Option<(String, bool)> {
         let settings = self.compiled.action().settings.paging.as_ref();
-        let declared = settings.and_then(|paging| paging.items.clone());
-        let declared = declared.filter(|path| {
-            fields::at(answer, path).is_some_and(|list| list.is_array() || list.is_null())
-        });
+        let declared = self.declared_list(answer);
         let Some(path) = declared.or_else(|| paging::find_list(answer)) else {
             // A folder has a name, and is still little but the list of its files.
             if size > LARGE && !self.is_known_to_page() && answer.get("id").is_none() {

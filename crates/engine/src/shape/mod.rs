@@ -9,6 +9,7 @@ mod content;
 mod exchange;
 mod failure;
 mod fit;
+mod for_script;
 mod headers;
 mod list;
 mod notes;
@@ -19,7 +20,10 @@ mod shaper;
 mod skim;
 mod verdict;
 mod whole;
+mod within;
 
 pub use exchange::{Exchange, Shaped};
+pub use for_script::{ScriptAnswer, Wanted};
 pub use result::{Content, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ToolResult};
 pub use whole::{ResponseBody, WholeResponse};
+pub use within::{fit_answer, fit_returned};

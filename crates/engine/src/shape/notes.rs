@@ -51,9 +51,8 @@ impl Shaper<'_> {
         notes
     }
 
-    pub(super) fn finish(mut self, content: Content, body: &Body<'_>) -> ToolResult {
-        let headers = self.shown_headers();
-        let mut notes = self.notes_on_arrival(body);
+    pub(super) fn notes_on_removals(&self) -> Vec<String> {
+        let mut notes = Vec::new();
         if !self.redactor.removed.is_empty() {
             let names = check::listed(&self.redactor.removed);
             notes.push(format!(
@@ -63,6 +62,13 @@ impl Shaper<'_> {
         if self.redactor.has_marked {
             notes.push(format!("{MARK} stands where the text held a secret."));
         }
+        notes
+    }
+
+    pub(super) fn finish(mut self, content: Content, body: &Body<'_>) -> ToolResult {
+        let headers = self.shown_headers();
+        let mut notes = self.notes_on_arrival(body);
+        notes.extend(self.notes_on_removals());
         if let Some(headers) = headers {
             notes.push(format!("Headers: {headers}"));
         }
