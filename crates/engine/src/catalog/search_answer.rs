@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use footbridge_app::Level;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::entry::Entry;
 use crate::compiled::CompiledAction;
@@ -24,6 +24,9 @@ struct WithSchema {
     description: String,
     level: Level,
     input_schema: Map<String, Value>,
+    /// The outline of the answer, for an action that was asked for by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<String>,
     #[serde(skip_serializing_if = "footbridge_api::is_default")]
     shortened: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,9 +129,13 @@ impl SearchAnswer {
         let mut room = all_room;
         let mut actions = Vec::new();
         for entry in entries {
-            let Some(action) = within(entry, all_room, CompiledAction::whole_tool) else {
+            let answer = entry.compiled().and_then(CompiledAction::answer_outline);
+            let room_for_schema = all_room.saturating_sub(size(&json!({"answer": answer})));
+            let Some(mut action) = within(entry, room_for_schema, CompiledAction::whole_tool)
+            else {
                 break;
             };
+            action.answer = answer;
             let Some(left) = room.checked_sub(size(&action) + 1) else {
                 break;
             };
@@ -227,6 +234,7 @@ fn written(entry: &Entry<'_>, fitted: Fitted) -> WithSchema {
         description: tool.description,
         level: entry.action.settings.level,
         input_schema: tool.input_schema,
+        answer: None,
         shortened: fitted.is_shortened,
         warning: entry.release.scope_warning(entry.action),
     }

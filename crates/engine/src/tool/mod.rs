@@ -1,6 +1,7 @@
 //! An action as an MCP tool, in the portable form that every client accepts.
 
 mod abridged;
+mod answer_outline;
 mod defaults;
 mod definition;
 mod detail;
