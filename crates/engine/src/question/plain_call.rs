@@ -1,0 +1,123 @@
+//! A call in plain words: what it does, and its values under labels.
+
+use footbridge_api::{Json, Place, words};
+use footbridge_app::text;
+use serde::{Deserialize, Serialize};
+
+use super::preview::Previewed;
+use crate::arguments::CheckedArguments;
+use crate::compiled::CompiledAction;
+
+// The exact request has the rest, and each cut says so.
+const MAX_WHAT_LENGTH: usize = 120;
+const MAX_VALUES: usize = 30;
+const MAX_VALUE_LENGTH: usize = 2_000;
+const MAX_LABEL_LENGTH: usize = 80;
+/// An object deeper in a body than this is shown as JSON.
+const MAX_DEPTH: usize = 3;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlainCall {
+    /// Such as "Edit a repository".
+    pub what: String,
+    /// Those that the preview does not show already.
+    pub values: Vec<LabelledValue>,
+    /// How many more there were than have room.
+    pub more_values: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LabelledValue {
+    pub label: String,
+    /// As JSON, so that no text in it can pass for another value.
+    pub value: String,
+    /// It is in the path, and so says which record the call is about.
+    pub is_address: bool,
+}
+
+/// A field's name as words.
+pub fn label(name: &str) -> String {
+    let name = format!("{name:.MAX_LABEL_LENGTH$}");
+    let in_words = words::split(&name).join(" ");
+    // An agent may choose a field's name, which must not pass for a sentence of the question.
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
+    if in_words.is_empty() || !name.chars().all(is_plain) {
+        return Json::string(name).to_text();
+    }
+    in_words
+}
+
+impl CompiledAction {
+    pub fn in_plain_words(
+        &self,
+        arguments: &CheckedArguments<'_>,
+        preview: Option<&Previewed>,
+    ) -> PlainCall {
+        let mut values = Vec::new();
+        for (slot, value) in self.slots.iter().zip(&arguments.parameters) {
+            let is_address = slot.input.place == Place::Path;
+            if let Some(value) = value.as_ref().filter(|_| is_address || slot.is_listed()) {
+                values.push(labelled(label(slot.name()), value, is_address));
+            }
+        }
+        match &arguments.body {
+            Some(Json::Object(members)) => {
+                for (name, value) in members {
+                    if preview.is_none_or(|preview| !preview.covers(name)) {
+                        add_fields(&mut values, label(name), value, 1);
+                    }
+                }
+            }
+            Some(whole) => values.push(labelled("content".into(), whole, false)),
+            None => {}
+        }
+        let more_values = values.len().saturating_sub(MAX_VALUES);
+        values.truncate(MAX_VALUES);
+        PlainCall {
+            what: self.what_it_does(),
+            values,
+            more_values,
+        }
+    }
+
+    fn what_it_does(&self) -> String {
+        let description = &self.action().settings.description;
+        let sentence = text::sentences(description).next().unwrap_or_default();
+        // A description that was made from the name ends with the endpoint.
+        let endpoint = format!("({})", self.action().operation.endpoint());
+        let sentence = sentence.trim_end_matches('.').trim_end_matches(&endpoint);
+        let mut what = format!("{:.MAX_WHAT_LENGTH$}", sentence.trim());
+        if what.len() < sentence.trim().len() {
+            what.push('…');
+        }
+        what
+    }
+}
+
+fn add_fields(values: &mut Vec<LabelledValue>, name: String, value: &Json<'_>, depth: usize) {
+    if value.members().is_empty() || depth == MAX_DEPTH {
+        values.push(labelled(name, value, false));
+        return;
+    }
+    for (inner, member) in value.members() {
+        add_fields(
+            values,
+            format!("{name} {}", label(inner)),
+            member,
+            depth + 1,
+        );
+    }
+}
+
+fn labelled(label: String, value: &Json<'_>, is_address: bool) -> LabelledValue {
+    let mut value = value.to_text();
+    let beyond = value.chars().count().saturating_sub(MAX_VALUE_LENGTH);
+    if beyond > 0 {
+        value = format!("{value:.MAX_VALUE_LENGTH$}… ({beyond} more characters)");
+    }
+    LabelledValue {
+        label,
+        value,
+        is_address,
+    }
+}

@@ -1,0 +1,272 @@
+//! What a read shows of the thing that a call is about to change.
+
+use footbridge_api::json::Member;
+use footbridge_api::{Json, Place, words};
+use footbridge_app::Level;
+use footbridge_app::inputs::Input;
+use footbridge_app::preview::{name_field, source_of};
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::difference::{Piece, difference};
+use crate::shape::ResponseBody;
+use crate::stable_text::quoted_option;
+use crate::{CheckedArguments, CompiledAction, Release, fields, paging};
+
+// A preview stands in a question, which a person should take in at a glance.
+const MAX_ROWS: usize = 20;
+const MAX_TELLING_FIELDS: usize = 6;
+const MAX_NAME_LENGTH: usize = 80;
+const MAX_VALUE_LENGTH: usize = 300;
+
+/// Words in the names of fields that can differ in every answer.
+const VOLATILE: &str = "time timestamp now request trace nonce seen took elapsed";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PreviewRow {
+    pub field: String,
+    pub now: String,
+    /// What the call would make it.
+    pub new: Option<String>,
+    /// Where either is too long to show whole: how they differ.
+    #[serde(default)]
+    pub difference: Vec<Piece>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Previewed {
+    /// The record's name, as JSON.
+    #[serde(default)]
+    pub name: Option<String>,
+    pub rows: Vec<PreviewRow>,
+    /// The fields that the call gives the values which they have already.
+    #[serde(default)]
+    pub unchanged: Vec<String>,
+    /// The fields that have a value now, and that the call leaves out of a whole new record.
+    #[serde(default)]
+    pub omitted: Vec<String>,
+    /// The chosen fields that the answer lacks.
+    #[serde(default)]
+    pub missing: Vec<String>,
+    /// A fingerprint of the values whose change means asking again.
+    pub print: [u8; 16],
+}
+
+impl Previewed {
+    /// Whether it says what becomes of this field of the call's body.
+    pub(super) fn covers(&self, field: &str) -> bool {
+        let is_its_row = |row: &PreviewRow| row.field == field && row.new.is_some();
+        self.rows.iter().any(is_its_row) || self.unchanged.iter().any(|name| name == field)
+    }
+}
+
+impl Release {
+    /// The read that previews this call, with its arguments.
+    pub fn preview_call(
+        &self,
+        change: &CompiledAction,
+        arguments: &CheckedArguments<'_>,
+    ) -> Option<(&CompiledAction, Json<'static>)> {
+        let preview = change.action().settings.preview.as_ref()?;
+        let (position, _) = self.app().with_id(&preview.read)?;
+        let read = self
+            .compiled(position)
+            .filter(|read| read.level() == Level::Read)?;
+        // Only the owner's own choice may run a read that they have switched off.
+        if preview.suggested && !read.action().settings.is_on() {
+            return None;
+        }
+
+        let given: Vec<_> = change.slots.iter().map(|slot| &slot.input).collect();
+        let mut values = Json::Object(Vec::new());
+        for wanted in read.listed_slots() {
+            let source = source_of(change.action(), &given, read.action(), &wanted.input);
+            let Some(value) = source.and_then(|input| change.value_of(input, arguments)) else {
+                continue;
+            };
+            // As text, a value fits the read whether it takes a number or a string.
+            let value = match value.scalar_text() {
+                Some(text) => Json::string(text.to_owned()),
+                None => value.to_static(),
+            };
+            values.set(wanted.name().to_owned(), value);
+        }
+        Some((read, values))
+    }
+}
+
+impl CompiledAction {
+    /// What to show of the preview's answer, beside what this call would change.
+    pub fn previewed(
+        &self,
+        arguments: &CheckedArguments<'_>,
+        read: &CompiledAction,
+        body: &ResponseBody,
+    ) -> Previewed {
+        let preview = self.action().settings.preview.as_ref();
+        let is_suggested = preview.is_some_and(|preview| preview.suggested);
+        let chosen = preview.iter().flat_map(|preview| &preview.fields);
+        let chosen: Vec<_> = chosen.map(String::as_str).collect();
+        let answer = match body {
+            ResponseBody::Json(value) if is_suggested && chosen.is_empty() => unwrapped(value),
+            ResponseBody::Json(value) => value,
+            ResponseBody::Text(_) | ResponseBody::Bytes(_) => &Json::Null,
+        };
+        // The `body` of a new comment is not the `body` of its issue.
+        let sent = arguments.body.as_ref().filter(|_| !self.is_below(read));
+        let sent = sent.unwrap_or(&Json::Null);
+
+        let name_field = name_field(answer_texts(answer));
+        let mut set: Vec<_> = sent.members().iter().map(|(name, _)| &**name).collect();
+        set.retain(|name| answer.get(name).is_some());
+        let context = if !chosen.is_empty() {
+            chosen.clone()
+        } else if !set.is_empty() {
+            set.clone()
+        } else {
+            telling_fields(answer)
+        };
+        // No owner has checked that a suggested preview's other fields stay as they are.
+        let watched = if is_suggested {
+            set.iter().copied().chain(name_field).collect()
+        } else {
+            context.clone()
+        };
+
+        let is_unchanged = |field: &&str| answer.get(field) == sent.get(field);
+        let (unchanged, changed): (Vec<_>, Vec<_>) = set.into_iter().partition(is_unchanged);
+        let mut shown = IndexSet::<&str>::from_iter(changed);
+        let adds_something =
+            |field: &&str| Some(*field) != name_field && !unchanged.contains(field);
+        shown.extend(context.into_iter().filter(adds_something));
+        let rows = shown.into_iter().take(MAX_ROWS);
+        let missing = chosen
+            .iter()
+            .filter(|field| fields::at(answer, field).is_none());
+        Previewed {
+            name: name_field
+                .and_then(|field| text_at(answer, field))
+                .map(shortened),
+            rows: rows.map(|field| row(field, answer, sent)).collect(),
+            unchanged: unchanged.into_iter().map(str::to_owned).collect(),
+            omitted: self.omitted_fields(answer, sent),
+            missing: missing
+                .map(|field| format!("{field:.MAX_NAME_LENGTH$}"))
+                .collect(),
+            print: fingerprint(answer, &watched),
+        }
+    }
+
+    /// The inputs that a PUT leaves out, although the record has a value for them.
+    fn omitted_fields(&self, answer: &Json<'_>, sent: &Json<'_>) -> Vec<String> {
+        if self.action().operation.method != "PUT" || !sent.is_object() {
+            return Vec::new();
+        }
+        let has_value = |name: &str| answer.get(name).is_some_and(|value| !value.is_null());
+        let inputs = self.slots.iter().map(|slot| &slot.input);
+        inputs
+            .filter(|input| input.place == Place::Body)
+            .filter(|input| has_value(&input.wire) && sent.get(&input.wire).is_none())
+            .map(|input| input.wire.clone())
+            .take(MAX_ROWS)
+            .collect()
+    }
+
+    /// Whether this action's path goes on where that of `read` ends.
+    fn is_below(&self, read: &CompiledAction) -> bool {
+        let own = self.action().operation.path.trim_end_matches('/');
+        let rest = own.strip_prefix(read.action().operation.path.trim_end_matches('/'));
+        rest.is_some_and(|rest| rest.starts_with('/'))
+    }
+
+    fn value_of<'a>(
+        &self,
+        input: &Input,
+        arguments: &'a CheckedArguments<'a>,
+    ) -> Option<&'a Json<'a>> {
+        let key = input.key();
+        let position = self.slots.iter().position(|slot| slot.input.key() == key)?;
+        match arguments.parameters.get(position) {
+            Some(Some(parameter)) => Some(parameter),
+            _ => arguments.body.as_ref()?.get(&input.wire),
+        }
+    }
+}
+
+/// The record inside an envelope such as `{status, data}`, or else the answer itself.
+fn unwrapped<'a, 'j>(answer: &'a Json<'j>) -> &'a Json<'j> {
+    let members = answer.members().iter().map(|(_, member)| member);
+    let mut records = members.filter(|member| paging::is_record(member));
+    match (records.next(), records.next()) {
+        (Some(record), None) if !paging::is_record(answer) => record,
+        _ => answer,
+    }
+}
+
+fn row(field: &str, answer: &Json<'_>, sent: &Json<'_>) -> PreviewRow {
+    let mut row = PreviewRow {
+        field: format!("{field:.MAX_NAME_LENGTH$}"),
+        now: text_at(answer, field).map_or("(not given)".into(), shortened),
+        new: text_at(sent, field).map(shortened),
+        difference: Vec::new(),
+    };
+    if let Some(now) = fields::at(answer, field)
+        && let Some(new) = fields::at(sent, field)
+        && [now, new].iter().any(|value| is_long(&value.to_text()))
+    {
+        let as_text = |value: &Json<'_>| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_indented(), str::to_owned)
+        };
+        row.difference = difference(&as_text(now), &as_text(new));
+    }
+    row
+}
+
+/// The names of the record's fields that hold some text.
+fn answer_texts<'a>(answer: &'a Json<'_>) -> impl Iterator<Item = &'a str> {
+    let members = answer.members().iter();
+    members
+        .filter(|(_, value)| value.as_str().is_some_and(|text| !text.trim().is_empty()))
+        .map(|(name, _)| &**name)
+}
+
+/// The first fields by which a person could recognise the record.
+fn telling_fields<'a>(answer: &'a Json<'_>) -> Vec<&'a str> {
+    let is_telling = |(name, value): &&Member<'_>| {
+        let has_text = value.scalar_text().is_some_and(|text| !text.is_empty());
+        has_text && !words::any_in(VOLATILE, &words::split(name))
+    };
+    let telling = answer.members().iter().filter(is_telling);
+    telling
+        .map(|(name, _)| &**name)
+        .take(MAX_TELLING_FIELDS)
+        .collect()
+}
+
+fn text_at(holder: &Json<'_>, field: &str) -> Option<String> {
+    fields::at(holder, field).map(Json::to_text)
+}
+
+fn is_long(text: &str) -> bool {
+    text.chars().nth(MAX_VALUE_LENGTH).is_some()
+}
+
+fn shortened(text: String) -> String {
+    if !is_long(&text) {
+        return text;
+    }
+    format!("{text:.MAX_VALUE_LENGTH$}…")
+}
+
+/// It is stored with a question that waits, so its form must stay as it is.
+fn fingerprint(answer: &Json<'_>, watched: &[&str]) -> [u8; 16] {
+    let values: Vec<_> = watched
+        .iter()
+        .map(|field| quoted_option(text_at(answer, field).as_deref()))
+        .collect();
+    let hash = Sha256::digest(format!("[{}]", values.join(", ")));
+    hash.first_chunk().copied().unwrap_or_default()
+}
