@@ -89,10 +89,12 @@ impl Attempt<'_> {
     /// search. Where no read is wanted, it may also look something up, and gets a made-up answer.
     async fn final_pick(&self, verdict: &mut Verdict) -> Result<Option<Pick>, ModelError> {
         let system = format!("{}\n\n{}", prompts::AGENT, self.release.instructions());
-        let tools = self.release.tools();
+        // An eval is about which action a model picks, and code would hide that.
+        let mut tools = self.release.tools().to_vec();
+        tools.retain(|tool| !self.release.has_bulk_tool(&tool.name));
         let mut messages = vec![Message::User(self.eval.request.clone())];
         loop {
-            let Answer { text, calls } = self.speaker.ask(&system, &messages, tools).await?;
+            let Answer { text, calls } = self.speaker.ask(&system, &messages, &tools).await?;
             let picks = calls.into_iter().map(|call| Pick::new(self.release, call));
             let Some(pick) = self.the_one_that_counts(picks) else {
                 return Ok(None);

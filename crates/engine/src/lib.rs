@@ -6,6 +6,7 @@
 mod answer;
 mod arguments;
 mod bind;
+mod bulk_tools;
 mod catalog;
 mod compiled;
 mod conflicting_routes;
@@ -16,7 +17,7 @@ mod hiding;
 mod listing;
 mod outline;
 mod paging;
-mod preview;
+mod question;
 mod release;
 mod request;
 mod shape;
@@ -38,12 +39,12 @@ pub use hiding::{is_filter_on, without_secrets};
 pub use listing::LIST_ROOM;
 pub use outline::InputOutline;
 pub use paging::Bookmark;
-pub use preview::{PreviewRow, Previewed};
+pub use question::{LabelledValue, Piece, PlainCall, PreviewRow, Previewed, label};
 pub use release::{Release, ToolList};
 pub use request::{Payload, Request, WrittenBody, escape_invisible};
 pub use shape::{
-    Content, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ResponseBody, Shaped, ToolResult,
-    WholeResponse,
+    Content, Exchange, MAX_RESULT_CHARS, MAY_HAVE_HAPPENED, ResponseBody, ScriptAnswer, Shaped,
+    ToolResult, Wanted, WholeResponse, fit_answer, fit_returned,
 };
 pub use sign_in::{Credential, CredentialError, CredentialInputs, SignIn, sign_in_ways};
 pub use slot::Slot;

@@ -5,6 +5,7 @@ use footbridge_search::{DEFAULT_RESULTS, MAX_RESULTS};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use crate::bulk_tools::{run_batch, run_script};
 use crate::compiled::CompiledAction;
 use crate::tool::{SHORTENED, Tool};
 
@@ -30,17 +31,27 @@ pub(crate) struct Searchable<'a> {
 }
 
 /// The listed actions' tools in their order, and then Footbridge's own.
-pub(crate) fn tools(listed: &[&CompiledAction], searchable: Option<&Searchable<'_>>) -> Vec<Tool> {
+pub(crate) fn tools(
+    listed: &[&CompiledAction],
+    searchable: Option<&Searchable<'_>>,
+    has_bulk_tool: impl Fn(&str) -> bool,
+) -> Vec<Tool> {
     let search_tools = searchable.map(|searchable| search_tools(searchable, listed.len()));
-    let search_tools = search_tools.unwrap_or_default();
+    let mut own_tools = search_tools.unwrap_or_default();
+    let bulk_tools = [run_script(searchable.is_some()), run_batch()];
+    own_tools.extend(
+        bulk_tools
+            .into_iter()
+            .filter(|tool| has_bulk_tool(&tool.name)),
+    );
     let room = TOOLS_ROOM * listed.len().max(ACTIONS_IN_TOOLS_ROOM) / ACTIONS_IN_TOOLS_ROOM;
-    let taken: usize = search_tools.iter().map(Tool::size).sum();
+    let taken: usize = own_tools.iter().map(Tool::size).sum();
     let notice = match searchable {
         Some(_) => format!("Shortened: {SEARCH_ACTIONS} {{names}} gives the whole schema."),
         None => SHORTENED.to_owned(),
     };
     let mut tools = action_tools(listed, room.saturating_sub(taken), &notice);
-    tools.extend(search_tools);
+    tools.extend(own_tools);
     tools.push(request_capability());
     tools
 }

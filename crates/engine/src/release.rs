@@ -7,7 +7,7 @@ use footbridge_api::{Place, words};
 use footbridge_app::inputs::{Inputs, SharedBodies};
 use footbridge_app::preview::{can_preview, lacks_preview};
 use footbridge_app::text::first_bytes;
-use footbridge_app::{Action, App, Decision, Level, Listing};
+use footbridge_app::{Action, App, Decision, Level, Listing, RUN_BATCH, RUN_SCRIPT};
 use footbridge_search::{Index, topics};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -160,13 +160,22 @@ impl Release {
         self.uses_search
     }
 
+    /// Whether `tool` is `run_script` or `run_batch`, and agents get it.
+    pub fn has_bulk_tool(&self, tool: &str) -> bool {
+        self.app.settings.scripts
+            && [RUN_SCRIPT, RUN_BATCH].contains(&tool)
+            && !self.on.contains_key(tool)
+    }
+
     pub fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
             let listed = self.on().filter(|(_, action)| self.is_listed(action));
             let positions: Vec<_> = listed.map(|(at, _)| at).collect();
             let compiled = positions.into_par_iter().filter_map(|at| self.compiled(at));
             let searchable = self.uses_search.then(|| self.searchable());
-            listing::tools(&compiled.collect::<Vec<_>>(), searchable.as_ref())
+            listing::tools(&compiled.collect::<Vec<_>>(), searchable.as_ref(), |tool| {
+                self.has_bulk_tool(tool)
+            })
         })
     }
 

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use footbridge_api::words;
 use footbridge_app::{
-    ActionRef, BUILT_IN_TOOLS, Decision, Level, MAX_LISTED, Policy, Reach, short_hash,
+    ActionRef, BUILT_IN_TOOLS, Decision, Level, MAX_LISTED, Policy, RUN_BATCH, RUN_SCRIPT, Reach,
+    short_hash,
 };
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
@@ -154,6 +155,13 @@ impl<R: AsRef<Release>> AgentCatalog<R> {
         })
     }
 
+    /// Whether `tool` is `run_script` or `run_batch`, and some app has scripts on.
+    pub fn has_bulk_tool(&self, tool: &str) -> bool {
+        let mut releases = self.apps.iter().map(|(_, release)| release.as_ref());
+        [RUN_SCRIPT, RUN_BATCH].contains(&tool)
+            && releases.any(|release| release.app().settings.scripts)
+    }
+
     pub fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
             let listed = self.listed.iter();
@@ -162,7 +170,7 @@ impl<R: AsRef<Release>> AgentCatalog<R> {
             let mut tools = if self.uses_search {
                 self.tools_with_search(&actions)
             } else {
-                listing::tools(&actions, None)
+                listing::tools(&actions, None, |tool| self.has_bulk_tool(tool))
             };
             for (tool, entry) in tools.iter_mut().zip(&entries) {
                 *tool = entry.shown(tool.clone());
@@ -187,7 +195,7 @@ impl<R: AsRef<Release>> AgentCatalog<R> {
             highest_level: levels.max().unwrap_or(Level::Read),
             topics: topics.keys().map(String::as_str).collect(),
         };
-        listing::tools(listed, Some(&searchable))
+        listing::tools(listed, Some(&searchable), |tool| self.has_bulk_tool(tool))
     }
 
     pub fn instructions(&self) -> String {
