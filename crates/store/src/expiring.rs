@@ -35,6 +35,8 @@ pub enum TicketKind {
     // Calls.
     Approval,
     UsedApproval,
+    PastApproval,
+    Plan,
     StandingApproval,
     ApiConnection,
     RenewalLease,
@@ -60,6 +62,8 @@ impl TicketKind {
             Self::Grant => "grant",
             Self::Approval => "approval",
             Self::UsedApproval => "used",
+            Self::PastApproval => "past approval",
+            Self::Plan => "plan",
             Self::StandingApproval => "always",
             Self::ApiConnection => "connecting",
             Self::RenewalLease => "renewing",

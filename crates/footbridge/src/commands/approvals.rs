@@ -11,6 +11,8 @@ use crate::print::{self, Out};
 struct WaitingCall {
     app: String,
     action: String,
+    /// What it would do, in plain words.
+    what: String,
     /// The console's page on which the user answers.
     link: String,
 }
@@ -23,6 +25,7 @@ pub async fn show(services: &Services, name: &str, out: Out) -> anyhow::Result<(
     let approvals = services.approvals();
     for call in approvals.waiting(&actor).await? {
         waiting.push(WaitingCall {
+            what: format!("{}. {}", call.request.title(), call.request.details()),
             app: call.request.app,
             action: call.request.action,
             link: format!("{url}/approvals/{}", call.key),
@@ -35,8 +38,12 @@ pub async fn show(services: &Services, name: &str, out: Out) -> anyhow::Result<(
     out.show(&as_json, || {
         let rows = waiting
             .into_iter()
-            .map(|call| [call.app, call.action, call.link]);
-        let table = print::table(["App", "Action", "Link"], rows, "Nothing is waiting.");
+            .map(|call| [call.app, call.action, call.what, call.link]);
+        let table = print::table(
+            ["App", "Action", "What", "Link"],
+            rows,
+            "Nothing is waiting.",
+        );
         let always = print::section("Always allowed", always).join("\n");
         format!("{table}\n{always}")
     })

@@ -1,20 +1,20 @@
-//! A question to a person about one call.
+//! A question to a person about one call, or about a batch of them.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
-use footbridge_app::{Action, Level};
-use footbridge_domain::{hashed, hex};
-use footbridge_engine::stable_text::{quoted, quoted_option};
-use footbridge_engine::{Previewed, Request, escape_invisible};
+use footbridge_app::Level;
+use footbridge_engine::{LabelledValue, PlainCall, Previewed};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-
-use crate::access::Access;
-use crate::seal::digest;
 
 /// For how long a question waits, and for how long an answer does.
 pub(crate) const LIFETIME: Duration = Duration::from_secs(600);
 /// For one person. More would only be an agent in a loop.
 pub(super) const MAX_WAITING: usize = 50;
+
+/// A hash of the previews that a person was shown.
+pub(crate) type PreviewPrint = [u8; 16];
 
 /// A question, as a client's form or a page shows it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,79 +23,107 @@ pub struct ApprovalRequest {
     pub serial: String,
     pub caller: String,
     pub app: String,
+    /// The action's name, or `run_batch`.
     pub action: String,
+    /// The most careful one among the calls.
     pub level: Level,
     /// What is at stake, and any warning.
     pub stakes: String,
-    /// The whole request as the person reads it.
+    /// The whole request as the person reads it. For a batch, each of them in order.
     pub request: String,
-    /// Of the request's very bytes, which are all that an answer is good for. Two requests can read
+    /// Of the requests' very bytes, which are all that an answer is good for. Two requests can read
     /// alike, as with either kind of line break. A question stored in format 5 has none.
     #[serde(default)]
     pub(crate) fingerprint: Option<[u8; 32]>,
-    pub preview: Option<Previewed>,
+    #[serde(default)]
+    pub(crate) calls: Vec<AskedCall>,
+    #[serde(default)]
+    pub(crate) print: Option<PreviewPrint>,
+    /// A question stored in format 5 has this in place of `calls` and `print`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) preview: Option<Previewed>,
     /// What "always allow" is remembered under, where that may be chosen.
     #[serde(rename = "habit")]
     pub standing_key: Option<String>,
     pub is_approved: Option<bool>,
+    /// The person chose "always allow".
+    #[serde(default)]
+    pub is_always: bool,
+}
+
+/// One of the calls that a question is about.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AskedCall {
+    pub app: String,
+    pub action: String,
+    pub level: Level,
+    pub plain: PlainCall,
+    pub preview: Option<Previewed>,
+}
+
+/// The calls of one action.
+pub struct Group<'c> {
+    pub first: &'c AskedCall,
+    /// Each with its number in the order in which they run.
+    pub calls: Vec<(usize, &'c AskedCall)>,
+    /// The values that several calls all have, which are shown once.
+    pub shared: Vec<&'c LabelledValue>,
 }
 
 impl ApprovalRequest {
-    pub(super) fn is_about(&self, request: &Request) -> bool {
-        match self.fingerprint {
-            Some(fingerprint) => fingerprint == request.fingerprint(),
-            None => self.request == request.describe(),
+    pub fn calls(&self) -> Cow<'_, [AskedCall]> {
+        if !self.calls.is_empty() {
+            return Cow::Borrowed(&self.calls);
         }
+        Cow::Owned(vec![AskedCall {
+            app: self.app.clone(),
+            action: self.action.clone(),
+            level: self.level,
+            plain: PlainCall {
+                what: self.action.clone(),
+                ..PlainCall::default()
+            },
+            preview: self.preview.clone(),
+        }])
     }
 
-    pub(crate) fn as_text(&self) -> String {
-        let mut preview = String::new();
-        if let Some(previewed) = &self.preview {
-            preview.push_str("\n\nAs it is now:");
-            for row in &previewed.rows {
-                preview.push_str(&format!("\n{}: {}", row.field, row.now));
-                if let Some(new) = &row.new {
-                    preview.push_str(&format!(" -> {new}"));
-                }
-            }
-        }
-        let Self {
-            action,
-            app,
-            stakes,
-            request,
-            ..
-        } = self;
-        let preview = escape_invisible(&preview);
-        format!(
-            "Allow {action} in {app}? {stakes} This exact request will be sent:\n\n\
-             {request}{preview}"
-        )
+    pub(crate) fn seen_print(&self) -> Option<PreviewPrint> {
+        self.print
+            .or(self.preview.as_ref().map(|preview| preview.print))
     }
 }
 
-/// The same for every asking about one request by one caller.
-pub(super) fn page_key(access: &Access, fingerprint: &[u8; 32]) -> String {
-    let parts = [
-        access.caller.id.as_bytes(),
-        access.app.id.as_bytes(),
-        fingerprint,
-    ];
-    format!("{:.32}", hex(&digest(&parts)))
+impl AskedCall {
+    /// The name of the record that it is about, as JSON.
+    pub fn record(&self) -> Option<&str> {
+        self.preview.as_ref()?.name.as_deref()
+    }
 }
 
-/// What a standing approval is stored under. A change to this loses people's choices.
-pub(crate) fn standing_key(caller_id: &str, app_id: &str, action: &Action) -> String {
-    let operation = &action.operation;
-    let operation_id = quoted_option(operation.id.as_deref());
-    // Of several actions at one endpoint, each has an approval of its own.
-    let endpoint = match operation.id {
-        Some(_) => quoted(&operation.identity()),
-        None => quoted(action.id.as_str()),
-    };
-    hashed(&format!(
-        "({}, {}, {endpoint}, {operation_id})",
-        quoted(caller_id),
-        quoted(app_id)
-    ))
+impl<'c> Group<'c> {
+    /// In the order in which each action first comes.
+    pub fn all_of(calls: &'c [AskedCall]) -> Vec<Self> {
+        let mut groups = IndexMap::new();
+        for (number, call) in (1..).zip(calls) {
+            let group = groups.entry((&call.app, &call.action)).or_insert(Self {
+                first: call,
+                calls: Vec::new(),
+                shared: call.plain.values.iter().collect(),
+            });
+            group.calls.push((number, call));
+            group
+                .shared
+                .retain(|value| call.plain.values.contains(value));
+        }
+        for group in groups.values_mut().filter(|group| group.calls.len() == 1) {
+            group.shared.clear();
+        }
+        groups.into_values().collect()
+    }
+
+    /// The values of one of its calls that are not shared.
+    pub fn own_values(&self, call: &'c AskedCall) -> impl Iterator<Item = &'c LabelledValue> {
+        let values = call.plain.values.iter();
+        values.filter(|value| !self.shared.contains(value))
+    }
 }

@@ -2,14 +2,14 @@
 //! answered on any node.
 
 use footbridge_domain::{Actor, User};
-use footbridge_engine::Request;
 use footbridge_error::{Cause, ErrorKind, Result};
 use footbridge_store::standing_approvals::StandingApprovalRow;
 use footbridge_store::{ApprovalAnswer, Store, Ticket};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::request::{ApprovalRequest, LIFETIME, MAX_WAITING, page_key};
-use crate::access::Access;
+use super::answer::Answer;
+use super::fate::{Fate, Linked, PastApproval};
+use super::request::{ApprovalRequest, LIFETIME};
 
 /// Lists and answers the calls that wait for a person.
 pub struct Approvals {
@@ -32,20 +32,9 @@ pub struct StandingApproval {
     pub description: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Answer {
-    Allow,
-    /// Allow this call, and later ones of the same action.
-    Always,
-    /// Whatever is not a clear yes.
-    #[serde(other)]
-    Deny,
-}
-
 #[derive(Debug, thiserror::Error)]
 enum ApprovalError {
-    #[error("no such call waits for you. It may have run, or expired")]
+    #[error("no call waits for you at this link")]
     NotWaiting,
     #[error("this action cannot be always allowed")]
     CannotStand,
@@ -90,9 +79,14 @@ impl Approvals {
         Ok(waiting)
     }
 
-    /// Only someone who may answer a question finds it.
-    pub async fn get(&self, actor: &Actor, key: &str) -> Result<WaitingApproval> {
-        Ok(self.ticket(actor, key).await?.into())
+    /// Only someone who may answer a question finds it, or what became of it.
+    pub async fn get(&self, actor: &Actor, key: &str) -> Result<Linked> {
+        if let Some(asked) = self.own(actor, self.store.approval(key).await?).await? {
+            return Ok(Linked::Waiting(Box::new(asked.value)));
+        }
+        let past = self.store.expiring().get(key).await?;
+        let past = self.own(actor, past).await?;
+        Ok(Linked::Past(past.ok_or(ApprovalError::NotWaiting)?.value))
     }
 
     /// `serial` is that of the question which the actor saw.
@@ -103,7 +97,8 @@ impl Approvals {
         serial: &str,
         answer: Answer,
     ) -> Result<()> {
-        let asked = self.ticket(actor, key).await?;
+        let asked = self.own(actor, self.store.approval(key).await?).await?;
+        let asked: Ticket<ApprovalRequest> = asked.ok_or(ApprovalError::NotWaiting)?;
         let question = &asked.value;
         if answer == Answer::Always && question.standing_key.is_none() {
             return Err(ApprovalError::CannotStand.into());
@@ -113,7 +108,11 @@ impl Approvals {
         }
 
         let is_approved = answer != Answer::Deny;
-        let description = format!("{} in {}", question.action, question.app);
+        let action = match &*question.calls() {
+            [only] => only.action.clone(),
+            _ => question.action.clone(),
+        };
+        let description = format!("{action} in {}", question.app);
         let is_own = asked.user_id.as_ref() == actor.user().map(|user| &user.id);
         let verb = if is_approved { "allowed" } else { "denied" };
         let audit = actor.audit(format!("{verb} {description} for {}", question.caller));
@@ -122,17 +121,22 @@ impl Approvals {
             .clone()
             .filter(|_| is_own && answer == Answer::Always);
         let answered = ApprovalAnswer {
-            value: &ApprovalRequest {
-                is_approved: Some(is_approved),
-                ..question.clone()
-            },
+            value: &question.answered(answer),
             lifetime: LIFETIME,
             // Only an answer on a service agent's behalf is an admin's act.
             audit: Some(&audit).filter(|_| !is_own),
             standing: standing_key.map(|key| StandingApprovalRow { key, description }),
         };
+        let pasts = self.store.expiring::<PastApproval>();
+        let past = pasts.get(key).await?;
         if !self.store.answer_approval(&asked, answered).await? {
             return Err(ApprovalError::Outdated.into());
+        }
+        // A swap, since the agent may have repeated its call already, and that is the later news.
+        if let Some(past) = past {
+            let mut answered = past.clone();
+            answered.value.fate = Fate::if_never_collected(Some(is_approved));
+            pasts.swap(&past, &mut answered).await?;
         }
         Ok(())
     }
@@ -155,16 +159,11 @@ impl Approvals {
         Ok(self.store.remove_standing_approval(&user.id, key).await?)
     }
 
-    async fn ticket(&self, actor: &Actor, key: &str) -> Result<Ticket<ApprovalRequest>> {
+    /// The ticket, if the actor answers for its caller.
+    async fn own<T>(&self, actor: &Actor, ticket: Option<Ticket<T>>) -> Result<Option<Ticket<T>>> {
         let caller_ids = self.answers_for(actor).await?;
-        let ticket = self.store.approval(key).await?;
-        let ticket = ticket.filter(|ticket| {
-            ticket
-                .user_id
-                .as_ref()
-                .is_some_and(|id| caller_ids.contains(id))
-        });
-        Ok(ticket.ok_or(ApprovalError::NotWaiting)?)
+        let is_own = |id: &String| caller_ids.contains(id);
+        Ok(ticket.filter(|ticket| ticket.user_id.as_ref().is_some_and(is_own)))
     }
 
     /// The ids of those whose calls the actor answers: their own, and for an admin the service
@@ -177,55 +176,5 @@ impl Approvals {
         }
         ids.extend(actor.user().map(|user| user.id.clone()));
         Ok(ids)
-    }
-}
-
-/// What the call path does with stored questions.
-impl Approvals {
-    /// The question about this request, if there is one. An answer is given out once, however many
-    /// ask at the same time.
-    pub(crate) async fn collect(
-        &self,
-        access: &Access,
-        request: &Request,
-    ) -> Result<Option<WaitingApproval>> {
-        let tickets = self
-            .store
-            .approvals::<ApprovalRequest>(&access.caller.id)
-            .await?;
-        let is_about_it = |ticket: &Ticket<ApprovalRequest>| {
-            ticket.app_id.as_ref() == Some(&access.app.id) && ticket.value.is_about(request)
-        };
-        let Some(ticket) = tickets.into_iter().find(is_about_it) else {
-            return Ok(None);
-        };
-        if ticket.value.is_approved.is_some() && !self.store.take_approval(&ticket).await? {
-            return Ok(None);
-        }
-        Ok(Some(ticket.into()))
-    }
-
-    /// Gives the question's key, or `None` where too many wait for the caller already.
-    pub(crate) async fn post(
-        &self,
-        access: &Access,
-        request: &Request,
-        question: ApprovalRequest,
-    ) -> Result<Option<String>> {
-        let waiting = self
-            .store
-            .approvals::<ApprovalRequest>(&access.caller.id)
-            .await?;
-        if waiting.len() >= MAX_WAITING {
-            return Ok(None);
-        }
-        let ticket = Ticket::new(page_key(access, &request.fingerprint()), LIFETIME, question);
-        let ticket = ticket.of_user(&access.caller.id).of_app(&access.app.id);
-        self.store.add_approval(&ticket).await?;
-        Ok(Some(ticket.key))
-    }
-
-    pub(crate) async fn is_standing(&self, key: &str) -> Result<bool> {
-        Ok(self.store.has_standing_approval(key).await?)
     }
 }

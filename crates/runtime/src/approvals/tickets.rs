@@ -5,23 +5,20 @@ use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use footbridge_domain::{hex, random};
-use footbridge_engine::Request;
 use footbridge_error::Result;
 use footbridge_store::{Expires, Store, Ticket, TicketKind, is_valid, now};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::request::LIFETIME;
-use crate::access::Access;
-use crate::seal::{Sealer, digest};
+use super::request::{LIFETIME, PreviewPrint};
+use super::subject::Subject;
+use crate::seal::Sealer;
 
 const LIFETIME_MICROSECONDS: i64 = LIFETIME.as_micros() as i64;
 /// A used ticket is remembered well past its expiry, since clocks differ.
 const REMEMBERED: Duration = LIFETIME.saturating_mul(3);
 
 type Serial = [u8; 12];
-/// A hash of the preview that a person was shown.
-pub(crate) type PreviewPrint = [u8; 16];
 
 #[derive(Serialize, Deserialize)]
 struct FormTicket {
@@ -77,29 +74,23 @@ impl FormTickets {
         })
     }
 
-    pub fn issue(
-        &self,
-        access: &Access,
-        request: &Request,
-        print: Option<PreviewPrint>,
-    ) -> Option<String> {
+    pub fn issue(&self, subject: &Subject<'_>, print: Option<PreviewPrint>) -> Option<String> {
         let ticket = FormTicket {
             expires_at: now() + LIFETIME_MICROSECONDS,
             serial: random().ok()?,
             print,
         };
-        self.sealer.seal(&ticket, &[&binding(access, request)])
+        self.sealer.seal(&ticket, &[&subject.binding()])
     }
 
     /// Uses the ticket up, whatever the answer was. Gives the print of the preview that was shown.
     pub async fn redeem(
         &self,
         ticket: &str,
-        access: &Access,
-        request: &Request,
+        subject: &Subject<'_>,
         patience: Duration,
     ) -> Result<Option<PreviewPrint>, BadTicket> {
-        let opened = self.sealer.open(ticket, &[&binding(access, request)]);
+        let opened = self.sealer.open(ticket, &[&subject.binding()]);
         let ticket: FormTicket = opened.ok_or(BadTicket::Foreign)?;
         if !is_valid(ticket.expires_at - LIFETIME_MICROSECONDS, ticket.expires_at) {
             return Err(BadTicket::Expired);
@@ -109,14 +100,6 @@ impl FormTickets {
         }
         Ok(ticket.print)
     }
-}
-
-fn binding(access: &Access, request: &Request) -> [u8; 32] {
-    digest(&[
-        access.caller.id.as_bytes(),
-        access.app.id.as_bytes(),
-        &request.fingerprint(),
-    ])
 }
 
 impl UsedSerials {

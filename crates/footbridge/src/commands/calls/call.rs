@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use footbridge_api::Json;
 use footbridge_engine::{Content, Request};
 use footbridge_manage::Services;
-use footbridge_runtime::{Call, Consent, Gateway, Outcome, Question};
+use footbridge_runtime::{Call, Consent, FormAnswer, Gateway, Outcome, Question};
 use serde_json::{Map, Value, json};
 
 use super::access::Calling;
@@ -47,7 +47,7 @@ pub async fn run(services: &Services, arguments: CallArguments, out: Out) -> any
         has_said_yes = false;
         let consent = Consent::Answered {
             ticket: &question.ticket,
-            is_approved,
+            answer: FormAnswer::yes_if(is_approved),
         };
         started = Instant::now();
         outcome = gateway.call(&access, Call { consent, ..call }).await;
