@@ -1,0 +1,243 @@
+//! What a script asks for: reads, which are made, and changes, which are only checked.
+
+use footbridge_api::Json;
+use footbridge_app::Level;
+use footbridge_domain::Ending;
+use footbridge_engine::{ScriptAnswer, Shaped, Wanted};
+use footbridge_script::{Refusal, Request, RequestKind};
+use indexmap::IndexSet;
+use parking_lot::Mutex;
+
+use super::plans::{MAX_CHANGES, Step};
+use super::scope::Scope;
+use crate::call::context::CallContext;
+use crate::call::execute::{Deadline, execute};
+use crate::call::facilities::Facilities;
+use crate::call::heavy;
+use crate::call::outcome::{MAX_ARGUMENT_BYTES, Outcome, Stop, parse_arguments, refuse};
+use crate::call::plan::{Plan, plan};
+use crate::call::prepare::prepare;
+use crate::call::record::{Approval, CallRecordBuilder};
+
+/// Each page counts as a call.
+const MAX_CALLS: usize = 200;
+const MAX_READ_MEGABYTES: usize = 25;
+/// A request that is refused makes no call, and a script could go on making those.
+const MAX_REQUESTS: usize = 1_000;
+
+/// What one script has done so far.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub calls: usize,
+    pub steps: Vec<Step>,
+    /// For the agent, about what went into the result.
+    pub notes: IndexSet<String>,
+    requests: usize,
+    bytes_read: usize,
+    bytes_planned: usize,
+}
+
+pub(super) struct ScriptCalls<'s> {
+    pub facilities: &'s Facilities,
+    pub scope: Scope<'s>,
+    pub deadline: Deadline,
+    pub progress: Mutex<Progress>,
+}
+
+impl From<Stop> for Refusal {
+    fn from(stop: Stop) -> Self {
+        Self::Throw(stop.into_text())
+    }
+}
+
+impl ScriptCalls<'_> {
+    /// Gives the JSON that the script gets.
+    pub async fn serve(&self, request: Request) -> Result<String, Refusal> {
+        let limit = format!("it made over {MAX_REQUESTS} requests");
+        self.spend(|progress| &mut progress.requests, 1, MAX_REQUESTS, limit)?;
+        let context = self.scope.find(self.facilities, &request.name)?;
+        let arguments = request.arguments.get();
+        let is_read = context.action.level() == Level::Read;
+        match request.kind {
+            RequestKind::Call if is_read => self.read(context, arguments, Wanted::Answer).await,
+            RequestKind::CallAll if is_read => self.read(context, arguments, Wanted::Items).await,
+            RequestKind::Plan if !is_read => self.plan(context, request.name, arguments).await,
+            RequestKind::Plan => {
+                let why = "it changes nothing, so it cannot be planned. Read it with call.";
+                Err(context.not_run(why).into())
+            }
+            RequestKind::Call | RequestKind::CallAll => {
+                let why = "it changes something, and a script only reads. Add it with plan, and \
+                           run the plan with run_batch.";
+                Err(context.not_run(why).into())
+            }
+        }
+    }
+
+    async fn plan(
+        &self,
+        context: CallContext<'_>,
+        name: String,
+        arguments: &str,
+    ) -> Result<String, Refusal> {
+        let mut record = context.new_record(arguments);
+        let given = parse_arguments(arguments)?;
+        if let Err(stop) = plan(context, given, arguments.len(), &mut record).await {
+            context.backend.record(context.access, record).await;
+            return Err(stop.into());
+        }
+        let limit = "its plan has over 1 MB of arguments".to_owned();
+        self.spend(
+            |progress| &mut progress.bytes_planned,
+            arguments.len(),
+            MAX_ARGUMENT_BYTES,
+            limit,
+        )?;
+        let steps = &mut self.progress.lock().steps;
+        if steps.len() == MAX_CHANGES {
+            return Err(Refusal::End(format!(
+                "it planned over {MAX_CHANGES} changes, which is all that one batch can make. Plan \
+                 the first {MAX_CHANGES}, run them, and then plan the rest"
+            )));
+        }
+        let arguments = arguments.to_owned();
+        steps.push(Step { name, arguments });
+        Ok("null".into())
+    }
+
+    async fn read(
+        &self,
+        context: CallContext<'_>,
+        arguments: &str,
+        wanted: Wanted,
+    ) -> Result<String, Refusal> {
+        let mut record = context.new_record(arguments);
+        let given = parse_arguments(arguments)?;
+        let mut planned = match plan(context, given, arguments.len(), &mut record).await {
+            Ok(planned) => planned,
+            Err(stop) => {
+                self.count_call(context)?;
+                context.backend.record(context.access, record).await;
+                return Err(stop.into());
+            }
+        };
+        let name = context.action.name();
+        let mut items = Vec::new();
+        loop {
+            let page = self.read_page(context, arguments, &planned, wanted).await?;
+            if wanted == Wanted::Answer {
+                if page.next.is_some() || page.shortfall.is_some() {
+                    let note = format!(
+                        "call gave one page of {name}, and there may be more. callAll gives all."
+                    );
+                    self.progress.lock().notes.insert(note);
+                }
+                return Ok(page.value.to_text());
+            }
+            if let Some(shortfall) = page.shortfall {
+                return Err(Refusal::Throw(format!(
+                    "callAll cannot give all of {name}. {shortfall}"
+                )));
+            }
+            items.extend(page.value.items().iter().map(Json::to_text));
+            let Some(next) = page.next else {
+                return Ok(format!("[{}]", items.join(",")));
+            };
+            let request = context.action.bind(&planned.arguments, &next);
+            planned.request = request.map_err(|refusal| Refusal::Throw(refusal.message))?;
+            planned.bookmark = next;
+        }
+    }
+
+    /// One call like any other: it is counted, signed, and logged.
+    async fn read_page(
+        &self,
+        context: CallContext<'_>,
+        arguments: &str,
+        planned: &Plan<'_>,
+        wanted: Wanted,
+    ) -> Result<ScriptAnswer, Refusal> {
+        self.count_call(context)?;
+        let mut record = context.new_record(arguments);
+        let outcome = self.send(context, planned, wanted, &mut record).await;
+        let bytes = record.details.bytes;
+        context.backend.record(context.access, record).await;
+
+        let limit = format!("it read over {MAX_READ_MEGABYTES} MB");
+        self.spend(
+            |progress| &mut progress.bytes_read,
+            bytes,
+            MAX_READ_MEGABYTES << 20,
+            limit,
+        )?;
+        let mut page = outcome?;
+        self.progress.lock().notes.extend(page.notes.drain(..));
+        Ok(page)
+    }
+
+    async fn send(
+        &self,
+        context: CallContext<'_>,
+        planned: &Plan<'_>,
+        wanted: Wanted,
+        record: &mut CallRecordBuilder<'_>,
+    ) -> Result<ScriptAnswer, Stop> {
+        self.facilities.require_trust()?;
+        let mut link = prepare(context, record).await?;
+        record.set_approval(Approval::NotNeeded);
+        let deadline = Deadline::after(context.live.timeout().min(self.deadline.time_left()));
+        let response = execute(context, &mut link, &planned.request, deadline, record).await?;
+
+        let read = || response.for_script(planned, wanted);
+        // All of the answer is searched for secrets, which costs as checking arguments does.
+        let outcome = if response.size() > heavy::LARGE_ARGUMENTS {
+            let _turn = heavy::turn(deadline.time_left()).await;
+            heavy::run(read)
+        } else {
+            read()
+        };
+        record.outcome = Ending::Ok;
+        outcome.map_err(|instead| match instead {
+            Shaped::Done(mut result) => {
+                record.outcome = Ending::ApiError;
+                result.note = response.advice.clone().or(result.note);
+                let note = result.note.take().unwrap_or_default();
+                let message = format!("{} {note}", Outcome::Done(result).into_text());
+                refuse(message.trim_end())
+            }
+            Shaped::Again(_) | Shaped::Incomplete => {
+                record.outcome = Ending::Failed;
+                response.into_failure()
+            }
+        })
+    }
+
+    fn count_call(&self, context: CallContext<'_>) -> Result<(), Refusal> {
+        if self.deadline.time_left().is_zero() {
+            return Err(Refusal::End("its time is up".into()));
+        }
+        let limit = format!(
+            "it needed over {MAX_CALLS} calls. Each page counts as one, so ask for larger pages \
+             or for less"
+        );
+        self.spend(|progress| &mut progress.calls, 1, MAX_CALLS, limit)?;
+        Ok(self.facilities.calls.count(&context.access.caller)?)
+    }
+
+    /// Adds `amount` to one of the counts, and ends the script with `limit` if that passes `most`.
+    fn spend(
+        &self,
+        count: fn(&mut Progress) -> &mut usize,
+        amount: usize,
+        most: usize,
+        limit: String,
+    ) -> Result<(), Refusal> {
+        let mut progress = self.progress.lock();
+        let count = count(&mut progress);
+        *count += amount;
+        if *count > most {
+            return Err(Refusal::End(limit));
+        }
+        Ok(())
+    }
+}
