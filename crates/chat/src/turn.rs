@@ -6,7 +6,7 @@ use footbridge_domain::User;
 use footbridge_engine::{Content, Tool, ToolResult};
 use footbridge_error::{Error, Result};
 use footbridge_manage::models::{ModelFailure, Models};
-use footbridge_runtime::{Access, Call, Consent, Gateway, Outcome, Registry};
+use footbridge_runtime::{Access, Call, Consent, FormAnswer, Gateway, Outcome, Registry};
 use footbridge_store::Store;
 use tokio::sync::watch;
 
@@ -118,7 +118,7 @@ impl Running<'_> {
         let ticket = &question.ticket;
         self.make_call(Consent::Answered {
             ticket,
-            is_approved,
+            answer: FormAnswer::yes_if(is_approved),
         })
         .await
     }
@@ -251,7 +251,8 @@ impl Running<'_> {
             Some(access) if result.is_error => self.app_to_connect(&access).await,
             _ => None,
         };
-        let was_refused = matches!(consent, Consent::Answered { is_approved, .. } if !is_approved);
+        let was_refused =
+            matches!(consent, Consent::Answered { answer, .. } if answer != FormAnswer::Yes);
         CallState::Done {
             text,
             note: result.note,

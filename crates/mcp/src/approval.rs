@@ -1,6 +1,6 @@
 //! The form with which a client asks its user about a call, and the user's answer.
 
-use footbridge_runtime::{Consent, Question};
+use footbridge_runtime::{Consent, FormAnswer, Question};
 use rmcp::ErrorData;
 use rmcp::model::{
     CallToolRequestParams, ElicitRequestParams, ElicitResult, ElicitationAction,
@@ -27,14 +27,17 @@ pub(crate) fn answer_in(request: &CallToolRequestParams) -> Option<Consent<'_>> 
     let answer = serde_json::from_value(answer.clone());
     Some(Consent::Answered {
         ticket,
-        is_approved: answer.is_ok_and(|answer| is_approval(&answer)),
+        answer: answer.map_or(FormAnswer::Dismissed, |answer| answer_of(&answer)),
     })
 }
 
 pub(crate) fn form(question: &Question) -> Result<ElicitRequestParams, ErrorData> {
-    let schema = ElicitationSchema::builder().required_bool_with(APPROVE, |field| {
-        field.title("Send this request").with_default(false)
-    });
+    let title = match question.waiting.calls().len() {
+        1 => "Send this request",
+        _ => "Send these requests",
+    };
+    let schema = ElicitationSchema::builder()
+        .required_bool_with(APPROVE, |field| field.title(title).with_default(false));
     let requested_schema = schema
         .build()
         .map_err(|error| ErrorData::internal_error(error, None))?;
@@ -46,7 +49,12 @@ pub(crate) fn form(question: &Question) -> Result<ElicitRequestParams, ErrorData
 }
 
 /// Some clients accept a form by themselves, with nothing in it, so its box must be ticked too.
-pub(crate) fn is_approval(answer: &ElicitResult) -> bool {
+pub(crate) fn answer_of(answer: &ElicitResult) -> FormAnswer {
     let ticked = answer.content.as_ref().and_then(|form| form.get(APPROVE));
-    answer.action == ElicitationAction::Accept && ticked == Some(&true.into())
+    match ticked.and_then(|ticked| ticked.as_bool()) {
+        Some(is_ticked) if answer.action == ElicitationAction::Accept => {
+            FormAnswer::yes_if(is_ticked)
+        }
+        _ => FormAnswer::Dismissed,
+    }
 }

@@ -5,7 +5,9 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use footbridge_runtime::{Admitted, Call, Consent, Gateway, Outcome, Question, apart_if_large};
+use footbridge_runtime::{
+    Admitted, Call, Consent, FormAnswer, Gateway, Outcome, Question, apart_if_large,
+};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter,
@@ -14,7 +16,7 @@ use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio_util::sync::CancellationToken;
 
-use crate::approval::{answer_in, first_consent, form, is_approval};
+use crate::approval::{answer_in, answer_of, first_consent, form};
 use crate::convert::{sdk_response, sdk_tool};
 use crate::exact;
 
@@ -125,7 +127,7 @@ impl ServerHandler for Handler {
         while let Outcome::Ask(question) = &outcome {
             let consent = Consent::Answered {
                 ticket: &question.ticket,
-                is_approved: self.ask(question, &context).await?,
+                answer: self.ask(question, &context).await?,
             };
             outcome = self.call(tool, arguments, consent).await;
         }
@@ -144,12 +146,12 @@ impl Handler {
         apart_if_large(arguments.len(), calling).await
     }
 
-    /// Gives whether the user approved. No answer is a no.
+    /// A client that has gone, or has given up the call, says no.
     async fn ask(
         &self,
         question: &Question,
         context: &RequestContext<RoleServer>,
-    ) -> Result<bool, ErrorData> {
+    ) -> Result<FormAnswer, ErrorData> {
         let asking = context
             .peer
             .create_elicitation_with_timeout(form(question)?, Some(Question::LIFETIME));
@@ -159,7 +161,11 @@ impl Handler {
             answer = context.ct.run_until_cancelled(asking) => answer,
             () = self.input_ended.cancelled() => None,
         };
-        Ok(matches!(answer, Some(Ok(answer)) if is_approval(&answer)))
+        Ok(match answer {
+            Some(Ok(answer)) => answer_of(&answer),
+            Some(Err(_)) => FormAnswer::Dismissed,
+            None => FormAnswer::No,
+        })
     }
 }
 

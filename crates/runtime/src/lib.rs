@@ -18,11 +18,12 @@ pub use access::{
     Access, Admission, Admitted, Caller, Changes, Denied, OneApp, Served, ServedAgent,
 };
 pub use approvals::{
-    Answer, ApprovalRequest, Approvals, LocalApprovals, StandingApproval, WaitingApproval,
+    Answer, ApprovalRequest, Approvals, AskedCall, Fate, Group, Linked, LocalApprovals,
+    PastApproval, StandingApproval, WaitingApproval,
 };
 pub use call::{
-    Call, Consent, DEFAULT_CALLS_A_MINUTE, Gateway, MAX_ARGUMENT_BYTES, Outcome, Question, TRACES,
-    apart_if_large,
+    Call, Consent, DEFAULT_CALLS_A_MINUTE, FormAnswer, Gateway, MAX_ARGUMENT_BYTES, Outcome,
+    Question, TRACES, apart_if_large,
 };
 pub use live::LiveApp;
 pub use not_ready::NotReady;

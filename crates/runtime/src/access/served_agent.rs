@@ -11,7 +11,7 @@ use crate::live::LiveApp;
 
 /// It lasts through all changes to the agent and its apps.
 pub struct ServedAgent {
-    pub(super) id: String,
+    pub(crate) id: String,
     pub(crate) caller: Arc<Caller>,
     toolset: watch::Sender<Arc<Toolset>>,
 }

@@ -1,16 +1,24 @@
-//! Holds a call until the policy, or the person behind it, lets it go.
+//! Holds a call or a batch until the policy, or the person behind it, lets it go.
+
+use std::fmt::Display;
+use std::time::Duration;
 
 use footbridge_app::{Decision, Level};
 use footbridge_domain::Ending;
 use footbridge_error::{Error, Remedy};
 
 use super::context::CallContext;
-use super::outcome::{Consent, Outcome, Question, Stop};
-use super::plan::Plan;
-use super::preview::preview;
-use super::question::{question, standing_key};
+use super::facilities::Facilities;
+use super::outcome::{Consent, FormAnswer, Outcome, Question, Stop, refuse};
+use super::pages::{NotPosted, Pages, Place};
+use super::plan::Planned;
+use super::preview::previews;
+use super::question::{print_of, question, standing_key};
 use super::record::{Approval, CallRecordBuilder};
-use crate::approvals::{ApprovalRequest, FormTickets, LocalApprovals, PreviewPrint};
+use crate::approvals::{ApprovalRequest, Fate, PreviewPrint, Subject};
+
+const THEN_REPEAT: &str = "repeat this call with exactly the same arguments.";
+const NOT_APPROVED: &str = "the user did not approve it. Do not try again unless they ask you to.";
 
 /// Whether the app's policy or the agent's wants a person's approval for this call.
 pub(super) fn must_ask(context: CallContext<'_>) -> bool {
@@ -23,114 +31,191 @@ pub(super) fn must_ask(context: CallContext<'_>) -> bool {
         .any(|policy| policy.decide(context.action.level()) != Decision::Allow)
 }
 
-/// One call that needs a person's approval.
+/// Calls of which at least one needs a person's approval. One answer holds for all of them.
 pub(super) struct Asking<'a> {
-    pub context: CallContext<'a>,
-    pub plan: &'a Plan<'a>,
+    pub facilities: &'a Facilities,
+    /// What the agent called: the action's name, or `run_batch`.
+    pub tool: &'a str,
+    pub calls: &'a [Planned<'a>],
+    pub subject: Subject<'a>,
     pub consent: Consent<'a>,
-    pub tickets: &'a FormTickets,
-    pub browser: Option<&'a LocalApprovals>,
+    pub pages: Pages<'a>,
+    /// How long the database may take.
+    pub patience: Duration,
 }
 
-/// What the person has said about this very request.
-enum Said {
-    Nothing,
+/// Leave to send the calls.
+pub(super) struct Leave {
+    pub approval: Approval,
+    /// The key of the page on which it was given, which is to be told what came of it.
+    pub page: Option<String>,
+}
+
+/// What the person has said about these very requests.
+enum Reply {
+    NoneYet,
+    Yes {
+        /// Of the previews that they were shown.
+        seen: Option<PreviewPrint>,
+        page: Option<String>,
+    },
+    /// In the form that this call carries.
     No,
-    /// With the print of the preview that they saw.
-    Yes(Option<PreviewPrint>),
+    /// On a page, at some time. This call may be the one that they denied, or a new one.
+    NoEarlier,
+    /// The client closed its form, perhaps without showing it.
+    Dismissed,
 }
 
 impl Asking<'_> {
-    /// Stops the call, with a question or a refusal, unless it is approved.
-    pub async fn obtain_approval(&self, record: &mut CallRecordBuilder<'_>) -> Result<(), Stop> {
-        let said = self.what_was_said(record).await?;
-        if matches!(said, Said::No) {
-            record.outcome = Ending::Denied;
-            record.set_approval(Approval::Denied);
-            let why = "the user did not approve it. Do not try again unless they ask you to.";
-            return Err(self.context.not_run(why));
-        }
-        if matches!(said, Said::Nothing) && self.is_always_allowed().await? {
-            record.set_approval(Approval::Always);
-            return Ok(());
-        }
-
-        // An approval holds only while the record is as the person saw it.
-        let preview = Box::pin(preview(self.context, self.plan)).await;
-        let print = preview.as_ref().map(|preview| preview.print);
-        if matches!(said, Said::Yes(seen) if seen.is_none() || seen == print) {
-            record.set_approval(Approval::Approved);
-            return Ok(());
+    /// Stops the calls, with a question or a refusal, unless they are approved.
+    pub async fn obtain_approval(&self, record: &mut CallRecordBuilder<'_>) -> Result<Leave, Stop> {
+        let reply = self.reply(record).await?;
+        match reply {
+            Reply::No => return Err(self.denied(String::new(), record)),
+            Reply::NoneYet if self.is_always_allowed().await? => {
+                return Ok(Leave {
+                    approval: Approval::Always,
+                    page: None,
+                });
+            }
+            _ => {}
         }
 
-        let is_asked_again = matches!(said, Said::Yes(_));
-        let question = question(self.context, &self.plan.request, preview, is_asked_again);
-        if self.is_on_page() {
-            return Err(self.ask_on_page(question, record).await);
+        // An approval holds only while the records are as the person saw them.
+        let previews = Box::pin(previews(self.calls, &self.facilities.calls)).await;
+        let mut remark = "";
+        if let Reply::Yes { seen, page } = &reply {
+            if seen.is_none() || *seen == print_of(&previews) {
+                return Ok(Leave {
+                    approval: Approval::Approved,
+                    page: page.clone(),
+                });
+            }
+            remark = "What you were shown has changed since, so you are asked again.";
+            if let Some(page) = page {
+                self.pages.report(page, Fate::Outdated).await;
+            }
+        } else if matches!(reply, Reply::NoEarlier) {
+            remark = "You have denied this same request before.";
         }
-        Err(self.ask_in_form(question, print))
+
+        let mut question = question(self.tool, &self.subject, self.calls, previews);
+        question.stakes = format!("{remark} {}", question.stakes).trim().to_owned();
+        Err(self.ask(question, &reply, record).await)
     }
 
     fn is_on_page(&self) -> bool {
-        let wants_page = self.context.live.release.app().settings.approve_on_page
-            || self.context.access.caller.is_service;
+        let wants_page =
+            |call: &Planned<'_>| call.context.live.release.app().settings.approve_on_page;
+        let wants_page = self.subject.access.caller.is_service || self.calls.iter().any(wants_page);
         self.consent == Consent::CannotAsk || (self.consent == Consent::CanAsk && wants_page)
     }
 
-    async fn what_was_said(&self, record: &mut CallRecordBuilder<'_>) -> Result<Said, Stop> {
-        let CallContext { access, live, .. } = self.context;
-        if let Consent::Answered {
-            ticket,
-            is_approved,
-        } = self.consent
-        {
-            let redeemed = self
-                .tickets
-                .redeem(ticket, access, &self.plan.request, live.patience())
-                .await;
-            let seen = redeemed.map_err(|why| {
-                self.context
-                    .not_run(format!("{why}. Call it again to ask the user anew."))
-            })?;
-            return Ok(if is_approved {
-                Said::Yes(seen)
-            } else {
-                Said::No
-            });
-        }
-        if !self.is_on_page() {
-            return Ok(Said::Nothing);
-        }
-        let Some((question, link)) = self.collect_from_page().await? else {
-            return Ok(Said::Nothing);
-        };
-        match question.is_approved {
-            Some(true) => Ok(Said::Yes(question.preview.map(|preview| preview.print))),
-            Some(false) => Ok(Said::No),
-            None => Err(self.waits(link, record)),
+    async fn reply(&self, record: &mut CallRecordBuilder<'_>) -> Result<Reply, Stop> {
+        match self.consent {
+            Consent::Answered { ticket, answer } => self.reply_in_form(ticket, answer).await,
+            Consent::Present => Ok(Reply::NoneYet),
+            // A client that can ask may have dismissed its form, and sent the person to a page.
+            Consent::CanAsk | Consent::CannotAsk => self.reply_on_page(record).await,
         }
     }
 
+    async fn reply_in_form(&self, ticket: &str, answer: FormAnswer) -> Result<Reply, Stop> {
+        let tickets = &self.facilities.tickets;
+        let redeemed = tickets.redeem(ticket, &self.subject, self.patience).await;
+        let seen = redeemed
+            .map_err(|why| self.not_run(format!("{why}. Call it again to ask the user anew.")))?;
+        if answer == FormAnswer::Dismissed {
+            return Ok(Reply::Dismissed);
+        }
+        // A page that stayed could let the same requests through a second time.
+        let withdrawn = self.pages.withdraw(&self.subject).await;
+        withdrawn.map_err(|error| self.unchecked(&error))?;
+        if answer == FormAnswer::Yes {
+            return Ok(Reply::Yes { seen, page: None });
+        }
+        Ok(Reply::No)
+    }
+
+    async fn reply_on_page(&self, record: &mut CallRecordBuilder<'_>) -> Result<Reply, Stop> {
+        let collected = self.pages.collect(&self.subject).await;
+        let Some(on_page) = collected.map_err(|error| self.unchecked(&error))? else {
+            return Ok(Reply::NoneYet);
+        };
+        match on_page.question.is_approved {
+            Some(true) => Ok(Reply::Yes {
+                seen: on_page.question.seen_print(),
+                page: Some(on_page.key),
+            }),
+            Some(false) => Ok(Reply::NoEarlier),
+            None if self.is_on_page() => Err(self.waiting_at(&on_page.place, record)),
+            None => Ok(Reply::NoneYet),
+        }
+    }
+
+    /// Whether each call that asks has a standing approval of its own action.
     async fn is_always_allowed(&self) -> Result<bool, Stop> {
-        let Some(key) = standing_key(self.context) else {
-            return Ok(false);
-        };
-        let found = self
-            .context
-            .backend
-            .has_standing_approval(&key, self.context.live.patience())
-            .await;
-        found.map_err(|error| self.unchecked(&error))
+        let Facilities {
+            backend, browser, ..
+        } = self.facilities;
+        let mut allowed = Vec::new();
+        for call in self.calls.iter().filter(|call| must_ask(call.context)) {
+            let Some(key) = standing_key(call.context) else {
+                return Ok(false);
+            };
+            if allowed.contains(&key) || browser.as_ref().is_some_and(|one| one.is_standing(&key)) {
+                continue;
+            }
+            let is_stored = backend.has_standing_approval(&key, self.patience).await;
+            if !is_stored.map_err(|error| self.unchecked(&error))? {
+                return Ok(false);
+            }
+            allowed.push(key);
+        }
+        Ok(true)
     }
 
-    fn ask_in_form(&self, question: ApprovalRequest, print: Option<PreviewPrint>) -> Stop {
-        let Some(ticket) = self
-            .tickets
-            .issue(self.context.access, &self.plan.request, print)
-        else {
-            return self
-                .context
-                .not_run("no approval can be asked for just now.");
+    async fn ask(
+        &self,
+        question: ApprovalRequest,
+        reply: &Reply,
+        record: &mut CallRecordBuilder<'_>,
+    ) -> Stop {
+        if !self.is_on_page() && !matches!(reply, Reply::Dismissed) {
+            return self.ask_in_form(question);
+        }
+        let level = question.level;
+        let outdated = match reply {
+            Reply::Yes { page, .. } => page.as_deref(),
+            _ => None,
+        };
+        let place = match self.pages.post(&self.subject, question, outdated).await {
+            Ok(place) => place,
+            Err(error) => return self.unchecked(&error),
+        };
+        match (reply, place) {
+            (Reply::Dismissed, Ok(place)) => self.denied(
+                second_chance("their client did not show them the question", &place),
+                record,
+            ),
+            (Reply::NoEarlier, Ok(place)) => self.denied(
+                second_chance("they have asked for it again since", &place),
+                record,
+            ),
+            (Reply::Dismissed | Reply::NoEarlier, Err(_)) => self.denied(String::new(), record),
+            (_, Ok(place)) => self.waiting_at(&place, record),
+            (_, Err(NotPosted::NoPage)) => self.cannot_ask(level),
+            (_, Err(NotPosted::TooMany)) => self.not_run(
+                "too many calls wait for the user already. Ask them to answer those first.",
+            ),
+        }
+    }
+
+    fn ask_in_form(&self, question: ApprovalRequest) -> Stop {
+        let tickets = &self.facilities.tickets;
+        let Some(ticket) = tickets.issue(&self.subject, question.seen_print()) else {
+            return self.not_run("no approval can be asked for just now.");
         };
         Outcome::Ask(Box::new(Question {
             message: question.as_text(),
@@ -139,90 +224,38 @@ impl Asking<'_> {
         }))
     }
 
-    /// The question that is on a page already, with the link to it if that is in the console.
-    async fn collect_from_page(&self) -> Result<Option<(ApprovalRequest, Option<String>)>, Stop> {
-        let CallContext {
-            backend,
-            access,
-            live,
-            ..
-        } = self.context;
-        let request = &self.plan.request;
-        let Some(console) = backend.console() else {
-            let question = self
-                .browser
-                .and_then(|browser| browser.collect(access, request));
-            return Ok(question.map(|question| (question, None)));
-        };
-        let collecting = console.approvals.collect(access, request);
-        let collected = console
-            .registry
-            .ask_within(live.patience(), collecting)
-            .await;
-        let waiting = collected.map_err(|error| self.unchecked(&error))?;
-        Ok(waiting.map(|waiting| (waiting.request, Some(console.link_to(&waiting.key)))))
+    fn denied(&self, more: String, record: &mut CallRecordBuilder<'_>) -> Stop {
+        record.outcome = Ending::Denied;
+        record.set_approval(Approval::Denied);
+        self.not_run(format!("{NOT_APPROVED}{more}"))
     }
 
-    async fn ask_on_page(
-        &self,
-        question: ApprovalRequest,
-        record: &mut CallRecordBuilder<'_>,
-    ) -> Stop {
-        let CallContext {
-            backend,
-            access,
-            live,
-            ..
-        } = self.context;
-        let Some(console) = backend.console() else {
-            if self
-                .browser
-                .is_some_and(|browser| browser.post(access, &self.plan.request, question))
-            {
-                return self.waits(None, record);
-            }
-            return self.cannot_ask();
-        };
-        let posting = console.approvals.post(access, &self.plan.request, question);
-        match console.registry.ask_within(live.patience(), posting).await {
-            Ok(Some(key)) => self.waits(Some(console.link_to(&key)), record),
-            Ok(None) => {
-                let why =
-                    "too many calls wait for the user already. Ask them to answer those first.";
-                self.context.not_run(why)
-            }
-            Err(error) => self.unchecked(&error),
-        }
-    }
-
-    /// `link` is `None` for a page that has opened by itself.
-    fn waits(&self, link: Option<String>, record: &mut CallRecordBuilder<'_>) -> Stop {
-        const THEN: &str = "repeat this call with exactly the same arguments.";
+    fn waiting_at(&self, place: &Place, record: &mut CallRecordBuilder<'_>) -> Stop {
         record.outcome = Ending::Waiting;
-        self.context.not_run(match link {
-            Some(link) if self.context.access.caller.is_service => format!(
+        self.not_run(match place {
+            Place::Link(link) if self.subject.access.caller.is_service => format!(
                 "it needs an admin's approval, and waits for them at {link}\n\
-                 Once they have given it, {THEN}"
+                 Once they have given it, {THEN_REPEAT}"
             ),
-            Some(link) => format!(
+            Place::Link(link) => format!(
                 "it needs the user's approval. Give the user this link, where they allow or deny \
-                 it: {link}\nOnce they have, {THEN}"
+                 it: {link}\nOnce they have, {THEN_REPEAT}"
             ),
-            None => format!(
+            Place::Browser => format!(
                 "it needs the user's approval. A page has opened in the user's browser, where they \
-                 allow or deny it.\nOnce they have, {THEN}"
+                 allow or deny it.\nOnce they have, {THEN_REPEAT}"
             ),
         })
     }
 
-    fn cannot_ask(&self) -> Stop {
-        let other_way = match self.context.action.level() {
+    fn cannot_ask(&self, level: Level) -> Stop {
+        let other_way = match level {
             Level::Write => format!(". {}", Remedy::AllowWrites.for_operator(None)),
             _ => {
                 ", since the app's owner cannot let an action of this level run unasked".to_owned()
             }
         };
-        self.context.not_run(format!(
+        self.not_run(format!(
             "it needs the user's approval, this client cannot ask for it, and no browser could be \
              opened. Tell the user to use a client that supports MCP elicitation{other_way}."
         ))
@@ -230,7 +263,19 @@ impl Asking<'_> {
 
     fn unchecked(&self, error: &Error) -> Stop {
         tracing::error!("{}", error.for_operator());
-        self.context
-            .not_run("its approval could not be checked. Try again later.")
+        self.not_run("its approval could not be checked. Try again later.")
     }
+
+    fn not_run(&self, why: impl Display) -> Stop {
+        refuse(format!("{} was not run: {why}", self.tool))
+    }
+}
+
+/// Follows a denial that may not be the person's last word.
+fn second_chance(condition: &str, place: &Place) -> String {
+    let page = match place {
+        Place::Link(link) => format!("at {link}"),
+        Place::Browser => "on the page that has opened in their browser.".into(),
+    };
+    format!(" If {condition}, they can allow it {page}\nOnce they have, {THEN_REPEAT}")
 }

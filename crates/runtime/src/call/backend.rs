@@ -9,7 +9,6 @@ use footbridge_error::Result;
 
 use super::record::CallRecordBuilder;
 use crate::access::Access;
-use crate::approvals::Approvals;
 use crate::call_log::WAIT_AFTER_SENDING;
 use crate::credentials::ResolvedCredential;
 use crate::registry::{CredentialRequest, NoCredential, Registry};
@@ -26,7 +25,6 @@ pub(super) struct NotRecorded;
 /// The console of a stored app, where questions can wait.
 pub(super) struct Console<'b> {
     pub registry: &'b Registry,
-    pub approvals: Approvals,
     url: &'b str,
 }
 
@@ -62,21 +60,15 @@ impl Backend {
             return None;
         };
         let url = registry.console_url()?;
-        Some(Console {
-            registry,
-            approvals: Approvals::new(registry.store().clone()),
-            url,
-        })
+        Some(Console { registry, url })
     }
 
     pub async fn has_standing_approval(&self, key: &str, patience: Duration) -> Result<bool> {
         let Self::Store(registry) = self else {
             return Ok(false);
         };
-        let approvals = Approvals::new(registry.store().clone());
-        registry
-            .ask_within(patience, approvals.is_standing(key))
-            .await
+        let looking = async { Ok(registry.store().has_standing_approval(key).await?) };
+        registry.ask_within(patience, looking).await
     }
 
     /// `rejected` is the version of an OAuth token that the API has just refused.

@@ -9,6 +9,7 @@ use footbridge_engine::{CheckedArguments, CompiledAction};
 use super::backend::Backend;
 use super::outcome::{Stop, refuse};
 use super::page_tokens::{Listing, PageTokens};
+use super::record::CallRecordBuilder;
 use crate::access::Access;
 use crate::live::LiveApp;
 
@@ -29,6 +30,11 @@ impl<'c> CallContext<'c> {
 
     pub fn not_run(&self, why: impl Display) -> Stop {
         refuse(format!("{} was not run: {why}", self.action.name()))
+    }
+
+    /// For a call that is made on an agent's behalf: in a script, a batch or a preview.
+    pub fn new_record<'a>(&self, arguments: &'a str) -> CallRecordBuilder<'a> {
+        CallRecordBuilder::new(self.access, self.live, self.action.name(), arguments)
     }
 
     pub fn listing(&self, arguments: &'c CheckedArguments<'c>) -> Listing<'c> {

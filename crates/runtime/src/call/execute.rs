@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use footbridge_domain::Ending;
 use footbridge_egress::{Limits, Outgoing, Reply, SendError, asked_pause};
 use footbridge_engine::{
-    Answer, Bookmark, CheckedArguments, Credential, Cut, Exchange, MAY_HAVE_HAPPENED, Request,
-    Shaped, WholeResponse,
+    Answer, Credential, Cut, Exchange, MAY_HAVE_HAPPENED, Request, ScriptAnswer, Shaped, Wanted,
+    WholeResponse,
 };
 use footbridge_error::Error;
 use http::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
@@ -15,6 +15,7 @@ use http::{Method, StatusCode};
 
 use super::context::CallContext;
 use super::outcome::{Stop, refuse};
+use super::plan::Plan;
 use super::prepare::Link;
 use super::record::CallRecordBuilder;
 
@@ -197,26 +198,30 @@ impl Response<'_> {
 
     /// The response as an agent is to see it. Of a long list, only the part that is shown is read
     /// and searched, which is why this does not start from `whole`.
-    pub fn shaped(
-        &self,
-        arguments: &CheckedArguments<'_>,
-        request: &Request,
-        bookmark: &Bookmark,
-    ) -> Shaped {
+    pub fn shaped(&self, plan: &Plan<'_>) -> Shaped {
+        let action = self.context.action;
+        self.in_exchange(plan, |exchange| action.shape(&self.answer(), exchange))
+    }
+
+    /// The response as a script is to see it.
+    pub fn for_script(&self, plan: &Plan<'_>, wanted: Wanted) -> Result<ScriptAnswer, Shaped> {
+        let action = self.context.action;
+        self.in_exchange(plan, |exchange| {
+            action.for_script(&self.answer(), exchange, wanted)
+        })
+    }
+
+    fn in_exchange<T>(&self, plan: &Plan<'_>, read: impl FnOnce(&Exchange<'_>) -> T) -> T {
         let context = self.context;
-        let exchange = Exchange {
-            arguments,
-            bookmark,
-            request,
+        let listing = context.listing(&plan.arguments);
+        read(&Exchange {
+            arguments: &plan.arguments,
+            bookmark: &plan.bookmark,
+            request: &plan.request,
             credential: self.credential.as_deref(),
             needed: context.live.release.needed(),
-            seal: &|bookmark| {
-                context
-                    .page_tokens
-                    .seal(&context.listing(arguments), bookmark)
-            },
-        };
-        context.action.shape(&self.answer(), &exchange)
+            seal: &|bookmark| context.page_tokens.seal(&listing, bookmark),
+        })
     }
 
     /// For a response that was cut off, and is of no use in part.

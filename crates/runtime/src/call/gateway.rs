@@ -6,26 +6,27 @@ use std::time::{Duration, Instant};
 use footbridge_api::Json;
 use footbridge_app::REQUEST_CAPABILITY;
 use footbridge_domain::Ending;
-use footbridge_engine::{CompiledAction, Request, ToolResult};
-use footbridge_error::{Cause, Result};
+use footbridge_engine::ToolResult;
+use footbridge_error::Result;
 use tokio_util::task::TaskTracker;
 use tracing::field::Empty;
 
 use super::authorize::{Asking, must_ask};
-use super::backend::{Backend, NotRecorded};
+use super::backend::Backend;
+use super::bulk::{BulkTools, Plans, Scope};
 use super::context::CallContext;
-use super::execute::{Deadline, execute};
-use super::outcome::{Call, Consent, Outcome, Stop, parse_arguments, refuse};
+use super::deliver::deliver;
+use super::facilities::Facilities;
+use super::outcome::{Call, Consent, Outcome, Stop, parse_arguments};
 use super::page_tokens::PageTokens;
-use super::plan::{Plan, check_and_bind, plan};
+use super::plan::{Plan, Planned, plan};
 use super::prepare::prepare;
-use super::present::present;
 use super::rate::RateLimit;
 use super::record::{Approval, CallRecordBuilder};
 use super::resolve::{Resolved, resolve};
 use super::route::route;
-use crate::access::{Access, Admitted, Denied};
-use crate::approvals::{FormTickets, LocalApprovals};
+use crate::access::{Access, Admitted};
+use crate::approvals::{Fate, FormTickets, LocalApprovals, Subject};
 use crate::live::LiveApp;
 use crate::registry::Registry;
 use crate::seal::Sealer;
@@ -33,38 +34,13 @@ use crate::seal::Sealer;
 /// The target of the spans that are for OpenTelemetry, and not for the log.
 pub const TRACES: &str = "traces";
 
-const NOT_PUBLISHED: &str = "This app is not published.";
+pub(super) const NOT_PUBLISHED: &str = "This app is not published.";
 
 /// Takes calls to any of a process's apps.
 pub struct Gateway {
-    backend: Backend,
-    page_tokens: PageTokens,
-    tickets: FormTickets,
-    browser: Option<Arc<LocalApprovals>>,
-    calls: RateLimit,
-    /// An answer belongs to a call that was counted when it asked, so answers are counted apart.
-    answers: RateLimit,
+    pub(super) facilities: Facilities,
+    bulk: BulkTools,
     running: TaskTracker,
-}
-
-/// Why a call that an owner makes to try an app gave no result.
-#[derive(Debug, thiserror::Error)]
-enum TrialError {
-    #[error("no read that is switched on runs without inputs, so there is nothing to test with")]
-    NoPlainRead,
-    #[error("{0} makes no request.")]
-    NoRequest(String),
-    /// In the words that an agent would get.
-    #[error("{0}")]
-    Stopped(String),
-}
-
-impl Cause for TrialError {}
-
-impl From<Stop> for TrialError {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop.into_text())
-    }
 }
 
 impl Gateway {
@@ -109,20 +85,29 @@ impl Gateway {
         let running = TaskTracker::new();
         // A closed tracker still takes work, and can be waited on whenever it is empty.
         running.close();
-        Self {
+        let plans = match &backend {
+            Backend::Memory => Plans::InProcess(Default::default()),
+            Backend::Store(registry) => Plans::InStore(registry.store().clone()),
+        };
+        let facilities = Facilities {
             backend,
             page_tokens: PageTokens(page_sealer),
             tickets,
             browser: None,
             calls: RateLimit::new(calls_a_minute),
             answers: RateLimit::new(calls_a_minute),
+        };
+        Self {
+            facilities,
+            bulk: BulkTools::new(plans),
             running,
         }
     }
 
     /// For questions that need a page, where there is no console.
-    pub fn with_browser(self, browser: Option<Arc<LocalApprovals>>) -> Self {
-        Self { browser, ..self }
+    pub fn with_browser(mut self, browser: Option<Arc<LocalApprovals>>) -> Self {
+        self.facilities.browser = browser;
+        self
     }
 
     pub fn is_idle(&self) -> bool {
@@ -141,6 +126,10 @@ impl Gateway {
             Admitted::Agent(agent) => agent,
         };
         let toolset = agent.toolset();
+        let scope = Scope::Agent(agent, &toolset);
+        if scope.offers(call.tool) {
+            return self.call_in_bulk(scope, call).await;
+        }
         match route(&toolset, call.tool, call.arguments) {
             Ok(routed) => {
                 let call = Call {
@@ -150,15 +139,29 @@ impl Gateway {
                 };
                 Box::pin(self.call_and_record(&routed.app.access, &routed.app.live, call)).await
             }
-            Err(stop) => self.calls.count(&agent.caller).err().unwrap_or(stop),
+            Err(stop) => self
+                .facilities
+                .calls
+                .count(&agent.caller)
+                .err()
+                .unwrap_or(stop),
         }
     }
 
     pub async fn call(&self, access: &Access, call: Call<'_>) -> Outcome {
-        match access.app.live() {
-            Some(live) => self.call_and_record(access, &live, call).await,
-            None => Outcome::UnknownTool(NOT_PUBLISHED.into()),
+        let Some(live) = access.app.live() else {
+            return Outcome::UnknownTool(NOT_PUBLISHED.into());
+        };
+        let scope = Scope::App(access, &live);
+        if scope.offers(call.tool) {
+            return self.call_in_bulk(scope, call).await;
         }
+        self.call_and_record(access, &live, call).await
+    }
+
+    async fn call_in_bulk(&self, scope: Scope<'_>, call: Call<'_>) -> Outcome {
+        let _running = self.running.token();
+        Box::pin(self.bulk.call(&self.facilities, scope, call)).await
     }
 
     async fn call_and_record(
@@ -168,13 +171,8 @@ impl Gateway {
         call: Call<'_>,
     ) -> Outcome {
         let _running = self.running.token();
-        let rate_limit = if call.consent.is_answer() {
-            &self.answers
-        } else {
-            &self.calls
-        };
         // A flood is not worth a record each.
-        if let Err(stop) = rate_limit.count(&access.caller) {
+        if let Err(stop) = self.facilities.count(&access.caller, call.consent) {
             return stop;
         }
         let span = tracing::info_span!(
@@ -201,7 +199,7 @@ impl Gateway {
         span.record("status", record.details.status);
         // A call that asks in a form is logged when it comes back with the answer.
         if !is_question {
-            self.backend.record(access, record).await;
+            self.facilities.backend.record(access, record).await;
         }
         outcome
     }
@@ -213,12 +211,7 @@ impl Gateway {
         call: Call<'_>,
         record: &mut CallRecordBuilder<'_>,
     ) -> Result<ToolResult, Stop> {
-        if !self.backend.is_trusted() {
-            return Err(refuse(format!(
-                "The call was not run. {}",
-                Denied::Unavailable
-            )));
-        }
+        self.facilities.require_trust()?;
         match resolve(&live.release, call.tool, parse_arguments(call.arguments)?)? {
             Resolved::Answered(result) => {
                 let is_report = call.tool == REQUEST_CAPABILITY;
@@ -235,8 +228,8 @@ impl Gateway {
                 if action.name() != call.tool {
                     record.set_action(action.name(), &arguments);
                 }
-                self.run(self.context(access, live, action), arguments, call, record)
-                    .await
+                let context = self.facilities.context(access, live, action);
+                self.run(context, arguments, call, record).await
             }
         }
     }
@@ -254,128 +247,48 @@ impl Gateway {
         let time_for_api = context.live.timeout().saturating_sub(started.elapsed());
 
         let mut link = prepare(context, record).await?;
-        self.authorize(context, &plan, call.consent, record).await?;
-        if context.is_change() {
-            let recording =
-                self.backend
-                    .record_before_sending(context.access, record, context.live.patience());
-            Box::pin(recording).await.map_err(|NotRecorded| {
-                context.not_run(
-                    "the change could not be recorded, so nothing was sent. Try again later.",
-                )
-            })?;
+        let page = self.authorize(context, &plan, call.consent, record).await?;
+        let outcome = deliver(context, &mut plan, &mut link, time_for_api, record).await;
+        if let Some(page) = page {
+            let fate = Fate::Ended {
+                succeeded: usize::from(record.outcome == Ending::Ok),
+                all: 1,
+                last: record.outcome,
+            };
+            let pages = self.facilities.pages(context.live.patience());
+            Box::pin(pages.report(&page, fate)).await;
         }
-
-        let deadline = Deadline::after(time_for_api);
-        loop {
-            let response = execute(context, &mut link, &plan.request, deadline, record).await?;
-            if let Some(result) = present(context, &mut plan, response, deadline, record).await? {
-                return Ok(result);
-            }
-        }
+        outcome
     }
 
+    /// Gives the key of the page on which the call was approved, if it was on one.
     async fn authorize(
         &self,
         context: CallContext<'_>,
         plan: &Plan<'_>,
         consent: Consent<'_>,
         record: &mut CallRecordBuilder<'_>,
-    ) -> Result<(), Stop> {
-        if must_ask(context) {
-            let asking = Asking {
-                context,
-                plan,
-                consent,
-                tickets: &self.tickets,
-                browser: self.browser.as_deref(),
-            };
-            return Box::pin(asking.obtain_approval(record)).await;
-        }
-        // An answer to no question is a call of its own, and must not get round the rate limit.
-        if consent.is_answer() {
-            self.calls.count(&context.access.caller)?;
-        }
-        record.set_approval(Approval::NotNeeded);
-        Ok(())
-    }
-
-    fn context<'c>(
-        &'c self,
-        access: &'c Access,
-        live: &'c Arc<LiveApp>,
-        action: &'c CompiledAction,
-    ) -> CallContext<'c> {
-        CallContext {
-            backend: &self.backend,
-            page_tokens: &self.page_tokens,
-            access,
-            live,
-            action,
-        }
-    }
-}
-
-/// For owners who try an app.
-impl Gateway {
-    /// Runs a read that needs no input, to show whether the credential works. Gives its name and
-    /// its result.
-    pub async fn probe(&self, access: &Access) -> Result<(String, ToolResult)> {
-        let live = access.app.live().ok_or(TrialError::NoPlainRead)?;
-        let tool = live
-            .release
-            .plain_read()
-            .ok_or(TrialError::NoPlainRead)?
-            .name();
-        let call = Call {
-            tool,
-            arguments: "{}",
-            consent: Consent::Present,
-        };
-        match self.call(access, call).await {
-            Outcome::Done(result) => Ok((tool.to_owned(), result)),
-            other => Err(TrialError::from(other).into()),
-        }
-    }
-
-    /// The request that a call would make, with no credential. Nothing is sent or recorded.
-    pub fn dry_run(&self, access: &Access, tool: &str, arguments: &str) -> Result<Request> {
-        let live = access
-            .app
-            .live()
-            .ok_or_else(|| TrialError::Stopped(NOT_PUBLISHED.into()))?;
-        let given = parse_arguments(arguments).map_err(TrialError::from)?;
-        let resolved = resolve(&live.release, tool, given).map_err(TrialError::from)?;
-        let Resolved::Action {
-            action, arguments, ..
-        } = resolved
-        else {
-            return Err(TrialError::NoRequest(tool.to_owned()).into());
-        };
-        let planned = check_and_bind(self.context(access, &live, action), arguments);
-        Ok(planned
-            .map_err(|refusal| TrialError::Stopped(refusal.message))?
-            .request)
-    }
-
-    /// The app that a call is for, and the request that it would make there, as a person reads it.
-    pub fn planned(
-        &self,
-        admitted: &Admitted,
-        tool: &str,
-        arguments: &str,
-    ) -> Option<(Access, String)> {
-        let describe = |access: &Access, tool, arguments| {
-            let request = self.dry_run(access, tool, arguments).ok()?;
-            Some((access.clone(), request.describe()))
-        };
-        match admitted {
-            Admitted::App(access) => describe(access, tool, arguments),
-            Admitted::Agent(agent) => {
-                let toolset = agent.toolset();
-                let routed = route(&toolset, tool, arguments).ok()?;
-                describe(&routed.app.access, &routed.tool, &routed.arguments)
+    ) -> Result<Option<String>, Stop> {
+        if !must_ask(context) {
+            // An answer to no question is a call of its own, and must not get round the rate limit.
+            if consent.is_answer() {
+                self.facilities.calls.count(&context.access.caller)?;
             }
+            record.set_approval(Approval::NotNeeded);
+            return Ok(None);
         }
+        let patience = context.live.patience();
+        let asking = Asking {
+            facilities: &self.facilities,
+            tool: context.action.name(),
+            calls: &[Planned { context, plan }],
+            subject: Subject::of_call(context.access, &plan.request),
+            consent,
+            pages: self.facilities.pages(patience),
+            patience,
+        };
+        let leave = Box::pin(asking.obtain_approval(record)).await?;
+        record.set_approval(leave.approval);
+        Ok(leave.page)
     }
 }

@@ -11,16 +11,21 @@
 //! | `record` | Log the call. A change is logged before it is sent, too |
 //!
 //! A stage that ends the call early gives a `Stop`. `backend` holds all that differs between an app
-//! in a store and one that is served from memory.
+//! in a store and one that is served from memory. `bulk` takes the calls of scripts and batches
+//! through the same stages.
 
 mod authorize;
 mod backend;
+mod bulk;
 mod context;
+mod deliver;
 mod execute;
+mod facilities;
 mod gateway;
 mod heavy;
 mod outcome;
 mod page_tokens;
+mod pages;
 mod plan;
 mod prepare;
 mod present;
@@ -30,8 +35,9 @@ mod rate;
 mod record;
 mod resolve;
 mod route;
+mod trial;
 
 pub use gateway::{Gateway, TRACES};
 pub use heavy::apart_if_large;
-pub use outcome::{Call, Consent, MAX_ARGUMENT_BYTES, Outcome, Question};
+pub use outcome::{Call, Consent, FormAnswer, MAX_ARGUMENT_BYTES, Outcome, Question};
 pub use rate::DEFAULT_CALLS_A_MINUTE;

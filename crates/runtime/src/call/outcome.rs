@@ -26,8 +26,22 @@ pub enum Consent<'c> {
     Present,
     Answered {
         ticket: &'c str,
-        is_approved: bool,
+        answer: FormAnswer,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FormAnswer {
+    Yes,
+    No,
+    /// The client declined or closed the form. Some do so without showing it.
+    Dismissed,
+}
+
+impl FormAnswer {
+    pub fn yes_if(is_approved: bool) -> Self {
+        if is_approved { Self::Yes } else { Self::No }
+    }
 }
 
 impl Consent<'_> {

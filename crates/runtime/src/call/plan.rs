@@ -19,6 +19,13 @@ pub(super) struct Plan<'a> {
     pub request: Request,
 }
 
+/// A plan, with what it is for.
+#[derive(Clone, Copy)]
+pub(super) struct Planned<'a> {
+    pub context: CallContext<'a>,
+    pub plan: &'a Plan<'a>,
+}
+
 /// `size` is that of the arguments as the client wrote them.
 pub(super) async fn plan<'a>(
     context: CallContext<'_>,

@@ -18,7 +18,7 @@ pub(super) async fn present(
     deadline: Deadline,
     record: &mut CallRecordBuilder<'_>,
 ) -> Result<Option<ToolResult>, Stop> {
-    let shape = || response.shaped(&plan.arguments, &plan.request, &plan.bookmark);
+    let shape = || response.shaped(plan);
     let shaped = if response.size() > heavy::LARGE_ANSWER {
         // An answer that has arrived is never thrown away, so it goes on without a turn too.
         let _turn = Box::pin(heavy::turn(deadline.time_left())).await;

@@ -3,29 +3,46 @@
 use footbridge_api::Json;
 use footbridge_domain::Ending;
 use footbridge_engine::{Previewed, WholeResponse};
+use futures_util::future::join_all;
 
 use super::context::CallContext;
 use super::execute::{Deadline, execute};
 use super::outcome::Stop;
-use super::plan::{Plan, plan};
+use super::plan::{Planned, plan};
 use super::prepare::prepare;
+use super::rate::RateLimit;
 use super::record::{Approval, CallRecordBuilder};
 
-/// The read is a call like any other by this caller, and is logged as one. Gives `None` where the
-/// action has no preview, or it could not be read.
-pub(super) async fn preview(change: CallContext<'_>, planned: &Plan<'_>) -> Option<Previewed> {
-    let (action, given) = change
-        .live
-        .release
-        .preview_call(change.action, &planned.arguments)?;
+/// Enough to hide an API's latency, and few enough not to trip its rate limit.
+const READS_AT_ONCE: usize = 8;
+
+/// One for each call: `None` where its action has no preview, or that could not be read.
+pub(super) async fn previews(calls: &[Planned<'_>], rate: &RateLimit) -> Vec<Option<Previewed>> {
+    // One call's preview is part of that call, and a batch's count towards the rate limit.
+    let rate = (calls.len() > 1).then_some(rate);
+    let mut previews = Vec::with_capacity(calls.len());
+    for some in calls.chunks(READS_AT_ONCE) {
+        previews.extend(join_all(some.iter().map(|call| preview(call, rate))).await);
+    }
+    previews
+}
+
+/// The read is a call like any other by this caller, and is logged as one.
+async fn preview(call: &Planned<'_>, rate: Option<&RateLimit>) -> Option<Previewed> {
+    let change = call.context;
+    let sent = &call.plan.arguments;
+    let (action, given) = change.live.release.preview_call(change.action, sent)?;
+    if let Some(rate) = rate {
+        let counting = rate.count_within(&change.access.caller, change.live.timeout());
+        counting.await.ok()?;
+    }
     let context = CallContext { action, ..change };
     let arguments = given.to_text();
-    let mut record =
-        CallRecordBuilder::new(context.access, context.live, action.name(), &arguments);
+    let mut record = context.new_record(&arguments);
     let response = read(context, given, arguments.len(), &mut record).await;
     context.backend.record(context.access, record).await;
     let response = response.ok().filter(|response| response.is_success)?;
-    Some(change.action.previewed(&planned.arguments, &response.body))
+    Some(change.action.previewed(sent, action, &response.body))
 }
 
 async fn read(

@@ -1,6 +1,7 @@
 //! How many calls a minute one caller may make.
 
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
@@ -17,6 +18,17 @@ impl RateLimit {
     pub fn new(calls_a_minute: u32) -> Self {
         let quota = NonZeroU32::new(calls_a_minute).map(Quota::per_minute);
         Self(quota.map(RateLimiter::keyed))
+    }
+
+    /// For a call of a batch, which is better slowed down than stopped midway.
+    pub async fn count_within(&self, caller: &Caller, patience: Duration) -> Result<(), Stop> {
+        let Some(limiter) = &self.0 else {
+            return Ok(());
+        };
+        match tokio::time::timeout(patience, limiter.until_key_ready(&caller.id)).await {
+            Ok(_) => Ok(()),
+            Err(_) => self.count(caller),
+        }
     }
 
     pub fn count(&self, caller: &Caller) -> Result<(), Stop> {

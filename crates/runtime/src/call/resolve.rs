@@ -77,21 +77,30 @@ fn suggestion(catalog: &impl Catalog, name: &str) -> String {
     sentence_end(nearest(name, catalog.names()))
 }
 
+/// The action that an agent names in an argument, and the position of its app.
+pub(super) fn by_name<'r>(
+    catalog: &'r impl Catalog,
+    name: &str,
+) -> Result<(usize, &'r CompiledAction), Stop> {
+    if let Some(found) = catalog.look_up(name) {
+        return Ok(found);
+    }
+    refuse_if_blocked(catalog, name)?;
+    let suggestion = suggestion(catalog, name);
+    let mut message = format!("There is no action {name:.80} that you may run{suggestion}");
+    if catalog.uses_search() {
+        message += &format!(" Find actions with {SEARCH_ACTIONS}.");
+    }
+    Err(refuse(message))
+}
+
 fn run_by_name<'r, 'a>(
     catalog: &'r impl Catalog,
     tool: &str,
     given: Json<'a>,
 ) -> Result<Resolved<'r, 'a>, Stop> {
     let run = RunByName::read(tool, given).map_err(refuse)?;
-    let name = &run.name;
-    let Some((app, action)) = catalog.look_up(name) else {
-        refuse_if_blocked(catalog, name)?;
-        let suggestion = suggestion(catalog, name);
-        return Err(refuse(format!(
-            "There is no action {name:.80} that you may run{suggestion} \
-             Find actions with {SEARCH_ACTIONS}."
-        )));
-    };
+    let (app, action) = by_name(catalog, &run.name)?;
     run.check_level(action.level()).map_err(refuse)?;
     Ok(Resolved::Action {
         app,

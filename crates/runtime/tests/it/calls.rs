@@ -2,7 +2,7 @@
 
 use footbridge_domain::{Actor, Ending};
 use footbridge_error::ErrorKind;
-use footbridge_runtime::{Call, Consent, Outcome};
+use footbridge_runtime::{Call, Consent, FormAnswer, Outcome};
 
 use crate::support::Notes;
 
@@ -36,7 +36,7 @@ async fn a_ticket_is_good_once_and_only_for_its_caller() {
     };
     let yes = Consent::Answered {
         ticket: &question.ticket,
-        is_approved: true,
+        answer: FormAnswer::Yes,
     };
     let stolen = notes.change(&notes.bob, yes).await.into_text();
     assert!(stolen.contains("not given for this request"), "{stolen}");
