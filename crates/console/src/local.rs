@@ -9,16 +9,19 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use footbridge_identity::Site;
-use footbridge_runtime::LocalApprovals;
+use footbridge_runtime::{Answer, Linked, LocalApprovals};
 use maud::html;
 
 use crate::layout::Frame;
 use crate::pages::{approvals, assets};
 use crate::reply::{Failure, Reply};
 
-pub fn local_router(desk: Arc<LocalApprovals>, site: Site) -> Router {
+/// The form has one short field.
+const MAX_FORM_BYTES: usize = 1_000;
+
+pub fn local_router(questions: Arc<LocalApprovals>, site: Site) -> Router {
     let page = move |Path(secret): Path<String>, request: Request| {
-        page(desk.clone(), site.clone(), secret, request)
+        page(questions.clone(), site.clone(), secret, request)
     };
     Router::new()
         .route("/approve/{secret}", get(page.clone()).post(page))
@@ -29,31 +32,39 @@ pub fn local_router(desk: Arc<LocalApprovals>, site: Site) -> Router {
         .layer(axum::middleware::map_response(crate::middleware::protect))
 }
 
-async fn page(desk: Arc<LocalApprovals>, site: Site, secret: String, request: Request) -> Response {
+async fn page(
+    questions: Arc<LocalApprovals>,
+    site: Site,
+    secret: String,
+    request: Request,
+) -> Response {
     if let Err(reason) = site.check(request.uri(), request.headers()) {
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
     let frame = Frame::of(&request);
     let address = request.uri().path().to_owned();
-    let outcome = match desk.page(&secret) {
+    let outcome = match questions.page(&secret) {
         None => Err(Failure::new(
             StatusCode::NOT_FOUND,
-            "no such call waits for you. It may have run, or expired",
+            "no call waits for you at this link",
         )),
         Some(_) if request.method() == "POST" => {
-            let form = axum::body::to_bytes(request.into_body(), 1_000)
-                .await
-                .unwrap_or_default();
-            desk.answer(&secret, form == "answer=allow");
+            let form = axum::body::to_bytes(request.into_body(), MAX_FORM_BYTES).await;
+            let answer = match &*form.unwrap_or_default() {
+                b"answer=allow" => Answer::Allow,
+                b"answer=always" => Answer::Always,
+                _ => Answer::Deny,
+            };
+            questions.answer(&secret, answer);
             Ok(Reply::go(address))
         }
-        Some(waiting) => Reply::page(
-            "Approve a call",
-            approvals::whole(
-                &waiting,
-                html! { form method="post" action=(address) { (approvals::buttons(false)) } },
-            ),
-        ),
+        Some(Linked::Waiting(question)) => {
+            let buttons = approvals::buttons(question.standing_key.is_some());
+            let form = html! { form method="post" action=(address) { (buttons) } };
+            let body = approvals::whole(&question, form, "until Footbridge is started again");
+            Reply::page("Approve a call", body)
+        }
+        Some(Linked::Past(past)) => Reply::page("Approval", approvals::what_became_of(&past)),
     };
     frame.respond(outcome).await
 }

@@ -1,14 +1,16 @@
 //! Calls that wait for the visitor, and the question that each asks.
 
-use footbridge_domain::rfc_3339;
-use footbridge_engine::{PreviewRow, escape_invisible};
-use footbridge_runtime::{Answer, ApprovalRequest, StandingApproval, WaitingApproval};
+use footbridge_domain::{Ending, rfc_3339};
+use footbridge_runtime::{
+    Answer, ApprovalRequest, Fate, Linked, PastApproval, StandingApproval, WaitingApproval,
+};
 use maud::{Markup, html};
 use serde::Deserialize;
 
+use super::question::question;
 use crate::context::RequestContext;
 use crate::reply::{Outcome, Reply};
-use crate::widgets::{block, card, heading, hidden, level, table, text, time};
+use crate::widgets::{card, heading, hidden, level, table, text, time};
 
 pub async fn list(context: RequestContext) -> Outcome {
     let actor = context.actor()?;
@@ -17,7 +19,7 @@ pub async fn list(context: RequestContext) -> Outcome {
     let standing = approvals.standing(&actor, context.user()?).await?;
 
     let waiting = table(
-        ["Action", "App", "For", "Level", "Expires"],
+        ["What", "App", "For", "Level", "Expires"],
         waiting.iter().map(waiting_row),
         "Nothing is waiting.",
     );
@@ -26,7 +28,7 @@ pub async fn list(context: RequestContext) -> Outcome {
         standing
             .iter()
             .map(|approval| standing_row(&context, approval)),
-        "You are asked about every change.",
+        "You have not chosen this for any action. Each app's policy says which changes ask.",
     );
     let about = "When a client cannot ask you itself, its call waits here.";
     let body = html! {
@@ -40,7 +42,11 @@ pub async fn list(context: RequestContext) -> Outcome {
 fn waiting_row(waiting: &WaitingApproval) -> [Markup; 5] {
     let request = &waiting.request;
     [
-        html! { a href={"/approvals/" (waiting.key)} { (request.action) } },
+        html! {
+            a href={"/approvals/" (waiting.key)} { (request.title()) }
+            br;
+            small { code { (request.action) } " " (request.details()) }
+        },
         text(&request.app),
         text(&request.caller),
         level(request.level),
@@ -58,15 +64,21 @@ fn standing_row(context: &RequestContext, approval: &StandingApproval) -> [Marku
 
 pub async fn page(context: RequestContext) -> Outcome {
     let approvals = context.services.approvals();
-    let waiting = approvals
+    let linked = approvals
         .get(&context.actor()?, context.part("key"))
         .await?;
-    let request = &waiting.request;
+    let request = &match linked {
+        Linked::Waiting(request) => request,
+        Linked::Past(past) => return Reply::page("Approval", what_became_of(&past)),
+    };
     let form = context.form(&context.address).of(html! {
         (hidden("serial", &request.serial))
         (buttons(request.standing_key.is_some()))
     });
-    Reply::page("Approve a call", whole(request, form))
+    Reply::page(
+        "Approve a call",
+        whole(request, form, "until you end that under Approvals"),
+    )
 }
 
 #[derive(Deserialize)]
@@ -86,18 +98,26 @@ pub async fn answer(context: RequestContext) -> Outcome {
     Ok(Reply::go(&context.address))
 }
 
-/// A question as a page of its own. `form` is shown until there is an answer.
-pub fn whole(request: &ApprovalRequest, form: Markup) -> Markup {
+/// A question as a page of its own. `form` is shown until there is an answer, and `how_long` says
+/// for how long "always allow" holds.
+pub fn whole(request: &ApprovalRequest, form: Markup, how_long: &str) -> Markup {
     html! {
         section.card.medium {
-            h1 { "Allow " (request.action) " in " (request.app) "?" }
+            p.muted { "Allow this in " (request.app) "?" }
+            h1 { (request.title()) }
             p.badges {
                 (level(request.level))
+                code { (request.action) }
                 span.muted { "Asked by an agent that acts as " (request.caller) }
             }
             (question(request))
             @match request.is_approved {
                 None => (form),
+                Some(true) if request.is_always => p.note.good role="status" {
+                    strong { "Always allowed. " }
+                    "Go back to your agent and tell it to go on. "
+                    "This action will run without asking you, " (how_long) "."
+                },
                 Some(true) => p.note.good role="status" {
                     strong { "Allowed. " }
                     "Go back to your agent and tell it to go on. "
@@ -112,25 +132,68 @@ pub fn whole(request: &ApprovalRequest, form: Markup) -> Markup {
     }
 }
 
-pub fn question(request: &ApprovalRequest) -> Markup {
+/// The page of a question that no longer waits.
+pub fn what_became_of(past: &PastApproval) -> Markup {
+    let (verdict, more) = match past.fate {
+        Fate::Expired => (
+            "Expired",
+            "No one answered in time, so nothing was sent.".into(),
+        ),
+        Fate::Denied => ("Denied", "Nothing was sent.".into()),
+        Fate::Unused => (
+            "Expired",
+            "It was allowed, but the agent did not go on in time. Nothing was sent.".into(),
+        ),
+        Fate::AnsweredElsewhere => (
+            "Answered in the agent's own form",
+            "This page was not needed.".into(),
+        ),
+        Fate::Outdated => (
+            "Asked again",
+            "What it showed had changed, so nothing was sent on this approval.".into(),
+        ),
+        Fate::Started => (
+            "Started",
+            "The agent has used this approval. How the call ended is not known yet.".into(),
+        ),
+        Fate::Ended {
+            succeeded,
+            all,
+            last,
+        } => how_it_ended(succeeded, all, last),
+    };
     html! {
-        p.note.warn { (request.stakes) }
-        @if let Some(preview) = &request.preview {
-            @let rows = preview.rows.iter().map(preview_row);
-            (table(["Field", "Now", "After"], rows, "The preview has no fields."))
+        section.card.medium {
+            p.muted { code { (past.action) } " in " (past.app) }
+            h1 { (verdict) }
+            p role="status" { (more) }
         }
-        p { "This exact request will be sent:" }
-        (block(&request.request))
     }
 }
 
-fn preview_row(row: &PreviewRow) -> [Markup; 3] {
-    let new = row.new.as_deref().unwrap_or_default();
-    [
-        html! { code { (escape_invisible(&row.field)) } },
-        text(escape_invisible(&row.now)),
-        html! { strong { (escape_invisible(new)) } },
-    ]
+fn how_it_ended(succeeded: usize, all: usize, last: Ending) -> (&'static str, String) {
+    let (verdict, end) = match last {
+        Ending::Ok if all == 1 => return ("It ran", "The API accepted the call.".into()),
+        Ending::Ok => return ("It ran", format!("The API accepted all {all} calls.")),
+        Ending::ApiError => (
+            "It ran, and failed",
+            "was sent, and the API answered with an error",
+        ),
+        Ending::Failed => (
+            "It ran, with no answer",
+            "got no usable answer, and may have taken effect",
+        ),
+        _ if succeeded > 0 => ("It ran in part", "could not be sent"),
+        _ => ("Not sent", "could not be sent"),
+    };
+    if all == 1 {
+        return (verdict, format!("The call {end}."));
+    }
+    let count = format!("{succeeded} of {all} calls succeeded.");
+    (
+        verdict,
+        format!("{count} The next {end}. No later one was sent."),
+    )
 }
 
 pub fn buttons(may_always: bool) -> Markup {

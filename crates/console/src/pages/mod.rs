@@ -25,6 +25,7 @@ pub mod models;
 pub mod people;
 mod picker;
 pub mod publish;
+mod question;
 pub mod review;
 pub mod settings;
 pub mod setup;

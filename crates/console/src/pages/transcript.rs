@@ -6,8 +6,8 @@ use footbridge_engine::{Release, escape_invisible};
 use footbridge_runtime::ApprovalRequest;
 use maud::{Markup, html};
 
-use super::approvals::question;
 use super::evals::right_action;
+use super::question::question;
 use crate::context::RequestContext;
 use crate::markdown::markdown;
 use crate::widgets::{badge, block, hidden, indented, level};
@@ -188,7 +188,8 @@ fn approval_card(waiting: &ApprovalRequest) -> Markup {
     let serial = &waiting.serial;
     html! {
         div.card {
-            h2 { "Allow " (waiting.action) " in " (waiting.app) "? " (level(waiting.level)) }
+            h2 { (waiting.title()) " " (level(waiting.level)) }
+            p.muted { "Allow " (waiting.action) " in " (waiting.app) "?" }
             (question(waiting))
             div.row {
                 button.primary form="composer" formnovalidate name="allow" value=(serial) {

@@ -1,12 +1,14 @@
 //! "Try it": a form made from an action's inputs, which goes through the real call path.
 
 use footbridge_engine::{Request, Tool, ToolResult};
-use footbridge_runtime::{Access, Answer, Call, Caller, Consent, Outcome as Called, Question};
+use footbridge_runtime::{
+    Access, Answer, Call, Caller, Consent, FormAnswer, Outcome as Called, Question,
+};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::approvals;
+use super::{approvals, question};
 use crate::context::RequestContext;
 use crate::reply::{Failure, Outcome, Reply};
 use crate::widgets::{Field, block, field, hidden, result};
@@ -131,7 +133,7 @@ impl TryForm {
         match &self.ticket {
             Some(ticket) => Consent::Answered {
                 ticket,
-                is_approved: self.answer == Some(Answer::Allow),
+                answer: FormAnswer::yes_if(self.answer == Some(Answer::Allow)),
             },
             None => Consent::Present,
         }
@@ -170,7 +172,7 @@ fn asking(context: &RequestContext, question: &Question, arguments: &str) -> Mar
         (approvals::buttons(false))
     };
     html! {
-        (approvals::question(&question.waiting))
+        (question::question(&question.waiting))
         (context.form(&context.address).shown_in("tried").of(controls))
     }
 }
