@@ -126,6 +126,8 @@ async fn a_blocked_action_is_neither_listed_nor_callable() {
             "list_notes",
             "create_note",
             "get_note",
+            "run_script",
+            "run_batch",
             "request_capability"
         ]
     );
@@ -149,7 +151,7 @@ async fn the_owner_can_allow_changes_and_have_deletions_ask() {
             .question(),
         "It deletes something",
     );
-    assert_eq!(api.received().len(), 1);
+    assert_eq!(api.changes(), ["POST /notes"]);
 }
 
 #[tokio::test]

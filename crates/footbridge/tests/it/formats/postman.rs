@@ -71,7 +71,7 @@ async fn a_graphql_document_is_fixed_and_gives_the_level() {
     let server = Server::run(&source, &api, &[]).await;
     assert_eq!(
         server.tool_names().await,
-        ["get_hero", "request_capability"]
+        ["get_hero", "run_script", "run_batch", "request_capability"]
     );
     server
         .call(

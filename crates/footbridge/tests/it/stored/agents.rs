@@ -53,7 +53,8 @@ async fn each_call_has_its_own_apps_policy_credential_and_members() {
     assert_eq!(
         agent.tool_names().await.join(" "),
         "notes_create_note notes_get_note my-notes_list_notes my-notes_create_note \
-         my-notes_get_note my-notes_delete_note request_capability"
+         my-notes_get_note my-notes_delete_note run_script run_batch \
+         request_capability"
     );
     for (at, (tool, app)) in [
         ("notes_get_note", "notes"),
@@ -95,7 +96,8 @@ async fn each_call_has_its_own_apps_policy_credential_and_members() {
     store.ok("publish notes").await;
     store.ok("members my_notes --only").await;
     eventually(async || {
-        agent.tool_names().await.join(" ") == "notes_create_note notes_read_note request_capability"
+        agent.tool_names().await.join(" ")
+            == "notes_create_note notes_read_note run_script run_batch request_capability"
     })
     .await;
     store.ok("unpublish notes").await;
@@ -130,7 +132,7 @@ async fn a_tighter_policy_asks_even_where_the_user_always_allows() {
         .location();
     let agent = server.app("agents/careful", &ann.token);
     for tool in ["notes_create_note", "my-notes_create_note"] {
-        agent.call(tool, &note).await.ticket();
+        agent.call(tool, json!({"title": "Tea"})).await.ticket();
     }
     assert!(!agent.tool_names().await.join(" ").contains("delete"));
     assert!(apis.iter().all(|api| api.received().is_empty()));
@@ -201,6 +203,8 @@ async fn above_forty_actions_search_covers_every_app() {
             "search_actions",
             "run_read_action",
             "run_action",
+            "run_script",
+            "run_batch",
             "request_capability"
         ]
     );

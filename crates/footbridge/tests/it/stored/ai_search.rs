@@ -137,6 +137,6 @@ async fn chat_calls_listed_and_searchable_actions_in_one_turn() {
     assert_has(&asking.text, "<strong>update_poster</strong>");
     admin.post(chat, &[("allow", asking.value("allow"))]).await;
     assert_has(&admin.get(chat).await.text, "Both are done.");
-    let paths: Vec<_> = api.received().into_iter().map(|one| one.path).collect();
-    assert_eq!(paths, ["/books/7", "/posters/7"]);
+    assert_eq!(api.received()[0].path, "/books/7");
+    assert_eq!(api.changes(), ["PATCH /posters/7"]);
 }

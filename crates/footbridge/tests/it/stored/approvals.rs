@@ -151,7 +151,7 @@ async fn always_allow_is_for_one_members_ordinary_changes() {
         .call("create_note", json!({"title": "Tea"}))
         .await
         .error();
-    assert_eq!(api.received().len(), 1);
+    assert_eq!(api.changes(), ["POST /notes"]);
 }
 
 #[tokio::test]
@@ -205,10 +205,7 @@ async fn a_preview_shows_old_and_new_and_asks_again_when_it_changes() {
     };
     let link = link_in(client.call("update_item", &change).await.error());
     assert_eq!(api.last().path, "/items/7");
-    assert_has(
-        &ann.get(&link).await.text,
-        r#""Now">30</td><td data-name="After"><strong>35"#,
-    );
+    assert_has(&ann.get(&link).await.text, "<del>30</del> → <ins>35</ins>");
     ann.answer(&link, "allow").await.location();
     price.store(31, Ordering::SeqCst);
     client.call("update_item", &change).await.error();

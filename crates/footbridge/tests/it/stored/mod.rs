@@ -7,6 +7,7 @@ mod ai_tests;
 mod api_oauth;
 mod approvals;
 mod as_code;
+mod bulk;
 mod chat;
 mod client_oauth;
 mod console;

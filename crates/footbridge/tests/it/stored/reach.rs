@@ -76,6 +76,8 @@ async fn by_default_the_picks_are_listed_and_the_other_ordinary_actions_are_foun
         "search_actions",
         "run_read_action",
         "run_action",
+        "run_script",
+        "run_batch",
         "request_capability",
     ];
     let mut expected = having(&store, "listed").await;
@@ -238,7 +240,10 @@ async fn an_agent_has_its_apps_reach_and_lists_what_was_chosen_for_it() {
 
     let few = server.app("agents/few", &ann.token);
     let name = format!("notes_{read}");
-    assert_eq!(few.tool_names().await, [&name, "request_capability"]);
+    assert_eq!(
+        few.tool_names().await,
+        [&name, "run_script", "run_batch", "request_capability"]
+    );
 
     let whole = server.app("agents/whole", &ann.token);
     let tools = whole.tool_names().await;

@@ -83,6 +83,17 @@ impl Api {
         self.received.lock().unwrap().clone()
     }
 
+    /// The method and path of each request that was no GET.
+    pub fn changes(&self) -> Vec<String> {
+        let changes = self
+            .received()
+            .into_iter()
+            .filter(|one| one.method != "GET");
+        changes
+            .map(|one| format!("{} {}", one.method, one.path))
+            .collect()
+    }
+
     pub fn last(&self) -> Received {
         self.received().pop().expect("the API was not called")
     }

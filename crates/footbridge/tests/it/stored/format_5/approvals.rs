@@ -56,7 +56,7 @@ async fn a_waiting_call_shows_its_preview_and_runs_once_it_is_allowed() {
     assert_has(&ann.get("/approvals").await.text, &link);
     let page = ann.get(&link).await;
     assert_has(&page.text, "PATCH http://shop.test/v1/products/7");
-    assert_has(&page.text, r#""Now">30<"#);
+    assert_has(&page.text, "<del>30</del>");
 
     ann.answer(&link, "allow").await.location();
     let shop = client(&server, "shop", "ann");

@@ -139,7 +139,7 @@ async fn what_was_granted_during_a_jump_does_not_last_for_its_length() {
     assert_eq!(ann.get(&link).await.status, 404);
     assert!(api.received().is_empty());
     // The same call can be asked about anew.
-    by_page.call("create_note", &note).await.error();
+    let link = link_in(by_page.call("create_note", &note).await.error());
     ann.answer(&link, "allow").await.location();
     by_page.call("create_note", &note).await.text();
 }

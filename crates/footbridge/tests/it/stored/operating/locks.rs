@@ -62,7 +62,7 @@ async fn changes_are_refused_within_the_timeout_and_then_logged() {
         "not be checked",
     );
     becomes_unready(&server, "locked").await;
-    assert!(api.received().is_empty());
+    assert!(api.changes().is_empty());
 
     drop(held);
     becomes_ready(&server).await;
