@@ -89,7 +89,7 @@ def test_two_members_connect_and_each_sees_only_their_own(gitea, people, store):
         assert agent_calls(url, token, "create_current_user_repo", name="new").is_error
         member.page.goto(f"{server.url}/approvals")
         member.inspects("approvals")
-        member.press("create_current_user_repo")
+        member.press("Create a repository")
         member.inspects("approval")
         member.saves("Allow")
         assert not agent_calls(url, token, "create_current_user_repo", name="new").is_error
