@@ -29,8 +29,14 @@ pub fn switch(app: &mut App, switch: Switch) {
             keep_only_listed(app);
         }
         Switch::Listed => keep_only_listed(app),
-        Switch::All => switch_on_only(app, |_| true),
-        Switch::Reads => switch_on_only(app, |settings| settings.level == Level::Read),
+        Switch::All => {
+            draft::raise_levels_of_off(app);
+            switch_on_only(app, |_| true);
+        }
+        Switch::Reads => {
+            draft::raise_levels_of_off(app);
+            switch_on_only(app, |settings| settings.level == Level::Read);
+        }
         Switch::None => switch_on_only(app, |_| false),
     }
 }

@@ -21,5 +21,5 @@ pub(crate) use description::undescribed;
 pub use first_draft::draft;
 pub(crate) use first_draft::{drop_added_passwords, level_with, settings_within, usual_level};
 pub use pick::{Feature, MAX_PICKED, PerFeature, Picker, with_picker};
-pub(crate) use reach::{list_picks, reset_reach};
+pub(crate) use reach::{list_picks, raise_levels_of_off, reset_reach};
 pub(crate) use usually_off::usually_off;

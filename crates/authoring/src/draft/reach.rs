@@ -43,6 +43,31 @@ pub(crate) fn list_picks(app: &mut App) {
     }
 }
 
+/// Gives the actions that are off at least the level that today's rules give them, so that none is
+/// switched on at the level of less careful rules.
+pub(crate) fn raise_levels_of_off(app: &mut App) {
+    let bodies = SharedBodies::default();
+    let raised = |action: &Action| {
+        if action.settings.is_on() {
+            return None;
+        }
+        let level = levels::of(&Subject {
+            operation: &action.operation,
+            route: &Route::read(&action.operation, &app.schemas),
+            inputs: &bodies.inputs(&action.operation, &app.schemas),
+            graph: &app.schemas,
+        });
+        app.may_raise(action, level).then_some(level)
+    };
+    let levels: Vec<_> = app.actions.par_iter().map(raised).collect();
+    for (action, level) in app.actions.iter_mut().zip(levels) {
+        if let Some(level) = level {
+            let settings = &mut action.settings;
+            settings.set_level(level, &action.operation, &app.schemas);
+        }
+    }
+}
+
 /// The action's settings, with the reach that the rules give it before any is picked.
 fn judge(
     app: &App,
