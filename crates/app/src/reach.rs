@@ -107,6 +107,11 @@ impl App {
         if !self.is_list_overfull() {
             return;
         }
+        // OAuth asks for the scopes of listed actions, and these must go on working.
+        let scopes = self.scopes();
+        if let Some(oauth) = &mut self.settings.oauth {
+            oauth.scopes = scopes;
+        }
         for action in &mut self.actions {
             if action.settings.is_on() {
                 action.settings.set_reach(Reach::Searchable);

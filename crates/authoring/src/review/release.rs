@@ -35,8 +35,25 @@ pub fn changes_from(release: &Release, old: Option<&Release>) -> Vec<Change> {
         Some(old) => app_settings::compare(&mut review, &old.app().settings, &app.settings),
         None => app_settings::describe_first(&mut review, &app.settings),
     }
+    if let Some(old) = old {
+        compare_scopes(&mut review, old, release);
+    }
     compare_list_size(&mut review, old, release);
     review.finish()
+}
+
+/// Listing or unlisting an action can change what people are asked to grant.
+fn compare_scopes(review: &mut Review, old: &Release, new: &Release) {
+    if old.app().settings.oauth.is_none() || new.app().settings.oauth.is_none() {
+        return;
+    }
+    let before = old.app().scopes();
+    let after = new.app().scopes();
+    let scopes = SetDifference::between(&before, &after);
+    let asked = "is a scope that OAuth now asks for";
+    review.add_each(ChangeKind::SignIn, &scopes.added, asked);
+    let dropped = "is a scope that OAuth no longer asks for";
+    review.add_each(ChangeKind::SignIn, &scopes.removed, dropped);
 }
 
 fn compare_actions(review: &mut Review, old: &Release, new: &Release) {

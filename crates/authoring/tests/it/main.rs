@@ -15,5 +15,6 @@ mod names;
 mod picks;
 mod reads_by_post;
 mod sample;
+mod switching;
 mod whole_drafts;
 mod wording;

@@ -122,7 +122,7 @@ pub struct OAuthArguments {
     /// No person signs in. Such a credential is always shared
     #[arg(long, conflicts_with = "authorization_url")]
     pub client_credentials: bool,
-    /// Besides those that the source names for the actions that are on
+    /// Besides those that the source names for the listed actions
     #[arg(long)]
     pub scope: Vec<String>,
     /// Go back to keys that people enter
