@@ -15,7 +15,7 @@ use crate::access::{Access, Admitted};
 enum TrialError {
     #[error("no read that is switched on runs without inputs, so there is nothing to test with")]
     NoPlainRead,
-    #[error("{0} makes no request.")]
+    #[error("{0} makes no request of its own.")]
     NoRequest(String),
     /// In the words that an agent would get.
     #[error("{0}")]
@@ -57,6 +57,9 @@ impl Gateway {
             .app
             .live()
             .ok_or_else(|| TrialError::Stopped(NOT_PUBLISHED.into()))?;
+        if live.release.has_bulk_tool(tool) {
+            return Err(TrialError::NoRequest(tool.to_owned()).into());
+        }
         let given = parse_arguments(arguments).map_err(TrialError::from)?;
         let resolved = resolve(&live.release, tool, given).map_err(TrialError::from)?;
         let Resolved::Action {
