@@ -2,9 +2,9 @@
 
 use footbridge_api::json::Member;
 use footbridge_api::{Json, Place, words};
-use footbridge_app::Level;
 use footbridge_app::inputs::Input;
 use footbridge_app::preview::{name_field, source_of};
+use footbridge_app::{ActionRef, Level};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -62,19 +62,23 @@ impl Previewed {
 }
 
 impl Release {
-    /// The read that previews this call, with its arguments.
+    /// The read that previews this call, with its arguments. `chosen` holds the caller's actions,
+    /// where they do not have them all.
     pub fn preview_call(
         &self,
         change: &CompiledAction,
         arguments: &CheckedArguments<'_>,
+        chosen: Option<&[ActionRef]>,
     ) -> Option<(&CompiledAction, Json<'static>)> {
         let preview = change.action().settings.preview.as_ref()?;
         let (position, _) = self.app().with_id(&preview.read)?;
         let read = self
             .compiled(position)
             .filter(|read| read.level() == Level::Read)?;
-        // Only the owner's own choice may run a read that they have switched off.
-        if preview.suggested && !read.action().settings.is_on() {
+        // Only the owner's own choice may run a read that the caller could not run.
+        let is_read = |reference| self.app().referred_to(reference) == Some(position);
+        let is_given = chosen.is_none_or(|chosen| chosen.iter().any(is_read));
+        if preview.suggested && !(is_given && read.action().settings.is_on()) {
             return None;
         }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footbridge_app::Policy;
+use footbridge_app::{ActionRef, Policy};
 use footbridge_error::{Cause, Result};
 use tokio::sync::watch;
 
@@ -57,6 +57,8 @@ pub struct Access {
     pub app: Arc<Served>,
     /// An agent's own policy, which holds where it is stricter than the app's.
     pub(crate) policy: Policy,
+    /// The actions that an agent was given, where it does not have them all.
+    pub(crate) chosen: Option<Arc<[ActionRef]>>,
 }
 
 impl Access {
@@ -65,6 +67,7 @@ impl Access {
             caller,
             app,
             policy: Policy::OPEN,
+            chosen: None,
         }
     }
 

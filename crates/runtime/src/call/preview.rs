@@ -31,7 +31,11 @@ pub(super) async fn previews(calls: &[Planned<'_>], rate: &RateLimit) -> Vec<Opt
 async fn preview(call: &Planned<'_>, rate: Option<&RateLimit>) -> Option<Previewed> {
     let change = call.context;
     let sent = &call.plan.arguments;
-    let (action, given) = change.live.release.preview_call(change.action, sent)?;
+    let chosen = change.access.chosen.as_deref();
+    let (action, given) = change
+        .live
+        .release
+        .preview_call(change.action, sent, chosen)?;
     if let Some(rate) = rate {
         let counting = rate.count_within(&change.access.caller, change.live.timeout());
         counting.await.ok()?;

@@ -149,6 +149,7 @@ async fn update(
             caller: served.caller.clone(),
             app,
             policy: agent_app.policy,
+            chosen: agent_app.actions.as_deref().map(Arc::from),
         };
         apps.push((agent_app.clone(), AgentPart { access, live }));
     }
