@@ -251,6 +251,11 @@ impl<'e> Envelope<'e> {
             return false;
         };
         let is_explained = self.has_reason() || !self.is_read();
+        // A record that was turned down is `rejected`. The bare verb is the server's ruling on the
+        // change, and may come with the record as it stays.
+        if regex_is_match!(r"(?i-u)^(reject|abort)$", status) && !self.is_read() {
+            return self.has_reason() && !is_about_failures(self.asked);
+        }
         let names_a_record = self.is_read() && self.asked.path.contains('{');
         if regex_is_match!(r"(?i-u)^fail(ed|ure)$", status) {
             return is_explained

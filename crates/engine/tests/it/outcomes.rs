@@ -64,6 +64,17 @@ fn a_redirect_is_an_answer_only_where_the_docs_say_so_and_the_call_was_carried_o
 }
 
 #[test]
+fn a_change_that_the_server_rules_against_is_a_failure() {
+    for (status, is_error) in [("REJECT", true), ("ABORT", true), ("rejected", false)] {
+        let details = json!({"reason": "It has ended"});
+        let ruling = json!({"state": {"type": "DONE"}, "status": status, "details": details});
+        let ruled = result("post", json!({}), Served::json(ruling.clone()));
+        assert_says(&ruled, is_error, "It has ended");
+        assert!(!read(Served::json(ruling)).is_error);
+    }
+}
+
+#[test]
 fn a_missing_list_points_to_the_address_and_not_to_ids() {
     assert_says(
         &read(Served {
