@@ -49,6 +49,9 @@ pub struct Previewed {
     /// The chosen fields that the answer lacks.
     #[serde(default)]
     pub missing: Vec<String>,
+    /// The read found no such record.
+    #[serde(default)]
+    pub is_absent: bool,
     /// A fingerprint of the values whose change means asking again.
     pub print: [u8; 16],
 }
@@ -158,6 +161,7 @@ impl CompiledAction {
             missing: missing
                 .map(|field| format!("{field:.MAX_NAME_LENGTH$}"))
                 .collect(),
+            is_absent: false,
             print: fingerprint(answer, &watched),
         }
     }

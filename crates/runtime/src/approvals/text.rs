@@ -98,9 +98,13 @@ fn lines_of<'c>(call: &AskedCall, values: impl Iterator<Item = &'c LabelledValue
 }
 
 impl AskedCall {
-    /// Says which of the values that are sent have no line of their own.
+    /// Says which of the values that are sent have no line of their own, and why a record has
+    /// none.
     pub fn left_out(&self) -> Vec<String> {
         let mut sentences = Vec::new();
+        if self.preview.as_ref().is_some_and(|one| one.is_absent) {
+            sentences.push("No such record was found".into());
+        }
         let unchanged = self.preview.iter().flat_map(|preview| &preview.unchanged);
         let unchanged: Vec<_> = unchanged.map(|field| label(field)).collect();
         if !unchanged.is_empty() {

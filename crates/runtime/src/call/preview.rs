@@ -15,6 +15,7 @@ use super::record::{Approval, CallRecordBuilder};
 
 /// Enough to hide an API's latency, and few enough not to trip its rate limit.
 const READS_AT_ONCE: usize = 8;
+const NOT_FOUND: u16 = 404;
 
 /// One for each call: `None` where its action has no preview, or that could not be read.
 pub(super) async fn previews(calls: &[Planned<'_>], rate: &RateLimit) -> Vec<Option<Previewed>> {
@@ -45,8 +46,15 @@ async fn preview(call: &Planned<'_>, rate: Option<&RateLimit>) -> Option<Preview
     let mut record = context.new_record(&arguments);
     let response = read(context, given, arguments.len(), &mut record).await;
     context.backend.record(context.access, record).await;
-    let response = response.ok().filter(|response| response.is_success)?;
-    Some(change.action.previewed(sent, action, &response.body))
+    let response = response.ok()?;
+    if response.status == NOT_FOUND {
+        return Some(Previewed {
+            is_absent: true,
+            ..Previewed::default()
+        });
+    }
+    let previewed = || change.action.previewed(sent, action, &response.body);
+    response.is_success.then(previewed)
 }
 
 async fn read(

@@ -112,7 +112,7 @@ fn stakes_of(call: &Planned<'_>, preview: Option<&Previewed>) -> Vec<String> {
     // Only a preview that the owner chose is one that the person may be relying on.
     let chosen = action.action().settings.preview.as_ref();
     if chosen.is_some_and(|chosen| !chosen.suggested) {
-        match preview {
+        match preview.filter(|preview| !preview.is_absent) {
             None => stakes.push("Its preview could not be read.".into()),
             Some(preview) if !preview.missing.is_empty() => stakes.push(format!(
                 "Its preview lacks {}, so a change there would go unnoticed.",

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use super::{LOCKED, Notes, answer, long_body, source};
@@ -79,6 +80,14 @@ async fn a_suggested_preview_reads_nothing_that_an_agent_was_not_given() {
     let asked = agent.call("notes_edit_note", finishing(1)).await;
     assert_has(asked.question(), "done: true");
     assert!(notes.api.received().is_empty());
+}
+
+#[tokio::test]
+async fn a_question_says_when_its_record_is_not_found() {
+    let api = Api::start(|_| StatusCode::NOT_FOUND).await;
+    let notes = Notes::in_front_of(api, &[]).await;
+    let asked = notes.client.call("edit_note", finishing(1)).await;
+    assert_has(asked.question(), "No such record was found");
 }
 
 #[tokio::test]
