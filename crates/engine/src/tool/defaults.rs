@@ -6,7 +6,7 @@
 use footbridge_api::{Combined, Json};
 use footbridge_app::Level;
 
-use super::spelled;
+use super::samples;
 use crate::compiled::CompiledAction;
 use crate::slot::Slot;
 
@@ -20,13 +20,13 @@ pub(super) fn unassumed<'g>(schema: &Combined<'g>, is_change: bool) -> Option<&'
         Json::Bool(true) => true,
         Json::Null => false,
         Json::Object(members) if members.is_empty() => false,
-        _ => is_change && spelled::sample(default).is_some(),
+        _ => is_change && samples::sample(default).is_some(),
     };
     is_telling.then_some(default)
 }
 
 pub(super) fn in_short(default: &Json<'_>) -> String {
-    let text = spelled::bare(default);
+    let text = samples::bare(default);
     if text.chars().count() > SHORT_DEFAULT {
         format!("{text:.SHORT_DEFAULT$}…")
     } else {

@@ -13,6 +13,7 @@ mod left_out;
 mod outer_types;
 mod portable;
 mod ranked;
+mod samples;
 mod schema;
 mod shape;
 mod sketch;

@@ -5,6 +5,7 @@ use footbridge_app::text;
 use footbridge_check::{listed, true_format};
 
 use super::defaults;
+use super::samples::{bare, sample};
 
 /// Formats, with the words that show that the docs' own text has said it already.
 const FORMATS: [(&str, &str, &[&str]); 12] = [
@@ -133,12 +134,6 @@ fn example_in_words(schema: &Combined<'_>, prose: &str) -> Option<String> {
     (!prose.contains(&example)).then(|| format!("Example: {example}"))
 }
 
-/// Gives `None` for an empty value, which shows nothing.
-pub(super) fn sample(value: &Json<'_>) -> Option<String> {
-    let text = bare(value);
-    (!text.is_empty() && text != "[]").then_some(text)
-}
-
 /// Whether the prose has the number: alone, with commas in it, or as one end of a range.
 fn has_number(prose: &str, number: &str) -> bool {
     let mut numbers =
@@ -147,13 +142,6 @@ fn has_number(prose: &str, number: &str) -> bool {
         let said = said.trim_end_matches(['.', ',']).replace(',', "");
         said == number || (!said.starts_with('-') && said.split('-').any(|end| end == number))
     })
-}
-
-pub(super) fn bare(value: &Json<'_>) -> String {
-    value.scalar_text().map_or_else(
-        || value.to_text(),
-        |text| text.split_whitespace().collect::<Vec<_>>().join(" "),
-    )
 }
 
 fn rule_in_words(rule: &Rule, prose: &str) -> Option<String> {
