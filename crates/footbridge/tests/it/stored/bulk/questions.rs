@@ -75,7 +75,11 @@ async fn a_suggested_preview_opens_an_envelope_and_ignores_fields_that_always_ch
 
 #[tokio::test]
 async fn a_suggested_preview_reads_nothing_that_an_agent_was_not_given() {
-    let notes = Notes::start(&["agent add editor --app notes:edit_note"]).await;
+    let notes = Notes::start(&[]).await;
+    notes
+        .store
+        .ok("agent add editor --app notes:edit_note")
+        .await;
     let agent = notes.server.app("agents/editor", &notes.client.token);
     let asked = agent.call("notes_edit_note", finishing(1)).await;
     assert_has(asked.question(), "done: true");
