@@ -243,6 +243,7 @@ impl Running<'_> {
     ) -> CallState {
         let text = match result.content {
             Content::Text(text) => text,
+            Content::File { .. } => "The result is a file, which cannot be shown here.".into(),
             Content::Image { .. } => {
                 "The API answered with an image, which chat does not show.".into()
             }

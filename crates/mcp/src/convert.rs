@@ -6,7 +6,7 @@ use footbridge_runtime::Outcome;
 use rmcp::ErrorData;
 use rmcp::model::{
     CallToolResponse, CallToolResult, ContentBlock, ElicitRequest, InputRequest,
-    InputRequiredResult, Tool, ToolAnnotations,
+    InputRequiredResult, ResourceContents, Tool, ToolAnnotations,
 };
 
 use crate::approval::{APPROVE, form};
@@ -43,6 +43,13 @@ fn sdk_result(result: ToolResult) -> CallToolResult {
     let content = match result.content {
         Content::Text(text) => ContentBlock::text(text),
         Content::Image { media_type, base64 } => ContentBlock::image(base64, media_type),
+        Content::File { media_type, base64 } if media_type.starts_with("audio/") => {
+            ContentBlock::audio(base64, media_type)
+        }
+        Content::File { media_type, base64 } => {
+            let file = ResourceContents::blob(base64, "footbridge:answer");
+            ContentBlock::resource(file.with_mime_type(media_type))
+        }
     };
     let blocks = match result.note {
         Some(note) => vec![content, ContentBlock::text(note)],

@@ -47,6 +47,7 @@ pub fn result(result: &ToolResult) -> Markup {
 fn content(content: &Content) -> Markup {
     match content {
         Content::Text(text) => block(&indented(text)),
+        Content::File { .. } => html! { p { "An agent's client gets this file to open." } },
         Content::Image { media_type, base64 } => html! {
             img.answer alt="The image that the API gave"
                 src={"data:" (media_type) ";base64," (base64)};

@@ -13,6 +13,9 @@ use super::verdict::{self, Asked, Verdict};
 use crate::answer::Answer;
 use crate::compiled::CompiledAction;
 
+/// Some clients give a model the base64 of a file that they cannot open, so only small ones go.
+const MAX_FILE_BYTES: usize = 256 << 10;
+
 impl CompiledAction {
     pub fn shape<'s>(&'s self, answer: &'s Answer<'s>, exchange: &'s Exchange<'s>) -> Shaped {
         let mut shaper = Shaper::new(self, answer, exchange);
@@ -37,6 +40,9 @@ impl Shaper<'_> {
             _ if self.answer.cut.is_some() => return Err(Shaped::Incomplete),
             Body::Empty => self.no_content(),
             Body::Image { media_type } => return Ok(self.image(media_type)),
+            Body::Binary { media_type } if self.is_for_client(media_type) => {
+                return Ok(self.file(media_type));
+            }
             Body::Binary { media_type } => format!(
                 "The API answered with a file of type {:.100}, {} bytes long, which cannot be \
                  shown as text.",
@@ -79,12 +85,31 @@ impl Shaper<'_> {
         ))
     }
 
+    fn holds_credential(&self) -> bool {
+        let credential = self.exchange.credential;
+        credential.is_some_and(|credential| credential.is_in(self.answer.body))
+    }
+
+    fn is_for_client(&self, media_type: &str) -> bool {
+        let can_be_opened = media_type == "application/pdf" || media_type.starts_with("audio/");
+        can_be_opened && self.answer.body.len() <= MAX_FILE_BYTES && !self.holds_credential()
+    }
+
+    fn file(&mut self, media_type: &str) -> Content {
+        // Clients know `audio/x-wav` and its like by their registered names.
+        let media_type = self.redacted(&media_type.replace("/x-", "/"));
+        self.notes.push(format!(
+            "The API answered with this file, of type {media_type:.100} and {} bytes long.",
+            self.answer.body.len()
+        ));
+        Content::File {
+            media_type,
+            base64: STANDARD.encode(self.answer.body),
+        }
+    }
+
     fn image(&self, media_type: &str) -> Content {
-        if self
-            .exchange
-            .credential
-            .is_some_and(|credential| credential.is_in(self.answer.body))
-        {
+        if self.holds_credential() {
             let text =
                 "The API answered with an image that holds the credential, so it is not shown.";
             return Content::Text(text.into());

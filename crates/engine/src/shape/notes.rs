@@ -75,7 +75,7 @@ impl Shaper<'_> {
         notes.append(&mut self.notes);
         let used = match &content {
             Content::Text(text) => text.len().min(ROOM),
-            Content::Image { .. } => 0,
+            Content::Image { .. } | Content::File { .. } => 0,
         };
         let note = fit::join_notes(
             notes,

@@ -11,7 +11,15 @@ pub const MAY_HAVE_HAPPENED: &str = "The change may have taken effect; check bef
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Content {
     Text(String),
-    Image { media_type: String, base64: String },
+    Image {
+        media_type: String,
+        base64: String,
+    },
+    /// A sound or a PDF, for the client to play or open.
+    File {
+        media_type: String,
+        base64: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -172,7 +172,7 @@ pub fn call(release: &Release, arguments: &Value, api: impl Fn(&Request) -> Serv
 pub fn text_of(result: &ToolResult) -> &str {
     match &result.content {
         Content::Text(text) => text,
-        image @ Content::Image { .. } => panic!("{image:?}"),
+        other => panic!("{other:?}"),
     }
 }
 

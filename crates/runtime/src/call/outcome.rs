@@ -64,6 +64,7 @@ impl Outcome {
             Self::Done(result) => match result.content {
                 Content::Text(text) => text,
                 Content::Image { .. } => "The API answered with an image.".into(),
+                Content::File { .. } => "The API answered with a file.".into(),
             },
             Self::Ask(question) => question.message,
             Self::UnknownTool(message) => message,

@@ -82,10 +82,10 @@ fn show_outcome(outcome: Outcome, out: Out) -> anyhow::Result<()> {
             let value = Json::parse(text).unwrap_or(Json::string(text));
             out.line(&value, || text.clone())
         }
-        Content::Image { media_type, base64 } => {
-            let image = json!({"media_type": media_type, "base64": base64});
-            out.line(&image, || {
-                format!("An image of type {media_type}. --json gives its bytes.")
+        Content::Image { media_type, base64 } | Content::File { media_type, base64 } => {
+            let file = json!({"media_type": media_type, "base64": base64});
+            out.line(&file, || {
+                format!("A file of type {media_type}. --json gives its bytes.")
             })
         }
     }

@@ -150,8 +150,8 @@ async fn an_image_is_an_image_and_other_bytes_are_described() {
         json!({"type": "image", "mimeType": "image/png", "data": "iVBORw0KGgoA"})
     );
     assert_has(
-        get(bytes("application/pdf").await, json!({})).await.text(),
-        "application/pdf, 3 bytes",
+        get(bytes("application/zip").await, json!({})).await.text(),
+        "application/zip, 3 bytes",
     );
 }
 
