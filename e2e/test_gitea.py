@@ -28,9 +28,8 @@ async def test_every_action_is_reached_through_search(gitea, transport, mode):
         mine = await call(client, "run_read_action", name="list_my_repos")
         assert [one["name"] for one in mine["items"]] == ["notes"]
         file = repo | {"filepath": "docs/a b.md"}
-        assert (await call(client, "run_read_action", name="get_contents", arguments=file))[
-            "content"
-        ] == content
+        read = await call(client, "run_read_action", name="get_contents", arguments=file)
+        assert read["content"] == "Hello"
         assert not user.questions
 
         issue = {"name": "create_issue", "arguments": repo | {"title": "First"}}

@@ -102,8 +102,7 @@ async def test_read_a_discussion(agent):
 async def test_fix_a_file_and_open_a_pull_request(agent, api):
     readme = WEB | {"filepath": "README.md"}
     old = await agent.read("read a file in a repository", f"GET {REPO}/contents/{{filepath}}", **readme)
-    fixed = base64.b64decode(old["content"]).decode().replace("Teh", "The")
-    commit = {"content": encoded(fixed), "sha": old["sha"], "new_branch": "typo"}
+    commit = {"content_text": old["content"].replace("Teh", "The"), "sha": old["sha"], "new_branch": "typo"}
     await agent.change("edit a file on a new branch", f"PUT {REPO}/contents/{{filepath}}", **readme, **commit)
     branches = {"head": "typo", "base": "main"}
     pull = await agent.change("open a PR", f"POST {REPO}/pulls", **WEB, **branches, title="Fix a typo")

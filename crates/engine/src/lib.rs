@@ -10,6 +10,7 @@ mod bulk_tools;
 mod catalog;
 mod compiled;
 mod conflicting_routes;
+mod encoded;
 mod field_tree;
 mod fields;
 mod hidden_fields;

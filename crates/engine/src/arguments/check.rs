@@ -29,6 +29,7 @@ impl CompiledAction {
                 format!("contains {MARK}, which stands for hidden text and would overwrite it");
             problems.push(about_all(message));
         }
+        self.encode_twins(&mut given, &mut problems);
         let further = self.further.as_ref().and_then(|name| given.remove(name));
 
         let mut checker = self.checker();

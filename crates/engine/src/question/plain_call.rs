@@ -60,7 +60,7 @@ impl CompiledAction {
                 values.push(labelled(label(slot.name()), value, is_address));
             }
         }
-        match &arguments.body {
+        match &self.readable_body(arguments.body.as_ref()) {
             Some(Json::Object(members)) => {
                 for (name, value) in members {
                     if preview.is_none_or(|preview| !preview.covers(name)) {

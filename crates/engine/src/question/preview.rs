@@ -121,8 +121,10 @@ impl CompiledAction {
             ResponseBody::Text(_) | ResponseBody::Bytes(_) => &Json::Null,
         };
         // The `body` of a new comment is not the `body` of its issue.
-        let sent = arguments.body.as_ref().filter(|_| !self.is_below(read));
-        let sent = sent.unwrap_or(&Json::Null);
+        let sent = self
+            .readable_body(arguments.body.as_ref())
+            .filter(|_| !self.is_below(read));
+        let sent = &sent.unwrap_or_default();
 
         let name_field = name_field(answer_texts(answer));
         let mut set: Vec<_> = sent.members().iter().map(|(name, _)| &**name).collect();

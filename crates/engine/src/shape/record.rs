@@ -13,6 +13,7 @@ impl Shaper<'_> {
     /// The answer in its own shape.
     pub(super) fn record(&mut self, mut value: Json<'_>) -> String {
         let token = self.token_for_record(&value);
+        self.decode_content(&mut value);
         self.redactor
             .redact_by_name(&mut value, self.compiled.hiding.is_about_secrets);
         if let Some(selection) = &self.exchange.arguments.selection {
@@ -27,6 +28,20 @@ impl Shaper<'_> {
             self.note_next_page_token();
         }
         self.fit(value, text)
+    }
+
+    /// Gives whether any content was in base64, and is now text.
+    pub(super) fn decode_content(&mut self, value: &mut Json<'_>) -> bool {
+        let mut names = self.compiled.decode_content(value);
+        let has_changed = !names.is_empty();
+        names.retain(|name| !self.redactor.has_echo(name));
+        if !names.is_empty() {
+            let names = check::listed(names);
+            self.notes.push(format!(
+                "Decoded from base64, and given as text: {names:.200}."
+            ));
+        }
+        has_changed
     }
 
     /// A record can have a list that comes in pages, as a playlist has its tracks.

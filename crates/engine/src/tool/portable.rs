@@ -12,6 +12,7 @@ use super::defaults;
 use super::detail::Detail;
 use super::keywords::keyword;
 use super::spelled;
+use crate::encoded::{TextTwin, pointer_to_twin};
 
 /// The least that a node takes, so that writing stops at more nodes than the room could hold.
 const LEAST_NODE_SIZE: usize = r#"{"type":"array"}"#.len();
@@ -208,7 +209,7 @@ impl<'a> Writer<'a> {
         if self.drops_passwords {
             properties.retain(|name, ids| !passwords::is_needed(name, &graph.combine(ids)));
         }
-        let required: Vec<_> = schema
+        let mut required: Vec<_> = schema
             .required()
             .into_iter()
             .filter(|name| properties.contains_key(name))
@@ -228,9 +229,17 @@ impl<'a> Writer<'a> {
         let mut written = Map::new();
         for (name, ids) in properties {
             let property = graph.combine(&ids);
-            let prose = self.prose(property.description(), depth + 1);
+            let mut prose = self.prose(property.description(), depth + 1);
+            let twin = TextTwin::of_field(schema, name);
+            if let Some(twin) = &twin {
+                prose = pointer_to_twin(prose, twin);
+            }
             let node = self.nested(&property, prose, depth + 1)?;
             written.insert(name.to_owned(), node);
+            if let Some(twin) = twin {
+                written.insert(twin.name.clone(), twin.schema(required.contains(&name)));
+                required.retain(|other| *other != name);
+            }
         }
         if !written.is_empty() {
             form.insert("properties".into(), written.into());

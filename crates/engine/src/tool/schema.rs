@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::portable::Writer;
 use super::spelled;
 use crate::compiled::CompiledAction;
+use crate::encoded::pointer_to_twin;
 use crate::slot::Slot;
 
 /// Characters for the rules that tie a body's fields together.
@@ -46,7 +47,9 @@ impl CompiledAction {
             let description = self.argument_description(slot, writer);
             let node = self.argument(slot, description, writer)?;
             properties.insert(slot.name().to_owned(), node);
-            if slot.is_required() {
+            if let Some(twin) = self.text_twin(slot) {
+                properties.insert(twin.name.clone(), twin.schema(slot.is_required()));
+            } else if slot.is_required() {
                 required.push(slot.name());
             }
         }
@@ -100,6 +103,9 @@ impl CompiledAction {
                 "{} Any JSON value, sent as given.",
                 text::with_stop(description)
             );
+        }
+        if let Some(twin) = self.text_twin(slot) {
+            description = pointer_to_twin(description, &twin);
         }
         if self.has_top_folder(slot) {
             description = format!("{} Empty for the top folder.", text::with_stop(description));

@@ -8,6 +8,7 @@
 
 mod binding;
 mod checking;
+mod encoded;
 mod flagged;
 mod outcomes;
 mod paging;

@@ -1,5 +1,5 @@
-//! Model-written cases in `data/answers.json`: a description, one call, what the API answers, and
-//! what must come of it.
+//! Model-written cases in `data/answers.json` and `data/files.json`: a description, one call, what
+//! the API answers, and what must come of it.
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -209,7 +209,16 @@ fn judge(name: &str, expect: &Expectation, replies: &[Reply], api: &Api) {
 
 #[tokio::test]
 async fn every_case_comes_out_as_it_says() {
-    let cases: Vec<Case> = serde_json::from_str(include_str!("../../data/answers.json")).unwrap();
+    check_all(include_str!("../../data/answers.json")).await;
+}
+
+#[tokio::test]
+async fn every_case_of_a_file_comes_out_as_it_says() {
+    check_all(include_str!("../../data/files.json")).await;
+}
+
+async fn check_all(cases: &str) {
+    let cases: Vec<Case> = serde_json::from_str(cases).unwrap();
     let outcomes = stream::iter(cases).map(async |case| {
         let name = case.name.clone();
         tokio::spawn(check(case)).await.err().map(|_| name)
