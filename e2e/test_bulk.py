@@ -1,5 +1,6 @@
 """Bulk work on a real Gitea with 500 issues, with scripts and without. `-s` prints what each way costs."""
 
+import base64
 import json
 from collections import Counter
 from dataclasses import dataclass
@@ -208,3 +209,28 @@ def test_questions_in_a_browser(gitea, accounts, desk, people):
     ann.sees("The API accepted all 6 calls.")
     assert states(api, range(121, 124)) == {("closed", 1)}
     assert api.get("/repos/busy/work").json()["private"]
+
+
+@pytest.mark.anyio
+async def test_a_script_fixes_a_typo_in_a_large_file(gitea, accounts, desk):
+    api = gitea.api(accounts["busy"])
+    api.post("/user/repos", json={"name": "book", "auto_init": True}).raise_for_status()
+    lines = [f"Line {number} of a long book, with an é in it.\n" for number in range(5000)]
+    lines[4000] = "Teh end is near.\n"
+    content = base64.b64encode("".join(lines).encode()).decode()
+    api.post("/repos/busy/book/contents/book.md", json={"content": content}).raise_for_status()
+
+    code = """
+        const repo = {owner: "busy", repo: "book"}, file = {...repo, filepath: "book.md"};
+        const {content, sha} = await call("get_contents", file);
+        plan("update_file", {...file, sha, new_branch: "typo", content_text: content.replace("Teh", "The")});
+        plan("create_pull_request", {...repo, head: "typo", base: "main", title: "Fix a typo"});"""
+    async with Meter(desk, "busy") as agent:
+        planned = await agent.call("run_script", code=code)
+        await agent.call("run_batch", plan=planned["plan"]["id"])
+    (question,) = agent.user.questions
+    assert '[removed "Teh"] [added "The"]' in question[:2000]
+    fixed = api.get("/repos/busy/book/raw/book.md", params={"ref": "typo"}).text
+    assert fixed == "".join(lines).replace("Teh", "The")
+    assert [pull["title"] for pull in api.get("/repos/busy/book/pulls").json()] == ["Fix a typo"]
+    print(f"\nA typo in {len(fixed)} characters: {agent}. The question has {len(question)} characters.")
