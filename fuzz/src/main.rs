@@ -8,7 +8,8 @@ use footbridge_app::ToolMode;
 use footbridge_authoring::draft;
 use footbridge_authoring::{Switch, switch};
 use footbridge_engine::{
-    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Shaped,
+    Answer, Bookmark, Content, Credential, Exchange, MAX_RESULT_CHARS, Release, Search, Shaped,
+    search,
 };
 use footbridge_import::{NoOtherFiles, import};
 
@@ -36,7 +37,12 @@ fn importer(source: &[u8]) {
                 .iter()
                 .all(|tool| !tool.name.is_empty() && tool.size() < 20_000)
         );
-        release.find("list things", 5);
+        let query = Search::Query {
+            query: "list things",
+            limit: 5,
+            topic: None,
+        };
+        assert!(search(&release, &query).is_ok());
     }
 }
 
