@@ -1,10 +1,10 @@
 //! `NAME_text`: the twin of a base64 input, which takes text and has it encoded.
 
-use footbridge_api::{Combined, Json, Place};
-use footbridge_check::Problem;
+use footbridge_api::{Combined, Json, Place, Types};
+use footbridge_check::{MAX_PROBLEMS, Problem};
 use serde_json::{Value, json};
 
-use super::marks::{self, Alphabet, Decoded};
+use super::marks::{self, Alphabet, Decoded, Marked};
 use crate::compiled::CompiledAction;
 use crate::slot::Slot;
 
@@ -15,26 +15,33 @@ pub(crate) struct TextTwin {
     /// The name of the input that takes base64.
     original: String,
     alphabet: Alphabet,
+    /// One of the two must be given, which a schema cannot say in a way that every client reads.
+    is_required: bool,
 }
 
 impl TextTwin {
     /// The twin of a field of `record`, unless the API has a field of that name itself.
     pub fn of_field(record: &Combined<'_>, field: &str) -> Option<Self> {
-        let twin = Self::new(field, marks::documented(record, field)?);
+        let alphabet = marks::documented(record, field)?;
+        let twin = Self::new(field, alphabet, record.required().contains(field));
         record.property(&twin.name).is_none().then_some(twin)
     }
 
-    fn new(original: &str, alphabet: Alphabet) -> Self {
+    fn new(original: &str, alphabet: Alphabet, is_required: bool) -> Self {
         Self {
             name: format!("{original}{SUFFIX}"),
             original: original.to_owned(),
             alphabet,
+            is_required,
         }
     }
 
-    /// `is_required` is said of the original, which the schema can then no longer require.
-    pub fn schema(&self, is_required: bool) -> Value {
-        let how_many = if is_required { "exactly" } else { "at most" };
+    pub fn schema(&self) -> Value {
+        let how_many = if self.is_required {
+            "exactly"
+        } else {
+            "at most"
+        };
         let description = format!(
             "{} as plain text, which is encoded for you. Give {how_many} one of the two.",
             self.original
@@ -44,6 +51,7 @@ impl TextTwin {
 
     /// Replaces the twin in `holder` by its original.
     fn encode(&self, holder: &mut Json<'_>, problems: &mut Vec<Problem>) {
+        self.refuse_plain_text(holder, problems);
         let Some(given) = holder.remove(&self.name).filter(|given| !given.is_null()) else {
             return;
         };
@@ -52,7 +60,7 @@ impl TextTwin {
         let has_original = holder.get(&self.original).is_some_and(is_filled);
         match given.as_str() {
             None => problems.push(Problem::about(&self.name, "must be a string")),
-            Some("") if has_original => {}
+            Some("") if has_original || !self.is_required => {}
             Some(_) if has_original => {
                 let message = format!("cannot be given together with {}", self.original);
                 problems.push(Problem::about(&self.name, message));
@@ -61,6 +69,21 @@ impl TextTwin {
                 let encoded = Json::string(self.alphabet.encode(text));
                 holder.set(self.original.clone(), encoded);
             }
+        }
+    }
+
+    /// An agent that has read content as text may well send it back where it came from.
+    fn refuse_plain_text(&self, holder: &Json<'_>, problems: &mut Vec<Problem>) {
+        // Docs also say "base64" of a data URL and of PEM.
+        let is_wrapped =
+            |written: &str| written.starts_with("data:") || written.starts_with("-----");
+        if let Some(written) = holder.get(&self.original).and_then(Json::as_str)
+            && !is_wrapped(written)
+            && matches!(marks::decode(written), Decoded::NotBase64)
+            && problems.len() <= MAX_PROBLEMS
+        {
+            let message = format!("is not base64. Give text as {}", self.name);
+            problems.push(Problem::about(&self.original, message));
         }
     }
 }
@@ -78,7 +101,7 @@ impl CompiledAction {
             return None;
         }
         let alphabet = marks::documented(&self.body_schema()?, &slot.input.wire)?;
-        let twin = TextTwin::new(slot.argument()?, alphabet);
+        let twin = TextTwin::new(slot.argument()?, alphabet, slot.is_required());
         self.slot_named(&twin.name).is_none().then_some(twin)
     }
 
@@ -89,14 +112,19 @@ impl CompiledAction {
 
     /// Replaces each twin among an agent's arguments, at any depth, by its original.
     pub(crate) fn encode_twins(&self, given: &mut Json<'_>, problems: &mut Vec<Problem>) {
-        if !may_have_twin(given) {
-            return;
-        }
-        for slot in &self.slots {
+        for slot in self.slots_in(Place::Body) {
             if let Some(twin) = self.text_twin(slot) {
                 twin.encode(given, problems);
             } else if let Some(value) = slot.argument().and_then(|name| given.get_mut(name)) {
-                encode_within(value, &self.accepted_by(slot), problems);
+                let schema = self.accepted_by(slot);
+                // Some clients send an object as its JSON text.
+                if let Some(text) = value.as_str().filter(|text| text.starts_with(['{', '[']))
+                    && !schema.likely_types().has(Types::STRING)
+                    && let Ok(parsed) = Json::parse(text)
+                {
+                    *value = parsed.to_static();
+                }
+                encode_within(value, &schema, problems);
             }
         }
     }
@@ -109,21 +137,15 @@ impl CompiledAction {
     }
 }
 
-fn may_have_twin(value: &Json<'_>) -> bool {
-    let mut members = value.members().iter();
-    members.any(|(name, member)| name.ends_with(SUFFIX) || may_have_twin(member))
-        || value.items().iter().any(may_have_twin)
-}
-
 fn encode_within(value: &mut Json<'_>, schema: &Combined<'_>, problems: &mut Vec<Problem>) {
-    if !may_have_twin(value) {
-        return;
-    }
-    let names = value.members().iter().map(|(name, _)| name);
-    let originals = names.filter_map(|name| name.strip_suffix(SUFFIX));
-    let twins: Vec<_> = originals
-        .filter_map(|original| in_any_form(schema, |form| TextTwin::of_field(form, original)))
+    let members = value.members().iter();
+    let texts = members.filter(|(_, member)| !member.is_object() && !member.is_array());
+    let originals = texts.map(|(name, _)| name.strip_suffix(SUFFIX).unwrap_or(name));
+    let mut twins: Vec<_> = originals
+        .filter_map(|original| TextTwin::of_field(schema, original))
         .collect();
+    twins.sort_by(|one, other| one.name.cmp(&other.name));
+    twins.dedup_by(|one, other| one.name == other.name);
     for twin in twins {
         twin.encode(value, problems);
     }
@@ -133,10 +155,15 @@ fn encode_within(value: &mut Json<'_>, schema: &Combined<'_>, problems: &mut Vec
 }
 
 fn make_readable(value: &mut Json<'_>, schema: &Combined<'_>) {
-    if let Json::Object(members) = value {
+    if let Some(marked) = Marked::in_record(value)
+        && let Some(written) = value.get(&marked.content).and_then(Json::as_str)
+        && let Decoded::Text(text) = marks::decode(written)
+    {
+        marked.replace_by_text(value, text);
+    } else if let Json::Object(members) = value {
         for (name, member) in members {
             if let Some(written) = member.as_str()
-                && in_any_form(schema, |form| marks::documented(form, name)).is_some()
+                && marks::documented(schema, name).is_some()
             {
                 *member = readable(written);
             }
@@ -155,12 +182,16 @@ fn readable(written: &str) -> Json<'static> {
     Json::Object(vec![(label.into(), value)])
 }
 
-/// Asks the schema itself, and then each of its alternatives.
-fn in_any_form<'g, T>(
-    schema: &Combined<'g>,
-    ask: impl Fn(&Combined<'g>) -> Option<T>,
-) -> Option<T> {
-    ask(schema).or_else(|| schema.branches().find_map(|branch| ask(&branch)))
+/// A field's schema, unless the record's alternatives describe it differently.
+fn field_of<'g>(record: &Combined<'g>, name: &str) -> Option<Combined<'g>> {
+    if let Some(field) = record.property(name) {
+        return Some(field);
+    }
+    let mut fields = record.branches().filter_map(|form| form.property(name));
+    let first = fields.next()?;
+    fields
+        .all(|other| other.ids() == first.ids())
+        .then_some(first)
 }
 
 /// Visits the items of a list, or the documented fields of a record that have parts themselves.
@@ -181,7 +212,7 @@ fn for_each_part(
         Json::Object(members) => {
             for (name, member) in members {
                 if (member.is_object() || member.is_array())
-                    && let Some(field) = in_any_form(schema, |form| form.property(name))
+                    && let Some(field) = field_of(schema, name)
                 {
                     visit(member, &field);
                 }

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE};
-use footbridge_api::{Combined, Types, words};
+use footbridge_api::{Combined, Json, Types, words};
 use lazy_regex::regex_is_match;
 
 /// The last word in the name of a field that holds content. Keys, hashes and cursors are in base64
@@ -13,7 +13,7 @@ const CONTENT_WORDS: [&str; 14] = [
 ];
 
 /// Fields that say, record by record, how the content beside them is written.
-pub(super) const ENCODING_FIELDS: [&str; 5] = [
+const ENCODING_FIELDS: [&str; 5] = [
     "encoding",
     "format",
     "content_encoding",
@@ -22,7 +22,7 @@ pub(super) const ENCODING_FIELDS: [&str; 5] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Alphabet {
+pub(crate) enum Alphabet {
     Standard,
     UrlSafe,
 }
@@ -36,19 +36,78 @@ impl Alphabet {
     }
 }
 
-pub(super) fn names_content(name: &str) -> bool {
+pub(crate) fn names_content(name: &str) -> bool {
     let last_word = words::split(name).pop();
     last_word.is_some_and(|word| CONTENT_WORDS.contains(&word.as_str()))
 }
 
-/// `Some` where the docs say that this field of `record` is always in base64.
-pub(super) fn documented(record: &Combined<'_>, name: &str) -> Option<Alphabet> {
+/// A field of content that its own record says is in base64.
+pub(crate) struct Marked {
+    pub content: String,
+    /// The field that says so.
+    pub marker: &'static str,
+}
+
+impl Marked {
+    /// `None`, too, where several fields could be meant.
+    pub fn in_record(record: &Json<'_>) -> Option<Self> {
+        let says_base64 = |name: &&str| {
+            let encoding = record.get(name).and_then(Json::as_str);
+            encoding.is_some_and(|encoding| encoding.eq_ignore_ascii_case("base64"))
+        };
+        let marker = ENCODING_FIELDS.into_iter().find(says_base64)?;
+        let members = record.members().iter();
+        let mut contents = members.filter(|(name, value)| {
+            value.as_str().is_some_and(may_be_base64) && names_content(name)
+        });
+        let (content, _) = contents.next()?;
+        let content = content.to_string();
+        contents
+            .next()
+            .is_none()
+            .then_some(Self { content, marker })
+    }
+
+    /// The record must stay true, since an agent may send it back as it is.
+    pub fn replace_by_text(&self, record: &mut Json<'_>, text: String) {
+        record.set(self.content.clone(), Json::string(text));
+        record.set(self.marker, Json::string("text"));
+    }
+}
+
+/// A glance that spares prose, links and dates any further look.
+pub(crate) fn may_be_base64(written: &str) -> bool {
+    !written.is_empty() && !written.contains([' ', '.', ':'])
+}
+
+/// `Some` where the docs say that this field of `record` is always in base64, whichever of the
+/// record's alternatives is meant.
+pub(crate) fn documented(record: &Combined<'_>, name: &str) -> Option<Alphabet> {
     if !names_content(name) {
         return None;
     }
+    if record.open_choice().is_none() {
+        return documented_in_form(record, name);
+    }
+    let forms = record
+        .branches()
+        .filter(|form| form.property(name).is_some());
+    let mut alphabets = forms.map(|form| documented_in_form(&form, name));
+    let first = alphabets.next()?;
+    alphabets.all(|other| other == first).then_some(first)?
+}
+
+fn documented_in_form(record: &Combined<'_>, name: &str) -> Option<Alphabet> {
     let field = record.property(name)?;
-    let has_choice = |name: &&str| record.property(name).is_some();
-    if !field.likely_types().has(Types::STRING) || ENCODING_FIELDS.iter().any(has_choice) {
+    let is_choice = |other: &&str| {
+        let is_switch = || {
+            record
+                .property(other)
+                .is_some_and(|it| it.types() == Types::BOOLEAN)
+        };
+        ENCODING_FIELDS.contains(other) || (other.contains("64") && is_switch())
+    };
+    if !field.likely_types().has(Types::STRING) || record.properties().keys().any(is_choice) {
         return None;
     }
     let prose = field.description();
@@ -62,13 +121,14 @@ pub(super) fn documented(record: &Combined<'_>, name: &str) -> Option<Alphabet> 
     Some(Alphabet::Standard)
 }
 
-/// Whether some sentence names base64, and none makes it a choice or wraps it in something else.
+/// Whether some sentence names base64, and none makes it a choice or speaks of something else.
 fn demands_base64(prose: &str) -> bool {
     let names_it = |sentence: &&str| regex_is_match!(r"(?i-u)base[- ]?64", sentence);
     let qualifies_it = |sentence: &str| {
         regex_is_match!(
             r"(?ix-u) \b (if|when|or|either|unless|not|can|may|optionally|gzip\w*|zip\w*|compress\w*
-                |encrypt\w*|data[-\ ]ur[il]) \b",
+                |encrypt\w*|data[-\ ]ur[il]|hash\w*|digest|sha-?[0-9]+|md5|signature|checksum
+                |true|inside|rejected) \b",
             sentence
         )
     };
@@ -77,14 +137,14 @@ fn demands_base64(prose: &str) -> bool {
 }
 
 /// What a value in base64 holds.
-pub(super) enum Decoded {
+pub(crate) enum Decoded {
     Text(String),
     Bytes(usize),
     NotBase64,
 }
 
 /// Reads either alphabet, with or without padding and line breaks.
-pub(super) fn decode(written: &str) -> Decoded {
+pub(crate) fn decode(written: &str) -> Decoded {
     let mut letters = Vec::with_capacity(written.len());
     for letter in written.trim_end().trim_end_matches('=').bytes() {
         match letter {

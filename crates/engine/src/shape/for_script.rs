@@ -112,11 +112,11 @@ impl Shaper<'_> {
         let end = list.as_ref().map(|path| self.end_of_list(&value, path));
         let end = end.unwrap_or_default();
 
+        let is_about_secrets = self.compiled.hiding.is_about_secrets;
+        self.redactor.redact_by_name(&mut value, is_about_secrets);
         let is_decoded = wanted == Wanted::Answer && self.decode_content(&mut value);
         let rewritten = is_decoded.then(|| value.to_text());
         let written = rewritten.as_deref().unwrap_or(written);
-        let is_about_secrets = self.compiled.hiding.is_about_secrets;
-        self.redactor.redact_by_name(&mut value, is_about_secrets);
         self.redactor.redact_by_pattern(&mut value, "", written);
         let mut path = String::new();
         if wanted == Wanted::Items {

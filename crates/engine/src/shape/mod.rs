@@ -6,6 +6,7 @@
 mod body;
 mod brief;
 mod content;
+mod decoded;
 mod exchange;
 mod failure;
 mod fit;

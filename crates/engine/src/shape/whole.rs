@@ -59,8 +59,8 @@ impl CompiledAction {
             return (ResponseBody::Text(redacted), verdict::of_text(text, asked));
         };
         let verdict = verdict::of_json(&value, asked);
-        self.decode_content(&mut value);
         redactor.redact_by_name(&mut value, is_about_secrets);
+        self.decode_content(&mut value, redactor);
         let written = value.to_text();
         redactor.redact_by_pattern(&mut value, "", &written);
         (ResponseBody::Json(value.to_static()), verdict)

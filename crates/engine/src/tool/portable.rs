@@ -237,7 +237,7 @@ impl<'a> Writer<'a> {
             let node = self.nested(&property, prose, depth + 1)?;
             written.insert(name.to_owned(), node);
             if let Some(twin) = twin {
-                written.insert(twin.name.clone(), twin.schema(required.contains(&name)));
+                written.insert(twin.name.clone(), twin.schema());
                 required.retain(|other| *other != name);
             }
         }

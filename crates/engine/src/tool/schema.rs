@@ -48,7 +48,7 @@ impl CompiledAction {
             let node = self.argument(slot, description, writer)?;
             properties.insert(slot.name().to_owned(), node);
             if let Some(twin) = self.text_twin(slot) {
-                properties.insert(twin.name.clone(), twin.schema(slot.is_required()));
+                properties.insert(twin.name.clone(), twin.schema());
             } else if slot.is_required() {
                 required.push(slot.name());
             }

@@ -80,6 +80,11 @@ fn text_is_refused_beside_its_base64_or_with_a_removal_mark() {
             json!({"content_text": format!("key: {MARK}")}),
             "would overwrite",
         ),
+        (
+            json!({"content": "hello world"}),
+            "Give text as content_text",
+        ),
+        (json!({"content": null, "content_text": ""}), "{}"),
         (json!({"content_text": 7}), "must be a string"),
         (json!({"content": "YQ==", "content_text": ""}), "YQ=="),
     ] {
@@ -94,11 +99,42 @@ fn an_input_that_is_not_always_content_in_base64_has_no_twin() {
         ("signature", json!({"signature": bytes()})),
         ("content", json!({"content": described("Text or base64")})),
         ("data", json!({"data": described("Gzipped, in base64")})),
+        ("text", json!({"text": described("Its SHA256, in base64")})),
         ("content", json!({"content": bytes(), "encoding": {}})),
+        (
+            "data",
+            json!({"data": bytes(), "is_base64": {"type": "boolean"}}),
+        ),
     ] {
         let sent = sent(&taking(fields), json!({format!("{name}_text"): "a"}));
         assert!(sent.contains("was not run"), "{sent}");
     }
+}
+
+#[test]
+fn a_twin_is_found_in_json_text_and_not_where_alternatives_disagree() {
+    let form = |data: Value| json!({"type": "object", "properties": {"data": data}});
+    let release = taking(json!({
+        "file": form(bytes()),
+        "either": {"oneOf": [form(bytes()), form(described("Plain"))]},
+    }));
+    let as_text = json!({"file": r#"{"data_text": "hi"}"#});
+    assert_eq!(sent(&release, as_text), r#"{"file":{"data":"aGk="}}"#);
+    let unsure = sent(&release, json!({"either": {"data_text": "hi"}}));
+    assert!(!unsure.contains("aGk="), "{unsure}");
+}
+
+#[test]
+fn a_file_that_holds_only_a_signed_link_loses_its_signature() {
+    let link =
+        "https://x.example/a?sv=2020&sp=r&se=2030-01-01&sig=Xk29dLq0Zp81mNs7Yt45QwXk29dLq0Zp81";
+    let file = json!({"encoding": "base64", "content": STANDARD.encode(link)});
+    let result = read(json!({}), file);
+    let text = text_of(&result);
+    assert!(
+        text.contains("x.example") && !text.contains("Xk29"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -144,6 +180,8 @@ fn what_is_unmarked_or_is_no_text_or_no_content_stays_as_it_is() {
     for answer in [
         json!({"content": "SGVsbG8="}),
         json!({"encoding": "base64", "content": "iVBORw0KGgoA"}),
+        json!({"encoding": "base64", "content": "SGVsbG8=", "raw": "/wAB"}),
+        json!([{"encoding": "base64", "content": "SGVsbG8="}]),
         json!({"encoding": "base64", "node_id": "SGVsbG8="}),
     ] {
         assert_eq!(
