@@ -70,16 +70,16 @@ async fn every_default_list_is_short() {
         .filter(|(_, operations)| *operations >= 10)
     {
         let report = report(&name, &[]).await;
-        let on = report["actions"]
+        let listed = report["actions"]
             .as_array()
             .unwrap()
             .iter()
-            .filter(|action| action["on"] == true)
+            .filter(|action| action["listed"] == true)
             .count();
         let characters = report["tool_list"]["characters"].as_u64().unwrap();
         assert!(
-            (1..=20).contains(&on) && characters <= 40_000,
-            "{name}: {on} actions, {characters} characters"
+            (1..=20).contains(&listed) && characters <= 40_000,
+            "{name}: {listed} actions, {characters} characters"
         );
     }
 }
