@@ -159,6 +159,7 @@ def test_the_demo_signs_in_and_keeps_what_was_typed(people):
         owner.unfold("Optional inputs")
         owner.fill("price", "35.50")
         owner.press("Run")
+        owner.unfold("The exact request")
         owner.sees('{"price":35.50}')
         owner.inspects("try-asks")
         owner.press("Allow")
