@@ -14,6 +14,7 @@ mod pick;
 mod previews;
 mod reach;
 mod subject;
+mod survey;
 mod usually_off;
 mod writing;
 

@@ -1,33 +1,22 @@
 //! Gives the actions of an existing app the reach that a first draft would give them.
 
-use footbridge_app::inputs::SharedBodies;
 use footbridge_app::{Action, App, LeftOut, Reach, Settings};
-use footbridge_search::route::Route;
-use rayon::prelude::*;
 
 use super::left_out::Prefix;
 use super::subject::Subject;
+use super::survey::Survey;
 use super::{left_out, levels, pick};
 
 /// An action that was added by hand is on, and one that the docs have dropped stays off.
 pub(crate) fn reset_reach(app: &mut App) {
-    let bodies = SharedBodies::default();
-    let routes: Vec<Route> = app
-        .actions
-        .par_iter()
-        .map(|action| Route::read(&action.operation, &app.schemas))
-        .collect();
-    let prefix = Prefix::of(&routes);
-    let judged: Vec<_> = app
-        .actions
-        .par_iter()
-        .zip(&routes)
-        .map(|(action, route)| judge(app, action, route, &bodies, prefix))
-        .collect();
+    let survey = Survey::of(app);
+    let judged = survey.judge_each(app, |action, subject| {
+        judge(app, action, subject, survey.prefix)
+    });
     for (action, settings) in app.actions.iter_mut().zip(judged) {
         action.settings = settings;
     }
-    pick::pick(app, &routes, &bodies);
+    pick::pick(app, &survey.routes, &survey.bodies);
 }
 
 /// Lists those of the rules' picks that are on, and changes nothing else.
@@ -46,20 +35,13 @@ pub(crate) fn list_picks(app: &mut App) {
 /// Gives the actions that are off at least the level that today's rules give them, so that none is
 /// switched on at the level of less careful rules.
 pub(crate) fn raise_levels_of_off(app: &mut App) {
-    let bodies = SharedBodies::default();
-    let raised = |action: &Action| {
+    let levels = Survey::of(app).judge_each(app, |action, subject| {
         if action.settings.is_on() {
             return None;
         }
-        let level = levels::of(&Subject {
-            operation: &action.operation,
-            route: &Route::read(&action.operation, &app.schemas),
-            inputs: &bodies.inputs(&action.operation, &app.schemas),
-            graph: &app.schemas,
-        });
+        let level = levels::of(subject);
         app.may_raise(action, level).then_some(level)
-    };
-    let levels: Vec<_> = app.actions.par_iter().map(raised).collect();
+    });
     for (action, level) in app.actions.iter_mut().zip(levels) {
         if let Some(level) = level {
             let settings = &mut action.settings;
@@ -69,27 +51,15 @@ pub(crate) fn raise_levels_of_off(app: &mut App) {
 }
 
 /// The action's settings, with the reach that the rules give it before any is picked.
-fn judge(
-    app: &App,
-    action: &Action,
-    route: &Route,
-    bodies: &SharedBodies,
-    prefix: Prefix,
-) -> Settings {
+fn judge(app: &App, action: &Action, subject: &Subject<'_>, prefix: Prefix) -> Settings {
     let mut settings = action.settings.clone();
-    let subject = Subject {
-        operation: &action.operation,
-        route,
-        inputs: &bodies.inputs(&action.operation, &app.schemas),
-        graph: &app.schemas,
-    };
-    let usual_level = levels::of(&subject);
+    let usual_level = levels::of(subject);
     let left_out = if settings.left_out == Some(LeftOut::gone_from_docs()) {
         Some(LeftOut::gone_from_docs())
     } else if action.operation.by_hand && settings.can_be_called() {
         None
     } else {
-        left_out::of(&subject, usual_level, prefix)
+        left_out::of(subject, usual_level, prefix)
     };
     if let Some(why) = left_out {
         settings.leave_out(why);
@@ -102,7 +72,7 @@ fn judge(
         if app.may_raise(action, usual_level) {
             settings.set_level(usual_level, &action.operation, &app.schemas);
         }
-        left_out::drop_secret_inputs(&subject, &mut settings);
+        left_out::drop_secret_inputs(subject, &mut settings);
     }
     settings
 }
